@@ -1,0 +1,1 @@
+"""Scripts that make the demo character and the pictures in the manual."""
