@@ -1,0 +1,48 @@
+#pragma once
+#include <span>
+#include <string_view>
+
+#include "lissom/pose.hpp"
+
+namespace lissom {
+
+/// How far a clip has carried the character since its time 0, in model space.
+struct RootPlacement {
+  Vec3 translation;
+  float yaw = 0;  ///< Radians about Y, not wrapped.
+};
+
+struct ClipData;
+
+/// A compressed clip for one skeleton. An immutable shared handle that keeps its skeleton alive; sampling has
+/// no state, so any thread may sample at any time. Times are clamped to the clip, and NaN counts as 0.
+class LISSOM_API Clip : public detail::Shared<ClipData> {
+ public:
+  using Shared::Shared;
+
+  /// Checks in full and copies what `bytes()` once gave. Fails if it is damaged or for another skeleton.
+  static Result<Clip> load(const Skeleton& skeleton, std::span<const std::byte> bytes,
+                           const Allocator& allocator = {}) noexcept;
+  /// The whole clip, the same on every platform.
+  std::span<const std::byte> bytes() const noexcept;
+  /// All the memory that the clip holds.
+  std::size_t size_in_memory() const noexcept;
+
+  const Skeleton& skeleton() const noexcept;
+  std::string_view name() const noexcept;
+  float duration() const noexcept;
+  /// The worst error that compression measured, in metres.
+  float error() const noexcept;
+
+  /// Fills the bones that `out` has: the skeleton's, or a LOD's. Never allocates.
+  void sample(float time, PoseView out) const noexcept;
+
+  std::size_t curve_count() const noexcept;
+  std::string_view curve_name(std::size_t curve) const noexcept;
+  float sample_curve(std::size_t curve, float time) const noexcept;
+
+  bool has_root_motion() const noexcept;
+  RootPlacement sample_root(float time) const noexcept;
+};
+
+}  // namespace lissom

@@ -1,0 +1,93 @@
+#pragma once
+// What the importers read from a file. Part of lissom::authoring.
+#include <array>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "lissom/raw_clip.hpp"
+
+namespace lissom {
+
+struct ModelBone {
+  std::string name;  ///< Unique; see docs/importing.md for nodes that share a name or have none.
+  BoneIndex parent;
+  Transform rest;
+  Bounds bounds;  ///< Around the vertices that the bone moves, morphs included, in its own space.
+};
+
+struct ModelSkin {
+  std::string name;
+  std::vector<BoneIndex> joints;
+  std::vector<Matrix> inverse_binds;
+};
+
+struct MorphTarget {
+  std::string curve;          ///< "NODE/TARGET".
+  float weight = 0;           ///< Where no clip animates it.
+  std::vector<Vec3> offsets;  ///< One for each vertex.
+};
+
+struct Material {
+  std::string name;
+  std::array<float, 4> color{1, 1, 1, 1};
+  std::vector<std::byte> texture;  ///< The base colour as a PNG or JPEG file; may be empty.
+};
+
+/// Triangles of one material, either skinned or riding on one bone.
+struct Mesh {
+  std::string name;
+  BoneIndex bone;
+  int skin = -1;
+  int material = -1;
+  std::vector<Vec3> positions, normals;  ///< Normals and the arrays below may be empty.
+  std::vector<std::array<float, 2>> uvs;
+  std::vector<std::array<JointIndex, 4>> joints;
+  std::vector<std::array<float, 4>> weights;
+  std::vector<std::uint32_t> indices;
+  std::vector<MorphTarget> morphs;
+};
+
+/// Which bone plays a part of the body. Parts have VRM 1.0's names: "hips", "leftUpperArm".
+struct HumanoidBone {
+  std::string part;
+  BoneIndex bone;
+};
+
+/// In metres with Y up, whatever the file had. Parents come before their children.
+struct Model {
+  std::vector<ModelBone> bones;
+  std::vector<ModelSkin> skins;
+  std::vector<RawClip> clips;
+  std::vector<Mesh> meshes;
+  std::vector<Material> materials;
+  std::vector<HumanoidBone> humanoid;  ///< Only where the file states it.
+  std::vector<std::string> notes;      ///< What was guessed or passed over, for the user to read.
+};
+
+/// Fails as Skeleton::create does.
+LISSOM_API Result<Skeleton> make_skeleton(const Model& model, std::span<const LodCut> lods = {},
+                                          const Allocator& allocator = {});
+
+/// Returns a file's bytes, given its UTF-8 path.
+using FileReader = std::function<Result<std::vector<std::byte>>(const std::string& path)>;
+
+enum class UpAxis : std::uint8_t { guess, y, z };
+
+struct ImportOptions {
+  bool meshes = true;                ///< False keeps only the bones' bounds, which is quicker.
+  bool allow_outside_files = false;  ///< Lets a model refer to files outside its own folder.
+  double unit = 0;                   ///< Metres to the file's unit; 0 takes the file's word, or guesses.
+  UpAxis up = UpAxis::guess;
+  FileReader read;                                ///< Empty reads from disk.
+  std::function<void(double fraction)> progress;  ///< May be empty.
+};
+
+/// Reads a model or animation file, telling its format from its content. Any thread. Errors start with
+/// `path`.
+LISSOM_API Result<Model> import_model(const std::string& path, const ImportOptions& options = {});
+/// The same for a file that is in memory. `path` names it in errors, and is where its side files are sought.
+LISSOM_API Result<Model> import_model(std::span<const std::byte> bytes, const std::string& path,
+                                      const ImportOptions& options = {});
+
+}  // namespace lissom

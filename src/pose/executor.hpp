@@ -1,0 +1,41 @@
+#pragma once
+#include "base/arena.hpp"
+#include "pose/tasks.hpp"
+
+namespace lissom {
+
+/// The most characters that are evaluated together.
+inline constexpr std::size_t batch_size = 16;
+
+/// One character's tasks, and where its pose goes.
+struct PoseJob {
+  /// Inputs come before their readers, every task has a reader, and the last task is the output.
+  std::span<const Task> tasks;
+  /// The compact bones in use. The others ride at their rest transforms.
+  std::size_t bone_count = 0;
+  /// Every bone of the skeleton, by BoneIndex, aligned to 64 bytes; null if not wanted.
+  Matrix* model = nullptr;
+  /// Every bone of the skeleton; null if not wanted.
+  BoneGroup* local = nullptr;
+};
+
+/// What one character's list may need at most.
+struct TaskLimits {
+  std::size_t bones = 0;
+  std::size_t tasks = 0;
+  /// Poses alive at once, if each task's result is kept until its last reader has run.
+  std::size_t poses = 0;
+  /// For a whole batch.
+  std::size_t custom_scratch = 0;
+};
+
+/// The bytes of workspace that `execute` needs for `jobs` characters at once.
+std::size_t workspace_size(const TaskLimits& limits, std::size_t jobs) noexcept;
+
+/// Runs up to `batch_size` jobs of one skeleton. A job's bits do not depend on the others, on their number or
+/// on the instruction set. `workspace` is aligned to 64 bytes, and keeps nothing between calls. `streaming`
+/// says that the crowd's matrices are too many to stay in cache.
+void execute(const SkeletonData& skeleton, std::span<const PoseJob> jobs, const TaskLimits& limits,
+             std::span<std::byte> workspace, bool streaming) noexcept;
+
+}  // namespace lissom

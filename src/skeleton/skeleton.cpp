@@ -1,0 +1,191 @@
+#include <algorithm>
+#include <tuple>
+
+#include "base/float_mode.hpp"
+#include "base/hash.hpp"
+#include "base/try.hpp"
+#include "skeleton/skeleton_data.hpp"
+
+namespace lissom {
+namespace {
+
+Status copy_bones(SkeletonData& data, std::span<const Bone> bones) {
+  if (bones.empty()) return Error(ErrorCode::bad_input, "a skeleton needs at least one bone");
+  if (bones.size() > max_bones)
+    return Error(ErrorCode::over_limit, bones.size(), " bones; the limit is ", max_bones);
+  data.bones = data.arena.copy(bones);
+  for (std::size_t i = 0; i < data.bones.size(); ++i) {
+    Bone& bone = data.bones[i];
+    const auto fault = [&](auto... cause) {
+      return Error(ErrorCode::bad_input, "bone ", Quoted{bones[i].name}, cause...);
+    };
+    bone.name = data.arena.copy(bone.name);
+    if (data.names.add(data.arena, bone.name) != i)
+      return data.arena.failed() ? out_of_memory() : fault(" is there twice");
+    if (bone.parent && bone.parent.value >= bones.size())
+      return fault(": parent ", bone.parent.value, " is out of range");
+    const float square = dot(bone.rest.rotation, bone.rest.rotation);
+    if (!is_finite(bone.rest) || !std::isfinite(square) || !is_finite(bone.bounds.min) ||
+        !is_finite(bone.bounds.max)) {
+      return fault(" has a number that is not finite");
+    }
+    // Leaving a unit rotation alone lets a stored skeleton come back with the same bits.
+    if (std::fabs(square - 1) > 1e-6F) bone.rest.rotation = normalized(bone.rest.rotation);
+  }
+  return data.arena.failed() ? out_of_memory() : Status();
+}
+
+Status copy_skins(SkeletonData& data, std::span<const Skin> skins) {
+  data.skins = data.arena.copy(skins);
+  for (Skin& skin : data.skins) {
+    const auto fault = [&](auto... cause) {
+      return Error(ErrorCode::bad_input, "skin ", Quoted{skin.name}, cause...);
+    };
+    if (skin.joints.size() >= UINT16_MAX) return fault(" has too many joints");
+    if (skin.inverse_binds.size() != skin.joints.size()) {
+      return fault(" has ", skin.joints.size(), " joints but ", skin.inverse_binds.size(),
+                   " inverse bind matrices");
+    }
+    for (std::size_t i = 0; i < skin.joints.size(); ++i) {
+      if (skin.joints[i].value >= data.bones.size())
+        return fault(": joint ", i, " is not a bone of the skeleton");
+      if (!is_finite(skin.inverse_binds[i])) return fault(": inverse bind matrix ", i, " is not finite");
+    }
+    skin = {data.arena.copy(skin.name), data.arena.copy(skin.joints),
+            data.arena.copy(skin.inverse_binds, cache_line)};
+  }
+  return {};
+}
+
+struct Rank {
+  static constexpr std::uint16_t unknown = UINT16_MAX;
+  std::uint16_t depth = unknown;
+  std::uint16_t lods = max_lods;  ///< How many levels keep the bone.
+};
+
+Status rank_bones(const SkeletonData& data, std::span<Rank> ranks, std::span<BoneIndex> path) {
+  for (const LodCut cut : data.lod_cuts) {
+    if (cut.bone.value >= ranks.size())
+      return Error(ErrorCode::bad_input, "a LOD drops a bone that is out of range");
+    if (cut.lod < 1 || cut.lod >= max_lods)
+      return Error(ErrorCode::over_limit, "LOD levels run from 1 to ", max_lods - 1);
+    ranks[cut.bone.value].lods = std::min(ranks[cut.bone.value].lods, cut.lod);
+  }
+  for (std::size_t start = 0; start < ranks.size(); ++start) {
+    std::size_t steps = 0;
+    for (BoneIndex bone(start); bone && ranks[bone.value].depth == Rank::unknown;
+         bone = data.bones[bone.value].parent) {
+      if (steps == path.size()) {
+        return Error(ErrorCode::bad_input, "a cycle of bones: ", Quoted{data.bones[bone.value].name},
+                     " is its own ancestor");
+      }
+      path[steps++] = bone;
+    }
+    while (steps > 0) {
+      const BoneIndex bone = path[--steps], parent = data.bones[bone.value].parent;
+      Rank& rank = ranks[bone.value];
+      rank.depth = parent ? ranks[parent.value].depth + 1 : 0;
+      if (parent) rank.lods = std::min(rank.lods, ranks[parent.value].lods);
+    }
+  }
+  return {};
+}
+
+/// Orders by LOD, so that each level is a prefix, then by depth, which gathers bones that move alike.
+Status order_bones(SkeletonData& data) {
+  const std::size_t count = data.bones.size();
+  std::size_t levels = 1;
+  for (const LodCut cut : data.lod_cuts) levels = std::max<std::size_t>(levels, cut.lod + 1U);
+  Arena scratch(data.arena.allocator());
+  const auto ranks = scratch.array<Rank>(count);
+  data.bone_of_compact = data.arena.array<BoneIndex>(count);
+  data.compact_of_bone = data.arena.array<CompactIndex>(count);
+  data.parents = data.arena.array<CompactIndex>(count);
+  data.bones_at_lod = data.arena.array<std::uint16_t>(levels);
+  if (scratch.failed() || data.arena.failed()) return out_of_memory();
+  LISSOM_TRY(rank_bones(data, ranks, data.bone_of_compact));
+
+  for (std::size_t i = 0; i < count; ++i) data.bone_of_compact[i] = BoneIndex(i);
+  const auto key = [&](BoneIndex bone) {
+    return std::tuple(-ranks[bone.value].lods, ranks[bone.value].depth, bone);
+  };
+  std::sort(data.bone_of_compact.begin(), data.bone_of_compact.end(),
+            [&](BoneIndex a, BoneIndex b) { return key(a) < key(b); });
+  for (std::size_t i = 0; i < count; ++i) {
+    const BoneIndex bone = data.bone_of_compact[i], parent = data.bones[bone.value].parent;
+    data.compact_of_bone[bone.value] = CompactIndex(i);
+    if (parent) data.parents[i] = data.compact_of_bone[parent.value];
+    for (std::size_t lod = 0; lod < levels && lod < ranks[bone.value].lods; ++lod) ++data.bones_at_lod[lod];
+  }
+  if (data.bones_at_lod.back() == 0) return Error(ErrorCode::bad_input, "a LOD drops every bone");
+  return {};
+}
+
+Status derive_rest_pose(SkeletonData& data) {
+  const std::size_t count = data.bones.size();
+  data.rest = data.arena.array<BoneGroup>(group_count(count), cache_line);
+  data.rest_matrices = data.arena.array<Matrix>(count);
+  if (data.arena.failed()) return out_of_memory();
+  const PoseView rest(data.rest.data(), count);
+  for (std::size_t i = count; i < data.rest.size() * BoneGroup::width; ++i) rest.set(CompactIndex(i), {});
+  for (std::size_t i = 0; i < count; ++i) {
+    const BoneIndex index = data.bone_of_compact[i];
+    const Bone& bone = data.bones[index.value];
+    rest.set(CompactIndex(i), bone.rest);
+    Matrix& model = data.rest_matrices[index.value];
+    model = bone.parent ? data.rest_matrices[bone.parent.value] * to_matrix(bone.rest) : to_matrix(bone.rest);
+    if (!is_finite(model))
+      return Error(ErrorCode::bad_input, "bone ", Quoted{bone.name}, " is too far away or too large");
+    data.fingerprint = hash_text(bone.name, data.fingerprint);
+  }
+  data.fingerprint = hash_items(data.rest, hash_items(data.parents, data.fingerprint));
+  data.fingerprint = hash_items(data.bones_at_lod, hash_items(data.bone_of_compact, data.fingerprint));
+  return {};
+}
+
+}  // namespace
+
+Result<Skeleton> Skeleton::create(std::span<const Bone> bones, std::span<const Skin> skins,
+                                  std::span<const LodCut> lods, const Allocator& allocator) noexcept {
+  const StandardFloatMode mode;
+  auto* data = new_definition<SkeletonData>(allocator);
+  if (data == nullptr) return out_of_memory();
+  Skeleton skeleton(data);
+  LISSOM_TRY(copy_bones(*data, bones));
+  LISSOM_TRY(copy_skins(*data, skins));
+  data->lod_cuts = data->arena.copy(lods);
+  LISSOM_TRY(order_bones(*data));
+  LISSOM_TRY(derive_rest_pose(*data));
+  return skeleton;
+}
+
+Result<BoneIndex> Skeleton::find(std::string_view name) const noexcept {
+  if (const std::uint32_t index = data().names.find(name); index != NameTable::absent)
+    return BoneIndex(index);
+  Error ambiguous(ErrorCode::not_found, "the bone name ", Quoted{name}, " is ambiguous; use ");
+  int candidates = 0;
+  for (const Bone& bone : bones()) {
+    if (!name.empty() && bone.name.starts_with(name) && bone.name.find('#', name.size()) == name.size() &&
+        candidates < 8) {
+      ambiguous.add(candidates++ > 0 ? " or " : "", Quoted{bone.name});
+    }
+  }
+  return candidates > 1 ? ambiguous : data().names.not_found("bone", name);
+}
+
+std::size_t Skeleton::bone_count() const noexcept { return data().bones.size(); }
+std::span<const Bone> Skeleton::bones() const noexcept { return data().bones; }
+std::span<const Skin> Skeleton::skins() const noexcept { return data().skins; }
+std::span<const Matrix> Skeleton::rest_matrices() const noexcept { return data().rest_matrices; }
+CompactIndex Skeleton::compact(BoneIndex bone) const noexcept { return data().compact_of_bone[bone.value]; }
+BoneIndex Skeleton::bone(CompactIndex compact) const noexcept {
+  return data().bone_of_compact[compact.value];
+}
+CompactIndex Skeleton::parent(CompactIndex compact) const noexcept { return data().parents[compact.value]; }
+std::size_t Skeleton::lod_count() const noexcept { return data().bones_at_lod.size(); }
+std::size_t Skeleton::bones_at_lod(std::size_t lod) const noexcept {
+  return data().bones_at_lod[std::min(lod, lod_count() - 1)];
+}
+std::uint64_t Skeleton::fingerprint() const noexcept { return data().fingerprint; }
+
+}  // namespace lissom
