@@ -1,0 +1,31 @@
+#pragma once
+// Which instruction set the kernels run on. Every one gives the same bits, so the choice only affects speed.
+#include <cstdint>
+#include <string_view>
+
+#include "lissom/result.hpp"
+
+namespace lissom {
+
+enum class Simd : std::uint8_t { scalar, sse4, avx2, avx512, neon, wasm };
+
+inline constexpr Simd all_simd[] = {Simd::scalar, Simd::sse4, Simd::avx2,
+                                    Simd::avx512, Simd::neon, Simd::wasm};
+
+/// As the environment variable LISSOM_SIMD spells it. Followed by a zero byte.
+LISSOM_API std::string_view simd_name(Simd simd) noexcept;
+
+/// Whether this build has kernels for it and this processor can run them.
+LISSOM_API bool is_supported(Simd simd) noexcept;
+
+/// The one in use: at first the one that LISSOM_SIMD names if it is supported, or else the widest that is.
+LISSOM_API Simd active_simd() noexcept;
+
+/// Switches the whole process; meant for tests and benchmarks. Any thread may call it between frames. Fails,
+/// changing nothing, if `simd` is not supported.
+LISSOM_API Status use_simd(Simd simd) noexcept;
+
+/// Fails if LISSOM_SIMD is set to something unknown or unsupported, which the runtime itself passes over.
+LISSOM_API Status check_simd_environment() noexcept;
+
+}  // namespace lissom

@@ -1,0 +1,53 @@
+#pragma once
+// Compiles a file once for each instruction set that we ship, and picks the active one. Include this before
+// any of Highway's headers:
+//
+//   #include "pose/dispatch.hpp"
+//   #undef HWY_TARGET_INCLUDE
+//   #define HWY_TARGET_INCLUDE "folder/this_file.cpp"
+//   #include <hwy/foreach_target.h>
+//   #include <hwy/highway.h>
+//
+//   HWY_BEFORE_NAMESPACE();
+//   namespace lissom::HWY_NAMESPACE { void work(Arguments) { ... } }
+//   HWY_AFTER_NAMESPACE();
+//
+//   #if HWY_ONCE
+//   namespace lissom { void work(Arguments a) { LISSOM_DISPATCH(work)(a); } }
+//   #endif
+//
+// A vector has 1 (scalar), 4, 8 or 16 floats, and always a size that is known when compiling.
+#include "lissom/simd.hpp"
+
+#ifdef HWY_STATIC_TARGET
+#error "include pose/dispatch.hpp before Highway"
+#endif
+
+// Bits 28 and 29 are NEON with and without AES; older versions of Highway have no name for the second.
+#define HWY_DISABLED_TARGETS (~(HWY_SCALAR | HWY_SSE4 | HWY_AVX2 | HWY_AVX3 | HWY_WASM | (3LL << 28)))
+// GCC 12 miscompiles the emulated vectors, so every compiler gets the one-lane fallback instead.
+#define HWY_BROKEN_EMU128 1
+#ifndef HWY_COMPILE_ALL_ATTAINABLE
+#define HWY_COMPILE_ALL_ATTAINABLE
+#endif
+
+namespace lissom {
+
+template <class Function>
+Function* for_active_simd(Function* baseline, decltype(baseline) scalar, decltype(baseline) sse4,
+                          decltype(baseline) avx2, decltype(baseline) avx512) noexcept {
+  switch (active_simd()) {
+    case Simd::scalar: return scalar;
+    case Simd::sse4: return sse4;
+    case Simd::avx2: return avx2;
+    case Simd::avx512: return avx512;
+    default: return baseline;
+  }
+}
+
+}  // namespace lissom
+
+/// A pointer to the function HWY_NAMESPACE::name of the active instruction set.
+#define LISSOM_DISPATCH(name)                                                                             \
+  ::lissom::for_active_simd(&HWY_STATIC_DISPATCH(name), HWY_CHOOSE_FALLBACK(name), HWY_CHOOSE_SSE4(name), \
+                            HWY_CHOOSE_AVX2(name), HWY_CHOOSE_AVX3(name))
