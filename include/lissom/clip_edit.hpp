@@ -1,0 +1,40 @@
+#pragma once
+// Changes to uncompressed clips. Part of lissom::authoring. Each call takes valid clips (see `validate`) and
+// bones whose parents come first, keeps nothing, and may be made on any thread. Where several apply, the
+// order is: cut, then make_in_place or extract_root_motion, then close_loop.
+#include <span>
+
+#include "lissom/model.hpp"
+
+namespace lissom {
+
+/// The part between two times, starting at time 0; curves keep their exact shape. An end beyond the clip's is
+/// taken as the clip's. Fails if the range is backwards or starts outside the clip.
+LISSOM_API Result<RawClip> cut(const RawClip& clip, float from, float to);
+
+/// Makes the last pose equal the first, spreading the difference over the last `seconds`, or over the whole
+/// clip if that is 0. Root motion and stepped tracks are left as they are.
+LISSOM_API RawClip close_loop(RawClip clip, float seconds = 0);
+
+/// The topmost bone that moves over 0.1 mm on its parent within any clip; of several equally high, the one
+/// with the most descendants. None if no bone does.
+LISSOM_API BoneIndex find_motion_bone(std::span<const ModelBone> bones, std::span<const RawClip> clips);
+
+struct RootMotionOptions {
+  bool turn = true;       ///< Takes the bone's twist about Y as well as its travel.
+  bool vertical = false;  ///< Takes its rise and fall too, which otherwise stay in the pose.
+};
+
+/// Moves the bone's travel since time 0 out of the pose and into `root_translation` and `root_yaw`, so that
+/// translation * yaw * pose is the clip as it was, to 0.1 mm, and the bone stays over its first spot on the
+/// ground. Parts of the rig beside the bone, such as feet that hang from the root, are kept in step with it.
+/// Through a somersault, where twist has no meaning, the yaw runs evenly from take-off to landing.
+/// Fails if there is no such bone, or the clip has root motion already.
+LISSOM_API Result<RawClip> extract_root_motion(RawClip clip, std::span<const ModelBone> bones,
+                                               BoneIndex motion_bone, RootMotionOptions options = {});
+
+/// extract_root_motion, with the motion thrown away.
+LISSOM_API Result<RawClip> make_in_place(RawClip clip, std::span<const ModelBone> bones,
+                                         BoneIndex motion_bone, RootMotionOptions options = {.turn = false});
+
+}  // namespace lissom
