@@ -2,6 +2,7 @@
 // What the importers read from a file. Part of lissom::authoring.
 #include <array>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -25,7 +26,7 @@ struct ModelSkin {
 struct MorphTarget {
   std::string curve;          ///< "NODE/TARGET".
   float weight = 0;           ///< Where no clip animates it.
-  std::vector<Vec3> offsets;  ///< One for each vertex.
+  std::vector<Vec3> offsets;  ///< One for each vertex, or none if it moves none.
 };
 
 struct Material {
@@ -54,15 +55,57 @@ struct HumanoidBone {
   BoneIndex bone;
 };
 
+/// A morph target's weight, or any other number that the file's clips animate.
+struct ModelCurve {
+  std::string name;
+  float rest = 0;
+};
+
+/// A shape that VRM spring bones collide with. Lengths are in its bone's own space.
+struct SpringCollider {
+  enum class Shape : std::uint8_t { sphere, capsule, plane };
+  Shape shape = Shape::sphere;
+  BoneIndex bone;
+  Vec3 offset;
+  Vec3 tail;    ///< A capsule's other end.
+  Vec3 normal;  ///< A plane's.
+  float radius = 0;
+  bool inside = false;
+};
+
+/// A swinging bone, with VRM's settings.
+struct SpringJoint {
+  BoneIndex bone;
+  float radius = 0, stiffness = 1, drag = 0.5F;
+  Vec3 gravity;  ///< Direction times power.
+};
+
+struct SpringChain {
+  std::string name;
+  /// From the top down. In VRM 1.0 the last one only marks where the chain ends.
+  std::vector<SpringJoint> joints;
+  bool branch = false;                   ///< VRM 0.x: one joint, which stands for its whole subtree.
+  BoneIndex center;                      ///< If there is one, only movement relative to it swings the chain.
+  std::vector<std::uint32_t> colliders;  ///< Into Model::colliders.
+};
+
+struct GltfFile;
+
 /// In metres with Y up, whatever the file had. Parents come before their children.
 struct Model {
+  std::string format;  ///< "glTF", "VRM 0.x", "VRM 1.0", "VRM animation", "FBX" or "BVH".
   std::vector<ModelBone> bones;
   std::vector<ModelSkin> skins;
   std::vector<RawClip> clips;
+  std::vector<ModelCurve> curves;
   std::vector<Mesh> meshes;
   std::vector<Material> materials;
   std::vector<HumanoidBone> humanoid;  ///< Only where the file states it.
-  std::vector<std::string> notes;      ///< What was guessed or passed over, for the user to read.
+  std::vector<SpringChain> springs;
+  std::vector<SpringCollider> colliders;
+  /// A glTF source as it was read, so that export_glb loses nothing of it. Only if meshes were asked for.
+  std::shared_ptr<const GltfFile> gltf;
+  std::vector<std::string> notes;  ///< What was guessed or passed over, for the user to read.
 };
 
 /// Fails as Skeleton::create does.

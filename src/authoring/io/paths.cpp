@@ -1,0 +1,110 @@
+#include "authoring/io/paths.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include "base/try.hpp"
+
+namespace lissom {
+namespace {
+
+#ifdef _WIN32
+constexpr std::string_view separators = "/\\";
+#else
+constexpr std::string_view separators = "/";
+#endif
+
+std::string with_slashes(std::string_view path) {
+  std::string result(path);
+  std::replace(result.begin(), result.end(), '\\', '/');
+  return result;
+}
+
+bool is_absolute(std::string_view path) { return path.starts_with('/') || path.find(":/") == 1; }
+
+/// Without ".", doubled slashes, or a ".." that a name before it cancels.
+std::string tidied(std::string_view path) {
+  std::vector<std::string_view> parts;
+  for (std::size_t at = 0; at <= path.size();) {
+    const std::string_view part = path.substr(at, path.find('/', at) - at);
+    at += part.size() + 1;
+    if (part == ".." && !parts.empty() && parts.back() != "..") {
+      parts.pop_back();
+    } else if (!part.empty() && part != ".") {
+      parts.push_back(part);
+    }
+  }
+  std::string result(path.substr(0, std::min<std::size_t>(2, path.find_first_not_of('/'))));
+  for (const std::string_view part : parts) result.append(part) += '/';
+  if (!parts.empty()) result.pop_back();
+  return result;
+}
+
+bool leaves_folder(const std::string& from, std::string_view reference, bool on_disk) {
+  const std::string written = tidied(with_slashes(reference));
+  if (!on_disk) return is_absolute(written) || written == ".." || written.starts_with("../");
+  std::string folder = real_path(std::string(folder_of(from)));
+  if (!folder.ends_with('/')) folder += '/';
+  return !(real_path(resolve_path(from, reference)) + '/').starts_with(folder);
+}
+
+Result<LoadedFile> read_as_written(const std::string& from, std::string_view reference, Reach reach,
+                                   const FileReader& read) {
+  if (reference.empty() || reference.find('\0') != std::string_view::npos)
+    return Error(ErrorCode::bad_input, Quoted{reference}, " is not a file name");
+  if (const std::size_t scheme = reference.find("://"); scheme > 1 && scheme != std::string_view::npos)
+    return Error(ErrorCode::unsupported, Quoted{reference},
+                 " is a URL; save it beside this file and name that");
+  std::string path = resolve_path(from, reference);
+  if (reach == Reach::own_folder && leaves_folder(from, reference, !read)) {
+    return Error(ErrorCode::bad_input, Quoted{reference},
+                 " is outside the model's folder; move it there, or allow it with --allow-outside-files");
+  }
+  // Opening a pipe or a device could wait for ever.
+  if (!read && is_special_file(path)) return Error(ErrorCode::io, path, ": is not a plain file");
+  LISSOM_LET(bytes, read ? read(path) : read_file(path));
+  return LoadedFile{std::move(path), std::move(bytes)};
+}
+
+}  // namespace
+
+std::string_view folder_of(std::string_view path) {
+  return path.substr(0, path.find_last_of(separators) + 1);
+}
+
+std::string_view file_name_of(std::string_view path) { return path.substr(folder_of(path).size()); }
+
+std::string_view stem_of(std::string_view path) {
+  const std::string_view name = file_name_of(path);
+  const std::size_t dot = name.rfind('.');
+  return dot == 0 ? name : name.substr(0, dot);
+}
+
+std::string decode_percent_escapes(std::string_view text) {
+  std::string result;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    unsigned char byte = 0;
+    const char* digits = text.data() + at + 1;
+    const bool escape = text[at] == '%' && at + 2 < text.size() &&
+                        std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
+    result += escape ? static_cast<char>(byte) : text[at];
+    if (escape) at += 2;
+  }
+  return result;
+}
+
+std::string resolve_path(std::string_view from, std::string_view reference) {
+  std::string path = tidied(with_slashes(reference));
+  // A ".." is not cancelled against the folder, which may be a link.
+  return is_absolute(path) ? path : std::string(folder_of(from)) + path;
+}
+
+Result<LoadedFile> read_referenced(const std::string& from, std::string_view reference, Reach reach,
+                                   const FileReader& read) {
+  Result<LoadedFile> file = read_as_written(from, reference, reach, read);
+  const std::string decoded = decode_percent_escapes(reference);
+  if (file || decoded == reference) return file;
+  return read_as_written(from, decoded, reach, read);
+}
+
+}  // namespace lissom
