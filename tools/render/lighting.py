@@ -8,9 +8,9 @@ from .camera import Camera
 from .geometry import Array, basis, unit
 from .raster import rasterise
 
-KEY = np.array([0.82, 0.75, 0.64], dtype=np.float32)
-SKY = np.array([0.56, 0.60, 0.72], dtype=np.float32)
-BOUNCE = np.array([0.40, 0.35, 0.36], dtype=np.float32)
+KEY = np.array([0.72, 0.67, 0.58], dtype=np.float32)
+SKY = np.array([0.56, 0.58, 0.68], dtype=np.float32)
+BOUNCE = np.array([0.54, 0.43, 0.40], dtype=np.float32)
 RIM = np.array([0.50, 0.52, 0.56], dtype=np.float32)
 TAPS = ((-1.2, 0.4), (0.4, 1.2), (1.2, -0.4), (-0.4, -1.2))
 
