@@ -1,0 +1,1 @@
+"""The checks of `./dev check` that need more than a shell script."""
