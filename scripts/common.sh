@@ -49,7 +49,7 @@ need() {
 # configure PRESET: the project's CMake files look for the libraries of all its parts, whichever is built.
 configure() {
   need "${build_packages[@]}" "${test_packages[@]}" "${bench_packages[@]}"
-  cmake --preset "$1" --log-level=WARNING >&2
+  cmake --preset "$1" >/dev/null
 }
 
 # build PRESET [TARGET...]: leaves standard output to what the caller runs next.

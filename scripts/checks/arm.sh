@@ -3,6 +3,6 @@
 source "$(dirname "$0")/../common.sh"
 
 need "${build_packages[@]}" googletest g++-aarch64-linux-gnu qemu-user
-cmake -S cmake/cross -B build/arm -G Ninja --toolchain "$PWD/cmake/cross/aarch64.cmake" --log-level=WARNING
+cmake -S cmake/cross -B build/arm -G Ninja --toolchain "$PWD/cmake/cross/aarch64.cmake" >/dev/null
 cmake --build build/arm --parallel "$jobs"
 run_tests build/arm --verbose

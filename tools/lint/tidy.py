@@ -31,7 +31,8 @@ def digest(path: str) -> str:
 
 def included_files(jobs: int) -> dict[Path, set[str]]:
     """A source that does not preprocess is left out, and so is never taken for clean."""
-    scan = run("clang-scan-deps-19", f"-compilation-database={DATABASE}", "-format=experimental-full", f"-j={jobs}")
+    scan = run("clang-scan-deps-19", f"-compilation-database={DATABASE}", "-format=experimental-full", "-j", str(jobs))
+    sys.stderr.write(scan.stderr)
     included: dict[Path, set[str]] = defaultdict(set)
     for unit in json.loads(scan.stdout or "{}").get("translation-units", []):
         for command in unit["commands"]:
