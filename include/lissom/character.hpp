@@ -1,0 +1,225 @@
+#pragma once
+#include <span>
+#include <string_view>
+
+#include "lissom/event.hpp"
+#include "lissom/graph.hpp"
+#include "lissom/inspector.hpp"
+
+namespace lissom {
+
+enum class RootMotionMode : std::uint8_t {
+  everything,  ///< From clips and montages alike.
+  montages,    ///< From montages only; that of other clips is discarded.
+  discard,     ///< Taken out of the pose and dropped.
+  off,         ///< Left in the pose.
+};
+
+/// What a character does while it is not visible.
+enum class OutOfSight : std::uint8_t { update_only, everything, montages_only, montages_with_pose, nothing };
+
+struct UpdateRate {
+  static constexpr int spread = -1;
+  int every = 1;        ///< Updates once in this many frames; at most 255.
+  int offset = spread;  ///< Which of them, by the character's own frame count; `spread` evens out the crowd.
+  bool interpolate = true;  ///< Blends towards the newest pose in between, where false holds it.
+};
+
+struct CharacterOptions {
+  /// In one frame, from 1 to 65,535; span ends and the overflow notice come on top.
+  std::size_t max_events = 48;
+  std::uint32_t seed = 0;  ///< For random players and gusts.
+  /// Keeps `local_pose`, at the cost of writing it out each frame.
+  bool local_pose = false;
+  /// Keeps the weights that `inspect` reports.
+  bool trace = false;
+  /// Updates inside `begin`, so that root_motion is ready when that returns.
+  bool immediate_update = false;
+  /// Moves its own transform by its root motion, before the pose is computed.
+  bool apply_root_motion = false;
+};
+
+struct FrameOptions {
+  bool poses = true;      ///< False only updates: states, events and root motion come out the same.
+  bool replayed = false;  ///< Marks the frame's events.
+};
+
+struct PlayOptions {
+  float rate = 1;                       ///< Times the montage's own.
+  float start = 0;                      ///< Seconds into the montage.
+  float blend_in = -1, blend_out = -1;  ///< Seconds; below 0 takes the montage's own.
+  std::string_view section;             ///< Starts there instead, if given.
+  std::string_view slot;                ///< For a clip; may be left out if the graph has just one slot.
+};
+
+struct MontageStatus {
+  bool playing = false;  ///< False once it is interrupted, though it may still be fading.
+  float time = 0, weight = 0;
+  std::string_view section;
+};
+
+enum class Seek : std::uint8_t {
+  silently,
+  playing,  ///< The next update covers the stretch, with its events and root motion.
+};
+
+enum class InstanceKind : std::uint8_t { linked, main, post_process };
+
+class Character;
+struct CharacterData;
+
+/// Called on the thread that runs the frame. Either may be null. They may set inputs and play montages on any
+/// character, but not create, destroy, reload or restore one.
+struct CharacterCallbacks {
+  /// In `begin`, once for each instance that will update, after its montages have advanced. Parameters set
+  /// here count for this frame; a montage started here first shows in the next.
+  void (*update)(void* user, Character& character, InstanceKind kind, std::string_view instance,
+                 float dt) = nullptr;
+  /// In `finish`, for each event in time order.
+  void (*event)(void* user, Character& character, const Event& event) = nullptr;
+  void* user = nullptr;
+};
+
+/// One playing copy of a graph. It owns its state, and leaves its crowd when it is destroyed.
+///
+/// Call it from the thread that runs its frames. While a frame is open, from `begin` to `finish`, inputs and
+/// montage calls count from the next frame and results are those of the last; the calls marked "between
+/// frames" fail. A call that fails changes nothing.
+class LISSOM_API Character {
+ public:
+  /// A character on its own, with its own working memory. For many, Crowd::spawn is smaller and faster.
+  static Result<Character> create(const Graph& graph, const CharacterOptions& options = {},
+                                  const Allocator& allocator = {}) noexcept;
+
+  Character() = default;
+  Character(Character&& other) noexcept { *this = std::move(other); }
+  Character& operator=(Character&& other) noexcept;
+  /// Between frames.
+  ~Character();
+  /// False for a default-constructed character, on which nothing else may be called.
+  explicit operator bool() const noexcept { return data_ != nullptr; }
+
+  const Graph& graph() const noexcept;
+  void set_callbacks(const CharacterCallbacks& callbacks) noexcept;
+
+  /// One whole frame of this character alone; between frames. `dt` is from 0 to 3,600 seconds.
+  Status tick(float dt, const FrameOptions& options = {}) noexcept;
+  /// Computes the pose of the state as it is, advancing nothing; between frames. For after `restore`, or out
+  /// of sight.
+  Status pose() noexcept;
+
+  // Inputs. A value that is not finite, or is of the wrong type, is an error.
+
+  /// A flag or a trigger takes any number but 0 as true. A trigger is true for one update.
+  Status set(ParameterId parameter, float value) noexcept;
+  Status set(ParameterId parameter, Vec3 value) noexcept;
+  Status set(std::string_view parameter, float value) noexcept;
+  Status set(std::string_view parameter, Vec3 value) noexcept;
+  /// All but a vector use `x` alone.
+  Result<Vec3> get(ParameterId parameter) const noexcept;
+
+  Status set_transform(const WorldTransform& transform) noexcept;
+  const WorldTransform& transform() const noexcept;
+  /// Like set_transform, but simulated bodies are carried along unchanged.
+  Status teleport(const WorldTransform& transform) noexcept;
+  /// Puts simulated bodies back on the animation, at rest.
+  void reset_dynamics() noexcept;
+  Status set_wind(Vec3 velocity) noexcept;
+  /// Copies a whole pose for the `input` nodes of that name, which give the rest pose until then.
+  Status set_input(std::string_view name, ConstPoseView pose) noexcept;
+  /// After an early update and before `evaluate`: makes the transform and the parameters set since `begin`,
+  /// such as IK targets and ground heights, count for this frame's pose. They do not change what update
+  /// decided.
+  Status apply_inputs_now() noexcept;
+
+  void set_root_motion_mode(RootMotionMode mode) noexcept;
+  void set_lod(std::size_t lod) noexcept;
+  void set_visible(bool visible) noexcept;
+  void set_out_of_sight(OutOfSight choice) noexcept;
+  /// Between frames, as the first rate that interpolates allocates two poses.
+  Status set_update_rate(const UpdateRate& rate) noexcept;
+  /// With the offset that is in force, so that a replay can repeat it.
+  UpdateRate update_rate() const noexcept;
+  /// From 0 to 1; a crowd's budget slows the least significant first, and never one that is exempt.
+  void set_significance(float significance, bool exempt = false) noexcept;
+
+  // Montages, each by the name of a montage or of a clip. The calls that steer one fail if it is not playing.
+
+  /// Interrupts the one playing in its group.
+  Status play(MontageId montage, const PlayOptions& options = {}) noexcept;
+  Status play(std::string_view montage, const PlayOptions& options = {}) noexcept;
+  /// Interrupts it, if it is playing. Below 0, `blend_out` is the montage's own.
+  Status stop(std::string_view montage, float blend_out = -1) noexcept;
+  Result<MontageStatus> montage(std::string_view montage) const noexcept;
+  Status set_montage_rate(std::string_view montage, float rate) noexcept;
+  Status seek_montage(std::string_view montage, float time, Seek how = Seek::silently) noexcept;
+  Status jump_to_section(std::string_view montage, std::string_view section) noexcept;
+  /// An empty `next` ends the montage after `section`.
+  Status set_next_section(std::string_view montage, std::string_view section, std::string_view next) noexcept;
+  /// Ties a montage's clock to another's, here or on another character, until either ends; between frames. Up
+  /// to four on a character. A leader in another crowd must have its frame first. Snapshots do not hold the
+  /// tie.
+  Status follow(std::string_view montage, Character& leader, std::string_view leader_montage) noexcept;
+
+  // Nodes; between frames.
+
+  Result<std::string_view> state(NodeIndex machine) const noexcept;
+  /// Takes the machine there in the next update, over `duration` seconds.
+  Status set_state(NodeIndex machine, std::string_view state, float duration = 0) noexcept;
+  /// Of a node that plays a clip.
+  Result<float> time(NodeIndex player) const noexcept;
+  Status seek(NodeIndex player, float time, Seek how = Seek::silently) noexcept;
+  /// Reports on the last update. Fails without CharacterOptions::trace.
+  Status inspect(Inspector& inspector) const noexcept;
+
+  // Results. Views last until the next `finish` or `reload`. Before its first pose, a character is at rest.
+
+  /// By BoneIndex.
+  std::span<const Matrix> model_pose() const noexcept;
+  /// Empty without CharacterOptions::local_pose.
+  ConstPoseView local_pose() const noexcept;
+  /// By CurveIndex; morph weights are among them.
+  std::span<const float> curves() const noexcept;
+  /// In model space; the identity for an id that the graph does not have.
+  Matrix socket(SocketId socket) const noexcept;
+  /// In model space, around every vertex and bone.
+  Bounds bounds() const noexcept;
+  /// The motion bone's offset from its rest position, in model space.
+  Vec3 root_translation() const noexcept;
+  /// By JointIndex. Fails if there is no such skin or `out` is too short.
+  Status write_skin_matrices(std::size_t skin, std::span<Matrix> out) const noexcept;
+  /// Has the workers write them there with every pose, while it is still in cache, until `out` is set empty;
+  /// between frames. `out` must stay alive, and is not to be read while a frame is open. Up to four skins.
+  Status set_skin_target(std::size_t skin, std::span<Matrix> out) noexcept;
+  /// This frame's once an early or immediate update has run, and otherwise the last frame's.
+  RootMotion root_motion() const noexcept;
+  /// The last frame's, in time order; empty while a frame is open.
+  std::span<const Event> events() const noexcept;
+  /// Covers the exact bits of the pose, the curves and the transform.
+  std::uint64_t hash() const noexcept;
+
+  // Rollback and reloading; between frames.
+
+  /// Grows while the character interpolates, and changes with its graph.
+  std::size_t snapshot_size() const noexcept;
+  /// Writes snapshot_size bytes, which mean the same on every platform.
+  Status save(std::span<std::byte> snapshot) const noexcept;
+  /// Refuses one that is damaged or from another graph. The results stay as they are until `pose` or a frame.
+  Status restore(std::span<const std::byte> snapshot) noexcept;
+  /// Swaps in another graph, keeping parameters and montages by name and the state of nodes that are
+  /// unchanged. What is lost ends properly, with its events in the next frame.
+  Status reload(const Graph& graph) noexcept;
+  /// Short for reloading with Graph::with_link, with_clips or without_clips.
+  Status link(std::string_view node, const Graph& linked) noexcept;
+  Status attach(const ClipSet& clips) noexcept;
+  Status detach(const ClipSet& clips) noexcept;
+
+  /// All that the character took from the allocator, outputs included.
+  std::size_t size_in_memory() const noexcept;
+
+ private:
+  friend struct CharacterData;
+  CharacterData* data_ = nullptr;
+};
+
+}  // namespace lissom

@@ -1,0 +1,61 @@
+#pragma once
+#include <cstdint>
+
+#include "lissom/math.hpp"
+
+namespace lissom {
+
+struct Instruction;
+
+/// A setting that is a constant or a formula over the graph's parameters. A pass's `get` gives its value.
+struct Expression {
+  Expression(float value = 0) noexcept : constant(value) {}
+  bool is_constant() const noexcept { return code == nullptr && slot == no_slot; }
+
+  static constexpr std::uint16_t no_slot = UINT16_MAX;
+  float constant;
+  std::uint16_t slot = no_slot;       ///< Set for a lone parameter.
+  const Instruction* code = nullptr;  ///< Set for anything longer.
+};
+
+struct VectorExpression {
+  VectorExpression(Vec3 value = {}) noexcept : x(value.x), y(value.y), z(value.z) {}
+  bool is_constant() const noexcept { return x.is_constant() && y.is_constant() && z.is_constant(); }
+
+  Expression x, y, z;
+};
+
+/// What `state.time` and `state.remaining` stand for in a transition's condition.
+struct StateClock {
+  float time = 0, remaining = 0;
+};
+
+/// Parameters and the results of expressions are finite and no further than this from zero.
+inline constexpr float largest_value = 1e9F;
+
+/// One character's parameters as one of its graphs sees them.
+class LISSOM_API Parameters {
+ public:
+  Parameters(const float* values, const std::uint16_t* slots) noexcept : values_(values), slots_(slots) {}
+
+  float get(const Expression& expression, StateClock clock = {}) const noexcept {
+    if (expression.slot != Expression::no_slot) return values_[slots_[expression.slot]];
+    return expression.code == nullptr ? expression.constant : run(expression.code, clock);
+  }
+  Vec3 get(const VectorExpression& vector) const noexcept {
+    return {get(vector.x), get(vector.y), get(vector.z)};
+  }
+  /// Clamped to [0, 1]; a weight too small to see is 0.
+  float get_weight(const Expression& expression) const noexcept {
+    const float weight = get(expression);
+    return weight < 1e-6F ? 0 : math::min(weight, 1.0F);
+  }
+
+ private:
+  float run(const Instruction* code, StateClock clock) const noexcept;
+
+  const float* values_;
+  const std::uint16_t* slots_;
+};
+
+}  // namespace lissom

@@ -1,0 +1,51 @@
+#pragma once
+// Graphs from JSON. Part of lissom::authoring; any thread may call these.
+#include <string>
+#include <vector>
+
+#include "lissom/compress.hpp"
+#include "lissom/graph.hpp"
+#include "lissom/model.hpp"
+
+namespace lissom {
+
+struct GraphFileOptions {
+  GraphOptions graph;
+  /// Its `read` also reads the graphs, and its `progress` covers compression too.
+  ImportOptions import;
+  /// Where the graph and its clips do not say otherwise.
+  CompressOptions compress;
+  /// For a graph that is to be linked into this one: it needs no `model`, and sees its clips and parameters.
+  Graph host;
+  /// If set, gains the path of every file that the graph names, itself included, even when loading fails.
+  std::vector<std::string>* files = nullptr;
+};
+
+/// Loads a graph with its model, clips and linked graphs; or a pack. An error names the file and the line.
+LISSOM_API Result<Graph> load_graph(const std::string& path, const GraphFileOptions& options = {});
+/// The same from text. `path` names it in errors, and the paths in it are relative to that.
+LISSOM_API Result<Graph> parse_graph(std::string_view json, const std::string& path,
+                                     const GraphFileOptions& options = {});
+/// For a model that came from elsewhere than a file: the text needs no `model`.
+LISSOM_API Result<Graph> parse_graph(std::string_view json, const Model& model,
+                                     const GraphFileOptions& options = {});
+/// For a skeleton and clips that are ready: the text needs no `model`, and `lods` and the clip settings that
+/// change keys are errors.
+LISSOM_API Result<Graph> parse_graph(std::string_view json, const Skeleton& skeleton,
+                                     std::span<const Clip> clips, const GraphFileOptions& options = {});
+
+/// The model that a graph file names, with its meshes, for drawing it.
+LISSOM_API Result<std::string> model_path_of(const std::string& graph_path,
+                                             const GraphFileOptions& options = {});
+
+/// Loads a file like a graph's that needs no `nodes` or `output`, for its clips alone; or a pack.
+LISSOM_API Result<ClipSet> load_clip_set(const std::string& path, const GraphFileOptions& options = {});
+
+/// The bytes of a pack, the same on every platform. Clip sets that the graph only borrows are left out.
+LISSOM_API std::vector<std::byte> make_pack(const Graph& graph);
+LISSOM_API std::vector<std::byte> make_pack(const ClipSet& clips);
+
+/// The JSON Schema of a graph file, with these kinds of node beside ours.
+LISSOM_API std::string graph_schema(std::span<const NodeType> node_types = {});
+
+}  // namespace lissom

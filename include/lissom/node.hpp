@@ -1,0 +1,137 @@
+#pragma once
+// How a kind of node is defined: ours and yours alike. See docs/custom-nodes.md.
+#include "lissom/passes.hpp"
+
+namespace lissom {
+
+/// What a node's `prepare` may ask for, once its fields are read without error and its inputs are prepared.
+class NodeBuilder : public Storage {
+ public:
+  virtual const Skeleton& skeleton() const noexcept = 0;
+  virtual const Allocator& allocator() const noexcept = 0;
+  /// The bone that root motion is taken from.
+  virtual CompactIndex motion_bone() const noexcept = 0;
+
+  /// State beyond the node's State, whose size depends on its settings.
+  virtual void reserve_state(std::size_t bytes) noexcept = 0;
+  /// For a node that plays more than one clip or asks for more than two poses of its own.
+  virtual void reserve_poses(std::size_t count) noexcept = 0;
+  /// For a node with many inputs, of which at most this many have weight at once.
+  virtual void limit_active_inputs(std::size_t count) noexcept = 0;
+  /// Working memory for `evaluate_batch`, for up to 16 characters.
+  virtual void reserve_scratch(std::size_t bytes) noexcept = 0;
+  /// For a node that calls WeightPass::remaining.
+  virtual void track_remaining() noexcept = 0;
+
+  /// The graph's group of that name; an empty name gives a new one.
+  virtual SyncGroupId sync_group(std::string_view name) noexcept = 0;
+  /// Adds the curve to the graph's if it is new. The name is copied.
+  virtual CurveId curve(std::string_view name) noexcept = 0;
+  /// Those of the graph's clips, and those added so far.
+  virtual std::span<const std::string_view> curve_names() const noexcept = 0;
+  /// A mask from a weight for each CompactIndex; null if memory is refused.
+  virtual const BoneMask* mask(std::span<const float> weights) noexcept = 0;
+
+  /// Reports at the line of the node's `key`, or of the node.
+  virtual void error(std::string_view key, const Error& cause) noexcept = 0;
+  virtual void warn(std::string_view key, const Error& cause) noexcept = 0;
+
+ protected:
+  ~NodeBuilder() = default;
+};
+
+/// A kind of node with its types erased. Make one with node_type.
+struct NodeType {
+  std::string_view name, doc;
+  std::size_t state_size = 0;
+  bool batched = false;
+
+  void* (*describe)(Fields&) = nullptr;
+  void (*prepare)(void* settings, NodeBuilder&) = nullptr;
+  void (*reset)(void* state) = nullptr;
+  void (*weigh)(const void* settings, void* state, WeightPass&) = nullptr;
+  void (*advance)(const void* settings, void* state, WeightPass&) = nullptr;
+  PoseId (*emit)(const void* settings, const void* state, TaskPass&) = nullptr;
+  void (*evaluate)(std::span<PosePass>, std::span<std::byte> scratch) = nullptr;
+  void (*change_curves)(const void* settings, const void* state, CurvePass&) = nullptr;
+  void (*inspect)(const void* settings, const void* state, InspectPass&) = nullptr;
+  bool (*is_valid)(const void* settings, const void* state, const NodePass&) = nullptr;
+  Playhead* (*playhead)(const void* settings, void* state, const NodePass&) = nullptr;
+};
+
+/// For a node that remembers nothing.
+struct NoState {};
+
+/// The State of one of the passes that `evaluate_batch` is given.
+template <class State>
+State& state_of(const NodePass& pass) noexcept {
+  return *static_cast<State*>(pass.state());
+}
+
+/// `Node` has a `name` and a `doc`; a `Settings` type; a `State` type of plain data, with no pointers, no
+/// padding and no members whose size varies by platform; and these static functions, all but the first
+/// optional:
+///
+///     void describe(Fields&, Settings&)
+///     void prepare(Settings&, NodeBuilder&)
+///     void weigh(const Settings&, State&, WeightPass&)       by default every input gets the node's weight
+///     void advance(const Settings&, State&, WeightPass&)     after the playheads have moved
+///     PoseId emit(const Settings&, const State&, TaskPass&)  by default `modify` of its `input`
+///     void evaluate(const Settings&, State&, PosePass&)
+///     void evaluate_batch(const Settings&, std::span<PosePass>, std::span<std::byte> scratch)
+///     void change_curves(const Settings&, const State&, CurvePass&)
+///     void inspect(const Settings&, const State&, InspectPass&)
+///     bool is_valid(const Settings&, const State&, const NodePass&)   guards indices in a restored snapshot
+///     Playhead& playhead(const Settings&, State&, const NodePass&)    for Character::time and seek
+template <class Node>
+constexpr NodeType node_type() noexcept {
+  using Settings = typename Node::Settings;
+  using State = typename Node::State;
+  static_assert(std::is_trivially_copyable_v<State> && alignof(State) <= 8);
+
+  NodeType type{Node::name, Node::doc, std::is_empty_v<State> ? 0 : sizeof(State)};
+  type.describe = [](Fields& fields) -> void* {
+    Settings* settings = fields.array<Settings>(1).data();
+    if (settings != nullptr) Node::describe(fields, *settings);
+    return settings;
+  };
+  if constexpr (!std::is_empty_v<State>) type.reset = [](void* state) { new (state) State(); };
+  if constexpr (requires { Node::prepare; }) {
+    type.prepare = [](void* settings, NodeBuilder& builder) {
+      Node::prepare(*static_cast<Settings*>(settings), builder);
+    };
+  }
+#define LISSOM_FORWARD(hook, qualifier)                                                                 \
+  if constexpr (requires { Node::hook; }) {                                                             \
+    type.hook = [](const void* settings, qualifier void* state, auto& pass) {                           \
+      return Node::hook(*static_cast<const Settings*>(settings), *static_cast<qualifier State*>(state), \
+                        pass);                                                                          \
+    };                                                                                                  \
+  }
+  LISSOM_FORWARD(weigh, )
+  LISSOM_FORWARD(advance, )
+  LISSOM_FORWARD(emit, const)
+  LISSOM_FORWARD(change_curves, const)
+  LISSOM_FORWARD(inspect, const)
+  LISSOM_FORWARD(is_valid, const)
+#undef LISSOM_FORWARD
+  if constexpr (requires { Node::playhead; }) {
+    type.playhead = [](const void* settings, void* state, const NodePass& pass) {
+      return &Node::playhead(*static_cast<const Settings*>(settings), *static_cast<State*>(state), pass);
+    };
+  }
+  if constexpr (requires { Node::evaluate_batch; }) {
+    type.batched = true;
+    type.evaluate = [](std::span<PosePass> passes, std::span<std::byte> scratch) {
+      Node::evaluate_batch(*static_cast<const Settings*>(passes[0].settings()), passes, scratch);
+    };
+  } else if constexpr (requires { Node::evaluate; }) {
+    type.evaluate = [](std::span<PosePass> passes, std::span<std::byte>) {
+      for (PosePass& pass : passes)
+        Node::evaluate(*static_cast<const Settings*>(pass.settings()), state_of<State>(pass), pass);
+    };
+  }
+  return type;
+}
+
+}  // namespace lissom

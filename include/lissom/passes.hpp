@@ -1,0 +1,236 @@
+#pragma once
+// What a node sees of a character. A pass lasts for one call, on whichever thread has the character; no call
+// on it allocates or fails.
+#include <span>
+
+#include "lissom/clip.hpp"
+#include "lissom/fields.hpp"
+#include "lissom/inspector.hpp"
+
+namespace lissom {
+
+struct BoneMask;
+struct CompiledNode;
+struct Instance;
+struct Tick;
+class TaskList;
+class Updater;
+
+LISSOM_API const Clip& clip_of(ClipRef clip) noexcept;
+
+/// What the host has told a character, frozen for one update.
+struct Surroundings {
+  WorldTransform transform;
+  Vec3 wind;  ///< The air's velocity in the world.
+  std::uint8_t lod = 0;
+  std::uint8_t teleported = 0;  ///< The transform's change is not movement.
+  std::uint8_t reset = 0;       ///< Simulated bodies go back on the animation.
+  std::uint8_t reserved = 0;
+};
+
+class LISSOM_API NodePass : public Parameters {
+ public:
+  NodePass(const Tick& tick, const Instance& instance) noexcept;
+
+  /// The seconds that this update covers.
+  float dt() const noexcept { return dt_; }
+  /// Counts the character's updates, from 1.
+  std::uint32_t tick() const noexcept;
+  /// The character's, for whatever is random.
+  std::uint32_t seed() const noexcept;
+  const Skeleton& skeleton() const noexcept;
+  const Surroundings& surroundings() const noexcept;
+
+  /// The state that `prepare` reserved beyond the node's State; all zeros at the start, and aligned to 8
+  /// bytes.
+  template <class T = std::byte>
+  std::span<T> extra_state() const noexcept {
+    const std::span<std::byte> bytes = extra_bytes();
+    return {reinterpret_cast<T*>(bytes.data()), bytes.size() / sizeof(T)};
+  }
+
+  // The library's own view; not part of the API.
+  const Tick& context() const noexcept { return *tick_; }
+  const Instance& instance() const noexcept { return *instance_; }
+  const CompiledNode& node() const noexcept { return *node_; }
+  void visit(const CompiledNode& node) noexcept { node_ = &node; }
+  const void* settings() const noexcept;
+  void* state() const noexcept;
+
+ private:
+  std::span<std::byte> extra_bytes() const noexcept;
+
+  const Tick* tick_;
+  const Instance* instance_;
+  const CompiledNode* node_ = nullptr;
+  float dt_;
+};
+
+enum class Looping : std::uint8_t { once, loop, ping_pong };
+enum class SyncRole : std::uint8_t { any, leader, follower };
+using SyncGroupId = Index<struct SyncGroupNumbering>;
+
+/// Where a player is in its clip. It lives in a node's state; zeros mean that it has yet to start.
+struct Playhead {
+  double time = 0;         ///< A ping-pong's way back runs from the clip's duration to twice that.
+  std::uint32_t tick = 0;  ///< When it last played.
+  float skip = 0;          ///< Seconds of the clip to play on top of the next step.
+};
+
+struct Playback {
+  ClipRef clip = nullptr;
+  float rate = 1;
+  float start = 0;  ///< Seconds; where a playhead that has yet to start begins.
+  float share = 1;  ///< Of the node's weight.
+  /// Among a group's players of one role, the one with the most node weight times this leads.
+  float precedence = 1;
+  Looping looping = Looping::loop;
+  SyncRole role = SyncRole::any;
+  SyncGroupId group;
+};
+
+/// Update's first pass, from the output down. A node is visited once, with all the weight that reaches it.
+class LISSOM_API WeightPass : public NodePass {
+ public:
+  WeightPass(Updater& updater, const Tick& tick, const Instance& instance) noexcept
+      : NodePass(tick, instance), updater_(&updater) {}
+
+  float weight() const noexcept;
+  /// Hands on a share of this node's weight. An input that gets none is not visited, and its clocks pause.
+  void give(NodeId input, float share) noexcept { give(input, share, share); }
+  /// The same, where root motion has a share of its own.
+  void give(NodeId input, float share, float motion_share) noexcept;
+  /// The input's root motion is reflected along X (0) or Z (2), and its markers change sides.
+  void give_mirrored(NodeId input, float share, int axis) noexcept;
+  /// Lets an input's clocks run though it has no weight.
+  void keep_running(NodeId input) noexcept;
+  /// Starts an input afresh, with all that is under it, except what was visited in the last update.
+  void restart(NodeId input) noexcept;
+  bool was_visited(NodeId node) const noexcept;
+
+  /// Has the second pass move `playhead`, with the clip's events, root motion and sync.
+  void play(Playhead& playhead, const Playback& playback) noexcept;
+  /// An instant event from this node. Both texts must last as long as the graph.
+  void fire(std::string_view name, std::string_view detail = "") noexcept;
+  /// In the second pass: the seconds left in the heaviest clip under `input`, for nodes that asked in
+  /// `prepare`.
+  float remaining(NodeId input) const noexcept;
+
+  Updater& updater() const noexcept { return *updater_; }  ///< Not part of the API.
+
+ private:
+  Updater* updater_;
+};
+
+/// A pose that evaluation will compute.
+using PoseId = Index<struct PoseNumbering>;
+
+struct WeightedPose {
+  PoseId pose;
+  float weight = 0;
+  const BoneMask* mask = nullptr;  ///< For `layer` only.
+};
+
+/// How `layer` treats curves; see docs/graphs.md. `fade` blends towards the last layer by its weight.
+enum class CurveMode : std::uint8_t { override, keep_base, base_only, weighted, normalized, max, min, fade };
+
+struct Layering {
+  bool model_rotation = false, model_scale = false;
+  CurveMode curves = CurveMode::override;
+};
+
+/// Update's last pass, which says how to make the pose and computes nothing. It may run any number of times
+/// for one update, or never, so it only reads state. Ask only for the inputs that `weigh` gave weight to.
+class LISSOM_API TaskPass : public NodePass {
+ public:
+  TaskPass(TaskList& list, const Tick& tick, const Instance& instance) noexcept
+      : NodePass(tick, instance), list_(&list) {}
+
+  PoseId pose_of(NodeId input) noexcept;
+  PoseId rest() noexcept;
+  /// A whole pose that lasts as long as the graph, in memory aligned as BoneGroup is.
+  PoseId stored(ConstPoseView pose) noexcept;
+  PoseId clip(ClipRef clip, double time) noexcept;
+
+  /// Weights are above 0 and add up to 1.
+  PoseId blend(std::span<const WeightedPose> poses) noexcept;
+  /// Asks only for the side that shows, if `weight` is 0 or 1.
+  PoseId blend(NodeId a, NodeId b, float weight) noexcept;
+  /// The masks share no bone.
+  PoseId layer(PoseId base, std::span<const WeightedPose> layers, Layering layering) noexcept;
+  /// What `add` must apply to `reference` to give `pose`.
+  PoseId difference(PoseId pose, PoseId reference, bool model_rotation) noexcept;
+  PoseId add(PoseId base, PoseId difference, float weight, bool model_rotation) noexcept;
+  /// `pose` as this node's `evaluate` and `change_curves` leave it; `evaluate` may also read `other`.
+  PoseId modify(PoseId pose, PoseId other = {}) noexcept;
+
+  /// Room to gather one entry for each input or clip of this node, to pass to `blend` or `layer`.
+  std::span<WeightedPose> gather(std::size_t count) noexcept;
+
+  TaskList& list() const noexcept { return *list_; }  ///< Not part of the API.
+
+ private:
+  TaskList* list_;
+};
+
+/// Evaluation: changes a pose in place. It may never run for an update, so nothing that states, events or
+/// root motion depend on may be decided here.
+class PosePass : public NodePass {
+ public:
+  PosePass(const NodePass& pass, PoseView changed, ConstPoseView second) noexcept
+      : NodePass(pass), pose(changed), other(second) {}
+
+  /// The bone's model-space matrix in `pose` as it now is.
+  Matrix model(CompactIndex bone) const noexcept { return model_matrix(skeleton(), pose, bone); }
+
+  PoseView pose;  ///< Has only the bones of the current LOD.
+  ConstPoseView other;
+};
+
+/// Tells a node that keeps history how this evaluation follows on from its last. It lives in the node's
+/// state.
+struct Continuity {
+  enum Kind : std::uint8_t {
+    first,
+    repeat,  ///< The same update is being posed again: give the same pose, and let no time pass.
+    next,
+    gap,  ///< Updates went by without this node being evaluated.
+  };
+  Kind step(const PosePass& pass) noexcept {
+    const std::uint32_t last = std::exchange(tick, pass.tick() + 1);
+    return last == 0 ? first : last == tick ? repeat : last + 1 == tick ? next : gap;
+  }
+
+  std::uint32_t tick = 0;
+};
+
+struct CurveId {
+  std::uint64_t key = 0;
+};
+
+struct CurveValues;
+
+/// Changes a pose's curves. It runs whether or not the bones are computed, and only reads state.
+class LISSOM_API CurvePass : public NodePass {
+ public:
+  CurvePass(const NodePass& pass, CurveValues& curves) noexcept : NodePass(pass), curves_(&curves) {}
+
+  /// 0 for a curve that the pose lacks.
+  float curve(CurveId id) const noexcept;
+  void set_curve(CurveId id, float value) noexcept;
+  void swap_curves(CurveId a, CurveId b) noexcept;
+
+ private:
+  CurveValues* curves_;
+};
+
+class InspectPass : public NodePass {
+ public:
+  InspectPass(const NodePass& pass, Inspector& inspector, std::span<const Matrix> matrices) noexcept
+      : NodePass(pass), out(inspector), model(matrices) {}
+
+  Inspector& out;
+  std::span<const Matrix> model;  ///< The pose shown, by BoneIndex.
+};
+
+}  // namespace lissom

@@ -1,0 +1,36 @@
+#pragma once
+// Plays a script, as `lissom run` does. Part of lissom::authoring.
+#include <memory>
+#include <string>
+
+#include "lissom/character.hpp"
+#include "lissom/graph_file.hpp"
+
+namespace lissom {
+
+struct ScriptData;
+
+/// Timed inputs for a character; see docs/scripts.md. Immutable and cheap to copy, for any thread.
+class LISSOM_API Script {
+ public:
+  /// Every name in it is checked against `graph`, and the graphs that it links are loaded. An error names the
+  /// line.
+  static Result<Script> load(const std::string& path, const Graph& graph,
+                             const GraphFileOptions& options = {});
+  static Result<Script> parse(std::string_view json, const std::string& path, const Graph& graph,
+                              const GraphFileOptions& options = {});
+
+  /// Does nothing.
+  Script() = default;
+
+  /// If not, root motion should move the character: see CharacterOptions::apply_root_motion.
+  bool has_path() const noexcept;
+  /// Call before the frame at `time`: gives the character the steps after `previous_time` and up to `time`,
+  /// and its place on the path. For the first frame, `previous_time` is below 0.
+  Status apply(Character& character, double previous_time, double time) const;
+
+ private:
+  std::shared_ptr<const ScriptData> data_;
+};
+
+}  // namespace lissom

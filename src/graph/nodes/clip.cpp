@@ -1,0 +1,67 @@
+#include "graph/playback_fields.hpp"
+
+namespace lissom {
+namespace {
+
+struct ClipPlayer {
+  static constexpr std::string_view name = "clip", doc = "Plays a clip.";
+  struct Settings {
+    Playback playback;
+    PlaybackFields common;
+    Expression start;
+    bool ping_pong = false;
+  };
+  using State = Playhead;
+
+  static void describe(Fields& fields, Settings& settings) {
+    fields.clip(required("clip", "What to play."), settings.playback.clip);
+    fields.expression({"start", "Seconds into the clip at which it starts."}, settings.start);
+    fields.flag({"ping_pong", "Plays forwards, then backwards, for ever."}, settings.ping_pong);
+    settings.common.describe(fields);
+  }
+
+  static void prepare(Settings& settings, NodeBuilder& builder) {
+    const PlaybackFields& common = settings.common;
+    if (settings.ping_pong && (!common.sync.empty() || !common.loop)) {
+      builder.error("ping_pong", Error(ErrorCode::bad_input,
+                                       "a ping-pong clip always loops, and cannot be in a sync group"));
+    }
+    settings.playback.looping = settings.ping_pong ? Looping::ping_pong
+                                : common.loop      ? Looping::loop
+                                                   : Looping::once;
+    settings.playback.role = common.role;
+    if (!common.sync.empty()) settings.playback.group = builder.sync_group(common.sync);
+  }
+
+  static void weigh(const Settings& settings, State& playhead, WeightPass& pass) {
+    if (settings.common.restarts(playhead, pass)) playhead = {};
+    Playback playback = settings.playback;
+    playback.rate = pass.get(settings.common.rate);
+    if (playhead.tick == 0) playback.start = pass.get(settings.start);
+    pass.play(playhead, playback);
+  }
+
+  static double clip_time(const Settings& settings, const State& playhead) {
+    if (!settings.ping_pong) return playhead.time;
+    return math::min(playhead.time, 2.0 * clip_of(settings.playback.clip).duration() - playhead.time);
+  }
+
+  static PoseId emit(const Settings& settings, const State& playhead, TaskPass& pass) {
+    return pass.clip(settings.playback.clip, clip_time(settings, playhead));
+  }
+
+  static Playhead& playhead(const Settings& /*settings*/, State& state, const NodePass& /*pass*/) {
+    return state;
+  }
+
+  static void inspect(const Settings& settings, const State& playhead, InspectPass& pass) {
+    pass.out.text("clip", clip_of(settings.playback.clip).name());
+    pass.out.number("time", clip_time(settings, playhead));
+  }
+};
+
+}  // namespace
+
+extern const NodeType clip_node = node_type<ClipPlayer>();
+
+}  // namespace lissom

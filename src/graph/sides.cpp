@@ -1,0 +1,39 @@
+#include "graph/sides.hpp"
+
+#include <algorithm>
+
+namespace lissom {
+namespace {
+
+bool is_lower(char letter) { return letter >= 'a' && letter <= 'z'; }
+bool is_upper(char letter) { return letter >= 'A' && letter <= 'Z'; }
+
+/// Whether one word ends just before `at` and another may begin there.
+bool is_boundary(std::string_view name, std::size_t at) {
+  if (at == 0 || at >= name.size()) return true;
+  const char before = name[at - 1], after = name[at];
+  if (is_lower(after)) return !is_lower(before) && !is_upper(before);
+  return !is_upper(after) || !is_upper(before) || (at + 1 < name.size() && is_lower(name[at + 1]));
+}
+
+}  // namespace
+
+std::string_view other_side(std::string_view name, std::span<char> buffer) noexcept {
+  constexpr std::string_view words[] = {"left",  "right", "Left", "Right", "LEFT",
+                                        "RIGHT", "l",     "r",    "L",     "R"};
+  for (std::size_t index = 0; index < std::size(words); ++index) {
+    const std::string_view word = words[index], other = words[index ^ 1];
+    for (std::size_t at = name.find(word); at != std::string_view::npos; at = name.find(word, at + 1)) {
+      // A whole word may run on in lower case, as in "leftfoot"; a lone letter may not.
+      if (!is_boundary(name, at) || (word.size() == 1 && !is_boundary(name, at + 1))) continue;
+      if (name.size() + 1 > buffer.size()) return name;
+      char* end = std::copy_n(name.data(), at, buffer.data());
+      end = std::copy(other.begin(), other.end(), end);
+      end = std::copy(name.data() + at + word.size(), name.data() + name.size(), end);
+      return {buffer.data(), static_cast<std::size_t>(end - buffer.data())};
+    }
+  }
+  return name;
+}
+
+}  // namespace lissom
