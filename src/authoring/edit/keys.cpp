@@ -116,6 +116,16 @@ void collapse_if_constant(Keys& keys, std::size_t width) {
   keys = {Interpolation::linear, {keys.times[0]}, {keys.values.begin(), second}};
 }
 
+void collapse_constants(BoneTrack& track) {
+  collapse_if_constant(track.translation, 3);
+  collapse_if_constant(track.rotation, 4);
+  collapse_if_constant(track.scale, 3);
+}
+
+bool is_empty(const BoneTrack& track) {
+  return track.translation.empty() && track.rotation.empty() && track.scale.empty();
+}
+
 Keys fit_numbers(std::span<const Moment> moments, const std::function<float(double)>& value,
                  float tolerance) {
   return fit(moments, value, tolerance);

@@ -41,6 +41,8 @@ void append(Keys& keys, float time, Quat value);
 
 /// Leaves one key of linear keys that never change, `width` numbers each.
 void collapse_if_constant(Keys& keys, std::size_t width);
+void collapse_constants(BoneTrack& track);
+bool is_empty(const BoneTrack& track);
 
 /// Linear keys at the moments, and between them wherever it takes more to stay within `tolerance` (in the
 /// value's own unit; radians for rotations).

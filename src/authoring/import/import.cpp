@@ -19,6 +19,10 @@ struct Format {
 constexpr Format formats[] = {
     {"glTF", import_gltf, false, [](std::string_view start) { return start.starts_with("glTF"); }},
     {"glTF", import_gltf, true, [](std::string_view start) { return start.starts_with('{'); }},
+    {"FBX", import_fbx, false,
+     [](std::string_view start) { return start.starts_with("Kaydara FBX Binary"); }},
+    {"FBX", import_fbx, true, looks_like_fbx_text},
+    {"BVH", import_bvh, true, looks_like_bvh},
 };
 
 struct Stranger {

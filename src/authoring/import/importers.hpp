@@ -26,6 +26,12 @@ struct ImportSource {
 // rest to finish_model. Without `options.meshes` it still reads positions, weights and morphs, for the
 // bounds.
 Result<Model> import_gltf(const ImportSource& source);
+Result<Model> import_fbx(const ImportSource& source);
+Result<Model> import_bvh(const ImportSource& source);
+
+/// Given the start of a text file, in lower case and without leading spaces.
+bool looks_like_fbx_text(std::string_view start);
+bool looks_like_bvh(std::string_view start);
 
 /// By their index in `names`, an empty name becomes "#INDEX", and shared ones "NAME#INDEX"; but if just one
 /// of those that share a name is `favoured` (a skin's joint), it keeps the name.
