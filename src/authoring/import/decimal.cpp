@@ -37,8 +37,8 @@ double scaled(double value, std::int64_t exponent) {
 
 std::optional<double> not_finite(std::string_view word) {
   const std::string name = lower_case(word.substr(0, 12));
-  if (name == "inf" || name == "infinity" || name.starts_with("1.#inf")) return INFINITY;
-  if (name == "nan" || name.starts_with("nan(") || name.starts_with("1.#")) return NAN;
+  if (name == "inf" || name == "infinity" || name.find(".#inf") == 1) return INFINITY;
+  if (name.find("nan") <= 1 || name.find(".#") == 1) return NAN;
   return {};
 }
 

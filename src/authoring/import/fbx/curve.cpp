@@ -64,13 +64,16 @@ struct Chord {
 double automatic_slope(const Curve::Key& key, Chord in, Chord out, std::uint32_t flags, double bias_percent) {
   const auto flat = [](Chord chord) { return chord.exists() && chord.rise == 0; };
   if ((flags & clamped) && (flat(in) || flat(out))) return 0;
-  if (!in.exists() || !out.exists()) return flags & no_overshoot ? 0 : in.slope() + out.slope();
+  // MotionBuilder stores steep handles as a bias beyond 500, which adds to the slope outright.
+  const double excess = flags & time_independent ? 0 : std::max(std::fabs(bias_percent) / 100 - 5, 0.0), boost = 40 * excess * excess;
+  if (!in.exists() || !out.exists()) return flags & no_overshoot ? 0 : in.slope() + out.slope() + std::copysign(boost, bias_percent);
   const double seconds = in.seconds + out.seconds;
   double slope = (in.rise + out.rise) / seconds;
   if (!(flags & time_independent)) {
     const double parabola = (in.slope() * out.seconds + out.slope() * in.seconds) / seconds;
     slope = (slope + parabola) / 2;
-    slope += ((bias_percent > 0 ? out : in).slope() - slope) * std::fabs(bias_percent) / 100;
+    const double pull = (bias_percent > 0 ? out : in).slope() - slope;
+slope += pull * std::fabs(bias_percent) / 100 + std::copysign(boost, std::fabs(pull) > 1e-5 ? pull : bias_percent);
   }
   if (!(flags & no_overshoot)) return slope;
   if (!(in.rise * slope > 0 && out.rise * slope > 0 && key.in.weight > 0 && key.out.weight > 0)) return 0;

@@ -65,7 +65,8 @@ bool parse_number(std::string_view word, Value& value) {
 Status Document::parse() {
   binary_ = bytes_.starts_with("Kaydara FBX Binary");
   LISSOM_TRY(binary_ ? parse_binary() : parse_text());
-  for (const std::string_view part : {"Objects", "Connections"}) {
+  // Text has no mark at its end, so the last section that matters stands in for one.
+for (const std::string_view part : {"Objects", binary_ ? "Objects" : "Connections"}) {
     if (!root_.child(part)) return Error(ErrorCode::bad_input, path_, ": the file has no ", part, " section; is it cut short?");
   }
   return {};

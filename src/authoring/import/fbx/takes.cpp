@@ -257,9 +257,11 @@ class Take {
         append(clip.curves[i].keys, times.back(), shapes[i]->weight(value_at(morphs_[shapes[i]->channel], translation, 0, {}, time)[0]));
       }
     };
-    for (const auto [time, jump] : samples) {
+    double previous = start_;
+for (const auto [time, jump] : samples) {
       // A jump comes a hair early, so that its own frame is past it however that frame's time is rounded.
-      if (jump) add_keys(time - 1e-5, time - 2.1e-4);
+      if (jump) add_keys(time - 1e-5, std::max(time - 2.1e-4, previous));
+previous = time;
       add_keys(jump ? time - 1e-5 : time, time);
     }
     if (!job_.sheared) job_.sheared = inheritance.sheared();
