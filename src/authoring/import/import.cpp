@@ -1,6 +1,5 @@
-#include <exception>
-
 #include "authoring/import/importers.hpp"
+#include "authoring/io/guarded.hpp"
 #include "authoring/io/text.hpp"
 #include "base/float_mode.hpp"
 #include "base/try.hpp"
@@ -18,7 +17,10 @@ struct Format {
 
 constexpr Format formats[] = {
     {"glTF", import_gltf, false, [](std::string_view start) { return start.starts_with("glTF"); }},
-    {"glTF", import_gltf, true, [](std::string_view start) { return start.starts_with('{'); }},
+    {"glTF", import_gltf, true,
+     [](std::string_view start) {
+       return start.starts_with('{') || start.starts_with("//") || start.starts_with("/*");
+     }},
     {"FBX", import_fbx, false,
      [](std::string_view start) { return start.starts_with("Kaydara FBX Binary"); }},
     {"FBX", import_fbx, true, looks_like_fbx_text},
@@ -79,18 +81,6 @@ Result<Model> read_any(std::span<const std::byte> bytes, const std::string& path
     return model;
   }
   return unreadable(as_text(head), text_start).in(path);
-}
-
-/// The standard library throws when memory runs out, and the host's callbacks may throw anything.
-template <class Work>
-Result<Model> guarded(const std::string& path, const Work& work) {
-  try {
-    return work();
-  } catch (const std::bad_alloc&) {
-    return Error(ErrorCode::out_of_memory, path, ": out of memory");
-  } catch (const std::exception& failure) {
-    return Error(ErrorCode::bad_input, path, ": ", failure.what());
-  }
 }
 
 }  // namespace

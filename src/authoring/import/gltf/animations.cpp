@@ -57,10 +57,14 @@ class ClipBuilder {
     const std::size_t width = is_weights ? 1 : target.path == Path::rotation ? 4 : 3;
     LISSOM_LET(keys, read_keys(import_, sampler, width, is_weights ? curves.size() : 1));
     if (keys.empty()) return {};
-    RawClip channel{.name = clip_.name.substr(0, 200)};
+    RawClip channel;
     LISSOM_TRY(
         sampler.check(is_weights ? split(curves, keys, channel) : place(target, std::move(keys), channel)));
-    LISSOM_TRY(sampler.check(validate(channel)));
+    if (const Status sound = validate(channel); !sound) {
+      // The sampler's label names the clip already.
+      const std::string_view cause = sound.error().message();
+      return sampler.fault(cause.substr(cause.find(": ") + 2));
+    }
     is_weights ? merge_curves(target.node, channel.curves) : merge_track(target, channel.tracks[0]);
     return {};
   }

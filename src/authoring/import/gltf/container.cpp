@@ -4,6 +4,7 @@
 
 #include "authoring/import/gltf/file.hpp"
 #include "authoring/import/gltf/meshopt.hpp"
+#include "authoring/io/base64.hpp"
 #include "authoring/io/text.hpp"
 #include "base/try.hpp"
 
@@ -53,13 +54,6 @@ Result<Chunks> split_glb(ByteSpan bytes) {
   return chunks;
 }
 
-int base64_digit(char letter) {
-  if (letter >= 'A' && letter <= 'Z') return letter - 'A';
-  if (letter >= 'a' && letter <= 'z') return letter - 'a' + 26;
-  if (letter >= '0' && letter <= '9') return letter - '0' + 52;
-  return letter == '+' || letter == '-' ? 62 : letter == '/' || letter == '_' ? 63 : -1;
-}
-
 Result<Bytes> decode_data_uri(std::string_view uri) {
   const std::size_t comma = uri.find(',');
   if (comma == std::string_view::npos) return Error(ErrorCode::bad_input, "its data URI has no comma");
@@ -68,17 +62,8 @@ Result<Bytes> decode_data_uri(std::string_view uri) {
     return Bytes(bytes_of(text).begin(), bytes_of(text).end());
   Bytes bytes;
   bytes.reserve(text.size() / 4 * 3 + 3);
-  std::uint32_t bits = 0, held = 0;
-  for (const char& letter : text) {
-    const int digit = base64_digit(letter);
-    if (digit < 0) {
-      if (std::string_view("= \t\r\n").find(letter) != std::string_view::npos) continue;
-      return Error(ErrorCode::bad_input, "its data URI is not base64 at character ", &letter - text.data());
-    }
-    bits = bits << 6 | static_cast<std::uint32_t>(digit);
-    held += 6;
-    if (held >= 8) bytes.push_back(static_cast<std::byte>(bits >> (held -= 8)));
-  }
+  if (const std::size_t read = append_base64(text, bytes); read < text.size())
+    return Error(ErrorCode::bad_input, "its data URI is not base64 at character ", read);
   return bytes;
 }
 

@@ -1,0 +1,306 @@
+// Copies a glTF file's JSON, changing only what refers to binary data or to the animation, and mending the
+// faults that are common in real files and that the validator would hold against the copy.
+#include <algorithm>
+#include <cstring>
+
+#include "authoring/export/scene.hpp"
+#include "base/try.hpp"
+
+namespace lissom {
+namespace {
+
+using Words = std::initializer_list<std::string_view>;
+
+bool is_among(std::string_view word, Words words) { return std::ranges::find(words, word) != words.end(); }
+
+/// Extensions whose data is not in the copy: it is decompressed, and has none of the old animations.
+bool is_spent(std::string_view extension) {
+  return is_among(extension, {"KHR_draco_mesh_compression", "KHR_meshopt_compression",
+                              "EXT_meshopt_compression", "KHR_animation_pointer"});
+}
+
+/// Any other extension may refer to accessors or views by number.
+bool refers_to_no_data(std::string_view extension) {
+  const Words prefixes = {"KHR_materials_",        "KHR_texture_", "EXT_texture_", "KHR_lights_",
+                          "KHR_mesh_quantization", "KHR_xmp",      "VRM"};
+  return is_spent(extension) || std::ranges::any_of(prefixes, [&](std::string_view prefix) {
+           return extension.starts_with(prefix);
+         });
+}
+
+std::size_t index_in(Json value, std::size_t count) {
+  const double number = value.number(-1);
+  return number >= 0 && number < static_cast<double>(count) ? static_cast<std::size_t>(number) : no_index;
+}
+
+class Copier {
+ public:
+  Copier(const Model& model, GlbBuilder& glb)
+      : model_(model), file_(*model.gltf), glb_(glb), out_(glb.json()) {}
+
+  Result<SceneNodes> copy(bool wrap) {
+    const Json root = file_.root();
+    numbers_.assign(file_.accessors.size(), no_index);
+    bone_of_node_.resize(file_.nodes.size());
+    for (std::size_t bone = 0; bone < model_.bones.size(); ++bone)
+      bone_of_node_[file_.node_of_bone[bone]] = BoneIndex(bone);
+    bool keeps_numbers = false;
+    for (const Json extension : root["extensionsUsed"])
+      keeps_numbers = keeps_numbers || !refers_to_no_data(extension.string());
+    if (keeps_numbers) keep_all_data();
+
+    copy_members(root, {"accessors", "animations", "buffers", "bufferViews", "extensionsRequired",
+                        "extensionsUsed", "images", "meshes", "nodes", "scene", "scenes", "skins"});
+    copy_extension_names(root["extensionsUsed"]);
+    copy_extension_names(root["extensionsRequired"]);
+    copy_list(file_.image_list, &Copier::copy_image);
+    copy_list(file_.meshes, &Copier::copy_mesh);
+    copy_list(file_.skins, &Copier::copy_skin);
+    copy_nodes_and_scenes(wrap);
+    for (const Kept& kept : kept_) LISSOM_TRY(copy_accessor(kept));
+    return SceneNodes{file_.node_of_bone, file_.curves_of_node, wrap ? file_.nodes.size() : no_index};
+  }
+
+ private:
+  struct Kept {
+    std::size_t accessor = 0;
+    ViewTarget target = ViewTarget::other;
+    bool needs_bounds = false, holds_all_weights = false;
+  };
+
+  /// Empty lists, nulls and indices of -1 are left out too: glTF forbids them, but exporters write them.
+  void copy_members(Json object, Words except) {
+    if (!object.is(JsonKind::object)) return;
+    for (const Json member : object) {
+      if (is_among(member.key(), except) || member.is(JsonKind::null) ||
+          (member.is(JsonKind::array) && member.size() == 0))
+        continue;
+      if (member.number() == -1 && is_among(member.key(), {"mesh", "skin", "camera", "material"})) continue;
+      if (member.key() != "extensions") {
+        out_.member(member.key(), member);
+        continue;
+      }
+      bool is_open = false;
+      for (const Json extension : member) {
+        if (is_spent(extension.key())) continue;
+        if (!std::exchange(is_open, true)) out_.key("extensions").object();
+        out_.member(extension.key(), extension);
+      }
+      if (is_open) out_.end();
+    }
+  }
+
+  void copy_extension_names(Json names) {
+    bool is_open = false;
+    for (const Json name : names) {
+      if (is_spent(name.string())) continue;
+      if (!std::exchange(is_open, true)) out_.key(names.key()).array();
+      out_.value(name);
+    }
+    if (is_open) out_.end();
+  }
+
+  void copy_list(const GltfList& list, void (Copier::*copy_item)(std::size_t)) {
+    if (list.size() == 0) return;
+    out_.key(list.items.key()).array();
+    for (std::size_t i = 0; i < list.size(); ++i) {
+      out_.object();
+      (this->*copy_item)(i);
+      out_.end();
+    }
+    out_.end();
+  }
+
+  void keep_all_data() {
+    for (std::size_t i = 0; i < file_.view_list.size(); ++i)
+      glb_.add_view(file_.views[i].bytes, ViewTarget::other, file_.views[i].stride);
+    for (std::size_t i = 0; i < numbers_.size(); ++i) {
+      numbers_[i] = i;
+      kept_.push_back({i});
+    }
+  }
+
+  /// Writes the member `reference` with the accessor's new number.
+  void refer(Json reference, ViewTarget target, bool holds_all_weights = false) {
+    const std::size_t old = index_in(reference, numbers_.size());
+    if (old == no_index) return;
+    if (numbers_[old] == no_index) {
+      numbers_[old] = kept_.size();
+      kept_.push_back({old});
+    }
+    Kept& kept = kept_[numbers_[old]];
+    kept = {old, target, kept.needs_bounds || reference.key() == "POSITION", holds_all_weights};
+    out_.member(reference.key(), numbers_[old]);
+  }
+
+  void copy_attributes(Json attributes) {
+    out_.object();
+    for (const Json attribute : attributes)
+      refer(attribute, ViewTarget::vertices, attribute.key() == "WEIGHTS_0" && !attributes["WEIGHTS_1"]);
+    out_.end();
+  }
+
+  void copy_image(std::size_t index) {
+    copy_members(file_.image_list[index], {"uri", "bufferView", "mimeType"});
+    glb_.embed_image(file_.images[index], file_.image_list[index]["mimeType"].string());
+  }
+
+  void copy_mesh(std::size_t index) {
+    copy_members(file_.meshes[index], {"primitives"});
+    out_.key("primitives").array();
+    for (const Json primitive : file_.meshes[index]["primitives"]) {
+      out_.object();
+      copy_members(primitive, {"attributes", "indices", "targets"});
+      refer(primitive["indices"], ViewTarget::indices);
+      out_.key("attributes");
+      copy_attributes(primitive["attributes"]);
+      if (primitive["targets"].size() > 0) {
+        out_.key("targets").array();
+        for (const Json target : primitive["targets"]) copy_attributes(target);
+        out_.end();
+      }
+      out_.end();
+    }
+    out_.end();
+  }
+
+  void copy_skin(std::size_t index) {
+    const Json skin = file_.skins[index];
+    copy_members(skin, {"inverseBindMatrices", "skeleton"});
+    refer(skin["inverseBindMatrices"], ViewTarget::other);
+    const std::size_t top = index_in(skin["skeleton"], bone_of_node_.size());
+    if (top == no_index || !bone_of_node_[top]) return;
+    std::vector<bool> is_below(model_.bones.size());
+    for (std::size_t bone = 0; bone < is_below.size(); ++bone) {
+      const BoneIndex parent = model_.bones[bone].parent;
+      is_below[bone] = bone == bone_of_node_[top].value || (parent && is_below[parent.value]);
+    }
+    bool holds_all = true;
+    for (const Json joint : skin["joints"])
+      holds_all = holds_all && is_below[bone_of_node_[index_in(joint, bone_of_node_.size())].value];
+    if (holds_all) out_.member("skeleton", top);
+  }
+
+  void copy_node(std::size_t index) {
+    out_.object();
+    // An animated node may not have a matrix.
+    if (const BoneIndex bone = bone_of_node_[index]) {
+      copy_members(file_.nodes[index], {"matrix", "translation", "rotation", "scale"});
+      write_transform(out_, model_.bones[bone.value].rest);
+    } else {
+      copy_members(file_.nodes[index], {});
+    }
+    out_.end();
+  }
+
+  void copy_nodes_and_scenes(bool wrap) {
+    const Json scenes = file_.root()["scenes"];
+    const std::size_t chosen = index_in(file_.root()["scene"], scenes.size());
+    const Json scene = scenes.at(chosen == no_index ? 0 : chosen);
+    std::vector<bool> is_shown(file_.nodes.size(), scene["nodes"].size() == 0), is_child(file_.nodes.size());
+    for (const Json node : scene["nodes"]) is_shown[index_in(node, is_shown.size())] = true;
+    out_.key("nodes").array();
+    for (std::size_t i = 0; i < file_.nodes.size(); ++i) {
+      copy_node(i);
+      for (const Json child : file_.nodes[i]["children"]) is_child[index_in(child, is_child.size())] = true;
+    }
+    // One scene, with every bone in it. A skinned mesh follows its joints, and glTF wants it left at the top.
+    std::vector<std::size_t> top, wrapped;
+    for (std::size_t i = 0; i < file_.nodes.size(); ++i) {
+      if (is_child[i] || (!is_shown[i] && !bone_of_node_[i])) continue;
+      (wrap && (bone_of_node_[i] || !file_.nodes[i]["skin"]) ? wrapped : top).push_back(i);
+    }
+    if (wrap) {
+      write_wrapper(out_, wrapped, file_.node_names);
+      top.push_back(file_.nodes.size());
+    }
+    out_.end().member("scene", 0).key("scenes").array().object();
+    copy_members(scene, {"nodes"});
+    out_.key("nodes").array();
+    for (const std::size_t node : top) out_.value(node);
+    out_.end().end().end();
+  }
+
+  /// The elements in a view of their own.
+  std::size_t copy_elements(GltfSlice slice, std::size_t count, std::size_t size, bool strided,
+                            ViewTarget target) {
+    const GltfView& view = file_.views[slice.view];
+    const std::size_t from = strided ? std::max(view.stride, size) : size,
+                      to = target == ViewTarget::vertices ? (size + 3) / 4 * 4 : size;
+    Bytes bytes(count * to);
+    for (std::size_t i = 0; i < count; ++i)
+      std::memcpy(&bytes[i * to], &view.bytes[slice.offset + i * from], size);
+    return glb_.add_view(bytes, target, to == size ? 0 : to);
+  }
+
+  /// Whether any needed it.
+  static bool normalize_weights(std::span<float> weights) {
+    bool changed = false;
+    for (std::size_t i = 0; i < weights.size(); i += 4) {
+      const float sum = weights[i] + weights[i + 1] + weights[i + 2] + weights[i + 3];
+      if (std::fabs(sum - 1) < 2e-7F) continue;
+      changed = true;
+      for (std::size_t j = 0; j < 4; ++j)
+        weights[i + j] = sum > 0 ? weights[i + j] / sum : j == 0 ? 1.0F : 0.0F;
+    }
+    return changed;
+  }
+
+  Status copy_accessor(const Kept& kept) {
+    const GltfAccessor& old = file_.accessors[kept.accessor];
+    LISSOM_TRY(budget_.take_bytes(old.count, old.width() * sizeof(float), "copying its accessors"));
+    std::vector<float> numbers;
+    if (kept.holds_all_weights && old.width() == 4) {
+      numbers.resize(old.count * 4);
+      unpack(file_, old, numbers.data());
+      if (normalize_weights(numbers)) {
+        glb_.add_accessor(std::as_bytes(std::span(numbers)), Component::f32, 4, kept.target);
+        return {};
+      }
+    }
+    GltfAccessor copy = old;
+    if (old.data.view != no_index)
+      copy.data = {copy_elements(old.data, old.count, old.element_size(), true, kept.target)};
+    JsonWriter& out = glb_.open_accessor(copy);
+    for (const Json member : old.json) {
+      if (is_among(member.key(), {"name", "extras", "extensions"})) out.member(member.key(), member);
+    }
+    if (old.sparse_count > 0) {
+      out.key("sparse").object().member("count", old.sparse_count).key("indices").object();
+      out.member("componentType", static_cast<int>(old.sparse_type));
+      out.member("bufferView", copy_elements(old.sparse_indices, old.sparse_count, size_of(old.sparse_type),
+                                             false, ViewTarget::other));
+      out.end().key("values").object();
+      out.member("bufferView", copy_elements(old.sparse_values, old.sparse_count, old.element_size(), false,
+                                             ViewTarget::other));
+      out.end().end();
+    }
+    // Decompression moves the bounds a little. They are of the numbers as they are stored.
+    if (kept.needs_bounds || (old.json["min"] && old.type == Component::f32)) {
+      GltfAccessor stored = old;
+      stored.normalized = false;
+      numbers.resize(old.count * old.width());
+      unpack(file_, stored, numbers.data());
+      write_bounds(out, numbers, old.width());
+    }
+    out.end();
+    return {};
+  }
+
+  const Model& model_;
+  const GltfFile& file_;
+  GlbBuilder& glb_;
+  JsonWriter& out_;
+  ImportBudget budget_;
+  std::vector<BoneIndex> bone_of_node_;
+  std::vector<std::size_t> numbers_;  ///< Each old accessor's place in `kept_`, which is its new number.
+  std::vector<Kept> kept_;
+};
+
+}  // namespace
+
+Result<SceneNodes> carry_over_scene(const Model& model, bool wrap, GlbBuilder& glb) {
+  return Copier(model, glb).copy(wrap);
+}
+
+}  // namespace lissom
