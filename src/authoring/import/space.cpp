@@ -43,7 +43,8 @@ Quat turn_about(int axis, double degrees) {
   if (degrees == 0) return {};
   const double half = degrees * (math::pi / 360);
   const auto sine = static_cast<float>(math::sin(half));
-  return {axis == 0 ? sine : 0, axis == 1 ? sine : 0, axis == 2 ? sine : 0, static_cast<float>(math::cos(half))};
+  return {axis == 0 ? sine : 0, axis == 1 ? sine : 0, axis == 2 ? sine : 0,
+          static_cast<float>(math::cos(half))};
 }
 
 void convert_space(Model& model, double unit, Vec3 up) {

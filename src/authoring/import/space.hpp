@@ -7,8 +7,8 @@ namespace lissom {
 /// A turn about axis 0, 1 or 2.
 Quat turn_about(int axis, double degrees);
 
-/// Multiplies every length by `unit`, and turns the roots so that the axis `up` becomes Y. Bones keep their own
-/// axes and scales. Their names must be unique.
+/// Multiplies every length by `unit`, and turns the roots so that the axis `up` becomes Y. Bones keep their
+/// own axes and scales. Their names must be unique.
 void convert_space(Model& model, double unit, Vec3 up);
 
 }  // namespace lissom

@@ -108,12 +108,14 @@ class Reader {
     return placed(Error(ErrorCode::bad_input, parts...));
   }
   Error expected(std::string_view what, std::string_view found) const {
-    return found.empty() ? fault("the file ends where ", what, " should be") : fault("expected ", what, ", not ", Quoted{found});
+    return found.empty() ? fault("the file ends where ", what, " should be")
+                         : fault("expected ", what, ", not ", Quoted{found});
   }
 
   Result<double> number(std::string_view what) {
     const std::string_view word = words_.next();
-    const std::optional<double> value = parse_decimal(word.ends_with(',') ? word.substr(0, word.size() - 1) : word);
+    const std::optional<double> value =
+        parse_decimal(word.ends_with(',') ? word.substr(0, word.size() - 1) : word);
     if (!value || !(std::fabs(*value) < 1e30)) return expected(what, word);
     return *value;
   }
@@ -124,11 +126,14 @@ class Reader {
     }
     return {};
   }
-  Status need(std::string_view word) { return words_.take(word) ? Status{} : expected(fmt::format("\"{}\"", word), words_.next()); }
+  Status need(std::string_view word) {
+    return words_.take(word) ? Status{} : expected(fmt::format("\"{}\"", word), words_.next());
+  }
 
   Status read_channels(Joint& joint) {
     LISSOM_LET(count, number("the number of channels"));
-    if (count < 0 || count > 9 || !joint.channels.empty()) return fault("a joint has one list of at most 9 channels");
+    if (count < 0 || count > 9 || !joint.channels.empty())
+      return fault("a joint has one list of at most 9 channels");
     joint.first_column = columns_;
     for (int i = 0; i < static_cast<int>(count); ++i, ++columns_) {
       const std::string_view word = words_.next();
@@ -159,7 +164,8 @@ class Reader {
     BoneIndex open;
     for (;;) {
       if (words_.take("root") || words_.take("joint")) {
-        if (joints_.size() == max_bones) return placed(Error(ErrorCode::over_limit, "more than the limit of ", max_bones, " bones"));
+        if (joints_.size() == max_bones)
+          return placed(Error(ErrorCode::over_limit, "more than the limit of ", max_bones, " bones"));
         model_.bones.push_back({std::string(words_.name()), open});
         open = BoneIndex(joints_.size());
         joints_.emplace_back();
@@ -198,12 +204,16 @@ class Reader {
     const std::size_t header_line = words_.line();
     LISSOM_LET(frames, count_frames());
     if (stated_frames && *stated_frames != static_cast<double>(frames)) {
-      model_.notes.push_back(fmt::format("the header says {} frames, but the file holds {}", *stated_frames, frames));
+      model_.notes.push_back(
+          fmt::format("the header says {} frames, but the file holds {}", *stated_frames, frames));
     }
     if (frames == 0) return {};
-    if (frames > 1 && !(*frame_time > 0)) return placed(Error(ErrorCode::bad_input, "the frame time must be above 0"), header_line);
+    if (frames > 1 && !(*frame_time > 0))
+      return placed(Error(ErrorCode::bad_input, "the frame time must be above 0"), header_line);
     if (const double seconds = *frame_time * (frames - 1); seconds > max_import_seconds) {
-      return placed(Error(ErrorCode::over_limit, "the clip lasts ", seconds, " seconds; the limit is ", max_import_seconds), header_line);
+      return placed(Error(ErrorCode::over_limit, "the clip lasts ", seconds, " seconds; the limit is ",
+                          max_import_seconds),
+                    header_line);
     }
     return read_frames(frames, frames > 1 ? *frame_time : 0);
   }
@@ -217,11 +227,15 @@ class Reader {
       more = !ahead.next().empty();
       if (more && ahead.line() == line) continue;
       if (first_row == 0) first_row = in_line;
-      // Some tools wrap each frame over several lines. Otherwise a row of the wrong length would shift the rest.
+      // Some tools wrap each frame over several lines. Otherwise a row of the wrong length would shift the
+      // rest.
       const bool wrapped = first_row < columns_, cut_short = !more && in_line < columns_ && total > in_line;
       const bool last_whole = more || total >= columns_ || total == 0;
-      if (in_line % columns_ != 0 && !cut_short && !(wrapped && last_whole && in_line <= columns_ - (total - in_line) % columns_)) {
-        return placed(Error(ErrorCode::bad_input, "this row has ", in_line, " numbers, but there are ", columns_, " channels"), line);
+      if (in_line % columns_ != 0 && !cut_short &&
+          !(wrapped && last_whole && in_line <= columns_ - (total - in_line) % columns_)) {
+        return placed(Error(ErrorCode::bad_input, "this row has ", in_line, " numbers, but there are ",
+                            columns_, " channels"),
+                      line);
       }
       line = ahead.line();
       in_line = 0;
@@ -231,11 +245,14 @@ class Reader {
     for (const Joint& joint : joints_) {
       for (const Kind kind : {position, rotation, scale}) tracks += has(joint, kind) ? 1 : 0;
     }
-    if (const Status room = ImportBudget().take_keys(std::uint64_t{frames} * tracks); !room) return placed(room.error());
+    if (const Status room = ImportBudget().take_keys(std::uint64_t{frames} * tracks); !room)
+      return placed(room.error());
     return frames;
   }
 
-  static bool has(const Joint& joint, Kind kind) { return std::ranges::count(joint.channels, kind, &Channel::kind) > 0; }
+  static bool has(const Joint& joint, Kind kind) {
+    return std::ranges::count(joint.channels, kind, &Channel::kind) > 0;
+  }
 
   static void add_keys(const Joint& joint, Transform pose, const double* row, float time, BoneTrack& track) {
     const double* value = row + joint.first_column;
@@ -263,7 +280,8 @@ class Reader {
         value = read;
       }
       clip.duration = static_cast<float>(frame * frame_time);
-      for (std::size_t i = 0; i < joints_.size(); ++i) add_keys(joints_[i], model_.bones[i].rest, row.data(), clip.duration, clip.tracks[i]);
+      for (std::size_t i = 0; i < joints_.size(); ++i)
+        add_keys(joints_[i], model_.bones[i].rest, row.data(), clip.duration, clip.tracks[i]);
       if (frame % 256 == 0) source_.report(words_.progress());
     }
     if (!words_.next().empty()) model_.notes.emplace_back("the last frame is cut short, and was left out");
@@ -286,7 +304,8 @@ Result<Model> import_bvh(const ImportSource& source) { return Reader(source).rea
 
 bool looks_like_bvh(std::string_view start) {
   Words words(start);
-  return words.take("hierarchy") || (words.next() == "root" && start.find("offset") != std::string_view::npos);
+  return words.take("hierarchy") ||
+         (words.next() == "root" && start.find("offset") != std::string_view::npos);
 }
 
 }  // namespace lissom

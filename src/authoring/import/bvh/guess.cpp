@@ -16,7 +16,8 @@ struct Unit {
   double metres;
 };
 
-constexpr Unit usual_units[] = {{"metres", 1}, {"decimetres", 0.1}, {"inches", 0.0254}, {"centimetres", 0.01}, {"millimetres", 0.001}};
+constexpr Unit usual_units[] = {
+    {"metres", 1}, {"decimetres", 0.1}, {"inches", 0.0254}, {"centimetres", 0.01}, {"millimetres", 0.001}};
 /// The CMU database counts 0.45 units to the inch.
 constexpr Unit cmu_unit{"the CMU database's units", 0.0254 / 0.45};
 
@@ -26,7 +27,8 @@ struct Figure {
   Vec3 above_feet;  ///< From the feet to the mean of the joints; zero if no joint is named as a foot.
 };
 
-Figure measure(const Model& model, std::span<const EndSite> ends, const std::function<Transform(BoneIndex)>& local) {
+Figure measure(const Model& model, std::span<const EndSite> ends,
+               const std::function<Transform(BoneIndex)>& local) {
   // Joints above the first fork only place the body, and may be far from it.
   std::vector<int> children(model.bones.size());
   for (const ModelBone& bone : model.bones) {
@@ -47,12 +49,14 @@ Figure measure(const Model& model, std::span<const EndSite> ends, const std::fun
     figure.bounds = including(figure.bounds, at);
     all = all + at;
     const std::string name = lower_case(bone.name);
-    if (std::ranges::any_of(std::array{"foot", "ankle", "toe"}, [&](auto word) { return name.find(word) != name.npos; })) {
+    if (std::ranges::any_of(std::array{"foot", "ankle", "toe"},
+                            [&](auto word) { return name.find(word) != name.npos; })) {
       feet = feet + at;
       ++foot_count;
     }
   }
-  for (const EndSite& end : ends) figure.bounds = including(figure.bounds, transform_point(matrices[end.joint.value], end.offset));
+  for (const EndSite& end : ends)
+    figure.bounds = including(figure.bounds, transform_point(matrices[end.joint.value], end.offset));
   if (foot_count > 0) figure.above_feet = all * (1.0F / (matrices.size() - first)) - feet * (1 / foot_count);
   return figure;
 }
@@ -71,9 +75,11 @@ bool stands_on_z(std::span<const Figure> figures, const Figure& rest, float size
   }
   const float near_floor = 0.15F * size * figures.size();
   if (lean == Vec3{}) {
-    return figures.front().bounds.max.z > 0 && extent.z > 2 * std::max(extent.x, extent.y) && off_floor.z < near_floor && off_floor.y > off_floor.z;
+    return figures.front().bounds.max.z > 0 && extent.z > 2 * std::max(extent.x, extent.y) &&
+           off_floor.z < near_floor && off_floor.y > off_floor.z;
   }
-  const bool lies_down = rest.above_feet.y > std::fabs(rest.above_feet.z) && off_floor.y < near_floor && off_floor.z > near_floor;
+  const bool lies_down = rest.above_feet.y > std::fabs(rest.above_feet.z) && off_floor.y < near_floor &&
+                         off_floor.z > near_floor;
   return lean.z > 1.5F * std::fabs(lean.y) && !lies_down;
 }
 
@@ -97,11 +103,13 @@ void settle_space(Model& model, std::span<const EndSite> ends, const ImportOptio
   for (const RawClip& clip : model.clips) {
     const BoundClip bound(clip, model.bones, index_names(model.bones));
     for (int i = 0; i <= 32; ++i) {
-      figures.push_back(measure(model, ends, [&](BoneIndex bone) { return bound.local(bone, clip.duration * i / 32.0); }));
+      figures.push_back(
+          measure(model, ends, [&](BoneIndex bone) { return bound.local(bone, clip.duration * i / 32.0); }));
     }
   }
   std::vector<float> sizes;
-  std::ranges::transform(figures, std::back_inserter(sizes), [](const Figure& figure) { return math::max(0.0F, size_of(figure)); });
+  std::ranges::transform(figures, std::back_inserter(sizes),
+                         [](const Figure& figure) { return math::max(0.0F, size_of(figure)); });
   std::ranges::sort(sizes);
   const float size = sizes[sizes.size() * 3 / 4];
 
@@ -109,11 +117,15 @@ void settle_space(Model& model, std::span<const EndSite> ends, const ImportOptio
   if (unit == 0) {
     const Unit guess = likeliest_unit(model, size);
     unit = guess.metres;
-    model.notes.push_back(fmt::format("BVH states no unit: guessed {} ({:.4g} m), which makes the figure {:.2f} m; set \"unit\" (--unit) to overrule", guess.name, unit, size * unit));
+    model.notes.push_back(
+        fmt::format("BVH states no unit: guessed {} ({:.4g} m), which makes the figure {:.2f} m; set "
+                    "\"unit\" (--unit) to overrule",
+                    guess.name, unit, size * unit));
   }
   const bool z_up = options.up == UpAxis::guess ? stands_on_z(figures, rest, size) : options.up == UpAxis::z;
   if (options.up == UpAxis::guess) {
-    model.notes.push_back(fmt::format("BVH states no up axis: guessed {}; set \"up\" (--up) to overrule", z_up ? 'Z' : 'Y'));
+    model.notes.push_back(
+        fmt::format("BVH states no up axis: guessed {}; set \"up\" (--up) to overrule", z_up ? 'Z' : 'Y'));
   }
   convert_space(model, unit, z_up ? Vec3{0, 0, 1} : Vec3{0, 1, 0});
 }

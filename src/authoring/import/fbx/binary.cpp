@@ -17,7 +17,8 @@ class BinaryParser {
 
  private:
   Error cut_short(std::size_t end) const {
-    return document_.fault(at_, end == bytes_.size() ? "the file is cut short" : "a record runs past its end");
+    return document_.fault(at_,
+                           end == bytes_.size() ? "the file is cut short" : "a record runs past its end");
   }
   Result<std::string_view> take(std::uint64_t size, std::size_t end) {
     if (size > end - at_) return cut_short(end);
@@ -44,7 +45,8 @@ class BinaryParser {
     }
     LISSOM_LET(header, take(8, end));
     LISSOM_LET(items, take_counted(end));
-    return Value{.kind = document_.read_unsigned(&header[4], 4) == 0 ? Value::Kind::raw_array : Value::Kind::deflated_array,
+    return Value{.kind = document_.read_unsigned(&header[4], 4) == 0 ? Value::Kind::raw_array
+                                                                     : Value::Kind::deflated_array,
                  .element = type,
                  .count = static_cast<std::uint32_t>(document_.read_unsigned(header.data(), 4)),
                  .bytes = items};

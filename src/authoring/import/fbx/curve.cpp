@@ -42,9 +42,12 @@ Result<std::vector<Attributes>> read_attributes(Document& document, const Record
     Attributes attributes{static_cast<std::uint32_t>(flags[run])};
     for (std::size_t i = 0; i < 3 && 4 * run + i < data.size(); ++i) {
       const double number = data[4 * run + i];
-      attributes.data[i] = as_bits && number == std::floor(number) ? std::bit_cast<float>(static_cast<std::uint32_t>(to_integer(number))) : static_cast<float>(number);
+      attributes.data[i] = as_bits && number == std::floor(number)
+                               ? std::bit_cast<float>(static_cast<std::uint32_t>(to_integer(number)))
+                               : static_cast<float>(number);
     }
-    for (std::int64_t left = run < runs.size() ? runs[run] : 1; left > 0 && all.size() < keys; --left) all.push_back(attributes);
+    for (std::int64_t left = run < runs.size() ? runs[run] : 1; left > 0 && all.size() < keys; --left)
+      all.push_back(attributes);
   }
   all.resize(keys, all.empty() ? Attributes{} : all.back());
   return all;
@@ -55,7 +58,8 @@ struct Chord {
   double seconds = 0, rise = 0;
 
   Chord() = default;
-  Chord(const Curve::Key& from, const Curve::Key& to) : seconds(to.time - from.time), rise(to.value - from.value) {}
+  Chord(const Curve::Key& from, const Curve::Key& to)
+      : seconds(to.time - from.time), rise(to.value - from.value) {}
   bool exists() const { return seconds > 0; }
   double slope() const { return exists() ? rise / seconds : 0; }
 };
@@ -65,19 +69,23 @@ double automatic_slope(const Curve::Key& key, Chord in, Chord out, std::uint32_t
   const auto flat = [](Chord chord) { return chord.exists() && chord.rise == 0; };
   if ((flags & clamped) && (flat(in) || flat(out))) return 0;
   // MotionBuilder stores steep handles as a bias beyond 500, which adds to the slope outright.
-  const double excess = flags & time_independent ? 0 : std::max(std::fabs(bias_percent) / 100 - 5, 0.0), boost = 40 * excess * excess;
-  if (!in.exists() || !out.exists()) return flags & no_overshoot ? 0 : in.slope() + out.slope() + std::copysign(boost, bias_percent);
+  const double excess = flags & time_independent ? 0 : std::max(std::fabs(bias_percent) / 100 - 5, 0.0),
+               boost = 40 * excess * excess;
+  if (!in.exists() || !out.exists())
+    return flags & no_overshoot ? 0 : in.slope() + out.slope() + std::copysign(boost, bias_percent);
   const double seconds = in.seconds + out.seconds;
   double slope = (in.rise + out.rise) / seconds;
   if (!(flags & time_independent)) {
     const double parabola = (in.slope() * out.seconds + out.slope() * in.seconds) / seconds;
     slope = (slope + parabola) / 2;
     const double pull = (bias_percent > 0 ? out : in).slope() - slope;
-slope += pull * std::fabs(bias_percent) / 100 + std::copysign(boost, std::fabs(pull) > 1e-5 ? pull : bias_percent);
+    slope += pull * std::fabs(bias_percent) / 100 +
+             std::copysign(boost, std::fabs(pull) > 1e-5 ? pull : bias_percent);
   }
   if (!(flags & no_overshoot)) return slope;
   if (!(in.rise * slope > 0 && out.rise * slope > 0 && key.in.weight > 0 && key.out.weight > 0)) return 0;
-  const double steepest = std::min(std::fabs(in.slope()) / key.in.weight, std::fabs(out.slope()) / key.out.weight);
+  const double steepest =
+      std::min(std::fabs(in.slope()) / key.in.weight, std::fabs(out.slope()) / key.out.weight);
   return math::clamp(slope, -steepest, steepest);
 }
 
@@ -85,7 +93,8 @@ slope += pull * std::fabs(bias_percent) / 100 + std::copysign(boost, std::fabs(p
 void shape_key(std::span<Curve::Key> keys, std::size_t index, const Attributes& attributes) {
   Curve::Key& key = keys[index];
   const bool last = index + 1 == keys.size();
-  const Chord in = index == 0 ? Chord() : Chord(keys[index - 1], key), out = last ? Chord() : Chord(key, keys[index + 1]);
+  const Chord in = index == 0 ? Chord() : Chord(keys[index - 1], key),
+              out = last ? Chord() : Chord(key, keys[index + 1]);
   const auto& [flags, data] = attributes;
   Curve::Tangent unused;
   Curve::Tangent& next = last ? unused : keys[index + 1].in;
@@ -146,7 +155,8 @@ double between(const Curve::Key& from, const Curve::Key& to, double time) {
       t += bezier(0, from.out.weight, 1 - to.in.weight, 1, t) < share ? step : -step;
     }
   }
-  return bezier(from.value, from.value + from.out.slope * from.out.weight * seconds, to.value - to.in.slope * to.in.weight * seconds, to.value, t);
+  return bezier(from.value, from.value + from.out.slope * from.out.weight * seconds,
+                to.value - to.in.slope * to.in.weight * seconds, to.value, t);
 }
 
 double within(std::span<const Curve::Key> keys, double time) {
@@ -162,14 +172,19 @@ Result<Curve> Curve::read(Scene& scene, const Object& object) {
   const Record& record = object.record;
   LISSOM_LET(times, document.array<double>(record.child("KeyTime")));
   LISSOM_LET(values, document.array<double>(record.child("KeyValueFloat")));
-  if (times.size() != values.size()) return document.fault(record.place, "a curve has ", times.size(), " times but ", values.size(), " values");
+  if (times.size() != values.size())
+    return document.fault(record.place, "a curve has ", times.size(), " times but ", values.size(),
+                          " values");
   LISSOM_TRY(document.placed(record.place, document.budget().take_bytes(times.size(), 16, "a curve")));
   LISSOM_LET(attributes, read_attributes(document, record, times.size()));
-  Curve curve{.before = read_beyond(record.child("Pre-Extrapolation")), .after = read_beyond(record.child("Post-Extrapolation"))};
+  Curve curve{.before = read_beyond(record.child("Pre-Extrapolation")),
+              .after = read_beyond(record.child("Post-Extrapolation"))};
   curve.keys.reserve(times.size());
   for (std::size_t i = 0; i < times.size(); ++i) {
-    if (!(std::fabs(times[i]) < 1e19 && std::fabs(values[i]) < 1e30)) return document.fault(record.place, "key ", i, " of a curve is NaN or infinite");
-    if (i > 0 && times[i] < times[i - 1]) return document.fault(record.place, "key ", i, " of a curve is earlier than the key before it");
+    if (!(std::fabs(times[i]) < 1e19 && std::fabs(values[i]) < 1e30))
+      return document.fault(record.place, "key ", i, " of a curve is NaN or infinite");
+    if (i > 0 && times[i] < times[i - 1])
+      return document.fault(record.place, "key ", i, " of a curve is earlier than the key before it");
     // Rounded as a binary file has it, so that both forms of a file give the same clip.
     curve.keys.push_back({times[i] / scene.ticks_per_second, static_cast<float>(values[i])});
   }
@@ -183,7 +198,8 @@ double Curve::at(double time) const {
   const double period = last.time - first.time, past = early ? first.time - time : time - last.time;
   const Beyond& beyond = early ? before : after;
   if (past <= 0 || beyond.mode == 'C' || period <= 0) return within(keys, time);
-  if (beyond.mode == 'K') return early ? first.value - past * first.out.slope : last.value + past * last.in.slope;
+  if (beyond.mode == 'K')
+    return early ? first.value - past * first.out.slope : last.value + past * last.in.slope;
   // A time on a seam belongs to the later lap, however it was rounded.
   const double lap = std::min(std::floor(past / period + 1e-9), beyond.repeats - 1);
   double into = math::clamp(past - lap * period, 0.0, period);

@@ -43,15 +43,21 @@ const Value& Record::operator[](std::size_t index) const {
 
 std::size_t size_of_type(char type) {
   switch (type | 0x20) {
-    case 'b': case 'c': case 'z': return 1;
+    case 'b':
+    case 'c':
+    case 'z': return 1;
     case 'y': return 2;
-    case 'i': case 'f': return 4;
-    case 'l': case 'd': return 8;
+    case 'i':
+    case 'f': return 4;
+    case 'l':
+    case 'd': return 8;
     default: return 0;
   }
 }
 
-std::int64_t to_integer(double number) { return std::fabs(number) < 9e18 ? static_cast<std::int64_t>(number) : 0; }
+std::int64_t to_integer(double number) {
+  return std::fabs(number) < 9e18 ? static_cast<std::int64_t>(number) : 0;
+}
 
 bool parse_number(std::string_view word, Value& value) {
   const std::optional<double> number = parse_decimal(word);
@@ -66,8 +72,9 @@ Status Document::parse() {
   binary_ = bytes_.starts_with("Kaydara FBX Binary");
   LISSOM_TRY(binary_ ? parse_binary() : parse_text());
   // Text has no mark at its end, so the last section that matters stands in for one.
-for (const std::string_view part : {"Objects", binary_ ? "Objects" : "Connections"}) {
-    if (!root_.child(part)) return Error(ErrorCode::bad_input, path_, ": the file has no ", part, " section; is it cut short?");
+  for (const std::string_view part : {"Objects", binary_ ? "Objects" : "Connections"}) {
+    if (!root_.child(part))
+      return Error(ErrorCode::bad_input, path_, ": the file has no ", part, " section; is it cut short?");
   }
   return {};
 }
@@ -75,13 +82,16 @@ for (const std::string_view part : {"Objects", binary_ ? "Objects" : "Connection
 Status Document::accept_version(std::int64_t version) {
   version_ = version;
   if (version >= 7000) return {};
-  return Error(ErrorCode::unsupported, path_, ": this is FBX ", version / 1000, ".", version / 100 % 10, " (version ", version,
-               "), and only FBX 7 is read; export it again as FBX 2011 or later, or upgrade it with Autodesk's FBX Converter");
+  return Error(ErrorCode::unsupported, path_, ": this is FBX ", version / 1000, ".", version / 100 % 10,
+               " (version ", version,
+               "), and only FBX 7 is read; export it again as FBX 2011 or later, or upgrade it with "
+               "Autodesk's FBX Converter");
 }
 
 Status Document::make_room(std::size_t place, std::size_t depth) {
   if (depth > max_import_nesting) {
-    return placed(place, Error(ErrorCode::over_limit, "records nest deeper than the limit of ", max_import_nesting));
+    return placed(place,
+                  Error(ErrorCode::over_limit, "records nest deeper than the limit of ", max_import_nesting));
   }
   // Twice the size of each, as their lists grow by doubling.
   return placed(place, budget_.take_bytes(1, depth > 0 ? 160 : 80, "its records"));
@@ -93,7 +103,8 @@ Error Document::placed(std::size_t place, const Error& error) const {
 
 std::uint64_t Document::read_unsigned(const char* at, std::size_t size) const {
   std::uint64_t bits = 0;
-  for (std::size_t i = 0; i < size; ++i) bits = bits << 8 | static_cast<unsigned char>(at[big_endian_ ? i : size - 1 - i]);
+  for (std::size_t i = 0; i < size; ++i)
+    bits = bits << 8 | static_cast<unsigned char>(at[big_endian_ ? i : size - 1 - i]);
   return bits;
 }
 
@@ -102,7 +113,8 @@ Value Document::read_number(const char* at, char type) const {
   const std::uint64_t bits = read_unsigned(at, size);
   Value value;
   if ((type | 0x20) == 'f' || (type | 0x20) == 'd') {
-    value.number = size == 4 ? std::bit_cast<float>(static_cast<std::uint32_t>(bits)) : std::bit_cast<double>(bits);
+    value.number =
+        size == 4 ? std::bit_cast<float>(static_cast<std::uint32_t>(bits)) : std::bit_cast<double>(bits);
     value.integer = to_integer(value.number);
   } else {
     const std::size_t spare = 64 - 8 * std::max<std::size_t>(size, 1);
@@ -146,7 +158,8 @@ Result<std::vector<Number>> Document::array(const Record& record) {
     std::string_view raw = list.bytes;
     Bytes inflated;
     // Deflate shrinks nothing more than 1032 times, so a false count costs no memory.
-    if (list.kind == Value::Kind::deflated_array && list.count > 0 && list.count * size / 1032 <= raw.size()) {
+    if (list.kind == Value::Kind::deflated_array && list.count > 0 &&
+        list.count * size / 1032 <= raw.size()) {
       inflated.resize(list.count * size);
       raw = inflate_zlib(bytes_of(raw), inflated) ? as_text(inflated) : "";
     }

@@ -50,7 +50,9 @@ class Document {
   Result<std::vector<Number>> array(const Record& record);
 
   Error placed(std::size_t place, const Error& error) const;
-  Status placed(std::size_t place, const Status& status) const { return status ? status : placed(place, status.error()); }
+  Status placed(std::size_t place, const Status& status) const {
+    return status ? status : placed(place, status.error());
+  }
   template <class... Parts>
   Error fault(std::size_t place, const Parts&... parts) const {
     return placed(place, Error(ErrorCode::bad_input, parts...));

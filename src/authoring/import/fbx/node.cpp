@@ -22,7 +22,8 @@ Vec3 reciprocal(Vec3 scale) {
 
 Quat from_euler(const Triple& degrees, int order) {
   const auto [first, second, third] = axis_orders[order];
-  return turn_about(third, degrees[third]) * turn_about(second, degrees[second]) * turn_about(first, degrees[first]);
+  return turn_about(third, degrees[third]) * turn_about(second, degrees[second]) *
+         turn_about(first, degrees[first]);
 }
 
 Triple to_euler(Quat turn, int order) {
@@ -32,7 +33,8 @@ Triple to_euler(Quat turn, int order) {
   const double sine = -sign * m.rows[k][i];
   const bool locked = std::fabs(sine) > 0.999999;
   Triple angles;
-  angles[i] = locked ? math::atan2(-sign * m.rows[j][k], m.rows[j][j]) : math::atan2(sign * m.rows[k][j], m.rows[k][k]);
+  angles[i] = locked ? math::atan2(-sign * m.rows[j][k], m.rows[j][j])
+                     : math::atan2(sign * m.rows[k][j], m.rows[k][k]);
   angles[j] = math::asin(sine);
   angles[k] = locked ? 0 : math::atan2(sign * m.rows[j][i], m.rows[i][i]);
   for (double& angle : angles) angle *= 180 / math::pi;
@@ -41,9 +43,12 @@ Triple to_euler(Quat turn, int order) {
 
 Node::Node(const Object& source) : object(&source) {
   const Properties& properties = source.properties;
-  for (std::size_t i = 0; i < rest.size(); ++i) rest[i] = properties.triple(node_property_names[i], i == scaling ? 1 : 0);
-  uses_pre_and_post = properties.integer("RotationActive", 1) != 0 && properties.integer("RotationSpaceForLimitOnly", 0) == 0;
-  const std::int64_t stated_order = properties.integer("RotationOrder", 0), type = properties.integer("InheritType", 1);
+  for (std::size_t i = 0; i < rest.size(); ++i)
+    rest[i] = properties.triple(node_property_names[i], i == scaling ? 1 : 0);
+  uses_pre_and_post =
+      properties.integer("RotationActive", 1) != 0 && properties.integer("RotationSpaceForLimitOnly", 0) == 0;
+  const std::int64_t stated_order = properties.integer("RotationOrder", 0),
+                     type = properties.integer("InheritType", 1);
   if (uses_pre_and_post && stated_order >= 0 && stated_order < 6) order = static_cast<int>(stated_order);
   if (type == 0 || type == 2) inherits = static_cast<Inherits>(type);
 }
@@ -51,11 +56,13 @@ Node::Node(const Object& source) : object(&source) {
 Transform Node::local(const NodeValues& values) const {
   // T * Roff * Rp * Rpre * R * Rpost^-1 * Rp^-1 * Soff * Sp * S * Sp^-1
   Quat turn = from_euler(values[rotation], order);
-  if (uses_pre_and_post) turn = from_euler(values[pre_rotation]) * turn * conjugate(from_euler(values[post_rotation]));
+  if (uses_pre_and_post)
+    turn = from_euler(values[pre_rotation]) * turn * conjugate(from_euler(values[post_rotation]));
   Triple outer, inner;
   for (std::size_t i = 0; i < 3; ++i) {
     outer[i] = values[translation][i] + values[rotation_offset][i] + values[rotation_pivot][i];
-    inner[i] = values[scaling_offset][i] + values[scaling_pivot][i] * (1 - values[scaling][i]) - values[rotation_pivot][i];
+    inner[i] = values[scaling_offset][i] + values[scaling_pivot][i] * (1 - values[scaling][i]) -
+               values[rotation_pivot][i];
   }
   turn = normalized(turn);
   return {to_vector(outer) + rotate(turn, to_vector(inner)), turn, to_vector(values[scaling])};
@@ -68,9 +75,12 @@ void Inheritance::apply(std::span<Transform> locals) {
     const State& above = node.parent ? states_[node.parent.value] : top;
     State& state = states_[i];
     Transform& local = locals[i];
-    // The other two types take the parent's scale out, turn, and put back all of it or all but the parent's own.
+    // The other two types take the parent's scale out, turn, and put back all of it or all but the parent's
+    // own.
     const bool plain = node.inherits == Node::Inherits::matrix;
-    state = {.handed_on = plain ? top.scale : node.inherits == Node::Inherits::scale_by_own_axes ? above.scale : above.handed_on};
+    state = {.handed_on = plain                                                ? top.scale
+                          : node.inherits == Node::Inherits::scale_by_own_axes ? above.scale
+                                                                               : above.handed_on};
     state.scale = local.scale * state.handed_on;
     const Vec3 undo = plain ? top.scale : reciprocal(above.scale);
     if (above.exact && is_even(undo)) {
@@ -83,7 +93,8 @@ void Inheritance::apply(std::span<Transform> locals) {
     if (!(std::fabs(determinant(wanted)) > 1e-20F)) continue;
     state.owed = inverse(to_matrix(local)) * wanted;
     float shear = 0;
-    for (int axis = 0; axis < 3; ++axis) shear = std::max(shear, length(column(state.owed, axis) - column(Matrix{}, axis)));
+    for (int axis = 0; axis < 3; ++axis)
+      shear = std::max(shear, length(column(state.owed, axis) - column(Matrix{}, axis)));
     state.exact = shear < 1e-5F;
     if (shear > 1e-2F && !sheared_) sheared_ = BoneIndex(i);
   }

@@ -5,10 +5,19 @@
 namespace lissom::fbx {
 
 enum NodeProperty : std::uint8_t {
-  translation, rotation, scaling, pre_rotation, post_rotation, rotation_offset, rotation_pivot, scaling_offset, scaling_pivot,
+  translation,
+  rotation,
+  scaling,
+  pre_rotation,
+  post_rotation,
+  rotation_offset,
+  rotation_pivot,
+  scaling_offset,
+  scaling_pivot,
 };
 inline constexpr std::array<std::string_view, 9> node_property_names = {
-    "Lcl Translation", "Lcl Rotation", "Lcl Scaling", "PreRotation", "PostRotation", "RotationOffset", "RotationPivot", "ScalingOffset", "ScalingPivot"};
+    "Lcl Translation", "Lcl Rotation",  "Lcl Scaling",   "PreRotation", "PostRotation",
+    "RotationOffset",  "RotationPivot", "ScalingOffset", "ScalingPivot"};
 using NodeValues = std::array<Triple, node_property_names.size()>;
 
 /// `order` is FBX's RotationOrder: 0 turns about X, then Y, then Z.
@@ -30,7 +39,8 @@ struct Node {
   Inherits inherits = Inherits::matrix;
 };
 
-/// Rewrites local transforms so that a plain product of matrices gives what each node's inherit type asks for.
+/// Rewrites local transforms so that a plain product of matrices gives what each node's inherit type asks
+/// for.
 class Inheritance {
  public:
   /// Parents come first.
@@ -42,9 +52,9 @@ class Inheritance {
 
  private:
   struct State {
-    Vec3 scale{1, 1, 1};       ///< What follows the node's rotation in FBX's own product.
+    Vec3 scale{1, 1, 1};      ///< What follows the node's rotation in FBX's own product.
     Vec3 handed_on{1, 1, 1};  ///< The part of that which came from above.
-    Matrix owed;               ///< From the node as we have it to the node as it should be.
+    Matrix owed;              ///< From the node as we have it to the node as it should be.
     bool exact = true;
   };
 

@@ -13,7 +13,8 @@ constexpr std::size_t first_value = 4;
 
 /// Binary files have "Name\0\1Class", and text files "Class::Name".
 std::string without_class(std::string name, bool binary) {
-  if (const std::size_t end = name.find(std::string_view("\0\1", 2)); end != std::string::npos) return name.erase(end);
+  if (const std::size_t end = name.find(std::string_view("\0\1", 2)); end != std::string::npos)
+    return name.erase(end);
   const std::size_t start = binary ? std::string::npos : name.find("::");
   return start == std::string::npos ? name : name.substr(start + 2);
 }
@@ -30,7 +31,9 @@ const Record* Properties::find(std::string_view name) const {
   return defaults_ ? defaults_->find(name) : nullptr;
 }
 
-double Properties::number(std::string_view name, double otherwise) const { return triple(name, otherwise)[0]; }
+double Properties::number(std::string_view name, double otherwise) const {
+  return triple(name, otherwise)[0];
+}
 
 std::int64_t Properties::integer(std::string_view name, std::int64_t otherwise) const {
   const Record* property = find(name);
@@ -40,7 +43,8 @@ std::int64_t Properties::integer(std::string_view name, std::int64_t otherwise) 
 Triple Properties::triple(std::string_view name, double otherwise) const {
   const Record* property = find(name);
   if (!property) return {otherwise, otherwise, otherwise};
-  return {(*property)[first_value].number, (*property)[first_value + 1].number, (*property)[first_value + 2].number};
+  return {(*property)[first_value].number, (*property)[first_value + 1].number,
+          (*property)[first_value + 2].number};
 }
 
 std::vector<const Object*> Object::all(std::string_view kind, std::string_view type) const {
@@ -52,16 +56,19 @@ std::vector<const Object*> Object::all(std::string_view kind, std::string_view t
 }
 
 const Object* Object::first(std::string_view kind, std::string_view type) const {
-  const auto found = std::ranges::find_if(sources, [&](const Link& link) { return link.object->is(kind, type); });
+  const auto found =
+      std::ranges::find_if(sources, [&](const Link& link) { return link.object->is(kind, type); });
   return found == sources.end() ? nullptr : found->object;
 }
 
 std::string Scene::text(const Value& value) const {
   if (document.is_binary()) return to_valid_utf8(value.bytes);
-  static constexpr std::pair<std::string_view, char> escapes[] = {{"&quot;", '"'}, {"&cr;", '\r'}, {"&lf;", '\n'}};
+  static constexpr std::pair<std::string_view, char> escapes[] = {
+      {"&quot;", '"'}, {"&cr;", '\r'}, {"&lf;", '\n'}};
   std::string plain;
   for (std::string_view rest = value.bytes; !rest.empty();) {
-    const auto* escape = std::ranges::find_if(escapes, [&](const auto& pair) { return rest.starts_with(pair.first); });
+    const auto* escape =
+        std::ranges::find_if(escapes, [&](const auto& pair) { return rest.starts_with(pair.first); });
     const bool escaped = escape != std::end(escapes);
     plain += escaped ? escape->second : rest[0];
     rest.remove_prefix(escaped ? escape->first.size() : 1);
@@ -74,7 +81,8 @@ Status Scene::read() {
   const Record& header = root.child("FBXHeaderExtension");
   // Newer files may opt in to a shorter tick, and 127 says that they do not.
   const Record& clock = header.child("OtherFlags").child("TCDefinition");
-  if (clock && header.child("FBXHeaderVersion")[0].integer >= 1004 ? clock[0].integer != 127 : document.version() >= 8000) {
+  if (clock && header.child("FBXHeaderVersion")[0].integer >= 1004 ? clock[0].integer != 127
+                                                                   : document.version() >= 8000) {
     ticks_per_second = 141'120'000;
   }
   settings = Properties(root.child("GlobalSettings"), nullptr);

@@ -12,7 +12,9 @@ namespace lissom::fbx {
 
 using Triple = std::array<double, 3>;
 
-inline Vec3 to_vector(const Triple& v) { return {static_cast<float>(v[0]), static_cast<float>(v[1]), static_cast<float>(v[2])}; }
+inline Vec3 to_vector(const Triple& v) {
+  return {static_cast<float>(v[0]), static_cast<float>(v[1]), static_cast<float>(v[2])};
+}
 
 class Properties {
  public:

@@ -43,11 +43,15 @@ Triple combine(const Layer& layer, std::size_t property, int order, Triple below
   if (layer.mode == Layer::replace) return value;
   if (property == rotation && layer.composes_rotation) {
     const Quat under = from_euler(below, order), over = from_euler(value, order);
-    return to_euler(slerp(under, layer.mode == Layer::additive ? under * over : over, static_cast<float>(layer.weight)), order);
+    return to_euler(
+        slerp(under, layer.mode == Layer::additive ? under * over : over, static_cast<float>(layer.weight)),
+        order);
   }
   const double kept = layer.mode == Layer::additive ? 1 : 1 - layer.weight;
   for (std::size_t i = 0; i < 3; ++i) {
-    below[i] = property == scaling && layer.multiplies_scale ? signed_power(below[i], kept) * signed_power(value[i], layer.weight) : below[i] * kept + value[i] * layer.weight;
+    below[i] = property == scaling && layer.multiplies_scale
+                   ? signed_power(below[i], kept) * signed_power(value[i], layer.weight)
+                   : below[i] * kept + value[i] * layer.weight;
   }
   return below;
 }
@@ -55,7 +59,8 @@ Triple combine(const Layer& layer, std::size_t property, int order, Triple below
 double frame_rate(const Properties& settings) {
   constexpr double ntsc = 1000.0 / 1001;
   // By FbxTime::EMode. 14 is a custom rate, and 12 is milliseconds, which is finer than anything needs.
-  constexpr double rates[] = {30, 120, 100, 60, 50, 48, 30, 30, 30 * ntsc, 30 * ntsc, 25, 24, 100, 24 * ntsc, 0, 96, 72, 60 * ntsc, 120 * ntsc};
+  constexpr double rates[] = {30, 120, 100, 60,        50, 48, 30, 30,        30 * ntsc, 30 * ntsc,
+                              25, 24,  100, 24 * ntsc, 0,  96, 72, 60 * ntsc, 120 * ntsc};
   const std::int64_t mode = settings.integer("TimeMode", 0);
   double rate = mode >= 0 && mode < std::ssize(rates) ? rates[mode] : 30;
   if (rate == 0) rate = settings.number("CustomFrameRate", 30);
@@ -76,7 +81,8 @@ class Take {
     LISSOM_TRY(read_layers());
     find_range();
     if (stop_ - start_ > max_import_seconds) {
-      return placed(Error(ErrorCode::over_limit, "it lasts ", stop_ - start_, " seconds; the limit is ", max_import_seconds));
+      return placed(Error(ErrorCode::over_limit, "it lasts ", stop_ - start_, " seconds; the limit is ",
+                          max_import_seconds));
     }
     return bake(choose_samples());
   }
@@ -84,7 +90,9 @@ class Take {
  private:
   using Stacked = std::vector<Channels>;
 
-  Error placed(const Error& error) const { return scene_.document.placed(stack_.record.place, error.in("take ", Quoted{stack_.name})); }
+  Error placed(const Error& error) const {
+    return scene_.document.placed(stack_.record.place, error.in("take ", Quoted{stack_.name}));
+  }
   Status take_keys(std::uint64_t count) const {
     const Status room = scene_.document.budget().take_keys(count);
     return room ? room : placed(room.error());
@@ -94,7 +102,8 @@ class Take {
   Result<Channels> read_channels(const Object& curve_node, std::string_view property, Triple fixed) {
     Channels channels{layers_.size() - 1, fixed};
     const std::string single = "d|" + std::string(property);
-    const std::pair<std::string_view, std::size_t> names[] = {{"d|X", 0}, {"d|Y", 1}, {"d|Z", 2}, {single, 0}, {"d", 0}};
+    const std::pair<std::string_view, std::size_t> names[] = {
+        {"d|X", 0}, {"d|Y", 1}, {"d|Z", 2}, {single, 0}, {"d", 0}};
     LISSOM_TRY(take_keys(curve_node.sources.size()));
     for (const auto& [name, index] : names) {
       channels.fixed[index] = curve_node.properties.number(name, channels.fixed[index]);
@@ -110,11 +119,13 @@ class Take {
   Status read_curve_node(const Object& layer, const Object& curve_node) {
     LISSOM_TRY(take_keys(1 + curve_node.destinations.size()));
     for (const auto& [target, property] : curve_node.destinations) {
-      const auto index = static_cast<std::size_t>(std::ranges::find(node_property_names, property) - node_property_names.begin());
+      const auto index = static_cast<std::size_t>(std::ranges::find(node_property_names, property) -
+                                                  node_property_names.begin());
       const bool moves = target->bone && index < node_property_names.size();
       const bool morphs = property == "DeformPercent", fades = target == &layer && property == "Weight";
       if (!moves && !morphs && !fades) continue;
-      LISSOM_LET(channels, read_channels(curve_node, property, target->properties.triple(property, index == scaling ? 1 : 0)));
+      LISSOM_LET(channels, read_channels(curve_node, property,
+                                         target->properties.triple(property, index == scaling ? 1 : 0)));
       if (moves) moves_[target->bone][index].push_back(channels);
       if (morphs) morphs_[target].push_back(channels);
       if (fades && channels.curves[0]) layers_.back().percent = channels;
@@ -131,11 +142,14 @@ class Take {
       const Properties& properties = layer->properties;
       const std::int64_t mode = properties.integer("BlendMode", 0);
       if (!layers_.empty() && (properties.integer("Mute", 0) != 0 || (any_solo && !solo(layer)))) continue;
-      layers_.push_back({layers_.empty() || (mode != 0 && mode != 2) ? Layer::replace : static_cast<Layer::Mode>(mode),
-                         properties.integer("RotationAccumulationMode", 0) == 0, properties.integer("ScaleAccumulationMode", 0) == 0,
-                         {.fixed = {properties.number("Weight", 100)}}});
+      layers_.push_back(
+          {layers_.empty() || (mode != 0 && mode != 2) ? Layer::replace : static_cast<Layer::Mode>(mode),
+           properties.integer("RotationAccumulationMode", 0) == 0,
+           properties.integer("ScaleAccumulationMode", 0) == 0,
+           {.fixed = {properties.number("Weight", 100)}}});
       LISSOM_TRY(take_keys(layer->sources.size()));
-      for (const Object* curve_node : layer->all("AnimationCurveNode")) LISSOM_TRY(read_curve_node(*layer, *curve_node));
+      for (const Object* curve_node : layer->all("AnimationCurveNode"))
+        LISSOM_TRY(read_curve_node(*layer, *curve_node));
     }
     return {};
   }
@@ -187,7 +201,8 @@ class Take {
     double covered = start_;
     for (const auto& [from, to] : gaps) {
       const double end = std::min(to, stop_);
-      for (auto frame = to_integer(std::ceil(std::max(from, covered) * rate)); frame < end * rate; ++frame) add(frame / rate, false);
+      for (auto frame = to_integer(std::ceil(std::max(from, covered) * rate)); frame < end * rate; ++frame)
+        add(frame / rate, false);
       covered = std::max(covered, end);
     }
     std::ranges::sort(samples, {}, &Sample::time);
@@ -203,7 +218,8 @@ class Take {
   }
 
   Triple value_at(const Stacked& stacked, std::size_t property, int order, Triple value, double time) const {
-    for (const Channels& channels : stacked) value = combine(layers_[channels.layer], property, order, value, channels.at(time));
+    for (const Channels& channels : stacked)
+      value = combine(layers_[channels.layer], property, order, value, channels.at(time));
     return value;
   }
 
@@ -212,7 +228,8 @@ class Take {
     for (const auto& [bone, properties] : moves_) {
       const Node& node = job_.nodes[bone.value];
       NodeValues values = node.rest;
-      for (std::size_t i = 0; i < values.size(); ++i) values[i] = value_at(properties[i], i, node.order, values[i], time);
+      for (std::size_t i = 0; i < values.size(); ++i)
+        values[i] = value_at(properties[i], i, node.order, values[i], time);
       locals[bone.value] = node.local(values);
     }
   }
@@ -227,7 +244,9 @@ class Take {
   }
 
   Result<RawClip> bake(const std::vector<Sample>& samples) {
-    RawClip clip{.name = stack_.name, .duration = static_cast<float>(stop_ - start_), .start = static_cast<float>(start_)};
+    RawClip clip{.name = stack_.name,
+                 .duration = static_cast<float>(stop_ - start_),
+                 .start = static_cast<float>(start_)};
     std::vector<const Shape*> shapes;
     for (const Shape& shape : job_.shapes) {
       if (!morphs_.contains(shape.channel)) continue;
@@ -235,7 +254,8 @@ class Take {
       clip.curves.push_back({shape.curve});
     }
     const std::size_t bones = job_.nodes.size();
-    const std::uint64_t key_count = samples.size() + static_cast<std::size_t>(std::ranges::count(samples, true, &Sample::jump));
+    const std::uint64_t key_count =
+        samples.size() + static_cast<std::size_t>(std::ranges::count(samples, true, &Sample::jump));
     LISSOM_TRY(take_keys(key_count * (std::max(3 * bones, channel_count_) + shapes.size() + layers_.size())));
 
     std::vector<Transform> unanimated, locals, held(bones);
@@ -254,14 +274,15 @@ class Take {
         record(clip.tracks[i].scale, held[i].scale, locals[i].scale, times);
       }
       for (std::size_t i = 0; i < shapes.size(); ++i) {
-        append(clip.curves[i].keys, times.back(), shapes[i]->weight(value_at(morphs_[shapes[i]->channel], translation, 0, {}, time)[0]));
+        append(clip.curves[i].keys, times.back(),
+               shapes[i]->weight(value_at(morphs_[shapes[i]->channel], translation, 0, {}, time)[0]));
       }
     };
     double previous = start_;
-for (const auto [time, jump] : samples) {
+    for (const auto [time, jump] : samples) {
       // A jump comes a hair early, so that its own frame is past it however that frame's time is rounded.
       if (jump) add_keys(time - 1e-5, std::max(time - 2.1e-4, previous));
-previous = time;
+      previous = time;
       add_keys(jump ? time - 1e-5 : time, time);
     }
     if (!job_.sheared) job_.sheared = inheritance.sheared();
@@ -275,7 +296,8 @@ previous = time;
   void finish_track(BoneTrack& track, BoneIndex bone, const Transform& held) const {
     const auto found = moves_.find(bone);
     const auto finish = [&](Keys& keys, NodeProperty property, auto value, auto rest) {
-      if (keys.empty() && (value != rest || (found != moves_.end() && !found->second[property].empty()))) append(keys, 0, value);
+      if (keys.empty() && (value != rest || (found != moves_.end() && !found->second[property].empty())))
+        append(keys, 0, value);
     };
     const ModelBone& source = job_.model.bones[bone.value];
     track.bone = source.name;
@@ -300,7 +322,9 @@ previous = time;
 Status read_takes(Import& job) {
   const auto is_take = [](const Object& object) { return object.is("AnimationStack"); };
   const auto count = static_cast<std::size_t>(std::ranges::count_if(job.scene.objects, is_take));
-  if (count > max_file_clips) return Error(ErrorCode::over_limit, job.source.path, ": ", count, " takes; the limit is ", max_file_clips);
+  if (count > max_file_clips)
+    return Error(ErrorCode::over_limit, job.source.path, ": ", count, " takes; the limit is ",
+                 max_file_clips);
   for (const Object& object : job.scene.objects) {
     if (!is_take(object)) continue;
     LISSOM_LET(clip, Take(job, object).read());

@@ -25,7 +25,8 @@ class TextParser {
       if (parse_number(head.substr(digits, 4), version)) return version.integer;
     }
     const std::size_t at = head.find("; FBX ");
-    if (at != std::string_view::npos && parse_number(head.substr(at + 6, 3), version)) return to_integer(version.number * 1000 + 0.5);
+    if (at != std::string_view::npos && parse_number(head.substr(at + 6, 3), version))
+      return to_integer(version.number * 1000 + 0.5);
     return 7400;
   }
 
@@ -44,7 +45,10 @@ class TextParser {
     return 0;
   }
   std::string_view word() const {
-    const auto ends = [](char c) { return static_cast<unsigned char>(c) <= ' ' || std::string_view(",:;{}\"").find(c) != std::string_view::npos; };
+    const auto ends = [](char c) {
+      return static_cast<unsigned char>(c) <= ' ' ||
+             std::string_view(",:;{}\"").find(c) != std::string_view::npos;
+    };
     const std::string_view rest = text_.substr(at_);
     return rest.substr(0, static_cast<std::size_t>(std::ranges::find_if(rest, ends) - rest.begin()));
   }
@@ -93,7 +97,8 @@ class TextParser {
     for (char next = peek(); next != (depth == 1 ? 0 : '}'); next = peek()) {
       if (next == 0) return unclosed(parent.place, "record");
       if (colon() == 0) {
-        return document_.fault(line_, "expected a name and a colon, not ", Quoted{text_.substr(at_, std::max<std::size_t>(word().size(), 1))});
+        return document_.fault(line_, "expected a name and a colon, not ",
+                               Quoted{text_.substr(at_, std::max<std::size_t>(word().size(), 1))});
       }
       LISSOM_TRY(document_.make_room(line_, depth));
       Record& record = parent.children.emplace_back(Record{word(), line_});
