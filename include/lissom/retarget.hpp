@@ -1,0 +1,55 @@
+#pragma once
+// Clips from one rig on another; see docs/retargeting.md. Part of lissom::authoring. The calls keep nothing,
+// and may be made on any thread with models from import_model.
+#include <map>
+#include <optional>
+
+#include "lissom/model.hpp"
+
+namespace lissom {
+
+/// Where a bone's translation comes from, when rigs are matched by name.
+enum class TranslationMode : std::uint8_t {
+  animation,         ///< The clip's, as it is.
+  skeleton,          ///< The target's rest pose.
+  scaled,            ///< The clip's, times the ratio of the bone's two rest lengths.
+  relative,          ///< The target's rest, plus the clip's offset from the source's rest.
+  orient_and_scale,  ///< Scaled, and turned as the bone's two rest directions differ.
+};
+
+struct RetargetOptions {
+  /// Corrections to the guessed map. A key is a bone of the target or a part of the body ("leftHand"); its
+  /// value is the source's bone, or empty to leave that bone at rest.
+  std::map<std::string, std::string> map;
+  /// By the target's bones; "*" stands for the others. Any entry makes the rigs be matched by name.
+  std::map<std::string, TranslationMode> translation;
+  /// The rig that the clips were made on, if their own file lacks its rest pose. Not owned; may be null.
+  const Model* source = nullptr;
+};
+
+enum class RetargetMethod : std::uint8_t {
+  same_rig,  ///< The keys are unchanged.
+  by_name,   ///< Rotations are unchanged, and translations follow their modes.
+  by_pose,   ///< Each bone turns in model space as its partner does, from a pose that both rigs are put in.
+};
+
+struct BonePair {
+  std::string target, source;
+  std::string part;  ///< VRM's name for the part of the body, if it is one.
+};
+
+struct Retargeted {
+  RetargetMethod method = RetargetMethod::same_rig;
+  std::vector<BonePair> pairs;  ///< In the order of the target's bones.
+  std::vector<RawClip> clips;   ///< In the source's order, with their names and curves.
+};
+
+/// Brings all of `from`'s clips onto `target`'s bones. Fails if `options` names a bone that is not there, or
+/// if the clips move bones and none of those has a partner.
+LISSOM_API Result<Retargeted> retarget(const Model& from, const Model& target,
+                                       const RetargetOptions& options = {});
+
+/// The parts that the file states, or else those guessed from its bones' names and hierarchy. May be empty.
+LISSOM_API std::vector<HumanoidBone> guess_humanoid(const Model& model);
+
+}  // namespace lissom

@@ -1,0 +1,46 @@
+#pragma once
+// What a bone's name says, under the conventions of Mixamo, Unreal, VRM, Rigify, Biped, CMU and others.
+#include <optional>
+
+#include "authoring/retarget/body.hpp"
+
+namespace lissom::retargeting {
+
+enum class Word : std::uint8_t {
+  none,
+  root,
+  pelvis,
+  torso,
+  neck,
+  head,
+  hip,
+  thigh,
+  leg,
+  shin,
+  foot,
+  toe,
+  collar,
+  shoulder,
+  arm,
+  forearm,
+  hand,
+  thumb,
+  index,
+  middle,
+  ring,
+  little,
+};
+
+struct Meaning {
+  Word word = Word::none;
+  std::optional<Side> side;
+  int doubt = 0;  ///< Rises with each word of the name that is not understood.
+};
+
+/// Control, twist and end bones mean nothing.
+Meaning read_name(std::string_view name);
+
+/// "mixamorig:Hips" and "Armature|Hips" give "Hips".
+std::string_view without_namespace(std::string_view name);
+
+}  // namespace lissom::retargeting

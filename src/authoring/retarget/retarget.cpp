@@ -1,0 +1,220 @@
+// Choosing how two rigs are matched, and which bone follows which.
+#include "lissom/retarget.hpp"
+
+#include <algorithm>
+
+#include "authoring/retarget/bone_names.hpp"
+#include "authoring/retarget/by_name.hpp"
+#include "base/float_mode.hpp"
+#include "base/names.hpp"
+#include "base/try.hpp"
+#include "lissom/clip_edit.hpp"
+
+namespace lissom {
+namespace retargeting {
+namespace {
+
+Result<BoneIndex> find_bone(Bones bones, std::string_view name, std::string_view where) {
+  Suggestion suggestion(name);
+  for (std::size_t i = 0; i < bones.size(); ++i) {
+    if (bones[i].name == name) return BoneIndex(i);
+  }
+  for (const ModelBone& bone : bones) suggestion.consider(bone.name);
+  return suggestion.not_found("bone").in(where);
+}
+
+/// In a mirrored model the bones named left are on the right.
+Body as_seen(const Model& model) {
+  Body body = guess_body(model);
+  if (body[hips] && determinant(rest_matrices(model.bones)[body[hips].value]) < 0) {
+    std::swap_ranges(&body[part(left, 0)], &body[part(right, 0)], &body[part(right, 0)]);
+  }
+  return body;
+}
+
+class Matcher {
+ public:
+  Matcher(const Model& from, const Model& target, const RetargetOptions& options)
+      : source_(options.source ? *options.source : from),
+        target_(target),
+        clips_(from.clips),
+        options_(options),
+        source_body_(as_seen(source_)),
+        target_body_(as_seen(target)),
+        named_(match_names(source_.bones, target.bones)),
+        animated_(source_.bones.size()) {
+    const BoneNames names = index_names(source_.bones);
+    for (const RawClip& clip : clips_) {
+      for (const BoneTrack& track : clip.tracks) {
+        has_tracks_ = true;
+        if (const auto found = names.find(track.bone); found != names.end())
+          animated_[found->second.value] = true;
+      }
+    }
+  }
+
+  Result<Retargeted> run() {
+    LISSOM_TRY(read_corrections());
+    const bool humanoid = source_body_.has_limb() && target_body_.has_limb();
+    Partners by_name = corrected(named_);
+    // Humanoids of different makes often share "Hips", "Neck" and "Head", so it is the limbs that must agree.
+    bool same_names = true;
+    for (Part i = trunk_parts; humanoid && i < part_count; ++i) {
+      if (source_body_[i] && target_body_[i] && limb_of(i) < thumb)
+        same_names &= named_[target_body_[i].value] == source_body_[i];
+    }
+    if (!options_.translation.empty() || !has_tracks_) return copy(by_name, RetargetMethod::by_name);
+    const Likeness likeness =
+        same_names ? compare_rigs(source_.bones, target_.bones, by_name, animated_) : Likeness::unlike;
+    if (likeness == Likeness::same_rig) return copy(by_name, RetargetMethod::same_rig);
+    if (!humanoid) source_body_ = target_body_ = {};
+    const Stance from(source_, source_body_, clips_), to(target_, target_body_, target_.clips);
+    if (likeness == Likeness::same_axes && !(humanoid && to.upright))
+      return copy(by_name, RetargetMethod::by_name);
+    return transfer(from, to, humanoid ? corrected(match_bodies()) : by_name);
+  }
+
+ private:
+  Status read_corrections() {
+    for (const auto& [key, value] : options_.map) {
+      BoneIndex partner;
+      if (!value.empty()) {
+        LISSOM_LET(found, find_bone(source_.bones, value, "\"map\": in the animation's file"));
+        partner = found;
+      }
+      const Result<BoneIndex> bone = find_bone(target_.bones, key, "\"map\": in the model");
+      const Part played = bone ? target_body_.part_of(*bone) : find_part(key);
+      if (!bone && played == no_part) return bone.error();
+      if (played != no_part && partner) {
+        std::ranges::replace(source_body_, partner, BoneIndex());
+        source_body_[played] = partner;
+      }
+      if (bone || target_body_[played])
+        corrections_.emplace_back(bone ? *bone : target_body_[played], partner);
+    }
+    return {};
+  }
+
+  Partners corrected(Partners partners) const {
+    for (const auto& [bone, partner] : corrections_) partners[bone.value] = partner;
+    return partners;
+  }
+
+  /// The bone above the hips that travels in a rig's clips, or else one named as a root.
+  static BoneIndex root_of(Bones bones, const Body& body, std::span<const RawClip> clips) {
+    if (!body[hips]) return {};
+    const BoneIndex above = bones[body[hips].value].parent, moving = find_motion_bone(bones, clips);
+    if (descends_from(bones, above, moving)) return moving;
+    BoneIndex root = above;
+    while (root && read_name(bones[root.value].name).word != Word::root) root = bones[root.value].parent;
+    return root;
+  }
+
+  Partners match_bodies() const {
+    Partners partners(target_.bones.size());
+    // Bones that carry no part, such as hair, tails and sockets, follow their namesakes.
+    const auto carries = [](Bones bones, const Body& body, BoneIndex bone) {
+      return std::ranges::any_of(body, [&](BoneIndex played) { return descends_from(bones, played, bone); });
+    };
+    for (std::size_t i = 0; i < partners.size(); ++i) {
+      if (named_[i] && animated_[named_[i].value] && !carries(target_.bones, target_body_, BoneIndex(i)) &&
+          !carries(source_.bones, source_body_, named_[i])) {
+        partners[i] = named_[i];
+      }
+    }
+    for (Part i = 0; i < part_count; ++i) {
+      if (target_body_[i]) partners[target_body_[i].value] = source_body_[i];
+    }
+    // However many bones each back has, the one that carries the arms follows the one that carries the arms.
+    const Part top = target_body_.above(neck), source_top = source_body_.above(neck);
+    if (top != no_part && top != hips && source_top != no_part)
+      partners[target_body_[top].value] = source_body_[source_top];
+    const BoneIndex root = root_of(target_.bones, target_body_, target_.clips),
+                    source_root = root_of(source_.bones, source_body_, clips_);
+    if (root && source_root && source_root == find_motion_bone(source_.bones, clips_) &&
+        on_floor(source_, source_root, source_body_) && on_floor(target_, root, target_body_)) {
+      partners[root.value] = source_root;
+    }
+    return partners;
+  }
+
+  static bool on_floor(const Model& model, BoneIndex root, const Body& body) {
+    const ModelPose rest = rest_matrices(model.bones);
+    return position(rest, root).y < 0.3F * position(rest, body[hips]).y;
+  }
+
+  Result<Retargeted> start(const Partners& partners, RetargetMethod method) const {
+    Retargeted result{method};
+    bool moves = false;
+    for (std::size_t i = 0; i < partners.size(); ++i) {
+      if (!partners[i]) continue;
+      const Part played = method == RetargetMethod::by_pose ? target_body_.part_of(BoneIndex(i)) : no_part;
+      result.pairs.push_back({target_.bones[i].name, source_.bones[partners[i].value].name,
+                              played == no_part ? "" : part_name(played)});
+      moves = moves || animated_[partners[i].value] || method == RetargetMethod::by_pose;
+    }
+    if (moves || !has_tracks_) return result;
+    const auto first = static_cast<std::size_t>(std::ranges::find(animated_, true) - animated_.begin());
+    return Error(ErrorCode::bad_input,
+                 "none of the bones that it moves is the model's, by name or as a part of a humanoid; pair "
+                 "them with \"map\", as in {",
+                 Quoted{target_.bones.back().name}, ": ",
+                 Quoted{source_.bones[first % animated_.size()].name}, "}");
+  }
+
+  Result<Retargeted> copy(const Partners& partners, RetargetMethod method) const {
+    const auto others = options_.translation.find("*");
+    const bool adapts = method == RetargetMethod::by_name && options_.translation.empty();
+    std::vector modes(partners.size(), others != options_.translation.end() ? others->second
+                                       : adapts ? TranslationMode::orient_and_scale
+                                                : TranslationMode::animation);
+    for (const auto& [name, mode] : options_.translation) {
+      if (name == "*") continue;
+      LISSOM_LET(bone, find_bone(target_.bones, name, "\"translation\""));
+      modes[bone.value] = mode;
+    }
+    LISSOM_LET(result, start(partners, method));
+    // An FBX take leaves out the bones that hold still, in whatever pose the file was saved with.
+    const bool from_source_rest = options_.source || source_.format == "FBX";
+    for (const RawClip& clip : clips_)
+      result.clips.push_back(
+          copy_tracks(clip, source_.bones, target_.bones, partners, modes, from_source_rest));
+    return std::move(result);
+  }
+
+  Result<Retargeted> transfer(const Stance& from, const Stance& to, const Partners& partners) const {
+    LISSOM_LET(result, start(partners, RetargetMethod::by_pose));
+    const Transfer mover(from, to, partners);
+    ImportBudget budget;
+    for (const RawClip& clip : clips_) {
+      LISSOM_LET(moved, mover.apply(clip, budget));
+      result.clips.push_back(std::move(moved));
+    }
+    return std::move(result);
+  }
+
+  const Model &source_, &target_;
+  std::span<const RawClip> clips_;
+  const RetargetOptions& options_;
+  Body source_body_, target_body_;
+  Partners named_;
+  std::vector<std::pair<BoneIndex, BoneIndex>> corrections_;
+  std::vector<bool> animated_;
+  bool has_tracks_ = false;
+};
+
+}  // namespace
+}  // namespace retargeting
+
+Result<Retargeted> retarget(const Model& from, const Model& target, const RetargetOptions& options) {
+  if (target.bones.empty() || (options.source ? *options.source : from).bones.empty())
+    return Error(ErrorCode::bad_argument, "a rig to retarget has no bones");
+  const StandardFloatMode float_mode;
+  try {
+    return retargeting::Matcher(from, target, options).run();
+  } catch (const std::bad_alloc&) {
+    return Error(ErrorCode::out_of_memory, "out of memory");
+  }
+}
+
+}  // namespace lissom

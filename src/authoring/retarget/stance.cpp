@@ -1,0 +1,182 @@
+#include "authoring/retarget/stance.hpp"
+
+#include <algorithm>
+
+#include "authoring/retarget/t_pose.hpp"
+
+namespace lissom::retargeting {
+namespace {
+
+constexpr Vec3 up{0, 1, 0};
+
+/// From +Z to where the body looks.
+Quat heading(const Body& body, const ModelPose& pose) {
+  Vec3 leftward;
+  for (const Limb limb : {upper_leg, upper_arm}) {
+    const BoneIndex on_left = body[part(left, limb)], on_right = body[part(right, limb)];
+    if (on_left && on_right) leftward = leftward + position(pose, on_left) - position(pose, on_right);
+  }
+  return leftward.x == 0 && leftward.z == 0
+             ? Quat{}
+             : axis_angle(up, static_cast<float>(math::atan2(-leftward.z, leftward.x)));
+}
+
+/// Upright, with the left side a mirror of the right, as far as there are parts to tell by.
+bool stands_evenly(const Body& body, const ModelPose& pose) {
+  const Quat back = conjugate(heading(body, pose));
+  const auto direction = [&](Part from, Part to, Vec3 otherwise) {
+    return body[from] && body[to]
+               ? normalized(rotate(back, position(pose, body[to]) - position(pose, body[from])), otherwise)
+               : otherwise;
+  };
+  for (const Limb limb : {upper_leg, lower_leg, upper_arm, lower_arm}) {
+    const Vec3 on_left = direction(part(left, limb), part(left, limb + 1), {}),
+               on_right = direction(part(right, limb), part(right, limb + 1), {});
+    if (on_left != Vec3{} && on_right != Vec3{} && dot(on_left, on_right * Vec3{-1, 1, 1}) < 0.95F)
+      return false;
+  }
+  return direction(hips, head, up).y > 0.8F && std::ranges::all_of(sides, [&](Side side) {
+           return direction(part(side, upper_leg), part(side, foot), -up).y < -0.8F;
+         });
+}
+
+/// The pose that the skins were bound in, by glTF's rule or, with `in_mesh_space`, by FBX's. Bones that no
+/// skin has follow their parents.
+ModelPose bind_pose(const Model& model, const ModelPose& rest, bool in_mesh_space) {
+  std::vector<Matrix> spaces(model.skins.size());
+  for (const Mesh& mesh : model.meshes) {
+    if (in_mesh_space && mesh.skin >= 0 && mesh.bone) spaces[mesh.skin] = rest[mesh.bone.value];
+  }
+  ModelPose pose(rest.size());
+  std::vector<bool> bound(rest.size());
+  for (std::size_t i = 0; i < model.skins.size(); ++i) {
+    const ModelSkin& skin = model.skins[i];
+    for (std::size_t joint = 0; joint < skin.joints.size(); ++joint) {
+      if (!bound[skin.joints[joint].value])
+        pose[skin.joints[joint].value] = spaces[i] * inverse(skin.inverse_binds[joint]);
+      bound[skin.joints[joint].value] = true;
+    }
+  }
+  for (std::size_t i = 0; i < rest.size(); ++i) {
+    const ModelBone& bone = model.bones[i];
+    if (!bound[i]) pose[i] = bone.parent ? pose[bone.parent.value] * to_matrix(bone.rest) : rest[i];
+  }
+  return pose;
+}
+
+std::vector<ModelPose> sample_poses(Bones bones, std::span<const RawClip> clips) {
+  constexpr std::size_t count = 128;
+  const BoneNames names = index_names(bones);
+  const std::size_t used = std::min(clips.size(), count / 4);
+  std::vector<ModelPose> poses;
+  for (std::size_t i = 0; i < used; ++i) {
+    const RawClip& clip = clips[i * clips.size() / used];
+    const BoundClip bound(clip, bones, names);
+    const std::size_t share = clip.tracks.empty() ? 0 : count / used;
+    for (std::size_t k = 0; k < share; ++k)
+      poses.push_back(model_pose(bones, bound, clip.duration * (k + 0.5) / share));
+  }
+  return poses;
+}
+
+float measure_legs(const Body& body, const ModelPose& pose) {
+  float longest = 0;
+  for (const Side side : sides) {
+    float total = 0;
+    for (Part joint = part(side, foot);
+         body[joint] && is_limb(body.above(joint)) && body.above(joint) != no_part;
+         joint = body.above(joint)) {
+      total += length(position(pose, body[joint]) - position(pose, body[body.above(joint)]));
+    }
+    longest = std::max(longest, total);
+  }
+  return longest;
+}
+
+Quat nearest_quarter_turn(Quat yaw) {
+  const double quarters = std::floor(4 * math::atan2(yaw.y, yaw.w) / math::pi + 0.5);
+  return axis_angle(up, static_cast<float>(quarters * math::pi / 2));
+}
+
+}  // namespace
+
+ModelPose model_pose(Bones bones, const BoundClip& clip, double time) {
+  ModelPose pose;
+  pose.reserve(bones.size());
+  for (const ModelBone& bone : bones) {
+    const Matrix local = to_matrix(clip.local(BoneIndex(pose.size()), time));
+    pose.push_back(bone.parent ? pose[bone.parent.value] * local : local);
+  }
+  return pose;
+}
+
+Stance::Stance(const Model& model, const Body& parts, std::span<const RawClip> clips)
+    : bones(model.bones), body(parts), rest(rest_matrices(bones)) {
+  rests_upright = stands_evenly(body, rest);
+  facing = heading(body, rest);
+  const Quat square = nearest_quarter_turn(facing);
+  if (!rests_upright || std::fabs(dot(square, facing)) > 0.99F) facing = square;
+
+  // An FBX file rests in whatever frame it was saved at, so its bind pose is the better witness.
+  std::vector<ModelPose> candidates;
+  if (!model.skins.empty()) candidates = {bind_pose(model, rest, true), bind_pose(model, rest, false)};
+  candidates.insert(rests_upright && model.format != "FBX" ? candidates.begin() : candidates.end(), rest);
+  const auto even = std::ranges::find_if(candidates, [&](const ModelPose& pose) {
+    return stands_evenly(body, pose) && (!body.has_legs() || measure_legs(body, pose) > 0);
+  });
+  upright = even != candidates.end();
+  const ModelPose& reference = upright ? *even : rest;
+  std::vector<ModelPose> moving = sample_poses(bones, clips);
+  if (moving.empty()) moving.push_back(rest);
+
+  t_pose.resize(bones.size());
+  if (upright) {
+    straighten(body, reference, heading(body, reference), model.skins.empty(), t_pose);
+  } else {
+    infer_t_pose(body, moving, t_pose);
+  }
+  for (std::size_t i = 0; i < bones.size(); ++i) {
+    const BoneIndex parent = bones[i].parent;
+    if (body.part_of(BoneIndex(i)) != no_part) continue;
+    const bool above_hips = !parent || descends_from(bones, body[hips], BoneIndex(i));
+    t_pose[i] = above_hips ? conjugate(facing) * orientation(rest[i])
+                           : conjugate(turn(reference, parent)) * orientation(reference[i]);
+  }
+
+  if (!body.has_legs()) return;
+  leg_length = measure_legs(body, rest);
+  // A pose that stands near height 0 shows the ground. Otherwise it is where the feet often come down to.
+  const bool true_to_scale = std::fabs(measure_legs(body, reference) - leg_length) < 0.05F * leg_length;
+  const float standing = clearance(true_to_scale ? reference : rest, false);
+  std::vector<float> lows;
+  for (const ModelPose& pose : moving) lows.push_back(math::max(-1e30F, clearance(pose, true)));
+  std::ranges::sort(lows);
+  const float often = lows[lows.size() / 8];
+  if (upright && standing > -0.05F * leg_length && standing < 0.6F * leg_length) {
+    ankle_height = standing;
+  } else {
+    ankle_height = often < 0.6F * leg_length || clips.empty() ? often : 0.1F * leg_length;
+  }
+}
+
+Vec3 Stance::offset(BoneIndex anchor, BoneIndex bone) const {
+  return rotate(conjugate(turn(rest, anchor)), position(rest, bone) - position(rest, anchor));
+}
+
+Vec3 Stance::seat(const ModelPose& pose) const {
+  const BoneIndex on_left = body[part(left, upper_leg)], on_right = body[part(right, upper_leg)];
+  return on_left && on_right ? (position(pose, on_left) + position(pose, on_right)) * 0.5F
+                             : position(pose, body[hips]);
+}
+
+float Stance::clearance(const ModelPose& pose, bool with_toes) const {
+  float lowest = INFINITY;
+  for (const Side side : sides) {
+    const BoneIndex ankle = body[part(side, foot)], toe = body[part(side, toes)];
+    if (ankle) lowest = std::min(lowest, position(pose, ankle).y);
+    if (ankle && toe && with_toes) lowest = std::min(lowest, position(pose, toe).y - offset(ankle, toe).y);
+  }
+  return lowest - ankle_height;
+}
+
+}  // namespace lissom::retargeting

@@ -1,0 +1,39 @@
+#pragma once
+// Two rigs can be compared once both stand the same way: in a T, palms down, facing +Z.
+#include "authoring/retarget/body.hpp"
+
+namespace lissom::retargeting {
+
+using ModelPose = std::vector<Matrix>;
+
+ModelPose model_pose(Bones bones, const BoundClip& clip, double time);
+
+inline Vec3 position(const ModelPose& pose, BoneIndex bone) { return column(pose[bone.value], 3); }
+
+struct Stance {
+  /// `clips` are on `model`'s bones. They stand in for whatever its rest and bind poses do not tell.
+  Stance(const Model& model, const Body& parts, std::span<const RawClip> clips);
+
+  /// How far a bone has turned from the T.
+  Quat turn(const ModelPose& pose, BoneIndex bone) const {
+    return orientation(pose[bone.value]) * conjugate(t_pose[bone.value]);
+  }
+  /// From `anchor` to `bone` in the T, as the rest pose has them joined.
+  Vec3 offset(BoneIndex anchor, BoneIndex bone) const;
+  /// Midway between the tops of the legs, which rigs agree on better than on where the hips bone is.
+  Vec3 seat(const ModelPose& pose) const;
+  /// The height of the lowest foot above where it is when it stands flat on the ground. Needs legs.
+  float clearance(const ModelPose& pose, bool with_toes) const;
+
+  Bones bones;
+  Body body;
+  ModelPose rest;
+  std::vector<Quat> t_pose;  ///< Each bone's orientation.
+  Quat facing;               ///< From +Z to where the rest pose looks.
+  bool upright = false;      ///< The file has a pose that stands straight and even on two legs.
+  bool rests_upright = false;
+  float leg_length = 0;  ///< From the top of a leg to its ankle.
+  float ankle_height = 0;
+};
+
+}  // namespace lissom::retargeting
