@@ -8,6 +8,3 @@ target_compile_definitions(lissom PRIVATE LISSOM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lissom PRIVATE lissom::authoring fmt::fmt CLI11::CLI11)
 # CLI11 runs once, on a few words, and compiles several times faster unoptimised.
 set_source_files_properties(parse.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/src/authoring/compress)
-  set_source_files_properties(info.cpp pose.cpp PROPERTIES COMPILE_DEFINITIONS LISSOM_RAW_ONLY)
-endif()

@@ -28,16 +28,9 @@ Result<std::vector<ClipSizes>> measure_clips(const Model& model, const Arguments
   std::vector<ClipSizes> sizes;
   for (const RawClip& raw : model.clips) {
     bar.show(static_cast<double>(sizes.size()) / static_cast<double>(model.clips.size()));
-
-#ifdef LISSOM_RAW_ONLY
-    sizes.push_back({raw_size(raw)});
-    (void)arguments;
-    (void)skeleton;
-#else
     const Result<Clip> clip = compress(raw, skeleton, compress_options(arguments));
     if (!clip) return clip.error().in(arguments.text("FILE"));
     sizes.push_back({raw_size(raw), clip->size_in_memory(), clip->error()});
-#endif
   }
   return sizes;
 }

@@ -39,16 +39,11 @@ Status play(const RawClip& raw, const Skeleton& skeleton, const Arguments& argum
     }
     return {};
   }
-
-#ifdef LISSOM_RAW_ONLY
-  return Error(ErrorCode::unsupported, "use --raw");
-#else
   LISSOM_LET(clip, compress(raw, skeleton, compress_options(arguments)));
   clip.sample(time, pose);
   for (std::size_t i = 0; i < clip.curve_count(); ++i)
     curves[std::string(clip.curve_name(i))] = clip.sample_curve(i, time);
   return {};
-#endif
 }
 
 Status print_pose(const Model& model, const Arguments& arguments) {

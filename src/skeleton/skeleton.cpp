@@ -143,6 +143,54 @@ Status derive_rest_pose(SkeletonData& data) {
   return {};
 }
 
+Status derive_boxes(SkeletonData& data) {
+  data.boxes = data.arena.array<BoxGroup>(data.rest.size(), cache_line);
+  if (data.arena.failed()) return out_of_memory();
+  for (std::size_t i = 0; i < data.bones.size(); ++i) {
+    const Bounds& bounds = data.bones[i].bounds;
+    const auto put = [&](auto& rows, Vec3 corner) {
+      rows[0][i % BoneGroup::width] = corner.x;
+      rows[1][i % BoneGroup::width] = corner.y;
+      rows[2][i % BoneGroup::width] = corner.z;
+    };
+    put(data.boxes[i / BoneGroup::width].min, bounds.empty() ? Vec3{} : bounds.min);
+    put(data.boxes[i / BoneGroup::width].max, bounds.empty() ? Vec3{} : bounds.max);
+  }
+  return {};
+}
+
+Status derive_for_kernels(SkeletonData& data) {
+  const std::size_t count = data.bones.size();
+  Arena scratch(data.arena.allocator());
+  const auto taken = scratch.array<bool>(count);
+  data.identity = data.arena.array<BoneGroup>(data.rest.size(), cache_line);
+  data.links = data.arena.array<Link>(count);
+  data.walk = data.arena.array<WalkStep>(count);
+  if (scratch.failed() || data.arena.failed()) return out_of_memory();
+  const PoseView identity(data.identity.data(), data.identity.size() * BoneGroup::width);
+  for (std::size_t i = 0; i < identity.size(); ++i) identity.set(CompactIndex(i), {});
+
+  std::size_t links = 0;
+  for (const BoneIndex bone : data.bone_of_compact) {
+    if (const BoneIndex parent = data.bones[bone.value].parent) data.links[links++] = {bone, parent};
+  }
+  data.links = data.links.first(links);
+
+  auto step = data.walk.begin();
+  for (std::size_t start = 0; start < count; ++start) {
+    const auto first = step;
+    for (BoneIndex bone(start); bone && !taken[bone.value]; bone = data.bones[bone.value].parent) {
+      const CompactIndex compact = data.compact_of_bone[bone.value];
+      *step++ = {bone, compact, data.parents[compact.value],
+                 data.bones[bone.value].rest.scale == Vec3{1, 1, 1}};
+      taken[bone.value] = true;
+    }
+    std::reverse(first, step);
+    data.walk_is_in_order &= step - first == 1;
+  }
+  return {};
+}
+
 }  // namespace
 
 Result<Skeleton> Skeleton::create(std::span<const Bone> bones, std::span<const Skin> skins,
@@ -156,6 +204,8 @@ Result<Skeleton> Skeleton::create(std::span<const Bone> bones, std::span<const S
   data->lod_cuts = data->arena.copy(lods);
   LISSOM_TRY(order_bones(*data));
   LISSOM_TRY(derive_rest_pose(*data));
+  LISSOM_TRY(derive_boxes(*data));
+  LISSOM_TRY(derive_for_kernels(*data));
   return skeleton;
 }
 

@@ -1,0 +1,66 @@
+#pragma once
+#include "base/arena.hpp"
+#include "clip/format.hpp"
+#include "lissom/clip.hpp"
+#include "skeleton/sparse_pose.hpp"
+
+namespace lissom {
+
+/// Where a time falls: between `frame` and the next.
+struct FramePosition {
+  std::uint32_t frame = 0;
+  float fraction = 0;
+};
+
+/// The start of a loaded clip's one allocation. The clip's bytes follow it, and then any unfolded lane words.
+struct alignas(32) ClipData : detail::Counted {
+  const ClipHeader& header() const noexcept { return *at<ClipHeader>(0); }
+  float duration() const noexcept { return header().duration; }
+  bool has_root_motion() const noexcept { return header().has(ClipHeader::root_motion); }
+
+  /// Curves are in the raw clip's order.
+  std::size_t curve_count() const noexcept { return header().curves; }
+  std::uint64_t curve_hash(std::size_t curve) const noexcept { return curves()[curve].hash; }
+  std::string_view curve_name(std::size_t curve) const noexcept {
+    return {at<char>(text_at + curves()[curve].name_at), curves()[curve].name_size};
+  }
+  /// These clamp `time` to the clip.
+  float sample_curve(std::size_t curve, float time) const noexcept;
+  RootPlacement sample_root(float time) const noexcept;
+  FramePosition locate(float time) const noexcept {
+    if (header().has(ClipHeader::uneven)) return search(time);
+    const std::uint32_t intervals = header().frames - 1;
+    const double place = math::clamp((double{time} - header().first_time) * frame_rate, 0.0, 1.0 * intervals);
+    const std::uint32_t frame = math::min(static_cast<std::uint32_t>(place), intervals - 1);
+    return {frame, static_cast<float>(place - frame)};
+  }
+
+  template <class T>
+  const T* at(std::size_t offset) const noexcept {
+    return reinterpret_cast<const T*>(reinterpret_cast<const std::byte*>(this + 1) + offset);
+  }
+  const PoseRow* constants() const noexcept { return at<PoseRow>(sizeof(ClipHeader)); }
+  const Curve* curves() const noexcept {
+    return reinterpret_cast<const Curve*>(constants() + header().constant_rows);
+  }
+  const Patch* patches() const noexcept { return at<Patch>(patches_at); }
+  const Block* blocks() const noexcept { return at<Block>(blocks_at); }
+  const Segment* segments() const noexcept { return at<Segment>(segments_at); }
+  /// For each row of each segment; only if the clip is `unfolded`.
+  const Unpacker* unpackers() const noexcept { return at<Unpacker>(unpackers_at); }
+  const std::uint32_t* middles() const noexcept { return at<std::uint32_t>(middles_at); }
+
+  Skeleton skeleton;
+  Allocator allocator;
+  PoseParts parts;  ///< What differs from the rest pose.
+  double frame_rate = 0;
+  std::uint32_t size = 0, memory = 0;  ///< Of the clip's bytes, and of the whole allocation.
+  std::uint32_t lane_words = 0;        ///< In each segment.
+  std::uint32_t patches_at = 0, blocks_at = 0, segments_at = 0, times_at = 0, keys_at = 0, text_at = 0;
+  std::uint32_t unpackers_at = 0, middles_at = 0;
+
+ private:
+  FramePosition search(float time) const noexcept;
+};
+
+}  // namespace lissom

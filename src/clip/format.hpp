@@ -1,0 +1,145 @@
+#pragma once
+// The bytes of a compressed clip, little-endian; docs/sampling.md explains the design. In order:
+//
+//   ClipHeader, constant rows, curves, patches, blocks, segments, frame times, curve keys, text,
+//   each segment's lane words and frames, and `clip_padding` bytes that the decoder may read past a frame.
+#include <bit>
+#include <cstdint>
+
+#include "lissom/pose.hpp"
+
+namespace lissom {
+
+inline constexpr std::uint32_t clip_magic = 0x31'50'4C'43;  // "CLP1"
+inline constexpr std::size_t clip_padding = 20;
+inline constexpr float max_clip_duration = 86400;
+/// Keeps every sum and difference of stored numbers finite.
+inline constexpr float max_clip_value = 0x1p60F;
+
+// A pose is an array of rows of eight floats, ten rows to a BoneGroup.
+inline constexpr std::size_t row_lanes = BoneGroup::width;
+inline constexpr std::size_t group_rows = 10, translation_row = 4, scale_row = 7;
+struct alignas(32) PoseRow {
+  float lanes[row_lanes];
+};
+static_assert(sizeof(BoneGroup) == group_rows * sizeof(PoseRow));
+
+struct ClipHeader {
+  enum Flag : std::uint32_t {
+    uneven = 1,       ///< Frame times are listed, rather than evenly spaced.
+    root_motion = 2,  ///< Four more curves follow the named ones: x, y, z and yaw.
+    unfolded = 4,     ///< Loading unfolds every segment's lane words; otherwise each sample unfolds its own.
+  };
+
+  std::uint32_t magic = clip_magic;
+  std::uint32_t flags = 0;
+  std::uint64_t skeleton = 0;  ///< Its fingerprint.
+  float duration = 0, error = 0;
+  float first_time = 0, last_time = 0;
+  std::uint32_t frames = 0;        ///< At least two.
+  std::uint32_t segment_span = 0;  ///< Intervals to a segment, whose last frame is the next one's first.
+  std::uint32_t curves = 0, curve_keys = 0, text_size = 0;
+  std::uint16_t name_size = 0;  ///< The text starts with the clip's name.
+  std::uint16_t constant_rows = 0;
+  std::uint16_t rotation_blocks = 0, vector_blocks = 0;
+  std::uint16_t rotation_patches = 0, vector_patches = 0;
+
+  bool has(Flag flag) const noexcept { return (flags & flag) != 0; }
+  std::uint32_t segments() const noexcept { return (frames - 2) / segment_span + 1; }
+  std::uint32_t frames_in(std::uint32_t segment) const noexcept {
+    return math::min(segment_span, frames - 1 - segment * segment_span) + 1;
+  }
+  /// Of stored numbers: a rotation takes three.
+  std::uint32_t rows() const noexcept { return 3U * rotation_blocks + vector_blocks; }
+};
+static_assert(sizeof(ClipHeader) == 64);
+
+/// Up to eight moving rotations, or eight moving components of translations and scales, decoded side by side.
+struct Block {
+  std::uint16_t row = 0;  ///< Where in the pose they are put, for patches to pick from.
+  std::uint8_t lanes = 0;
+  /// For rotations, 1 if keys may be far apart or on opposite sides. For the others, lane words' unit as a
+  /// power of two.
+  std::int8_t detail = 0;
+};
+/// With g = 1 - |a.b|, nlerp at t + t (t - 0.5) (t - 1) g (bend[0] + g bend[1]) is nearly slerp at t.
+inline constexpr float arc_bend[] = {0.6667F, 0.24F};
+inline constexpr int rotation_unit = 1, max_unit = 60, min_unit = -40;
+
+/// Makes one row of the pose, or the four of a rotation: moving lanes come from a block, the others from
+/// constant rows. A block's own row is patched last, or not at all if its lanes are already in place.
+struct Patch {
+  static constexpr std::uint16_t at_rest = UINT16_MAX;
+  std::uint16_t row = 0;
+  std::uint16_t block_row = 0;
+  std::uint16_t constant_row = at_rest;
+  std::uint8_t moving = 0;      ///< A bit for each lane.
+  std::uint8_t first_lane = 0;  ///< Of the block.
+};
+
+struct Segment {
+  std::uint32_t at = 0;  ///< From the start of the clip; a multiple of four.
+  std::uint32_t frame_size = 0;
+};
+
+/// Linear between keys; two keys at one time are a step.
+struct CurveKey {
+  float time = 0, value = 0;
+};
+
+struct Curve {
+  std::uint64_t hash = 0;  ///< hash_text of its name.
+  std::uint32_t name_at = 0, name_size = 0;
+  std::uint32_t first_key = 0, keys = 0;
+};
+inline constexpr std::size_t root_curves = 4;
+
+/// How one number is stored throughout a segment: as a code of `width` bits, meaning offset + code * step.
+/// Bits 0-4 are the width and 5-14 the step, a tiny float. The whole word, as a fraction, is the offset.
+struct LaneWord {
+  static constexpr std::uint32_t max_width = 24, step_codes = 1024;
+  std::uint32_t bits = 0;
+
+  static constexpr float power_of_two(int exponent) noexcept {
+    return std::bit_cast<float>(static_cast<std::uint32_t>(exponent + 127) << 23);
+  }
+  constexpr std::uint32_t width() const noexcept { return bits & 31; }
+  /// From 2^-62 to almost 4 units.
+  constexpr float step(int unit) const noexcept {
+    return std::bit_cast<float>(((bits & 0x7FE0) << 14) + (static_cast<std::uint32_t>(unit + 65) << 23));
+  }
+  /// From -1 to 1 unit.
+  constexpr float offset(int unit) const noexcept {
+    return static_cast<float>(static_cast<std::int32_t>(bits)) * power_of_two(unit - 31);
+  }
+};
+
+/// Eight lane words, unfolded into what the decoder applies to 32 bytes of a frame.
+struct alignas(32) Unpacker {
+  std::uint32_t shuffle[row_lanes];  ///< The four bytes that hold the code, within that half of the 32.
+  std::uint32_t mask[row_lanes];
+  float scale[row_lanes], offset[row_lanes];
+};
+
+/// Walks a segment's rows. Codes follow each other bit by bit, except that lane 4 starts on a byte: the
+/// middle of the 32 that are loaded, since processors shuffle bytes only within halves.
+class RowReader {
+ public:
+  explicit RowReader(const LaneWord* words) noexcept : words_(words) {}
+
+  /// Returns the place in the frame of the row's middle byte.
+  std::uint32_t unfold(std::size_t lanes, int unit, Unpacker& out) noexcept;
+  std::uint32_t frame_size() const noexcept { return (bit_ + 7) / 8; }
+
+ private:
+  const LaneWord* words_;
+  std::uint32_t bit_ = 0;
+};
+
+/// Where each part starts, in bytes. Wide enough for any header, however wrong.
+struct ClipLayout {
+  explicit ClipLayout(const ClipHeader& header) noexcept;
+  std::uint64_t constants, curves, patches, blocks, segments, times, keys, text, data;
+};
+
+}  // namespace lissom

@@ -1,0 +1,68 @@
+#include "lissom/model_space.hpp"
+
+#include <algorithm>
+#include <memory>
+
+#include "base/float_mode.hpp"
+#include "pose/kernels.hpp"
+#include "skeleton/skeleton_data.hpp"
+
+namespace lissom {
+
+void rest_beyond(const SkeletonData& skeleton, std::size_t bone_count, SparsePose& pose) noexcept {
+  const std::size_t groups = group_count(bone_count);
+  if (const std::size_t lane = bone_count % BoneGroup::width; lane != 0) {
+    const auto* rest = reinterpret_cast<const float*>(&skeleton.rest[groups - 1]);
+    auto* rows = reinterpret_cast<float*>(&pose.groups[groups - 1]);
+    for (std::size_t at = 0; at < sizeof(BoneGroup) / sizeof(float); at += BoneGroup::width) {
+      std::copy(rest + at + lane, rest + at + BoneGroup::width, rows + at + lane);
+    }
+  }
+  pose.own = pose.own & PoseParts::in(GroupSet::below(groups));
+  if (groups > GroupSet::last) std::ranges::copy(skeleton.rest.subspan(groups), pose.groups + groups);
+}
+
+void to_model_space(const Skeleton& skeleton, ConstPoseView pose, std::span<Matrix> out) noexcept {
+  const SkeletonData& data = skeleton.data();
+  if (out.size() < data.bones.size()) return;
+  const StandardFloatMode mode;
+  if (pose.size() >= data.bones.size()) {
+    const ModelJob job{SparsePose::whole(pose.groups()), out.data()};
+    return model_kernels().run(data, {&job, 1}, nullptr, false);
+  }
+  // A LOD's pose cannot be filled up in place, so it takes the plain way.
+  for (const WalkStep step : data.walk) {
+    out[step.bone.value] = to_matrix((pose.has(step.compact) ? pose : rest_pose(skeleton)).get(step.compact));
+  }
+  for (const auto [bone, parent] : data.links) out[bone.value] = out[parent.value] * out[bone.value];
+}
+
+std::size_t model_space_scratch_size(const Skeleton& skeleton) noexcept {
+  return model_scratch_size(skeleton.bone_count(), most_side_by_side) + cache_line;
+}
+
+void to_model_space(const Skeleton& skeleton, std::span<const ConstPoseView> poses, std::span<Matrix> out,
+                    std::span<std::byte> scratch) noexcept {
+  const std::size_t bones = skeleton.bone_count();
+  if (out.size() / bones < poses.size()) return;
+  const StandardFloatMode mode;
+  void* aligned = scratch.data();
+  std::size_t room = scratch.size();
+  const bool fits =
+      std::align(cache_line, model_scratch_size(bones, most_side_by_side), aligned, room) != nullptr;
+  ModelJob jobs[most_side_by_side];
+  std::size_t waiting = 0;
+  for (std::size_t i = 0; i < poses.size(); ++i) {
+    if (fits && poses[i].size() >= bones) {
+      jobs[waiting++] = {SparsePose::whole(poses[i].groups()), &out[i * bones]};
+    } else {
+      to_model_space(skeleton, poses[i], out.subspan(i * bones));
+    }
+    if (waiting == most_side_by_side || i + 1 == poses.size()) {
+      model_kernels().run(skeleton.data(), {jobs, std::exchange(waiting, 0)},
+                          static_cast<std::byte*>(aligned), false);
+    }
+  }
+}
+
+}  // namespace lissom
