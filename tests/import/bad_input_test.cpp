@@ -108,7 +108,7 @@ TEST(Limits, AreRefusedBeforeTheMemoryIsTaken) {
   EXPECT_TRUE(fails_with(
       zeros("4000000000")
           .load(R"("nodes": [{"mesh": 0}], "meshes": [{"primitives": [{"attributes": {"POSITION": 1}}]}])"),
-      "limit of 1024 MiB"));
+      "limit of 64 MiB of decoded data for a file of its size"));
   EXPECT_TRUE(fails_with(two_keys(86401).load(moving_hip), "the limit is 86400"));
   EXPECT_TRUE(fails_with(GltfText().load(R"("extras": )" + std::string(100, '[') + std::string(100, ']')),
                          "nested more than 64"));

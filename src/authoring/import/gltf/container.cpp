@@ -180,6 +180,7 @@ Result<ByteSpan> read_uri(GltfImport& import, std::string_view uri) {
     return import.file.keep(std::move(bytes));
   }
   LISSOM_LET(side_file, import.source.read_side_file(uri));
+  import.budget.add_file(side_file.bytes.size());
   LISSOM_TRY(import.budget.take_bytes(side_file.bytes.size(), 1, "reading it"));
   return import.file.keep(std::move(side_file.bytes));
 }

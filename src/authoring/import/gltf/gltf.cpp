@@ -14,7 +14,7 @@ void GltfImport::note(const Error& remark) {
 
 Result<Model> import_gltf(const ImportSource& source) {
   const auto file = std::make_shared<GltfFile>();
-  GltfImport import{source, *file};
+  GltfImport import{source, *file, ImportBudget(source.bytes.size())};
   constexpr Status (*steps[])(GltfImport&) = {open_container, read_accessors,  decode_draco_meshes,
                                               read_nodes,     read_skins,      read_materials,
                                               read_meshes,    read_animations, read_vrm};
