@@ -1,0 +1,16 @@
+# The targets are plain functions, so every build compiles them and the tests replay their inputs.
+lissom_sources(sources targets)
+add_library(lissom_fuzz_targets STATIC ${sources})
+lissom_configure(lissom_fuzz_targets)
+target_include_directories(lissom_fuzz_targets PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(lissom_fuzz_targets PUBLIC lissom::authoring)
+
+if(LISSOM_FUZZ)
+  foreach(reader IN ITEMS gltf fbx bvh graph script pack snapshot)
+    add_executable(fuzz_${reader} entry.cpp)
+    lissom_configure(fuzz_${reader})
+    target_compile_definitions(fuzz_${reader} PRIVATE LISSOM_FUZZ_READER="${reader}")
+    target_link_libraries(fuzz_${reader} PRIVATE lissom_fuzz_targets)
+    target_link_options(fuzz_${reader} PRIVATE -fsanitize=fuzzer)
+  endforeach()
+endif()

@@ -1,0 +1,28 @@
+#include "targets/targets.hpp"
+
+#include <cstdlib>
+
+namespace lissom::fuzz {
+
+std::span<const Target> targets() {
+  static constexpr Target all[] = {
+      {"gltf", run_gltf},
+      {"fbx", run_fbx},
+      {"bvh", run_bvh},
+  };
+  return all;
+}
+
+const Target& find_target(std::string_view reader) {
+  for (const Target& target : targets()) {
+    if (target.reader == reader) return target;
+  }
+  broken(Error(ErrorCode::not_found, "no reader ", Quoted{reader}));
+}
+
+void broken(const Error& error) {
+  std::fprintf(stderr, "%s\n", error.message().data());
+  std::abort();
+}
+
+}  // namespace lissom::fuzz

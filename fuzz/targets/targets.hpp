@@ -1,0 +1,35 @@
+#pragma once
+// What the fuzzers run. The tests run the same on every file in inputs/.
+#include "authoring/io/files.hpp"
+#include "lissom/character.hpp"
+
+namespace lissom::fuzz {
+
+using Input = std::span<const std::byte>;
+
+struct Target {
+  std::string_view reader;
+  /// Loads the input and, if that works, ticks it. Returns whether it loaded.
+  bool (*run)(Input) = nullptr;
+  /// Valid inputs that would go stale if they were kept in inputs/; may be null.
+  std::vector<Bytes> (*seeds)() = nullptr;
+};
+
+std::span<const Target> targets();
+const Target& find_target(std::string_view reader);
+
+/// Prints the error and aborts, which a fuzzer counts as a finding.
+[[noreturn]] void broken(const Error& error);
+
+/// For what must work whatever the input was.
+template <class Outcome>
+Outcome expect(Outcome outcome) {
+  if (!outcome) broken(outcome.error());
+  return outcome;
+}
+
+bool run_gltf(Input input);
+bool run_fbx(Input input);
+bool run_bvh(Input input);
+
+}  // namespace lissom::fuzz

@@ -1,0 +1,1 @@
+target_link_libraries(fuzz_tests PRIVATE lissom_fuzz_targets)
