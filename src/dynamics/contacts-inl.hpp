@@ -1,0 +1,277 @@
+// Planes, spheres, capsules and links: what they add to a step, and how they turn the output away.
+#if defined(LISSOM_DYNAMICS_CONTACTS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef LISSOM_DYNAMICS_CONTACTS_INL
+#undef LISSOM_DYNAMICS_CONTACTS_INL
+#else
+#define LISSOM_DYNAMICS_CONTACTS_INL
+#endif
+
+#include "dynamics/work-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace lissom::dynamics::HWY_NAMESPACE {
+
+/// The shape that limits hold: all within `radius` of a segment.
+struct Probe {
+  V3 start, along;
+  V radius;
+  Mask solid;
+};
+
+struct Contact {
+  V3 point, normal;  ///< On the probe's segment, and the way out.
+  V depth;
+  V distance;  ///< From a round limit's axis,
+  V place;     ///< and how far along that axis the nearest point is.
+};
+
+HWY_INLINE V nearest(const V3& start, const V3& along, V per_length_squared, const V3& point) {
+  return saturate(dot(point - start, along) * per_length_squared);
+}
+HWY_INLINE V per_square(const V3& v) { return all(1) / hn::Max(dot(v, v), all(1e-12F)); }
+
+/// Where along the probe an outside limit should push. A start that is inside cannot be helped from here, so
+/// the deeper it is, the further out the push must be.
+HWY_INLINE V pushed_at(const Probe& probe, const LimitPlace<V>& limit, bool capsule) {
+  const V per_probe = per_square(probe.along);
+  V3 aim = limit.a, by_start = limit.a;
+  if (capsule) {
+    const V3 axis = limit.b - limit.a, gap = limit.a - probe.start;
+    const V per_axis = per_square(axis), shared = dot(probe.along, axis) * per_axis;
+    const V3 across = probe.along - axis * shared;
+    // Leaning towards the far end keeps the answer steady when the two are parallel.
+    const V lean = all(0.02F);
+    const V t = saturate((dot(gap, across) * per_probe + lean) / (dot(across, across) * per_probe + lean));
+    aim = limit.a + axis * nearest(limit.a, axis, per_axis, probe.start + probe.along * t);
+    by_start = limit.a + axis * nearest(limit.a, axis, per_axis, probe.start);
+  }
+  const V t = nearest(probe.start, probe.along, per_probe, aim);
+  const V3 gap = probe.start - by_start;
+  const V clear = limit.radius + probe.radius;
+  const Mask buried = dot(gap, gap) < clear * clear;
+  if (!any(buried)) return t;
+  const V least = saturate((clear - hn::Sqrt(dot(gap, gap))) * all(4) * hn::Sqrt(per_probe));
+  return pick(buried, hn::Max(t, least), t);
+}
+
+/// Planes and inside limits hold the probe's far end, since the parent holds its start.
+HWY_INLINE Contact touch(const Probe& probe, const LimitPlace<V>& limit, LimitKind kind) {
+  const bool capsule = kind.shape == LimitShape::capsule;
+  if (kind.shape == LimitShape::plane) {
+    const V3 end = probe.start + probe.along;
+    return {end, limit.b, probe.radius - dot(end - limit.a, limit.b), zero(), zero()};
+  }
+  const V3 point = probe.start + probe.along * (kind.inside ? all(1) : pushed_at(probe, limit, capsule));
+  V place = zero();
+  V3 gap = point - limit.a;
+  if (capsule) {
+    const V3 axis = limit.b - limit.a;
+    place = nearest(limit.a, axis, per_square(axis), point);
+    gap = gap - axis * place;
+  }
+  // A bone through the very centre still needs a way out.
+  gap = pick(dot(gap, gap) > all(1e-14F), gap, all(Vec3{6e-8F, 5e-8F, 7e-8F}));
+  const V distance = hn::Sqrt(dot(gap, gap));
+  const V3 normal = gap * (all(kind.inside ? -1 : 1) / distance);
+  const V depth =
+      kind.inside ? distance - positive(limit.radius - probe.radius) : limit.radius + probe.radius - distance;
+  return {point, normal, depth, distance, place};
+}
+
+HWY_INLINE V taxicab(const V3& v) { return hn::Abs(v.x) + hn::Abs(v.y) + hn::Abs(v.z); }
+
+/// Sets the sphere around an outside limit on its way between two places.
+HWY_INLINE void enclose(LimitWork& limit, const LimitPlace<V>& from, const LimitPlace<V>& to) {
+  const V3 half = (from.b - from.a) * all(0.5F);
+  limit.center = from.a + half;
+  limit.bound = hn::Sqrt(dot(half, half)) + hn::Max(from.radius, to.radius) +
+                hn::Max(taxicab(to.a - from.a), taxicab(to.b - from.b));
+}
+
+/// The lanes in which a limit could matter to what is within `reach` of `middle`.
+HWY_INLINE Mask within_reach(const LimitWork& limit, LimitKind kind, const Probe& probe, const V3& middle,
+                             V reach) {
+  if (kind.shape == LimitShape::plane || kind.inside) return probe.solid;
+  const V3 gap = middle - limit.center;
+  const V most = limit.bound + reach;
+  return hn::And(probe.solid, dot(gap, gap) < most * most);
+}
+
+/// Adds a penalty on the travel along `direction` of the point `lever` from the body's origin.
+HWY_INLINE void add_push(Quadratic& cost, const V3& lever, const V3& direction, V weight, V wanted) {
+  const V3 about = cross(lever, direction);
+  cost.a = cost.a + along(about, weight);
+  cost.b = cost.b + outer(about * weight, direction);
+  cost.c = cost.c + along(direction, weight);
+  cost.torque = cost.torque + about * (weight * wanted);
+  cost.force = cost.force + direction * (weight * wanted);
+}
+
+/// The same in every direction, which is what a point mass amounts to.
+HWY_INLINE Quadratic point_mass(const V3& lever, V mass, const V3& wanted) {
+  const V3 moment = lever * mass, force = wanted * mass;
+  const V none = zero();
+  return {along(lever, neg(mass)) + dot(lever, moment),
+          {{none, moment.z, neg(moment.y)}, {neg(moment.z), none, moment.x}, {moment.y, neg(moment.x), none}},
+          diagonal(mass),
+          cross(lever, force),
+          force,
+          none};
+}
+
+HWY_INLINE void add(Quadratic& cost, const Quadratic& more) {
+  cost = {cost.a + more.a,           cost.b + more.b,         cost.c + more.c,
+          cost.torque + more.torque, cost.force + more.force, cost.pressure + more.pressure};
+}
+
+/// The contact is found where both were before the step, so that no speed can take one through the other.
+HWY_INLINE void add_contact(BodyWork& body, const Probe& probe, const LimitWork& limit, LimitKind kind,
+                            Mask near, V mend) {
+  const Contact contact = touch(probe, limit.last, kind);
+  const V3 lever = contact.point - body.origin;
+  const V3 guess = body.travel + cross(body.turn, lever);
+  V3 approach = zero3() - body.carried;  // Of the limit, as the unknown travel sees it.
+  V closing = zero();
+  if (kind.shape == LimitShape::plane) {
+    closing = probe.radius - dot(contact.point - limit.next.a, limit.next.b) - contact.depth;
+  } else {
+    approach = approach + lerp(limit.next.a - limit.last.a, limit.next.b - limit.last.b, contact.place);
+    closing = (limit.next.radius - limit.last.radius) * all(kind.inside ? -1 : 1);
+  }
+  const V needed = contact.depth + closing + dot(approach, contact.normal);
+  const V predicted = needed - dot(guess, contact.normal);
+  const Mask held = hn::And(contact.depth > zero(), predicted > mend * all(-0.5F));
+  Mask active = hn::And(near, hn::Or(predicted > zero(), held));
+  if (!any(active)) return;
+
+  if (kind.shape != LimitShape::plane && !kind.inside) {
+    // What only crosses the tangent plane, well to the side, goes by.
+    const V3 gap = contact.normal * contact.distance, path = guess - approach;
+    const V3 closest = gap + path * nearest(gap, path, per_square(path), zero3());
+    const V wide = (limit.next.radius + probe.radius) * all(1.25F);
+    active = hn::And(active, hn::Or(held, dot(closest, closest) < wide * wide));
+  }
+  const V weight = only(active, all(penalty) * body.record.heaviest);
+  const V pressure = weight * clamp(contact.depth, zero(), mend);
+  add_push(body.cost, lever, contact.normal, weight, needed - positive(contact.depth - mend));
+  body.cost.pressure = body.cost.pressure + pressure;
+  // A hollow curves against the push, and would otherwise send the body from side to side.
+  if (kind.inside) add(body.cost, point_mass(lever, hn::Min(pressure / contact.distance, weight), approach));
+}
+
+HWY_INLINE Probe probe_of(const BodyWork& body, const V3& start, const V3& end) {
+  return {body.origin + start, end - start, body.record.radius, body.record.radius > all(-1e-9F)};
+}
+
+/// Turns a probe into the ball at its start, for the lanes in which no parent holds that.
+HWY_INLINE bool keep_start(Probe& probe, const BodyWork& body) {
+  probe.along = zero3();
+  probe.solid = hn::And(probe.solid, is_set(body.record.holds_start));
+  return any(probe.solid);
+}
+
+inline HWY_NOINLINE void add_contacts(const Pass& pass, BodyWork& body, V mend) {
+  const V3 start = body.axes * body.record.start, end = body.axes * body.record.end;
+  Probe probe = probe_of(body, start, end);
+  const V3 lever = (start + end) * all(0.5F), middle = body.origin + lever;
+  const V half = hn::Sqrt(dot(probe.along, probe.along)) * all(0.5F);
+  const V reach = half + probe.radius + taxicab(body.carried + body.travel + cross(body.turn, lever)) +
+                  taxicab(body.turn) * half;
+  for (int part = 0; part == 0 || (part == 1 && keep_start(probe, body)); ++part) {
+    for (std::size_t i = 0; i < pass.limits.size(); ++i) {
+      if (!body.held_by[i]) continue;
+      const LimitKind kind = pass.shape.limits[i];
+      const Mask near = within_reach(pass.limits[i], kind, probe, middle, reach);
+      if (any(near)) add_contact(body, probe, pass.limits[i], kind, near, mend);
+    }
+  }
+}
+
+/// A link is no joint of the tree. Each end goes half of the way, taking the other's guess on trust.
+inline HWY_NOINLINE void add_link(const LinkRecord<V>& link, BodyWork& a, BodyWork& b, V mend) {
+  const V3 on_a = a.axes * link.on_a, on_b = b.axes * link.on_b;
+  const V3 guess_a = a.travel + cross(a.turn, on_a), guess_b = b.travel + cross(b.turn, on_b);
+  const V3 before = (b.origin + on_b) - (a.origin + on_a);
+  const V per_length = inverse_root(dot(before, before));
+  const V3 direction = before * per_length;
+  const V length = dot(before, direction);
+  const V predicted = length + dot(direction, (b.carried + guess_b) - (a.carried + guess_a));
+  const V standing = length - clamp(length, link.shortest, link.longest);
+  const V error = predicted - clamp(predicted, link.shortest, link.longest);
+  const Mask active = hn::Abs(error) > zero();
+  if (!any(active)) return;
+  const V most = mend * all(4);
+  const V half =
+      clamp(error, hn::Min(neg(most), error - standing), hn::Max(most, error - standing)) * all(0.5F);
+  // It fades in, since it also adds to the inertia, and switching that on and off would never settle.
+  const V weight = hn::Min(a.record.mass, b.record.mass) * all(4) * saturate(hn::Abs(error) * all(4) / mend);
+  add_push(a.cost, on_a, direction, weight, dot(guess_a, direction) + half);
+  add_push(b.cost, on_b, direction, weight, dot(guess_b, direction) - half);
+  const V pressure = weight * hn::Abs(half);
+  a.cost.pressure = a.cost.pressure + pressure;
+  b.cost.pressure = b.cost.pressure + pressure;
+}
+
+/// One Newton step of the output body's turn and slide, out of one limit. Returns the lanes that it moved.
+HWY_INLINE Mask turn_out(BodyWork& body, SlideWork* slide, const Contact& contact, Mask near) {
+  const Mask deep = hn::And(near, contact.depth > zero());
+  if (!any(deep)) return deep;
+  const V3 lever = contact.point - body.origin, about = cross(lever, contact.normal);
+  const V per_lever =
+      inverse_root(hn::Max(dot(lever, lever), body.record.arm * body.record.arm * all(0.01F)));
+  const V depth = only(deep, contact.depth);
+  // The last two terms keep the turn small where turning does not help.
+  V ease = dot(about, about) * per_lever * per_lever + all(0.004F);
+  V share[3];
+  for (int i = 0; slide != nullptr && i < 3; ++i) {
+    const V toward = dot(slide->axis[i], contact.normal), at = slide->shown[i];
+    const V room = pick(toward < zero(), at - slide->record.low[i], slide->record.high[i] - at);
+    share[i] = toward * saturate(room / hn::Max(depth, all(1e-9F))) * all(100);
+    ease = ease + share[i] * toward;
+  }
+  const V push = depth / (ease + depth * per_lever * all(0.5F));
+  body.shown = pick(deep, turned(body.shown, about * (push * per_lever * per_lever)), body.shown);
+  for (int i = 0; slide != nullptr && i < 3; ++i) {
+    const V moved = clamp(slide->shown[i] + share[i] * push, slide->record.low[i], slide->record.high[i]);
+    body.origin = body.origin + slide->axis[i] * (moved - slide->shown[i]);
+    slide->shown[i] = moved;
+  }
+  return deep;
+}
+
+/// Takes one output body out of the limits, leaving its parent as it is. Returns the lanes that it moved.
+inline HWY_NOINLINE Mask push_out(const Pass& pass, BodyWork& body, SlideWork* slide) {
+  const V3 span = body.record.end - body.record.start;
+  const V reach = hn::Sqrt(dot(span, span)) * all(0.5F) + body.record.radius;
+  const auto shown_probe = [&]() HWY_ATTR {
+    const Axes axes = axes_of(body.shown);
+    return probe_of(body, axes * body.record.start, axes * body.record.end);
+  };
+  Probe whole = shown_probe();
+  Mask moved = hn::FirstN(Tag(), 0);
+  for (std::uint32_t round = 0; round < pass.data.pose_iterations; ++round) {
+    bool again = false;
+    for (int part = 0; part < (slide != nullptr ? 2 : 1); ++part) {
+      for (std::size_t i = 0; i < pass.limits.size(); ++i) {
+        if (!body.held_by[i]) continue;
+        const LimitKind kind = pass.shape.limits[i];
+        Probe probe = whole;
+        if (part == 1 && !keep_start(probe, body)) break;
+        const Mask near =
+            within_reach(pass.limits[i], kind, probe, whole.start + whole.along * all(0.5F), reach);
+        if (!any(near)) continue;
+        const Mask deep = turn_out(body, slide, touch(probe, pass.limits[i].now, kind), near);
+        if (!any(deep)) continue;
+        moved = hn::Or(moved, deep);
+        again = true;
+        whole = shown_probe();
+      }
+    }
+    if (!again) break;
+  }
+  return moved;
+}
+
+}  // namespace lissom::dynamics::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif

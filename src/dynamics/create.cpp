@@ -1,0 +1,210 @@
+#include <algorithm>
+
+#include "base/float_mode.hpp"
+#include "base/try.hpp"
+#include "dynamics/data.hpp"
+
+namespace lissom {
+namespace dynamics {
+namespace {
+
+CompactIndex root_above(const Skeleton& skeleton, CompactIndex bone) {
+  CompactIndex top = bone, joint;
+  for (CompactIndex above = skeleton.parent(bone); above; above = skeleton.parent(above)) {
+    top = above;
+    for (const Skin& skin : skeleton.skins()) {
+      if (std::ranges::find(skin.joints, skeleton.bone(above)) != skin.joints.end()) joint = above;
+    }
+  }
+  return joint ? joint : top;
+}
+
+/// Lists the bones whose model-space transforms are needed, with all above them.
+class Placer {
+ public:
+  Placer(DynamicsData& data, Arena& temporary)
+      : data_(data),
+        places_(temporary.array<std::uint16_t>(data.skeleton.bone_count())),
+        path_(temporary.array<CompactIndex>(data.skeleton.bone_count())) {
+    placed_.push(data.arena, {});
+  }
+
+  /// No bone is model space itself.
+  std::uint16_t place(CompactIndex bone, bool read) {
+    if (path_.empty() || places_.empty()) return 0;
+    std::size_t count = 0;
+    for (; bone && places_[bone.value] == 0; bone = data_.skeleton.parent(bone)) path_[count++] = bone;
+    std::uint16_t place = bone ? places_[bone.value] : 0;
+    while (count-- > 0) {
+      placed_.push(data_.arena, {path_[count], place});
+      if (data_.arena.failed()) return 0;
+      place = places_[path_[count].value] = static_cast<std::uint16_t>(placed_.size() - 1);
+    }
+    data_.placed = placed_.items();
+    if (read && place != 0) data_.placed[place].read = true;
+    return place;
+  }
+
+ private:
+  DynamicsData& data_;
+  std::span<std::uint16_t> places_;
+  std::span<CompactIndex> path_;
+  ArenaList<PlacedBone> placed_;
+};
+
+CompactIndex compact_or_none(const Skeleton& skeleton, BoneIndex bone) {
+  return bone ? skeleton.compact(bone) : CompactIndex();
+}
+
+Limit limit_of(const Skeleton& skeleton, const LimitSettings& settings, Placer& placer) {
+  Limit limit{settings};
+  if (settings.shape == LimitShape::sphere) limit.settings.b = settings.a;
+  if (settings.shape == LimitShape::plane) limit.settings.inside = false;
+  limit.a = in_bone_units(skeleton, settings.bone, settings.a);
+  limit.b = settings.shape == LimitShape::plane ? normalized(settings.b)
+                                                : in_bone_units(skeleton, settings.bone, limit.settings.b);
+  limit.per_rest_scale = per_rest_scale(skeleton, compact_or_none(skeleton, settings.bone));
+  limit.place = placer.place(compact_or_none(skeleton, settings.bone), false);
+  return limit;
+}
+
+void place_bones(DynamicsData& data, const DynamicsSettings& settings, Arena& temporary) {
+  const Skeleton& skeleton = data.skeleton;
+  Placer placer(data, temporary);
+  placer.place({}, false);
+  for (Body& body : data.bodies) {
+    if (body.parent != none && data.bodies[body.parent].bone == skeleton.parent(body.bone)) continue;
+    body.place = placer.place(body.bone, true);
+    if (body.parent != none) body.parent_place = placer.place(data.bodies[body.parent].bone, true);
+  }
+  data.limits = data.arena.array<Limit>(settings.limits.size());
+  for (std::size_t i = 0; i < data.limits.size(); ++i)
+    data.limits[i] = limit_of(skeleton, settings.limits[i], placer);
+  data.spaces = data.arena.array<Space>(math::max<std::size_t>(settings.spaces.size(), 1));
+  for (std::size_t i = 0; i < settings.spaces.size() && i < data.spaces.size(); ++i) {
+    const DynamicsSpace& space = settings.spaces[i];
+    data.spaces[i].kind = space.kind;
+    if (space.kind == DynamicsSpace::of_bone) {
+      data.spaces[i].place = placer.place(skeleton.compact(space.bone), true);
+    } else if (space.kind == DynamicsSpace::root) {
+      data.spaces[i].place =
+          placer.place(root_above(skeleton, skeleton.compact(settings.chains[0].bone)), true);
+    }
+  }
+}
+
+Status make_links(DynamicsData& data, std::span<const LinkSettings> links) {
+  data.links = data.arena.array<Link>(links.size());
+  for (std::size_t i = 0; i < data.links.size(); ++i) {
+    const LinkSettings& link = links[i];
+    const std::uint16_t a = find_body(data, link.a), b = find_body(data, link.b);
+    if (a == none || b == none || a == b) {
+      return Error(ErrorCode::bad_argument, "link ", i + 1, ": bone ",
+                   name_of(data.skeleton, a == none ? link.a : link.b),
+                   a == b && a != none ? " is linked to itself" : " is not in any chain");
+    }
+    const Body& one = data.bodies[a];
+    const Body& other = data.bodies[b];
+    const float rest =
+        length(rest_point(data.skeleton, one, one.tip) - rest_point(data.skeleton, other, other.tip));
+    data.links[i] = {
+        {record_of(one.tip), record_of(other.tip), rest * (1 - link.squeeze), rest * (1 + link.stretch)},
+        a,
+        b};
+  }
+  return {};
+}
+
+}  // namespace
+
+HalfAngle<float> half_angle(float radians) noexcept {
+  if (radians > 3.1415F) return {0, 1};
+  return {static_cast<float>(math::cos(radians / 2)), static_cast<float>(math::sin(radians / 2))};
+}
+
+float per_step(float hertz, float step) noexcept {
+  // A stiffer spring would look no different, and would be a match for the limits.
+  constexpr float stiffest = 6;
+  return math::min(hertz * step * static_cast<float>(2 * math::pi), stiffest);
+}
+
+float Blended::at(std::span<const float> dials) const noexcept {
+  const auto of = [&](Tunable part) {
+    const bool dialled = part.dial < dials.size() && std::isfinite(dials[part.dial]);
+    return math::clamp(dialled ? part.value * dials[part.dial] : part.value, 0.0F, farthest);
+  };
+  return of(first) + of(second);
+}
+
+Vec3 rest_scales(const Skeleton& skeleton, BoneIndex bone) noexcept {
+  if (!bone) return {1, 1, 1};
+  const auto axis = [&](int index) {
+    const float scale = length(column(skeleton.rest_matrices()[bone.value], index));
+    return scale > 1e-12F ? scale : 1;
+  };
+  return {axis(0), axis(1), axis(2)};
+}
+
+Vec3 in_bone_units(const Skeleton& skeleton, BoneIndex bone, Vec3 metres) noexcept {
+  const Vec3 scales = rest_scales(skeleton, bone);
+  return {metres.x / scales.x, metres.y / scales.y, metres.z / scales.z};
+}
+
+Vec3 rest_point(const Skeleton& skeleton, const Body& body, Vec3 point) noexcept {
+  const BoneIndex bone = skeleton.bone(body.bone);
+  return transform_point(skeleton.rest_matrices()[bone.value], in_bone_units(skeleton, bone, point));
+}
+
+float per_rest_scale(const Skeleton& skeleton, CompactIndex bone) noexcept {
+  float product = 1;
+  for (; bone; bone = skeleton.parent(bone)) {
+    const Vec3 scale = rest_pose(skeleton).scale(bone);
+    product *= (std::fabs(scale.x) + std::fabs(scale.y) + std::fabs(scale.z)) / 3;
+  }
+  return product > 1e-12F ? 1 / product : 1;
+}
+
+std::uint16_t find_body(const DynamicsData& data, BoneIndex bone) noexcept {
+  const CompactIndex wanted = data.skeleton.compact(bone);
+  const auto found = std::ranges::lower_bound(data.bodies, wanted, {}, &Body::bone);
+  return found != data.bodies.end() && found->bone == wanted
+             ? static_cast<std::uint16_t>(found - data.bodies.begin())
+             : none;
+}
+
+}  // namespace dynamics
+
+Result<Dynamics> Dynamics::create(const Skeleton& skeleton, const DynamicsSettings& settings,
+                                  const Allocator& allocator) noexcept {
+  const StandardFloatMode float_mode;
+  if (!skeleton) return Error(ErrorCode::bad_argument, "dynamics needs a skeleton");
+  if (settings.chains.empty()) return Error(ErrorCode::bad_argument, "dynamics needs at least one chain");
+  LISSOM_TRY(dynamics::check_settings(skeleton, settings));
+  auto* data = new_definition<DynamicsData>(allocator);
+  if (data == nullptr) return out_of_memory();
+  Dynamics handle(data);
+  data->skeleton = skeleton;
+  data->rate = settings.rate;
+  data->step = 1 / settings.rate;
+  data->max_steps = settings.max_steps;
+  data->iterations = settings.iterations;
+  data->pose_iterations = settings.pose_iterations;
+  data->warm_up_steps = static_cast<std::uint32_t>(settings.warm_up * settings.rate);
+  data->teleport_distance = settings.teleport_distance;
+  data->sleep = settings.sleep;
+  data->usual_damping = {DynamicsTuning().linear_damping,
+                         dynamics::kept_in_step(DynamicsTuning().linear_damping, data->step)};
+
+  Arena temporary(allocator);
+  const auto starved = [&] { return data->arena.failed() || temporary.failed(); };
+  LISSOM_TRY(dynamics::make_bodies(*data, settings, temporary));
+  LISSOM_TRY(dynamics::make_links(*data, settings.links));
+  dynamics::place_bones(*data, settings, temporary);
+  if (!starved()) dynamics::make_strands(*data, temporary);
+  if (!starved()) dynamics::warn_of_contradictions(*data, handle, settings);
+  if (starved()) return out_of_memory();
+  data->scratch_size = dynamics::kernel_scratch_size(*data) + cache_line;
+  return handle;
+}
+
+}  // namespace lissom

@@ -1,0 +1,132 @@
+// Reads poses into lanes, and finds where bones and limits are in model space, a character to a lane.
+#if defined(LISSOM_DYNAMICS_PLACES_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef LISSOM_DYNAMICS_PLACES_INL
+#undef LISSOM_DYNAMICS_PLACES_INL
+#else
+#define LISSOM_DYNAMICS_PLACES_INL
+#endif
+
+#include "dynamics/work-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace lissom::dynamics::HWY_NAMESPACE {
+
+/// `source(lane)` points to the first float of that lane's bone in a BoneGroup.
+template <class Source>
+HWY_INLINE void gather(Local& local, const Source& source) {
+  static_assert(sizeof(BoneGroup) == numbers_in<Local, V> * BoneGroup::width * sizeof(float));
+  auto* rows = reinterpret_cast<float*>(&local);
+  for (std::size_t lane = 0; lane < lanes; ++lane) {
+    const float* bone = source(lane);
+    HWY_UNROLL(10)
+    for (std::size_t row = 0; row < numbers_in<Local, V>; ++row) {
+      rows[row * lanes + lane] = bone[row * BoneGroup::width];
+    }
+  }
+}
+
+HWY_INLINE const float* find_bone(ConstPoseView pose, ConstPoseView rest, CompactIndex bone) {
+  const BoneGroup& group = (pose.has(bone) ? pose : rest).groups()[bone.value / BoneGroup::width];
+  return reinterpret_cast<const float*>(&group) + bone.value % BoneGroup::width;
+}
+
+/// Any mirror is a half turn and a reflection through a point, and the latter commutes with all rotations.
+/// Moves the half turn into the rotation, and returns its signs.
+HWY_INLINE V3 unmirror(Local& local) {
+  const V3 scale = local.scale;
+  const V one = all(1);
+  if (!any(hn::Or(hn::Or(scale.x < zero(), scale.y < zero()), scale.z < zero()))) return {one, one, one};
+  const V3 f{sign(scale.y) * sign(scale.z), sign(scale.x) * sign(scale.z), sign(scale.x) * sign(scale.y)};
+  const Q half_turn{one + f.x - f.y - f.z, one + f.y - f.x - f.z, one + f.z - f.x - f.y,
+                    one + f.x + f.y + f.z};
+  local.rotation = local.rotation * (half_turn * all(0.25F));
+  local.scale = scale * f;
+  return f;
+}
+
+HWY_INLINE V mean(const V3& v) { return (v.x + v.y + v.z) * all(1.0F / 3); }
+
+/// Points go through the matrix, so that they are exact under uneven scale too.
+struct PlaceWork {
+  Local local;
+  Axes matrix;
+  Placement<V> place;
+};
+
+/// Each character's placed bones and limits, in model space times its scale.
+struct Places {
+  Placement<float>* bones;
+  LimitPlace<float>* limits;
+  std::size_t bone_count, limit_count;
+
+  Placement<float>* bone(std::size_t job, std::size_t index) const {
+    return bones + job * bone_count + index;
+  }
+  LimitPlace<float>* limit(std::size_t job, std::size_t index) const {
+    return limits + job * limit_count + index;
+  }
+};
+
+HWY_INLINE void place_bone(PlaceWork& bone, const PlaceWork* parent) {
+  unmirror(bone.local);
+  const Local& local = bone.local;
+  const Axes turn = axes_of(local.rotation);
+  const Axes own{turn.x * local.scale.x, turn.y * local.scale.y, turn.z * local.scale.z};
+  if (parent == nullptr) {
+    bone.matrix = own;
+    bone.place = {local.rotation, local.translation, mean(local.scale)};
+    return;
+  }
+  const Axes& above = parent->matrix;
+  bone.matrix = {above * own.x, above * own.y, above * own.z};
+  bone.place = {parent->place.rotation * local.rotation, parent->place.position + above * local.translation,
+                parent->place.scale * mean(local.scale)};
+}
+
+/// For the characters from `first` on that fit in a vector.
+inline HWY_NOINLINE void place(const DynamicsData& data, std::span<const DynamicsJob> jobs, std::size_t first,
+                               PlaceWork* work, const Places& places) {
+  const auto job = [&](std::size_t lane) { return math::min(first + lane, jobs.size() - 1); };
+  const ConstPoseView rest = rest_pose(data.skeleton);
+
+  // The first placed bone stands for the character, and has only its scale.
+  work[0].local = {no_turn(), zero3(), zero3()};
+  for (std::size_t lane = 0; lane < lanes; ++lane) {
+    const Vec3 scale = jobs[job(lane)].frame->transform.scale;
+    lanes_of(work[0].local.scale.x)[lane] = scale.x;
+    lanes_of(work[0].local.scale.y)[lane] = scale.y;
+    lanes_of(work[0].local.scale.z)[lane] = scale.z;
+  }
+  for (std::size_t i = 1; i < data.placed.size(); ++i) {
+    const CompactIndex bone = data.placed[i].bone;
+    gather(work[i].local, [&](std::size_t lane) { return find_bone(jobs[job(lane)].pose, rest, bone); });
+  }
+  for (std::size_t i = 0; i < data.placed.size(); ++i) {
+    place_bone(work[i], i > 0 ? &work[data.placed[i].parent] : nullptr);
+    if (!data.placed[i].read) continue;
+    Placement<V> unit = work[i].place;
+    unit.rotation = normalized(unit.rotation);
+    store(unit, [&](std::size_t lane) { return places.bone(job(lane), i); });
+  }
+
+  for (std::size_t i = 0; i < data.limits.size(); ++i) {
+    const Limit& limit = data.limits[i];
+    const PlaceWork& bone = work[limit.place];
+    LimitPlace<V> now{bone.place.position + bone.matrix * all(limit.a), zero3(),
+                      all(limit.settings.radius.value), zero()};
+    now.b = limit.settings.shape == LimitShape::plane
+                ? rotate(bone.place.rotation, all(limit.b)) * sign(bone.place.scale)
+                : bone.place.position + bone.matrix * all(limit.b);
+    if (limit.settings.radius.dial != Tunable::fixed) {
+      for (std::size_t lane = 0; lane < lanes; ++lane) {
+        lanes_of(now.radius)[lane] = Blended{limit.settings.radius, {}}.at(jobs[job(lane)].frame->dials);
+      }
+    }
+    now.radius = now.radius * hn::Abs(bone.place.scale) * all(limit.per_rest_scale);
+    store(now, [&](std::size_t lane) { return places.limit(job(lane), i); });
+  }
+}
+
+}  // namespace lissom::dynamics::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif

@@ -1,0 +1,194 @@
+// One fixed step. It is linearised at the old rotations and the new inputs, and finds the velocities that
+// are nearest to those of free flight, weighted by inertia, with penalties for limits and springs.
+// Positions are rebuilt from the anchors each time, so joints cannot open.
+#if defined(LISSOM_DYNAMICS_STEP_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef LISSOM_DYNAMICS_STEP_INL
+#undef LISSOM_DYNAMICS_STEP_INL
+#else
+#define LISSOM_DYNAMICS_STEP_INL
+#endif
+
+#include "dynamics/joints-inl.hpp"
+#include "dynamics/solve-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace lissom::dynamics::HWY_NAMESPACE {
+
+struct Step {
+  Mask active;
+  V advance;  ///< How much of the way from the last step's inputs to the tick's.
+  V keep;     ///< Multiplies what the damping keeps.
+  V3 air;     ///< The wind's travel.
+  V mend;     ///< How far a body that is already in a limit is moved out: half a metre a second.
+};
+
+/// Smooth noise between -1 and 1 that repeats whenever `time` gains a whole number.
+HWY_INLINE V gust_at(V time, V phase) {
+  V sum = zero();
+  for (const float cycles : {37.0F, 89.0F, 211.0F}) {
+    const V turns = time * all(cycles) + phase * all(cycles / 100);
+    const V x = (turns - hn::Floor(turns)) * all(2) - all(1);
+    sum = sum + x * (all(1) - hn::Abs(x));
+  }
+  return sum * all(4.0F / 3);
+}
+
+HWY_INLINE V3 air_at(const Pass& pass, float steps_on) {
+  const Tick<V>& tick = pass.tick;
+  if (!any(is_set(tick.wind_drag))) return zero3();
+  const V time = (tick.gust_clock + all(steps_on)) * all(1 / float(gust_period_steps(pass.data)));
+  return tick.wind * (all(1) + tick.gust * gust_at(time, pass.gust_phase)) +
+         tick.crosswind * (tick.gust * gust_at(time + all(0.37F), pass.gust_phase));
+}
+
+HWY_INLINE V3 slide_offset(const SlideWork& slide, const V (&along)[3]) {
+  return slide.axis[0] * along[0] + slide.axis[1] * along[1] + slide.axis[2] * along[2];
+}
+
+HWY_INLINE void aim_slide(SlideWork& slide, const BodyWork& body, const Q& frame) {
+  const Axes axes = axes_of(frame);
+  slide.axis[0] = axes.x * sign(body.size);
+  slide.axis[1] = axes.y * sign(body.size);
+  slide.axis[2] = axes.z * sign(body.size);
+}
+
+/// A root's inputs are in model space; the others' are on their parents.
+HWY_INLINE Placement<V> target_of(const Pass& pass, const BodyWork& body, const BodyWork* parent) {
+  if (parent != nullptr) return body.input;
+  return {pass.tick.heading * body.input.rotation, rotate(pass.tick.heading, body.input.position), zero()};
+}
+
+/// Finds where the body was, and how the inputs move it. Returns the joint's new frame.
+HWY_INLINE Q locate(const Pass& pass, std::size_t index, V advance) {
+  BodyWork& body = pass.bodies[index];
+  const BodyWork* parent = pass.parent(index);
+  const BodyState<V>& state = body.state;
+  const Placement<V> target = target_of(pass, body, parent);
+  body.next_frame = nlerp(state.frame, target.rotation, advance);
+  const V3 moved = (target.position - state.joint) * advance;
+  body.next_joint = state.joint + moved;
+  body.axes = axes_of(state.rotation);
+  body.to_center = body.axes * body.record.offset;
+
+  const Q frame = parent != nullptr ? parent->state.rotation * body.next_frame : body.next_frame;
+  body.from_parent = parent != nullptr ? parent->axes * state.joint : state.joint;
+  body.carried = parent != nullptr ? parent->carried + parent->axes * moved : moved;
+  if (SlideWork* slide = pass.slide(index)) {
+    aim_slide(*slide, body, state.rotation * conjugate(state.bend));
+    const V3 before = slide_offset(*slide, slide->state.along);
+    aim_slide(*slide, body, frame);
+    body.from_parent = body.from_parent + before;
+    body.carried = body.carried + (slide_offset(*slide, slide->state.along) - before);
+  }
+  body.origin = parent != nullptr ? parent->origin + body.from_parent : body.from_parent;
+  return frame;
+}
+
+/// Sets the body's cost and its joint's. The first guess at the solution is free flight.
+HWY_INLINE void linearise(const Pass& pass, std::size_t index, const Step& step, bool first) {
+  const Q frame = locate(pass, index, step.advance);
+  BodyWork& body = pass.bodies[index];
+  const BodyWork* parent = pass.parent(index);
+  const BodyRecord<V>& record = body.record;
+  const Tick<V>& tick = pass.tick;
+
+  V3 velocity = body.state.velocity * (record.keep_linear * step.keep);
+  if (any(is_set(tick.wind_drag))) {
+    velocity = lerp(velocity, step.air, saturate(tick.wind_drag * record.wind_scale));
+  }
+  const V3 travel = velocity - body.carried + (tick.gravity * record.gravity_scale + tick.force);
+  const V3 spin = body.state.spin * (record.keep_angular * step.keep);
+  if (first) {
+    body.turn = spin;
+    body.travel = travel - cross(spin, body.to_center);
+  }
+  const Sym inertia = along(body.axes * record.edge_y, record.moment.y) +
+                      along(body.axes * record.edge_z, record.moment.z) + record.moment.x;
+  body.cost = point_mass(body.to_center, record.mass, travel);
+  body.cost.a = body.cost.a + inertia;
+  body.cost.torque = body.cost.torque + inertia * spin;
+
+  body.joint = {diagonal(zero()), zero3()};
+  if (body.has_spring || body.has_cone || body.has_euler) {
+    const Q bend = shorter_way(between(frame, body.state.rotation));
+    const V3 slip = small_turn(between(bend, body.state.bend));
+    if (body.has_spring) add_angular_springs(body, body.cost.a, slip);
+    const AngleStops stops{
+        body, slip, transposed_times(body.axes, parent != nullptr ? body.turn - parent->turn : body.turn)};
+    if (body.has_cone) stops.add_cone(bend);
+    if (body.has_euler) stops.add_euler(bend);
+  }
+  if (SlideWork* slide = pass.slide(index)) {
+    const V3 joint = parent != nullptr ? parent->travel + cross(parent->turn, body.from_parent) : zero3();
+    add_slide_costs(body, *slide, body.travel - joint, step.mend);
+  }
+  if (!pass.limits.empty()) add_contacts(pass, body, step.mend);
+}
+
+/// The next step sees this velocity from a body that has turned, and so a little short. Making up for that
+/// keeps the energy of a swing; it is given up at speeds where losing energy is the safer thing.
+HWY_INLINE V shortfall(const V3& turn) {
+  const V square = dot(turn, turn);
+  return square * positive(all(0.5F) - square * all(4));
+}
+
+HWY_INLINE void advance(const Pass& pass, std::size_t index, Mask active) {
+  BodyWork& body = pass.bodies[index];
+  const BodyWork* parent = pass.parent(index);
+  BodyState<V>& state = body.state;
+  body.shortfall = shortfall(body.turn);
+  body.made_up = parent != nullptr
+                     ? parent->made_up + cross(parent->turn, body.from_parent) * parent->shortfall
+                     : zero3();
+  const V3 velocity = body.travel + body.made_up +
+                      cross(body.turn, body.to_center) * (all(1) + body.shortfall) + body.carried;
+  const Q rotation = snapped(turned(state.rotation, body.turn));
+  const Q frame = parent != nullptr ? parent->state.rotation * body.next_frame : body.next_frame;
+
+  state.rotation = pick(active, rotation, state.rotation);
+  state.spin = pick(active, snapped(body.turn), state.spin);
+  state.velocity = pick(active, snapped(velocity), state.velocity);
+  state.earlier_bend = pick(active, state.bend, state.earlier_bend);
+  state.bend = pick(active, snapped(between(frame, rotation)), state.bend);
+  state.frame = pick(active, snapped(body.next_frame), state.frame);
+  state.joint = pick(active, snapped(body.next_joint), state.joint);
+  if (SlideWork* slide = pass.slide(index)) {
+    for (int i = 0; i < 3; ++i) {
+      V& along = slide->state.along[i];
+      slide->state.earlier[i] = pick(active, along, slide->state.earlier[i]);
+      along = pick(active, snapped(clamp(along + slide->travel[i], all(-farthest), all(farthest))), along);
+    }
+  }
+}
+
+inline HWY_NOINLINE void take_step(const Pass& pass, const Step& step) {
+  for (std::size_t i = 0; i < pass.limits.size(); ++i) {
+    LimitWork& limit = pass.limits[i];
+    limit.next = {lerp(limit.last.a, limit.target.a, step.advance),
+                  lerp(limit.last.b, limit.target.b, step.advance),
+                  limit.last.radius + (limit.target.radius - limit.last.radius) * step.advance, zero()};
+    if (pass.shape.limits[i].shape == LimitShape::plane) {
+      limit.next.b = limit.next.b * inverse_root(dot(limit.next.b, limit.next.b));
+    } else {
+      enclose(limit, limit.last, limit.next);
+    }
+  }
+  for (std::uint32_t round = 0; round < pass.data.iterations; ++round) {
+    for (std::size_t i = 0; i < pass.bodies.size(); ++i) linearise(pass, i, step, round == 0);
+    for (std::size_t i = 0; i < pass.links.size(); ++i) {
+      add_link(pass.links[i], pass.bodies[pass.shape.links[i].a], pass.bodies[pass.shape.links[i].b],
+               step.mend);
+    }
+    solve(pass);
+  }
+  for (std::size_t i = 0; i < pass.bodies.size(); ++i) advance(pass, i, step.active);
+  for (LimitWork& limit : pass.limits) {
+    limit.last = {pick(step.active, snapped(limit.next.a), limit.last.a),
+                  pick(step.active, snapped(limit.next.b), limit.last.b),
+                  pick(step.active, snapped(limit.next.radius), limit.last.radius), zero()};
+  }
+}
+
+}  // namespace lissom::dynamics::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif

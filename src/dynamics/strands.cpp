@@ -1,0 +1,120 @@
+// Groups bodies into strands, and strands into shapes that can share a vector.
+#include <algorithm>
+
+#include "base/hash.hpp"
+#include "dynamics/data.hpp"
+
+namespace lissom::dynamics {
+namespace {
+
+/// Gives each body the first body of all that are tied to it.
+void find_leaders(const DynamicsData& data, std::span<std::uint16_t> leaders) {
+  for (std::size_t i = 0; i < leaders.size(); ++i) {
+    const std::uint16_t parent = data.bodies[i].parent;
+    leaders[i] = parent != none ? leaders[parent] : static_cast<std::uint16_t>(i);
+  }
+  for (const Link& link : data.links) {
+    const std::uint16_t kept = math::min(leaders[link.a], leaders[link.b]);
+    const std::uint16_t joined = math::max(leaders[link.a], leaders[link.b]);
+    if (kept != joined) std::ranges::replace(leaders, joined, kept);
+  }
+}
+
+/// The indices below `count` that are wanted.
+template <class Wanted>
+std::span<std::uint16_t> select(Arena& arena, std::size_t count, const Wanted& wanted) {
+  std::size_t found = 0;
+  for (std::size_t i = 0; i < count; ++i) found += wanted(i) ? 1 : 0;
+  const auto indices = arena.array<std::uint16_t>(found);
+  for (std::size_t i = 0, at = 0; at < indices.size(); ++i) {
+    if (wanted(i)) indices[at++] = static_cast<std::uint16_t>(i);
+  }
+  return indices;
+}
+
+Strand strand_of(DynamicsData& data, std::span<const std::uint16_t> leaders, std::size_t leader) {
+  Strand strand;
+  strand.top = data.bodies[leader].bone;
+  strand.gust_phase = static_cast<float>(hash_mix(0, strand.top.value) % 1024) / 4096;
+  strand.bodies = select(data.arena, leaders.size(), [&](std::size_t i) { return leaders[i] == leader; });
+  strand.links = select(data.arena, data.links.size(),
+                        [&](std::size_t i) { return leaders[data.links[i].a] == leader; });
+  std::uint64_t groups = 0;
+  ArenaList<LiveSetting> live;
+  for (std::size_t i = 0; i < strand.bodies.size(); ++i) {
+    const Body& body = data.bodies[strand.bodies[i]];
+    if (body.record.radius >= 0) groups |= body.groups;
+    for (std::size_t field = 0; field < std::size(body.live); ++field) {
+      if (!body.live[field].live()) continue;
+      live.push(data.arena, {static_cast<std::uint16_t>(i), static_cast<LiveField>(field), body.live[field]});
+    }
+  }
+  strand.live = live.items();
+  strand.limits = select(data.arena, data.limits.size(),
+                         [&](std::size_t i) { return (data.limits[i].settings.groups & groups) != 0; });
+  return strand;
+}
+
+Shape shape_of(const DynamicsData& data, const Strand& strand, Arena& arena) {
+  const auto within = [&](std::uint16_t body) {
+    return static_cast<std::uint16_t>(std::ranges::lower_bound(strand.bodies, body) - strand.bodies.begin());
+  };
+  Shape shape;
+  shape.joints = arena.array<JointShape>(strand.bodies.size());
+  shape.limits = arena.array<LimitKind>(strand.limits.size());
+  shape.links = arena.array<LinkShape>(strand.links.size());
+  for (std::size_t i = 0; i < shape.joints.size(); ++i) {
+    const Body& body = data.bodies[strand.bodies[i]];
+    shape.joints[i] = {body.parent != none ? within(body.parent) : none,
+                       body.slides ? static_cast<std::uint16_t>(shape.slides++) : none, body.place != none};
+  }
+  for (std::size_t i = 0; i < shape.limits.size(); ++i) {
+    const LimitSettings& limit = data.limits[strand.limits[i]].settings;
+    shape.limits[i] = {limit.shape, limit.inside};
+  }
+  for (std::size_t i = 0; i < shape.links.size(); ++i) {
+    shape.links[i] = {within(data.links[strand.links[i]].a), within(data.links[strand.links[i]].b)};
+  }
+  // The chains of one strand may each be held by other limits.
+  const auto holds = [&](std::size_t pair) {
+    const Body& body = data.bodies[strand.bodies[pair / strand.limits.size()]];
+    return (body.groups & data.limits[strand.limits[pair % strand.limits.size()]].settings.groups) != 0;
+  };
+  shape.holds = arena.array<bool>(strand.bodies.size() * strand.limits.size());
+  for (std::size_t pair = 0; pair < shape.holds.size(); ++pair) shape.holds[pair] = holds(pair);
+  return shape;
+}
+
+bool same(const Shape& a, const Shape& b) {
+  return std::ranges::equal(a.joints, b.joints) && std::ranges::equal(a.limits, b.limits) &&
+         std::ranges::equal(a.links, b.links) && std::ranges::equal(a.holds, b.holds);
+}
+
+}  // namespace
+
+void make_strands(DynamicsData& data, Arena& temporary) noexcept {
+  const auto leaders = temporary.array<std::uint16_t>(data.bodies.size());
+  if (temporary.failed()) return;
+  find_leaders(data, leaders);
+  std::uint32_t floats = numbers_in<Motion>;
+  for (std::size_t leader = 0; leader < leaders.size(); ++leader) {
+    if (leaders[leader] != leader) continue;
+    Strand strand = strand_of(data, leaders, leader);
+    Shape shape = shape_of(data, strand, data.arena);
+    if (data.arena.failed()) return;
+    strand.state = floats;
+    floats += shape.state_floats();
+
+    const auto known = data.shapes.items();
+    const auto match = std::ranges::find_if(known, [&](const Shape& other) { return same(shape, other); });
+    (match != known.end() ? *match : shape).strands.push(data.arena, strand);
+    if (match == known.end()) data.shapes.push(data.arena, shape);
+    data.most.bodies = math::max(data.most.bodies, shape.joints.size());
+    data.most.slides = math::max<std::size_t>(data.most.slides, shape.slides);
+    data.most.limits = math::max(data.most.limits, shape.limits.size());
+    data.most.links = math::max(data.most.links, shape.links.size());
+  }
+  data.state_size = floats * sizeof(float);
+}
+
+}  // namespace lissom::dynamics
