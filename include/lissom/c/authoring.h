@@ -1,0 +1,89 @@
+// Source files: models, graphs as JSON, scripts. These calls need the authoring library, which works on the
+// C++ heap and takes only what it returns from the allocator. Include lissom/lissom.h, which has the rules
+// for every call.
+#ifndef LISSOM_C_AUTHORING_H
+#define LISSOM_C_AUTHORING_H
+
+#include "lissom/c/graph.h"
+
+typedef int32_t lissom_compression;
+enum { LISSOM_COMPRESSION_FASTEST = 0, LISSOM_COMPRESSION_SMALLEST = 1 };
+
+typedef int32_t lissom_up_axis;
+enum { LISSOM_UP_GUESS = 0, LISSOM_UP_Y = 1, LISSOM_UP_Z = 2 };
+
+typedef struct lissom_file_options {
+  lissom_graph_options graph;
+  /// Reads every file, in place of the disk. It points `data` at bytes that last until it is next called or
+  /// the load ends, or returns LISSOM_NOT_FOUND or LISSOM_IO.
+  lissom_status (*read)(void* user, const char* path, const void** data, size_t* size);
+  void (*progress)(void* user, double fraction);
+  /// Hears the path of every file that a graph names, itself included, even when loading fails.
+  void (*file)(void* user, const char* path);
+  void* user;
+  double unit;      ///< Metres to the file's unit; 0 takes the file's word, or guesses.
+  float tolerance;  ///< Of compression, in metres; 0 means 0.1 mm.
+  lissom_compression compression;
+  lissom_up_axis up;
+  bool allow_outside_files;  ///< Lets a model refer to files outside its own folder.
+  uintptr_t reserved[8];
+} lissom_file_options;
+
+/// Bytes or text that a call below made. They are followed by a zero byte, and last as long as the handle.
+LISSOM_C_API lissom_status lissom_buffer_data(lissom_context* context, lissom_buffer buffer,
+                                              const void** data, size_t* size);
+LISSOM_C_API lissom_status lissom_buffer_destroy(lissom_context* context, lissom_buffer buffer);
+
+/// A graph with its model, clips and linked graphs; or a pack. An error names the file and the line.
+LISSOM_C_API lissom_status lissom_load_graph(lissom_context* context, const char* path,
+                                             const lissom_file_options* options, lissom_graph* out);
+/// The same from text. `path` names it in errors, and the paths in it are relative to that.
+LISSOM_C_API lissom_status lissom_parse_graph(lissom_context* context, const char* json, const char* path,
+                                              const lissom_file_options* options, lissom_graph* out);
+/// For a model that is already imported: the text needs no `model`.
+LISSOM_C_API lissom_status lissom_parse_graph_for_model(lissom_context* context, const char* json,
+                                                        lissom_model model,
+                                                        const lissom_file_options* options,
+                                                        lissom_graph* out);
+/// A file like a graph's that needs no `nodes` or `output`, for its clips alone; or a pack.
+LISSOM_C_API lissom_status lissom_load_clip_set(lissom_context* context, const char* path,
+                                                const lissom_file_options* options, lissom_clip_set* out);
+/// The path of the model that a graph file names, for drawing it.
+LISSOM_C_API lissom_status lissom_model_path_of(lissom_context* context, const char* graph_path,
+                                                const lissom_file_options* options, lissom_buffer* out);
+
+/// The bytes of a pack, the same on every platform.
+LISSOM_C_API lissom_status lissom_make_pack(lissom_context* context, lissom_graph graph, lissom_buffer* out);
+LISSOM_C_API lissom_status lissom_make_clip_set_pack(lissom_context* context, lissom_clip_set clips,
+                                                     lissom_buffer* out);
+/// The JSON Schema of a graph file.
+LISSOM_C_API lissom_status lissom_graph_schema(lissom_context* context, lissom_buffer* out);
+
+/// Reads glTF, VRM, FBX or BVH, with meshes. What was guessed or passed over goes to `report` as notes.
+LISSOM_C_API lissom_status lissom_import_model(lissom_context* context, const char* path,
+                                               const lissom_file_options* options, lissom_model* out);
+LISSOM_C_API lissom_status lissom_model_destroy(lissom_context* context, lissom_model model);
+/// One self-contained GLB with no animation, for a renderer. `node_of_bone` may be null; if not, it gets a
+/// second buffer, of a uint32_t for each bone: its index among the file's nodes.
+LISSOM_C_API lissom_status lissom_export_glb(lissom_context* context, lissom_model model, lissom_buffer* glb,
+                                             lissom_buffer* node_of_bone);
+/// The text of a graph that runs as it is. `model_path` is written as its "model"; if it is empty, the graph
+/// is for lissom_parse_graph_for_model.
+LISSOM_C_API lissom_status lissom_starter_graph(lissom_context* context, lissom_model model,
+                                                const char* model_path, lissom_buffer* out);
+
+/// Timed inputs for a character, as `lissom run` plays them. Every name is checked against `graph`.
+LISSOM_C_API lissom_status lissom_script_load(lissom_context* context, const char* path, lissom_graph graph,
+                                              const lissom_file_options* options, lissom_script* out);
+LISSOM_C_API lissom_status lissom_script_parse(lissom_context* context, const char* json, const char* path,
+                                               lissom_graph graph, const lissom_file_options* options,
+                                               lissom_script* out);
+LISSOM_C_API lissom_status lissom_script_destroy(lissom_context* context, lissom_script script);
+/// If not, the character should have the `apply_root_motion` option.
+LISSOM_C_API lissom_status lissom_script_has_path(lissom_context* context, lissom_script script, bool* out);
+/// Call before the frame at `time`: gives the character the steps after `previous_time` and up to `time`, and
+/// its place on the path. For the first frame, `previous_time` is below 0.
+LISSOM_C_API lissom_status lissom_script_apply(lissom_context* context, lissom_script script,
+                                               lissom_character character, double previous_time, double time);
+
+#endif

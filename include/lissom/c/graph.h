@@ -1,0 +1,112 @@
+// Graphs and sets of clips, from packs. Include lissom/lissom.h, which has the rules for every call.
+// Both are immutable, and a character keeps its own alive. Text that they give lasts as long as the handle.
+#ifndef LISSOM_C_GRAPH_H
+#define LISSOM_C_GRAPH_H
+
+#include "lissom/c/types.h"
+
+typedef int32_t lissom_severity;
+enum { LISSOM_SEVERITY_NOTE = 0, LISSOM_SEVERITY_WARNING = 1, LISSOM_SEVERITY_ERROR = 2 };
+
+typedef struct lissom_graph_options {
+  /// Hears every note, warning and error, where lissom_error_message has only the first error.
+  void (*report)(void* user, lissom_severity severity, const char* message);
+  void* user;
+  /// Where to look for clips that the graph's own files lack.
+  const lissom_clip_set* clip_sets;
+  size_t clip_set_count;
+  /// For a graph that is to be linked into this one: it needs no `model`, and sees its clips and parameters.
+  lissom_graph host;
+  uintptr_t reserved[8];
+} lissom_graph_options;
+
+/// From what `lissom pack` wrote, which is checked in full. For JSON, see lissom_load_graph.
+LISSOM_C_API lissom_status lissom_graph_load(lissom_context* context, const void* pack, size_t size,
+                                             const lissom_graph_options* options, lissom_graph* out);
+LISSOM_C_API lissom_status lissom_graph_destroy(lissom_context* context, lissom_graph graph);
+/// A handle in `context` to a graph of `from`, with nothing copied: how a loading thread hands one over. No
+/// other thread may be using either context.
+LISSOM_C_API lissom_status lissom_graph_share(lissom_context* context, lissom_context* from,
+                                              lissom_graph graph, lissom_graph* out);
+
+/// Parameters, montages, slots, curves, sockets, nodes and clips are each numbered from 0.
+typedef struct lissom_graph_info {
+  uint64_t fingerprint;  ///< Equal for graphs whose characters can exchange snapshots.
+  uint32_t parameter_count, montage_count, slot_count, curve_count, socket_count, node_count, clip_count;
+  uint32_t bone_count;
+  uint32_t motion_bone;
+  uint32_t output;  ///< The main graph's output node.
+  uint32_t reserved[8];
+} lissom_graph_info;
+
+typedef int32_t lissom_parameter_type;
+enum {
+  LISSOM_PARAMETER_NUMBER = 0,
+  LISSOM_PARAMETER_FLAG = 1,
+  LISSOM_PARAMETER_TRIGGER = 2,
+  LISSOM_PARAMETER_VECTOR = 3
+};
+
+typedef struct lissom_parameter_info {
+  const char* name;
+  lissom_parameter_type type;
+  lissom_vec3 initial;  ///< All but a vector use `x` alone.
+  uint32_t reserved[4];
+} lissom_parameter_info;
+
+typedef struct lissom_node_info {
+  const char* name;  ///< "LINK/NAME" in a linked graph, "post_process/NAME" in the post-process one.
+  const char* type;
+  const uint16_t* inputs;  ///< Nodes.
+  uint32_t input_count;
+  bool is_state_machine;
+  uint32_t reserved[4];
+} lissom_node_info;
+
+LISSOM_C_API lissom_status lissom_graph_describe(lissom_context* context, lissom_graph graph,
+                                                 lissom_graph_info* out);
+LISSOM_C_API lissom_status lissom_graph_parameter(lissom_context* context, lissom_graph graph,
+                                                  uint32_t parameter, lissom_parameter_info* out);
+LISSOM_C_API lissom_status lissom_graph_node(lissom_context* context, lissom_graph graph, uint32_t node,
+                                             lissom_node_info* out);
+LISSOM_C_API lissom_status lissom_graph_montage(lissom_context* context, lissom_graph graph, uint32_t montage,
+                                                const char** name);
+LISSOM_C_API lissom_status lissom_graph_slot(lissom_context* context, lissom_graph graph, uint32_t slot,
+                                             const char** name);
+LISSOM_C_API lissom_status lissom_graph_curve(lissom_context* context, lissom_graph graph, uint32_t curve,
+                                              const char** name);
+LISSOM_C_API lissom_status lissom_graph_socket(lissom_context* context, lissom_graph graph, uint32_t socket,
+                                               const char** name);
+
+// The error names the nearest valid name. A number holds for every character of the graph.
+LISSOM_C_API lissom_status lissom_graph_find_parameter(lissom_context* context, lissom_graph graph,
+                                                       const char* name, uint32_t* parameter);
+LISSOM_C_API lissom_status lissom_graph_find_curve(lissom_context* context, lissom_graph graph,
+                                                   const char* name, uint32_t* curve);
+LISSOM_C_API lissom_status lissom_graph_find_socket(lissom_context* context, lissom_graph graph,
+                                                    const char* name, uint32_t* socket);
+LISSOM_C_API lissom_status lissom_graph_find_node(lissom_context* context, lissom_graph graph,
+                                                  const char* name, uint32_t* node);
+
+// Each of these gives a new handle.
+LISSOM_C_API lissom_status lissom_graph_skeleton(lissom_context* context, lissom_graph graph,
+                                                 lissom_skeleton* out);
+LISSOM_C_API lissom_status lissom_graph_clip(lissom_context* context, lissom_graph graph, uint32_t clip,
+                                             lissom_clip* out);
+LISSOM_C_API lissom_status lissom_graph_find_clip(lissom_context* context, lissom_graph graph,
+                                                  const char* name, lissom_clip* out);
+/// A graph like this one, with `linked` in the `linked` node of that name.
+LISSOM_C_API lissom_status lissom_graph_with_link(lissom_context* context, lissom_graph graph,
+                                                  const char* node, lissom_graph linked, lissom_graph* out);
+/// A graph like this one that can also play these clips as montages, or that no longer can.
+LISSOM_C_API lissom_status lissom_graph_with_clips(lissom_context* context, lissom_graph graph,
+                                                   lissom_clip_set clips, lissom_graph* out);
+LISSOM_C_API lissom_status lissom_graph_without_clips(lissom_context* context, lissom_graph graph,
+                                                      lissom_clip_set clips, lissom_graph* out);
+
+/// The clips of any pack.
+LISSOM_C_API lissom_status lissom_clip_set_load(lissom_context* context, const void* pack, size_t size,
+                                                lissom_clip_set* out);
+LISSOM_C_API lissom_status lissom_clip_set_destroy(lissom_context* context, lissom_clip_set clips);
+
+#endif

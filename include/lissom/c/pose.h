@@ -1,0 +1,80 @@
+// Skeletons, clips and poses, with no graph. Include lissom/lissom.h, which has the rules for every call.
+// Bones are always in the skeleton's own order. Pointers in an info struct last as long as the handle does.
+#ifndef LISSOM_C_POSE_H
+#define LISSOM_C_POSE_H
+
+#include "lissom/c/types.h"
+
+typedef struct lissom_skeleton_info {
+  uint64_t fingerprint;  ///< Equal for skeletons that can share clips and graphs.
+  uint32_t bone_count, skin_count, lod_count;
+  uint32_t reserved[7];
+} lissom_skeleton_info;
+
+typedef struct lissom_bone_info {
+  const char* name;
+  uint32_t parent;     ///< LISSOM_NONE for a root. It may come after its children.
+  uint32_t lod_count;  ///< The levels below this one animate it.
+  lissom_transform rest;
+  lissom_bounds bounds;  ///< Around the vertices that the bone moves, in its own space; may be empty.
+  uint32_t reserved[4];
+} lissom_bone_info;
+
+typedef struct lissom_skin_info {
+  const char* name;
+  const uint16_t* joints;              ///< The bone of each joint.
+  const lissom_matrix* inverse_binds;  ///< One for each joint.
+  uint32_t joint_count;
+  uint32_t reserved[5];
+} lissom_skin_info;
+
+LISSOM_C_API lissom_status lissom_skeleton_destroy(lissom_context* context, lissom_skeleton skeleton);
+LISSOM_C_API lissom_status lissom_skeleton_describe(lissom_context* context, lissom_skeleton skeleton,
+                                                    lissom_skeleton_info* out);
+LISSOM_C_API lissom_status lissom_skeleton_bone(lissom_context* context, lissom_skeleton skeleton,
+                                                uint32_t bone, lissom_bone_info* out);
+LISSOM_C_API lissom_status lissom_skeleton_skin(lissom_context* context, lissom_skeleton skeleton,
+                                                uint32_t skin, lissom_skin_info* out);
+LISSOM_C_API lissom_status lissom_skeleton_find(lissom_context* context, lissom_skeleton skeleton,
+                                                const char* name, uint32_t* bone);
+
+typedef struct lissom_clip_info {
+  const char* name;
+  size_t size_in_memory;
+  float duration;
+  float error;  ///< The worst that compression measured, in metres.
+  uint32_t curve_count;
+  bool has_root_motion;
+  uint32_t reserved[4];
+} lissom_clip_info;
+
+LISSOM_C_API lissom_status lissom_clip_destroy(lissom_context* context, lissom_clip clip);
+LISSOM_C_API lissom_status lissom_clip_describe(lissom_context* context, lissom_clip clip,
+                                                lissom_clip_info* out);
+/// The time is clamped to the clip. Here and below, all poses and clips must be of one skeleton.
+LISSOM_C_API lissom_status lissom_clip_sample(lissom_context* context, lissom_clip clip, float time,
+                                              lissom_pose out);
+
+/// A local-space pose, at first the rest pose.
+LISSOM_C_API lissom_status lissom_pose_create(lissom_context* context, lissom_skeleton skeleton,
+                                              lissom_pose* out);
+LISSOM_C_API lissom_status lissom_pose_destroy(lissom_context* context, lissom_pose pose);
+/// Copies out a transform for each bone.
+LISSOM_C_API lissom_status lissom_pose_get(lissom_context* context, lissom_pose pose, lissom_transform* out,
+                                           size_t capacity);
+/// Takes a finite transform for each bone, and normalises the rotations.
+LISSOM_C_API lissom_status lissom_pose_set(lissom_context* context, lissom_pose pose,
+                                           const lissom_transform* bones, size_t count);
+
+/// The weighted mean of up to 16 poses, of which `out` may be one. Fails if no weight is above 0.
+LISSOM_C_API lissom_status lissom_blend(lissom_context* context, const lissom_pose* poses,
+                                        const float* weights, size_t count, lissom_pose out);
+/// Blends `layer` over `base` in place, by `weight` times `mask`, which is null or has a number for each
+/// bone.
+LISSOM_C_API lissom_status lissom_blend_layer(lissom_context* context, lissom_pose base, lissom_pose layer,
+                                              float weight, const float* mask, size_t mask_count);
+/// Writes a matrix for each bone.
+LISSOM_C_API lissom_status lissom_to_model_space(lissom_context* context, lissom_pose pose,
+                                                 lissom_matrix* out, size_t capacity);
+
+#endif
