@@ -18,3 +18,16 @@ function(lissom_sources result)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
   set(${result} ${sources} PARENT_SCOPE)
 endfunction()
+
+# A library of ours. Its objects also make the shared library, or go into one of the host's.
+function(lissom_add_library name)
+  add_library(lissom_${name} STATIC ${ARGN})
+  add_library(lissom::${name} ALIAS lissom_${name})
+  lissom_configure(lissom_${name})
+  set_target_properties(lissom_${name} PROPERTIES
+    EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang" AND CMAKE_EXECUTABLE_FORMAT STREQUAL ELF AND NOT EMSCRIPTEN)
+    # Lets one public function be inlined into another.
+    target_compile_options(lissom_${name} PRIVATE -fno-semantic-interposition)
+  endif()
+endfunction()

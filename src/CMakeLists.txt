@@ -1,9 +1,7 @@
 find_package(hwy REQUIRED)
 
 lissom_sources(runtime_sources base math skeleton clip pose dynamics graph frame pack)
-add_library(lissom_runtime ${runtime_sources})
-add_library(lissom::runtime ALIAS lissom_runtime)
-lissom_configure(lissom_runtime)
+lissom_add_library(runtime ${runtime_sources})
 target_include_directories(lissom_runtime PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(lissom_runtime PRIVATE hwy::hwy)
 if(NOT MSVC)
@@ -18,9 +16,7 @@ if(LISSOM_AUTHORING)
   find_package(draco REQUIRED)
 
   lissom_sources(authoring_sources authoring)
-  add_library(lissom_authoring ${authoring_sources})
-  add_library(lissom::authoring ALIAS lissom_authoring)
-  lissom_configure(lissom_authoring)
+  lissom_add_library(authoring ${authoring_sources})
   target_link_libraries(lissom_authoring PUBLIC lissom::runtime)
   target_link_libraries(lissom_authoring PRIVATE fmt::fmt nlohmann_json::nlohmann_json ZLIB::ZLIB
                                                  meshoptimizer::meshoptimizer draco::draco)
