@@ -1,0 +1,59 @@
+#include "harness.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+namespace lissom::bench {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Nanoseconds = std::chrono::duration<double, std::nano>;
+
+/// Short enough to fit between two interruptions of a busy machine.
+constexpr Nanoseconds round_length = std::chrono::milliseconds(2);
+
+}  // namespace
+
+/// Not inlined, so that a profiler can count what happens inside it by name.
+[[gnu::noinline]] double timed_steps(const Step& step, std::size_t count) {
+  const auto start = Clock::now();
+  for (std::size_t i = 0; i < count; ++i) step();
+  return Nanoseconds(Clock::now() - start).count() / static_cast<double>(count);
+}
+
+std::vector<double> Bench::race(const std::vector<Step>& steps) const {
+  std::vector<double> best(steps.size());
+  std::vector<std::size_t> counts(steps.size(), 1);
+  if (options.steps > 0) {
+    steps[0]();
+    best[0] = timed_steps(steps[0], options.steps);
+    return best;
+  }
+  const auto end = Clock::now() + std::chrono::milliseconds(options.quick ? 250 : 2000);
+  for (int turn = 0; turn < (options.quick ? 3 : 8) || Clock::now() < end; ++turn) {
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+      if (!steps[i]) continue;
+      const double warm = std::max(timed_steps(steps[i], counts[i]), 1.0);
+      counts[i] = 1 + static_cast<std::size_t>(round_length.count() / warm);
+      for (int round = 0; round < 2; ++round) {
+        const double ns = timed_steps(steps[i], counts[i]);
+        best[i] = best[i] > 0 ? std::min(best[i], ns) : ns;
+      }
+    }
+  }
+  return best;
+}
+
+void Bench::race(Row row, const Step& ours, const Step& peer) const {
+  const std::vector<double> times = race({ours, peer});
+  row.ns = times[0] / static_cast<double>(row.characters);
+  row.peer_ns = times[1] / static_cast<double>(row.characters);
+  if (row.peer_ns == 0) row.peer.clear();
+  report(row);
+}
+
+std::vector<std::size_t> Bench::sizes(const std::vector<std::size_t>& usual) const {
+  return options.characters > 0 ? std::vector{options.characters} : usual;
+}
+
+}  // namespace lissom::bench

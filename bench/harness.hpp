@@ -1,0 +1,72 @@
+#pragma once
+// Times contenders side by side, and gathers the figures.
+#include <functional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "lissom/result.hpp"
+
+namespace lissom::bench {
+
+inline constexpr float frame_seconds = 1.0F / 60;
+
+struct Options {
+  bool quick = false;
+  std::string data;            ///< The folder that holds characters/.
+  std::string rig;             ///< Empty means all.
+  std::size_t characters = 0;  ///< 0 means each workload's own sizes.
+  /// Above 0, our side runs exactly this many steps and no peer runs: for counting instructions.
+  std::size_t steps = 0;
+};
+
+/// One step of a workload for all its characters. Empty for a peer that is not installed.
+using Step = std::function<void()>;
+
+/// A figure of another kind than a time.
+struct Note {
+  std::string key;
+  double value = 0;
+};
+
+struct Row {
+  std::string workload, rig;
+  std::size_t characters = 0;
+  std::string peer;            ///< Empty if there is none.
+  double ns = 0, peer_ns = 0;  ///< For one character's step.
+  std::vector<Note> notes;
+};
+
+class Bench {
+ public:
+  Bench(Options chosen, std::function<void(const Row&)> on_row)
+      : options(std::move(chosen)), on_row_(std::move(on_row)) {}
+
+  /// The nanoseconds of each one's step in its best round. They take turns, so that all meet the same
+  /// machine, and each warms the caches before it is timed. An empty one gives 0.
+  std::vector<double> race(const std::vector<Step>& steps) const;
+  /// Fills in the times of `row`, and reports it.
+  void race(Row row, const Step& ours, const Step& peer = {}) const;
+  void report(const Row& row) const { on_row_(row); }
+
+  /// `usual`, unless the command line asks for one size.
+  std::vector<std::size_t> sizes(const std::vector<std::size_t>& usual) const;
+  bool wants_peers() const { return options.steps == 0; }
+
+  const Options options;
+
+ private:
+  std::function<void(const Row&)> on_row_;
+};
+
+/// A failure ends the benchmark, with its message.
+template <class T>
+T must(Result<T> result) {
+  if (!result) throw std::runtime_error(std::string(result.error().message()));
+  return *std::move(result);
+}
+inline void must(const Status& status) {
+  if (!status) throw std::runtime_error(std::string(status.error().message()));
+}
+
+}  // namespace lissom::bench
