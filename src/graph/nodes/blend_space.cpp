@@ -1,0 +1,112 @@
+#include "graph/playback_fields.hpp"
+#include "graph/sample_space.hpp"
+
+namespace lissom {
+namespace {
+
+struct BlendSpace {
+  static constexpr std::string_view name = "blend_space";
+  static constexpr std::string_view doc =
+      "Blends clips that are placed on a line or in a plane, and keeps them in step. A point outside goes to "
+      "the nearest edge, with each axis measured against the span of its samples. The heaviest clip fires "
+      "the events.";
+  struct Sample {
+    SampleSpace::Place place;
+    float rate = 1;
+    float duration = 0;
+  };
+  struct Settings {
+    SampleSpace space;
+    std::span<Sample> samples;
+    PlaybackFields common;
+    Expression phase;
+    SyncGroupId group;
+  };
+  using State = SampleSpace::Cursor;
+
+  static void describe(Fields& fields, Settings& settings) {
+    settings.space.describe(fields);
+    fields.list(required("samples", "Up to 128."), settings.samples, [&](Sample& sample) {
+      settings.space.describe(fields, sample.place);
+      fields.number({"rate", "The speed at which this one plays when it has all the weight."}, sample.rate,
+                    {1e-3F, 1e3F});
+    });
+    fields.expression({"phase", "The part of the cycle, 0..1, at which it starts."}, settings.phase);
+    settings.common.describe(fields);
+  }
+
+  static void prepare(Settings& settings, NodeBuilder& builder) {
+    if (!settings.space.prepare(settings.samples, builder)) return;
+    for (Sample& sample : settings.samples) sample.duration = clip_of(sample.place.clip).duration();
+    settings.group = builder.sync_group(settings.common.sync);
+    builder.reserve_state(settings.samples.size() * sizeof(Playhead));
+    builder.reserve_poses(4);
+  }
+
+  /// The seconds that one cycle takes. A single pose has no pace, and does not count.
+  static float cycle_of(const Settings& settings, const Shares& shares) {
+    float seconds = 0, weight = 0;
+    for (const Shares::Part& part : shares.parts()) {
+      const Sample& sample = settings.samples[part.sample];
+      seconds += part.weight * sample.duration / sample.rate;
+      if (sample.duration > 0) weight += part.weight;
+    }
+    return weight > 0 ? seconds / weight : 0;
+  }
+
+  static void weigh(const Settings& settings, State& cursor, WeightPass& pass) {
+    const std::span<Playhead> playheads = pass.extra_state<Playhead>();
+    if (settings.common.restarts({.tick = cursor.tick}, pass)) {
+      for (Playhead& playhead : playheads) playhead = {};
+    }
+    settings.space.move(cursor, pass);
+    const float cycle = cycle_of(settings, cursor.shares), most = cursor.shares.heaviest().weight;
+    const float cycles_a_second = cycle > 1e-6F ? pass.get(settings.common.rate) / cycle : 0;
+    for (const Shares::Part& part : cursor.shares.parts()) {
+      const Sample& sample = settings.samples[part.sample];
+      Playhead& playhead = playheads[part.sample];
+      pass.play(playhead,
+                {.clip = sample.place.clip,
+                 .rate = sample.duration * cycles_a_second,
+                 .start = playhead.tick == 0 ? pass.get_weight(settings.phase) * sample.duration : 0,
+                 .share = part.weight,
+                 .precedence = sample.duration > 0 ? part.weight / most : 0,
+                 .looping = settings.common.loop ? Looping::loop : Looping::once,
+                 .role = settings.common.role,
+                 .group = settings.group});
+    }
+  }
+
+  static PoseId emit(const Settings& settings, const State& cursor, TaskPass& pass) {
+    if (cursor.shares.count == 0) return pass.rest();
+    const std::span<const Playhead> playheads = pass.extra_state<Playhead>();
+    const std::span<WeightedPose> poses = pass.gather(cursor.shares.count);
+    for (std::size_t i = 0; i < poses.size(); ++i) {
+      const auto [sample, weight] = cursor.shares.items[i];
+      poses[i] = {pass.clip(settings.samples[sample].place.clip, playheads[sample].time), weight};
+    }
+    return pass.blend(poses);
+  }
+
+  static Playhead& playhead(const Settings& /*settings*/, State& cursor, const NodePass& pass) {
+    return pass.extra_state<Playhead>()[cursor.shares.heaviest().sample];
+  }
+
+  static bool is_valid(const Settings& settings, const State& cursor, const NodePass& /*pass*/) {
+    return settings.space.is_valid(cursor);
+  }
+
+  static void inspect(const Settings& settings, const State& cursor, InspectPass& pass) {
+    const std::uint32_t leader = cursor.shares.heaviest().sample;
+    settings.space.inspect(cursor, pass);
+    pass.out.text("clip", clip_of(settings.samples[leader].place.clip).name());
+    pass.out.number("time", pass.extra_state<Playhead>()[leader].time);
+    pass.out.number("cycle", cycle_of(settings, cursor.shares));
+  }
+};
+
+}  // namespace
+
+extern const NodeType blend_space_node = node_type<BlendSpace>();
+
+}  // namespace lissom
