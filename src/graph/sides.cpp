@@ -36,4 +36,20 @@ std::string_view other_side(std::string_view name, std::span<char> buffer) noexc
   return name;
 }
 
+bool mentions(std::string_view name, std::string_view word) noexcept {
+  const auto same = [](char letter, char lower) {
+    return (is_upper(letter) ? letter - 'A' + 'a' : letter) == lower;
+  };
+  return std::search(name.begin(), name.end(), word.begin(), word.end(), same) != name.end();
+}
+
+bool has_word(std::string_view name, std::string_view word) noexcept {
+  for (std::size_t at = 0; at + word.size() <= name.size(); ++at) {
+    if (is_boundary(name, at) && is_boundary(name, at + word.size()) &&
+        mentions({name.data() + at, word.size()}, word))
+      return true;
+  }
+  return false;
+}
+
 }  // namespace lissom

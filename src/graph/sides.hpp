@@ -8,4 +8,9 @@ namespace lissom {
 /// Calf", "eyeBlinkLeft". A name that has no side, or does not fit, comes back as it is.
 std::string_view other_side(std::string_view name, std::span<char> buffer) noexcept;
 
+/// Whether `name` has the lower-case `word` in it, in either case.
+bool mentions(std::string_view name, std::string_view word) noexcept;
+/// The same for a word on its own: "ArmRoll" has "roll", and "Troll" does not.
+bool has_word(std::string_view name, std::string_view word) noexcept;
+
 }  // namespace lissom

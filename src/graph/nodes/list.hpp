@@ -2,12 +2,26 @@
 
 /// Every kind of node. Each is defined in the file of its name, as `const NodeType NAME_node`.
 #define LISSOM_NODES(X) \
+  X(additive)           \
+  X(aim_offset)         \
   X(blend)              \
+  X(blend_space)        \
+  X(chain_ik)           \
   X(clip)               \
+  X(clip_at)            \
+  X(copy_bone)          \
+  X(foot_placement)     \
   X(input)              \
   X(layered_blend)      \
   X(linked)             \
+  X(look_at)            \
+  X(mirror)             \
+  X(modify_bone)        \
   X(multi_blend)        \
+  X(random)             \
   X(rest)               \
+  X(select)             \
+  X(set_curves)         \
   X(slot)               \
-  X(state_machine)
+  X(state_machine)      \
+  X(two_bone_ik)

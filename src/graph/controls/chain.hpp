@@ -1,0 +1,19 @@
+#pragma once
+#include "graph/controls/bone_path.hpp"
+
+namespace lissom {
+
+/// A line of bones that reaches with its last one.
+struct Chain {
+  static constexpr std::size_t max_bones = 64;
+
+  /// `target` is outside `path`.
+  void reach(const ControlledPose& pose, Vec3 target, float weight) const;
+
+  BonePath path;
+  std::span<Cone> limits;  ///< How far each bone may swing from where it is animated on its parent.
+  int iterations = 16;
+  float tolerance = 0.001F;  ///< In the units outside `path`.
+};
+
+}  // namespace lissom

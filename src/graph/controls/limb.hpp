@@ -1,0 +1,38 @@
+#pragma once
+#include "graph/controls/bone_path.hpp"
+
+namespace lissom {
+
+/// Points are in the frame of the limb's parent.
+struct LimbGoal {
+  Vec3 target, pole;
+  bool has_pole = false;
+  float softness = 0;  ///< The part of the reach over which the limb eases into straight.
+  float stretch = 1;   ///< The most that its length is multiplied by.
+  float weight = 1;
+};
+
+/// An arm or a leg: a root, a joint and an end, perhaps with twist bones between.
+struct Limb {
+  /// The keys `bone`, `joint` and `root`.
+  void describe(Fields& fields, std::string_view end_doc);
+  /// False, with an error, if the bones do not make a limb.
+  bool prepare(NodeBuilder& builder);
+
+  /// Turns the root and the joint so that the end comes as near the target as it can.
+  void reach(const ControlledPose& pose, const LimbGoal& goal) const;
+  /// From the root down to the end's parent.
+  BonePath carriers() const { return BonePath{whole.bones.subspan(above.bones.size())}.without_last(); }
+  void show(InspectPass& pass, int index) const;
+
+  CompactIndex root, joint, end;
+  BonePath whole;  ///< From the skeleton's root to the end.
+  BonePath above;  ///< To the root's parent.
+  BonePath upper;  ///< From the root to the joint's parent.
+  BonePath lower;  ///< From the joint to the end's parent.
+  /// Where a straight limb's end goes as it bends, in the frame of the joint's parent.
+  Vec3 fold;
+  bool bent_at_rest = false;
+};
+
+}  // namespace lissom

@@ -1,0 +1,96 @@
+#include "graph/controls/mirror_table.hpp"
+
+namespace lissom {
+namespace {
+
+Vec3 reflection(int axis) { return axis == 0 ? Vec3{-1, 1, 1} : Vec3{1, 1, -1}; }
+
+/// The same turn, seen in the mirror.
+Quat reflected(Quat q, int axis) {
+  return axis == 0 ? Quat{q.x, -q.y, -q.z, q.w} : Quat{-q.x, -q.y, q.z, q.w};
+}
+
+float part(Vec3 vector, std::uint8_t axis) { return axis == 0 ? vector.x : axis == 1 ? vector.y : vector.z; }
+
+/// A bone at rest, in model space.
+struct Rest {
+  Orientation orientation;
+  Vec3 reach;  ///< The sum of the offsets of its children that have twins.
+  /// Lines it up with its twin's mirror image, where the rest pose is not symmetrical.
+  Quat swing;
+  Quat correction;  ///< From the twin's reflected axes to its own.
+};
+
+}  // namespace
+
+Transform MirrorTable::Entry::from(const Transform& local, int axis) const {
+  const Vec3 scale{part(local.scale, scale_axes[0]), part(local.scale, scale_axes[1]),
+                   part(local.scale, scale_axes[2])};
+  return {transform_point(translation, local.translation), before * reflected(local.rotation, axis) * after,
+          scale * scale_ratio};
+}
+
+MirrorTable MirrorTable::create(std::span<const CompactIndex> twins, int axis, NodeBuilder& builder) {
+  const Skeleton& skeleton = builder.skeleton();
+  const ConstPoseView pose = rest_pose(skeleton);
+  MirrorTable table;
+  table.axis_ = axis;
+  const auto rests = builder.array<Rest>(twins.size());
+  if (rests.empty()) return table;
+  table.entries_ = builder.array<Entry>(twins.size());
+  const auto matrix = [&](CompactIndex bone) { return bone ? rest_matrix(skeleton, bone) : Matrix{}; };
+  const auto rest = [&](CompactIndex bone) { return bone ? rests[bone.value] : Rest{}; };
+  const auto twin_of = [&](CompactIndex bone) { return bone ? twins[bone.value] : bone; };
+
+  for (std::size_t i = 0; i < table.entries_.size(); ++i) {
+    const CompactIndex bone(i), parent = skeleton.parent(bone);
+    rests[i].orientation = rest(parent).orientation.then(pose.get(bone));
+    if (skeleton.parent(twins[i]) != twin_of(parent)) continue;
+    table.entries_[i].twin = twins[i];
+    if (twin_of(parent) != parent)
+      rests[parent.value].reach =
+          rests[parent.value].reach + column(matrix(bone), 3) - column(matrix(parent), 3);
+  }
+
+  for (std::size_t i = 0; i < table.entries_.size(); ++i) {
+    const CompactIndex bone(i), twin = twins[i], parent = skeleton.parent(bone);
+    const Rest above = rest(parent);
+    Rest& own = rests[i];
+    own.swing =
+        rotation_between(rotate(above.swing, own.reach), rest(twin).reach * reflection(axis)) * above.swing;
+    own.correction =
+        conjugate(reflected(rest(twin).orientation.rotation, axis)) * own.swing * own.orientation.rotation;
+
+    Entry& entry = table.entries_[i];
+    const auto signs = [&](CompactIndex of) { return Orientation{}.scaled(pose.scale(of)).rotation; };
+    entry.before = normalized(conjugate(above.correction));
+    entry.after = normalized(reflected(signs(twin), axis) * own.correction * conjugate(signs(bone)));
+
+    // Translation is mirrored as a change from rest, so each bone keeps its own length.
+    entry.translation = inverse(matrix(parent)) * to_matrix({{}, conjugate(above.swing), reflection(axis)}) *
+                        matrix(twin_of(parent));
+    const Vec3 offset = pose.translation(bone) - transform_vector(entry.translation, pose.translation(twin));
+    for (std::uint8_t row = 0; row < 3; ++row) {
+      entry.translation.rows[row][3] = part(offset, row);
+      const Vec3 image = column(to_matrix({{}, own.correction}), row);
+      const Vec3 square = image * image;
+      entry.scale_axes[row] = square.x > 0.6F ? 0 : square.y > 0.6F ? 1 : square.z > 0.6F ? 2 : row;
+    }
+    entry.scale_ratio = {1, 1, 1};
+    entry.scale_ratio = pose.scale(bone) * reciprocal(entry.from(pose.get(twin), axis).scale);
+  }
+  return table;
+}
+
+void MirrorTable::apply(PoseView pose, ConstPoseView rest) const {
+  for (std::size_t i = 0; i < pose.size(); ++i) {
+    const CompactIndex bone(i), twin = entries_[i].twin;
+    if (!twin || twin < bone) continue;
+    const bool has_twin = pose.has(twin);
+    const Transform own = pose.get(bone);
+    pose.set(bone, entries_[i].from(has_twin ? pose.get(twin) : rest.get(twin), axis_));
+    if (has_twin && twin != bone) pose.set(twin, entries_[twin.value].from(own, axis_));
+  }
+}
+
+}  // namespace lissom

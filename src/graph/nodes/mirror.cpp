@@ -1,0 +1,127 @@
+#include "graph/controls/mirror_table.hpp"
+#include "graph/sides.hpp"
+
+namespace lissom {
+namespace {
+
+struct Mirror {
+  static constexpr std::string_view name = "mirror";
+  static constexpr std::string_view doc =
+      "Swaps left and right: bones, curves, markers and root motion. Pairs are found from names such as "
+      "`hand.L`, `LeftHand` and `l_hand`.";
+  static constexpr std::size_t longest_name = 256;
+  enum class Axis : std::uint8_t { automatic, x, z };
+  struct BonePair {
+    CompactIndex one, other;
+  };
+  struct CurvePair {
+    CurveId one, other;
+  };
+  struct Settings {
+    NodeId input;
+    Expression when = 1;
+    Axis chosen_axis = Axis::automatic;
+    std::span<BonePair> pairs;
+    int axis = 0;
+    MirrorTable table;
+    std::span<CurvePair> curves;
+  };
+  struct State {
+    std::uint32_t mirrored = 0;
+  };
+
+  static void describe(Fields& fields, Settings& settings) {
+    fields.input(settings.input);
+    fields.expression({"when", "False passes the input through. It switches at once."}, settings.when);
+    fields.choice({"axis", "The model axis that runs from side to side; `auto` finds it from the pairs."},
+                  settings.chosen_axis, {"auto", "x", "z"});
+    fields.map({"pairs", "Bones with their opposites, where names do not tell."}, settings.pairs,
+               [&](std::string_view bone, BonePair& pair) {
+                 pair.one = fields.bone_named(bone);
+                 fields.bone(this_item, pair.other);
+               });
+  }
+
+  static void pair_bones(const Settings& settings, std::span<CompactIndex> twins, NodeBuilder& builder) {
+    const Skeleton& skeleton = builder.skeleton();
+    const auto join = [&](CompactIndex one, CompactIndex other) {
+      if (twins[one.value] || twins[other.value]) return twins[one.value] == other;
+      twins[one.value] = other;
+      twins[other.value] = one;
+      return true;
+    };
+    for (const auto& [one, other] : settings.pairs) {
+      if (!join(one, other)) {
+        builder.error("pairs", Error(ErrorCode::bad_input, "bone ", name_of(skeleton, one), " or ",
+                                     name_of(skeleton, other), " is in another pair"));
+      }
+    }
+    for (std::size_t i = 0; i < twins.size(); ++i) {
+      char buffer[longest_name];
+      const CompactIndex bone(i);
+      const Result<BoneIndex> twin = skeleton.find(other_side(name_of(skeleton, bone).text, buffer));
+      if (!twin || !join(bone, skeleton.compact(*twin))) join(bone, bone);
+    }
+  }
+
+  static void pair_curves(Settings& settings, NodeBuilder& builder) {
+    const auto pairs = builder.array<CurvePair>(builder.curve_names().size());
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+      char buffer[longest_name];
+      const std::string_view curve = builder.curve_names()[i];
+      const CurvePair pair{builder.curve(curve), builder.curve(other_side(curve, buffer))};
+      bool known = pair.one.key == pair.other.key;
+      for (const CurvePair& earlier : pairs.first(count)) known = known || earlier.other.key == pair.one.key;
+      if (!known) pairs[count++] = pair;
+    }
+    settings.curves = pairs.first(count);
+  }
+
+  static void prepare(Settings& settings, NodeBuilder& builder) {
+    const Skeleton& skeleton = builder.skeleton();
+    const auto twins = builder.array<CompactIndex>(skeleton.bone_count());
+    if (twins.empty()) return;
+    pair_bones(settings, twins, builder);
+    Vec3 spread;
+    for (std::size_t i = 0; i < twins.size(); ++i) {
+      const Vec3 gap =
+          column(rest_matrix(skeleton, twins[i]), 3) - column(rest_matrix(skeleton, CompactIndex(i)), 3);
+      spread = spread + gap * gap;
+    }
+    const bool along_z =
+        settings.chosen_axis == Axis::automatic ? spread.z > spread.x : settings.chosen_axis == Axis::z;
+    settings.axis = along_z ? 2 : 0;
+    settings.table = MirrorTable::create(twins, settings.axis, builder);
+    pair_curves(settings, builder);
+  }
+
+  static void weigh(const Settings& settings, State& state, WeightPass& pass) {
+    state.mirrored = pass.get(settings.when) != 0 ? 1 : 0;
+    if (state.mirrored == 0) return pass.give(settings.input, 1);
+    pass.give_mirrored(settings.input, 1, settings.axis);
+  }
+
+  static PoseId emit(const Settings& settings, const State& state, TaskPass& pass) {
+    const PoseId input = pass.pose_of(settings.input);
+    return state.mirrored != 0 ? pass.modify(input) : input;
+  }
+
+  static void evaluate(const Settings& settings, State& /*state*/, PosePass& pass) {
+    settings.table.apply(pass.pose, rest_pose(pass.skeleton()));
+  }
+
+  static void change_curves(const Settings& settings, const State& /*state*/, CurvePass& pass) {
+    for (const CurvePair& pair : settings.curves) pass.swap_curves(pair.one, pair.other);
+  }
+
+  static void inspect(const Settings& settings, const State& state, InspectPass& pass) {
+    pass.out.text("axis", state.mirrored == 0 ? "none" : settings.axis == 0 ? "x" : "z");
+  }
+};
+
+}  // namespace
+
+extern const NodeType mirror_node = node_type<Mirror>();
+
+}  // namespace lissom
