@@ -11,8 +11,8 @@ bool run_model(Input input, const std::string& path) {
   const Result<Model> model = import_model(input, path, options);
   if (!model) return false;
   if (const Result<ExportedGlb> exported = export_glb(*model)) (void)import_model(exported->bytes, "out.glb");
-  const Skeleton skeleton = *expect(make_skeleton(*model));
-  const Pose pose = *expect(Pose::create(skeleton));
+  const Skeleton skeleton = expect(make_skeleton(*model));
+  const Pose pose = expect(Pose::create(skeleton));
   for (const RawClip& clip : model->clips) sample(clip, skeleton, clip.duration / 3, pose);
   return true;
 }

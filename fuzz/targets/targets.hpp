@@ -22,10 +22,13 @@ const Target& find_target(std::string_view reader);
 [[noreturn]] void broken(const Error& error);
 
 /// For what must work whatever the input was.
-template <class Outcome>
-Outcome expect(Outcome outcome) {
-  if (!outcome) broken(outcome.error());
-  return outcome;
+template <class T>
+T expect(Result<T> result) {
+  if (!result) broken(result.error());
+  return *std::move(result);
+}
+inline void expect(const Status& status) {
+  if (!status) broken(status.error());
 }
 
 bool run_gltf(Input input);

@@ -1,4 +1,6 @@
 // Files as they are really saved, and what a model may reach.
+#include <algorithm>
+
 #include "authoring/io/paths.hpp"
 #include "authoring/io/text.hpp"
 #include "support/gltf_text.hpp"
@@ -40,6 +42,44 @@ TEST(Text, AGltfInUtf16IsRead) {
   EXPECT_EQ(bone_names(must(import_model(bytes_of(wide(text, true)), "A.GLTF"))),
             "H\xC3\xBC"
             "fte");
+}
+
+std::string replaced(std::string text, const std::string& old_part, const std::string& new_part) {
+  for (std::size_t at = 0; (at = text.find(old_part, at)) != std::string::npos; at += new_part.size())
+    text.replace(at, old_part.size(), new_part);
+  return text;
+}
+
+TEST(Text, EachFormatGivesTheSameModelHoweverItIsSaved) {
+  const ScratchFolder folder;
+  for (const auto& [source, extension] :
+       {std::pair{"gltf/skinned.gltf", ".GLTF"}, {"fbx/skinned.fbx", ".Fbx"}, {"bvh/arm.bvh", ".BVH"}}) {
+    const std::string path = std::string("fuzz/inputs/") + source, text(as_text(must(read_file(path))));
+    const Model clean = must(import_model(path));
+    const std::string windows = replaced(text, "\n", "\r\n");
+    const std::u16string units(windows.begin(), windows.end());
+    for (const std::string& saved :
+         {"\xEF\xBB\xBF" + windows, replaced(text, "\n", "\r"), replaced(text, "  ", "\t"),
+          "\n" + replaced(text, "\n", " \t\n\n"), wide(u'\uFEFF' + units, false), wide(units, true)}) {
+      const Model model =
+          must(import_model(folder.write(std::string("m\xC3\xBC de/a b") + extension, saved)));
+      ASSERT_EQ(bone_names(model), bone_names(clean)) << source;
+      for (const ModelBone& bone : clean.bones)
+        EXPECT_EQ(posed(model, bone.name, 0.05), posed(clean, bone.name, 0.05)) << source;
+    }
+  }
+}
+
+TEST(Progress, RisesToOneInEachFormat) {
+  for (const char* source : {"gltf/skinned.gltf", "fbx/skinned.fbx", "bvh/arm.bvh"}) {
+    std::vector<double> heard;
+    must(import_model(std::string("fuzz/inputs/") + source,
+                      {.progress = [&](double fraction) { heard.push_back(fraction); }}));
+    ASSERT_GE(heard.size(), 2U) << source;
+    EXPECT_TRUE(std::ranges::is_sorted(heard)) << source;
+    EXPECT_GE(heard.front(), 0);
+    EXPECT_EQ(heard.back(), 1);
+  }
 }
 
 class SideFiles : public ::testing::Test {
