@@ -21,89 +21,102 @@ bool is_named_as_a_foot(std::string_view name) {
 
 struct Feet {
   CompactIndex left, right;
-  float leg = 0;  ///< The length of bone between a foot and where the legs meet.
+  float leg = 0;  ///< Roughly its length.
 };
 
-/// The bone on the other side: by name, or the one that lies opposite in X.
-CompactIndex opposite(const Skeleton& skeleton, CompactIndex bone, bool by_name) {
+enum class Pairing : std::uint8_t { by_name, across_x, across_z };
+
+CompactIndex opposite(const Skeleton& skeleton, CompactIndex bone, Pairing pairing) {
   char buffer[256];
   const std::string_view name = name_of(skeleton, bone).text, other = other_side(name, buffer);
-  if (by_name) {
+  if (pairing == Pairing::by_name) {
     if (other == name) return {};
     const Result<BoneIndex> found = skeleton.find(other);
     return found ? skeleton.compact(*found) : CompactIndex{};
   }
-  const Vec3 image = rest_position(skeleton, bone) * Vec3{-1, 1, 1};
+  const Vec3 at = rest_position(skeleton, bone);
+  const Vec3 image = at * (pairing == Pairing::across_x ? Vec3{-1, 1, 1} : Vec3{1, 1, -1});
   for (std::size_t i = 0; i < skeleton.bone_count(); ++i) {
-    if (length(rest_position(skeleton, CompactIndex(i)) - image) < 0.2F * std::fabs(image.x))
+    if (length(rest_position(skeleton, CompactIndex(i)) - image) < 0.1F * length(at - image))
       return CompactIndex(i);
   }
   return {};
 }
 
-/// 0 unless each hangs from at least two bones of its own, which leaves out a rig's IK handles.
-float leg_length(const Skeleton& skeleton, CompactIndex foot, CompactIndex other) {
-  float total = 0;
-  int bones = 0;
-  for (CompactIndex at = skeleton.parent(foot); at && !is_above(skeleton, at, other);
-       at = skeleton.parent(at)) {
-    total += length(rest_position(skeleton, at) - rest_position(skeleton, foot));
-    foot = at;
-    ++bones;
-  }
-  return bones >= 2 ? total : 0;
+/// Whether it hangs from two bones of its own, as a rig's IK handles do not.
+bool ends_a_leg(const Skeleton& skeleton, CompactIndex foot, CompactIndex other) {
+  const CompactIndex knee = skeleton.parent(foot), hip = knee ? skeleton.parent(knee) : knee;
+  return hip && !is_above(skeleton, hip, other);
 }
 
-Feet find_feet(const Skeleton& skeleton, bool by_name) {
+Feet find_feet(const Skeleton& skeleton, Pairing pairing) {
+  Bounds whole;
+  for (std::size_t i = 0; i < skeleton.bone_count(); ++i) {
+    // A file's cameras and lights are at the top of its tree.
+    const CompactIndex bone(i), parent = skeleton.parent(bone);
+    if (parent && skeleton.parent(parent)) whole = including(whole, rest_position(skeleton, bone));
+  }
+  const float height = whole.max.y - whole.min.y;
   Feet best;
   float best_score = 0;
   for (std::size_t i = 0; i < skeleton.bone_count(); ++i) {
-    const CompactIndex bone(i), other = opposite(skeleton, bone, by_name);
-    const float leg = other ? leg_length(skeleton, bone, other) : 0;
-    if (leg == 0) continue;
+    const CompactIndex bone(i);
     const std::string_view name = name_of(skeleton, bone).text;
     const Vec3 at = rest_position(skeleton, bone);
-    // A name counts for most, then being low, then being behind.
-    const float score = (is_named_as_a_foot(name) ? 1e3F * leg : 0) - at.y - 0.2F * at.z;
-    if (best.left && score <= best_score) continue;
+    const bool named = is_named_as_a_foot(name), low = at.y < whole.min.y + height / 3;
+    const CompactIndex other = named || low ? opposite(skeleton, bone, pairing) : CompactIndex{};
+    const float rank = !other ? 0 : (named ? 2.0F : 0.0F) + (ends_a_leg(skeleton, bone, other) ? 1.0F : 0.0F);
+    // Among equals, the lowest and hindmost.
+    const float score = rank * 100 * height - at.y - 0.2F * at.z;
+    if (rank == 0 || (best.left && score <= best_score)) continue;
     char buffer[256];
     // Of two names that differ only in their side, the left one sorts first.
-    const bool is_left = by_name ? name < other_side(name, buffer) : at.x > 0;
-    best = {is_left ? bone : other, is_left ? other : bone, leg};
+    const bool is_left = pairing == Pairing::by_name    ? name < other_side(name, buffer)
+                         : pairing == Pairing::across_x ? at.x > 0
+                                                        : at.z < 0;
+    best = {is_left ? bone : other, is_left ? other : bone, height / 2};
     best_score = score;
   }
   return best;
 }
 
 /// A bone's way through the clip, at even steps from its first frame to its last.
-using Track = std::span<Vec3>;
-
-/// For each step of a track, how far it is from standing on the ground, as a part of its greatest height or
-/// speed. A planted foot keeps pace with the ground, which moves in a clip that stays in place.
-bool measure_swing(Track track, float leg, std::span<float> swing) {
-  const std::size_t steps = swing.size();
-  float low = largest_value, high = -largest_value;
-  for (const Vec3 point : track) {
-    low = math::min(low, point.y);
-    high = math::max(high, point.y);
+struct Track {
+  std::size_t steps() const { return points.size() - 1; }
+  /// From 0 at its lowest to 1 at its highest.
+  float lift(std::size_t step) const {
+    return ((points[step].y + points[step + 1].y) / 2 - low) / (high - low);
   }
-  if (high - low < 0.015F * leg) return false;
-  const auto lift = [&](std::size_t i) { return ((track[i].y + track[i + 1].y) / 2 - low) / (high - low); };
-  const auto move = [&](std::size_t i) { return (track[i + 1] - track[i]) * Vec3{1, 0, 1}; };
+  Vec3 move(std::size_t step) const { return (points[step + 1] - points[step]) * Vec3{1, 0, 1}; }
+  bool lifts(float leg) const { return high - low > 0.015F * leg; }
 
-  const auto median_while_low = [&](float Vec3::* axis) {
+  std::span<Vec3> points;
+  float low = largest_value, high = -largest_value;
+};
+
+/// How far the ground moves in a step, as it does under a clip that stays in place: the median of what is
+/// lowest.
+Vec3 ground_move(std::span<const Track> tracks, float leg, std::span<float> scratch) {
+  const auto median = [&](float Vec3::* axis) {
     std::size_t count = 0;
-    for (std::size_t i = 0; i < steps; ++i) {
-      if (lift(i) < 0.15F) swing[count++] = move(i).*axis;
+    for (const Track& track : tracks) {
+      for (std::size_t i = 0; track.lifts(leg) && i < track.steps(); ++i) {
+        if (track.lift(i) < 0.08F) scratch[count++] = track.move(i).*axis;
+      }
     }
-    std::nth_element(swing.data(), swing.data() + count / 2, swing.data() + count);
-    return count == 0 ? 0 : swing[count / 2];
+    std::nth_element(scratch.data(), scratch.data() + count / 2, scratch.data() + count);
+    return count == 0 ? 0 : scratch[count / 2];
   };
-  const Vec3 ground{median_while_low(&Vec3::x), 0, median_while_low(&Vec3::z)};
+  return {median(&Vec3::x), 0, median(&Vec3::z)};
+}
+
+/// Lowers each step's `swing` to how far the track is from standing on the ground, as a part of its greatest
+/// height or speed.
+void measure_swing(const Track& track, Vec3 ground, float leg, std::span<float> swing) {
   float fastest = leg / samples_a_second;  // Marching on the spot is told by height alone.
-  for (std::size_t i = 0; i < steps; ++i) fastest = math::max(fastest, length(move(i) - ground));
-  for (std::size_t i = 0; i < steps; ++i) swing[i] = math::max(lift(i), length(move(i) - ground) / fastest);
-  return true;
+  for (std::size_t i = 0; i < swing.size(); ++i) fastest = math::max(fastest, length(track.move(i) - ground));
+  for (std::size_t i = 0; i < swing.size(); ++i)
+    swing[i] = math::min(swing[i], math::max(track.lift(i), length(track.move(i) - ground) / fastest));
 }
 
 std::span<float> touch_downs(std::span<const float> swing, float duration, bool loops, Arena& arena) {
@@ -124,8 +137,10 @@ std::span<float> touch_downs(std::span<const float> swing, float duration, bool 
 
 Result<FootMarkers> find_foot_markers(const Clip& clip, Arena& arena) noexcept {
   const Skeleton& skeleton = clip.skeleton();
-  Feet feet = find_feet(skeleton, true);
-  if (!feet.left) feet = find_feet(skeleton, false);
+  Feet feet;
+  for (const Pairing pairing : {Pairing::by_name, Pairing::across_x, Pairing::across_z}) {
+    if (!feet.left) feet = find_feet(skeleton, pairing);
+  }
   if (!feet.left)
     return Error(ErrorCode::bad_input,
                  R"(the skeleton has no pair of feet; give "markers" their times instead)");
@@ -141,25 +156,31 @@ Result<FootMarkers> find_foot_markers(const Clip& clip, Arena& arena) noexcept {
   const auto steps =
       static_cast<std::size_t>(math::clamp(clip.duration() * samples_a_second, 2.0F, most_samples));
   Arena scratch(arena.allocator());
-  const auto points = scratch.array<Vec3>(4 * (steps + 1));
-  const auto swings = scratch.array<float>(2 * steps);
+  Track tracks[4];
+  for (Track& track : tracks) track.points = scratch.array<Vec3>(steps + 1);
+  const auto numbers = scratch.array<float>(4 * steps);
   const Result<Pose> pose = Pose::create(skeleton, arena.allocator());
   if (!pose || scratch.failed()) return out_of_memory();
-  const auto track = [&](std::size_t index) { return points.subspan(index * (steps + 1), steps + 1); };
   for (std::size_t step = 0; step <= steps; ++step) {
     clip.sample(clip.duration() * static_cast<float>(step) / static_cast<float>(steps), *pose);
-    for (std::size_t i = 0; i < 4; ++i) track(i)[step] = column(model_matrix(skeleton, *pose, bones[i]), 3);
+    for (std::size_t i = 0; i < 4; ++i) {
+      const Vec3 point = tracks[i].points[step] = column(model_matrix(skeleton, *pose, bones[i]), 3);
+      tracks[i].low = math::min(tracks[i].low, point.y);
+      tracks[i].high = math::max(tracks[i].high, point.y);
+    }
   }
 
-  const bool loops =
-      length((track(0).back() - track(2).back()) - (track(0)[0] - track(2)[0])) < 0.25F * feet.leg;
+  const auto stance = [&](std::size_t step) { return tracks[0].points[step] - tracks[2].points[step]; };
+  const bool loops = length(stance(steps) - stance(0)) < 0.25F * feet.leg;
+  const Vec3 ground = ground_move(tracks, feet.leg, numbers);
   const auto markers_of = [&](std::size_t foot) -> std::span<float> {
-    const std::span<float> heel = swings.first(steps), toe = swings.last(steps);
-    if (!measure_swing(track(foot), feet.leg, heel)) return {};
-    if (measure_swing(track(foot + 1), feet.leg, toe)) {
-      for (std::size_t i = 0; i < steps; ++i) heel[i] = math::min(heel[i], toe[i]);
+    if (!tracks[foot].lifts(feet.leg)) return {};
+    const std::span<float> swing = numbers.first(steps);
+    std::fill(swing.begin(), swing.end(), 1.0F);
+    for (const Track& track : {tracks[foot], tracks[foot + 1]}) {
+      if (track.lifts(feet.leg)) measure_swing(track, ground, feet.leg, swing);
     }
-    return touch_downs(heel, clip.duration(), loops, arena);
+    return touch_downs(swing, clip.duration(), loops, arena);
   };
   const FootMarkers markers{markers_of(0), markers_of(2)};
   if (arena.failed()) return out_of_memory();
