@@ -15,6 +15,10 @@
 namespace lissom {
 namespace {
 
+struct Row {
+  std::size_t line = 0, numbers = 0;
+};
+
 /// Splits text into words, and counts lines however they end.
 class Words {
  public:
@@ -27,6 +31,13 @@ class Words {
     if (at_ < text_.size() && is_brace(text_[at_])) return text_.substr(at_++, 1);
     while (at_ < text_.size() && !space_at(at_) && !is_brace(text_[at_])) ++at_;
     return text_.substr(start, at_ - start);
+  }
+  /// Passes the words of one line; there are none at the end of the text.
+  Row next_row() {
+    skip_space();
+    Row row{line_};
+    for (; line_ == row.line && !next().empty(); skip_space()) ++row.numbers;
+    return row;
   }
   /// Passes `keyword` if it comes next, in any case, and whether or not a space follows it.
   bool take(std::string_view keyword) {
@@ -193,16 +204,17 @@ class Reader {
       return word.empty() ? Status{} : expected("MOTION", word);
     }
     std::optional<double> stated_frames, frame_time;
+    std::size_t header_line = 0;
     while (words_.take("frame")) {
       words_.take("_");
       const bool is_time = words_.take("time");
       if (!is_time) words_.take("s");
       LISSOM_LET(value, number(is_time ? "the frame time" : "the number of frames"));
       (is_time ? frame_time : stated_frames) = value;
+      if (is_time) header_line = words_.line();
     }
     if (!frame_time) return expected("\"Frame Time:\"", words_.next());
-    const std::size_t header_line = words_.line();
-    LISSOM_LET(frames, count_frames());
+    LISSOM_LET(frames, count_frames(stated_frames));
     if (stated_frames && *stated_frames != static_cast<double>(frames)) {
       model_.notes.push_back(
           fmt::format("the header says {} frames, but the file holds {}", *stated_frames, frames));
@@ -218,29 +230,29 @@ class Reader {
     return read_frames(frames, frames > 1 ? *frame_time : 0);
   }
 
+  Error wrong_length(const Row& row) const {
+    return placed(Error(ErrorCode::bad_input, "this row has ", row.numbers, " numbers, but there are ",
+                        columns_, " channels"),
+                  row.line);
+  }
+
   /// Looks ahead, so that a bad row or a file past the limits is refused before any key is kept.
-  Result<std::size_t> count_frames() const {
+  Result<std::size_t> count_frames(std::optional<double> stated) const {
     if (columns_ == 0) return 0;
     Words ahead = words_;
-    std::size_t total = 0, line = 0, in_line = 0, first_row = 0;
-    for (bool more = true; more; ++total, ++in_line) {
-      more = !ahead.next().empty();
-      if (more && ahead.line() == line) continue;
-      if (first_row == 0) first_row = in_line;
-      // Some tools wrap each frame over several lines. Otherwise a row of the wrong length would shift the
-      // rest.
-      const bool wrapped = first_row < columns_, cut_short = !more && in_line < columns_ && total > in_line;
-      const bool last_whole = more || total >= columns_ || total == 0;
-      if (in_line % columns_ != 0 && !cut_short &&
-          !(wrapped && last_whole && in_line <= columns_ - (total - in_line) % columns_)) {
-        return placed(Error(ErrorCode::bad_input, "this row has ", in_line, " numbers, but there are ",
-                            columns_, " channels"),
-                      line);
-      }
-      line = ahead.line();
-      in_line = 0;
+    const Row first = Words(ahead).next_row();
+    // Some tools wrap a frame over several lines, but no line holds the end of one and the start of the next.
+    Row open;
+    std::size_t frames = 0, rows = 0;
+    for (Row row = ahead.next_row(); row.numbers > 0; row = ahead.next_row(), ++rows) {
+      const Row joined{open.numbers > 0 ? open.line : row.line, open.numbers + row.numbers};
+      if (joined.numbers > columns_ && (open.numbers > 0 || joined.numbers % columns_ != 0))
+        return wrong_length(open.numbers > 0 ? open : row);
+      frames += joined.numbers / columns_;
+      open = {joined.line, joined.numbers % columns_};
     }
-    const std::size_t frames = (total - 1) / columns_;
+    const bool row_is_frame = frames == 0 || stated == static_cast<double>(rows);
+    if (rows > 0 && row_is_frame && first.numbers != columns_) return wrong_length(first);
     std::size_t tracks = 0;
     for (const Joint& joint : joints_) {
       for (const Kind kind : {position, rotation, scale}) tracks += has(joint, kind) ? 1 : 0;

@@ -76,7 +76,7 @@ bool stands_on_z(std::span<const Figure> figures, const Figure& rest, float size
   const float near_floor = 0.15F * size * figures.size();
   if (lean == Vec3{}) {
     return figures.front().bounds.max.z > 0 && extent.z > 2 * std::max(extent.x, extent.y) &&
-           off_floor.z < near_floor && off_floor.y > off_floor.z;
+           off_floor.z < near_floor && off_floor.y > off_floor.z + 0.1F * near_floor;
   }
   const bool lies_down = rest.above_feet.y > std::fabs(rest.above_feet.z) && off_floor.y < near_floor &&
                          off_floor.z > near_floor;

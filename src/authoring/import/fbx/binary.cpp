@@ -52,9 +52,9 @@ class BinaryParser {
                  .bytes = items};
   }
 
-  /// A list ends with a header of zeros, or with its parent.
+  /// A list ends with a header of zeros, or with its parent if it has one.
   Status read_children(Record& parent, std::size_t end, std::size_t depth) {
-    while (at_ < end) {
+    while (at_ < end || depth == 1) {
       const std::size_t place = at_;
       LISSOM_LET(header, take(3 * word_ + 1, end));
       const std::uint64_t stated_end = document_.read_unsigned(header.data(), word_);

@@ -5,10 +5,13 @@
 
 namespace lissom::fbx {
 
+/// The property that holds a blend channel's percentage.
+using Dial = std::pair<const Object*, std::string_view>;
+
 /// One shape of a blend channel, and the curve that drives its morph target.
 struct Shape {
   std::string curve;
-  const Object* channel;
+  Dial dial;
   /// The channel's percentages at which this shape and those on either side of it are in full. A side without
   /// a neighbour is NaN: there the weight goes on rising.
   double below, full, above;

@@ -97,6 +97,13 @@ class MeshReader {
       for (const Object* channel : deformer->all("Deformer", "BlendShapeChannel"))
         LISSOM_TRY(read_channel(*deformer, *channel));
     }
+    // Before 7.2 the shapes are inside the mesh, each driven by the mesh's property of the same name.
+    for (const Record& record : geometry_.record.children) {
+      if (record.name != "Shape") continue;
+      const std::string_view property = record[0].bytes;
+      const Shape shape{curve_name(job_.scene.text(record[0])), {&geometry_, property}, 0, 100, NAN, true};
+      LISSOM_TRY(add_morph(record, shape, geometry_.properties.number(property, 0), {}));
+    }
     return std::move(parts_);
   }
 
@@ -211,18 +218,32 @@ class MeshReader {
     return {};
   }
 
-  Status add_morph(const Record& record, const Shape& shape, double percent) {
+  std::string curve_name(std::string channel) {
+    if (channel.empty()) channel = std::to_string(channel_names_.size());
+    while (!channel_names_.insert(channel).second) channel += '#' + std::to_string(channel_names_.size());
+    return name_ + '/' + channel;
+  }
+
+  /// `mask` is a percentage for each of the shape's points, or is passed over.
+  Status add_morph(const Record& record, const Shape& shape, double percent, std::span<const double> mask) {
+    if (job_.shapes.size() == max_file_curves) {
+      return document_.placed(
+          record.place, Error(ErrorCode::over_limit, "more than the limit of ", max_file_curves, " curves"));
+    }
+    job_.shapes.push_back(shape);
     LISSOM_LET(points, document_.array<std::int64_t>(record.child("Indexes")));
     LISSOM_LET(numbers, document_.array<double>(record.child("Vertices")));
     LISSOM_TRY(take(points_.size(), 1));
     std::vector<Vec3> offsets(points_.size());
     for (std::size_t i = 0; i < std::min(points.size(), numbers.size() / 3); ++i) {
+      const float share = mask.size() == points.size() ? finite(mask[i] / 100) : 1;
       if (points[i] >= 0 && points[i] < std::ssize(offsets))
-        offsets[points[i]] = transform_vector(placement_, vector_at(&numbers[3 * i]));
+        offsets[points[i]] = transform_vector(placement_, vector_at(&numbers[3 * i])) * share;
     }
     for (auto& [slot, part] : parts_) {
       LISSOM_TRY(take(part.points.size() + 8 + shape.curve.size() / 8, sizeof(Vec3)));
-      MorphTarget& morph = part.mesh.morphs.emplace_back(MorphTarget{shape.curve, shape.weight(percent)});
+      MorphTarget& morph =
+          part.mesh.morphs.emplace_back(MorphTarget{shape.curve, shape.weight(finite(percent))});
       morph.offsets.reserve(part.points.size());
       for (const std::size_t point : part.points) morph.offsets.push_back(offsets[point]);
     }
@@ -230,15 +251,13 @@ class MeshReader {
   }
 
   Status read_channel(const Object& deformer, const Object& channel) {
-    std::string name = channel.name.starts_with(deformer.name + ".")
-                           ? channel.name.substr(deformer.name.size() + 1)
-                           : channel.name;
-    if (name.empty()) name = std::to_string(channel_names_.size());
-    while (!channel_names_.insert(name).second) name += '#' + std::to_string(channel_names_.size());
+    const bool prefixed = channel.name.starts_with(deformer.name + ".");
+    const std::string name = curve_name(channel.name.substr(prefixed ? deformer.name.size() + 1 : 0));
     LISSOM_LET(stated, document_.array<double>(channel.record.child("FullWeights")));
     const std::vector<const Object*> targets = channel.all("Geometry", "Shape");
-    // The stops along the channel: each shape, and the mesh as it is at 0. Blender has other uses for
-    // FullWeights.
+    // Blender writes a shape key's vertex group where the others say at what percentage each shape is whole.
+    const bool is_mask = targets.size() == 1 && stated.size() > 1;
+    // The stops along the channel: each shape, and the mesh as it is at 0.
     std::map<double, const Object*> stops{{0, nullptr}};
     for (std::size_t i = 0; i < targets.size(); ++i) {
       stops.emplace(stated.size() == targets.size() && finite(stated[i]) != 0
@@ -247,24 +266,20 @@ class MeshReader {
                     targets[i]);
     }
     const double percent =
-        finite(channel.properties.number("DeformPercent", channel.record.child("DeformPercent")[0].number));
+        channel.properties.number("DeformPercent", channel.record.child("DeformPercent")[0].number);
     for (auto stop = stops.begin(); stop != stops.end(); ++stop) {
       if (!stop->second) continue;
-      if (job_.shapes.size() == max_file_curves)
-        return document_.placed(channel.record.place, Error(ErrorCode::over_limit, "more than the limit of ",
-                                                            max_file_curves, " curves"));
       const auto next = std::next(stop);
       const bool first = stop == stops.begin(), last = next == stops.end();
-      const Shape shape{fmt::format("{}/{}{}", name_, name,
-                                    last || stops.size() == 2 ? "" : fmt::format("@{:g}", stop->first)),
-                        &channel,
+      const Shape shape{last || stops.size() == 2 ? name : fmt::format("{}@{:g}", name, stop->first),
+                        {&channel, "DeformPercent"},
                         first ? NAN : std::prev(stop)->first,
                         stop->first,
                         last ? NAN : next->first,
                         !first && std::prev(stop) == stops.begin(),
                         !last && std::next(next) == stops.end()};
-      LISSOM_TRY(add_morph(stop->second->record, shape, percent));
-      job_.shapes.push_back(shape);
+      LISSOM_TRY(add_morph(stop->second->record, shape, percent,
+                           std::span(stated).first(is_mask ? stated.size() : 0)));
     }
     return {};
   }

@@ -122,12 +122,13 @@ class Take {
       const auto index = static_cast<std::size_t>(std::ranges::find(node_property_names, property) -
                                                   node_property_names.begin());
       const bool moves = target->bone && index < node_property_names.size();
-      const bool morphs = property == "DeformPercent", fades = target == &layer && property == "Weight";
+      const bool morphs = property == "DeformPercent" || target->is("Geometry"),
+                 fades = target == &layer && property == "Weight";
       if (!moves && !morphs && !fades) continue;
       LISSOM_LET(channels, read_channels(curve_node, property,
                                          target->properties.triple(property, index == scaling ? 1 : 0)));
       if (moves) moves_[target->bone][index].push_back(channels);
-      if (morphs) morphs_[target].push_back(channels);
+      if (morphs) morphs_[{target, property}].push_back(channels);
       if (fades && channels.curves[0]) layers_.back().percent = channels;
       ++channel_count_;
     }
@@ -249,7 +250,7 @@ class Take {
                  .start = static_cast<float>(start_)};
     std::vector<const Shape*> shapes;
     for (const Shape& shape : job_.shapes) {
-      if (!morphs_.contains(shape.channel)) continue;
+      if (!morphs_.contains(shape.dial)) continue;
       shapes.push_back(&shape);
       clip.curves.push_back({shape.curve});
     }
@@ -275,7 +276,7 @@ class Take {
       }
       for (std::size_t i = 0; i < shapes.size(); ++i) {
         append(clip.curves[i].keys, times.back(),
-               shapes[i]->weight(value_at(morphs_[shapes[i]->channel], translation, 0, {}, time)[0]));
+               shapes[i]->weight(value_at(morphs_[shapes[i]->dial], translation, 0, {}, time)[0]));
       }
     };
     double previous = start_;
@@ -312,7 +313,7 @@ class Take {
   std::vector<Layer> layers_;
   std::deque<Curve> curves_;
   std::map<BoneIndex, std::array<Stacked, node_property_names.size()>> moves_;
-  std::map<const Object*, Stacked> morphs_;
+  std::map<Dial, Stacked> morphs_;
   std::size_t channel_count_ = 0;
   double start_ = 0, stop_ = 0;
 };

@@ -108,6 +108,7 @@ class TextParser {
         LISSOM_LET(value, read_value());
         record.values.push_back(value);
       }
+      if (next == 0 && record.values.empty()) return unclosed(record.place, "record");
       if (next != '{') continue;
       ++at_;
       LISSOM_TRY(read_children(record, depth + 1));
