@@ -1,7 +1,7 @@
 #pragma once
 // Changes to uncompressed clips. Part of lissom::authoring. Each call takes valid clips (see `validate`) and
 // bones whose parents come first, keeps nothing, and may be made on any thread. Where several apply, the
-// order is: cut, then make_in_place or extract_root_motion, then close_loop.
+// order is: cut, center, make_in_place or extract_root_motion, and close_loop.
 #include <span>
 
 #include "lissom/model.hpp"
@@ -19,6 +19,10 @@ LISSOM_API RawClip close_loop(RawClip clip, float seconds = 0);
 /// The topmost bone that moves over 0.1 mm on its parent within any clip; of several equally high, the one
 /// with the most descendants. None if no bone does.
 LISSOM_API BoneIndex find_motion_bone(std::span<const ModelBone> bones, std::span<const RawClip> clips);
+
+/// Shifts and turns the whole clip, so that the bone starts over its rest position and faces as it does at
+/// rest. Fails as extract_root_motion does.
+LISSOM_API Result<RawClip> center(RawClip clip, std::span<const ModelBone> bones, BoneIndex motion_bone);
 
 struct RootMotionOptions {
   bool turn = true;       ///< Takes the bone's twist about Y as well as its travel.

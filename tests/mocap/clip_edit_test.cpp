@@ -34,6 +34,13 @@ void expect_as_authored(Bones bones, const RawClip& authored, const RawClip& spl
   }
 }
 
+TEST(Center, StartsTheClipOverTheRestPoseFacingItsWay) {
+  const RawClip east = clip_of(spread<Vec3>({{5, 0.9F, 2}, {7, 1, 2}}), spread<Quat>({turn(y_axis, 90)}));
+  const RawClip centred = must(center(east, rig(), hips));
+  EXPECT_TRUE(near(position_at(rig(), centred, "hand", 0), {0.5F, 1.4F, 0.2F}, 1e-5F));
+  EXPECT_TRUE(near(position_at(rig(), centred, "hips", 1), {0, 1, 2}, 1e-5F));
+}
+
 TEST(RootMotion, TakesTravelAndKeepsTheBounce) {
   const RawClip walk = clip_of(spread<Vec3>({{0, 1, 0}, {0, 1.1F, 0.75F}, {0, 1, 1.5F}}));
   const RawClip split = must(extract_root_motion(walk, rig(), hips));

@@ -150,6 +150,30 @@ BoneTrack without_motion(const BoundClip& clip, Bones bones, BoneIndex bone, con
   return track;
 }
 
+void take_out(const Motion& motion, RawClip& clip, Bones bones, BoneIndex motion_bone) {
+  const BoundClip bound(clip, bones, index_names(bones));
+  std::vector<BoneTrack> rewritten;
+  for (const BoneIndex bone : carriers(bound, bones, motion_bone, !motion.yaw.empty())) {
+    rewritten.push_back(without_motion(bound, bones, bone, motion));
+  }
+  for (BoneTrack& track : rewritten) {
+    const auto old = std::ranges::find(clip.tracks, track.bone, &BoneTrack::bone);
+    (old == clip.tracks.end() ? clip.tracks.emplace_back() : *old) = std::move(track);
+  }
+}
+
+Status check_can_move(const RawClip& clip, Bones bones, BoneIndex motion_bone) {
+  if (motion_bone.value >= bones.size()) {
+    return Error(ErrorCode::bad_argument, "clip ", Quoted{clip.name},
+                 " has no bone to take root motion from; name one with \"motion_bone\"");
+  }
+  if (!clip.root_translation.empty() || !clip.root_yaw.empty()) {
+    return Error(ErrorCode::bad_argument, "clip ", Quoted{clip.name},
+                 " has had its root motion taken out already");
+  }
+  return {};
+}
+
 }  // namespace
 
 BoneIndex find_motion_bone(std::span<const ModelBone> bones, std::span<const RawClip> clips) {
@@ -180,26 +204,23 @@ BoneIndex find_motion_bone(std::span<const ModelBone> bones, std::span<const Raw
 
 Result<RawClip> extract_root_motion(RawClip clip, std::span<const ModelBone> bones, BoneIndex motion_bone,
                                     RootMotionOptions options) {
-  if (motion_bone.value >= bones.size()) {
-    return Error(ErrorCode::bad_argument, "clip ", Quoted{clip.name},
-                 " has no bone to take root motion from; name one with \"motion_bone\"");
-  }
-  if (!clip.root_translation.empty() || !clip.root_yaw.empty()) {
-    return Error(ErrorCode::bad_argument, "clip ", Quoted{clip.name},
-                 " has had its root motion taken out already");
-  }
-  const BoundClip bound(clip, bones, index_names(bones));
-  Motion motion = trace_motion(bound, bones, motion_bone, options);
-  std::vector<BoneTrack> rewritten;
-  for (const BoneIndex bone : carriers(bound, bones, motion_bone, !motion.yaw.empty())) {
-    rewritten.push_back(without_motion(bound, bones, bone, motion));
-  }
-  for (BoneTrack& track : rewritten) {
-    const auto old = std::ranges::find(clip.tracks, track.bone, &BoneTrack::bone);
-    (old == clip.tracks.end() ? clip.tracks.emplace_back() : *old) = std::move(track);
-  }
+  LISSOM_TRY(check_can_move(clip, bones, motion_bone));
+  Motion motion = trace_motion(BoundClip(clip, bones, index_names(bones)), bones, motion_bone, options);
+  take_out(motion, clip, bones, motion_bone);
   clip.root_translation = std::move(motion.translation);
   clip.root_yaw = std::move(motion.yaw);
+  return clip;
+}
+
+Result<RawClip> center(RawClip clip, std::span<const ModelBone> bones, BoneIndex motion_bone) {
+  LISSOM_TRY(check_can_move(clip, bones, motion_bone));
+  const Matrix first = BoundClip(clip, bones, index_names(bones)).model(motion_bone, 0),
+               rest = rest_matrices(bones)[motion_bone.value];
+  const Quat turned = orientation(first) * conjugate(orientation(rest));
+  Motion offset;
+  append(offset.yaw, 0, static_cast<float>(2 * math::atan2(turned.y, turned.w)));
+  append(offset.translation, 0, (column(first, 3) - rotate(offset.turn(0), column(rest, 3))) * Vec3{1, 0, 1});
+  take_out(offset, clip, bones, motion_bone);
   return clip;
 }
 
