@@ -17,7 +17,7 @@ constexpr std::pair<Word, std::string_view> vocabulary[] = {
     {Word::thigh, " upleg upperleg legupper thigh femur "},
     {Word::leg, " leg "},
     {Word::shin, " lowerleg leglower lowleg loleg shin calf knee tibia "},
-    {Word::foot, " foot ankle "},
+    {Word::foot, " foot ankle paw "},
     {Word::toe, " toe toes toebase ball "},
     {Word::collar, " clavicle collar collarbone "},
     {Word::shoulder, " shoulder shldr "},
@@ -77,6 +77,17 @@ std::optional<Side> take_side(std::string& word) {
   return {};
 }
 
+/// An animal's front legs are its arms, and what it calls the shoulders of its hind legs are not.
+Word on_four_legs(Word word, const std::vector<std::string>& name) {
+  const auto says = [&](std::string_view list) {
+    return std::ranges::any_of(name, [&](const std::string& part) { return lists(list, part); });
+  };
+  if (word == Word::shoulder && says(" back hind rear ")) return Word::none;
+  if (!says(" front fore ")) return word;
+  if (word == Word::thigh || word == Word::leg) return Word::arm;
+  return word == Word::shin ? Word::forearm : word == Word::foot ? Word::hand : word;
+}
+
 }  // namespace
 
 std::string_view without_namespace(std::string_view name) { return name.substr(name.find_last_of(":|") + 1); }
@@ -108,6 +119,7 @@ Meaning read_name(std::string_view name) {
     ++meaning.doubt;
   }
   if (meaning.word == Word::hip && !meaning.side) meaning.word = Word::pelvis;
+  meaning.word = on_four_legs(meaning.word, kept);
   return meaning;
 }
 

@@ -15,6 +15,11 @@ bool same_space(const Matrix& a, const Matrix& b) {
   return true;
 }
 
+bool rest_alike(const Transform& a, const Transform& b) {
+  return std::fabs(dot(a.rotation, b.rotation)) >= 0.95F &&
+         length(a.translation - b.translation) < 0.2F * length(b.translation);
+}
+
 /// What a mode does to a translation; every one of them is affine.
 Matrix translation_map(TranslationMode mode, Vec3 source, Vec3 target) {
   if (mode == TranslationMode::relative) return to_matrix({.translation = target - source});
@@ -75,11 +80,7 @@ Likeness compare_rigs(Bones source, Bones target, const Partners& partners,
     const Vec3 a = from.rest.translation, b = to.rest.translation;
     const bool on_top = !from.parent || !moved[from.parent.value];
     // The topmost animated bones may rest anywhere, but their keys must mean the same in both files.
-    if (on_top &&
-        std::fabs(dot(from.rest.rotation, to.rest.rotation)) *
-                (length(a - b) <= 0.2F * length(b) && length(b) > 0 ? 1 : 0) <
-            0.95F &&
-        from.rest != Transform{} &&
+    if (on_top && from.rest != Transform{} && !rest_alike(from.rest, to.rest) &&
         !same_space(from.parent ? source_rest[from.parent.value] : Matrix{},
                     to.parent ? target_rest[to.parent.value] : Matrix{})) {
       return Likeness::unlike;

@@ -1,26 +1,31 @@
 // Names find the limbs, and the hierarchy settles the trunk and whatever the names leave open.
 #include <algorithm>
 
-#include "authoring/retarget/bone_names.hpp"
+#include "authoring/retarget/shape.hpp"
 #include "lissom/retarget.hpp"
 
 namespace lissom::retargeting {
 namespace {
 
+std::vector<Meaning> read_names(const Model& model) {
+  std::vector<bool> is_joint(model.bones.size());
+  for (const ModelSkin& skin : model.skins) {
+    for (const BoneIndex joint : skin.joints) is_joint[joint.value] = true;
+  }
+  std::vector<Meaning> meanings;
+  for (const ModelBone& bone : model.bones) {
+    // A bone that moves the skin beats one that moves none of it, then a control, and last a mesh.
+    const int doubt =
+        is_joint[meanings.size()] ? (bone.bounds.empty() ? 1 : 0) : (bone.bounds.empty() ? 2 : 3);
+    meanings.emplace_back(read_name(bone.name)).doubt += doubt;
+  }
+  return meanings;
+}
+
 class Guesser {
  public:
-  explicit Guesser(const Model& model) : bones_(model.bones), rest_(rest_matrices(bones_)) {
-    std::vector<bool> is_joint(bones_.size());
-    for (const ModelSkin& skin : model.skins) {
-      for (const BoneIndex joint : skin.joints) is_joint[joint.value] = true;
-    }
-    for (std::size_t i = 0; i < bones_.size(); ++i) {
-      Meaning& meaning = meanings_.emplace_back(read_name(bones_[i].name));
-      // A bone that moves the skin beats a control of the same name, and both beat a mesh.
-      if (is_joint[i] == bones_[i].bounds.empty()) meaning.doubt += is_joint[i] ? 1 : 3;
-      if (!is_joint[i] && bones_[i].bounds.empty()) meaning.doubt += 2;
-    }
-  }
+  Guesser(Bones bones, std::vector<Meaning> meanings)
+      : bones_(bones), rest_(rest_matrices(bones)), meanings_(std::move(meanings)) {}
 
   Body guess() {
     for (const Side side : sides) {
@@ -190,7 +195,10 @@ Body guess_body(const Model& model) {
   for (const auto& [name, bone] : model.humanoid) {
     if (const Part found = find_part(name); found != no_part) stated[found] = bone;
   }
-  Body body = model.humanoid.empty() ? Guesser(model).guess() : stated;
+  Body body = model.humanoid.empty() ? Guesser(model.bones, read_names(model)).guess() : stated;
+  if (model.humanoid.empty() && !body.has_limb()) {
+    if (const Body shaped = Guesser(model.bones, read_shape(model)).guess(); shaped.has_limb()) body = shaped;
+  }
   for (Part i = 0; i < part_count; ++i) {
     if (body.part_of(body[i]) != i) body[i] = {};
   }

@@ -68,9 +68,13 @@ class Matcher {
         same_names ? compare_rigs(source_.bones, target_.bones, by_name, animated_) : Likeness::unlike;
     if (likeness == Likeness::same_rig) return copy(by_name, RetargetMethod::same_rig);
     if (!humanoid) source_body_ = target_body_ = {};
-    const Stance from(source_, source_body_, clips_), to(target_, target_body_, target_.clips);
+    Stance from(source_, source_body_, clips_), to(target_, target_body_, target_.clips);
     if (likeness == Likeness::same_axes && !(humanoid && to.upright))
       return copy(by_name, RetargetMethod::by_name);
+    if (from.on_all_fours() && to.on_all_fours()) {
+      from.stand_at_rest();
+      to.stand_at_rest();
+    }
     return transfer(from, to, humanoid ? corrected(match_bodies()) : by_name);
   }
 
@@ -89,6 +93,10 @@ class Matcher {
         std::ranges::replace(source_body_, partner, BoneIndex());
         source_body_[played] = partner;
       }
+      // Where only the source was recognised, the map tells which of the target's bones plays what.
+      if (const Part given = source_body_.part_of(partner);
+          played == no_part && given != no_part && !target_body_[given])
+        target_body_[given] = *bone;
       if (bone || target_body_[played])
         corrections_.emplace_back(bone ? *bone : target_body_[played], partner);
     }

@@ -159,6 +159,18 @@ Stance::Stance(const Model& model, const Body& parts, std::span<const RawClip> c
   }
 }
 
+bool Stance::on_all_fours() const {
+  const BoneIndex paw = body[part(left, hand)], withers = body[part(left, upper_arm)];
+  if (upright || !body.has_legs() || !body[hips] || !paw || !withers) return false;
+  const float height = std::min(seat(rest).y, position(rest, withers).y);
+  return height > 0.5F * leg_length && position(rest, paw).y < 0.5F * height;
+}
+
+void Stance::stand_at_rest() {
+  for (std::size_t i = 0; i < bones.size(); ++i) t_pose[i] = conjugate(facing) * orientation(rest[i]);
+  ankle_height += clearance(rest, false);
+}
+
 Vec3 Stance::offset(BoneIndex anchor, BoneIndex bone) const {
   return rotate(conjugate(turn(rest, anchor)), position(rest, bone) - position(rest, anchor));
 }

@@ -14,6 +14,11 @@ struct Stance {
   /// `clips` are on `model`'s bones. They stand in for whatever its rest and bind poses do not tell.
   Stance(const Model& model, const Body& parts, std::span<const RawClip> clips);
 
+  /// Whether it rests with its hands on the ground, as an animal does.
+  bool on_all_fours() const;
+  /// Lets the rest pose stand in for the T, which suits two animals.
+  void stand_at_rest();
+
   /// How far a bone has turned from the T.
   Quat turn(const ModelPose& pose, BoneIndex bone) const {
     return orientation(pose[bone.value]) * conjugate(t_pose[bone.value]);

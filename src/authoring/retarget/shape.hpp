@@ -1,0 +1,10 @@
+#pragma once
+#include "authoring/retarget/bone_names.hpp"
+
+namespace lissom::retargeting {
+
+/// What each bone would be called, going by the rest pose alone: a body that stands upright, with a pair of
+/// legs and a pair of arms. Where there is no such body, nothing has a meaning.
+std::vector<Meaning> read_shape(const Model& model);
+
+}  // namespace lissom::retargeting
