@@ -93,6 +93,42 @@ float measure_legs(const Body& body, const ModelPose& pose) {
   return longest;
 }
 
+/// The stretch of a line that is within a box, in multiples of `step`; backwards if there is none.
+std::pair<float, float> clip_line(const Bounds& box, Vec3 start, Vec3 step) {
+  float first = -INFINITY, last = INFINITY;
+  for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
+    const float pace = std::copysign(std::max(std::fabs(step.*axis), 1e-12F), step.*axis);
+    const float a = (box.min.*axis - start.*axis) / pace, b = (box.max.*axis - start.*axis) / pace;
+    first = std::max(first, std::min(a, b));
+    last = std::min(last, std::max(a, b));
+  }
+  return {first, last};
+}
+
+/// Where a line along each foot, just above the ground, leaves the boxes around the foot's and the toes'
+/// skin.
+std::vector<SolePoint> find_soles(Bones bones, const Body& body, const ModelPose& pose, float leg_length) {
+  const Vec3 ahead = rotate(heading(body, pose), {0, 0, 1});
+  const auto has_skin = [&](BoneIndex bone) { return bone && !bones[bone.value].bounds.empty(); };
+  std::vector<SolePoint> soles;
+  const auto add = [&](BoneIndex bone, Vec3 direction) {
+    if (!has_skin(bone)) return;
+    const Matrix to_bone = inverse(pose[bone.value]);
+    const Vec3 below = position(pose, bone) * Vec3{1, 0, 1}, start = below + up * (0.02F * leg_length);
+    const auto [enters, leaves] = clip_line(bones[bone.value].bounds, transform_point(to_bone, start),
+                                            transform_vector(to_bone, direction));
+    // Further than that, it is a stray weight and not a foot.
+    if (enters < leaves && std::fabs(leaves) < leg_length)
+      soles.push_back({bone, transform_point(to_bone, below + direction * leaves)});
+  };
+  for (const Side side : sides) {
+    const BoneIndex ankle = body[part(side, foot)], toe = body[part(side, toes)];
+    add(ankle, -ahead);
+    add(has_skin(toe) ? toe : ankle, ahead);
+  }
+  return soles;
+}
+
 Quat nearest_quarter_turn(Quat yaw) {
   const double quarters = std::floor(4 * math::atan2(yaw.y, yaw.w) / math::pi + 0.5);
   return axis_angle(up, static_cast<float>(quarters * math::pi / 2));
@@ -154,6 +190,7 @@ Stance::Stance(const Model& model, const Body& parts, std::span<const RawClip> c
   const float often = lows[lows.size() / 8];
   if (upright && standing > -0.05F * leg_length && standing < 0.6F * leg_length) {
     ankle_height = standing;
+    if (true_to_scale) soles = find_soles(bones, body, reference, leg_length);
   } else {
     ankle_height = often < 0.6F * leg_length || clips.empty() ? often : 0.1F * leg_length;
   }
@@ -188,7 +225,11 @@ float Stance::clearance(const ModelPose& pose, bool with_toes) const {
     if (ankle) lowest = std::min(lowest, position(pose, ankle).y);
     if (ankle && toe && with_toes) lowest = std::min(lowest, position(pose, toe).y - offset(ankle, toe).y);
   }
-  return lowest - ankle_height;
+  lowest -= ankle_height;
+  for (const auto& [bone, at] : soles) {
+    if (with_toes) lowest = std::min(lowest, transform_point(pose[bone.value], at).y);
+  }
+  return lowest;
 }
 
 }  // namespace lissom::retargeting

@@ -10,6 +10,12 @@ ModelPose model_pose(Bones bones, const BoundClip& clip, double time);
 
 inline Vec3 position(const ModelPose& pose, BoneIndex bone) { return column(pose[bone.value], 3); }
 
+/// A point of a bone, in its own space, that touches the ground when the body stands.
+struct SolePoint {
+  BoneIndex bone;
+  Vec3 at;
+};
+
 struct Stance {
   /// `clips` are on `model`'s bones. They stand in for whatever its rest and bind poses do not tell.
   Stance(const Model& model, const Body& parts, std::span<const RawClip> clips);
@@ -39,6 +45,7 @@ struct Stance {
   bool rests_upright = false;
   float leg_length = 0;  ///< From the top of a leg to its ankle.
   float ankle_height = 0;
+  std::vector<SolePoint> soles;  ///< The heels and the tips of the toes, if the file has a mesh to show them.
 };
 
 }  // namespace lissom::retargeting

@@ -170,7 +170,8 @@ void Transfer::pose_on_ground(const ModelPose& from, ModelPose& to, std::span<Tr
   };
   Vec3 hips_at =
       home(target_) + rotate(about_face_, source_.seat(from) - home(source_)) * scale_ - target_.seat(to);
-  const bool with_toes = target_.body[part(left, toes)] || target_.body[part(right, toes)];
+  const bool with_toes =
+      target_.body[part(left, toes)] || target_.body[part(right, toes)] || !target_.soles.empty();
   hips_at.y = source_.clearance(from, with_toes) * scale_ - target_.clearance(to, with_toes);
   pose(from, hips_at, to, locals);
 }
