@@ -3,6 +3,7 @@
 #include "authoring/json/writer.hpp"
 #include "base/try.hpp"
 #include "console.hpp"
+#include "lissom/retarget.hpp"
 #include "model_options.hpp"
 
 namespace lissom::cli {
@@ -58,13 +59,14 @@ void print_json(const Model& model, const std::vector<ClipSizes>& sizes) {
   out.end().key("curves").array();
   for (const ModelCurve& curve : model.curves) out.value(curve.name);
   out.end().key("humanoid").object();
-  for (const HumanoidBone& part : model.humanoid) out.member(part.part, model.bones[part.bone.value].name);
+  for (const HumanoidBone& part : guess_humanoid(model))
+    out.member(part.part, model.bones[part.bone.value].name);
   print_line(out.end().end().text());
 }
 
 void print_bones(const Model& model) {
   std::vector<std::string> parts(model.bones.size());
-  for (const HumanoidBone& part : model.humanoid) parts[part.bone.value] = "  (" + part.part + ")";
+  for (const HumanoidBone& part : guess_humanoid(model)) parts[part.bone.value] = "  (" + part.part + ")";
   std::vector<std::vector<std::size_t>> children(model.bones.size());
   std::vector<std::pair<std::size_t, std::size_t>> waiting;
   for (std::size_t i = model.bones.size(); i-- > 0;) {

@@ -94,5 +94,12 @@ TEST(RealRigs, AZombieWalksWithAFootAlwaysDown) { expect_plays(zombie, 0.03F); }
 TEST(RealRigs, ARunFromFbxLands) { expect_plays(run, 0.2F); }
 TEST(RealRigs, AJogFromRigifyLands) { expect_plays(jog, 0.2F); }
 
+TEST(RealRigs, AnFbxSavedMidStrideIsKnownByItsBindPoseWithOrWithoutItsMesh) {
+  NEED_DATA(path, "fbx/maya_kenney_character.fbx");
+  const Model with_mesh = playing(must(import_model(path)), humanoid(unreal));
+  const Model without = playing(must(import_model(path, {.meshes = false})), humanoid(unreal));
+  EXPECT_EQ(matrix_at(with_mesh, "hand_l", 0.3), matrix_at(without, "hand_l", 0.3));
+}
+
 }  // namespace
 }  // namespace lissom::test

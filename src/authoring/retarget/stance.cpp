@@ -43,17 +43,16 @@ bool stands_evenly(const Body& body, const ModelPose& pose) {
 /// The pose that the skins were bound in, by glTF's rule or, with `in_mesh_space`, by FBX's. Bones that no
 /// skin has follow their parents.
 ModelPose bind_pose(const Model& model, const ModelPose& rest, bool in_mesh_space) {
-  std::vector<Matrix> spaces(model.skins.size());
-  for (const Mesh& mesh : model.meshes) {
-    if (in_mesh_space && mesh.skin >= 0 && mesh.bone) spaces[mesh.skin] = rest[mesh.bone.value];
-  }
+  const BoneNames names = index_names(model.bones);
   ModelPose pose(rest.size());
   std::vector<bool> bound(rest.size());
-  for (std::size_t i = 0; i < model.skins.size(); ++i) {
-    const ModelSkin& skin = model.skins[i];
+  for (const ModelSkin& skin : model.skins) {
+    // An FBX skin is named after its mesh's node, which is known even if the mesh was not kept.
+    const auto node = in_mesh_space ? names.find(skin.name) : names.end();
+    const Matrix space = node == names.end() ? Matrix{} : rest[node->second.value];
     for (std::size_t joint = 0; joint < skin.joints.size(); ++joint) {
       if (!bound[skin.joints[joint].value])
-        pose[skin.joints[joint].value] = spaces[i] * inverse(skin.inverse_binds[joint]);
+        pose[skin.joints[joint].value] = space * inverse(skin.inverse_binds[joint]);
       bound[skin.joints[joint].value] = true;
     }
   }
