@@ -215,6 +215,16 @@ TEST(Gltf, MeshesKeepTheirFourHeaviestJointsAndGiveTheBonesBounds) {
   EXPECT_EQ(bare.bones[4].bounds.max, (Vec3{1, 2, 3}));
 }
 
+TEST(Gltf, VertexColorsWithoutAlphaAreOpaque) {
+  const Model model = must(GltfText()
+                               .floats("VEC3", {1, 0.5F, 0})
+                               .data<std::uint8_t>("VEC4", 5121, {0, 255, 0, 0}, R"(, "normalized": true)")
+                               .load(R"("nodes": [{"mesh": 0}], "meshes": [{"primitives": [
+      {"attributes": {"POSITION": 0, "COLOR_0": 0}}, {"attributes": {"POSITION": 0, "COLOR_0": 1}}]}])"));
+  EXPECT_EQ(model.meshes.at(0).colors.at(0), (std::array{1.0F, 0.5F, 0.0F, 1.0F}));
+  EXPECT_EQ(model.meshes.at(1).colors.at(0), (std::array{0.0F, 1.0F, 0.0F, 0.0F}));
+}
+
 TEST(Gltf, StripsAndFansBecomeTriangles) {
   const Model model = must(GltfText()
                                .floats("VEC3", std::vector<float>(12))

@@ -121,6 +121,11 @@ void write_primitive(const Model& model, const Mesh& mesh, std::span<const TidyS
     for (auto& uv : uvs) uv = std::isfinite(uv[0] + uv[1]) ? uv : std::array<float, 2>{};
     out.member("TEXCOORD_0", glb.add_accessor(raw(uvs), Component::f32, 2, ViewTarget::vertices));
   }
+  if (!mesh.colors.empty()) {
+    std::vector<std::array<float, 4>> colors = mesh.colors;
+    for (auto& color : colors) std::ranges::transform(color, color.begin(), math::saturate);
+    out.member("COLOR_0", glb.add_accessor(raw(colors), Component::f32, 4, ViewTarget::vertices));
+  }
   if (mesh.skin >= 0) write_influences(mesh, skins[mesh.skin], glb);
   out.end().member("indices", glb.add_accessor(raw(mesh.indices), Component::u32, 1, ViewTarget::indices));
   if (mesh.material >= 0) out.member("material", mesh.material);

@@ -45,7 +45,7 @@ Status check_mesh(const Model& model, const Mesh& mesh) {
   };
   const std::size_t vertices = mesh.positions.size();
   const auto fits = [&](const auto& items) { return items.empty() || items.size() == vertices; };
-  if (!fits(mesh.normals) || !fits(mesh.uvs) || !fits(mesh.joints) ||
+  if (!fits(mesh.normals) || !fits(mesh.uvs) || !fits(mesh.colors) || !fits(mesh.joints) ||
       mesh.weights.size() != mesh.joints.size())
     return fault("its attributes are not all of one length");
   if (mesh.skin >= std::ssize(model.skins) || mesh.material >= std::ssize(model.materials))

@@ -21,6 +21,16 @@ Status read_attribute(GltfImport& import, const GltfItem& attributes, std::strin
   return {};
 }
 
+Status read_colors(GltfImport& import, const GltfItem& attributes, Mesh& mesh) {
+  LISSOM_LET(index, attributes.optional_index("COLOR_0", import.file.accessor_list));
+  if (index == no_index || import.file.accessors[index].width() != 3)
+    return read_attribute(import, attributes, "COLOR_0", mesh.colors);
+  std::vector<Vec3> opaque;
+  LISSOM_TRY(read_attribute(import, attributes, "COLOR_0", opaque));
+  for (const Vec3 color : opaque) mesh.colors.push_back({color.x, color.y, color.z, 1});
+  return {};
+}
+
 /// Keeps each vertex's four heaviest influences.
 Status read_influences(GltfImport& import, const GltfItem& attributes, Mesh& mesh) {
   for (int set = 0; attributes["JOINTS_" + std::to_string(set)].number(-1) >= 0; ++set) {
@@ -97,6 +107,7 @@ Result<Mesh> read_primitive(GltfImport& import, const GltfItem& primitive) {
   mesh.material = material == no_index ? -1 : static_cast<int>(material);
   LISSOM_TRY(read_attribute(import, attributes, "NORMAL", mesh.normals));
   LISSOM_TRY(read_attribute(import, attributes, "TEXCOORD_0", mesh.uvs));
+  LISSOM_TRY(read_colors(import, attributes, mesh));
   LISSOM_TRY(read_triangles(import, primitive, mesh));
   return mesh;
 }
@@ -112,7 +123,8 @@ struct SharedMesh {
 
 std::uint64_t size_in_memory(const Mesh& mesh) {
   std::uint64_t size = sizeof mesh + mesh.name.size() + 12 * (mesh.positions.size() + mesh.normals.size()) +
-                       8 * mesh.uvs.size() + 24 * mesh.joints.size() + 4 * mesh.indices.size();
+                       8 * mesh.uvs.size() + 16 * mesh.colors.size() + 24 * mesh.joints.size() +
+                       4 * mesh.indices.size();
   for (const MorphTarget& morph : mesh.morphs) size += sizeof morph + 12 * morph.offsets.size();
   return size;
 }
