@@ -208,9 +208,10 @@ Body guess_body(const Model& model) {
 }  // namespace lissom::retargeting
 
 std::vector<lissom::HumanoidBone> lissom::guess_humanoid(const Model& model) {
+  if (!model.humanoid.empty()) return model.humanoid;
   const retargeting::Body body = retargeting::guess_body(model);
   std::vector<HumanoidBone> parts;
-  if (model.humanoid.empty() && !body.has_limb()) return parts;
+  if (!body.has_limb()) return parts;
   for (retargeting::Part part = 0; part < body.size(); ++part) {
     if (body[part]) parts.push_back({retargeting::part_name(part), body[part]});
   }

@@ -184,6 +184,7 @@ Stance::Stance(const Model& model, const Body& parts, std::span<const RawClip> c
   const bool true_to_scale = std::fabs(measure_legs(body, reference) - leg_length) < 0.05F * leg_length;
   const float standing = clearance(true_to_scale ? reference : rest, false);
   std::vector<float> lows;
+  lows.reserve(moving.size());
   for (const ModelPose& pose : moving) lows.push_back(math::max(-1e30F, clearance(pose, true)));
   std::ranges::sort(lows);
   const float often = lows[lows.size() / 8];

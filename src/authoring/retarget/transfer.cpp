@@ -17,7 +17,7 @@ Result<std::vector<Moment>> choose_moments(const RawClip& clip, std::size_t trac
   std::vector<Moment> moments;
   for (const Moment& key : keys) {
     const float from = moments.empty() ? 0 : moments.back().time;
-    const auto steps = static_cast<int>((key.time - from) * rate + 0.5F);
+    const auto steps = static_cast<int>(std::lround((key.time - from) * rate));
     for (int i = 1; i < steps; ++i) moments.push_back({from + (key.time - from) * i / steps});
     moments.push_back(key);
   }

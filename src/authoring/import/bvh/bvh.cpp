@@ -102,6 +102,7 @@ class Reader {
   Result<Model> read() {
     LISSOM_TRY(read_hierarchy());
     std::vector<std::string> names;
+    names.reserve(model_.bones.size());
     for (const ModelBone& bone : model_.bones) names.push_back(bone.name);
     make_names_unique(names);
     for (std::size_t i = 0; i < names.size(); ++i) model_.bones[i].name = names[i];

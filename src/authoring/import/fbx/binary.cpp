@@ -10,7 +10,8 @@ class BinaryParser {
   Status parse() {
     LISSOM_LET(header, take(27, bytes_.size()));
     document_.big_endian_ = header[22] != 0;
-    LISSOM_TRY(document_.accept_version(static_cast<std::int64_t>(document_.read_unsigned(&header[23], 4))));
+    LISSOM_TRY(
+        document_.accept_version(static_cast<std::int64_t>(document_.read_unsigned(header.substr(23)))));
     word_ = document_.version() >= 7500 ? 8 : 4;
     return read_children(document_.root_, bytes_.size(), 1);
   }
@@ -28,7 +29,7 @@ class BinaryParser {
   }
   Result<std::string_view> take_counted(std::size_t end) {
     LISSOM_LET(size, take(4, end));
-    return take(document_.read_unsigned(size.data(), 4), end);
+    return take(document_.read_unsigned(size), end);
   }
 
   Result<Value> read_value(std::size_t end) {
@@ -41,14 +42,14 @@ class BinaryParser {
     if (size_of_type(type) == 0) return document_.fault(at_ - 1, "a value of unknown type ", Quoted{code});
     if (type < 'a') {
       LISSOM_LET(number, take(size_of_type(type), end));
-      return document_.read_number(number.data(), type);
+      return document_.read_number(number, type);
     }
     LISSOM_LET(header, take(8, end));
     LISSOM_LET(items, take_counted(end));
-    return Value{.kind = document_.read_unsigned(&header[4], 4) == 0 ? Value::Kind::raw_array
-                                                                     : Value::Kind::deflated_array,
+    return Value{.kind = document_.read_unsigned(header.substr(4)) == 0 ? Value::Kind::raw_array
+                                                                        : Value::Kind::deflated_array,
                  .element = type,
-                 .count = static_cast<std::uint32_t>(document_.read_unsigned(header.data(), 4)),
+                 .count = static_cast<std::uint32_t>(document_.read_unsigned(header.substr(0, 4))),
                  .bytes = items};
   }
 
@@ -57,14 +58,14 @@ class BinaryParser {
     while (at_ < end || depth == 1) {
       const std::size_t place = at_;
       LISSOM_LET(header, take(3 * word_ + 1, end));
-      const std::uint64_t stated_end = document_.read_unsigned(header.data(), word_);
+      const std::uint64_t stated_end = document_.read_unsigned(header.substr(0, word_));
       if (stated_end == 0) break;
       if (stated_end > end || stated_end < at_) return cut_short(end);
       const auto own_end = static_cast<std::size_t>(stated_end);
       LISSOM_TRY(document_.make_room(place, depth));
       LISSOM_LET(name, take(static_cast<unsigned char>(header.back()), own_end));
       Record& record = parent.children.emplace_back(Record{name, place});
-      for (std::uint64_t left = document_.read_unsigned(&header[word_], word_); left > 0; --left) {
+      for (std::uint64_t left = document_.read_unsigned(header.substr(word_, word_)); left > 0; --left) {
         LISSOM_TRY(document_.make_room(place, 0));
         LISSOM_LET(value, read_value(own_end));
         record.values.push_back(value);

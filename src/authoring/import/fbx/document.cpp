@@ -101,16 +101,17 @@ Error Document::placed(std::size_t place, const Error& error) const {
   return error.in(path_, binary_ ? ": byte " : ":", place);
 }
 
-std::uint64_t Document::read_unsigned(const char* at, std::size_t size) const {
+std::uint64_t Document::read_unsigned(std::string_view bytes) const {
+  const std::size_t size = bytes.size();
   std::uint64_t bits = 0;
   for (std::size_t i = 0; i < size; ++i)
-    bits = bits << 8 | static_cast<unsigned char>(at[big_endian_ ? i : size - 1 - i]);
+    bits = bits << 8 | static_cast<unsigned char>(bytes[big_endian_ ? i : size - 1 - i]);
   return bits;
 }
 
-Value Document::read_number(const char* at, char type) const {
-  const std::size_t size = size_of_type(type);
-  const std::uint64_t bits = read_unsigned(at, size);
+Value Document::read_number(std::string_view bytes, char type) const {
+  const std::size_t size = bytes.size();
+  const std::uint64_t bits = read_unsigned(bytes);
   Value value;
   if ((type | 0x20) == 'f' || (type | 0x20) == 'd') {
     value.number =
@@ -164,7 +165,7 @@ Result<std::vector<Number>> Document::array(const Record& record) {
       raw = inflate_zlib(bytes_of(raw), inflated) ? as_text(inflated) : "";
     }
     if (raw.size() < list.count * size) return fault(record.place, record.name, ": the array is damaged");
-    for (std::size_t i = 0; i < list.count; ++i) add(read_number(&raw[i * size], list.element));
+    for (std::size_t i = 0; i < list.count; ++i) add(read_number(raw.substr(i * size, size), list.element));
   } else {
     LISSOM_TRY(reserve(record.values.size()));
     for (const Value& value : record.values) add(value);

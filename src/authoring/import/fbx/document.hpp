@@ -67,9 +67,9 @@ class Document {
   Status accept_version(std::int64_t version);
   /// Counts a new record, or with a depth of 0 a new value, against the limits.
   Status make_room(std::size_t place, std::size_t depth);
-  std::uint64_t read_unsigned(const char* at, std::size_t size) const;
-  /// `type` is FBX's letter for it.
-  Value read_number(const char* at, char type) const;
+  std::uint64_t read_unsigned(std::string_view bytes) const;
+  /// `type` is FBX's letter for a number of that many bytes.
+  Value read_number(std::string_view bytes, char type) const;
 
   std::string_view path_, bytes_;
   Record root_;
