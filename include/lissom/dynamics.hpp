@@ -7,6 +7,7 @@
 #include <limits>
 #include <optional>
 #include <span>
+#include <utility>
 
 #include "lissom/pose.hpp"
 
@@ -115,6 +116,7 @@ struct LinkSettings {
   BoneIndex a, b;
   float stretch = 0.1F;  ///< The fraction by which the distance may grow.
   float squeeze = 0.5F;  ///< The fraction by which it may shrink.
+  bool descend = false;  ///< Links their simulated children too, pair by pair, down to the ends.
 };
 
 /// Only movement relative to the space swings the bodies.
@@ -130,11 +132,14 @@ struct DynamicsSettings {
   std::span<const LimitSettings> limits;
   std::span<const LinkSettings> links;
   std::span<const DynamicsSpace> spaces;  ///< DynamicsTuning::space picks one. Empty is the world.
+  /// Bones that get a capsule from fit_capsule, thinned until the chains' rest pose is clear of it.
+  std::span<const BoneIndex> fitted;
+  bool fit_nearby = false;  ///< Does so for every sizeable bone of a skin that a chain can reach.
 
   float rate = 120;                   ///< Steps a second, from 20 to 2,000.
   std::uint32_t max_steps = 64;       ///< In one tick; the rest of a longer tick is dropped.
   std::uint32_t iterations = 1;       ///< Solves in a step. More catch limits that a solve runs into.
-  std::uint32_t pose_iterations = 2;  ///< Passes that turn the output out of the limits.
+  std::uint32_t pose_iterations = 8;  ///< The most passes that turn the output out of the limits.
   float warm_up = 0;                  ///< Seconds of settling before the first pose, at most 10.
   float teleport_distance = 3;        ///< A longer move in one tick counts as a teleport.
   bool sleep = true;                  ///< Chains that are still take no steps until something moves.
@@ -225,12 +230,16 @@ class LISSOM_API Dynamics : public detail::Shared<DynamicsData> {
 
   std::size_t body_count() const noexcept;
   std::size_t limit_count() const noexcept;
-  /// `simulated` is what `step` made of `animated`.
-  DebugBody body(std::size_t index, ConstPoseView animated, ConstPoseView simulated,
+  std::size_t link_count() const noexcept;
+  /// `model` is the simulated pose in model space, by BoneIndex. Without a state, the cone is drawn along the
+  /// bone.
+  DebugBody body(std::size_t index, std::span<const Matrix> model, std::span<const std::byte> state = {},
                  std::span<const float> dials = {}) const noexcept;
-  /// With `a`, `b` and `radius` in model space.
-  LimitSettings limit(std::size_t index, ConstPoseView animated,
+  /// With `a`, `b` and `radius` in model space. Fitted capsules come after the limits that were given.
+  LimitSettings limit(std::size_t index, std::span<const Matrix> model,
                       std::span<const float> dials = {}) const noexcept;
+  /// The two points that it ties, in model space.
+  std::pair<Vec3, Vec3> link(std::size_t index, std::span<const Matrix> model) const noexcept;
 };
 
 /// A capsule or sphere that fills Bone::bounds, the box around the skin that `bone` moves, with its radius

@@ -110,15 +110,6 @@ Error limit_name(std::span<const LimitSettings> limits, std::size_t index) {
   return Error(ErrorCode::bad_argument, names[static_cast<int>(limits[index].shape)], number);
 }
 
-/// How far a point is from where a limit allows it; negative if it has room.
-float depth_in(const LimitSettings& limit, Vec3 point) {
-  if (limit.shape == LimitShape::plane) return dot(limit.a - point, limit.b);
-  const Vec3 axis = limit.b - limit.a;
-  const float along = math::saturate(dot(point - limit.a, axis) / math::max(dot(axis, axis), 1e-12F));
-  const float beyond = length(point - limit.a - axis * along) - limit.radius.value;
-  return limit.inside ? beyond : -beyond;
-}
-
 /// Whether nothing inside the sphere `room` satisfies `other`.
 bool excludes(const LimitSettings& room, const LimitSettings& other) {
   if (room.shape == LimitShape::sphere && room.inside) return depth_in(other, room.a) > room.radius.value;
@@ -157,10 +148,10 @@ void warn_of_joint(DynamicsData& data, const Body& body) {
 /// Looks at the rest pose for a limit that the body cannot obey.
 bool warn_of_reach(DynamicsData& data, const Dynamics& handle, std::size_t index, const LimitSettings& limit,
                    std::string_view limit_name) {
-  const ConstPoseView rest = rest_pose(data.skeleton);
+  const std::span<const Matrix> rest = data.skeleton.rest_matrices();
   const Body& body = data.bodies[index];
   if (body.record.radius < 0 || (body.groups & limit.groups) == 0) return false;
-  const DebugBody shown = handle.body(index, rest, rest);
+  const DebugBody shown = handle.body(index, rest);
   const Quoted name = name_of(data.skeleton, shown.bone);
   if (limit.inside && shown.radius > limit.radius.value) {
     warn(data, "bone ", name, " is too thick to fit inside ", limit_name);
@@ -181,8 +172,17 @@ bool warn_of_reach(DynamicsData& data, const Dynamics& handle, std::size_t index
 
 }  // namespace
 
+float depth_in(const LimitSettings& limit, Vec3 point) noexcept {
+  if (limit.shape == LimitShape::plane) return dot(limit.a - point, limit.b);
+  const Vec3 axis = limit.b - limit.a;
+  const float along = math::saturate(dot(point - limit.a, axis) / math::max(dot(axis, axis), 1e-12F));
+  const float beyond = length(point - limit.a - axis * along) - limit.radius.value;
+  return limit.inside ? beyond : -beyond;
+}
+
 Status check_settings(const Skeleton& skeleton, const DynamicsSettings& settings) noexcept {
-  if (settings.limits.size() > max_dynamics_limits || settings.links.size() > max_dynamics_links) {
+  if (settings.limits.size() + settings.fitted.size() > max_dynamics_limits ||
+      settings.links.size() > max_dynamics_links) {
     return Error(ErrorCode::over_limit, "dynamics can have at most ", max_dynamics_limits, " limits and ",
                  max_dynamics_links, " links");
   }
@@ -208,6 +208,7 @@ Status check_settings(const Skeleton& skeleton, const DynamicsSettings& settings
     if (const Status status = check(skeleton, settings.links[i]); !status)
       return status.error().in("link ", i + 1);
   }
+  for (const BoneIndex bone : settings.fitted) LISSOM_TRY(check(skeleton, "fitted", bone, true));
   for (const DynamicsSpace& space : settings.spaces) {
     LISSOM_TRY(check(skeleton, "space", space.bone, space.kind == DynamicsSpace::of_bone));
   }
@@ -216,7 +217,7 @@ Status check_settings(const Skeleton& skeleton, const DynamicsSettings& settings
 
 void warn_of_contradictions(DynamicsData& data, const Dynamics& handle,
                             const DynamicsSettings& settings) noexcept {
-  const ConstPoseView rest = rest_pose(data.skeleton);
+  const std::span<const Matrix> rest = data.skeleton.rest_matrices();
   for (const Body& body : data.bodies) warn_of_joint(data, body);
   for (std::size_t i = 0; i < data.limits.size(); ++i) {
     const LimitSettings limit = handle.limit(i, rest);

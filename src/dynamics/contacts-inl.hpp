@@ -25,6 +25,8 @@ struct Contact {
   V place;     ///< and how far along that axis the nearest point is.
 };
 
+HWY_INLINE bool is_convex(LimitKind kind) { return kind.shape != LimitShape::plane && !kind.inside; }
+
 HWY_INLINE V nearest(const V3& start, const V3& along, V per_length_squared, const V3& point) {
   return saturate(dot(point - start, along) * per_length_squared);
 }
@@ -78,8 +80,6 @@ HWY_INLINE Contact touch(const Probe& probe, const LimitPlace<V>& limit, LimitKi
   return {point, normal, depth, distance, place};
 }
 
-HWY_INLINE V taxicab(const V3& v) { return hn::Abs(v.x) + hn::Abs(v.y) + hn::Abs(v.z); }
-
 /// Sets the sphere around an outside limit on its way between two places.
 HWY_INLINE void enclose(LimitWork& limit, const LimitPlace<V>& from, const LimitPlace<V>& to) {
   const V3 half = (from.b - from.a) * all(0.5F);
@@ -91,7 +91,7 @@ HWY_INLINE void enclose(LimitWork& limit, const LimitPlace<V>& from, const Limit
 /// The lanes in which a limit could matter to what is within `reach` of `middle`.
 HWY_INLINE Mask within_reach(const LimitWork& limit, LimitKind kind, const Probe& probe, const V3& middle,
                              V reach) {
-  if (kind.shape == LimitShape::plane || kind.inside) return probe.solid;
+  if (!is_convex(kind)) return probe.solid;
   const V3 gap = middle - limit.center;
   const V most = limit.bound + reach;
   return hn::And(probe.solid, dot(gap, gap) < most * most);
@@ -124,6 +124,22 @@ HWY_INLINE void add(Quadratic& cost, const Quadratic& more) {
           cost.torque + more.torque, cost.force + more.force, cost.pressure + more.pressure};
 }
 
+/// A bone that is exactly in line with a push would never turn aside, so where that balance is unstable, the
+/// push is put at least `least` of the lever to one side.
+HWY_INLINE V3 off_centre(const V3& lever, const Contact& contact, LimitKind kind, float least) {
+  const V3& normal = contact.normal;
+  const V toward = dot(lever, normal);
+  const V3 aside = lever - normal * toward;
+  const V square = dot(aside, aside), wanted = hn::Abs(toward) * all(least);
+  const Mask unstable = is_convex(kind) ? hn::Or(toward<zero(), toward> contact.distance) : toward < zero();
+  const Mask in_line = hn::And(unstable, square < wanted * wanted);
+  if (!any(in_line)) return lever;
+  const V3 any_side = pick(hn::Abs(normal.z) < all(0.9F), V3{normal.y, neg(normal.x), zero()},
+                           V3{normal.z, zero(), neg(normal.x)});
+  const V3 side = pick(square > toward * toward * all(1e-10F), aside, any_side);
+  return pick(in_line, normal * toward + side * (wanted * inverse_root(dot(side, side))), lever);
+}
+
 /// The contact is found where both were before the step, so that no speed can take one through the other.
 HWY_INLINE void add_contact(BodyWork& body, const Probe& probe, const LimitWork& limit, LimitKind kind,
                             Mask near, V mend) {
@@ -144,7 +160,7 @@ HWY_INLINE void add_contact(BodyWork& body, const Probe& probe, const LimitWork&
   Mask active = hn::And(near, hn::Or(predicted > zero(), held));
   if (!any(active)) return;
 
-  if (kind.shape != LimitShape::plane && !kind.inside) {
+  if (is_convex(kind)) {
     // What only crosses the tangent plane, well to the side, goes by.
     const V3 gap = contact.normal * contact.distance, path = guess - approach;
     const V3 closest = gap + path * nearest(gap, path, per_square(path), zero3());
@@ -152,8 +168,9 @@ HWY_INLINE void add_contact(BodyWork& body, const Probe& probe, const LimitWork&
     active = hn::And(active, hn::Or(held, dot(closest, closest) < wide * wide));
   }
   const V weight = only(active, all(penalty) * body.record.heaviest);
-  const V pressure = weight * clamp(contact.depth, zero(), mend);
-  add_push(body.cost, lever, contact.normal, weight, needed - positive(contact.depth - mend));
+  const V out = mended(contact.depth, mend), pressure = weight * out;
+  add_push(body.cost, off_centre(lever, contact, kind, 1e-3F), contact.normal, weight,
+           needed - positive(contact.depth) + out);
   body.cost.pressure = body.cost.pressure + pressure;
   // A hollow curves against the push, and would otherwise send the body from side to side.
   if (kind.inside) add(body.cost, point_mass(lever, hn::Min(pressure / contact.distance, weight), approach));
@@ -212,11 +229,16 @@ inline HWY_NOINLINE void add_link(const LinkRecord<V>& link, BodyWork& a, BodyWo
   b.cost.pressure = b.cost.pressure + pressure;
 }
 
+/// After one pass, the output is left alone where it is less than this many metres into a limit.
+inline constexpr float deep_enough = 3e-4F;
+
 /// One Newton step of the output body's turn and slide, out of one limit. Returns the lanes that it moved.
-HWY_INLINE Mask turn_out(BodyWork& body, SlideWork* slide, const Contact& contact, Mask near) {
-  const Mask deep = hn::And(near, contact.depth > zero());
+HWY_INLINE Mask turn_out(BodyWork& body, SlideWork* slide, const Contact& contact, LimitKind kind, Mask near,
+                         bool first) {
+  const Mask deep = hn::And(near, contact.depth > all(first ? 0 : deep_enough));
   if (!any(deep)) return deep;
-  const V3 lever = contact.point - body.origin, about = cross(lever, contact.normal);
+  const V3 lever = contact.point - body.origin;
+  const V3 about = cross(first ? lever : off_centre(lever, contact, kind, 0.2F), contact.normal);
   const V per_lever =
       inverse_root(hn::Max(dot(lever, lever), body.record.arm * body.record.arm * all(0.01F)));
   const V depth = only(deep, contact.depth);
@@ -248,7 +270,7 @@ inline HWY_NOINLINE Mask push_out(const Pass& pass, BodyWork& body, SlideWork* s
     return probe_of(body, axes * body.record.start, axes * body.record.end);
   };
   Probe whole = shown_probe();
-  Mask moved = hn::FirstN(Tag(), 0);
+  Mask moved = no_lanes();
   for (std::uint32_t round = 0; round < pass.data.pose_iterations; ++round) {
     bool again = false;
     for (int part = 0; part < (slide != nullptr ? 2 : 1); ++part) {
@@ -260,7 +282,8 @@ inline HWY_NOINLINE Mask push_out(const Pass& pass, BodyWork& body, SlideWork* s
         const Mask near =
             within_reach(pass.limits[i], kind, probe, whole.start + whole.along * all(0.5F), reach);
         if (!any(near)) continue;
-        const Mask deep = turn_out(body, slide, touch(probe, pass.limits[i].now, kind), near);
+        const Mask deep =
+            turn_out(body, slide, touch(probe, pass.limits[i].now, kind), kind, near, round == 0);
         if (!any(deep)) continue;
         moved = hn::Or(moved, deep);
         again = true;

@@ -93,25 +93,36 @@ void place_bones(DynamicsData& data, const DynamicsSettings& settings, Arena& te
   }
 }
 
+std::uint16_t first_child(const DynamicsData& data, std::uint16_t parent) {
+  const auto found = std::ranges::find(data.bodies.subspan(parent), parent, &Body::parent);
+  return found != data.bodies.end() ? static_cast<std::uint16_t>(found - data.bodies.begin()) : none;
+}
+
+Link link_of(const DynamicsData& data, const LinkSettings& link, std::uint16_t a, std::uint16_t b) {
+  const Body& one = data.bodies[a];
+  const Body& other = data.bodies[b];
+  const float rest =
+      length(rest_point(data.skeleton, one, one.tip) - rest_point(data.skeleton, other, other.tip));
+  return {
+      {record_of(one.tip), record_of(other.tip), rest * (1 - link.squeeze), rest * (1 + link.stretch)}, a, b};
+}
+
 Status make_links(DynamicsData& data, std::span<const LinkSettings> links) {
-  data.links = data.arena.array<Link>(links.size());
-  for (std::size_t i = 0; i < data.links.size(); ++i) {
-    const LinkSettings& link = links[i];
-    const std::uint16_t a = find_body(data, link.a), b = find_body(data, link.b);
+  ArenaList<Link> made;
+  for (const LinkSettings& link : links) {
+    std::uint16_t a = find_body(data, link.a), b = find_body(data, link.b);
     if (a == none || b == none || a == b) {
-      return Error(ErrorCode::bad_argument, "link ", i + 1, ": bone ",
-                   name_of(data.skeleton, a == none ? link.a : link.b),
-                   a == b && a != none ? " is linked to itself" : " is not in any chain");
+      return Error(ErrorCode::bad_argument, "bone ", name_of(data.skeleton, a == none ? link.a : link.b),
+                   a == b && a != none ? " is linked to itself" : " is linked, but is not in any chain");
     }
-    const Body& one = data.bodies[a];
-    const Body& other = data.bodies[b];
-    const float rest =
-        length(rest_point(data.skeleton, one, one.tip) - rest_point(data.skeleton, other, other.tip));
-    data.links[i] = {
-        {record_of(one.tip), record_of(other.tip), rest * (1 - link.squeeze), rest * (1 + link.stretch)},
-        a,
-        b};
+    for (; a != none && b != none; a = link.descend ? first_child(data, a) : none, b = first_child(data, b)) {
+      if (made.size() == max_dynamics_links) {
+        return Error(ErrorCode::over_limit, "dynamics can have at most ", max_dynamics_links, " links");
+      }
+      made.push(data.arena, link_of(data, link, a, b));
+    }
   }
+  data.links = made.items();
   return {};
 }
 
@@ -199,9 +210,13 @@ Result<Dynamics> Dynamics::create(const Skeleton& skeleton, const DynamicsSettin
   const auto starved = [&] { return data->arena.failed() || temporary.failed(); };
   LISSOM_TRY(dynamics::make_bodies(*data, settings, temporary));
   LISSOM_TRY(dynamics::make_links(*data, settings.links));
-  dynamics::place_bones(*data, settings, temporary);
+  const auto limits = dynamics::with_fitted_limits(*data, settings, temporary);
+  if (!limits) return limits.error();
+  DynamicsSettings complete = settings;
+  complete.limits = *limits;
+  dynamics::place_bones(*data, complete, temporary);
   if (!starved()) dynamics::make_strands(*data, temporary);
-  if (!starved()) dynamics::warn_of_contradictions(*data, handle, settings);
+  if (!starved()) dynamics::warn_of_contradictions(*data, handle, complete);
   if (starved()) return out_of_memory();
   data->scratch_size = dynamics::kernel_scratch_size(*data) + cache_line;
   return handle;

@@ -12,6 +12,7 @@ inline constexpr std::size_t max_lanes = 16;
 inline constexpr float farthest = 1e4F;
 /// A strand that has been still for this many seconds sleeps.
 inline constexpr float calm_to_sleep = 0.5F;
+inline constexpr float longest_quiet = 1000;
 
 inline Xyz<float> record_of(Vec3 v) { return {v.x, v.y, v.z}; }
 inline Xyzw<float> record_of(Quat q) { return {q.x, q.y, q.z, q.w}; }
@@ -47,6 +48,7 @@ struct Body {
   /// The model-space places of the bone and of its parent body, if the local pose is not enough.
   std::uint16_t place = none, parent_place = none;
   bool slides = false;
+  std::uint32_t state = 0;  ///< Where its own begins, in floats.
   std::uint64_t groups = 0;
   Vec3 tip, box;
   Quat box_rotation;
@@ -197,8 +199,14 @@ inline Quoted name_of(const Skeleton& skeleton, BoneIndex bone) {
 Status check_settings(const Skeleton& skeleton, const DynamicsSettings& settings) noexcept;
 /// Fills `data.bodies` from the chains.
 Status make_bodies(DynamicsData& data, const DynamicsSettings& settings, Arena& temporary) noexcept;
+/// The limits that were given, and then the fitted ones.
+Result<std::span<const LimitSettings>> with_fitted_limits(const DynamicsData& data,
+                                                          const DynamicsSettings& settings,
+                                                          Arena& temporary) noexcept;
 /// Groups the bodies into strands and those into shapes, and lays out the state.
 void make_strands(DynamicsData& data, Arena& temporary) noexcept;
+/// How far a point is from where a limit allows it; negative if it has room.
+float depth_in(const LimitSettings& limit, Vec3 point) noexcept;
 void warn_of_contradictions(DynamicsData& data, const Dynamics& handle,
                             const DynamicsSettings& settings) noexcept;
 

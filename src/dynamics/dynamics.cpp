@@ -12,8 +12,9 @@ using dynamics::vec3_of;
 /// A bone in a pose, for lengths that are metres at the rest pose.
 class BoneSpace {
  public:
-  BoneSpace(const Skeleton& skeleton, BoneIndex bone, const Matrix& matrix)
-      : matrix_(matrix * to_matrix({.scale = dynamics::in_bone_units(skeleton, bone, {1, 1, 1})})) {}
+  BoneSpace(const Skeleton& skeleton, BoneIndex bone, std::span<const Matrix> model)
+      : matrix_((bone ? model[bone.value] : Matrix()) *
+                to_matrix({.scale = dynamics::in_bone_units(skeleton, bone, {1, 1, 1})})) {}
 
   Vec3 point(Vec3 metres) const { return transform_point(matrix_, metres); }
   Vec3 direction(Vec3 axis) const { return normalized(transform_vector(matrix_, axis)); }
@@ -26,6 +27,16 @@ class BoneSpace {
   Matrix matrix_;
 };
 
+Quat bend_of(const dynamics::Body& body, std::span<const std::byte> state) {
+  dynamics::Motion motion{};
+  dynamics::BodyState<float> own{};
+  std::memcpy(&motion, state.data(), sizeof motion);
+  std::memcpy(&own, state.data() + body.state * sizeof(float), sizeof own);
+  const auto quat = [](dynamics::Xyzw<float> q) { return Quat{q.x, q.y, q.z, q.w}; };
+  const Quat bend = nlerp(quat(own.earlier_bend), quat(own.bend), motion.fraction);
+  return is_finite(bend) ? bend : Quat{};
+}
+
 }  // namespace
 
 std::span<const std::string_view> Dynamics::warnings() const noexcept { return data().warnings.items(); }
@@ -33,6 +44,7 @@ std::size_t Dynamics::state_size() const noexcept { return data().state_size; }
 std::size_t Dynamics::scratch_size() const noexcept { return data().scratch_size; }
 std::size_t Dynamics::body_count() const noexcept { return data().bodies.size(); }
 std::size_t Dynamics::limit_count() const noexcept { return data().limits.size(); }
+std::size_t Dynamics::link_count() const noexcept { return data().links.size(); }
 
 bool Dynamics::step(std::span<const DynamicsJob> jobs, std::span<std::byte> scratch) const noexcept {
   const DynamicsData& own = data();
@@ -68,17 +80,13 @@ bool Dynamics::asleep(std::span<const std::byte> state) const noexcept {
   return true;
 }
 
-DebugBody Dynamics::body(std::size_t index, ConstPoseView animated, ConstPoseView simulated,
+DebugBody Dynamics::body(std::size_t index, std::span<const Matrix> model, std::span<const std::byte> state,
                          std::span<const float> dials) const noexcept {
   const Skeleton& skeleton = data().skeleton;
   const dynamics::Body& body = data().bodies[index];
   const BoneIndex bone = skeleton.bone(body.bone);
-  const Matrix parent = model_matrix(skeleton, simulated, skeleton.parent(body.bone));
-  const auto space_in = [&](ConstPoseView pose) {
-    const Transform local = (pose.has(body.bone) ? pose : rest_pose(skeleton)).get(body.bone);
-    return BoneSpace(skeleton, bone, parent * to_matrix(local));
-  };
-  const BoneSpace space = space_in(simulated);
+  const BoneSpace space(skeleton, bone, model);
+  const Quat bend = state.size() < state_size() ? Quat{} : bend_of(body, state);
   const float cone = body.live[static_cast<int>(dynamics::LiveField::cone)].at(dials);
   return {bone,
           space.point({}),
@@ -88,38 +96,27 @@ DebugBody Dynamics::body(std::size_t index, ConstPoseView animated, ConstPoseVie
           space.point(vec3_of(body.record.start)),
           space.point(vec3_of(body.record.end)),
           body.record.radius * space.size(),
-          space_in(animated).direction(vec3_of(body.record.axis)),
+          space.direction(rotate(conjugate(bend), vec3_of(body.record.axis))),
           math::min(cone, static_cast<float>(math::pi))};
 }
 
-LimitSettings Dynamics::limit(std::size_t index, ConstPoseView animated,
+LimitSettings Dynamics::limit(std::size_t index, std::span<const Matrix> model,
                               std::span<const float> dials) const noexcept {
   const Skeleton& skeleton = data().skeleton;
   LimitSettings limit = data().limits[index].settings;
-  const CompactIndex bone = limit.bone ? skeleton.compact(limit.bone) : CompactIndex();
-  const BoneSpace space(skeleton, limit.bone, model_matrix(skeleton, animated, bone));
+  const BoneSpace space(skeleton, limit.bone, model);
   limit.a = space.point(limit.a);
   limit.b = limit.shape == LimitShape::plane ? space.direction(limit.b) : space.point(limit.b);
   limit.radius = dynamics::Blended{limit.radius, {}}.at(dials) * space.size();
   return limit;
 }
 
-Result<LimitSettings> fit_capsule(const Skeleton& skeleton, BoneIndex bone, float thickness) noexcept {
-  if (bone.value >= skeleton.bone_count())
-    return Error(ErrorCode::bad_argument, "no such bone to fit a capsule to");
-  const Bounds& bounds = skeleton.bones()[bone.value].bounds;
-  if (bounds.empty()) {
-    return Error(ErrorCode::bad_argument, "bone ", dynamics::name_of(skeleton, bone),
-                 " moves no vertices, so there is nothing to fit a capsule to");
-  }
-  const Vec3 scales = dynamics::rest_scales(skeleton, bone);
-  const Vec3 centre = (bounds.min + bounds.max) * scales * 0.5F,
-             half = (bounds.max - bounds.min) * scales * 0.5F;
-  const float longest = std::max({half.x, half.y, half.z});
-  const Vec3 axis = half.y == longest ? Vec3{0, 1, 0} : (half.x == longest ? Vec3{1, 0, 0} : Vec3{0, 0, 1});
-  const float radius = (half.x + half.y + half.z - longest) / 2;
-  const Vec3 reach = axis * (longest - radius);
-  return LimitSettings{LimitShape::capsule, bone, centre - reach, centre + reach, radius * thickness};
+std::pair<Vec3, Vec3> Dynamics::link(std::size_t index, std::span<const Matrix> model) const noexcept {
+  const auto tip = [&](const dynamics::Body& body) {
+    return BoneSpace(data().skeleton, data().skeleton.bone(body.bone), model).point(body.tip);
+  };
+  const dynamics::Link& link = data().links[index];
+  return {tip(data().bodies[link.a]), tip(data().bodies[link.b])};
 }
 
 }  // namespace lissom

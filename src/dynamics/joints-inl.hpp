@@ -118,14 +118,15 @@ struct AngleStops {
   HWY_INLINE V add(const V3& direction, V error, const Half& reach) const {
     const V predicted = error + dot(direction, relative);
     const V before = error + dot(direction, slip);
-    const Mask held = hn::And(before > zero(), predicted > all(-mend));
-    const Mask active =
-        hn::And(is_bounded(reach), hn::Or(hn::Or(predicted > zero(), held), is_locked(reach)));
+    const Mask hit = hn::AndNot(before > zero(), predicted > zero());
+    const Mask held = still_pushes(before, predicted - before, all(mend));
+    const Mask active = hn::And(is_bounded(reach), hn::Or(hn::Or(hit, held), is_locked(reach)));
     if (!any(active)) return zero();
-    const V weight = only(active, body.angle_penalty), load = weight * clamp(before, zero(), all(mend));
+    const V weight = only(active, pick(is_locked(reach), body.angle_penalty, body.stop_penalty)),
+            load = weight * mended(before, all(mend));
     const V3 outer = body.axes * direction;
     body.joint.stiffness = body.joint.stiffness + along(outer, weight) + load;
-    body.joint.torque = body.joint.torque - outer * (weight * (error - positive(before - all(mend))));
+    body.joint.torque = body.joint.torque - outer * (weight * (error - positive(before)) + load);
     return load;
   }
 
@@ -182,15 +183,19 @@ HWY_INLINE void add_angular_springs(BodyWork& body, const Sym& inertia, const V3
   const V3 error = body.axes * (vec(away) * (all(6) / (all(2) + away.w)));  // Near enough twice the arcsine.
   const V3 last = body.axes * small_turn(between(body.state.earlier_bend, body.state.bend));
   const V3 moved = body.axes * slip;
-  const auto drive = [&](const Spring& spring) HWY_ATTR {
-    return moved * spring.resist + last * spring.assist - error * spring.pull;
-  };
+  const auto drive = [&](const Spring& spring)
+                         HWY_ATTR { return moved * spring.resist + last * spring.assist; };
   // A bone that carries others is as stiff in twist as in swing, or a curled tail would fall over sideways.
   const Sym own = inertia + along(body.to_center, record.mass * record.has_children);
-  const V3 branch = drive(body.branch_spring);
+  const V3 branch = drive(body.branch_spring) - error * body.branch_spring.pull;
+  // The slope of the spring's energy is not along its pull, unless it is as stiff about every axis. Leaving
+  // the rest out would feed a bent chain with energy.
+  const V3 pull = own * (error * (body.own_spring.pull + body.branch_spring.pull));
+  const V3 aside = cross(error, pull) * all(0.5F);
   body.joint.stiffness = own * (body.own_spring.resist + body.branch_spring.resist) +
-                         record.inertia_below * body.branch_spring.resist;
-  body.joint.torque = own * (drive(body.own_spring) + branch) + branch * record.inertia_below;
+                         (record.inertia_below * body.branch_spring.resist + taxicab(aside) * all(4));
+  body.joint.torque = own * (drive(body.own_spring) + drive(body.branch_spring)) +
+                      branch * record.inertia_below - pull + aside - cross(error, aside) * all(1.0F / 6);
 }
 
 /// `guess` is the travel of the bone's origin from the joint. A standing error is mended by at most `mend`.
@@ -201,7 +206,8 @@ inline HWY_NOINLINE void add_slide_costs(const BodyWork& body, SlideWork& slide,
     const Mask above = hn::Or(predicted > high, hn::And(at > high, predicted > high - margin));
     const Mask below = hn::Or(predicted < low, hn::And(at < low, predicted < low + margin));
     const V weight = only(hn::Or(above, below), all(penalty) * body.record.heaviest);
-    const V stop = pick(above, hn::Max(high - at, neg(mend)), hn::Min(low - at, mend));
+    const V stop = pick(above, positive(high - at) - mended(at - high, mend),
+                        mended(low - at, mend) - positive(at - low));
     const V drive = slide.spring.assist * (at - slide.state.earlier[i]) -
                     slide.spring.pull * (at - slide.record.target[i]);
     slide.stiffness[i] = body.record.mass * slide.spring.resist + weight;

@@ -97,6 +97,7 @@ class Lanes {
     for (std::size_t lane = count_; lane < lanes; ++lane) lanes_[lane] = lanes_[count_ - 1];
     Tick<V> tick;
     load(tick, [&](std::size_t lane) { return scratch_.ticks + lanes_[lane].job; });
+    StrandState<V> strand;
     Pass pass{data_,
               shape_,
               tick,
@@ -104,15 +105,14 @@ class Lanes {
               scratch_.slides,
               {scratch_.limits, shape_.limits.size()},
               {scratch_.links, shape_.links.size()},
-              zero()};
+              zero(),
+              strand};
     load_settings(pass);
     const Mask usable = load_inputs(pass);
-    StrandState<V> strand;
-    const Mask sound = load_state(pass, strand);
-    run_tick(pass, strand, sound);
+    run_tick(pass, load_state(pass));
     const Mask good = hn::And(usable, is_sound(pass));
-    strand = {only(good, all(1)), strand.calm, {zero(), zero()}};
-    store_state(pass, strand);
+    strand.started = only(good, all(1));
+    store_state(pass);
     store_poses(pass, strand.started);
     count_ = 0;
   }
@@ -240,9 +240,12 @@ class Lanes {
   }
 
   /// Returns the lanes that have started and whose state makes sense.
-  Mask load_state(const Pass& pass, StrandState<V>& strand) const {
+  Mask load_state(const Pass& pass) const {
+    StrandState<V>& strand = pass.strand;
     load(strand, state_at(0));
     strand.calm = only(hn::Abs(strand.calm) < all(2), strand.calm);
+    strand.quiet = only(hn::Abs(strand.quiet) < all(2 * longest_quiet), strand.quiet);
+    strand.brake = only(hn::Abs(strand.brake - all(0.5F)) < all(0.501F), strand.brake);
     for (std::size_t i = 0; i < pass.bodies.size(); ++i)
       load(pass.bodies[i].state, state_at(Shape::body_state(i)));
     for (std::size_t i = 0; i < shape_.slides; ++i)
@@ -252,7 +255,8 @@ class Lanes {
     return hn::And(is_set(strand.started), is_sound(pass));
   }
 
-  void store_state(const Pass& pass, StrandState<V>& strand) const {
+  void store_state(const Pass& pass) const {
+    StrandState<V>& strand = pass.strand;
     store(strand, state_at(0));
     for (std::size_t i = 0; i < pass.bodies.size(); ++i)
       store(pass.bodies[i].state, state_at(Shape::body_state(i)));

@@ -30,6 +30,7 @@ HWY_INLINE V3 all(Vec3 v) { return {all(v.x), all(v.y), all(v.z)}; }
 HWY_INLINE V3 zero3() { return {zero(), zero(), zero()}; }
 HWY_INLINE Q no_turn() { return {zero(), zero(), zero(), all(1)}; }
 HWY_INLINE bool any(Mask mask) { return !hn::AllFalse(Tag(), mask); }
+HWY_INLINE Mask no_lanes() { return hn::FirstN(Tag(), 0); }
 HWY_INLINE Mask is_set(V flag) { return flag > zero(); }
 HWY_INLINE V neg(V x) { return zero() - x; }
 HWY_INLINE V clamp(V x, V low, V high) { return hn::Min(hn::Max(x, low), high); }
@@ -53,6 +54,7 @@ HWY_INLINE V dot(const V3& a, const V3& b) { return a.x * b.x + a.y * b.y + a.z 
 HWY_INLINE V3 cross(const V3& a, const V3& b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
+HWY_INLINE V taxicab(const V3& v) { return hn::Abs(v.x) + hn::Abs(v.y) + hn::Abs(v.z); }
 HWY_INLINE V3 lerp(const V3& a, const V3& b, V t) { return a + (b - a) * t; }
 HWY_INLINE V3 pick(Mask mask, const V3& yes, const V3& no) {
   return {pick(mask, yes.x, no.x), pick(mask, yes.y, no.y), pick(mask, yes.z, no.z)};

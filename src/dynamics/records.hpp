@@ -117,8 +117,9 @@ struct SlideState {
 template <class T>
 struct StrandState {
   T started;
-  T calm;  ///< Seconds for which it has been still.
-  T unused[2];
+  T calm;   ///< Seconds for which it has been still.
+  T quiet;  ///< Seconds for which its inputs have been.
+  T brake;  ///< From 0 to 1, on a strand that trembles when it should long be at rest.
 };
 
 /// What the kernel needs to know of one character's tick.

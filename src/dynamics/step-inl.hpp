@@ -16,10 +16,12 @@ namespace lissom::dynamics::HWY_NAMESPACE {
 
 struct Step {
   Mask active;
-  V advance;  ///< How much of the way from the last step's inputs to the tick's.
-  V keep;     ///< Multiplies what the damping keeps.
-  V3 air;     ///< The wind's travel.
-  V mend;     ///< How far a body that is already in a limit is moved out: half a metre a second.
+  V advance;     ///< How much of the way from the last step's inputs to the tick's.
+  V keep;        ///< Multiplies what the damping keeps.
+  V3 air;        ///< The wind's travel.
+  V mend;        ///< How far a body that is already in a limit is moved out: half a metre a second.
+  Mask overdue;  ///< The damping should have brought the strand to rest by now.
+  Mask stuck;    ///< So should any creeping: what still moves is going round in circles.
 };
 
 /// Smooth noise between -1 and 1 that repeats whenever `time` gains a whole number.
@@ -136,7 +138,8 @@ HWY_INLINE void advance(const Pass& pass, std::size_t index, Mask active) {
   BodyWork& body = pass.bodies[index];
   const BodyWork* parent = pass.parent(index);
   BodyState<V>& state = body.state;
-  body.shortfall = shortfall(body.turn);
+  // In a chain, making up all of it would add energy.
+  body.shortfall = shortfall(body.turn) * all(pass.bodies.size() == 1 ? 1 : 0.5F);
   body.made_up = parent != nullptr
                      ? parent->made_up + cross(parent->turn, body.from_parent) * parent->shortfall
                      : zero3();
@@ -161,6 +164,33 @@ HWY_INLINE void advance(const Pass& pass, std::size_t index, Mask active) {
   }
 }
 
+/// Limits and springs that fight can keep a strand trembling. Each time that an overdue one turns back, it
+/// loses more of its motion for good; one that is only creeping to its place is left to get there.
+inline HWY_NOINLINE void brake(const Pass& pass, const Step& step) {
+  V reversal = zero();
+  for (std::size_t i = 0; i < pass.bodies.size(); ++i) {
+    const BodyWork& body = pass.bodies[i];
+    reversal = hn::Min(reversal, dot(body.turn, body.state.spin));
+    for (int axis = 0; pass.slide(i) != nullptr && axis < 3; ++axis) {
+      const SlideWork& slide = *pass.slide(i);
+      reversal =
+          hn::Min(reversal, slide.travel[axis] * (slide.state.along[axis] - slide.state.earlier[axis]));
+    }
+  }
+  V& force = pass.strand.brake;
+  const Mask trembles = hn::Or(step.stuck, hn::And(step.overdue, reversal < all(-1e-13F)));
+  force = pick(hn::And(step.active, trembles), force * all(0.97F) + all(0.03F), force);
+  const V kept = all(1) - force;
+  for (std::size_t i = 0; i < pass.bodies.size(); ++i) {
+    BodyWork& body = pass.bodies[i];
+    body.turn = body.turn * kept;
+    body.travel = body.travel * kept;
+    for (int axis = 0; pass.slide(i) != nullptr && axis < 3; ++axis) {
+      pass.slide(i)->travel[axis] = pass.slide(i)->travel[axis] * kept;
+    }
+  }
+}
+
 inline HWY_NOINLINE void take_step(const Pass& pass, const Step& step) {
   for (std::size_t i = 0; i < pass.limits.size(); ++i) {
     LimitWork& limit = pass.limits[i];
@@ -181,6 +211,7 @@ inline HWY_NOINLINE void take_step(const Pass& pass, const Step& step) {
     }
     solve(pass);
   }
+  if (any(step.overdue)) brake(pass, step);
   for (std::size_t i = 0; i < pass.bodies.size(); ++i) advance(pass, i, step.active);
   for (LimitWork& limit : pass.limits) {
     limit.last = {pick(step.active, snapped(limit.next.a), limit.last.a),

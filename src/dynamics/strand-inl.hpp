@@ -27,8 +27,11 @@ HWY_INLINE void prepare(const Pass& pass, BodyWork& body, SlideWork* slide, V we
   record.keep_angular = pick(record.keep_angular < zero(), pass.tick.keep_angular, record.keep_angular);
 
   // With less inertia than this, the weight that hangs on a body would shake it faster than steps can follow.
-  const V needed = weight_of_unit * hn::Max(hn::Abs(record.gravity_scale), all(1)) * record.arm;
-  const V own = (needed + record.arm * record.arm * all(1e-3F)) * record.mass;
+  const V weight = weight_of_unit * hn::Max(hn::Abs(record.gravity_scale), all(1)),
+          needed = weight * record.arm;
+  const V own =
+      (weight * hn::Sqrt(dot(record.offset, record.offset)) + record.arm * record.arm * all(1e-3F)) *
+      record.mass;
   const auto floored = [&](V moment, V lever_squared) HWY_ATTR {
     return hn::Max(moment * area,
                    needed * record.mass_below + positive(own - lever_squared * area * record.mass));
@@ -40,6 +43,7 @@ HWY_INLINE void prepare(const Pass& pass, BodyWork& body, SlideWork* slide, V we
   const V largest = hn::Max(hn::Max(moment.x, moment.y), moment.z);
   body.angle_penalty =
       all(penalty) * hn::Max(record.heaviest * record.arm * record.arm, largest) + record.inertia_below;
+  body.stop_penalty = (body.angle_penalty - record.inertia_below) * all(0.1F) + record.inertia_below;
 
   body.has_cone = any(hn::Or(is_bounded(record.cone), is_bounded(record.twist)));
   body.has_spring = any(is_set(record.angular_spring + record.stiffness));
@@ -92,7 +96,9 @@ HWY_INLINE V steps_mend(const Pass& pass) { return all(0.5F * pass.data.step); }
 
 /// Settles the bodies under heavy damping, with the inputs held still.
 inline HWY_NOINLINE void warm_up(const Pass& pass, Mask lanes_to_warm) {
-  const Step step{lanes_to_warm, all(1), all(1 / (1 + 8 * pass.data.step)), pass.tick.wind, steps_mend(pass)};
+  const Step step{lanes_to_warm,  all(1),           all(1 / (1 + 8 * pass.data.step)),
+                  pass.tick.wind, steps_mend(pass), no_lanes(),
+                  no_lanes()};
   for (std::uint32_t i = 0; i < pass.data.warm_up_steps; ++i) take_step(pass, step);
 }
 
@@ -189,8 +195,35 @@ HWY_INLINE Mask bodies_still(const Pass& pass) {
   return most < all(slow * slow);
 }
 
+/// Finds the lanes whose inputs have been still for so long that damping leaves a quarter of a percent of any
+/// swing.
+HWY_INLINE void find_overdue(const Pass& pass, Step& step) {
+  const V quiet = pass.strand.quiet;
+  step.overdue = step.stuck = quiet > all(4);
+  if (!any(step.overdue)) return;
+  V keep = zero();
+  for (const BodyWork& body : pass.bodies) {
+    keep = hn::Max(keep, hn::Max(body.record.keep_linear, body.record.keep_angular));
+  }
+  const V loss = (all(1) - keep) * all(pass.data.rate);
+  step.overdue = hn::And(step.overdue, quiet * loss > all(12));
+  // Heavy damping makes creeping slow, and a body that slides may be falling.
+  step.stuck =
+      pass.shape.slides > 0 ? no_lanes() : hn::And(quiet * loss > all(15), quiet > all(8) + loss * all(0.2F));
+}
+
+/// The lanes in which the animation, not the character, has jumped as far as a teleport.
+HWY_INLINE Mask has_jumped(const Pass& pass) {
+  const BodyWork& root = pass.bodies[0];
+  const V3 before = root.state.joint + pass.tick.travel, now = rotate(pass.tick.heading, root.input.position);
+  const V most = all(pass.data.teleport_distance);
+  return hn::And(distance_squared(root.state.joint, now) > most * most,
+                 distance_squared(before, now) > most * most);
+}
+
 /// `sound` lanes have a state that can be carried on.
-HWY_INLINE void run_tick(const Pass& pass, StrandState<V>& strand, Mask sound) {
+HWY_INLINE void run_tick(const Pass& pass, Mask sound) {
+  StrandState<V>& strand = pass.strand;
   const Tick<V>& tick = pass.tick;
   const V3 pull = tick.gravity + tick.force;
   const V weight_of_unit =
@@ -211,20 +244,27 @@ HWY_INLINE void run_tick(const Pass& pass, StrandState<V>& strand, Mask sound) {
   shift_inputs(pass, tick.travel);
 
   const Mask fresh = hn::Or(hn::Not(sound), is_set(tick.reset));
-  const Mask starting = hn::Or(fresh, is_set(tick.resume));
+  const Mask ticking = is_set(tick.seconds);
+  const Mask starting = hn::Or(hn::Or(fresh, is_set(tick.resume)), hn::And(ticking, has_jumped(pass)));
   if (any(starting)) start(pass, starting, fresh);
 
-  const Mask ticking = is_set(tick.seconds);
-  const Mask still = pass.data.sleep ? hn::AndNot(starting, inputs_still(pass)) : hn::FirstN(Tag(), 0);
+  const Mask still = hn::AndNot(starting, inputs_still(pass));
+  const Mask counts = hn::Or(ticking, starting);
+  strand.quiet =
+      pick(counts, only(still, hn::Min(strand.quiet + tick.seconds, all(longest_quiet))), strand.quiet);
+  Step step{no_lanes(), zero(), all(1), zero3(), steps_mend(pass), no_lanes(), no_lanes()};
+  find_overdue(pass, step);
+  strand.brake = only(step.overdue, strand.brake);
   const Mask asleep = hn::And(still, strand.calm > all(calm_to_sleep));
   const V steps = only(hn::Not(hn::Or(starting, asleep)), tick.steps);
   for (std::uint32_t i = 0; any(all(float(i)) < steps); ++i) {
-    const V left = hn::Max(steps - all(float(i)) + tick.fraction, all(1));
-    take_step(pass, {all(float(i)) < steps, all(1) / left, all(1), air_at(pass, float(i)), steps_mend(pass)});
+    step.active = all(float(i)) < steps;
+    step.advance = all(1) / hn::Max(steps - all(float(i)) + tick.fraction, all(1));
+    step.air = air_at(pass, float(i));
+    take_step(pass, step);
   }
-  const Mask calm = any(still) ? hn::And(still, bodies_still(pass)) : still;
-  strand.calm =
-      pick(hn::Or(ticking, starting), only(calm, hn::Min(strand.calm + tick.seconds, all(1))), strand.calm);
+  const Mask calm = pass.data.sleep && any(still) ? hn::And(still, bodies_still(pass)) : no_lanes();
+  strand.calm = pick(counts, only(calm, hn::Min(strand.calm + tick.seconds, all(1))), strand.calm);
   for (BodyWork& body : pass.bodies) {
     const V fading = pick(is_set(body.present), positive(body.state.hidden - tick.seconds * all(4)), all(1));
     body.state.hidden = pick(ticking, fading, body.state.hidden);

@@ -103,6 +103,8 @@ void make_strands(DynamicsData& data, Arena& temporary) noexcept {
     Shape shape = shape_of(data, strand, data.arena);
     if (data.arena.failed()) return;
     strand.state = floats;
+    for (std::size_t i = 0; i < strand.bodies.size(); ++i)
+      data.bodies[strand.bodies[i]].state = floats + Shape::body_state(i);
     floats += shape.state_floats();
 
     const auto known = data.shapes.items();

@@ -50,7 +50,8 @@ struct BodyWork {
   V3 child_scale;      ///< From a child's local translation to metres.
   V size;              ///< Scales the record's lengths; negative for a mirror image.
   V present;           ///< 0 if the LOD drops the bone.
-  V angle_penalty;
+  V angle_penalty;     ///< For a locked axis.
+  V stop_penalty;      ///< Softer, since a hard impact on a stop depends on where in a step it falls.
   Spring own_spring, branch_spring;
   const bool* held_by;  ///< For each limit.
   bool has_spring, has_cone, has_euler;
@@ -101,6 +102,7 @@ struct Pass {
   std::span<LimitWork> limits;
   std::span<LinkRecord<V>> links;
   V gust_phase;
+  StrandState<V>& strand;
 
   BodyWork* parent(std::size_t body) const {
     const std::size_t index = shape.joints[body].parent;
@@ -114,6 +116,15 @@ struct Pass {
 
 /// Relative to the masses that it holds. Much more, and floats lose the inertia beside it.
 inline constexpr float penalty = 170;
+
+/// How much of an error that was there before a step the step mends. It stays behind as velocity, so mending
+/// it all would bounce a body off the stops that the guess missed, and off no others.
+HWY_INLINE V mended(V standing, V most) { return hn::Min(positive(standing) * all(0.2F), most); }
+
+/// Whether a stop with a standing error still pushes, given how much the error grew in the last step.
+HWY_INLINE Mask still_pushes(V standing, V growth, V most) {
+  return hn::And(standing > zero(), mended(standing - growth, most) + growth > zero());
+}
 
 }  // namespace lissom::dynamics::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -1,0 +1,123 @@
+// Capsules for a body, from the boxes around its skin.
+#include <algorithm>
+
+#include "dynamics/data.hpp"
+
+namespace lissom {
+namespace dynamics {
+namespace {
+
+/// A capsule in model space in the rest pose.
+LimitSettings at_rest(const Skeleton& skeleton, LimitSettings limit) {
+  const Matrix& matrix = skeleton.rest_matrices()[limit.bone.value];
+  limit.a = transform_point(matrix, in_bone_units(skeleton, limit.bone, limit.a));
+  limit.b = transform_point(matrix, in_bone_units(skeleton, limit.bone, limit.b));
+  return limit;
+}
+
+/// The roots of hair and tails are meant to be under the skin, so a chain's first bone counts only at its
+/// end.
+LimitSettings thinned(const DynamicsData& data, LimitSettings limit) {
+  const LimitSettings placed = at_rest(data.skeleton, limit);
+  float deepest = 0;
+  for (const Body& body : data.bodies) {
+    if (body.record.radius < 0) continue;
+    const Vec3 start = rest_point(data.skeleton, body, vec3_of(body.record.start));
+    const Vec3 end = rest_point(data.skeleton, body, vec3_of(body.record.end));
+    for (const float along : {1.0F, 0.75F, 0.5F, 0.25F}) {
+      deepest = math::max(deepest, depth_in(placed, lerp(start, end, along)) + body.record.radius);
+      if (body.parent == none) break;
+    }
+  }
+  limit.radius = math::max(limit.radius.value - deepest, 0.0F);
+  return limit;
+}
+
+/// Allows for the bone to swing by its own length.
+bool within_reach(const DynamicsData& data, const LimitSettings& limit, std::span<const float> reaches) {
+  const LimitSettings placed = at_rest(data.skeleton, limit);
+  const float swing = length(placed.b - placed.a);
+  for (std::size_t i = 0; i < data.bodies.size(); ++i) {
+    const Body& body = data.bodies[i];
+    if (body.parent != none) continue;
+    if (depth_in(placed, rest_point(data.skeleton, body, {})) + reaches[i] + swing > 0) return true;
+  }
+  return false;
+}
+
+/// For each body, the length of the longest line of bodies from it.
+std::span<const float> reaches_of(const DynamicsData& data, Arena& temporary) {
+  const auto reaches = temporary.array<float>(data.bodies.size());
+  for (std::size_t i = reaches.size(); i-- > 0;) {
+    const Body& body = data.bodies[i];
+    reaches[i] += length(body.tip);
+    if (body.parent != none) reaches[body.parent] = math::max(reaches[body.parent], reaches[i]);
+  }
+  return reaches;
+}
+
+bool is_carried_by_a_body(const DynamicsData& data, BoneIndex bone) {
+  while (bone && find_body(data, bone) == none) bone = data.skeleton.bones()[bone.value].parent;
+  return static_cast<bool>(bone);
+}
+
+void fit_nearby(const DynamicsData& data, ArenaList<LimitSettings>& limits, Arena& temporary) {
+  const Skeleton& skeleton = data.skeleton;
+  const auto reaches = reaches_of(data, temporary);
+  const auto fitted = temporary.array<std::optional<LimitSettings>>(skeleton.bone_count());
+  if (temporary.failed()) return;
+  float thickest = 0;
+  for (const Skin& skin : skeleton.skins()) {
+    for (const BoneIndex bone : skin.joints) {
+      const Result<LimitSettings> capsule = fit_capsule(skeleton, bone);
+      if (!capsule || is_carried_by_a_body(data, bone)) continue;
+      fitted[bone.value] = *capsule;
+      thickest = math::max(thickest, capsule->radius.value);
+    }
+  }
+  // Fingers and eyes would cost time and catch hair.
+  const float thinnest = thickest / 5;
+  for (const std::optional<LimitSettings>& capsule : fitted) {
+    if (!capsule || capsule->radius.value < thinnest || limits.size() == max_dynamics_limits) continue;
+    const LimitSettings limit = thinned(data, *capsule);
+    if (limit.radius.value >= thinnest && within_reach(data, limit, reaches)) limits.push(temporary, limit);
+  }
+}
+
+}  // namespace
+
+Result<std::span<const LimitSettings>> with_fitted_limits(const DynamicsData& data,
+                                                          const DynamicsSettings& settings,
+                                                          Arena& temporary) noexcept {
+  ArenaList<LimitSettings> limits;
+  for (const LimitSettings& limit : settings.limits) limits.push(temporary, limit);
+  for (const BoneIndex bone : settings.fitted) {
+    const Result<LimitSettings> capsule = fit_capsule(data.skeleton, bone);
+    if (!capsule) return capsule.error();
+    limits.push(temporary, thinned(data, *capsule));
+  }
+  if (settings.fit_nearby) fit_nearby(data, limits, temporary);
+  return std::span<const LimitSettings>(limits.items());
+}
+
+}  // namespace dynamics
+
+Result<LimitSettings> fit_capsule(const Skeleton& skeleton, BoneIndex bone, float thickness) noexcept {
+  if (bone.value >= skeleton.bone_count())
+    return Error(ErrorCode::bad_argument, "no such bone to fit a capsule to");
+  const Bounds& bounds = skeleton.bones()[bone.value].bounds;
+  if (bounds.empty()) {
+    return Error(ErrorCode::bad_argument, "bone ", dynamics::name_of(skeleton, bone),
+                 " moves no vertices, so there is nothing to fit a capsule to");
+  }
+  const Vec3 scales = dynamics::rest_scales(skeleton, bone);
+  const Vec3 centre = (bounds.min + bounds.max) * scales * 0.5F,
+             half = (bounds.max - bounds.min) * scales * 0.5F;
+  const float longest = std::max({half.x, half.y, half.z});
+  const Vec3 axis = half.y == longest ? Vec3{0, 1, 0} : (half.x == longest ? Vec3{1, 0, 0} : Vec3{0, 0, 1});
+  const float radius = (half.x + half.y + half.z - longest) / 2;
+  const Vec3 reach = axis * (longest - radius);
+  return LimitSettings{LimitShape::capsule, bone, centre - reach, centre + reach, radius * thickness};
+}
+
+}  // namespace lissom
