@@ -26,7 +26,7 @@ struct UpdateRate {
 };
 
 struct CharacterOptions {
-  /// In one frame, from 1 to 65,535; span ends and the overflow notice come on top.
+  /// In one frame, from 1 to 4,096; span ends and the overflow notice come on top.
   std::size_t max_events = 48;
   std::uint32_t seed = 0;  ///< For random players and gusts.
   /// Keeps `local_pose`, at the cost of writing it out each frame.
@@ -122,6 +122,9 @@ class LISSOM_API Character {
   const WorldTransform& transform() const noexcept;
   /// Like set_transform, but simulated bodies are carried along unchanged.
   Status teleport(const WorldTransform& transform) noexcept;
+  /// Moves the transform by a jump in the world that simulated bodies do not feel; other movement in the same
+  /// frame still swings them.
+  Status teleport_by(Vec3 shift) noexcept;
   /// Puts simulated bodies back on the animation, at rest.
   void reset_dynamics() noexcept;
   Status set_wind(Vec3 velocity) noexcept;
@@ -145,7 +148,7 @@ class LISSOM_API Character {
 
   // Montages, each by the name of a montage or of a clip. The calls that steer one fail if it is not playing.
 
-  /// Interrupts the one playing in its group.
+  /// Interrupts the one playing in its group. Up to 32 montages can be interrupted between two frames.
   Status play(MontageId montage, const PlayOptions& options = {}) noexcept;
   Status play(std::string_view montage, const PlayOptions& options = {}) noexcept;
   /// Interrupts it, if it is playing. Below 0, `blend_out` is the montage's own.
@@ -161,7 +164,7 @@ class LISSOM_API Character {
   /// tie.
   Status follow(std::string_view montage, Character& leader, std::string_view leader_montage) noexcept;
 
-  // Nodes; between frames.
+  // Nodes; between frames, or in a callback.
 
   Result<std::string_view> state(NodeIndex machine) const noexcept;
   /// Takes the machine there in the next update, over `duration` seconds.

@@ -6,6 +6,7 @@
 
 namespace lissom {
 
+class Graph;
 struct NodeType;
 
 enum class Severity : std::uint8_t { note, warning, error };
@@ -40,6 +41,9 @@ struct GraphOptions {
   std::span<const NodeType> node_types;
   /// Where to look for clips that the graph's own files lack.
   std::span<const ClipSet> clip_sets;
+  /// For a graph that is to be linked into `host`: it needs no `model`, and sees the host's clips and
+  /// parameters.
+  const Graph* host = nullptr;
 };
 
 enum class ParameterType : std::uint8_t { number, flag, trigger, vector };

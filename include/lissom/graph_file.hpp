@@ -15,8 +15,6 @@ struct GraphFileOptions {
   ImportOptions import;
   /// Where the graph and its clips do not say otherwise.
   CompressOptions compress;
-  /// For a graph that is to be linked into this one: it needs no `model`, and sees its clips and parameters.
-  Graph host;
   /// If set, gains the path of every file that the graph names, itself included, even when loading fails.
   std::vector<std::string>* files = nullptr;
 };

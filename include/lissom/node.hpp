@@ -22,6 +22,8 @@ class NodeBuilder : public Storage {
   virtual void reserve_scratch(std::size_t bytes) noexcept = 0;
   /// For a node that calls WeightPass::remaining.
   virtual void track_remaining() noexcept = 0;
+  /// For a node that calls WeightPass::fire.
+  virtual void reserve_events() noexcept = 0;
 
   /// The graph's group of that name; an empty name gives a new one.
   virtual SyncGroupId sync_group(std::string_view name) noexcept = 0;

@@ -26,6 +26,8 @@ struct Surroundings {
   std::uint8_t teleported = 0;  ///< The transform's change is not movement.
   std::uint8_t reset = 0;       ///< Simulated bodies go back on the animation.
   std::uint8_t reserved = 0;
+  /// The part of the transform's change that was a jump. This and the flags add up until a pose is computed.
+  double shift[3] = {};
 };
 
 class LISSOM_API NodePass : public Parameters {
@@ -53,6 +55,7 @@ class LISSOM_API NodePass : public Parameters {
   const Tick& context() const noexcept { return *tick_; }
   const Instance& instance() const noexcept { return *instance_; }
   const CompiledNode& node() const noexcept { return *node_; }
+  const CompiledNode* current_node() const noexcept { return node_; }
   void visit(const CompiledNode& node) noexcept { node_ = &node; }
   const void* settings() const noexcept;
   void* state() const noexcept;
@@ -215,7 +218,7 @@ class LISSOM_API CurvePass : public NodePass {
  public:
   CurvePass(const NodePass& pass, CurveValues& curves) noexcept : NodePass(pass), curves_(&curves) {}
 
-  /// 0 for a curve that the pose lacks.
+  /// Its rest value, usually 0, where the pose lacks the curve.
   float curve(CurveId id) const noexcept;
   void set_curve(CurveId id, float value) noexcept;
   void swap_curves(CurveId a, CurveId b) noexcept;

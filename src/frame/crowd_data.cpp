@@ -1,0 +1,113 @@
+// Who is in a crowd, and its working memory.
+#include "frame/crowd_data.hpp"
+
+#include <algorithm>
+
+namespace lissom {
+namespace {
+
+void destroy_workers(const Allocator& allocator, std::span<Worker*> workers) {
+  for (Worker* worker : workers) destroy_object(allocator, worker);
+}
+
+}  // namespace
+
+Result<CrowdData*> CrowdData::create(const CrowdOptions& options, std::size_t batch) noexcept {
+  const ParallelFor& threads = options.parallel_for;
+  if (threads.workers < 1 || threads.workers > max_workers)
+    return Error(ErrorCode::bad_argument, "workers is ", threads.workers, " but must be from 1 to ",
+                 max_workers);
+  auto* crowd = create_object<CrowdData>(options.allocator);
+  if (crowd == nullptr) return out_of_memory();
+  crowd->allocator = options.allocator;
+  if (threads.run != nullptr) crowd->parallel_for = threads;
+  crowd->batch = batch;
+  return crowd;
+}
+
+void CrowdData::release() noexcept {
+  if (--references == 0) destroy_object(allocator, this);
+}
+
+CrowdData::~CrowdData() { destroy_workers(allocator, workers()); }
+
+Status CrowdData::make_room(const GraphData& graph) noexcept {
+  const WorkerNeeds wider = needs.with(graph);
+  if (wider == needs) return {};
+  Buffer list(allocator, parallel_for.workers * sizeof(Worker*));
+  if (!list) return out_of_memory();
+  const std::span<Worker*> fresh(list.at<Worker*>(), parallel_for.workers);
+  for (std::size_t i = 0; i < fresh.size(); ++i) {
+    fresh[i] = create_object<Worker>(allocator, allocator, wider, batch);
+    if (fresh[i] != nullptr && !fresh[i]->failed()) continue;
+    destroy_workers(allocator, fresh.first(i + 1));
+    return out_of_memory();
+  }
+  destroy_workers(allocator, workers());
+  worker_list = std::move(list);
+  needs = wider;
+  return {};
+}
+
+Status CrowdData::add(CharacterData& character, const Graph& graph) noexcept {
+  if (size * sizeof(CharacterData*) == places.size()) {
+    Buffer wider(allocator, math::max<std::size_t>(2 * size, 8) * sizeof(CharacterData*));
+    if (!wider) return out_of_memory();
+    std::copy_n(schedule().begin(), size, wider.at<CharacterData*>());
+    places = std::move(wider);
+  }
+  character.crowd = this;
+  character.place = size++;
+  schedule().back() = &character;
+  character.previous = std::exchange(last, &character);
+  (character.previous != nullptr ? character.previous->next : first) = &character;
+  ++references;
+  note_graph(graph);
+  return {};
+}
+
+void CrowdData::remove(CharacterData& character) noexcept {
+  (character.previous != nullptr ? character.previous->next : first) = character.next;
+  (character.next != nullptr ? character.next->previous : last) = character.previous;
+  schedule()[character.place] = schedule().back();
+  schedule().back()->place = character.place;
+  --size;
+  ++untidy;
+  update_callbacks -= character.callbacks.update != nullptr ? 1 : 0;
+  event_callbacks -= character.callbacks.event != nullptr ? 1 : 0;
+  release();
+}
+
+void CrowdData::note_graph(const Graph& graph) noexcept {
+  if (size == 1) skeleton = graph.skeleton().fingerprint();
+  mixes_skeletons = size > 1 && (mixes_skeletons || skeleton != graph.skeleton().fingerprint());
+  ++untidy;
+}
+
+void CrowdData::tidy_schedule() noexcept {
+  if (!mixes_skeletons || untidy <= size / 32) return;
+  const std::span<CharacterData*> all = schedule();
+  std::sort(all.begin(), all.end(), [](const CharacterData* a, const CharacterData* b) {
+    const std::uint64_t one = a->graph().skeleton.fingerprint(), other = b->graph().skeleton.fingerprint();
+    return one != other ? one < other : a->place < b->place;
+  });
+  for (std::size_t i = 0; i < all.size(); ++i) all[i]->place = i;
+  untidy = 0;
+}
+
+int CrowdData::next_turn(int every) noexcept {
+  const int turn = std::exchange(turns[every], static_cast<std::uint8_t>((turns[every] + 1) % every));
+  return (turn + every - static_cast<int>(frame % every)) % every;
+}
+
+Status CrowdData::check_between_frames(std::string_view call) const noexcept {
+  if (phase.load(std::memory_order_relaxed) == FramePhase::closed) return {};
+  return Error(ErrorCode::bad_argument, call, " must be called between frames, and one is under way");
+}
+
+Status CrowdData::check_workers_idle(std::string_view call) const noexcept {
+  const FramePhase now = phase.load(std::memory_order_relaxed);
+  return now == FramePhase::beginning || now == FramePhase::finishing ? Status() : check_between_frames(call);
+}
+
+}  // namespace lissom

@@ -1,0 +1,67 @@
+#pragma once
+#include <atomic>
+
+#include "frame/budget.hpp"
+#include "frame/worker.hpp"
+
+namespace lissom {
+
+enum class FramePhase : std::uint8_t {
+  closed,
+  beginning,  ///< Update callbacks run.
+  open,
+  evaluating,
+  evaluated,
+  finishing,  ///< Event callbacks run.
+};
+
+/// The characters that share working memory and frames. One on its own has a crowd to itself.
+struct CrowdData {
+  static constexpr std::size_t max_workers = 256;
+
+  /// With one reference, the caller's. Each member holds another.
+  static Result<CrowdData*> create(const CrowdOptions& options, std::size_t batch) noexcept;
+  void release() noexcept;
+  ~CrowdData();
+
+  std::span<CharacterData*> schedule() const noexcept { return {places.at<CharacterData*>(), size}; }
+  std::span<Worker*> workers() const noexcept {
+    return {worker_list.at<Worker*>(), worker_list ? parallel_for.workers : 0};
+  }
+  /// Gives the workers enough memory for characters of `graph`.
+  Status make_room(const GraphData& graph) noexcept;
+  Status add(CharacterData& character, const Graph& graph) noexcept;
+  void remove(CharacterData& character) noexcept;
+  /// A member has come, or has another graph.
+  void note_graph(const Graph& graph) noexcept;
+  /// Puts characters of one skeleton side by side, once enough have come and gone, as they share SIMD lanes.
+  void tidy_schedule() noexcept;
+  /// In how many frames a character that now takes this rate should update, to even out the work.
+  int next_turn(int every) noexcept;
+
+  /// For calls that add, drop or replace.
+  Status check_between_frames(std::string_view call) const noexcept;
+  /// For calls that touch what workers do: these may also come from a callback.
+  Status check_workers_idle(std::string_view call) const noexcept;
+
+  std::atomic<FramePhase> phase{FramePhase::closed};
+  std::uint32_t frame = 0;
+  float dt = 0;
+  FrameOptions options;
+  CharacterData* soloist = nullptr;   ///< The one that has this frame to itself, if any.
+  CharacterData* beginner = nullptr;  ///< The one whose update callbacks are being called.
+  std::size_t size = 0, update_callbacks = 0, event_callbacks = 0, tie_count = 0;
+  Buffer places, worker_list;
+  CharacterData *first = nullptr, *last = nullptr;
+
+  Allocator allocator;
+  ParallelFor parallel_for;
+  WorkerNeeds needs;
+  BudgetKeeper budget;
+  std::size_t references = 1, batch = batch_size, untidy = 0;
+  std::uint64_t skeleton = 0;  ///< The first member's fingerprint.
+  bool mixes_skeletons = false;
+  std::uint8_t turns[256] = {};
+};
+
+}  // namespace lissom

@@ -1,0 +1,234 @@
+#include "frame/migration.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "graph/nodes/state_machine.hpp"
+
+namespace lissom {
+namespace {
+
+/// The index of the same name in another table, or NameTable::absent.
+std::uint32_t translate(const NameTable& from, std::size_t index, const NameTable& to) {
+  return to.find(from[index]);
+}
+
+class Migration {
+ public:
+  Migration(const Tick& old, const Tick& fresh, Farewells& farewells)
+      : old_(old),
+        fresh_(fresh),
+        from_(*old.graph),
+        to_(*fresh.graph),
+        farewells_(farewells),
+        same_skeleton_(from_.skeleton.fingerprint() == to_.skeleton.fingerprint()) {}
+
+  void run() {
+    move_parameters();
+    move_inputs();
+    for (const Instance* instance : to_.instances) {
+      for (const CompiledNode& node : instance->program->nodes) move_node(*instance, node);
+      move_sync_groups(*instance);
+    }
+    move_spans();
+    move_montages();
+  }
+
+ private:
+  void say_farewell(std::string_view name, std::string_view source, EventPhase phase) {
+    farewells_.events.push(farewells_.arena,
+                           {farewells_.arena.copy(name), farewells_.arena.copy(source), "", 0, 0, phase});
+  }
+
+  void move_value(std::size_t from, std::size_t to, std::size_t count) const {
+    std::copy_n(old_.at<float>(from_.layout.values) + from, count, fresh_.at<float>(to_.layout.values) + to);
+    std::copy_n(old_.at<float>(from_.layout.pending_values) + from, count,
+                fresh_.at<float>(to_.layout.pending_values) + to);
+  }
+
+  void move_parameters() const {
+    for (std::size_t i = 0; i < to_.parameters.size(); ++i) {
+      const std::uint32_t old = translate(to_.parameter_names, i, from_.parameter_names);
+      const ParameterType type = to_.parameters.items()[i].type;
+      if (old == NameTable::absent || from_.parameters.items()[old].type != type) continue;
+      move_value(from_.parameter_slots.items()[old], to_.parameter_slots.items()[i],
+                 type == ParameterType::vector ? 3 : 1);
+    }
+    for (const CurveReading& reading : to_.curve_readings.items()) {
+      for (const CurveReading& old : from_.curve_readings.items()) {
+        if (from_.curve_keys[old.curve] == to_.curve_keys[reading.curve])
+          move_value(old.slot, reading.slot, 1);
+      }
+    }
+  }
+
+  void move_inputs() const {
+    const std::size_t size = HostInput::size(to_.skeleton.bone_count());
+    for (std::size_t i = 0; same_skeleton_ && i < to_.host_inputs.size(); ++i) {
+      const std::uint32_t old = translate(to_.host_inputs, i, from_.host_inputs);
+      if (old != NameTable::absent)
+        std::memcpy(fresh_.state + to_.layout.host_inputs + i * size,
+                    old_.state + from_.layout.host_inputs + old * size, size);
+    }
+  }
+
+  void move_node(const Instance& instance, const CompiledNode& node) const {
+    const std::uint32_t index =
+        translate(to_.node_names, instance.first_node + node.id.value, from_.node_names);
+    if (index == NameTable::absent) return;
+    const Instance& old_instance = from_.instance_of(NodeIndex(index));
+    const CompiledNode& old = from_.node(NodeIndex(index));
+    if (old.type->name != node.type->name) return;
+    if (has_bit(old_.visited(old_instance), old.id)) set_bit(fresh_.visited(instance), node.id);
+    if (has_bit(old_.restarting(old_instance), old.id)) set_bit(fresh_.restarting(instance), node.id);
+
+    const NodePass pass = pass_at(fresh_, instance, node), old_pass = pass_at(old_, old_instance, old);
+    const bool is_machine = node.type == &state_machine_node && old.type == node.type;
+    // State of a size that settings give may be numbered by bone.
+    bool kept = old.settings_hash == node.settings_hash && old.state_size() == node.state_size() &&
+                (same_skeleton_ || node.extra_size == 0);
+    if (kept) std::memcpy(pass.state(), old_pass.state(), node.state_size());
+    kept = kept && (node.type->is_valid == nullptr || node.type->is_valid(node.settings, pass.state(), pass));
+    if (kept && (!is_machine || current_state(pass) == current_state(old_pass))) return;
+    std::memcpy(pass.state(), &to_.initial_state[instance.state_offset + node.state_offset],
+                node.state_size());
+    if (is_machine) take_over_state(pass, old_pass);
+  }
+
+  static const Instance* instance_named(const GraphData& graph, std::string_view path) {
+    const auto found = std::find_if(graph.instances.begin(), graph.instances.end(),
+                                    [&](const Instance* instance) { return instance->path == path; });
+    return found != graph.instances.end() ? *found : nullptr;
+  }
+
+  void move_sync_groups(const Instance& instance) {
+    const Instance* old_instance = instance_named(from_, instance.path);
+    for (std::size_t i = 0; old_instance != nullptr && i < instance.program->sync_groups.size(); ++i) {
+      const std::uint32_t old =
+          translate(instance.program->sync_groups, i, old_instance->program->sync_groups);
+      if (old != NameTable::absent) sync_state(fresh_, instance, i) = sync_state(old_, *old_instance, old);
+    }
+  }
+
+  /// The clock in the new graph's numbering, if the montage is still there and still has its slot.
+  bool move_clock(MontageClock& clock) const {
+    const std::uint32_t montage = translate(from_.montage_names, clock.montage, to_.montage_names);
+    if (montage == NameTable::absent) return false;
+    const GraphMontage& entry = to_.montages.items()[montage];
+    const std::uint32_t slot =
+        entry.is_clip() ? translate(from_.slot_names, clock.slot, to_.slot_names) : entry.slots[0];
+    if (slot == NameTable::absent) return false;
+    const double time = math::min<double>(clock.time, entry.montage->duration);
+    const auto sections = entry.montage->sections;
+    const bool stays = clock.section < sections.size() && time >= sections[clock.section].at &&
+                       time <= sections[clock.section].end;
+    clock = {time, clock.rate, static_cast<std::uint16_t>(montage), static_cast<std::uint8_t>(slot),
+             stays ? clock.section : Route{*entry.montage}.section_at(time)};
+    return true;
+  }
+
+  /// The new graph's group for what plays in an old one. Of several that are now one, the first has it.
+  MontageGroup* heir_of(const MontageGroup& old) const {
+    const auto group_for = [&](const MontageGroup& group) {
+      MontageClock clock = group.clock;
+      return group.is_playing != 0 && move_clock(clock) ? &Montages(to_, fresh_.state).group_of(clock)
+                                                        : nullptr;
+    };
+    MontageGroup* heir = group_for(old);
+    for (const MontageGroup* earlier = Montages(from_, old_.state).groups().data(); earlier != &old;
+         ++earlier) {
+      if (group_for(*earlier) == heir) return nullptr;
+    }
+    return heir;
+  }
+
+  void move_playing(const MontageGroup& old, MontageGroup& group) const {
+    group = old;
+    group.was_interrupted = group.fade_count = 0;
+    std::fill(std::begin(group.fades), std::end(group.fades), MontageFade{});
+    move_clock(group.clock);
+    const auto before = Montages(from_, old_.state).montage_of(old.clock).sections,
+               now = Montages(to_, fresh_.state).montage_of(group.clock).sections;
+    const auto same = [](const Section& a, const Section& b) { return a.name == b.name && a.next == b.next; };
+    if (std::equal(before.begin(), before.end(), now.begin(), now.end(), same)) return;
+    for (std::size_t i = 0; i < max_sections; ++i)
+      group.next[i] = i < now.size() ? now[i].next : Section::none;
+  }
+
+  void move_montages() {
+    if (from_.group_count == 0) return;
+    const Montages old(from_, old_.state), fresh(to_, fresh_.state);
+    for (const std::uint16_t montage : old.unreported())
+      say_farewell(event::montage_interrupted, from_.montage_names[montage], EventPhase::instant);
+    for (const MontageGroup& group : old.groups()) {
+      if (MontageGroup* heir = heir_of(group)) {
+        move_playing(group, *heir);
+      } else if (group.is_playing != 0) {
+        say_farewell(event::montage_interrupted, from_.montage_names[group.clock.montage],
+                     EventPhase::instant);
+      }
+    }
+    for (const MontageGroup& group : old.groups()) {
+      for (MontageFade fade : group.fading()) {
+        MontageGroup* heir = move_clock(fade.clock) ? &fresh.group_of(fade.clock) : nullptr;
+        if (heir != nullptr && heir->fade_count < MontageGroup::max_fading)
+          heir->fades[heir->fade_count++] = fade;
+      }
+    }
+  }
+
+  bool move_source(Origin& origin) const {
+    const bool is_montage = origin.kind() == Origin::montage;
+    const std::uint32_t index =
+        (is_montage ? to_.montage_names : to_.node_names).find(name_of(from_, origin));
+    origin = Origin::of(origin.kind(), index);
+    return index != NameTable::absent;
+  }
+
+  bool move_owner(Origin& owner) const {
+    if (owner.kind() == Origin::node) return owner.index() < from_.nodes.size() && move_source(owner);
+    if (owner.kind() == Origin::montage) {
+      const auto groups = Montages(from_, old_.state).groups();
+      const MontageGroup* heir = owner.index() < groups.size() && groups[owner.index()].was_interrupted == 0
+                                     ? heir_of(groups[owner.index()])
+                                     : nullptr;
+      if (heir != nullptr)
+        owner = Origin::of(Origin::montage, heir - Montages(to_, fresh_.state).groups().data());
+      return heir != nullptr;
+    }
+    const Instance& old = from_.instance_of(NodeIndex(owner.index()));
+    const Instance* instance = instance_named(to_, old.path);
+    const std::size_t group = owner.index() - old.first_node;
+    if (instance == nullptr || group >= old.program->sync_groups.size()) return false;
+    const std::uint32_t index = translate(old.program->sync_groups, group, instance->program->sync_groups);
+    owner = origin_of_sync_group(*instance, index);
+    return index != NameTable::absent;
+  }
+
+  void move_spans() {
+    if (!from_.has_spans) return;
+    const OpenSpans& spans = *old_.at<OpenSpans>(from_.layout.spans);
+    for (const OpenSpan& old : std::span(spans.items, spans.count)) {
+      OpenSpan span = old;
+      if (find_span(to_, span.key) != nullptr && move_source(span.source) && move_owner(span.owner)) {
+        OpenSpans& kept = *fresh_.at<OpenSpans>(to_.layout.spans);
+        kept.items[kept.count++] = span;
+      } else {
+        say_farewell(find_span(from_, old.key)->name, name_of(from_, old.source), EventPhase::end);
+      }
+    }
+  }
+
+  const Tick &old_, &fresh_;
+  const GraphData &from_, &to_;
+  Farewells& farewells_;
+  bool same_skeleton_;
+};
+
+}  // namespace
+
+void migrate(const Tick& old, const Tick& fresh, Farewells& farewells) noexcept {
+  Migration(old, fresh, farewells).run();
+}
+
+}  // namespace lissom

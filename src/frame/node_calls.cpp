@@ -1,0 +1,86 @@
+// The calls that read and set single nodes.
+#include "base/float_mode.hpp"
+#include "base/try.hpp"
+#include "frame/crowd_data.hpp"
+#include "frame/validity.hpp"
+#include "graph/nodes/state_machine.hpp"
+
+namespace lissom {
+namespace {
+
+enum class Wanted : std::uint8_t { machine, player };
+
+Result<NodePass> find_node(const CharacterData& character, const Tick& tick, NodeIndex index, Wanted wanted,
+                           std::string_view call) {
+  LISSOM_TRY(character.crowd->check_workers_idle(call));
+  const GraphData& graph = character.graph();
+  if (index.value >= graph.nodes.size())
+    return Error(ErrorCode::bad_argument, "the graph has no node ", index.value);
+  const CompiledNode& node = graph.node(index);
+  if (wanted == Wanted::machine ? node.type == &state_machine_node : node.type->playhead != nullptr)
+    return pass_at(tick, graph.instance_of(index), node);
+  return Error(ErrorCode::bad_argument, "node ", Quoted{graph.nodes[index.value].name},
+               wanted == Wanted::machine ? " is not a state machine" : " has no time of its own");
+}
+
+Playhead& playhead_of(const NodePass& pass) {
+  return *pass.node().type->playhead(pass.settings(), pass.state(), pass);
+}
+
+}  // namespace
+
+Result<std::string_view> Character::state(NodeIndex machine) const noexcept {
+  const Tick tick = data_->tick();
+  LISSOM_LET(pass, find_node(*data_, tick, machine, Wanted::machine, "state"));
+  return current_state(pass);
+}
+
+Status Character::set_state(NodeIndex machine, std::string_view state, float duration) noexcept {
+  if (!(duration >= 0) || !is_bounded(duration))
+    return Error(ErrorCode::bad_argument, "the duration must be finite, and at least 0");
+  const Tick tick = data_->tick();
+  LISSOM_LET(pass, find_node(*data_, tick, machine, Wanted::machine, "set_state"));
+  return request_state(pass, state, duration);
+}
+
+Result<float> Character::time(NodeIndex player) const noexcept {
+  const Tick tick = data_->tick();
+  LISSOM_LET(pass, find_node(*data_, tick, player, Wanted::player, "time"));
+  return static_cast<float>(playhead_of(pass).time);
+}
+
+Status Character::seek(NodeIndex player, float time, Seek how) noexcept {
+  if (!is_bounded(time)) return Error(ErrorCode::bad_argument, "the time must be finite");
+  const StandardFloatMode mode;
+  const Tick tick = data_->tick();
+  LISSOM_LET(pass, find_node(*data_, tick, player, Wanted::player, "seek"));
+  Playhead& playhead = playhead_of(pass);
+  if (how == Seek::silently) playhead = {math::max(time, 0.0F), placed_by_host};
+  if (how == Seek::playing) playhead.skip = static_cast<float>(time - playhead.time);
+  clear_bit(tick.restarting(pass.instance()), pass.node().id);
+  return {};
+}
+
+Status Character::inspect(Inspector& inspector) const noexcept {
+  LISSOM_TRY(data_->crowd->check_workers_idle("inspect"));
+  const Trace& trace = data_->body.trace;
+  if (trace.weights == nullptr)
+    return Error(ErrorCode::bad_argument, "inspect needs a character that was made with the option trace");
+  const Tick tick = data_->tick();
+  const GraphData& graph = *tick.graph;
+  for (const Instance* instance : graph.instances) {
+    for (const CompiledNode& node : instance->program->nodes) {
+      if (!has_bit(tick.visited(*instance), node.id)) continue;
+      const std::size_t index = instance->first_node + node.id.value;
+      inspector.node(graph.nodes[index].name, node.type->name, trace.weights[index]);
+      for (const WeightEdge& edge : std::span(trace.edges, trace.edge_count)) {
+        if (edge.from == index) inspector.link(graph.nodes[edge.to].name, trace.weights[index] * edge.share);
+      }
+      InspectPass pass(pass_at(tick, *instance, node), inspector, data_->model());
+      if (node.type->inspect != nullptr) node.type->inspect(node.settings, pass.state(), pass);
+    }
+  }
+  return {};
+}
+
+}  // namespace lissom

@@ -1,0 +1,432 @@
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "base/hash.hpp"
+#include "base/try.hpp"
+#include "graph/compile/compile.hpp"
+#include "graph/graph_data.hpp"
+#include "graph/montage/montage_state.hpp"
+#include "graph/nodes/state_machine.hpp"
+#include "graph/update/events.hpp"
+#include "graph/update/host_inputs.hpp"
+
+namespace lissom {
+namespace {
+
+constexpr std::size_t max_tasks = 60000;
+
+/// Fills a GraphData step by step. Each step may assume that memory was not refused in those before it.
+class Assembler {
+ public:
+  explicit Assembler(GraphData& graph) : graph_(graph), arena_(graph.arena) {}
+
+  Status run(const Assembly& parts) {
+    graph_.skeleton = parts.main.data().own().skeleton;
+    graph_.attached = arena_.copy(parts.attached);
+    graph_.overrides = arena_.copy(parts.overrides);
+    for (LinkOverride& link : graph_.overrides) link.path = arena_.copy(link.path);
+    graph_.main = add_instance(parts.main, InstanceKind::main, "", nullptr, {});
+    if (const ProgramHandle& post = parts.main.data().post_process) {
+      graph_.post_process = add_instance(post, InstanceKind::post_process, "post_process", nullptr, {});
+    }
+    for (const auto step :
+         {&Assembler::check_instances, &Assembler::add_clip_sets, &Assembler::add_curves,
+          &Assembler::add_parameters, &Assembler::add_slots, &Assembler::add_montages, &Assembler::add_nodes,
+          &Assembler::add_spans, &Assembler::lay_out, &Assembler::order_instances}) {
+      const Status status = arena_.failed() ? Status() : (this->*step)();
+      if (arena_.failed()) return out_of_memory();
+      // Only the parameters' errors know their own file and line.
+      if (!status)
+        return step == &Assembler::add_parameters ? status
+                                                  : status.error().in(parts.main.data().own().source.file);
+    }
+    return {};
+  }
+
+ private:
+  std::span<Instance*> instances() const { return instances_.items(); }
+
+  std::string_view joined(std::string_view path, std::string_view name) {
+    if (path.empty()) return name;
+    const auto text = arena_.array<char>(path.size() + name.size() + 2);
+    if (text.empty()) return "";
+    *std::copy(path.begin(), path.end(), text.begin()) = '/';
+    std::copy(name.begin(), name.end(), text.begin() + static_cast<std::ptrdiff_t>(path.size() + 1));
+    return {text.data(), text.size() - 1};
+  }
+
+  const Instance* add_instance(const ProgramHandle& handle, InstanceKind kind, std::string_view path,
+                               const Instance* above, std::span<const NamedInput> given) {
+    Instance* instance = instances_.size() > max_instances ? nullptr : arena_.make<Instance>();
+    if (instance == nullptr) return nullptr;
+    const Program& program = handle.data();
+    *instance = {.program = &program,
+                 .nodes = program.nodes.data(),
+                 .handle = handle,
+                 .kind = kind,
+                 .path = path,
+                 .above = above};
+    instances_.push(arena_, instance);
+
+    instance->inputs = arena_.array<InputBinding>(program.inputs.size());
+    for (std::size_t i = 0; i < instance->inputs.size(); ++i)
+      instance->inputs[i] = bind(program.inputs.items()[i], kind, given);
+    instance->links = arena_.array<const Instance*>(program.links.size());
+    for (std::size_t i = 0; i < instance->links.size(); ++i) {
+      const ProgramLink& link = program.links.items()[i];
+      const std::string_view link_path = joined(path, program.nodes[link.node.value].name);
+      const ProgramHandle* linked = &link.program;
+      for (const LinkOverride& other : graph_.overrides)
+        linked = other.path == link_path ? &other.program : linked;
+      instance->links[i] = add_instance(*linked, InstanceKind::linked, link_path, instance, link.inputs);
+    }
+    return instance;
+  }
+
+  InputBinding bind(std::string_view name, InstanceKind kind, std::span<const NamedInput> given) {
+    if (kind == InstanceKind::post_process) return {InputBinding::main_pose};
+    for (const NamedInput& input : given) {
+      if (input.name == name) return {InputBinding::node_above, input.node.value};
+    }
+    return {InputBinding::host, static_cast<std::uint16_t>(graph_.host_inputs.add(arena_, name))};
+  }
+
+  Status check_instances() {
+    if (instances_.size() > max_instances)
+      return Error(ErrorCode::over_limit, "more than ", max_instances, " graphs are linked");
+    std::size_t nodes = 0;
+    for (const Instance* instance : instances()) nodes += instance->program->nodes.size();
+    if (nodes > max_nodes)
+      return Error(ErrorCode::over_limit, nodes, " nodes with those of the linked graphs; the limit is ",
+                   max_nodes);
+    graph_.nodes = arena_.array<NodeInfo>(nodes);
+    graph_.event_threshold = graph_.main->program->declarations.event_threshold;
+    return {};
+  }
+
+  void add_clip_set(const ClipSet& set) {
+    for (const ClipSet& known : graph_.clip_sets.items()) {
+      if (&known.data() == &set.data()) return;
+    }
+    graph_.clip_sets.push(arena_, set);
+    if (!graph_.motion_bone) graph_.motion_bone = set.data().source.motion_bone;
+  }
+
+  Status add_clip_sets() {
+    for (const Instance* instance : instances()) {
+      for (const ClipSet& set : instance->program->clip_sets) add_clip_set(set);
+      for (const Socket& socket : instance->program->declarations.sockets) {
+        if (graph_.socket_names.add(arena_, socket.name) == graph_.sockets.size())
+          graph_.sockets.push(arena_, socket);
+      }
+    }
+    for (const ClipSet& set : graph_.attached) add_clip_set(set);
+    if (!graph_.motion_bone) graph_.motion_bone = graph_.skeleton.bone(CompactIndex(0));
+    return {};
+  }
+
+  Status add_curves() {
+    NameTable& names = graph_.curve_names;
+    for (const Instance* instance : instances()) {
+      for (const std::string_view name : instance->program->curves.names()) names.add(arena_, name);
+    }
+    for (const ClipSet& set : graph_.attached) {
+      for (const Clip& clip : set.clips()) {
+        for (std::size_t i = 0; i < clip.curve_count(); ++i) {
+          if (names.find(clip.curve_name(i)) == NameTable::absent)
+            names.add(arena_, arena_.copy(clip.curve_name(i)));
+        }
+      }
+    }
+    if (names.size() > max_curves)
+      return Error(ErrorCode::over_limit, names.size(), " curves; the limit is ", max_curves);
+    graph_.curve_rests = arena_.array<float>(names.size());
+    graph_.curve_keys = arena_.array<std::uint64_t>(names.size());
+    graph_.curve_buckets = arena_.array<std::uint16_t>(std::bit_ceil(2 * names.size() + 1));
+    if (arena_.failed()) return {};
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      auto at = static_cast<std::size_t>(graph_.curve_keys[i] = hash_text(names[i]));
+      while (graph_.curve_buckets[at &= graph_.curve_buckets.size() - 1] != 0) ++at;
+      graph_.curve_buckets[at] = static_cast<std::uint16_t>(i + 1);
+    }
+    for (std::size_t i = instances_.size(); i-- > 0;) {
+      const Program& program = *instances()[i]->program;
+      for (const CurveRest& curve : program.own().source.curves)
+        graph_.curve_rests[names.find(curve.name)] = curve.value;
+      for (const CurveRest& curve : program.declarations.curves)
+        graph_.curve_rests[names.find(curve.name)] = curve.value;
+    }
+    return {};
+  }
+
+  Result<std::uint16_t> slot_of(const ProgramParameter& parameter, const Program& program) {
+    const ParameterInfo& info = parameter.info;
+    const auto fresh = static_cast<std::uint16_t>(graph_.value_count);
+    if (parameter.is_curve) {
+      const std::uint32_t curve = graph_.curve_names.find(info.name);
+      if (curve == NameTable::absent)
+        return graph_.curve_names.not_found("curve", info.name)
+            .in(program.own().source.file, ":", parameter.line);
+      graph_.curve_readings.push(arena_, {fresh, static_cast<std::uint16_t>(curve)});
+    } else if (const std::uint32_t known = graph_.parameter_names.add(arena_, info.name);
+               known < graph_.parameters.size()) {
+      if (graph_.parameters.items()[known].type == info.type) return graph_.parameter_slots.items()[known];
+      return Error(ErrorCode::bad_input, program.own().source.file, ":", parameter.line, ": parameter ",
+                   Quoted{info.name}, " has another type in the graph that links this one");
+    } else {
+      graph_.parameters.push(arena_, info);
+      graph_.parameter_slots.push(arena_, fresh);
+      if (info.type == ParameterType::trigger) graph_.trigger_slots.push(arena_, fresh);
+      if (arena_.failed()) return out_of_memory();
+    }
+    graph_.value_count += info.type == ParameterType::vector ? 3 : 1;
+    if (graph_.value_count > max_values)
+      return Error(ErrorCode::over_limit, "parameters are limited to ", max_values, " numbers");
+    return fresh;
+  }
+
+  Status add_parameters() {
+    for (Instance* instance : instances()) {
+      const auto slots = arena_.array<std::uint16_t>(instance->program->value_count + 1);
+      if (slots.empty()) return {};
+      instance->value_slots = slots.data();
+      for (const ProgramParameter& parameter : instance->program->parameters.items()) {
+        LISSOM_LET(slot, slot_of(parameter, *instance->program));
+        for (int i = 0; i < (parameter.info.type == ParameterType::vector ? 3 : 1); ++i)
+          slots[parameter.slot + i] = slot + i;
+      }
+    }
+    return {};
+  }
+
+  Status add_slots() {
+    NameTable& names = graph_.slot_names;
+    for (const Instance* instance : instances()) {
+      for (const ProgramSlot& slot : instance->program->slots.items()) names.add(arena_, slot.name);
+      for (const Montage& montage : instance->program->declarations.montages) {
+        for (const MontageTrack& track : montage.tracks) names.add(arena_, track.slot);
+      }
+    }
+    if (names.size() > max_slots)
+      return Error(ErrorCode::over_limit, names.size(), " slots; the limit is ", max_slots);
+    graph_.slots = arena_.array<GraphSlot>(names.size());
+    const auto group_of_slot = arena_.array<std::string_view>(names.size());
+    if (arena_.failed()) return {};
+    for (Instance* instance : instances()) {
+      instance->slots = arena_.array<std::uint16_t>(instance->program->slots.size());
+      for (std::size_t i = 0; i < instance->slots.size(); ++i) {
+        const ProgramSlot& node = instance->program->slots.items()[i];
+        GraphSlot& slot =
+            graph_.slots[instance->slots[i] = static_cast<std::uint16_t>(names.find(node.name))];
+        slot.has_node = true;
+        slot.inertial &= node.inertial;
+      }
+      for (const SlotGroup& group : instance->program->declarations.slot_groups) {
+        for (const std::string_view name : group.slots) {
+          if (names.find(name) == NameTable::absent)
+            return names.not_found("slot", name).in("slot group ", Quoted{group.name});
+          group_of_slot[names.find(name)] = group.name;
+        }
+      }
+    }
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      const auto first = static_cast<std::size_t>(
+          std::find(group_of_slot.begin(), group_of_slot.end(), group_of_slot[i]) - group_of_slot.begin());
+      graph_.slots[i].group = group_of_slot[i].empty() || first == i
+                                  ? static_cast<std::uint8_t>(graph_.group_count++)
+                                  : graph_.slots[first].group;
+    }
+    return {};
+  }
+
+  void add_montage(const Montage& montage, const Instance* instance) {
+    if (graph_.montage_names.add(arena_, montage.name) != graph_.montages.size()) return;
+    GraphMontage entry{&montage, instance};
+    for (std::size_t i = 0; i < montage.tracks.size(); ++i)
+      entry.slots[i] = static_cast<std::uint8_t>(graph_.slot_names.find(montage.tracks[i].slot));
+    graph_.montages.push(arena_, entry);
+    most_tracks_ = std::max(most_tracks_, montage.tracks.size());
+  }
+
+  Status add_montages() {
+    for (const Instance* instance : instances()) {
+      for (const Montage& montage : instance->program->declarations.montages) add_montage(montage, instance);
+    }
+    graph_.declared_montages = graph_.montages.size();
+    // With no slot to play them in, a crowd's many small graphs need not each list every clip.
+    for (const ClipSet& set :
+         graph_.clip_sets.items().first(graph_.group_count > 0 ? graph_.clip_sets.size() : 0)) {
+      for (const ClipEntry& entry : set.data().entries) add_montage(entry.montage, graph_.main);
+    }
+    if (graph_.montages.size() > max_clips)
+      return Error(ErrorCode::over_limit, "more than ", max_clips, " montages and clips");
+    graph_.most_slot_plays = static_cast<std::uint32_t>(
+        graph_.group_count * (MontageGroup::max_fading + 1) * most_tracks_ + graph_.group_count);
+    return {};
+  }
+
+  Status add_nodes() {
+    std::uint32_t count = 0;
+    Demands& total = graph_.demands;
+    for (Instance* instance : instances()) {
+      const Program& program = *instance->program;
+      instance->first_node = count;
+      instance->first_word = std::exchange(
+          graph_.word_count, graph_.word_count + static_cast<std::uint32_t>(program.word_count));
+      instance->first_shared = static_cast<std::uint32_t>(total.shared_nodes);
+      for (const CompiledNode& node : program.nodes) {
+        const auto inputs = arena_.array<NodeIndex>(node.inputs.size());
+        for (std::size_t i = 0; i < inputs.size(); ++i)
+          inputs[i] = NodeIndex(instance->first_node + node.inputs[i].value);
+        const std::string_view name = joined(instance->path, node.name);
+        if (graph_.node_names.add(arena_, name) != count)
+          return Error(ErrorCode::bad_input, "two nodes are called ", Quoted{name});
+        graph_.nodes[count++] = {name, node.type->name, inputs, node.type == &state_machine_node};
+      }
+      graph_.has_events |= program.fires_events;
+      const Demands& own = program.demands;
+      total = {total.tasks + own.tasks,
+               total.edges + own.edges,
+               total.players + own.players,
+               total.poses + own.poses,
+               total.shared_nodes + own.shared_nodes,
+               std::max(total.scratch, own.scratch),
+               total.tracks_remaining || own.tracks_remaining};
+    }
+    if (total.tasks > max_tasks)
+      return Error(ErrorCode::over_limit, "the nodes may ask for more than ", max_tasks, " poses");
+    total.poses = std::min(total.poses, total.tasks) + 1;
+    return {};
+  }
+
+  Status add_spans() {
+    ArenaList<SpanName> spans;
+    const auto add = [&](std::span<const EventDefinition> events) {
+      graph_.has_events |= !events.empty();
+      for (const EventDefinition& event : events) {
+        if (event.is_span()) spans.push(arena_, {event.key, event.name});
+      }
+    };
+    for (const ClipSet& set : graph_.clip_sets.items()) {
+      for (const ClipEntry& entry : set.data().entries) add(entry.events);
+    }
+    for (const GraphMontage& entry : graph_.montages.items()) add(entry.montage->events);
+    graph_.span_names = spans.items();
+    std::sort(graph_.span_names.begin(), graph_.span_names.end(),
+              [](const SpanName& a, const SpanName& b) { return a.key < b.key; });
+    graph_.has_spans = spans.size() > 0;
+    graph_.has_events |= graph_.group_count > 0;
+    return {};
+  }
+
+  Status lay_out() {
+    std::uint64_t size = 0;
+    const auto take = [&](std::uint64_t bytes) {
+      return static_cast<std::uint32_t>(std::exchange(size, size + (bytes + 7) / 8 * 8));
+    };
+    StateLayout& layout = graph_.layout;
+    layout.pending_values = take(graph_.value_count * sizeof(float));
+    layout.values = take(graph_.value_count * sizeof(float));
+    for (Instance* instance : instances()) instance->state_offset = take(instance->program->state_size);
+    layout.montages = take(MontageState::size(graph_.group_count));
+    layout.spans = take(graph_.has_spans ? sizeof(OpenSpans) : 0);
+    if (graph_.host_inputs.size() > 0) size = round_up(size, alignof(BoneGroup));
+    layout.host_inputs =
+        take(std::uint64_t{graph_.host_inputs.size()} * HostInput::size(graph_.skeleton.bone_count()));
+    if (size > max_state_size)
+      return Error(ErrorCode::over_limit, "a character's state is limited to ", max_state_size >> 20, " MiB");
+    layout.size = static_cast<std::uint32_t>(size);
+
+    graph_.initial_state = arena_.array<std::byte>(layout.size, 8);
+    if (arena_.failed()) return {};
+    for (std::size_t i = 0; i < graph_.parameters.size(); ++i) {
+      const ParameterInfo& info = graph_.parameters.items()[i];
+      for (const std::uint32_t values : {layout.values, layout.pending_values}) {
+        std::memcpy(&graph_.initial_state[values + graph_.parameter_slots.items()[i] * sizeof(float)],
+                    &info.initial, info.type == ParameterType::vector ? sizeof(Vec3) : sizeof(float));
+      }
+    }
+    for (const Instance* instance : instances()) {
+      for (const CompiledNode& node : instance->program->nodes) {
+        if (node.type->reset != nullptr)
+          node.type->reset(&graph_.initial_state[instance->state_offset + node.state_offset]);
+      }
+      graph_.fingerprint =
+          hash_mix(hash_text(instance->path, graph_.fingerprint), instance->program->own().fingerprint);
+      // The order of a file's nodes and parameters moves their state, though it leaves the file's meaning
+      // alone.
+      for (const CompiledNode& node : instance->program->nodes)
+        graph_.fingerprint = hash_text(node.name, graph_.fingerprint);
+    }
+    for (const NameTable* table : {&graph_.parameter_names, &graph_.montage_names, &graph_.curve_names}) {
+      for (const std::string_view name : table->names())
+        graph_.fingerprint = hash_text(name, graph_.fingerprint);
+    }
+    for (const ClipSet& set : graph_.clip_sets.items())
+      graph_.fingerprint = hash_mix(graph_.fingerprint, set.data().fingerprint);
+    graph_.fingerprint = hash_items(graph_.initial_state, graph_.fingerprint);
+    return {};
+  }
+
+  Status order_instances() {
+    ArenaList<Instance*> ordered;
+    for (const InstanceKind kind : {InstanceKind::linked, InstanceKind::main, InstanceKind::post_process}) {
+      for (Instance* instance : instances()) {
+        if (instance->kind == kind) ordered.push(arena_, instance);
+      }
+    }
+    graph_.instances = ordered.items();
+    return {};
+  }
+
+  GraphData& graph_;
+  Arena& arena_;
+  /// The main one first, so that its parameters and montages keep their ids whatever is linked.
+  ArenaList<Instance*> instances_;
+  std::size_t most_tracks_ = 1;
+};
+
+}  // namespace
+
+Result<Graph> assemble(const Assembly& parts, const Allocator& allocator) noexcept {
+  auto* data = new_definition<GraphData>(allocator);
+  if (data == nullptr) return out_of_memory();
+  Graph graph(data);
+  LISSOM_TRY(Assembler(*data).run(parts));
+  return graph;
+}
+
+void warn_of_loose_ends(const GraphData& graph, Diagnostics& diagnostics) noexcept {
+  const auto is_used = [&](std::string_view name) {
+    return std::any_of(graph.instances.begin(), graph.instances.end(), [&](const Instance* instance) {
+      const auto all = instance->program->parameters.items();
+      return std::any_of(all.begin(), all.end(), [&](const ProgramParameter& other) {
+        return other.used && other.info.name == name;
+      });
+    });
+  };
+  for (const Instance* instance : graph.instances) {
+    const auto warn = [&](std::uint32_t line, const auto&... cause) {
+      diagnostics.report(Severity::warning, Error(ErrorCode::bad_input, instance->program->own().source.file,
+                                                  ":", line, ": ", cause...));
+    };
+    for (const ProgramParameter& parameter : instance->program->parameters.items()) {
+      if (!parameter.used && !is_used(parameter.info.name))
+        warn(parameter.line, "parameter ", Quoted{parameter.info.name}, " is unused");
+    }
+    for (const Montage& montage : instance->program->declarations.montages) {
+      for (const MontageTrack& track : montage.tracks) {
+        if (graph.slots[graph.slot_names.find(track.slot)].has_node) continue;
+        Suggestion suggestion(track.slot);
+        for (std::size_t i = 0; i < graph.slots.size(); ++i) {
+          if (graph.slots[i].has_node) suggestion.consider(graph.slot_names[i]);
+        }
+        warn(montage.line, "montage ", Quoted{montage.name},
+             " will not show: ", suggestion.not_found("slot node for").message());
+      }
+    }
+  }
+}
+
+}  // namespace lissom

@@ -1,0 +1,115 @@
+#pragma once
+#include "graph/compile/compile.hpp"
+#include "graph/compile/formula.hpp"
+#include "graph/compile/reader.hpp"
+#include "graph/program.hpp"
+
+namespace lissom {
+
+/// What the compilers of one graph's files share.
+struct Compilation {
+  const Skeleton& skeleton;
+  std::span<const GraphSource> sources;
+  const GraphOptions& options;
+  Diagnostics diagnostics;
+  Arena scratch;
+  std::span<ProgramHandle> compiled;  ///< By source.
+  std::size_t node_depth = 0;
+};
+
+/// Compiles one file. Nodes are read as they are first named, so each is complete before those that it feeds.
+class Compiler final : public NodeBuilder, Resolver, Vocabulary {
+ public:
+  /// `above` is the compiler of the file that links this one, if any. On an error, the program may be
+  /// partial.
+  static ProgramHandle compile(Compilation& compilation, std::uint32_t source, Compiler* above) noexcept;
+  /// For the nodes that tie graphs together, which need more than a NodeBuilder.
+  static Compiler& of(NodeBuilder& builder) noexcept { return static_cast<Compiler&>(builder); }
+
+  // Each returns its place among the program's links, slots or inputs.
+  std::uint16_t add_link(std::string_view path, std::span<const NamedInput> inputs) noexcept;
+  std::uint16_t add_slot(const ProgramSlot& slot) noexcept;
+  std::uint16_t add_input(std::string_view name) noexcept;
+  bool has_inertial_montage(std::string_view slot) const noexcept;
+
+  const Skeleton& skeleton() const noexcept override { return compilation_.skeleton; }
+  const Allocator& allocator() const noexcept override { return program_.arena.allocator(); }
+  CompactIndex motion_bone() const noexcept override;
+  void reserve_state(std::size_t bytes) noexcept override {
+    current_->extra_size = math::min(bytes, max_state_size + 1);
+  }
+  void reserve_poses(std::size_t count) noexcept override {
+    current_->poses = math::max(current_->poses, count);
+  }
+  void limit_active_inputs(std::size_t count) noexcept override { current_->active_inputs = count; }
+  void reserve_scratch(std::size_t bytes) noexcept override {
+    program_.demands.scratch = math::max(program_.demands.scratch, bytes);
+  }
+  void track_remaining() noexcept override { program_.demands.tracks_remaining = true; }
+  void reserve_events() noexcept override { program_.fires_events = true; }
+  SyncGroupId sync_group(std::string_view name) noexcept override;
+  CurveId curve(std::string_view name) noexcept override;
+  std::span<const std::string_view> curve_names() const noexcept override { return program_.curves.names(); }
+  const BoneMask* mask(std::span<const float> weights) noexcept override;
+  void error(std::string_view key, const Error& cause) noexcept override {
+    report(Severity::error, key, cause);
+  }
+  void warn(std::string_view key, const Error& cause) noexcept override {
+    report(Severity::warning, key, cause);
+  }
+
+ private:
+  /// The node being read.
+  struct Draft {
+    Json json;
+    CompiledNode node;
+    ArenaList<NodeId> inputs;
+    std::size_t extra_size = 0, poses = 2, clips = 0, active_inputs = SIZE_MAX;
+  };
+  /// A node of the file, by its place there.
+  struct Declared {
+    NodeId id;
+    bool started = false;
+  };
+
+  Compiler(Compilation& compilation, Program& program, std::uint32_t source, Compiler* above) noexcept;
+  void run() noexcept;
+  bool gather_clip_sets() noexcept;
+  void declare() noexcept;
+  void read_nodes(Json nodes, Json output) noexcept;
+  NodeId read_node(std::size_t index) noexcept;
+  const NodeType* find_type(FieldReader& reader) noexcept;
+  void add_node(Draft& draft) noexcept;
+  void lay_out() noexcept;
+  ProgramHandle compile_linked(std::string_view path, Json at) noexcept;
+  Result<ParameterSlot> add_parameter(const ProgramParameter& parameter) noexcept;
+  const ParameterInfo* borrow_parameter(std::string_view name, Suggestion* suggestion) noexcept;
+  void report(Severity severity, std::string_view key, const Error& cause) noexcept;
+  void report_at(Severity severity, Json at, const Error& cause) noexcept;
+
+  void* allocate(std::size_t count, std::size_t size, std::size_t alignment,
+                 void (*destroy)(void*, std::size_t)) noexcept override {
+    return allocate_array(program_.arena, count, size, alignment, destroy);
+  }
+  Result<CompactIndex> find_bone(std::string_view name) noexcept override;
+  Result<ClipRef> find_clip(std::string_view name) noexcept override;
+  Result<NodeId> find_node(std::string_view name) noexcept override;
+  Result<Expression> compile(std::string_view formula, bool has_state_clock) noexcept override;
+  Result<VectorExpression> find_vector(std::string_view name) noexcept override;
+  void set_main_input(NodeId input, int max_lod) noexcept override;
+  Result<ParameterSlot> use_parameter(std::string_view name) noexcept override;
+  Result<ParameterSlot> use_curve(std::string_view name) noexcept override;
+
+  Compilation& compilation_;
+  Program& program_;
+  std::uint32_t source_;
+  Compiler* above_;
+  ReadContext context_;
+  Json root_, nodes_;
+  NameTable node_names_, parameter_names_;
+  std::span<Declared> declared_;
+  std::size_t node_count_ = 0;
+  Draft* current_ = nullptr;
+};
+
+}  // namespace lissom

@@ -1,0 +1,187 @@
+// What the names in a node stand for, and what a node may ask for.
+#include <cstring>
+
+#include "base/hash.hpp"
+#include "base/try.hpp"
+#include "graph/compile/compiler.hpp"
+#include "pose/tasks.hpp"
+
+namespace lissom {
+
+Result<CompactIndex> Compiler::find_bone(std::string_view name) noexcept {
+  LISSOM_LET(bone, skeleton().find(name));
+  return skeleton().compact(bone);
+}
+
+Result<ClipRef> Compiler::find_clip(std::string_view name) noexcept {
+  for (const ClipSet& set : program_.clip_sets) {
+    const std::uint32_t index = set.data().names.find(name);
+    if (index == NameTable::absent) continue;
+    const ClipRef clip = &set.data().entries[index];
+    if (current_ != nullptr) ++current_->clips;
+    program_.clips.push(program_.arena, clip);
+    return clip;
+  }
+  Suggestion suggestion(name);
+  for (const ClipSet& set : program_.clip_sets) {
+    for (const std::string_view known : set.data().names.names()) suggestion.consider(known);
+  }
+  return suggestion.not_found("clip");
+}
+
+void Compiler::set_main_input(NodeId input, int max_lod) noexcept {
+  current_->node.input = input;
+  current_->node.max_lod = static_cast<std::uint8_t>(max_lod);
+}
+
+Result<ParameterSlot> Compiler::add_parameter(const ProgramParameter& parameter) noexcept {
+  const auto slot = static_cast<std::uint16_t>(program_.value_count);
+  program_.value_count += parameter.info.type == ParameterType::vector ? 3 : 1;
+  if (program_.value_count > max_values)
+    return Error(ErrorCode::over_limit, "parameters are limited to ", max_values, " numbers");
+  // Curves get a name that no parameter can have, to keep the two lists in step.
+  const std::string_view key =
+      parameter.is_curve ? std::string_view(parameter.info.name.data(), parameter.info.name.size() + 1)
+                         : parameter.info.name;
+  if (parameter_names_.add(context_.scratch, key) == program_.parameters.size()) {
+    program_.parameters.push(program_.arena, parameter);
+    if (program_.arena.failed()) return out_of_memory();
+    program_.parameters.items().back().slot = slot;
+  }
+  return ParameterSlot{slot, parameter.info.type};
+}
+
+const ParameterInfo* Compiler::borrow_parameter(std::string_view name, Suggestion* suggestion) noexcept {
+  for (const Compiler* file = this; file != nullptr; file = file->above_) {
+    for (const ProgramParameter& parameter : file->program_.parameters.items()) {
+      if (parameter.is_curve) continue;
+      if (parameter.info.name == name) return &parameter.info;
+      if (suggestion != nullptr) suggestion->consider(parameter.info.name);
+    }
+  }
+  if (compilation_.options.host == nullptr) return nullptr;
+  for (const ParameterInfo& parameter : compilation_.options.host->parameters()) {
+    if (parameter.name == name) return &parameter;
+    if (suggestion != nullptr) suggestion->consider(parameter.name);
+  }
+  return nullptr;
+}
+
+Result<ParameterSlot> Compiler::use_parameter(std::string_view name) noexcept {
+  if (const std::uint32_t index = parameter_names_.find(name); index < program_.parameters.size()) {
+    ProgramParameter& parameter = program_.parameters.items()[index];
+    parameter.used = true;
+    return ParameterSlot{parameter.slot, parameter.info.type};
+  }
+  if (const ParameterInfo* info = borrow_parameter(name, nullptr)) {
+    return add_parameter({.info = {program_.arena.copy(name), info->type, info->initial}, .used = true});
+  }
+  Suggestion suggestion(name);
+  borrow_parameter(name, &suggestion);
+  return suggestion.not_found("parameter");
+}
+
+Result<ParameterSlot> Compiler::use_curve(std::string_view name) noexcept {
+  for (const ProgramParameter& parameter : program_.parameters.items()) {
+    if (parameter.is_curve && parameter.info.name == name) return ParameterSlot{parameter.slot};
+  }
+  // A node that is yet to be read may set the curve, so the name is checked once the graph is whole.
+  return add_parameter(
+      {.info = {program_.arena.copy(name)}, .is_curve = true, .used = true, .line = current_->json.line()});
+}
+
+Result<Expression> Compiler::compile(std::string_view formula, bool has_state_clock) noexcept {
+  if (current_ == nullptr) return Resolver::compile(formula, has_state_clock);
+  // A parameter whose name is no plain word can still stand alone.
+  if (parameter_names_.find(formula) != NameTable::absent) {
+    LISSOM_LET(parameter, use_parameter(formula));
+    Expression lone;
+    lone.slot = parameter.slot;
+    if (parameter.type != ParameterType::vector) return lone;
+  }
+  return compile_formula(formula, has_state_clock, *this, program_.arena);
+}
+
+Result<VectorExpression> Compiler::find_vector(std::string_view name) noexcept {
+  LISSOM_LET(parameter, use_parameter(name));
+  if (parameter.type != ParameterType::vector)
+    return Error(ErrorCode::bad_input, "parameter ", Quoted{name}, " is not a vector");
+  VectorExpression vector;
+  vector.x.slot = parameter.slot;
+  vector.y.slot = parameter.slot + 1;
+  vector.z.slot = parameter.slot + 2;
+  return vector;
+}
+
+CompactIndex Compiler::motion_bone() const noexcept {
+  for (const ClipSet& set : program_.clip_sets) {
+    if (const BoneIndex bone = set.data().source.motion_bone) return skeleton().compact(bone);
+  }
+  return CompactIndex(0);
+}
+
+SyncGroupId Compiler::sync_group(std::string_view name) noexcept {
+  const char made_up[] = {0, static_cast<char>(program_.sync_groups.size() >> 8),
+                          static_cast<char>(program_.sync_groups.size())};
+  const std::uint32_t index = program_.sync_groups.add(
+      program_.arena, name.empty() ? program_.arena.copy(std::string_view(made_up, 3)) : name);
+  return index == NameTable::absent ? SyncGroupId() : SyncGroupId(index);
+}
+
+CurveId Compiler::curve(std::string_view name) noexcept {
+  if (program_.curves.find(name) == NameTable::absent)
+    program_.curves.add(program_.arena, program_.arena.copy(name));
+  return {hash_text(name)};
+}
+
+const BoneMask* Compiler::mask(std::span<const float> weights) noexcept {
+  const auto padded = program_.arena.array<float>(round_up(skeleton().bone_count(), 16), cache_line);
+  auto* mask = program_.arena.make<BoneMask>();
+  if (padded.empty() || mask == nullptr) return nullptr;
+  mask->weights = padded.data();
+  for (std::size_t i = 0; i < weights.size() && i < skeleton().bone_count(); ++i) {
+    if (!(weights[i] > 1e-6F)) continue;
+    padded[i] = math::min(weights[i], 1.0F);
+    if (mask->end_group == 0) mask->first_group = static_cast<std::uint16_t>(i / BoneGroup::width);
+    mask->end_group = static_cast<std::uint16_t>(i / BoneGroup::width + 1);
+  }
+  return mask;
+}
+
+std::uint16_t Compiler::add_link(std::string_view path, std::span<const NamedInput> inputs) noexcept {
+  const ProgramHandle linked = compile_linked(path, current_->json["graph"]);
+  for (const NamedInput& input : inputs) {
+    if (!linked) break;
+    Suggestion suggestion(input.name);
+    bool taken = false;
+    for (const std::string_view name : linked.data().inputs.items()) {
+      suggestion.consider(name);
+      taken |= name == input.name;
+    }
+    // Another graph that is swapped in later may want it.
+    if (!taken) warn("inputs", suggestion.not_found("input").in(path));
+  }
+  program_.links.push(program_.arena, {current_->node.id, linked, inputs});
+  return static_cast<std::uint16_t>(program_.links.size() - 1);
+}
+
+std::uint16_t Compiler::add_slot(const ProgramSlot& slot) noexcept {
+  program_.slots.push(program_.arena, slot);
+  return static_cast<std::uint16_t>(program_.slots.size() - 1);
+}
+
+std::uint16_t Compiler::add_input(std::string_view name) noexcept {
+  program_.inputs.push(program_.arena, name);
+  return static_cast<std::uint16_t>(program_.inputs.size() - 1);
+}
+
+bool Compiler::has_inertial_montage(std::string_view slot) const noexcept {
+  for (const Montage& montage : program_.declarations.montages) {
+    for (const MontageTrack& track : montage.tracks) {
+      if (montage.blend == BlendKind::inertial && track.slot == slot) return true;
+    }
+  }
+  return above_ != nullptr && above_->has_inertial_montage(slot);
+}
+
+}  // namespace lissom

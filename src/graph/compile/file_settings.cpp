@@ -1,0 +1,199 @@
+#include "graph/compile/file_settings.hpp"
+
+#include "base/hash.hpp"
+
+namespace lissom {
+namespace {
+
+constexpr std::size_t max_events = 1024;
+constexpr Range tolerances{1e-7F, 1};
+
+void describe_file(Fields& fields, const Field& field, AnimationFile& file, bool is_model) {
+  if (fields.is(field, Shape::text)) fields.text(field, file.file);
+  if (!fields.is(field, Shape::object)) return;
+  fields.object(field, [&] {
+    fields.text(required("file", "Its path."), file.file);
+    fields.number({"unit", "Metres to the file's unit, where it has none or the wrong one."}, file.unit,
+                  positive);
+    fields.choice({"up", "Its up axis, where it has none or the wrong one."}, file.up, {"guess", "y", "z"});
+    if (is_model) return;
+    fields.text({"name", "A name for its one clip."}, file.name);
+    fields.text({"prefix", "Goes before the names of its clips."}, file.prefix);
+  });
+}
+
+void describe_motion(Fields& fields, const Field& field, MotionSettings& motion) {
+  if (fields.is(field, Shape::flag)) fields.flag(field, motion.on);
+  if (!fields.is(field, Shape::object)) return;
+  motion.on = fields.object(field, [&] {
+    fields.flag({"turn", "Takes the twist about Y as well as the travel."}, motion.turn);
+    fields.flag({"vertical", "Takes the rise and fall too."}, motion.vertical);
+  });
+}
+
+void describe_clip(Fields& fields, ClipSettings& clip) {
+  describe_events(fields, clip.events);
+  const Field markers{"markers",
+                      R"(For sync groups: names with their times, or "auto" to find the footfalls.)"};
+  int only_choice = 0;
+  if (fields.is(markers, Shape::text)) clip.auto_markers = fields.choice(markers, only_choice, {"auto"});
+  if (fields.is(markers, Shape::object)) {
+    fields.map(markers, clip.markers, [&](std::string_view name, MarkerTimes& marker) {
+      marker.name = name;
+      fields.list(this_item, marker.times,
+                  [&](float& time) { fields.number(this_item, time, not_negative); });
+    });
+  }
+  describe_motion(fields, {"root_motion", "Hands the motion bone's travel to the caller."}, clip.root_motion);
+  describe_motion(fields, {"in_place", "Throws the motion bone's travel away."}, clip.in_place);
+  if (fields.reading() && clip.root_motion.on && clip.in_place.on) {
+    fields.error("in_place",
+                 Error(ErrorCode::bad_input, R"(a clip has "root_motion" or is "in_place", not both)"));
+  }
+  fields.text({"from", "Makes this clip as a copy of another, to rename it or cut a range out of it."},
+              clip.from);
+  if (fields.numbers({"range", "Keeps only what is between these two times."}, clip.range, not_negative) &&
+      clip.range[1] < clip.range[0]) {
+    fields.error("range", Error(ErrorCode::bad_input, "the range ends before it starts"));
+  }
+  const Field close{"close_loop",
+                    "Makes the last pose the first, over the whole clip or over that many last seconds."};
+  if (fields.is(close, Shape::flag)) fields.flag(close, clip.close_loop);
+  if (fields.is(close, Shape::number))
+    clip.close_loop = fields.number(close, clip.close_loop_seconds, positive);
+  fields.number({"tolerance", "This clip's compression error, in metres."}, clip.tolerance, tolerances);
+}
+
+void describe_parameter(Fields& fields, ParameterInfo& parameter) {
+  bool flag = false;
+  int only_choice = 0;
+  if (fields.is(this_item, Shape::number)) fields.number(this_item, parameter.initial.x);
+  if (fields.is(this_item, Shape::flag) && fields.flag(this_item, flag))
+    parameter = {parameter.name, ParameterType::flag, {flag ? 1.0F : 0.0F}};
+  if (fields.is(this_item, Shape::text) && fields.choice(this_item, only_choice, {"trigger"}))
+    parameter.type = ParameterType::trigger;
+  if (fields.is(this_item, Shape::list) && fields.vector(this_item, parameter.initial))
+    parameter.type = ParameterType::vector;
+}
+
+void describe_socket(Fields& fields, Socket& socket) {
+  float rotation[4] = {0, 0, 0, 1};
+  fields.bone(required("bone", "What it rides on."), socket.bone);
+  fields.vector({"position", "Metres along the bone's axes."}, socket.offset.translation);
+  fields.numbers({"rotation", "A quaternion, from the bone's axes."}, rotation);
+  socket.offset.rotation = normalized(Quat{rotation[0], rotation[1], rotation[2], rotation[3]});
+}
+
+}  // namespace
+
+bool describe_texts(Fields& fields, const Field& field, std::span<std::string_view>& texts) noexcept {
+  return fields.list(field, texts, [&](std::string_view& text) { fields.text(this_item, text); });
+}
+
+void describe_sources(Fields& fields, SourceSettings& settings) noexcept {
+  int format = graph_format;
+  std::string_view schema;
+  fields.text({"$schema", "For editors; see `lissom schema`."}, schema);
+  if (fields.integer(required("format", "The version of this file format."), format, {1, largest_value}) &&
+      format != graph_format) {
+    fields.error("format", Error(ErrorCode::unsupported, "format ", format,
+                                 " is newer than this lissom, which reads format ", graph_format));
+  }
+  describe_file(fields, {"model", "The file with the skeleton. A linked or post-process graph needs none."},
+                settings.model, true);
+  fields.list({"animations", "More files with clips."}, settings.animations,
+              [&](AnimationFile& file) { describe_file(fields, this_item, file, false); });
+  describe_texts(fields,
+                 {"clip_sets", "Packs of clips to borrow from, which stay out of this graph's own pack."},
+                 settings.clip_sets);
+  settings.has_only_clips =
+      describe_texts(fields, {"only_clips", "Keeps just these of the files' clips, and those under `clips`."},
+                     settings.only_clips);
+  fields.list({"lods", "For each level from 1 on, the bones whose subtrees it drops."}, settings.lods,
+              [&](std::span<std::string_view>& bones) { describe_texts(fields, this_item, bones); });
+  fields.text({"motion_bone", "Where root motion is taken from; by default the topmost bone that travels."},
+              settings.motion_bone);
+  fields.text({"post_process", "A graph that runs on this one's pose."}, settings.post_process);
+  fields.number({"tolerance", "The compression error, in metres; by default 0.1 mm."}, settings.tolerance,
+                tolerances);
+  int compression = 0;
+  if (fields.choice({"compression", "What the clips are stored for."}, compression, {"fastest", "smallest"}))
+    settings.compression = compression;
+}
+
+void describe_events(Fields& fields, std::span<EventDefinition>& events) noexcept {
+  fields.list({"events", "Named moments and spans."}, events, [&](EventDefinition& event) {
+    if (fields.text(required("name", "What the host is told."), event.name) && event.name.starts_with('@')) {
+      fields.error("name", Error(ErrorCode::bad_input, "names that start with @ are the runtime's own"));
+    }
+    fields.number(required("at", "Seconds."), event.at, not_negative);
+    float until = 0;
+    if (fields.number({"until", "Makes it a span, which begins and ends."}, until, not_negative))
+      event.until = until;
+    if (event.is_span() && event.until < event.at)
+      fields.error("until", Error(ErrorCode::bad_input, "the span ends before it begins"));
+    fields.number({"min_weight", "It fires only with at least this weight."}, event.min_weight, zero_to_one);
+  });
+  if (events.size() <= max_events) return;
+  fields.error("events", Error(ErrorCode::over_limit, events.size(), " events; the limit is ", max_events));
+  events = {};
+}
+
+void describe_clips(Fields& fields, std::span<ClipSettings>& clips) noexcept {
+  fields.map(clips_field, clips, [&](std::string_view name, ClipSettings& clip) {
+    clip.name = name;
+    describe_clip(fields, clip);
+  });
+}
+
+void describe_declarations(Fields& fields, Declarations& declarations) noexcept {
+  fields.map({"parameters",
+              R"(Names with their first values: a number, true or false, three numbers, or "trigger".)"},
+             declarations.parameters, [&](std::string_view name, ParameterInfo& parameter) {
+               parameter.name = name;
+               describe_parameter(fields, parameter);
+             });
+  fields.map({"curves", "Curves beyond those of the clips, with their values where a pose lacks them."},
+             declarations.curves, [&](std::string_view name, CurveRest& curve) {
+               curve.name = name;
+               fields.number(this_item, curve.value);
+             });
+  fields.map({"montages", "Actions that code starts, by name."}, declarations.montages,
+             [&](std::string_view name, Montage& montage) {
+               montage.name = name;
+               describe_montage(fields, montage);
+             });
+  fields.map({"slot_groups", "Slots that play one montage at a time between them."}, declarations.slot_groups,
+             [&](std::string_view name, SlotGroup& group) {
+               group.name = name;
+               describe_texts(fields, this_item, group.slots);
+             });
+  fields.map({"sockets", "Places on bones to attach things to."}, declarations.sockets,
+             [&](std::string_view name, Socket& socket) {
+               socket.name = name;
+               describe_socket(fields, socket);
+             });
+  fields.number({"event_threshold", "Clips with less weight than this fire no events."},
+                declarations.event_threshold, zero_to_one);
+}
+
+const EventDefinition* settle_events(std::span<EventDefinition> events, float duration) noexcept {
+  // A duration typed to three decimals still means the end.
+  constexpr float slack = 1e-3F;
+  for (std::size_t i = 1; i < events.size(); ++i) {
+    for (std::size_t j = i; j > 0 && events[j].at < events[j - 1].at; --j)
+      std::swap(events[j], events[j - 1]);
+  }
+  for (std::size_t i = 0; i < events.size(); ++i) {
+    EventDefinition& event = events[i];
+    if (event.at > duration + slack) return &event;
+    event.at = math::min(event.at, duration);
+    event.until = math::min(event.until, duration);
+    std::uint64_t namesakes = 0;
+    for (const EventDefinition& earlier : events.first(i)) namesakes += earlier.name == event.name ? 1 : 0;
+    event.key = static_cast<std::uint32_t>(hash_text(event.name, namesakes)) | 1;
+  }
+  return nullptr;
+}
+
+}  // namespace lissom

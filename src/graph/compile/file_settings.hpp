@@ -1,0 +1,91 @@
+#pragma once
+// The keys of a graph file other than its nodes. The runtime reads all of them, so that an unknown key is an
+// error in a pack too; those about source files mean something only to the authoring library.
+#include "graph/clip_entry.hpp"
+
+namespace lissom {
+
+struct AnimationFile {
+  std::string_view file;
+  std::string_view name, prefix;
+  float unit = 0;
+  int up = 0;  ///< As UpAxis.
+};
+
+/// Where the skeleton and the clips come from.
+struct SourceSettings {
+  AnimationFile model;
+  std::span<AnimationFile> animations;
+  std::span<std::string_view> clip_sets, only_clips;
+  bool has_only_clips = false;
+  std::span<std::span<std::string_view>> lods;
+  std::string_view motion_bone, post_process;
+  float tolerance = 0;
+  int compression = -1;  ///< As Compression, if it is given.
+};
+
+struct MarkerTimes {
+  std::string_view name;
+  std::span<float> times;
+};
+
+struct MotionSettings {
+  bool on = false, turn = true, vertical = false;
+};
+
+struct ClipSettings {
+  std::string_view name;
+  std::span<EventDefinition> events;
+  std::span<MarkerTimes> markers;
+  bool auto_markers = false;
+
+  std::string_view from;
+  float range[2] = {0, -1};
+  MotionSettings root_motion, in_place{.turn = false};
+  bool close_loop = false;
+  float close_loop_seconds = 0, tolerance = 0;
+
+  bool changes_keys() const noexcept {
+    return !from.empty() || range[1] >= 0 || root_motion.on || in_place.on || close_loop || tolerance > 0;
+  }
+};
+
+struct SlotGroup {
+  std::string_view name;
+  std::span<std::string_view> slots;
+};
+
+struct Socket {
+  std::string_view name;
+  CompactIndex bone;
+  Transform offset;
+};
+
+/// What a graph declares for its nodes and its host to use.
+struct Declarations {
+  std::span<ParameterInfo> parameters;
+  std::span<CurveRest> curves;
+  std::span<Montage> montages;
+  std::span<SlotGroup> slot_groups;
+  std::span<Socket> sockets;
+  float event_threshold = 0;
+};
+
+inline constexpr int graph_format = 1;
+
+void describe_sources(Fields& fields, SourceSettings& settings) noexcept;
+void describe_clips(Fields& fields, std::span<ClipSettings>& clips) noexcept;
+void describe_declarations(Fields& fields, Declarations& declarations) noexcept;
+void describe_montage(Fields& fields, Montage& montage) noexcept;
+void describe_events(Fields& fields, std::span<EventDefinition>& events) noexcept;
+bool describe_texts(Fields& fields, const Field& field, std::span<std::string_view>& texts) noexcept;
+
+inline constexpr Field clips_field{"clips", "Settings for clips, by name."};
+inline constexpr Field nodes_field = required("nodes", "The nodes, by name.");
+inline constexpr Field output_field = required("output", "The node whose pose is the graph's.");
+
+/// Sorts events by time, gives spans their keys and fits them to `duration`. Returns one that is past it, if
+/// any.
+const EventDefinition* settle_events(std::span<EventDefinition> events, float duration) noexcept;
+
+}  // namespace lissom

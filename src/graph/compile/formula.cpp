@@ -1,0 +1,237 @@
+#include "graph/compile/formula.hpp"
+
+#include "base/names.hpp"
+#include "graph/instruction.hpp"
+
+namespace lissom {
+namespace {
+
+using Op = Instruction;
+
+struct Operator {
+  std::string_view spelling;
+  Op::Operation operation;
+  int precedence = 0;
+};
+
+constexpr int not_precedence = 3, sign_precedence = 7;
+constexpr Operator binary_operators[] = {
+    {"or", Op::logical_or, 1},  {"||", Op::logical_or, 1}, {"and", Op::logical_and, 2},
+    {"&&", Op::logical_and, 2}, {"<=", Op::less_equal, 4}, {">=", Op::greater_equal, 4},
+    {"==", Op::equal, 4},       {"!=", Op::not_equal, 4},  {"<", Op::less, 4},
+    {">", Op::greater, 4},      {"+", Op::add, 5},         {"-", Op::subtract, 5},
+    {"*", Op::multiply, 6},     {"/", Op::divide, 6}};
+constexpr Operator functions[] = {{"min", Op::min}, {"max", Op::max},   {"clamp", Op::clamp},
+                                  {"abs", Op::abs}, {"sqrt", Op::sqrt}, {"sin", Op::sin},
+                                  {"cos", Op::cos}, {"lerp", Op::lerp}, {"if", Op::choose}};
+
+bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+bool is_word_letter(char letter) {
+  return is_digit(letter) || letter == '_' || ((letter | 32) >= 'a' && (letter | 32) <= 'z') ||
+         (letter & 0x80) != 0;
+}
+
+/// Precedence climbing. After the first error it sees only the end of the text, and so unwinds.
+class Parser {
+ public:
+  Parser(std::string_view text, bool has_state_clock, Vocabulary& vocabulary, Arena& arena)
+      : text_(text), has_state_clock_(has_state_clock), vocabulary_(vocabulary), arena_(arena) {}
+
+  Result<Expression> parse() {
+    expression(0);
+    if (peek() != '\0' || at_ < text_.size()) unexpected("an operator");
+    code_.push(arena_, {});
+    if (arena_.failed()) return out_of_memory();
+    if (error_.code() != ErrorCode::none) return error_.in("in ", Quoted{text_});
+    const Instruction& first = code_.items()[0];
+    Expression result(code_.size() == 2 ? first.value : 0);
+    if (code_.size() == 2 && first.operation == Op::parameter) {
+      result.slot = first.slot;
+    } else if (code_.size() > 2 || first.operation != Op::constant) {
+      result.code = &first;
+    }
+    return result;
+  }
+
+ private:
+  char here() const { return at_ < text_.size() ? text_[at_] : '\0'; }
+  char peek() {
+    while (here() == ' ' || here() == '\t' || here() == '\n' || here() == '\r') ++at_;
+    return here();
+  }
+  std::string_view rest() const { return {text_.data() + at_, text_.size() - at_}; }
+
+  bool accept(std::string_view token) {
+    peek();
+    if (!rest().starts_with(token)) return false;
+    if (is_word_letter(token[0]) && rest().size() > token.size() && is_word_letter(rest()[token.size()]))
+      return false;
+    at_ += token.size();
+    return true;
+  }
+  void expect(std::string_view token) {
+    if (!accept(token)) unexpected(Quoted{token});
+  }
+  template <class Wanted>
+  void unexpected(const Wanted& wanted) {
+    Error cause(ErrorCode::bad_input, "expected ", wanted);
+    fail(rest().empty() ? cause.add(" at the end") : cause.add(" before ", Quoted{rest()}));
+  }
+  void fail(const Error& cause) {
+    if (error_.code() == ErrorCode::none) error_ = cause;
+    at_ = text_.size();
+  }
+
+  void emit(Instruction instruction) {
+    stack_ += 1 - Op::operand_count(instruction.operation);
+    if (stack_ > Op::max_stack) too_deep();
+    code_.push(arena_, instruction);
+  }
+  void too_deep() { fail(Error(ErrorCode::over_limit, "nested more than ", Op::max_stack, " deep")); }
+
+  void expression(int least_precedence) {
+    if (++depth_ > 2 * Op::max_stack) too_deep();
+    operand();
+    for (bool more = true; more;) {
+      more = false;
+      for (const Operator& binary : binary_operators) {
+        if (more || binary.precedence < least_precedence || !accept(binary.spelling)) continue;
+        expression(binary.precedence + 1);
+        emit({binary.operation});
+        more = true;
+      }
+    }
+    --depth_;
+  }
+
+  void operand() {
+    if (accept("not") || accept("!")) {
+      expression(text_[at_ - 1] == '!' ? sign_precedence : not_precedence);
+      emit({Op::logical_not});
+    } else if (accept("-")) {
+      expression(sign_precedence);
+      emit({Op::negate});
+    } else if (accept("+")) {
+      expression(sign_precedence);
+    } else if (accept("(")) {
+      expression(0);
+      expect(")");
+    } else if (is_digit(peek()) || peek() == '.') {
+      number();
+    } else if (is_word_letter(peek())) {
+      const std::string_view name = word();
+      accept("(") ? call(name) : variable(name);
+    } else {
+      unexpected("a number or a name");
+    }
+  }
+
+  std::string_view word() {
+    const std::size_t start = at_;
+    while (is_word_letter(here())) ++at_;
+    return {text_.data() + start, at_ - start};
+  }
+
+  /// Adds the digits to `value`, and says how many there were.
+  int digits(double& value) {
+    int count = 0;
+    for (; is_digit(here()) && count < 100; ++at_, ++count) value = value * 10 + (here() - '0');
+    return count;
+  }
+
+  void number() {
+    double value = 0, exponent = 0, power = 1;
+    const int whole = digits(value);
+    const int fraction = here() == '.' ? (++at_, digits(value)) : 0;
+    if (whole + fraction == 0) return unexpected("a digit");
+    if (here() == 'e' || here() == 'E') {
+      ++at_;
+      const bool negative = !accept("+") && accept("-");
+      if (digits(exponent) == 0) return unexpected("a digit");
+      exponent = math::min(exponent, 100.0) * (negative ? -1 : 1);
+    }
+    exponent -= fraction;
+    for (int i = 0; i < std::fabs(exponent); ++i) power *= 10;
+    value = exponent < 0 ? value / power : value * power;
+    emit({Op::constant, 0, static_cast<float>(math::min<double>(value, largest_value))});
+  }
+
+  void load(const Result<ParameterSlot>& found, int component = 0) {
+    if (!found) return fail(found.error());
+    emit({Op::parameter, static_cast<std::uint16_t>(found->slot + component)});
+  }
+
+  void variable(std::string_view name) {
+    if (name == "true" || name == "false") return emit({Op::constant, 0, name == "true" ? 1.0F : 0.0F});
+    const std::string_view member = here() == '.' ? (++at_, word()) : "";
+    if (name == "state" && !member.empty()) {
+      if (!has_state_clock_)
+        return fail(Error(ErrorCode::bad_input, "only a transition's condition has a state"));
+      if (member == "time" || member == "remaining")
+        return emit({member == "time" ? Op::state_time : Op::state_remaining});
+      Suggestion suggestion(member);
+      suggestion.consider("time");
+      suggestion.consider("remaining");
+      return fail(suggestion.not_found("state property"));
+    }
+    const Result<ParameterSlot> found = vocabulary_.use_parameter(name);
+    const bool is_component = member == "x" || member == "y" || member == "z";
+    if (found && found->type == ParameterType::vector && !is_component) {
+      return fail(Error(ErrorCode::bad_input, Quoted{name}, " is a vector; take its .x, .y or .z"));
+    }
+    if (found && found->type != ParameterType::vector && !member.empty()) {
+      return fail(Error(ErrorCode::bad_input, Quoted{name}, " is not a vector"));
+    }
+    load(found, is_component ? member[0] - 'x' : 0);
+  }
+
+  void curve() {
+    const char quote = peek();
+    const std::size_t end =
+        quote == '\'' || quote == '"' ? text_.find(quote, at_ + 1) : std::string_view::npos;
+    if (end == std::string_view::npos) return unexpected("a curve's name in quotes");
+    const std::string_view name(text_.data() + at_ + 1, end - at_ - 1);
+    at_ = end + 1;
+    load(vocabulary_.use_curve(name));
+    expect(")");
+  }
+
+  void call(std::string_view name) {
+    if (name == "curve") return curve();
+    Suggestion suggestion(name);
+    suggestion.consider("curve");
+    for (const Operator& function : functions) {
+      suggestion.consider(function.spelling);
+      if (function.spelling != name) continue;
+      for (int i = 0; i < Op::operand_count(function.operation); ++i) {
+        if (i > 0) expect(",");
+        expression(0);
+      }
+      emit({function.operation});
+      while ((function.operation == Op::min || function.operation == Op::max) && accept(",")) {
+        expression(0);
+        emit({function.operation});
+      }
+      return expect(")");
+    }
+    fail(suggestion.not_found("function"));
+  }
+
+  std::string_view text_;
+  bool has_state_clock_;
+  Vocabulary& vocabulary_;
+  Arena& arena_;
+  ArenaList<Instruction> code_;
+  Error error_;
+  std::size_t at_ = 0;
+  int depth_ = 0, stack_ = 0;
+};
+
+}  // namespace
+
+Result<Expression> compile_formula(std::string_view formula, bool has_state_clock, Vocabulary& vocabulary,
+                                   Arena& arena) noexcept {
+  return Parser(formula, has_state_clock, vocabulary, arena).parse();
+}
+
+}  // namespace lissom

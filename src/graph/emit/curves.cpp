@@ -1,0 +1,130 @@
+#include "graph/emit/curves.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "clip/clip_data.hpp"
+
+namespace lissom {
+namespace {
+
+constexpr float absent = std::numeric_limits<float>::quiet_NaN();
+
+bool has(float value) { return !std::isnan(value); }
+float bounded(float value) { return math::clamp(value, -1e18F, 1e18F); }
+
+/// One curve across the inputs of a task.
+struct Column {
+  std::span<const TaskInput> inputs;
+  float* const* results;
+  std::size_t curve;
+  float rest;
+
+  float raw(std::size_t input) const { return results[inputs[input].task][curve]; }
+  float value(std::size_t input) const { return has(raw(input)) ? raw(input) : rest; }
+  bool any() const {
+    return std::any_of(inputs.begin(), inputs.end(),
+                       [&](const TaskInput& input) { return has(results[input.task][curve]); });
+  }
+};
+
+float weighted_sum(const Column& column, bool normalized) {
+  float sum = 0, total = 0;
+  for (std::size_t i = 0; i < column.inputs.size(); ++i) {
+    // A pose that lacks the curve adds nothing to a plain sum, and its rest value to a mean.
+    if (normalized || has(column.raw(i))) sum += column.inputs[i].weight * column.value(i);
+    total += column.inputs[i].weight;
+  }
+  return bounded(normalized ? sum / total : sum);
+}
+
+float layered(const Column& column, CurveMode mode) {
+  const std::size_t last = column.inputs.size() - 1;
+  if (mode == CurveMode::weighted || mode == CurveMode::normalized)
+    return weighted_sum(column, mode == CurveMode::normalized);
+  if (mode == CurveMode::fade)
+    return math::lerp(column.value(0), column.value(last), column.inputs[last].weight);
+  float result = column.raw(0);
+  for (std::size_t i = 1; i <= last && mode != CurveMode::base_only; ++i) {
+    const float value = column.raw(i);
+    const bool wins = !has(result) || mode == CurveMode::override ||
+                      (mode == CurveMode::max && value > result) ||
+                      (mode == CurveMode::min && value < result);
+    if (has(value) && wins) result = value;
+  }
+  return result;
+}
+
+float combined(const Column& column, const Task& task) {
+  if (!column.any()) return absent;
+  switch (task.kind) {
+    case TaskKind::blend: return weighted_sum(column, true);
+    case TaskKind::layer: return layered(column, static_cast<CurveMode>(task.curve_mode));
+    case TaskKind::difference: return bounded(column.value(0) - column.value(1));
+    case TaskKind::add:
+      return bounded(column.value(0) + (has(column.raw(1)) ? column.raw(1) * column.inputs[1].weight : 0));
+    default: return column.raw(0);
+  }
+}
+
+}  // namespace
+
+CurveMixer::CurveMixer(Arena& arena, const Demands& demands, std::size_t curves) noexcept
+    : stride_(curves),
+      rows_(arena.array<float>((demands.poses + 1) * curves)),
+      free_(arena.array<float*>(demands.poses + 1)),
+      results_(arena.array<float*>(demands.tasks)),
+      readers_(arena.array<std::uint16_t>(demands.tasks)) {}
+
+void CurveMixer::run(const GraphData& graph, const Task& task, float* out) const noexcept {
+  const std::size_t count = graph.curve_rests.size();
+  if (task.input_count == 0) std::fill_n(out, count, absent);
+  for (std::size_t i = 0; task.input_count > 0 && i < count; ++i) {
+    out[i] = combined({{task.inputs, task.input_count}, results_.data(), i, graph.curve_rests[i]}, task);
+  }
+  for (std::size_t i = 0; task.kind == TaskKind::clip && i < task.clip->curve_count(); ++i) {
+    if (const CurveIndex curve = graph.find_curve(task.clip->curve_hash(i)))
+      out[curve.value] = bounded(task.clip->sample_curve(i, task.time));
+  }
+  if (task.kind == TaskKind::custom && task.custom->change_curves != nullptr) {
+    CurveValues values{graph, out};
+    task.custom->change_curves(*task.custom, values);
+  }
+}
+
+std::span<const float> CurveMixer::mix(const GraphData& graph, std::span<const Task> tasks) noexcept {
+  float* fresh = rows_.data();
+  std::size_t free = 0;
+  for (std::size_t i = 0; i < tasks.size(); ++i) {
+    const Task& task = tasks[i];
+    results_[i] = free > 0 ? free_[--free] : std::exchange(fresh, fresh + stride_);
+    readers_[i] = task.readers;
+    run(graph, task, results_[i]);
+    for (const TaskInput& input : std::span(task.inputs, task.input_count)) {
+      if (--readers_[input.task] == 0) free_[free++] = results_[input.task];
+    }
+  }
+  const std::span<float> curves(results_[tasks.size() - 1], graph.curve_rests.size());
+  for (std::size_t i = 0; i < curves.size(); ++i)
+    curves[i] = has(curves[i]) ? curves[i] : graph.curve_rests[i];
+  return curves;
+}
+
+float CurvePass::curve(CurveId id) const noexcept {
+  const CurveIndex index = curves_->graph.find_curve(id.key);
+  if (!index) return 0;
+  return has(curves_->values[index.value]) ? curves_->values[index.value]
+                                           : curves_->graph.curve_rests[index.value];
+}
+
+void CurvePass::set_curve(CurveId id, float value) noexcept {
+  if (const CurveIndex index = curves_->graph.find_curve(id.key))
+    curves_->values[index.value] = has(value) ? bounded(value) : absent;
+}
+
+void CurvePass::swap_curves(CurveId a, CurveId b) noexcept {
+  const CurveIndex one = curves_->graph.find_curve(a.key), other = curves_->graph.find_curve(b.key);
+  if (one && other) std::swap(curves_->values[one.value], curves_->values[other.value]);
+}
+
+}  // namespace lissom

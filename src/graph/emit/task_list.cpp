@@ -1,0 +1,214 @@
+#include "graph/emit/task_list.hpp"
+
+#include <algorithm>
+
+#include "clip/clip_data.hpp"
+#include "pose/executor.hpp"
+
+namespace lissom {
+namespace {
+
+const NodeCall& call_of(const CustomTask& task) { return *static_cast<const NodeCall*>(task.arguments); }
+
+void evaluate_nodes(std::span<const CustomCall> calls, std::span<std::byte> scratch) {
+  alignas(PosePass) std::byte room[batch_size * sizeof(PosePass)];
+  auto* passes = reinterpret_cast<PosePass*>(room);
+  for (std::size_t i = 0; i < calls.size(); ++i) {
+    const NodeCall& call = call_of(*calls[i].task);
+    new (passes + i) PosePass(pass_at(*call.tick, *call.instance, *call.node), calls[i].pose, calls[i].other);
+  }
+  call_of(*calls[0].task).node->type->evaluate({passes, calls.size()}, scratch);
+}
+
+void change_curves(const CustomTask& task, CurveValues& curves) {
+  const NodeCall& call = call_of(task);
+  CurvePass pass(pass_at(*call.tick, *call.instance, *call.node), curves);
+  call.node->type->change_curves(pass.settings(), pass.state(), pass);
+}
+
+void put_root_motion_back(std::span<const CustomCall> calls, std::span<std::byte> /*scratch*/) {
+  const NodeCall& call = call_of(*calls[0].task);
+  const PoseView pose = calls[0].pose;
+  const Quat turn = axis_angle({0, 1, 0}, call.root.yaw);
+  for (CompactIndex bone(0); pose.has(bone); ++bone.value) {
+    if (call.tick->graph->skeleton.parent(bone)) continue;
+    pose.set_translation(bone, rotate(turn, pose.translation(bone)) + call.root.translation);
+    pose.set_rotation(bone, turn * pose.rotation(bone));
+  }
+}
+
+}  // namespace
+
+TaskList::TaskList(Arena& arena, const Demands& demands, std::size_t characters) noexcept
+    : most_tasks_(demands.tasks),
+      most_inputs_(demands.edges + 4 * demands.tasks),
+      tasks_(arena.array<Task>(characters * most_tasks_)),
+      inputs_(arena.array<TaskInput>(characters * most_inputs_)),
+      calls_(arena.array<NodeCall>(characters * most_tasks_)),
+      gathered_(arena.array<WeightedPose>(most_inputs_)),
+      shared_(arena.array<PoseId>(demands.shared_nodes)),
+      renumbered_(arena.array<TaskIndex>(most_tasks_)) {
+  clear();
+}
+
+void TaskList::clear() noexcept {
+  next_task_ = tasks_.data();
+  next_input_ = inputs_.data();
+  next_call_ = calls_.data();
+}
+
+std::span<const Task> TaskList::emit(const Tick& tick, std::size_t lod) noexcept {
+  const GraphData& graph = *tick.graph;
+  first_task_ = next_task_;
+  task_limit_ = next_task_ + most_tasks_;
+  input_limit_ = next_input_ + most_inputs_;
+  gathered_count_ = read_count_ = 0;
+  lod_ = lod;
+  std::fill_n(shared_.begin(), graph.demands.shared_nodes, PoseId());
+
+  PoseId output = main_pose_ = TaskPass(*this, tick, *graph.main).pose_of(graph.main->program->output);
+  if (const Instance* post = graph.post_process)
+    output = TaskPass(*this, tick, *post).pose_of(post->program->output);
+  if (first_task_ + output.value != &last() || read_count_ != output.value) prune(output);
+  last().readers = 1;
+  return {first_task_, next_task_};
+}
+
+/// Drops the tasks that the output does not need.
+void TaskList::prune(PoseId output) noexcept {
+  const std::span<Task> tasks(first_task_, output.value + 1);
+  for (Task& task : tasks) task.readers = 0;
+  tasks.back().readers = 1;
+  for (std::size_t i = tasks.size(); i-- > 0;) {
+    for (const TaskInput& input : std::span(tasks[i].inputs, tasks[i].readers > 0 ? tasks[i].input_count : 0))
+      ++tasks[input.task].readers;
+  }
+  next_task_ = first_task_;
+  for (std::size_t i = 0; i < tasks.size(); ++i) {
+    if (tasks[i].readers == 0) continue;
+    for (TaskInput& input : std::span(const_cast<TaskInput*>(tasks[i].inputs), tasks[i].input_count))
+      input.task = renumbered_[input.task];
+    renumbered_[i] = static_cast<TaskIndex>(next_task_ - first_task_);
+    *next_task_++ = tasks[i];
+  }
+}
+
+inline PoseId TaskList::add(const Task& task) noexcept {
+  if (next_task_ != task_limit_) *next_task_++ = task;
+  return PoseId(&last() - first_task_);
+}
+
+inline PoseId TaskList::combine(TaskKind kind, std::span<const WeightedPose> first,
+                                std::span<const WeightedPose> rest) noexcept {
+  const Task task{.kind = kind,
+                  .input_count = static_cast<std::uint16_t>(first.size() + rest.size()),
+                  .inputs = next_input_};
+  for (const std::span<const WeightedPose> part : {first, rest}) {
+    for (const WeightedPose& input : part) {
+      *next_input_++ = {input.pose.value, input.weight, input.mask};
+      read_count_ += first_task_[input.pose.value].readers++ == 0 ? 1 : 0;
+    }
+  }
+  return add(task);
+}
+
+PoseId TaskList::call(const NodeCall& call, PoseId pose, PoseId other) noexcept {
+  if (!has_room(2)) return pose;
+  const WeightedPose inputs[] = {{pose}, {other}};
+  const PoseId result = combine(TaskKind::custom, {inputs, other ? 2U : 1U});
+  NodeCall& kept = *next_call_++ = call;
+  kept.task.arguments = &kept;
+  last().custom = &kept.task;
+  return result;
+}
+
+PoseId TaskPass::pose_of(NodeId input) noexcept {
+  const CompiledNode& asked = instance().nodes[input.value];
+  PoseId* known = asked.shared_index == CompiledNode::unshared
+                      ? nullptr
+                      : &list_->shared_[instance().first_shared + asked.shared_index];
+  if (known != nullptr && *known) return *known;
+  const CompiledNode* asker = current_node();
+  visit(asked);
+  const PoseId pose = list_->lod_ > asked.max_lod ? pose_of(asked.input)
+                      : asked.emit != nullptr
+                          ? asked.emit(asked.settings, context().state_of(instance(), asked), *this)
+                          : modify(pose_of(asked.input));
+  if (asker != nullptr) visit(*asker);
+  if (known != nullptr) *known = pose;
+  return pose;
+}
+
+PoseId TaskPass::rest() noexcept { return stored(rest_pose(skeleton())); }
+
+PoseId TaskPass::stored(ConstPoseView pose) noexcept {
+  Task task;
+  task.groups = pose.groups();
+  return list_->add(task);
+}
+
+PoseId TaskPass::clip(ClipRef clip, double time) noexcept {
+  Task task{.kind = TaskKind::clip, .time = math::clamp(static_cast<float>(time), 0.0F, clip->duration)};
+  task.clip = &clip->clip.data();
+  const PoseId pose = list_->add(task);
+  if (!clip->has_root_motion || context().root_motion != RootMotionMode::off) return pose;
+  return list_->call(
+      {.task = {.run = put_root_motion_back}, .tick = &context(), .root = task.clip->sample_root(task.time)},
+      pose, {});
+}
+
+PoseId TaskPass::blend(std::span<const WeightedPose> poses) noexcept {
+  if (poses.empty()) return rest();
+  return poses.size() == 1 || !list_->has_room(poses.size()) ? poses[0].pose
+                                                             : list_->combine(TaskKind::blend, poses);
+}
+
+PoseId TaskPass::blend(NodeId a, NodeId b, float weight) noexcept {
+  if (!(weight > 0)) return pose_of(a);
+  if (weight >= 1) return pose_of(b);
+  const WeightedPose both[] = {{pose_of(a), 1 - weight}, {pose_of(b), weight}};
+  return blend(both);
+}
+
+PoseId TaskPass::layer(PoseId base, std::span<const WeightedPose> layers, Layering layering) noexcept {
+  if (layers.empty() || !list_->has_room(1 + layers.size())) return base;
+  const WeightedPose first{base, 1};
+  const PoseId pose = list_->combine(TaskKind::layer, {&first, 1}, layers);
+  Task& task = list_->last();
+  task.model_rotation = layering.model_rotation;
+  task.model_scale = layering.model_scale;
+  task.curve_mode = static_cast<std::uint8_t>(layering.curves);
+  return pose;
+}
+
+PoseId TaskPass::difference(PoseId pose, PoseId reference, bool model_rotation) noexcept {
+  if (!list_->has_room(2)) return pose;
+  const WeightedPose inputs[] = {{pose, 1}, {reference, 1}};
+  const PoseId result = list_->combine(TaskKind::difference, inputs);
+  list_->last().model_rotation = model_rotation;
+  return result;
+}
+
+PoseId TaskPass::add(PoseId base, PoseId difference, float weight, bool model_rotation) noexcept {
+  if (!list_->has_room(2)) return base;
+  const WeightedPose inputs[] = {{base, 1}, {difference, weight}};
+  const PoseId result = list_->combine(TaskKind::add, inputs);
+  list_->last().model_rotation = model_rotation;
+  return result;
+}
+
+PoseId TaskPass::modify(PoseId pose, PoseId other) noexcept {
+  const NodeType& type = *node().type;
+  const CustomTask task{type.evaluate != nullptr ? evaluate_nodes : nullptr,
+                        type.change_curves != nullptr ? change_curves : nullptr, type.batched,
+                        node().settings};
+  return list_->call({task, &context(), &instance(), &node()}, pose, other);
+}
+
+std::span<WeightedPose> TaskPass::gather(std::size_t count) noexcept {
+  const std::span<WeightedPose> room = list_->gathered_.subspan(list_->gathered_count_);
+  list_->gathered_count_ += math::min(count, room.size());
+  return room.first(math::min(count, room.size()));
+}
+
+}  // namespace lissom

@@ -1,0 +1,58 @@
+#pragma once
+// Update's last pass: turns a character's state into the tasks that make its pose.
+#include "graph/update/tick.hpp"
+#include "pose/tasks.hpp"
+
+namespace lissom {
+
+/// What a custom task is told of the node, or of the clip, that asked for it.
+struct NodeCall {
+  CustomTask task;
+  const Tick* tick;
+  const Instance* instance;
+  const CompiledNode* node;
+  RootPlacement root;
+};
+
+/// Holds the lists of a batch of characters, one after another.
+class TaskList {
+ public:
+  TaskList(Arena& arena, const Demands& demands, std::size_t characters) noexcept;
+
+  /// Makes room for the next batch.
+  void clear() noexcept;
+  /// The tasks refer to `tick`, and last until `clear`. At `lod`, some nodes pass their inputs through.
+  std::span<const Task> emit(const Tick& tick, std::size_t lod) noexcept;
+
+  /// For the `input` nodes of a post-process graph.
+  PoseId main_pose() const noexcept { return main_pose_; }
+
+ private:
+  friend class TaskPass;
+  /// What a node asks for beyond its reservation is refused, and it gets a pose that exists.
+  bool has_room(std::size_t inputs) const noexcept {
+    return next_task_ != task_limit_ && static_cast<std::size_t>(input_limit_ - next_input_) >= inputs;
+  }
+  PoseId add(const Task& task) noexcept;
+  PoseId combine(TaskKind kind, std::span<const WeightedPose> first,
+                 std::span<const WeightedPose> rest = {}) noexcept;
+  PoseId call(const NodeCall& call, PoseId pose, PoseId other) noexcept;
+  Task& last() const noexcept { return next_task_[-1]; }
+  void prune(PoseId output) noexcept;
+
+  std::size_t most_tasks_, most_inputs_;
+  std::span<Task> tasks_;
+  std::span<TaskInput> inputs_;
+  std::span<NodeCall> calls_;
+  std::span<WeightedPose> gathered_;
+  std::span<PoseId> shared_;
+  std::span<TaskIndex> renumbered_;
+
+  Task *first_task_ = nullptr, *next_task_ = nullptr, *task_limit_ = nullptr;
+  TaskInput *next_input_ = nullptr, *input_limit_ = nullptr;
+  NodeCall* next_call_ = nullptr;
+  std::size_t gathered_count_ = 0, read_count_ = 0, lod_ = 0;
+  PoseId main_pose_;
+};
+
+}  // namespace lissom

@@ -1,0 +1,133 @@
+#pragma once
+// A Graph: programs put together as instances, with one table each of parameters, curves, slots and montages,
+// and the layout of a character's state.
+#include "graph/compile/diagnostics.hpp"
+#include "graph/program.hpp"
+#include "lissom/character.hpp"
+
+namespace lissom {
+
+/// Where an `input` node's pose comes from.
+struct InputBinding {
+  enum Kind : std::uint8_t { host, node_above, main_pose };
+  Kind kind = host;
+  std::uint16_t index = 0;  ///< Among the host's inputs, or the NodeId in the instance above.
+};
+
+/// One use of a program.
+struct Instance {
+  const Program* program = nullptr;
+  const CompiledNode* nodes = nullptr;
+  const std::uint16_t* value_slots = nullptr;  ///< From the program's numbering to the graph's.
+  std::uint32_t state_offset = 0;
+  std::uint32_t first_node = 0, first_word = 0, first_shared = 0;  ///< In arrays that cover all instances.
+
+  ProgramHandle handle;
+  InstanceKind kind = InstanceKind::main;
+  std::string_view path;  ///< Empty for the main one.
+  const Instance* above = nullptr;
+  std::span<const Instance*> links;
+  std::span<std::uint16_t> slots;
+  std::span<InputBinding> inputs;
+};
+
+struct GraphMontage {
+  const Montage* montage = nullptr;
+  const Instance* instance = nullptr;
+  std::uint8_t slots[max_tracks] = {};  ///< For each track; unused for a clip.
+
+  bool is_clip() const noexcept { return montage->tracks[0].slot.empty(); }
+};
+
+struct GraphSlot {
+  std::uint8_t group = 0;
+  bool has_node = false;
+  bool inertial = true;  ///< Every node of it keeps the history that an inertial blend needs.
+};
+
+struct CurveReading {
+  std::uint16_t slot = 0, curve = 0;
+};
+
+struct SpanName {
+  std::uint32_t key = 0;
+  std::string_view name;
+};
+
+/// A linked node's graph, where it is not the one that its file names.
+struct LinkOverride {
+  std::string_view path;
+  ProgramHandle program;
+};
+
+/// Byte offsets within the graph's part of a character's state.
+struct StateLayout {
+  std::uint32_t values = 0;          ///< The parameters, frozen for this update.
+  std::uint32_t pending_values = 0;  ///< As they have been set since.
+  std::uint32_t spans = 0, montages = 0, host_inputs = 0;
+  std::uint32_t size = 0;
+};
+
+struct GraphData : Definition {
+  using Definition::Definition;
+
+  // What every frame reads comes first.
+  const Instance* main = nullptr;
+  const Instance* post_process = nullptr;
+  StateLayout layout;
+  std::uint32_t value_count = 0, group_count = 0, word_count = 0;
+  std::uint32_t most_slot_plays = 0;
+  bool has_events = false, has_spans = false;
+  float event_threshold = 0;
+  ArenaList<std::uint16_t> trigger_slots;
+  ArenaList<CurveReading> curve_readings;
+  std::span<float> curve_rests;
+  NameTable host_inputs;
+  Demands demands;
+  Skeleton skeleton;
+
+  /// In the order of a frame: linked, main, post-process.
+  std::span<Instance*> instances;
+  NameTable parameter_names;
+  ArenaList<ParameterInfo> parameters;
+  ArenaList<std::uint16_t> parameter_slots;
+  NameTable curve_names;
+  std::span<std::uint64_t> curve_keys;     ///< By CurveIndex.
+  std::span<std::uint16_t> curve_buckets;  ///< A CurveIndex plus one, by open addressing.
+  NameTable slot_names;
+  std::span<GraphSlot> slots;
+  NameTable montage_names;  ///< The declared ones, then the clips.
+  ArenaList<GraphMontage> montages;
+  std::size_t declared_montages = 0;
+  NameTable socket_names;
+  ArenaList<Socket> sockets;
+  NameTable node_names;
+  std::span<NodeInfo> nodes;
+  std::span<SpanName> span_names;  ///< By key.
+  ArenaList<ClipSet> clip_sets;
+  std::span<ClipSet> attached;
+  std::span<LinkOverride> overrides;
+  BoneIndex motion_bone;
+  std::span<std::byte> initial_state;
+  std::uint64_t fingerprint = 0;
+
+  /// None if the graph lacks the curve.
+  CurveIndex find_curve(std::uint64_t key) const noexcept;
+  const Instance& instance_of(NodeIndex node) const noexcept;
+  const CompiledNode& node(NodeIndex index) const noexcept {
+    const Instance& instance = instance_of(index);
+    return instance.nodes[index.value - instance.first_node];
+  }
+};
+
+struct Assembly {
+  ProgramHandle main;
+  std::span<const LinkOverride> overrides;
+  std::span<const ClipSet> attached;
+};
+
+Result<Graph> assemble(const Assembly& parts, const Allocator& allocator) noexcept;
+/// Of what only the whole graph shows: parameters that nothing reads, montages that nothing plays.
+void warn_of_loose_ends(const GraphData& graph, Diagnostics& diagnostics) noexcept;
+
+}  // namespace lissom

@@ -1,0 +1,200 @@
+#include "graph/nodes/state_machine.hpp"
+
+#include "base/try.hpp"
+#include "graph/machine/blend_stack.hpp"
+#include "graph/update/updater.hpp"
+
+namespace lissom {
+namespace {
+
+constexpr int max_transitions_in_an_update = 3;
+constexpr int max_conduit_depth = 8, max_conduit_visits = 256;
+
+/// Looks for the first open way out of a state, through any conduits.
+struct Search {
+  const Chart& chart;
+  const NodePass& pass;
+  StateClock clock;
+  std::uint16_t current;
+  int visits = 0;
+
+  /// The way's last transition, which says how to blend.
+  const Transition* through(const Transition& transition, bool may_return, int depth) {
+    if ((!may_return && transition.to == current) || pass.get(transition.when, clock) == 0) return nullptr;
+    const ChartState& to = chart.states[transition.to];
+    if (to.pose) return &transition;
+    if (depth == max_conduit_depth || ++visits > max_conduit_visits) return nullptr;
+    for (const std::uint16_t exit : to.exits) {
+      if (const Transition* last = through(chart.transitions[exit], may_return, depth + 1)) return last;
+    }
+    return nullptr;
+  }
+
+  const Transition* run() {
+    std::span<const std::uint16_t> own = chart.states[current].exits, any = chart.wildcards;
+    while (!own.empty() || !any.empty()) {
+      auto& next = any.empty() || (!own.empty() && own[0] < any[0]) ? own : any;
+      if (const Transition* last = through(chart.transitions[next[0]], &next == &own, 0)) return last;
+      next = next.subspan(1);
+    }
+    return nullptr;
+  }
+};
+
+struct StateMachine {
+  static constexpr std::string_view name = "state_machine";
+  static constexpr std::string_view doc =
+      "Shows one state at a time, and blends to another when a condition holds. A state that is entered with "
+      "no "
+      "weight restarts; one that is still fading out carries on.";
+  using Settings = Chart;
+  struct State {
+    static constexpr std::uint16_t none = UINT16_MAX;
+    double time = 0;
+    float remaining = endless, requested_duration = 0;
+    std::uint16_t current = none, previous = none, fired = none, requested = none;
+    BlendStack stack;
+    Inertia::State inertia;
+  };
+
+  static void describe(Fields& fields, Chart& chart) { chart.describe(fields); }
+  static void prepare(Chart& chart, NodeBuilder& builder) { chart.prepare(builder); }
+  static std::uint16_t current_of(const Chart& chart, const State& state) {
+    return state.current == State::none ? chart.initial : state.current;
+  }
+
+  static void enter(const Chart& chart, State& state, std::uint16_t to, WeightPass& pass) {
+    if (state.current != State::none) {
+      const ChartState& left = chart.states[state.current];
+      if (!left.exit_event.empty()) pass.fire(left.exit_event, left.name);
+      pass.fire(event::state_exited, left.name);
+    }
+    const ChartState& entered = chart.states[to];
+    pass.fire(event::state_entered, entered.name);
+    if (!entered.enter_event.empty()) pass.fire(entered.enter_event, entered.name);
+    state.previous = std::exchange(state.current, to);
+    state.time = 0;
+    state.remaining = endless;
+  }
+
+  static void take(const Chart& chart, State& state, const BlendStack::Fade& fade, WeightPass& pass) {
+    const Transition* transition = fade.settings(chart);
+    const NodeId pose = chart.states[fade.to].pose;
+    const Mixture before = state.stack.mixture(chart);
+    const bool forced = transition != nullptr && transition->restart;
+    if (forced) pass.updater().forget(pass.instance(), pose);
+    if (forced || before.place_of(fade.to) == before.count) pass.restart(pose);
+    enter(chart, state, fade.to, pass);
+    state.fired = fade.transition;
+    if (transition == nullptr || transition->blend == BlendKind::crossfade)
+      return state.stack.push(chart, fade);
+    state.stack.settle(fade.to);
+    Inertia::cut(state.inertia, pass, fade.duration);
+  }
+
+  static void weigh(const Chart& chart, State& state, WeightPass& pass) {
+    if (state.current == State::none) {
+      state.stack.settle(chart.initial);
+      enter(chart, state, chart.initial, pass);
+    }
+    if (const std::uint16_t to = std::exchange(state.requested, State::none);
+        to != State::none && to != state.current) {
+      take(chart, state, {0, state.requested_duration, to}, pass);
+    }
+    for (int taken = 0; taken < max_transitions_in_an_update; ++taken) {
+      const Transition* open =
+          Search{chart,
+                 pass,
+                 {static_cast<float>(math::min<double>(state.time, endless)), state.remaining},
+                 state.current}
+              .run();
+      if (open == nullptr) break;
+      take(chart, state,
+           {0, math::max(pass.get(open->duration), 0.0F), open->to,
+            static_cast<std::uint16_t>(open - chart.transitions.data())},
+           pass);
+    }
+    state.time += pass.dt();
+    if (chart.inertia.is_prepared()) Inertia::advance(state.inertia, pass);
+    if (state.stack.is_settled()) return pass.give(chart.states[state.current].pose, 1);
+
+    state.stack.advance(chart, pass.dt());
+    const Mixture mixture = state.stack.mixture(chart);
+    for (const auto& [index, weight] : mixture.shares()) {
+      weight > 0 ? pass.give(chart.states[index].pose, weight) : pass.keep_running(chart.states[index].pose);
+    }
+  }
+
+  static void advance(const Chart& chart, State& state, WeightPass& pass) {
+    state.remaining = pass.remaining(chart.states[state.current].pose);
+  }
+
+  static PoseId emit(const Chart& chart, const State& state, TaskPass& pass) {
+    const PoseId pose = state.stack.is_settled() ? pass.pose_of(chart.states[current_of(chart, state)].pose)
+                                                 : state.stack.emit(chart, pass);
+    return chart.inertia.is_prepared() ? pass.modify(pose) : pose;
+  }
+
+  static void evaluate(const Chart& chart, State& state, PosePass& pass) {
+    chart.inertia.evaluate(state.inertia, pass);
+  }
+  static void change_curves(const Chart& chart, const State& /*state*/, CurvePass& pass) {
+    chart.inertia.change_curves(state_of<State>(pass).inertia, pass);
+  }
+
+  static bool is_valid(const Chart& chart, const State& state, const NodePass& /*pass*/) {
+    const auto is_state = [&](std::uint16_t index) {
+      return index == State::none || (index < chart.states.size() && chart.states[index].pose);
+    };
+    return is_state(state.current) && is_state(state.previous) && is_state(state.requested) &&
+           (state.fired == State::none || state.fired < chart.transitions.size()) &&
+           state.requested_duration >= 0 && state.time >= 0 && state.remaining >= 0 &&
+           state.remaining <= endless && chart.inertia.is_valid(state.inertia) &&
+           (state.current == State::none ? state.stack.is_settled() : state.stack.is_valid(chart));
+  }
+
+  static void inspect(const Chart& chart, const State& state, InspectPass& pass) {
+    pass.out.text("state", chart.states[current_of(chart, state)].name);
+    pass.out.number("time", state.time);
+    if (state.previous != State::none) pass.out.text("from", chart.states[state.previous].name);
+    if (state.fired != State::none) pass.out.text("fired", chart.transitions[state.fired].condition);
+    const float progress = state.stack.is_settled() ? Inertia::progress(state.inertia)
+                                                    : state.stack.active().back().progress(chart);
+    if (progress < 1) pass.out.number("progress", progress);
+    if (state.current == State::none) return;
+    const Mixture mixture = state.stack.mixture(chart);
+    for (const auto& [index, weight] : mixture.shares()) pass.out.share(chart.states[index].name, weight);
+  }
+};
+
+const Chart& chart_of(const NodePass& machine) { return *static_cast<const Chart*>(machine.settings()); }
+
+}  // namespace
+
+const NodeType state_machine_node = node_type<StateMachine>();
+
+std::string_view current_state(const NodePass& machine) noexcept {
+  const Chart& chart = chart_of(machine);
+  return chart.states[StateMachine::current_of(chart, state_of<StateMachine::State>(machine))].name;
+}
+
+Status request_state(const NodePass& machine, std::string_view name, float duration) noexcept {
+  LISSOM_LET(to, chart_of(machine).find(name));
+  if (!chart_of(machine).states[to].pose)
+    return Error(ErrorCode::bad_argument, "state ", Quoted{name}, " is a conduit");
+  auto& state = state_of<StateMachine::State>(machine);
+  state.requested = to;
+  state.requested_duration = duration;
+  return {};
+}
+
+void take_over_state(const NodePass& machine, const NodePass& old) noexcept {
+  const auto& before = state_of<StateMachine::State>(old);
+  auto& state = state_of<StateMachine::State>(machine) = {};
+  const Result<std::uint16_t> same = chart_of(machine).find(current_state(old));
+  if (before.current == StateMachine::State::none || !same || !chart_of(machine).states[*same].pose) return;
+  state.stack.settle(state.current = *same);
+  state.time = before.time;
+}
+
+}  // namespace lissom

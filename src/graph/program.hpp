@@ -1,0 +1,99 @@
+#pragma once
+// One graph file, compiled. A Graph puts several together: see graph_data.hpp.
+#include "graph/compile/file_settings.hpp"
+#include "lissom/node.hpp"
+
+namespace lissom {
+
+struct CompiledNode {
+  static constexpr std::uint16_t unshared = UINT16_MAX;
+
+  // Copies of the type's hooks, to save the frame a load.
+  decltype(NodeType::weigh) weigh = nullptr;
+  decltype(NodeType::emit) emit = nullptr;
+  const void* settings = nullptr;
+  const NodeType* type = nullptr;
+  std::uint32_t state_offset = 0;  ///< Within its instance's state.
+  std::uint32_t extra_offset = 0, extra_size = 0;
+  NodeId id;
+  NodeId input;  ///< What it passes through beyond `max_lod`.
+  std::uint8_t max_lod = UINT8_MAX;
+  bool advances = false;
+  std::uint16_t shared_index = unshared;  ///< Among the nodes that feed several others.
+
+  std::span<const NodeId> inputs;
+  std::string_view name;
+  std::uint64_t settings_hash = 0;
+  std::uint32_t depth = 0;  ///< Of the longest chain of inputs under it.
+  std::uint32_t poses = 0;  ///< The most that are alive at once while it is evaluated, its inputs' included.
+
+  std::size_t state_size() const noexcept { return extra_offset + extra_size - state_offset; }
+};
+
+struct Program;
+using ProgramHandle = detail::Shared<Program>;
+
+struct ProgramParameter {
+  ParameterInfo info;
+  std::uint16_t slot = 0;
+  bool is_curve = false;  ///< A curve that an expression reads, and not the user's to set.
+  bool used = false;
+  std::uint32_t line = 0;  ///< 0 if it is only borrowed from the graph above.
+};
+
+struct NamedInput {
+  std::string_view name;
+  NodeId node;
+};
+
+/// A `linked` node.
+struct ProgramLink {
+  NodeId node;
+  ProgramHandle program;
+  std::span<const NamedInput> inputs;
+};
+
+/// A `slot` node.
+struct ProgramSlot {
+  std::string_view name;
+  bool inertial = false;
+};
+
+/// What running a graph may need at most.
+struct Demands {
+  std::size_t tasks = 0, edges = 0, players = 0, poses = 0, shared_nodes = 0, scratch = 0;
+  bool tracks_remaining = false;
+
+  bool operator==(const Demands&) const = default;
+};
+
+struct Program : Definition {
+  using Definition::Definition;
+
+  /// Its own first, which also holds its document, then all that it may borrow from.
+  std::span<ClipSet> clip_sets;
+  Declarations declarations;
+  /// Every node comes after its inputs.
+  std::span<CompiledNode> nodes;
+  NodeId output;
+
+  ArenaList<ProgramParameter> parameters;
+  std::size_t value_count = 0;
+  NameTable curves;
+  NameTable sync_groups;  ///< Private ones have made-up names.
+  ArenaList<ClipRef> clips;
+  ArenaList<ProgramLink> links;
+  ArenaList<ProgramSlot> slots;
+  ArenaList<std::string_view> inputs;  ///< The `input` nodes' names.
+  ProgramHandle post_process;
+
+  /// An instance's state: a bit for each node that the last update visited, a bit for each that is to
+  /// restart, the nodes' states, the sync groups'.
+  std::size_t word_count = 0, sync_offset = 0, state_size = 0;
+  Demands demands;
+  bool fires_events = false;
+
+  const ClipSetData& own() const noexcept { return clip_sets[0].data(); }
+};
+
+}  // namespace lissom

@@ -1,0 +1,46 @@
+#pragma once
+#include "graph/update/events.hpp"
+
+namespace lissom {
+
+/// All that reaches a node. Through a mirror, the pairs change places.
+struct Weights {
+  float pose = 0, motion = 0, mirrored_pose = 0, mirrored_motion = 0;
+
+  float total() const noexcept { return pose + mirrored_pose; }
+  bool is_mirrored() const noexcept { return mirrored_pose > pose; }
+  Weights shared(float share, float motion_share) const noexcept {
+    return {pose * share, motion * motion_share, mirrored_pose * share, mirrored_motion * motion_share};
+  }
+};
+
+/// The Playhead::tick of one that the host has placed.
+inline constexpr std::uint32_t placed_by_host = UINT32_MAX;
+
+/// A playhead that the first pass found, and the second moves.
+struct Player {
+  Playback playback;
+  Playhead* playhead = nullptr;
+  const Instance* instance = nullptr;
+  Weights weights;  ///< Its node's, before its share.
+  std::uint16_t node = 0;
+  bool moved = false;
+
+  const ClipEntry& clip() const noexcept { return *playback.clip; }
+  float weight() const noexcept { return weights.total() * playback.share; }
+  /// Where it is before it moves.
+  double time() const noexcept;
+  double step(float dt) const noexcept {
+    return double{playback.rate} * dt + (std::isfinite(playhead->skip) ? playhead->skip : 0);
+  }
+  Emitter emitter() const noexcept {
+    const Origin origin = Origin::of(Origin::node, node);
+    return {origin, origin, clip().montage.name, weight(), weight()};
+  }
+};
+
+/// Fires what a player passed on its way, which for a ping-pong is in its doubled time.
+void fire_events(const Player& player, const Travel& way, bool is_first, float dt, const Emitter& emitter,
+                 EventWriter& events) noexcept;
+
+}  // namespace lissom

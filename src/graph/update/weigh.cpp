@@ -1,0 +1,129 @@
+// The first pass.
+#include <bit>
+#include <cstring>
+
+#include "graph/update/updater.hpp"
+
+namespace lissom {
+
+inline void Updater::reach(const Instance& instance, NodeId node, const Weights& weights, float share,
+                           float motion_share) noexcept {
+  const auto index = static_cast<std::uint16_t>(instance.first_node + node.value);
+  std::uint64_t* reached = reached_.data() + instance.first_word;
+  Weights& sum = weights_[index];
+  if (has_bit(reached, node)) {
+    sum = {sum.pose + weights.pose, sum.motion + weights.motion, sum.mirrored_pose + weights.mirrored_pose,
+           sum.mirrored_motion + weights.mirrored_motion};
+  } else {
+    sum = weights;
+    set_bit(reached, node);
+    leads_[index] = {-1, 0};
+  }
+  if (keeps_edges_ && edge_count_ < edges_.size())
+    edges_[edge_count_++] = {current_, index, share, motion_share};
+}
+
+void Updater::give_all(const Instance& instance, NodeId node) noexcept { reach(instance, node, here_, 1, 1); }
+
+void Updater::restart(const Instance& instance, NodeId node) const noexcept {
+  // In the first update all is fresh, and a time that the host has set must stay.
+  if (tick_->number != 1 && !has_bit(tick_->visited(instance), node))
+    set_bit(tick_->restarting(instance), node);
+}
+
+void Updater::forget(const Instance& instance, NodeId node) const noexcept {
+  if (!has_bit(tick_->visited(instance), node)) return;
+  clear_bit(tick_->visited(instance), node);
+  for (const NodeId input : instance.nodes[node.value].inputs) forget(instance, input);
+  for (std::size_t i = 0; i < instance.links.size(); ++i) {
+    if (instance.program->links.items()[i].node == node)
+      forget(*instance.links[i], instance.links[i]->program->output);
+  }
+}
+
+/// The inputs are only marked, and restart in their turn when they next get weight.
+void Updater::start_afresh(const Instance& instance, const CompiledNode& node) const noexcept {
+  clear_bit(tick_->restarting(instance), node.id);
+  const std::size_t offset = instance.state_offset + node.state_offset;
+  std::memcpy(tick_->state + offset, tick_->graph->initial_state.data() + offset, node.state_size());
+  for (const NodeId input : node.inputs) restart(instance, input);
+}
+
+void Updater::weigh(const Instance& instance) noexcept {
+  WeightPass pass(*this, *tick_, instance);
+  const std::uint64_t* reached = reached_.data() + instance.first_word;
+  const std::uint64_t* restarting = tick_->restarting(instance);
+  std::byte* state = tick_->state + instance.state_offset;
+  // Inputs have lower numbers, so each node has all its weight by the time that its turn comes.
+  for (std::size_t word = instance.program->word_count; word-- > 0;) {
+    for (std::uint64_t waiting = reached[word]; waiting != 0;) {
+      const int bit = 63 - std::countl_zero(waiting);
+      const CompiledNode& node = instance.nodes[word * 64 + bit];
+      if ((restarting[word] >> bit & 1) != 0) start_afresh(instance, node);
+      current_ = static_cast<std::uint16_t>(instance.first_node + node.id.value);
+      here_ = weights_[current_];
+      pass.visit(node);
+      if (node.weigh != nullptr) {
+        node.weigh(node.settings, state + node.state_offset, pass);
+      } else {
+        for (const NodeId input : node.inputs) give_all(instance, input);
+      }
+      if (node.advances) advancing_[advancing_count_++] = {&instance, &node};
+      waiting = reached[word] & ((std::uint64_t{1} << bit) - 1);
+    }
+  }
+}
+
+void Updater::weigh_from_output(const Instance& instance, const Weights& weights) noexcept {
+  const std::size_t edges = edge_count_;
+  reach(instance, instance.program->output, weights, 1, 1);
+  edge_count_ = edges;
+  weigh(instance);
+}
+
+void Updater::weigh_linked(const Instance& instance, bool afresh) noexcept {
+  if (afresh) restart(instance, instance.program->output);
+  give_all(instance, instance.program->output);
+  weigh(instance);
+}
+
+float WeightPass::weight() const noexcept { return updater_->here_.total(); }
+
+void WeightPass::give(NodeId input, float share, float motion_share) noexcept {
+  if (share > 0)
+    updater_->reach(instance(), input, updater_->here_.shared(share, motion_share), share, motion_share);
+}
+
+void WeightPass::give_mirrored(NodeId input, float share, int axis) noexcept {
+  if (!(share > 0)) return;
+  const Weights given = updater_->here_.shared(share, share);
+  updater_->mirror_axis_ = axis;
+  updater_->reach(instance(), input, {given.mirrored_pose, given.mirrored_motion, given.pose, given.motion},
+                  share, share);
+}
+
+void WeightPass::keep_running(NodeId input) noexcept { updater_->reach(instance(), input, {}, 0, 0); }
+void WeightPass::restart(NodeId input) noexcept { updater_->restart(instance(), input); }
+bool WeightPass::was_visited(NodeId node) const noexcept {
+  return has_bit(context().visited(instance()), node);
+}
+
+void WeightPass::play(Playhead& playhead, const Playback& playback) noexcept {
+  Updater& updater = *updater_;
+  if (updater.player_count_ == updater.players_.size()) return;
+  updater.players_[updater.player_count_++] = {playback, &playhead, &instance(), updater.here_,
+                                               updater.current_};
+}
+
+void WeightPass::fire(std::string_view name, std::string_view detail) noexcept {
+  if (context().graph->has_events)
+    updater_->events_->add({name, context().graph->node_names[updater_->current_], detail, weight()});
+}
+
+float WeightPass::remaining(NodeId input) const noexcept {
+  const bool reached = has_bit(updater_->reached_.data() + instance().first_word, input);
+  const bool is_known = reached && context().graph->demands.tracks_remaining;
+  return is_known ? updater_->leads_[instance().first_node + input.value].remaining : endless;
+}
+
+}  // namespace lissom
