@@ -5,6 +5,7 @@
 #include "graph/compile/compile.hpp"
 #include "graph/compile/file_settings.hpp"
 #include "graph/compile/reader.hpp"
+#include "graph/foot_markers.hpp"
 #include "graph/sides.hpp"
 
 namespace lissom {
@@ -53,8 +54,18 @@ Status add_entries(ClipSetData& set) {
   return set.arena.failed() ? out_of_memory() : Status();
 }
 
+void add_footfalls(FieldReader& reader, Arena& arena, const Clip& clip, ArenaList<Marker>& markers) {
+  const Result<FootMarkers> found = find_foot_markers(clip, arena);
+  if (!found) return reader.error("markers", found.error());
+  for (const float time : found->left) markers.push(arena, make_marker("left", time));
+  for (const float time : found->right) markers.push(arena, make_marker("right", time));
+  if (found->left.empty() && found->right.empty())
+    reader.warn("markers", Error(ErrorCode::bad_input, "no foot lands in it, so it has no markers"));
+}
+
 void set_markers(FieldReader& reader, Arena& arena, const ClipSettings& settings, ClipEntry& entry) {
   ArenaList<Marker> markers;
+  if (settings.auto_markers) add_footfalls(reader, arena, entry.clip, markers);
   for (const MarkerTimes& marker : settings.markers) {
     for (const float time : marker.times) {
       if (time > entry.duration + 1e-3F) {

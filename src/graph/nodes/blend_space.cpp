@@ -10,6 +10,7 @@ struct BlendSpace {
       "Blends clips that are placed on a line or in a plane, and keeps them in step. A point outside goes to "
       "the nearest edge, with each axis measured against the span of its samples. The heaviest clip fires "
       "the events.";
+  enum class SpeedAxis : std::uint8_t { none, x, y, both };
   struct Sample {
     SampleSpace::Place place;
     float rate = 1;
@@ -20,6 +21,7 @@ struct BlendSpace {
     std::span<Sample> samples;
     PlaybackFields common;
     Expression phase;
+    SpeedAxis speed_axis = SpeedAxis::none;
     SyncGroupId group;
   };
   using State = SampleSpace::Cursor;
@@ -32,6 +34,10 @@ struct BlendSpace {
                     {1e-3F, 1e3F});
     });
     fields.expression({"phase", "The part of the cycle, 0..1, at which it starts."}, settings.phase);
+    fields.choice({"speed_axis",
+                   "The axis on which each sample sits at its own ground speed. The blend then plays at the "
+                   "pace, up to four times its own, that covers the input's speed, so feet do not slide."},
+                  settings.speed_axis, {"none", "x", "y", "both"});
     settings.common.describe(fields);
   }
 
@@ -54,14 +60,31 @@ struct BlendSpace {
     return weight > 0 ? seconds / weight : 0;
   }
 
+  /// In cycles a second.
+  static float pace_of(const Settings& settings, const State& cursor) {
+    const float cycle = cycle_of(settings, cursor.shares);
+    if (!(cycle > 1e-6F)) return 0;
+    if (settings.speed_axis == SpeedAxis::none) return 1 / cycle;
+    const Vec3 axes{settings.speed_axis != SpeedAxis::y ? 1.0F : 0.0F,
+                    settings.speed_axis != SpeedAxis::x ? 1.0F : 0.0F};
+    Vec3 stride;
+    for (const Shares::Part& part : cursor.shares.parts()) {
+      const Sample& sample = settings.samples[part.sample];
+      stride = stride +
+               Vec3{sample.place.at[0], sample.place.at[1]} * (part.weight * sample.duration / sample.rate);
+    }
+    const float metres = length(stride * axes), speed = length(Vec3{cursor.x.value, cursor.y.value} * axes);
+    return metres > 1e-6F ? math::min(speed / metres, 4 / cycle) : 1 / cycle;
+  }
+
   static void weigh(const Settings& settings, State& cursor, WeightPass& pass) {
     const std::span<Playhead> playheads = pass.extra_state<Playhead>();
     if (settings.common.restarts({.tick = cursor.tick}, pass)) {
       for (Playhead& playhead : playheads) playhead = {};
     }
     settings.space.move(cursor, pass);
-    const float cycle = cycle_of(settings, cursor.shares), most = cursor.shares.heaviest().weight;
-    const float cycles_a_second = cycle > 1e-6F ? pass.get(settings.common.rate) / cycle : 0;
+    const float most = cursor.shares.heaviest().weight;
+    const float cycles_a_second = pass.get(settings.common.rate) * pace_of(settings, cursor);
     for (const Shares::Part& part : cursor.shares.parts()) {
       const Sample& sample = settings.samples[part.sample];
       Playhead& playhead = playheads[part.sample];
@@ -101,7 +124,7 @@ struct BlendSpace {
     settings.space.inspect(cursor, pass);
     pass.out.text("clip", clip_of(settings.samples[leader].place.clip).name());
     pass.out.number("time", pass.extra_state<Playhead>()[leader].time);
-    pass.out.number("cycle", cycle_of(settings, cursor.shares));
+    pass.out.number("cycles_a_second", pace_of(settings, cursor));
   }
 };
 
