@@ -67,6 +67,7 @@ Invocation parse(std::span<const Command> commands, int argc, const char* const*
 
 Command info_command();
 Command pose_command();
+Command schema_command();
 Command new_command();
 
 }  // namespace lissom::cli

@@ -12,6 +12,7 @@ int run(int argc, const char* const* argv) {
   const Command commands[] = {
       info_command(),
       pose_command(),
+      schema_command(),
       new_command(),
   };
   const Invocation invocation = parse(commands, argc, argv);
