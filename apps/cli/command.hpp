@@ -69,5 +69,9 @@ Command info_command();
 Command pose_command();
 Command schema_command();
 Command new_command();
+Command check_command();
+Command run_command();
+Command pack_command();
+Command bench_command();
 
 }  // namespace lissom::cli

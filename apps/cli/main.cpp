@@ -14,6 +14,10 @@ int run(int argc, const char* const* argv) {
       pose_command(),
       schema_command(),
       new_command(),
+      check_command(),
+      run_command(),
+      pack_command(),
+      bench_command(),
   };
   const Invocation invocation = parse(commands, argc, argv);
   if (invocation.command == nullptr) return invocation.status;

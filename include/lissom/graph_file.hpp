@@ -1,13 +1,23 @@
 #pragma once
 // Graphs from JSON. Part of lissom::authoring; any thread may call these.
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "lissom/compress.hpp"
+#include "lissom/crowd.hpp"
 #include "lissom/graph.hpp"
 #include "lissom/model.hpp"
 
 namespace lissom {
+
+struct LoadCacheData;
+
+/// Remembers the models and compressed clips of the last load, so that reloading a graph imports and
+/// compresses only what has changed. Keep one for each graph file, and use it for one load at a time.
+struct LoadCache {
+  std::shared_ptr<LoadCacheData> data;  ///< The library's own.
+};
 
 struct GraphFileOptions {
   GraphOptions graph;
@@ -17,6 +27,9 @@ struct GraphFileOptions {
   CompressOptions compress;
   /// If set, gains the path of every file that the graph names, itself included, even when loading fails.
   std::vector<std::string>* files = nullptr;
+  LoadCache* cache = nullptr;
+  /// Compresses clips in parallel; the allocator must then be safe on any thread.
+  ParallelFor parallel_for;
 };
 
 /// Loads a graph with its model, clips and linked graphs; or a pack. An error names the file and the line.
@@ -32,9 +45,12 @@ LISSOM_API Result<Graph> parse_graph(std::string_view json, const Model& model,
 LISSOM_API Result<Graph> parse_graph(std::string_view json, const Skeleton& skeleton,
                                      std::span<const Clip> clips, const GraphFileOptions& options = {});
 
-/// The model that a graph file names, with its meshes, for drawing it.
+/// Where the model is that a graph file names. A pack's is sought as if the pack lay where its graph did.
 LISSOM_API Result<std::string> model_path_of(const std::string& graph_path,
                                              const GraphFileOptions& options = {});
+
+/// That model, with the graph's `unit` and `up`, for drawing it.
+LISSOM_API Result<Model> load_model_of(const std::string& graph_path, const GraphFileOptions& options = {});
 
 /// Loads a file like a graph's that needs no `nodes` or `output`, for its clips alone; or a pack.
 LISSOM_API Result<ClipSet> load_clip_set(const std::string& path, const GraphFileOptions& options = {});

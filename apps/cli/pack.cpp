@@ -1,0 +1,32 @@
+#include "authoring/io/files.hpp"
+#include "base/try.hpp"
+#include "scene.hpp"
+
+namespace lissom::cli {
+namespace {
+
+Status run(const Arguments& arguments) {
+  LISSOM_LET(scene, read_scene(arguments));
+  const std::string& output = arguments.text("--output");
+  LISSOM_TRY(check_output(scene, output));
+  return write_file(output, scene.clips ? make_pack(scene.clips) : make_pack(scene.graph));
+}
+
+}  // namespace
+
+Command pack_command() {
+  return {
+      "pack", "Write a graph with its skeleton and clips as one binary file, for shipping",
+      "lissom pack hero.json -o hero.lissom\nlissom pack emotes.json --clips -o emotes.lissom",
+      with_graph_options({
+          {.names = "-o,--output",
+           .help = "The pack to write",
+           .takes = Takes::text,
+           .value_name = "OUT.lissom",
+           .required = true},
+          {.names = "--clips", .help = "Pack a set of clips for graphs to share; the file needs no nodes"},
+      }),
+      run};
+}
+
+}  // namespace lissom::cli

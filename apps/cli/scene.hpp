@@ -1,0 +1,52 @@
+#pragma once
+// What the commands that take a GRAPH share: loading it with a script, and playing that frame by frame.
+#include <functional>
+
+#include "command.hpp"
+#include "lissom/script.hpp"
+
+namespace lissom::cli {
+
+Option script_option();
+Option fps_option();
+Option seconds_option();
+/// GRAPH, then `own`, then the options that say how its files are read.
+std::vector<Option> with_graph_options(std::vector<Option> own);
+
+struct Scene {
+  Graph graph;
+  ClipSet clips;                   ///< In place of the graph, with --clips.
+  Script script;                   ///< Does nothing, without --script.
+  std::vector<std::string> files;  ///< All that were read.
+  std::size_t warnings = 0;
+};
+
+/// Loads GRAPH and the script, showing progress. It prints every message, so its error has none.
+Result<Scene> read_scene(const Arguments& arguments);
+
+/// Fails if writing to `output` would destroy one of the scene's files.
+Status check_output(const Scene& scene, const std::string& output);
+
+/// Frame `n` is at `n / fps`.
+struct FrameClock {
+  double fps = 60;
+
+  double time(std::uint64_t frame) const { return static_cast<double>(frame) / fps; }
+  /// Below 0 for frame 0, as Script::apply wants it.
+  double time_before(std::uint64_t frame) const { return frame == 0 ? -1 : time(frame - 1); }
+  float step(std::uint64_t frame) const {
+    return frame == 0 ? 0 : static_cast<float>(time(frame) - time(frame - 1));
+  }
+};
+
+/// From --fps and --seconds; frame 0 counts.
+std::uint64_t frame_count(const Arguments& arguments);
+
+using FrameHandler = std::function<Status(const Character& character, std::uint64_t frame, double time)>;
+
+/// Plays one character through those frames, and hands it over after each. Root motion moves it unless the
+/// script has a path.
+Status play_scene(const Scene& scene, const Arguments& arguments, CharacterOptions options,
+                  const FrameHandler& handle);
+
+}  // namespace lissom::cli

@@ -1,0 +1,112 @@
+#pragma once
+// What all the steps of one load share: its options, its messages and its way to files.
+#include <unordered_map>
+#include <unordered_set>
+
+#include "authoring/io/guarded.hpp"
+#include "authoring/io/paths.hpp"
+#include "authoring/json/parse.hpp"
+#include "graph/compile/diagnostics.hpp"
+#include "graph/compile/file_settings.hpp"
+#include "lissom/graph_file.hpp"
+
+namespace lissom {
+
+inline constexpr std::size_t max_text_file_size = std::size_t{64} << 20;  ///< A graph's or a script's.
+
+struct ImportedModel {
+  Model model;
+  std::vector<std::pair<std::string, std::uint64_t>> side_files;  ///< Each with the hash of its bytes.
+};
+
+/// Each is found by a hash of all that it was made from.
+struct LoadCacheData {
+  std::unordered_map<std::uint64_t, std::shared_ptr<const ImportedModel>> models;
+  std::unordered_map<std::uint64_t, Clip> clips;
+};
+
+/// A value in a file, for a message to start with.
+struct Place {
+  std::string_view file;
+  Json value;
+
+  Place operator[](std::string_view key) const { return {file, value[key] ? value[key] : value}; }
+  Place at(std::size_t index) const { return {file, value.at(index) ? value.at(index) : value}; }
+  Error locate(const Error& cause) const { return cause.in(file, ":", value.line()); }
+};
+
+class Loading {
+ public:
+  /// Runs `work(Loading&)`, which may report errors and carry on. The host hears of each one, and gets the
+  /// first as the result.
+  template <class Work>
+  static auto run(const std::string& path, const GraphFileOptions& options, const Work& work) {
+    Loading loading(options);
+    auto result = guarded(path, [&] { return work(loading); });
+    if (!result) loading.diagnostics.fail(result.error());
+    const Status status = loading.diagnostics.status();
+    loading.update_cache(status.ok());
+    if (!status) result = status.error();
+    return result;
+  }
+
+  Loading(const Loading&) = delete;
+  Loading& operator=(const Loading&) = delete;
+
+  /// Passes each message to the host once, as the runtime reads again what has been read here.
+  Reporter reporter() { return {pass_on, this}; }
+  /// For loading another graph or set of clips as part of this load.
+  GraphFileOptions nested_options();
+
+  void error(const Place& place, const Error& cause) { diagnostics.fail(place.locate(cause)); }
+  void warn(const Place& place, const Error& cause) {
+    diagnostics.report(Severity::warning, place.locate(cause));
+  }
+  /// Of any length.
+  void note(std::string_view message) { pass_on(this, Severity::note, message); }
+
+  Result<LoadedFile> read(const std::string& path);
+  /// What `reference`, written in the file `from`, leads to.
+  Result<LoadedFile> read(const std::string& from, std::string_view reference);
+  /// Without meshes. It lasts as long as this load, and is imported only if no cache has it.
+  Result<const Model*> import(const LoadedFile& file, const AnimationFile& settings);
+
+  /// Empty if neither this load nor the last has compressed it.
+  Clip find_clip(std::uint64_t key) const;
+  void keep_clip(std::uint64_t key, const Clip& clip) { made_.clips[key] = clip; }
+
+  /// The work that follows is the next `share` of the whole.
+  void start_stage(double share);
+  void show_progress(double fraction_of_stage) const;
+
+  const GraphFileOptions& options;
+  Diagnostics diagnostics;
+
+ private:
+  explicit Loading(const GraphFileOptions& given) : options(given), diagnostics(reporter()) {}
+
+  static void pass_on(void* loading, Severity severity, std::string_view message);
+  void record(const std::string& path) const;
+  Result<Bytes> read_side_file(const std::string& model, const std::string& path) const;
+  std::shared_ptr<const ImportedModel> find_model(std::uint64_t key, const std::string& path) const;
+  const LoadCacheData* earlier() const;
+  void update_cache(bool loaded);
+
+  std::unordered_set<std::uint64_t> reported_;
+  LoadCacheData made_;
+  double stage_start_ = 0, stage_share_ = 0;
+};
+
+/// `defaults`, but for what the graph says of this file.
+ImportOptions import_options_for(const AnimationFile& settings, ImportOptions defaults);
+
+/// Parses a graph or a script, and says what the file is if it is something else that people have about.
+/// `kind` is "graph" or "script".
+Result<Document> parse_text_file(std::span<const std::byte> bytes, const std::string& path,
+                                 std::string_view kind);
+
+/// load_graph and load_clip_set for a file that has been read.
+Result<Graph> load_graph(const LoadedFile& file, const GraphFileOptions& options);
+Result<ClipSet> load_clip_set(const LoadedFile& file, const GraphFileOptions& options);
+
+}  // namespace lissom

@@ -1,0 +1,51 @@
+#pragma once
+#include <deque>
+
+#include "authoring/compile/loading.hpp"
+
+namespace lissom {
+
+/// How one clip of a graph comes about.
+struct Recipe {
+  std::string name;
+  const RawClip* raw = nullptr;  ///< Bound to the graph's skeleton; null for a clip that came compressed.
+  const ClipSettings* edits = nullptr;
+  CompressOptions compress;
+  Place place;
+  bool kept = true;  ///< If not, it is only there for others to be made from.
+  Clip clip;
+};
+
+/// One graph file, and what is gathered for it on the way to a GraphSource.
+struct SourceFile {
+  std::string path;
+  const SourceFile* above = nullptr;  ///< The first file that links it.
+  Document document;
+  Arena arena;
+  SourceSettings settings;
+  std::span<ClipSettings> clip_settings;
+  std::vector<SourceLink> links;
+
+  std::deque<std::vector<RawClip>> bound_clips;
+  std::vector<Recipe> recipes;
+  std::unordered_map<std::string, std::size_t> recipe_of_name;
+  std::vector<CurveRest> curves;
+
+  Place place() const { return {path, document.root()}; }
+  const Recipe* find(std::string_view clip) const;
+  /// Replaces one of the same name.
+  void add(Recipe recipe);
+};
+
+/// The main file first.
+using SourceFiles = std::deque<SourceFile>;
+
+/// Adds a file, with all but its nodes checked as far as that can be done without a skeleton or clips.
+SourceFile& read_source_file(Loading& loading, SourceFiles& files, const std::string& path,
+                             Document document);
+/// Just the `model` of a document, whatever else is wrong with it.
+AnimationFile read_model_settings(Json root, Arena& arena);
+/// Adds the linked and post-process graphs of every file, and theirs.
+void read_linked_files(Loading& loading, SourceFiles& files);
+
+}  // namespace lissom

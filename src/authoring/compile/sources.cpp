@@ -1,0 +1,132 @@
+#include "authoring/compile/sources.hpp"
+
+#include "authoring/compile/make_clips.hpp"
+#include "authoring/compile/recipes.hpp"
+#include "authoring/compile/rig.hpp"
+#include "authoring/edit/posing.hpp"
+#include "base/try.hpp"
+
+namespace lissom {
+namespace {
+
+constexpr double importing_share = 0.3;  ///< Of the progress; compression has the rest.
+
+Result<double> share_of_each_import(const SourceFiles& files) {
+  std::size_t count = 0;
+  for (const SourceFile& file : files) {
+    count += file.settings.animations.size() + (file.settings.model.file.empty() ? 0 : 1);
+    if (count > max_animation_files) {
+      return file.place()["animations"].locate(
+          Error(ErrorCode::over_limit, "a graph is limited to ", max_animation_files, " files of clips"));
+    }
+  }
+  return count == 0 ? 0 : importing_share / static_cast<double>(count);
+}
+
+/// The importers promise this of theirs.
+Status check_given(const Model& model) {
+  for (std::size_t i = 0; i < model.bones.size(); ++i) {
+    if (const BoneIndex parent = model.bones[i].parent; parent && parent.value >= i)
+      return Error(ErrorCode::bad_argument, "bone ", Quoted{model.bones[i].name},
+                   " must come after its parent");
+  }
+  for (const RawClip& clip : model.clips) LISSOM_TRY(validate(clip));
+  for (const ModelCurve& curve : model.curves) {
+    if (!std::isfinite(curve.rest))
+      return Error(ErrorCode::bad_argument, "curve ", Quoted{curve.name},
+                   " has a rest value that is not finite");
+  }
+  return {};
+}
+
+Result<const Model*> main_model(Loading& loading, const SourceFile& main, const GivenModel& given) {
+  if (given.model != nullptr) {
+    if (const Status valid = check_given(*given.model); !valid) return valid.error().in(main.path);
+    return given.model;
+  }
+  if (main.settings.model.file.empty()) {
+    LISSOM_TRY(loading.diagnostics.status());
+    return main.place()["model"].locate(Error(
+        ErrorCode::bad_input, R"(no "model" is named; only a graph that another links can do without)"));
+  }
+  std::string path;
+  return import_named(loading, main, main.settings.model, main.place()["model"], path);
+}
+
+void refuse_unused_lods(Loading& loading, const SourceFiles& files, const GivenModel& given) {
+  for (const SourceFile& file : files) {
+    if (file.settings.lods.empty()) continue;
+    if (file.above == nullptr && given.skeleton) {
+      loading.error(file.place()["lods"],
+                    Error(ErrorCode::bad_input, "the skeleton was given, and has its own LODs"));
+    } else if ((file.above != nullptr || loading.options.graph.host != nullptr) &&
+               file.settings.model.file.empty()) {
+      loading.warn(file.place()["lods"], Error(ErrorCode::bad_input, "only the main graph's LODs count"));
+    }
+  }
+}
+
+std::vector<ClipSet> sets_on_offer(const Loading& loading, std::span<const ClipSet> borrowed) {
+  std::vector<ClipSet> sets(borrowed.begin(), borrowed.end());
+  if (const Graph* host = loading.options.graph.host)
+    sets.insert(sets.end(), host->clip_sets().begin(), host->clip_sets().end());
+  return sets;
+}
+
+/// Takes the place of a clip that has been reported, so that what names it is not blamed as well.
+Result<Clip> stand_in(const std::string& name, const Skeleton& skeleton) {
+  constexpr float longer_than_its_events = 3600;
+  return compress({name, longer_than_its_events}, skeleton);
+}
+
+Result<Sources> collect(const SourceFiles& files, const Skeleton& skeleton, BoneIndex motion_bone) {
+  Sources result{skeleton};
+  result.clips.reserve(files.size());
+  for (const SourceFile& file : files) {
+    std::vector<Clip>& clips = result.clips.emplace_back();
+    for (const Recipe& recipe : file.recipes) {
+      if (!recipe.kept) continue;
+      LISSOM_LET(clip, recipe.clip ? recipe.clip : stand_in(recipe.name, skeleton));
+      clips.push_back(clip);
+    }
+    result.sources.push_back({file.path, file.document.block(), clips, file.curves, file.links, motion_bone});
+  }
+  return result;
+}
+
+}  // namespace
+
+Result<Sources> make_sources(Loading& loading, SourceFiles& files, const GivenModel& given,
+                             std::span<const ClipSet> borrowed) {
+  LISSOM_LET(share, share_of_each_import(files));
+  const Graph* host = loading.options.graph.host;
+  Skeleton skeleton =
+      given.skeleton || given.model != nullptr || host == nullptr ? given.skeleton : host->skeleton();
+  const bool has_own_model = !skeleton;
+  const Model bare = skeleton ? model_of(skeleton) : Model();
+  const Model* model = &bare;
+  if (has_own_model) {
+    loading.start_stage(share);
+    LISSOM_LET(imported, main_model(loading, files[0], given));
+    LISSOM_LET(built, build_skeleton(loading, files[0], *imported));
+    model = imported;
+    skeleton = built;
+  }
+  refuse_unused_lods(loading, files, given);
+
+  const std::vector<ClipSet> sets = sets_on_offer(loading, borrowed);
+  const ClipSupply supply{*model, given.clips, sets, has_own_model || given.skeleton};
+  for (SourceFile& file : files) write_recipes(loading, file, supply, share);
+
+  const std::string_view motion_bone = choose_motion_bone(loading, files, *model, skeleton);
+  const bool moves = !motion_bone.empty();
+  loading.start_stage(share > 0 ? 1 - importing_share : 1);
+  LISSOM_TRY(
+      make_clips(loading, files,
+                 {skeleton, model->bones, moves ? index_names(model->bones).at(motion_bone) : BoneIndex()}));
+  loading.start_stage(1);
+  loading.show_progress(1);
+  return collect(files, skeleton, moves ? *skeleton.find(motion_bone) : BoneIndex());
+}
+
+}  // namespace lissom

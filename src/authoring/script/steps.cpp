@@ -1,0 +1,277 @@
+#include "authoring/script/steps.hpp"
+
+#include <algorithm>
+#include <map>
+#include <optional>
+
+#include "authoring/script/path.hpp"
+#include "base/try.hpp"
+#include "graph/graph_data.hpp"
+
+namespace lissom {
+namespace {
+
+/// Reads the keys of each step in the order that they take effect.
+class StepReader {
+ public:
+  StepReader(Loading& loading, const ReadContext& context, Character& stand_in)
+      : loading_(loading), context_(context), stand_in_(stand_in) {}
+
+  void read(Json step) {
+    FieldReader reader(context_, step);
+    fields_ = &reader;
+    place_ = {context_.file, step};
+    at_ = read_time(reader);
+    read_graph_changes();
+    read_detail();
+    read_world();
+    read_parameters();
+    read_nodes();
+    read_montage_starts();
+    read_montage_controls();
+    reader.finish();
+  }
+
+  std::vector<ScriptAction> actions;
+
+ private:
+  void add(const Place& place, std::function<Status(Character&)> run) {
+    if (loading_.diagnostics.has_had_enough()) return;
+    if (const Status tried = run(stand_in_); !tried) return loading_.error(place, tried.error());
+    actions.push_back({at_, place, std::move(run), shift_});
+  }
+
+  /// For what cannot fail.
+  void add_setting(std::string_view key, const auto& set) {
+    add(place_[key], [set](Character& character) {
+      set(character);
+      return Status();
+    });
+  }
+
+  /// Calls `read(name, place)` for each member of an object, with the reader at that member.
+  void each_member(const Field& field, const Place& object, const auto& read) {
+    std::span<char> members;
+    std::size_t index = 0;
+    fields_->map(field, members, [&](std::string_view name, char&) { read(name, object.at(index++)); });
+  }
+  void each_member(std::string_view key, const auto& read) { each_member({key}, place_[key], read); }
+
+  /// Calls `read(field, place)` for a key's value, or for each item if that is a list.
+  void one_or_each(std::string_view key, const auto& read) {
+    if (!fields_->is({key}, Shape::list)) return read(Field{key}, place_[key]);
+    std::span<char> items;
+    std::size_t index = 0;
+    fields_->list({key}, items, [&](char&) { read(this_item, place_[key].at(index++)); });
+  }
+
+  /// Reads a name, or an object that has the name under `key` and the members that `read_more` reads.
+  std::optional<std::string_view> name_with(const Field& field, std::string_view key, const auto& read_more) {
+    std::string_view name;
+    bool named = fields_->text(field, name);
+    fields_->object(field, [&] {
+      named = fields_->text(required(key, ""), name);
+      read_more();
+    });
+    return named ? std::optional(name) : std::nullopt;
+  }
+
+  /// The changed graph is made once, here, for all the characters that play the script to share.
+  void change_graph(const Place& place, const auto& change) {
+    const Graph before = stand_in_.graph();
+    const Result<Graph> after = change(before);
+    if (!after) return loading_.error(place, after.error());
+    add(place, [before, change, ready = *after](Character& character) -> Status {
+      if (&character.graph().data() == &before.data()) return character.reload(ready);
+      LISSOM_LET(changed, change(character.graph()));
+      return character.reload(changed);
+    });
+  }
+
+  /// Loads each file once, so that a set is the same set when it is detached. Empty if it fails.
+  template <class Loaded>
+  Loaded load(std::string_view path, const Place& place, std::map<std::string, Loaded>& known,
+              Result<Loaded> (*load_file)(const LoadedFile&, const GraphFileOptions&)) {
+    if (loading_.diagnostics.has_had_enough()) return {};
+    const std::string script(context_.file);
+    const auto [entry, fresh] = known.try_emplace(resolve_path(script, path));
+    if (!fresh) return entry->second;
+    const Result<LoadedFile> file = loading_.read(script, path);
+    if (!file) {
+      loading_.error(place, file.error());
+      return {};
+    }
+    GraphFileOptions options = loading_.nested_options();
+    options.graph.host = &host_;
+    const Result<Loaded> loaded = load_file(*file, options);
+    if (!loaded) loading_.diagnostics.fail(loaded.error());
+    return loaded ? entry->second = *loaded : Loaded();
+  }
+
+  void read_graph_changes() {
+    each_member("link", [&](std::string_view node, const Place& place) {
+      std::string_view path;
+      const Graph linked = fields_->text(this_item, path) ? load(path, place, graphs_, load_graph) : Graph();
+      if (linked) change_graph(place, [=](const Graph& graph) { return graph.with_link(node, linked); });
+    });
+    for (const auto& entry :
+         {std::pair("detach", &Graph::without_clips), std::pair("attach", &Graph::with_clips)}) {
+      one_or_each(entry.first, [&](const Field& field, const Place& place) {
+        std::string_view path;
+        const ClipSet set =
+            fields_->text(field, path) ? load(path, place, clip_sets_, load_clip_set) : ClipSet();
+        if (set)
+          change_graph(place,
+                       [set, change = entry.second](const Graph& graph) { return (graph.*change)(set); });
+      });
+    }
+  }
+
+  void read_detail() {
+    if (int lod = 0; fields_->integer({"lod"}, lod, {0, UINT8_MAX}))
+      add_setting("lod", [=](Character& character) { character.set_lod(lod); });
+    bool has_rate = fields_->integer({"update_every"}, rate_.every, {1, UINT8_MAX});
+    if (has_rate) rate_.offset = UpdateRate::spread;
+    has_rate |= fields_->integer({"update_offset"}, rate_.offset, {0, UINT8_MAX});
+    has_rate |= fields_->flag({"interpolate"}, rate_.interpolate);
+    if (has_rate)
+      add(place_["update_every"],
+          [rate = rate_](Character& character) { return character.set_update_rate(rate); });
+    if (OutOfSight choice{};
+        fields_->choice({"out_of_sight"}, choice,
+                        {"update_only", "everything", "montages_only", "montages_with_pose", "nothing"}))
+      add_setting("out_of_sight", [=](Character& character) { character.set_out_of_sight(choice); });
+    if (bool visible = true; fields_->flag({"visible"}, visible))
+      add_setting("visible", [=](Character& character) { character.set_visible(visible); });
+  }
+
+  void read_world() {
+    if (RootMotionMode mode{};
+        fields_->choice({"root_motion"}, mode, {"everything", "montages", "discard", "off"}))
+      add_setting("root_motion", [=](Character& character) { character.set_root_motion_mode(mode); });
+    if (Vec3 jump; fields_->vector({"teleport"}, jump)) {
+      shift_ = {shift_.x + jump.x, shift_.y + jump.y, shift_.z + jump.z};
+      add(place_["teleport"], [=](Character& character) { return character.teleport_by(jump); });
+    }
+    if (bool reset = false; fields_->flag({"reset_dynamics"}, reset) && reset)
+      add_setting("reset_dynamics", [](Character& character) { character.reset_dynamics(); });
+    if (Vec3 wind; fields_->vector({"wind"}, wind))
+      add(place_["wind"], [=](Character& character) { return character.set_wind(wind); });
+  }
+
+  void read_parameters() {
+    each_member("set", [&](std::string_view name, const Place& place) {
+      const auto set = [&](auto value) {
+        add(place, [=](Character& character) { return character.set(name, value); });
+      };
+      if (bool flag = false; fields_->flag(this_item, flag)) set(flag ? 1.0F : 0.0F);
+      if (float number = 0; fields_->number(this_item, number)) set(number);
+      if (Vec3 vector; fields_->vector(this_item, vector)) set(vector);
+    });
+  }
+
+  /// Reads a time, or an object with the time and the way to get there.
+  bool read_seek(float& time, Seek& how) {
+    bool given = fields_->number(this_item, time, not_negative);
+    fields_->object(this_item, [&] {
+      given = fields_->number(required("time", ""), time, not_negative);
+      fields_->choice({"how"}, how, {"silently", "playing"});
+    });
+    return given;
+  }
+
+  void read_nodes() {
+    each_member("state", [&](std::string_view node, const Place& place) {
+      float duration = 0;
+      const auto state =
+          name_with(this_item, "state", [&] { fields_->number({"duration"}, duration, not_negative); });
+      if (!state) return;
+      add(place, [=](Character& character) -> Status {
+        LISSOM_LET(machine, character.graph().find_node(node));
+        return character.set_state(machine, *state, duration);
+      });
+    });
+    each_member("seek", [&](std::string_view node, const Place& place) {
+      float time = 0;
+      Seek how{};
+      if (!read_seek(time, how)) return;
+      add(place, [=](Character& character) -> Status {
+        LISSOM_LET(player, character.graph().find_node(node));
+        return character.seek(player, time, how);
+      });
+    });
+  }
+
+  void read_montage_starts() {
+    one_or_each("stop", [&](const Field& field, const Place& place) {
+      float blend_out = -1;
+      const auto montage =
+          name_with(field, "montage", [&] { fields_->number({"blend_out"}, blend_out, not_negative); });
+      if (montage) add(place, [=](Character& character) { return character.stop(*montage, blend_out); });
+    });
+    one_or_each("play", [&](const Field& field, const Place& place) {
+      PlayOptions options;
+      const auto montage = name_with(field, "montage", [&] {
+        fields_->number({"rate"}, options.rate);
+        fields_->number({"start"}, options.start, not_negative);
+        fields_->number({"blend_in"}, options.blend_in, not_negative);
+        fields_->number({"blend_out"}, options.blend_out, not_negative);
+        fields_->text({"section"}, options.section);
+        fields_->text({"slot"}, options.slot);
+      });
+      if (montage) add(place, [=](Character& character) { return character.play(*montage, options); });
+    });
+  }
+
+  void read_montage_controls() {
+    each_member("montage_rate", [&](std::string_view montage, const Place& place) {
+      if (float rate = 1; fields_->number(this_item, rate))
+        add(place, [=](Character& character) { return character.set_montage_rate(montage, rate); });
+    });
+    each_member("next_section", [&](std::string_view montage, const Place& sections) {
+      each_member(this_item, sections, [&](std::string_view section, const Place& place) {
+        if (std::string_view next; fields_->text(this_item, next) || fields_->is(this_item, Shape::null))
+          add(place,
+              [=](Character& character) { return character.set_next_section(montage, section, next); });
+      });
+    });
+    each_member("jump_to_section", [&](std::string_view montage, const Place& place) {
+      if (std::string_view section; fields_->text(this_item, section))
+        add(place, [=](Character& character) { return character.jump_to_section(montage, section); });
+    });
+    each_member("seek_montage", [&](std::string_view montage, const Place& place) {
+      float time = 0;
+      if (Seek how{}; read_seek(time, how))
+        add(place, [=](Character& character) { return character.seek_montage(montage, time, how); });
+    });
+  }
+
+  Loading& loading_;
+  const ReadContext& context_;
+  Character& stand_in_;
+  Graph host_ = stand_in_.graph();
+  std::map<std::string, Graph> graphs_;
+  std::map<std::string, ClipSet> clip_sets_;
+  UpdateRate rate_;
+  WorldPoint shift_;
+
+  // Of the step being read.
+  FieldReader* fields_ = nullptr;
+  Place place_;
+  double at_ = 0;
+};
+
+}  // namespace
+
+std::vector<ScriptAction> read_steps(Loading& loading, const ReadContext& context, Json steps,
+                                     Character& stand_in) {
+  std::vector<Json> ordered;
+  for (const Json step : steps) ordered.push_back(step);
+  std::ranges::stable_sort(ordered, {}, [](Json step) { return step["at"].number(); });
+  StepReader reader(loading, context, stand_in);
+  for (std::size_t i = 0; i < ordered.size() && !loading.diagnostics.has_had_enough(); ++i)
+    reader.read(ordered[i]);
+  return std::move(reader.actions);
+}
+
+}  // namespace lissom

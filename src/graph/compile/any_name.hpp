@@ -1,0 +1,13 @@
+#pragma once
+#include "graph/compile/reader.hpp"
+
+namespace lissom {
+
+/// Lets a file be checked before its bones and clips are known. It is in the runtime because code that has
+/// RTTI cannot derive from a class that was compiled without.
+class AnyName final : public Resolver {
+  Result<CompactIndex> find_bone(std::string_view name) noexcept override;
+  Result<ClipRef> find_clip(std::string_view name) noexcept override;
+};
+
+}  // namespace lissom
