@@ -7,6 +7,11 @@ target_link_libraries(lissom_runtime PRIVATE hwy::hwy)
 if(NOT MSVC)
   target_compile_options(lissom_runtime PRIVATE -fno-exceptions -fno-rtti)
 endif()
+# GCC copies structs of wide vectors 16 bytes at a time, and the loads that follow then stall.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12
+   AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set_source_files_properties(dynamics/kernel.cpp PROPERTIES COMPILE_OPTIONS "-mmove-max=512;-mstore-max=512")
+endif()
 
 if(LISSOM_AUTHORING)
   find_package(fmt REQUIRED)

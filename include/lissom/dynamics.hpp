@@ -139,7 +139,7 @@ struct DynamicsSettings {
   float rate = 120;                   ///< Steps a second, from 20 to 2,000.
   std::uint32_t max_steps = 64;       ///< In one tick; the rest of a longer tick is dropped.
   std::uint32_t iterations = 1;       ///< Solves in a step. More catch limits that a solve runs into.
-  std::uint32_t pose_iterations = 8;  ///< The most passes that turn the output out of the limits.
+  std::uint32_t pose_iterations = 24;  ///< The most passes that turn the output out of the limits.
   float warm_up = 0;                  ///< Seconds of settling before the first pose, at most 10.
   float teleport_distance = 3;        ///< A longer move in one tick counts as a teleport.
   bool sleep = true;                  ///< Chains that are still take no steps until something moves.

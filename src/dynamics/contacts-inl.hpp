@@ -14,8 +14,7 @@ namespace lissom::dynamics::HWY_NAMESPACE {
 /// The shape that limits hold: all within `radius` of a segment.
 struct Probe {
   V3 start, along;
-  V radius;
-  Mask solid;
+  V radius, per_length_squared;
 };
 
 struct Contact {
@@ -34,12 +33,12 @@ HWY_INLINE V per_square(const V3& v) { return all(1) / hn::Max(dot(v, v), all(1e
 
 /// Where along the probe an outside limit should push. A start that is inside cannot be helped from here, so
 /// the deeper it is, the further out the push must be.
-HWY_INLINE V pushed_at(const Probe& probe, const LimitPlace<V>& limit, bool capsule) {
-  const V per_probe = per_square(probe.along);
+HWY_INLINE V pushed_at(const Probe& probe, const LimitPlace<V>& limit, V per_axis, bool capsule) {
+  const V per_probe = probe.per_length_squared;
   V3 aim = limit.a, by_start = limit.a;
   if (capsule) {
     const V3 axis = limit.b - limit.a, gap = limit.a - probe.start;
-    const V per_axis = per_square(axis), shared = dot(probe.along, axis) * per_axis;
+    const V shared = dot(probe.along, axis) * per_axis;
     const V3 across = probe.along - axis * shared;
     // Leaning towards the far end keeps the answer steady when the two are parallel.
     const V lean = all(0.02F);
@@ -56,20 +55,30 @@ HWY_INLINE V pushed_at(const Probe& probe, const LimitPlace<V>& limit, bool caps
   return pick(buried, hn::Max(t, least), t);
 }
 
-/// Planes and inside limits hold the probe's far end, since the parent holds its start.
-HWY_INLINE Contact touch(const Probe& probe, const LimitPlace<V>& limit, LimitKind kind) {
+/// Planes and inside limits hold the probe's far end, since the parent holds its start. Takes the lanes that
+/// are more than `room` clear of an outside limit out of `near`, and returns false if that leaves none.
+HWY_INLINE bool touch(const Probe& probe, const LimitPlace<V>& limit, LimitKind kind, V room, Mask& near,
+                      Contact& contact) {
   const bool capsule = kind.shape == LimitShape::capsule;
   if (kind.shape == LimitShape::plane) {
     const V3 end = probe.start + probe.along;
-    return {end, limit.b, probe.radius - dot(end - limit.a, limit.b), zero(), zero()};
+    contact = {end, limit.b, probe.radius - dot(end - limit.a, limit.b), zero(), zero()};
+    return true;
   }
-  const V3 point = probe.start + probe.along * (kind.inside ? all(1) : pushed_at(probe, limit, capsule));
+  const V3 axis = limit.b - limit.a;
+  const V per_axis = capsule ? per_square(axis) : zero();
+  const V3 point =
+      probe.start + probe.along * (kind.inside ? all(1) : pushed_at(probe, limit, per_axis, capsule));
   V place = zero();
   V3 gap = point - limit.a;
   if (capsule) {
-    const V3 axis = limit.b - limit.a;
-    place = nearest(limit.a, axis, per_square(axis), point);
+    place = nearest(limit.a, axis, per_axis, point);
     gap = gap - axis * place;
+  }
+  if (!kind.inside) {
+    const V clear = limit.radius + probe.radius + room;
+    near = hn::And(near, dot(gap, gap) < clear * clear);
+    if (!any(near)) return false;
   }
   // A bone through the very centre still needs a way out.
   gap = pick(dot(gap, gap) > all(1e-14F), gap, all(Vec3{6e-8F, 5e-8F, 7e-8F}));
@@ -77,24 +86,24 @@ HWY_INLINE Contact touch(const Probe& probe, const LimitPlace<V>& limit, LimitKi
   const V3 normal = gap * (all(kind.inside ? -1 : 1) / distance);
   const V depth =
       kind.inside ? distance - positive(limit.radius - probe.radius) : limit.radius + probe.radius - distance;
-  return {point, normal, depth, distance, place};
+  contact = {point, normal, depth, distance, place};
+  return true;
 }
 
 /// Sets the sphere around an outside limit on its way between two places.
 HWY_INLINE void enclose(LimitWork& limit, const LimitPlace<V>& from, const LimitPlace<V>& to) {
   const V3 half = (from.b - from.a) * all(0.5F);
   limit.center = from.a + half;
-  limit.bound = hn::Sqrt(dot(half, half)) + hn::Max(from.radius, to.radius) +
-                hn::Max(taxicab(to.a - from.a), taxicab(to.b - from.b));
+  limit.sweep = hn::Max(taxicab(to.a - from.a), taxicab(to.b - from.b)) + positive(to.radius - from.radius);
+  limit.bound = hn::Sqrt(dot(half, half)) + from.radius + limit.sweep;
 }
 
 /// The lanes in which a limit could matter to what is within `reach` of `middle`.
-HWY_INLINE Mask within_reach(const LimitWork& limit, LimitKind kind, const Probe& probe, const V3& middle,
-                             V reach) {
-  if (!is_convex(kind)) return probe.solid;
+HWY_INLINE Mask within_reach(const LimitWork& limit, LimitKind kind, Mask solid, const V3& middle, V reach) {
+  if (!is_convex(kind)) return solid;
   const V3 gap = middle - limit.center;
   const V most = limit.bound + reach;
-  return hn::And(probe.solid, dot(gap, gap) < most * most);
+  return hn::And(solid, dot(gap, gap) < most * most);
 }
 
 /// Adds a penalty on the travel along `direction` of the point `lever` from the body's origin.
@@ -142,8 +151,9 @@ HWY_INLINE V3 off_centre(const V3& lever, const Contact& contact, LimitKind kind
 
 /// The contact is found where both were before the step, so that no speed can take one through the other.
 HWY_INLINE void add_contact(BodyWork& body, const Probe& probe, const LimitWork& limit, LimitKind kind,
-                            Mask near, V mend) {
-  const Contact contact = touch(probe, limit.last, kind);
+                            Mask near, V sweep, V mend) {
+  Contact contact;
+  if (!touch(probe, limit.last, kind, sweep + limit.sweep, near, contact)) return;
   const V3 lever = contact.point - body.origin;
   const V3 guess = body.travel + cross(body.turn, lever);
   V3 approach = zero3() - body.carried;  // Of the limit, as the unknown travel sees it.
@@ -176,30 +186,33 @@ HWY_INLINE void add_contact(BodyWork& body, const Probe& probe, const LimitWork&
   if (kind.inside) add(body.cost, point_mass(lever, hn::Min(pressure / contact.distance, weight), approach));
 }
 
-HWY_INLINE Probe probe_of(const BodyWork& body, const V3& start, const V3& end) {
-  return {body.origin + start, end - start, body.record.radius, body.record.radius > all(-1e-9F)};
+/// `lever` runs from the body's origin to the middle of its segment.
+HWY_INLINE Probe probe_of(const BodyWork& body, const V3& lever, const V3& half) {
+  return {body.origin + lever - half, half + half, body.record.radius, body.per_length_squared};
 }
 
-/// Turns a probe into the ball at its start, for the lanes in which no parent holds that.
-HWY_INLINE bool keep_start(Probe& probe, const BodyWork& body) {
-  probe.along = zero3();
-  probe.solid = hn::And(probe.solid, is_set(body.record.holds_start));
-  return any(probe.solid);
+/// A body has two parts: its segment, and the ball at its start, for the lanes in which no parent holds that.
+HWY_INLINE Mask is_solid(const BodyWork& body, bool start_alone) {
+  const Mask solid = body.record.radius > all(-1e-9F);
+  return start_alone ? hn::And(solid, is_set(body.record.holds_start)) : solid;
 }
 
 inline HWY_NOINLINE void add_contacts(const Pass& pass, BodyWork& body, V mend) {
-  const V3 start = body.axes * body.record.start, end = body.axes * body.record.end;
-  Probe probe = probe_of(body, start, end);
-  const V3 lever = (start + end) * all(0.5F), middle = body.origin + lever;
-  const V half = hn::Sqrt(dot(probe.along, probe.along)) * all(0.5F);
-  const V reach = half + probe.radius + taxicab(body.carried + body.travel + cross(body.turn, lever)) +
-                  taxicab(body.turn) * half;
-  for (int part = 0; part == 0 || (part == 1 && keep_start(probe, body)); ++part) {
+  const V3 lever = body.axes * body.middle, middle = body.origin + lever;
+  const V3 moved = body.carried + body.travel + cross(body.turn, lever);
+  const V sweep = taxicab(moved) + taxicab(body.turn) * body.half_length;
+  const V reach = body.half_length + body.record.radius + sweep;
+  for (const bool start_alone : {false, true}) {
+    const Mask solid = is_solid(body, start_alone);
+    if (!any(solid)) return;
     for (std::size_t i = 0; i < pass.limits.size(); ++i) {
       if (!body.held_by[i]) continue;
       const LimitKind kind = pass.shape.limits[i];
-      const Mask near = within_reach(pass.limits[i], kind, probe, middle, reach);
-      if (any(near)) add_contact(body, probe, pass.limits[i], kind, near, mend);
+      const Mask near = within_reach(pass.limits[i], kind, solid, middle, reach);
+      if (!any(near)) continue;
+      Probe probe = probe_of(body, lever, body.axes * (body.record.end - body.middle));
+      if (start_alone) probe.along = zero3();
+      add_contact(body, probe, pass.limits[i], kind, near, sweep, mend);
     }
   }
 }
@@ -263,13 +276,8 @@ HWY_INLINE Mask turn_out(BodyWork& body, SlideWork* slide, const Contact& contac
 
 /// Takes one output body out of the limits, leaving its parent as it is. Returns the lanes that it moved.
 inline HWY_NOINLINE Mask push_out(const Pass& pass, BodyWork& body, SlideWork* slide) {
-  const V3 span = body.record.end - body.record.start;
-  const V reach = hn::Sqrt(dot(span, span)) * all(0.5F) + body.record.radius;
-  const auto shown_probe = [&]() HWY_ATTR {
-    const Axes axes = axes_of(body.shown);
-    return probe_of(body, axes * body.record.start, axes * body.record.end);
-  };
-  Probe whole = shown_probe();
+  const V reach = body.half_length + body.record.radius;
+  V3 lever = rotate(body.shown, body.middle);
   Mask moved = no_lanes();
   for (std::uint32_t round = 0; round < pass.data.pose_iterations; ++round) {
     bool again = false;
@@ -277,17 +285,18 @@ inline HWY_NOINLINE Mask push_out(const Pass& pass, BodyWork& body, SlideWork* s
       for (std::size_t i = 0; i < pass.limits.size(); ++i) {
         if (!body.held_by[i]) continue;
         const LimitKind kind = pass.shape.limits[i];
-        Probe probe = whole;
-        if (part == 1 && !keep_start(probe, body)) break;
-        const Mask near =
-            within_reach(pass.limits[i], kind, probe, whole.start + whole.along * all(0.5F), reach);
+        Mask near = within_reach(pass.limits[i], kind, is_solid(body, part == 1), body.origin + lever, reach);
         if (!any(near)) continue;
-        const Mask deep =
-            turn_out(body, slide, touch(probe, pass.limits[i].now, kind), kind, near, round == 0);
+        Probe probe = probe_of(body, lever, rotate(body.shown, body.record.end - body.middle));
+        if (part == 1) probe.along = zero3();
+        Contact contact;
+        if (!touch(probe, pass.limits[i].now, kind, all(round == 0 ? 0 : -deep_enough), near, contact))
+          continue;
+        const Mask deep = turn_out(body, slide, contact, kind, near, round == 0);
         if (!any(deep)) continue;
         moved = hn::Or(moved, deep);
         again = true;
-        whole = shown_probe();
+        lever = rotate(body.shown, body.middle);
       }
     }
     if (!again) break;

@@ -210,7 +210,13 @@ float depth_in(const LimitSettings& limit, Vec3 point) noexcept;
 void warn_of_contradictions(DynamicsData& data, const Dynamics& handle,
                             const DynamicsSettings& settings) noexcept;
 
-/// Turns frames into ticks, and remembers the costly numbers that neighbours in a batch tend to share.
+/// A DynamicsTuning with every number in range, and its forces per step.
+struct SafeTuning {
+  DynamicsTuning values;
+  float keep_linear = 1, keep_angular = 1;
+};
+
+/// Turns frames into ticks, and remembers the tuning, which neighbours in a batch tend to share.
 class TickMaker {
  public:
   explicit TickMaker(const DynamicsData& data) noexcept
@@ -220,9 +226,12 @@ class TickMaker {
 
  private:
   float kept(Kept& last, float damping) const noexcept;
+  void tune(const DynamicsTuning& tuning) noexcept;
 
   const DynamicsData& data_;
   Kept linear_, angular_;
+  const DynamicsTuning* given_ = nullptr;
+  SafeTuning safe_;
 };
 
 std::size_t kernel_scratch_size(const DynamicsData& data) noexcept;

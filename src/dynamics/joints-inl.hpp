@@ -40,6 +40,12 @@ HWY_INLINE Half clamped(const Half& angle, const Half& reach) {
   return pick(over.error > zero(), Half{reach.cos, reach.sin * over.side}, angle);
 }
 
+/// Of half of the swing.
+HWY_INLINE V swing_sine_squared(const Q& bend, const V3& axis) {
+  const V turn = dot(vec(bend), axis);
+  return dot(vec(bend), vec(bend)) - turn * turn;
+}
+
 /// A bend as a twist about an axis, and a swing of that axis.
 struct SwingTwist {
   Half twist, swing;
@@ -93,16 +99,27 @@ inline HWY_NOINLINE Q clamp_euler(const BodyWork& body, const Q& bend) {
 
 HWY_INLINE Q clamp_angles(const BodyWork& body, Q bend) {
   if (body.has_euler) bend = clamp_euler(body, bend);
-  if (!body.has_cone) return bend;
   const BodyRecord<V>& record = body.record;
+  const Mask near = swing_sine_squared(bend, record.axis) > record.cone.sin * record.cone.sin - all(1e-5F);
+  if (!body.has_twist && !any(hn::And(near, is_bounded(record.cone)))) return bend;
   const SwingTwist parts(bend, record.axis);
-  const Mask wide = excess(parts.swing, record.cone).error > zero();
+  const Mask wide =
+      hn::And(hn::And(near, is_bounded(record.cone)), excess(parts.swing, record.cone).error > zero());
   const Mask over = hn::Or(wide, excess(parts.twist, record.twist).error > zero());
   if (!any(over)) return bend;
   const V shorten = pick(wide, record.cone.sin / hn::Max(parts.swing.sin, all(1e-10F)), all(1));
   const Q swing = quat(parts.swing_in_frame() * shorten, pick(wide, record.cone.cos, parts.swing.cos));
   const Half twist = clamped(parts.twist, record.twist);
   return pick(over, swing * quat(record.axis * twist.sin, twist.cos), bend);
+}
+
+/// The lanes whose swing could reach the cone in this step. `relative` is the guess at the turn from the
+/// parent.
+HWY_INLINE Mask near_cone(const BodyWork& body, const V3& relative) {
+  const V3 drift = vec(between(body.state.frame, body.next_frame));
+  const V room = body.record.cone.sin - taxicab(relative) * all(0.5F) - taxicab(drift) - all(0.004F);
+  return hn::And(is_bounded(body.record.cone),
+                 swing_sine_squared(body.state.bend, body.record.axis) > room * hn::Abs(room));
 }
 
 /// Adds the penalties of one joint's angular limits. Directions are in the body's axes.
@@ -115,12 +132,12 @@ struct AngleStops {
   static constexpr float mend = 0.02F;
 
   /// Returns the penalty times the standing error: the torque that the stop has been giving.
-  HWY_INLINE V add(const V3& direction, V error, const Half& reach) const {
+  HWY_INLINE V add(const V3& direction, V error, const Half& reach, Mask wanted) const {
     const V predicted = error + dot(direction, relative);
     const V before = error + dot(direction, slip);
     const Mask hit = hn::AndNot(before > zero(), predicted > zero());
     const Mask held = still_pushes(before, predicted - before, all(mend));
-    const Mask active = hn::And(is_bounded(reach), hn::Or(hn::Or(hit, held), is_locked(reach)));
+    const Mask active = hn::And(wanted, hn::Or(hn::Or(hit, held), is_locked(reach)));
     if (!any(active)) return zero();
     const V weight = only(active, pick(is_locked(reach), body.angle_penalty, body.stop_penalty)),
             load = weight * mended(before, all(mend));
@@ -130,26 +147,32 @@ struct AngleStops {
     return load;
   }
 
-  HWY_INLINE void add_cone(const Q& bend) const {
+  HWY_INLINE void add_cone(const SwingTwist& parts, Mask near) const {
     const BodyRecord<V>& record = body.record;
-    const SwingTwist parts(bend, record.axis);
-    const V3 swing = parts.swing_in_body();
+
     const V per_sine = all(1) / hn::Max(parts.swing.sin, all(1e-10F));
-    const V3 direction = swing * per_sine;
-    const V load = add(direction, excess(parts.swing, record.cone).error, record.cone);
+    const V3 direction = parts.swing_in_body() * per_sine;
+    const V load = add(direction, excess(parts.swing, record.cone).error, record.cone, near);
     const Mask locked = is_locked(record.cone);
     if (any(hn::Or(load > zero(), locked))) {
       // A narrow cone curves sharply, and without this a body would rattle from side to side in it.
       const V sideways = pick(locked, body.angle_penalty, hn::Min(load * per_sine, body.angle_penalty));
-      const Sym around = diagonal(sideways) - along(body.axes * record.axis, sideways) -
-                         along(body.axes * direction, sideways);
+      Sym around = along(body.axes * cross(record.axis, direction), sideways);
+      if (any(locked)) {
+        // With no swing there is no direction, and both ways across the axis are sideways.
+        const V both = only(hn::And(locked, parts.swing.sin < all(1e-10F)), sideways);
+        around = around + both - along(body.axes * record.axis, both);
+      }
       body.joint.stiffness = body.joint.stiffness + around;
       body.joint.torque = body.joint.torque + around * (body.axes * slip);
     }
-    if (!any(is_bounded(record.twist))) return;
+  }
+
+  HWY_INLINE void add_twist(const SwingTwist& parts) const {
+    const BodyRecord<V>& record = body.record;
     const Excess over = excess(parts.twist, record.twist);
-    const V3 halfway = record.axis * parts.swing.cos - cross(swing, record.axis);
-    add(halfway * over.side, over.error * parts.swing.cos, record.twist);
+    const V3 halfway = record.axis * parts.swing.cos - cross(parts.swing_in_body(), record.axis);
+    add(halfway * over.side, over.error * parts.swing.cos, record.twist, is_bounded(record.twist));
   }
 
   HWY_NOINLINE void add_euler(const Q& bend) const {
@@ -161,7 +184,8 @@ struct AngleStops {
     for (int i = 0; i < 3; ++i) {
       const Arc<V>& arc = body.euler.arcs[i];
       const Excess over = excess(euler.angle[i] * inverse(arc.middle), arc.reach);
-      add(directions[i] * over.side, i == 1 ? over.error : over.error * middle.cos, arc.reach);
+      add(directions[i] * over.side, i == 1 ? over.error : over.error * middle.cos, arc.reach,
+          is_bounded(arc.reach));
     }
   }
 };

@@ -88,7 +88,7 @@ class Lanes {
       if (tick.seconds > 0 || tick.reset > 0) std::memset(state, 0, sizeof(StrandState<float>));
       return;
     }
-    lanes_[count_++] = {&strand, job, state};
+    lanes_[count_++] = {&strand, job, state, jobs_[job].pose};
     if (count_ == lanes) run();
   }
 
@@ -122,6 +122,7 @@ class Lanes {
     const Strand* strand;
     std::size_t job;
     float* state;
+    PoseView pose;
   };
 
   const Body& body_of(std::size_t lane, std::size_t index) const {
@@ -133,18 +134,27 @@ class Lanes {
 
   void load_settings(Pass& pass) const {
     const ConstPoseView rest = rest_pose(data_.skeleton);
+    const bool one_strand = lanes_[0].strand == lanes_[lanes - 1].strand;
     for (std::size_t i = 0; i < pass.bodies.size(); ++i) {
       BodyWork& body = pass.bodies[i];
       body.has_euler = false;
       body.held_by = shape_.holds.data() + i * shape_.limits.size();
-      gather(scratch_.locals[i], [&](std::size_t lane) {
-        const Body& own = body_of(lane, i);
-        const PoseView pose = jobs_[lanes_[lane].job].pose;
-        body.has_euler |= own.euler.in_use > 0;
-        lanes_of(body.present)[lane] = pose.has(own.bone) ? 1 : 0;
-        return find_bone(pose, rest, own.bone);
-      });
-      load(body.record, [&](std::size_t lane) { return &body_of(lane, i).record; });
+      const auto find = [&](std::size_t lane, const Body& own) {
+        lanes_of(body.present)[lane] = lanes_[lane].pose.has(own.bone) ? 1 : 0;
+        return find_bone(lanes_[lane].pose, rest, own.bone);
+      };
+      if (one_strand) {
+        const Body& own = body_of(0, i);
+        body.has_euler = own.euler.in_use > 0;
+        gather(scratch_.locals[i], [&](std::size_t lane) { return find(lane, own); });
+        broadcast(body.record, own.record);
+      } else {
+        gather(scratch_.locals[i], [&](std::size_t lane) {
+          body.has_euler |= body_of(lane, i).euler.in_use > 0;
+          return find(lane, body_of(lane, i));
+        });
+        load(body.record, [&](std::size_t lane) { return &body_of(lane, i).record; });
+      }
       if (body.has_euler) load(body.euler, [&](std::size_t lane) { return &body_of(lane, i).euler; });
       if (SlideWork* slide = pass.slide(i)) {
         load(slide->record, [&](std::size_t lane) { return &body_of(lane, i).slide; });
@@ -213,6 +223,8 @@ class Lanes {
         slide->to_local = {axes.x * per_metre, axes.y * per_metre, axes.z * per_metre};
       }
       off_units = off_units + off_unit(body.input.rotation);
+      body.input.rotation =
+          body.input.rotation * (all(1.5F) - dot(body.input.rotation, body.input.rotation) * all(0.5F));
       sum = sum + taxicab(body.input.position) + hn::Abs(body.input.scale * body.record.per_rest_scale);
     }
     for (std::size_t i = 0; i < pass.limits.size(); ++i) {
@@ -291,7 +303,7 @@ class Lanes {
       const auto* rows = reinterpret_cast<const float*>(&local);
       for (std::size_t lane = 0; lane < count_; ++lane) {
         if (!(lanes_of(written)[lane] > 0)) continue;
-        const PoseView pose = jobs_[lanes_[lane].job].pose;
+        const PoseView pose = lanes_[lane].pose;
         const CompactIndex bone = body_of(lane, i).bone;
         const float* own = rows + lane;
         pose.set_rotation(bone, {own[0], own[lanes], own[2 * lanes], own[3 * lanes]});

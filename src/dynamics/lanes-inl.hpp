@@ -208,22 +208,24 @@ inline HWY_NOINLINE void store_rows(const V* HWY_RESTRICT rows, std::size_t coun
 #endif
 }
 
+/// Gives every lane the same record of floats.
+template <class Record, class Source>
+HWY_INLINE void broadcast(Record& record, const Source& source) {
+  static_assert(numbers_in<Record, V> == numbers_in<Source>);
+  HWY_UNROLL(4)
+  for (std::size_t i = 0; i < numbers_in<Source>; ++i) {
+    reinterpret_cast<V*>(&record)[i] = all(reinterpret_cast<const float*>(&source)[i]);
+  }
+}
+
 /// `source(lane)` points to that lane's record of floats.
 template <class Record, class Source>
 HWY_INLINE void load(Record& record, const Source& source) {
   static_assert(numbers_in<Record, V> % 4 == 0);
   const float* sources[lanes];
-  bool same = true;
-  for (std::size_t lane = 0; lane < lanes; ++lane) {
+  for (std::size_t lane = 0; lane < lanes; ++lane)
     sources[lane] = reinterpret_cast<const float*>(source(lane));
-    same &= sources[lane] == sources[0];
-  }
-  V* rows = reinterpret_cast<V*>(&record);
-  if (same) {
-    for (std::size_t i = 0; i < numbers_in<Record, V>; ++i) rows[i] = all(sources[0][i]);
-  } else {
-    load_rows(sources, numbers_in<Record, V>, rows);
-  }
+  load_rows(sources, numbers_in<Record, V>, reinterpret_cast<V*>(&record));
 }
 
 template <class Record, class Target>

@@ -13,7 +13,7 @@ float bounded(float value, float low, float high, float fallback) {
   return std::isfinite(value) ? math::clamp(value, low, high) : fallback;
 }
 
-Vec3 no_longer_than(Vec3 v, float most) {
+LISSOM_INLINE Vec3 no_longer_than(Vec3 v, float most) {
   const float square = dot(v, v);
   return square > most * most ? v * (most / std::sqrt(square)) : v;
 }
@@ -23,6 +23,10 @@ Vec3 bounded(Vec3 v, float most, Vec3 fallback = {}) {
 }
 
 bool is_unit(Quat q) { return std::fabs(dot(q, q) - 1) < 0.01F; }
+Quat unit_or_none(Quat q) {
+  if (std::fabs(dot(q, q) - 1) < 1e-6F) return q;
+  return dot(q, q) < 1e30F ? normalized(q) : Quat{};
+}
 bool is_usable(const WorldPoint& p) { return std::fabs(p.x) + std::fabs(p.y) + std::fabs(p.z) < 1e15; }
 
 bool makes_sense(const Motion& motion, const DynamicsData& data) {
@@ -51,27 +55,29 @@ Place place_in(const Space& space, const Place& in_world, const Placement<float>
   return {{origin.x, origin.y, origin.z}, inverse};
 }
 
+/// From the axes in which the model faces `facing` to the simulation's. They are the same until it turns.
+LISSOM_INLINE Vec3 as_felt(Quat heading, Quat facing, Vec3 v) {
+  return heading == facing ? v : rotate(heading * conjugate(facing), v);
+}
+
 /// Sets the velocity and turn rate from the movement since the last tick, unless it was a jump.
-bool measure(Motion& motion, const Place& place, const DynamicsFrame& frame, float dt, bool in_world,
+bool measure(Motion& motion, const Place& place, const DynamicsTuning& tuning, float dt,
              float teleport_distance) {
   const Vec3 moved{static_cast<float>(place.position.x - motion.position.x),
                    static_cast<float>(place.position.y - motion.position.y),
                    static_cast<float>(place.position.z - motion.position.z)};
   if (!(dot(moved, moved) <= teleport_distance * teleport_distance)) return false;
-  const DynamicsTuning defaults;
-  const DynamicsTuning& tuning = in_world ? frame.tuning : defaults;
-  const float per_second = bounded(tuning.movement_scale, 0, 100, 1) / dt;
+  const float per_second = tuning.movement_scale / dt;
 
   motion.turn_rate = {};
   if (place.rotation != motion.rotation) {
     const Vec3 turn = to_turn(conjugate(motion.rotation) * place.rotation);
-    motion.turn_rate = no_longer_than(turn * (per_second * bounded(tuning.turn_scale, 0, 100, 1)),
-                                      bounded(tuning.max_turn_rate, 0, 1e4F, 1e4F));
+    motion.turn_rate = no_longer_than(turn * (per_second * tuning.turn_scale), tuning.max_turn_rate);
   }
-  const Vec3 wanted = no_longer_than(rotate(motion.heading * conjugate(motion.rotation), moved * per_second),
-                                     bounded(tuning.max_speed, 0, 1e4F, 1e4F));
+  const Vec3 wanted =
+      no_longer_than(as_felt(motion.heading, motion.rotation, moved * per_second), tuning.max_speed);
   const Vec3 change = wanted - motion.velocity;
-  const float most = bounded(tuning.max_acceleration, 0, 1e7F, 1e7F) * dt;
+  const float most = tuning.max_acceleration * dt;
   const bool capped = motion.awaits_velocity == 0 && dot(change, change) > most * most;
   motion.velocity = capped ? motion.velocity + no_longer_than(change, most) : wanted;
   return true;
@@ -82,39 +88,30 @@ float count_steps(Motion& motion, float dt, const DynamicsData& data, Tick<float
   const float wanted = dt * data.rate, most = static_cast<float>(data.max_steps);
   const float due = motion.fraction + math::min(wanted, most);
   // A tick that is a whole number of steps but for rounding stays in phase with them.
-  tick.steps = math::min(std::floor(due + 1e-5F), most);
+  tick.steps = math::min(static_cast<float>(static_cast<int>(due + 1e-5F)), most);
   motion.fraction = due - tick.steps < 1e-5F ? 0 : math::min(due - tick.steps, 0.99999F);
   return wanted > most ? most * data.step : dt;
 }
 
-void set_wind(const DynamicsFrame& frame, const Motion& motion, Quat from_world, const DynamicsData& data,
-              Tick<float>& tick) {
-  if (frame.wind == Vec3{}) return;
+void set_wind(const DynamicsFrame& frame, const DynamicsTuning& tuning, const Motion& motion, Quat facing,
+              const DynamicsData& data, Tick<float>& tick) {
   // The drag grows with the wind, so that still air leaves the damping as it was set.
   constexpr float drag_per_metre = 0.3F;
   const Vec3 wind = bounded(frame.wind, 1e3F);
   const float speed = length(wind);
   const Vec3 aside = normalized(cross(wind, {0, 1, 0}), {1, 0, 0}) * (speed * 0.5F);
-  tick.wind = record_of(rotate(from_world, wind * data.step));
-  tick.crosswind = record_of(rotate(from_world, aside * data.step));
-  tick.wind_drag = drag_per_metre * speed * data.step * bounded(frame.tuning.wind_scale, 0, 1e3F, 1);
-  tick.gust = bounded(frame.tuning.gust, 0, 10, DynamicsTuning().gust);
+  tick.wind = record_of(as_felt(motion.heading, facing, wind * data.step));
+  tick.crosswind = record_of(as_felt(motion.heading, facing, aside * data.step));
+  tick.wind_drag = drag_per_metre * speed * data.step * tuning.wind_scale;
+  tick.gust = tuning.gust;
   tick.gust_clock =
       static_cast<float>((motion.gust_clock + hash_mix(0, frame.seed)) % gust_period_steps(data));
 }
 
-/// Of all that should wake a sleeping strand, besides its pose.
-std::uint32_t hash_of(const Tick<float>& tick, std::span<const float> dials) {
-  std::uint32_t hash = 0;
-  const auto mix = [&](float value) {
-    hash =
-        std::rotl(hash, 5) * 0x9E3779B1U + (std::isfinite(value) ? std::bit_cast<std::uint32_t>(value) : 1);
-  };
-  for (const Xyz<float>& v : {tick.gravity, tick.force, tick.wind}) mix(v.x + 0.73F * v.y + 0.41F * v.z);
-  mix(tick.wind_drag);
-  for (const float dial : dials) mix(dial);
-  return hash;
+std::uint32_t mixed(std::uint32_t hash, float value) {
+  return std::rotl(hash, 5) * 0x9E3779B1U + (std::isfinite(value) ? std::bit_cast<std::uint32_t>(value) : 1);
 }
+std::uint32_t mixed(std::uint32_t hash, Vec3 v) { return mixed(hash, v.x + 0.73F * v.y + 0.41F * v.z); }
 
 }  // namespace
 
@@ -128,19 +125,41 @@ float TickMaker::kept(Kept& last, float damping) const noexcept {
   return last.kept;
 }
 
+void TickMaker::tune(const DynamicsTuning& tuning) noexcept {
+  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the same bits are what is asked for
+  if (given_ != nullptr && std::memcmp(given_, &tuning, sizeof tuning) == 0) return;
+  given_ = &tuning;
+  constexpr DynamicsTuning usual;
+  const float square = data_.step * data_.step;
+  const Vec3 gravity =
+      bounded(tuning.gravity, 1e4F, usual.gravity) * bounded(tuning.gravity_scale, -1e3F, 1e3F, 1);
+  safe_.values = {
+      .weight = bounded(tuning.weight, 0, 1, 1),
+      .gravity = no_longer_than(gravity, 1e4F) * square,
+      .force = bounded(tuning.force, 1e4F) * square,
+      .wind_scale = bounded(tuning.wind_scale, 0, 1e3F, 1),
+      .gust = bounded(tuning.gust, 0, 10, usual.gust),
+      .movement_scale = bounded(tuning.movement_scale, 0, 100, 1),
+      .turn_scale = bounded(tuning.turn_scale, 0, 100, 1),
+      .max_speed = bounded(tuning.max_speed, 0, usual.max_speed, usual.max_speed),
+      .max_acceleration = bounded(tuning.max_acceleration, 0, usual.max_acceleration, usual.max_acceleration),
+      .max_turn_rate = bounded(tuning.max_turn_rate, 0, usual.max_turn_rate, usual.max_turn_rate),
+      .space = math::min<std::uint32_t>(tuning.space, data_.spaces.size() - 1)};
+  safe_.keep_linear = kept(linear_, tuning.linear_damping);
+  safe_.keep_angular = kept(angular_, tuning.angular_damping);
+}
+
 void TickMaker::make(const DynamicsJob& job, const Placement<float>* places, Tick<float>& tick) noexcept {
   const DynamicsFrame& frame = *job.frame;
-  const DynamicsTuning& tuning = frame.tuning;
+  tune(frame.tuning);
+  const DynamicsTuning& tuning = safe_.values;
   Motion motion;
   std::memcpy(&motion, job.state.data(), sizeof motion);
   const bool started = makes_sense(motion, data_);
   const float dt = frame.dt > 1e-9F ? bounded(frame.dt, 0, 1e6F, 0) : 0;
 
-  const Quat facing =
-      is_finite(frame.transform.rotation) && dot(frame.transform.rotation, frame.transform.rotation) < 1e30F
-          ? normalized(frame.transform.rotation)
-          : Quat{};
-  const auto space = math::min<std::uint32_t>(tuning.space, data_.spaces.size() - 1);
+  const Quat facing = unit_or_none(frame.transform.rotation);
+  const std::uint32_t space = tuning.space;
   const bool in_world = data_.spaces[space].kind == DynamicsSpace::world;
   Place place = place_in(data_.spaces[space], {frame.transform.position, facing}, places);
   const bool lost = !is_usable(place.position) || !is_unit(place.rotation);
@@ -163,7 +182,8 @@ void TickMaker::make(const DynamicsJob& job, const Placement<float>* places, Tic
 
   if (started && dt > 0) {
     const Vec3 before = motion.velocity;
-    if (!jumped && measure(motion, place, frame, dt, in_world, data_.teleport_distance)) {
+    static constexpr DynamicsTuning unscaled;
+    if (!jumped && measure(motion, place, in_world ? tuning : unscaled, dt, data_.teleport_distance)) {
       if (motion.awaits_velocity != 0) tick.boost = record_of((motion.velocity - before) * data_.step);
       motion.awaits_velocity = 0;
     }
@@ -180,24 +200,23 @@ void TickMaker::make(const DynamicsJob& job, const Placement<float>* places, Tic
     motion.space = space;
   }
 
-  const DynamicsTuning defaults;
-  const Quat from_world = motion.heading * conjugate(facing);
-  const float square = data_.step * data_.step;
-  const Vec3 gravity =
-      bounded(tuning.gravity, 1e4F, defaults.gravity) * bounded(tuning.gravity_scale, -1e3F, 1e3F, 1);
-  tick.gravity = record_of(rotate(from_world, no_longer_than(gravity, 1e4F) * square));
-  if (tuning.force != Vec3{})
-    tick.force = record_of(rotate(from_world, bounded(tuning.force, 1e4F) * square));
-  set_wind(frame, motion, from_world, data_, tick);
+  const Vec3 gravity = as_felt(motion.heading, facing, tuning.gravity);
+  tick.gravity = record_of(gravity);
+  if (tuning.force != Vec3{}) tick.force = record_of(as_felt(motion.heading, facing, tuning.force));
+  std::uint32_t hash = mixed(mixed(0, tuning.force), gravity);
+  if (frame.wind != Vec3{}) {
+    set_wind(frame, tuning, motion, facing, data_, tick);
+    hash = mixed(mixed(hash, vec3_of(tick.wind)), tick.wind_drag);
+  }
   tick.heading = record_of(motion.heading);
   tick.pace = record_of(motion.velocity * data_.step);
-  tick.keep_linear = kept(linear_, tuning.linear_damping);
-  tick.keep_angular = kept(angular_, tuning.angular_damping);
+  tick.keep_linear = safe_.keep_linear;
+  tick.keep_angular = safe_.keep_angular;
   tick.fraction = motion.fraction;
-  tick.weight = bounded(tuning.weight, 0, 1, 1);
+  tick.weight = tuning.weight;
 
   if (tick.seconds > 0) {
-    const std::uint32_t hash = hash_of(tick, frame.dials);
+    for (const float dial : frame.dials) hash = mixed(hash, dial);
     tick.disturbed = hash != motion.tuning || tick.wind_drag * tick.gust > 0 ? 1 : 0;
     motion.tuning = hash;
     motion.gust_clock += static_cast<std::uint32_t>(tick.steps);

@@ -60,9 +60,26 @@ inline HWY_NOINLINE void eliminate_slides(SlideWork& slide, Quadratic& rest) {
   }
 }
 
+/// `eliminate` for a ball joint that holds nothing, where only a force reaches the parent.
+HWY_INLINE void eliminate_slack(BodyWork& body, BodyWork* parent) {
+  Quadratic& cost = body.cost;
+  const Factors factors(cost.a + cost.pressure * body.record.arm);
+  body.turn = factors.solve(cost.torque);
+  if (parent == nullptr) return;
+  const Axes by_travel = factors.solve(cost.b);
+  const Sym c = cost.c - upper(transposed_times(cost.b, by_travel));
+  const V3 force = cost.force - transposed_times(cost.b, body.turn);
+  cost.b = by_travel;
+  const V3& arm = body.from_parent;
+  const Axes b = cross(arm, full(c));
+  add(parent->cost,
+      {upper(transposed(cross(arm, transposed(b)))), b, c, cross(arm, force), force, cost.pressure});
+}
+
 /// Solves for the body's turn given its parent's and its own travel, and hands what remains to the parent.
 /// The turn is then `turn`, plus `by_parent` times the parent's, less `cost.b` times the travel.
 HWY_INLINE void eliminate(BodyWork& body, BodyWork* parent, SlideWork* slide) {
+  if (body.is_slack) return eliminate_slack(body, parent);
   Quadratic& cost = body.cost;
   // A contact's push turns with the bone. Leaving that out lets a pressed chain buckle to and fro.
   const Factors factors(cost.a + body.joint.stiffness + cost.pressure * body.record.arm);
@@ -104,7 +121,8 @@ HWY_INLINE void substitute(BodyWork& body, const BodyWork* parent, SlideWork* sl
     body.travel = body.travel + slide->axis[i] * slide->travel[i];
   }
   V3 turn = body.turn;
-  if (parent != nullptr || slide != nullptr) turn = turn + body.by_parent * above - body.cost.b * body.travel;
+  if (parent != nullptr && !body.is_slack) turn = turn + body.by_parent * above;
+  if (parent != nullptr || slide != nullptr) turn = turn - body.cost.b * body.travel;
   body.turn = no_longer_than(turn, all(fastest_turn));
 }
 

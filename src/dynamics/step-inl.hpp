@@ -60,37 +60,42 @@ HWY_INLINE Placement<V> target_of(const Pass& pass, const BodyWork& body, const 
   return {pass.tick.heading * body.input.rotation, rotate(pass.tick.heading, body.input.position), zero()};
 }
 
-/// Finds where the body was, and how the inputs move it. Returns the joint's new frame.
-HWY_INLINE Q locate(const Pass& pass, std::size_t index, V advance) {
+HWY_INLINE Q next_frame(const BodyWork& body, const BodyWork* parent) {
+  return parent != nullptr ? parent->state.rotation * body.next_frame : body.next_frame;
+}
+
+/// Finds where the body was, and how the inputs move it.
+HWY_INLINE void locate(const Pass& pass, std::size_t index, V advance) {
   BodyWork& body = pass.bodies[index];
   const BodyWork* parent = pass.parent(index);
   const BodyState<V>& state = body.state;
   const Placement<V> target = target_of(pass, body, parent);
-  body.next_frame = nlerp(state.frame, target.rotation, advance);
+  // Most hair has no animation of its own.
+  const V drift =
+      taxicab(vec(target.rotation) - vec(state.frame)) + hn::Abs(target.rotation.w - state.frame.w);
+  const Mask turning = drift * (all(1) - advance) > all(1e-7F);
+  body.next_frame = target.rotation;
+  if (any(turning))
+    body.next_frame = pick(turning, nlerp(state.frame, target.rotation, advance), target.rotation);
   const V3 moved = (target.position - state.joint) * advance;
   body.next_joint = state.joint + moved;
   body.axes = axes_of(state.rotation);
   body.to_center = body.axes * body.record.offset;
 
-  const Q frame = parent != nullptr ? parent->state.rotation * body.next_frame : body.next_frame;
   body.from_parent = parent != nullptr ? parent->axes * state.joint : state.joint;
   body.carried = parent != nullptr ? parent->carried + parent->axes * moved : moved;
   if (SlideWork* slide = pass.slide(index)) {
     aim_slide(*slide, body, state.rotation * conjugate(state.bend));
     const V3 before = slide_offset(*slide, slide->state.along);
-    aim_slide(*slide, body, frame);
+    aim_slide(*slide, body, next_frame(body, parent));
     body.from_parent = body.from_parent + before;
     body.carried = body.carried + (slide_offset(*slide, slide->state.along) - before);
   }
   body.origin = parent != nullptr ? parent->origin + body.from_parent : body.from_parent;
-  return frame;
 }
 
-/// Sets the body's cost and its joint's. The first guess at the solution is free flight.
-HWY_INLINE void linearise(const Pass& pass, std::size_t index, const Step& step, bool first) {
-  const Q frame = locate(pass, index, step.advance);
-  BodyWork& body = pass.bodies[index];
-  const BodyWork* parent = pass.parent(index);
+/// Sets the body's cost to that of leaving its free flight, which is the first guess at the solution.
+HWY_INLINE void fly(const Pass& pass, BodyWork& body, const Step& step, bool first) {
   const BodyRecord<V>& record = body.record;
   const Tick<V>& tick = pass.tick;
 
@@ -104,27 +109,45 @@ HWY_INLINE void linearise(const Pass& pass, std::size_t index, const Step& step,
     body.turn = spin;
     body.travel = travel - cross(spin, body.to_center);
   }
-  const Sym inertia = along(body.axes * record.edge_y, record.moment.y) +
-                      along(body.axes * record.edge_z, record.moment.z) + record.moment.x;
-  body.cost = point_mass(body.to_center, record.mass, travel);
-  body.cost.a = body.cost.a + inertia;
-  body.cost.torque = body.cost.torque + inertia * spin;
+  Sym inertia = along(body.axes * record.edge_y, record.moment.y) + record.moment.x;
+  if (!body.is_square) inertia = inertia + along(body.axes * record.edge_z, record.moment.z);
+  const Quadratic mass = point_mass(body.to_center, record.mass, travel);
+  body.cost = {mass.a + inertia, mass.b, mass.c, mass.torque + inertia * spin, mass.force, zero()};
+}
 
-  body.joint = {diagonal(zero()), zero3()};
-  if (body.has_spring || body.has_cone || body.has_euler) {
-    const Q bend = shorter_way(between(frame, body.state.rotation));
+HWY_INLINE void add_joint(const Pass& pass, std::size_t index, const Step& step) {
+  BodyWork& body = pass.bodies[index];
+  const BodyWork* parent = pass.parent(index);
+  const V3 relative = parent != nullptr ? body.turn - parent->turn : body.turn;
+  const Mask near = body.has_cone ? near_cone(body, relative) : no_lanes();
+  body.is_slack =
+      !(body.has_spring || body.has_twist || body.has_euler || any(near) || pass.slide(index) != nullptr);
+  if (!body.is_slack) {
+    const Q bend = shorter_way(between(next_frame(body, parent), body.state.rotation));
     const V3 slip = small_turn(between(bend, body.state.bend));
+    body.joint = {diagonal(zero()), zero3()};
     if (body.has_spring) add_angular_springs(body, body.cost.a, slip);
-    const AngleStops stops{
-        body, slip, transposed_times(body.axes, parent != nullptr ? body.turn - parent->turn : body.turn)};
-    if (body.has_cone) stops.add_cone(bend);
+    const AngleStops stops{body, slip, transposed_times(body.axes, relative)};
+    if (body.has_twist || any(near)) {
+      const SwingTwist parts(bend, body.record.axis);
+      if (any(near)) stops.add_cone(parts, near);
+      if (body.has_twist) stops.add_twist(parts);
+    }
     if (body.has_euler) stops.add_euler(bend);
   }
   if (SlideWork* slide = pass.slide(index)) {
     const V3 joint = parent != nullptr ? parent->travel + cross(parent->turn, body.from_parent) : zero3();
     add_slide_costs(body, *slide, body.travel - joint, step.mend);
   }
-  if (!pass.limits.empty()) add_contacts(pass, body, step.mend);
+}
+
+/// In short loops, so that the processor can overlap one body's work with the next's.
+HWY_INLINE void linearise(const Pass& pass, const Step& step, bool first) {
+  for (std::size_t i = 0; i < pass.bodies.size() && first; ++i) locate(pass, i, step.advance);
+  for (BodyWork& body : pass.bodies) fly(pass, body, step, first);
+  for (std::size_t i = 0; i < pass.bodies.size(); ++i) add_joint(pass, i, step);
+  for (std::size_t i = 0; i < pass.bodies.size() && !pass.limits.empty(); ++i)
+    add_contacts(pass, pass.bodies[i], step.mend);
 }
 
 /// The next step sees this velocity from a body that has turned, and so a little short. Making up for that
@@ -146,7 +169,7 @@ HWY_INLINE void advance(const Pass& pass, std::size_t index, Mask active) {
   const V3 velocity = body.travel + body.made_up +
                       cross(body.turn, body.to_center) * (all(1) + body.shortfall) + body.carried;
   const Q rotation = snapped(turned(state.rotation, body.turn));
-  const Q frame = parent != nullptr ? parent->state.rotation * body.next_frame : body.next_frame;
+  const Q frame = next_frame(body, parent);
 
   state.rotation = pick(active, rotation, state.rotation);
   state.spin = pick(active, snapped(body.turn), state.spin);
@@ -204,7 +227,7 @@ inline HWY_NOINLINE void take_step(const Pass& pass, const Step& step) {
     }
   }
   for (std::uint32_t round = 0; round < pass.data.iterations; ++round) {
-    for (std::size_t i = 0; i < pass.bodies.size(); ++i) linearise(pass, i, step, round == 0);
+    linearise(pass, step, round == 0);
     for (std::size_t i = 0; i < pass.links.size(); ++i) {
       add_link(pass.links[i], pass.bodies[pass.shape.links[i].a], pass.bodies[pass.shape.links[i].b],
                step.mend);

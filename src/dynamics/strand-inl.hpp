@@ -21,6 +21,9 @@ HWY_INLINE void prepare(const Pass& pass, BodyWork& body, SlideWork* slide, V we
   record.start = record.start * body.size;
   record.end = record.end * body.size;
   record.radius = record.radius * size;
+  body.middle = (record.start + record.end) * all(0.5F);
+  body.per_length_squared = per_square(record.end - record.start);
+  body.half_length = hn::Sqrt(dot(record.end - body.middle, record.end - body.middle));
   record.arm = record.arm * size;
   record.inertia_below = record.inertia_below * area;
   record.keep_linear = pick(record.keep_linear < zero(), pass.tick.keep_linear, record.keep_linear);
@@ -45,7 +48,9 @@ HWY_INLINE void prepare(const Pass& pass, BodyWork& body, SlideWork* slide, V we
       all(penalty) * hn::Max(record.heaviest * record.arm * record.arm, largest) + record.inertia_below;
   body.stop_penalty = (body.angle_penalty - record.inertia_below) * all(0.1F) + record.inertia_below;
 
-  body.has_cone = any(hn::Or(is_bounded(record.cone), is_bounded(record.twist)));
+  body.is_square = !any(hn::Abs(record.moment.z) > zero());
+  body.has_cone = any(is_bounded(record.cone));
+  body.has_twist = any(is_bounded(record.twist));
   body.has_spring = any(is_set(record.angular_spring + record.stiffness));
   if (body.has_spring) {
     body.own_spring = spring_of(record.angular_spring, record.spring_damping, record.keep_angular);

@@ -45,16 +45,20 @@ struct BodyWork {
   BodyState<V> state;
 
   // For the tick.
-  V3 flip;             ///< The signs of the half turn that a mirror amounts to.
-  Placement<V> input;  ///< The joint's frame on the parent body, or for a root in model space.
-  V3 child_scale;      ///< From a child's local translation to metres.
-  V size;              ///< Scales the record's lengths; negative for a mirror image.
-  V present;           ///< 0 if the LOD drops the bone.
-  V angle_penalty;     ///< For a locked axis.
-  V stop_penalty;      ///< Softer, since a hard impact on a stop depends on where in a step it falls.
+  V3 flip;               ///< The signs of the half turn that a mirror amounts to.
+  Placement<V> input;    ///< The joint's frame on the parent body, or for a root in model space.
+  V3 child_scale;        ///< From a child's local translation to metres.
+  V size;                ///< Scales the record's lengths; negative for a mirror image.
+  V present;             ///< 0 if the LOD drops the bone.
+  V3 middle;             ///< Of the segment that limits hold,
+  V half_length;         ///< half of its length,
+  V per_length_squared;  ///< and one over the square of all of it.
+  V angle_penalty;       ///< For a locked axis.
+  V stop_penalty;        ///< Softer, since a hard impact on a stop depends on where in a step it falls.
   Spring own_spring, branch_spring;
   const bool* held_by;  ///< For each limit.
-  bool has_spring, has_cone, has_euler;
+  bool has_spring, has_cone, has_twist, has_euler;
+  bool is_square;  ///< The same moment about two of the box's axes.
 
   // For a step, or for the output.
   Q next_frame;
@@ -65,6 +69,7 @@ struct BodyWork {
   V3 turn, travel;  ///< A guess, and then the solution.
   Q shown, shown_bend;
   Quadratic cost;
+  bool is_slack;  ///< `joint` would be all zeros, and is not set.
   JointCost joint;
   Axes by_parent;
   V3 made_up;
@@ -90,6 +95,7 @@ struct LimitWork {
   LimitPlace<V> target, last, next;
   V3 center;  ///< Of a sphere around all that an outside limit touches in this step.
   V bound;
+  V sweep;  ///< The most that its surface moves.
 };
 
 /// One vector of strands of the same shape.

@@ -1,0 +1,155 @@
+#include "graph/dynamics_fields.hpp"
+#include "graph/program.hpp"
+
+namespace lissom {
+namespace {
+
+struct DynamicsNode {
+  static constexpr std::string_view name = "dynamics";
+  static constexpr std::string_view doc = "Simulates chains of bones: hair, tails, capes and pendants.";
+  struct Settings {
+    NodeId input;
+    DynamicsFields fields;
+    Dynamics dynamics;
+  };
+  /// The solver's own state follows this. It holds no indices, and starts afresh if it makes no sense.
+  struct State {
+    Continuity continuity;
+    std::uint32_t weighed = 0;  ///< The last update in which the node counted.
+    std::uint32_t afresh = 0;   ///< The next pose starts from the animation.
+    float fade = 0;             ///< Falls from 1 as the simulation comes back from a LOD.
+  };
+  static constexpr float fade_seconds = 0.25F;
+
+  static void describe(Fields& fields, Settings& settings) {
+    fields.input(settings.input);
+    settings.fields.describe(fields);
+  }
+
+  static std::size_t dial_bytes(const Settings& settings) {
+    return settings.fields.dial_count * sizeof(float) * dynamics_batch;
+  }
+
+  static void prepare(Settings& settings, NodeBuilder& builder) {
+    settings.dynamics = settings.fields.build(builder);
+    if (!settings.dynamics) return;
+    builder.reserve_state(settings.dynamics.state_size());
+    builder.reserve_scratch(dial_bytes(settings) + settings.dynamics.scratch_size());
+  }
+
+  static void weigh(const Settings& settings, State& state, WeightPass& pass) {
+    pass.give(settings.input, 1);
+    if (pass.surroundings().lod > pass.node().max_lod) return;
+    // What was shown meanwhile is the animation, so that is where the bodies come back from.
+    const std::uint32_t last = std::exchange(state.weighed, pass.tick());
+    if (last + 1 != pass.tick()) {
+      state.afresh = last != 0 ? 1 : 0;
+      state.fade = 1;
+    }
+    if (pass.get_weight(settings.fields.weight) == 0 || pass.get(settings.fields.reset) != 0)
+      state.afresh = 1;
+  }
+
+  static PoseId emit(const Settings& settings, const State& /*state*/, TaskPass& pass) {
+    const PoseId input = pass.pose_of(settings.input);
+    return pass.get_weight(settings.fields.weight) > 0 ? pass.modify(input) : input;
+  }
+
+  static DynamicsFrame frame_of(const Settings& settings, const PosePass& pass, std::span<float> dials) {
+    State& state = state_of<State>(pass);
+    const Surroundings& around = pass.surroundings();
+    settings.fields.read_dials(pass, dials);
+    DynamicsFrame frame{.transform = around.transform,
+                        .wind = around.wind,
+                        .seed = pass.seed(),
+                        .tuning = settings.fields.tuning(pass),
+                        .dials = dials};
+    if (const Continuity::Kind kind = state.continuity.step(pass); kind != Continuity::repeat) {
+      frame.dt = pass.dt();
+      frame.teleport = around.teleported != 0;
+      frame.shift = {around.shift[0], around.shift[1], around.shift[2]};
+      frame.reset = std::exchange(state.afresh, 0) != 0 || around.reset != 0;
+      frame.resume = kind == Continuity::gap;
+      if (!frame.reset) state.fade = math::max(state.fade - frame.dt / fade_seconds, 0.0F);
+    }
+    frame.tuning.weight *= 1 - state.fade;
+    return frame;
+  }
+
+  static void evaluate_batch(const Settings& settings, std::span<PosePass> passes,
+                             std::span<std::byte> scratch) {
+    const std::size_t dial_count = settings.fields.dial_count;
+    auto* dials = reinterpret_cast<float*>(scratch.data());
+    DynamicsFrame frames[dynamics_batch];
+    DynamicsJob jobs[dynamics_batch];
+    for (std::size_t i = 0; i < passes.size(); ++i) {
+      frames[i] = frame_of(settings, passes[i], {dials + i * dial_count, dial_count});
+      jobs[i] = {passes[i].pose, passes[i].extra_state(), &frames[i]};
+    }
+    settings.dynamics.step({jobs, passes.size()}, scratch.subspan(dial_bytes(settings)));
+  }
+
+  static void show_bodies(const Dynamics& dynamics, std::span<const float> dials, InspectPass& pass) {
+    using Kind = DebugShape::Kind;
+    for (std::size_t i = 0; i < dynamics.body_count(); ++i) {
+      const DebugBody body = dynamics.body(i, pass.model, pass.extra_state(), dials);
+      const int index = static_cast<int>(i);
+      pass.out.shape({Kind::box, "body", index, body.center, body.box, body.rotation});
+      if (body.radius >= 0)
+        pass.out.shape({body.a == body.b ? Kind::sphere : Kind::capsule,
+                        "collision",
+                        index,
+                        body.a,
+                        body.b,
+                        {},
+                        body.radius});
+      if (body.cone > 3.14F) continue;
+      pass.out.shape({Kind::cone,
+                      "cone",
+                      index,
+                      body.origin,
+                      body.cone_axis * length(body.center - body.origin),
+                      {},
+                      body.cone});
+    }
+    for (std::size_t i = 0; i < dynamics.link_count(); ++i) {
+      const auto [a, b] = dynamics.link(i, pass.model);
+      pass.out.shape({Kind::line, "link", static_cast<int>(i), a, b});
+    }
+  }
+
+  /// Each has its place in the node's list of that shape; fitted capsules come after those that are listed.
+  static void show_limits(const Dynamics& dynamics, std::span<const float> dials, InspectPass& pass) {
+    constexpr DebugShape::Kind kinds[] = {DebugShape::Kind::plane, DebugShape::Kind::sphere,
+                                          DebugShape::Kind::capsule};
+    int counts[std::size(kinds)] = {};
+    for (std::size_t i = 0; i < dynamics.limit_count(); ++i) {
+      const LimitSettings limit = dynamics.limit(i, pass.model, dials);
+      const auto shape = static_cast<std::size_t>(limit.shape);
+      pass.out.shape({kinds[shape],
+                      limit.inside ? "inside" : "outside",
+                      counts[shape]++,
+                      limit.a,
+                      limit.b,
+                      {},
+                      limit.radius.value});
+    }
+  }
+
+  static void inspect(const Settings& settings, const State& state, InspectPass& pass) {
+    float values[DynamicsFields::most_dials];
+    const std::span dials(values, settings.fields.dial_count);
+    settings.fields.read_dials(pass, dials);
+    pass.out.number("weight", pass.get_weight(settings.fields.weight) * (1 - state.fade));
+    pass.out.number("bodies", static_cast<double>(settings.dynamics.body_count()));
+    pass.out.number("asleep", settings.dynamics.asleep(pass.extra_state()) ? 1 : 0);
+    show_bodies(settings.dynamics, dials, pass);
+    show_limits(settings.dynamics, dials, pass);
+  }
+};
+
+}  // namespace
+
+extern const NodeType dynamics_node = node_type<DynamicsNode>();
+
+}  // namespace lissom
