@@ -31,6 +31,10 @@ inline void expect(const Status& status) {
   if (!status) broken(status.error());
 }
 
+/// Runs a few frames with changing inputs, and reads the outputs.
+void exercise(Character& character);
+void exercise(const Graph& graph);
+
 bool run_gltf(Input input);
 bool run_fbx(Input input);
 bool run_bvh(Input input);
