@@ -71,6 +71,7 @@ Command schema_command();
 Command new_command();
 Command check_command();
 Command run_command();
+Command bake_command();
 Command pack_command();
 Command bench_command();
 

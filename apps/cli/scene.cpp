@@ -58,6 +58,16 @@ Option seconds_option() {
           .most = 1e6};
 }
 
+Option seed_option() {
+  return {.names = "--seed",
+          .help = "For random players and gusts",
+          .takes = Takes::whole_number,
+          .value_name = "N",
+          .fallback = "0",
+          .least = 0,
+          .most = UINT32_MAX};
+}
+
 std::vector<Option> with_graph_options(std::vector<Option> own) {
   own.insert(own.begin(), {.names = "GRAPH", .help = "A graph's JSON file, or a pack", .takes = Takes::text});
   own.push_back(tolerance_option());

@@ -10,6 +10,7 @@ namespace lissom::cli {
 Option script_option();
 Option fps_option();
 Option seconds_option();
+Option seed_option();
 /// GRAPH, then `own`, then the options that say how its files are read.
 std::vector<Option> with_graph_options(std::vector<Option> own);
 
