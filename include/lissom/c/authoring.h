@@ -1,6 +1,6 @@
-// Source files: models, graphs as JSON, scripts. These calls need the authoring library, which works on the
-// C++ heap and takes only what it returns from the allocator. Include lissom/lissom.h, which has the rules
-// for every call.
+// Source files: graphs with their models, and scripts. These calls need the authoring library, which works on
+// the C++ heap and takes only what it returns from the allocator. Include lissom/lissom.h, which has the
+// rules for every call.
 #ifndef LISSOM_C_AUTHORING_H
 #define LISSOM_C_AUTHORING_H
 
@@ -26,8 +26,14 @@ typedef struct lissom_file_options {
   lissom_compression compression;
   lissom_up_axis up;
   bool allow_outside_files;  ///< Lets a model refer to files outside its own folder.
+  lissom_load_cache cache;
   uintptr_t reserved[8];
 } lissom_file_options;
+
+/// Remembers the models and clips of the last load that it was given to, so that reloading a graph imports
+/// and compresses only what has changed. Keep one for each graph file.
+LISSOM_C_API lissom_status lissom_load_cache_create(lissom_context* context, lissom_load_cache* out);
+LISSOM_C_API lissom_status lissom_load_cache_destroy(lissom_context* context, lissom_load_cache cache);
 
 /// Bytes or text that a call below made. They are followed by a zero byte, and last as long as the handle.
 LISSOM_C_API lissom_status lissom_buffer_data(lissom_context* context, lissom_buffer buffer,
@@ -40,17 +46,9 @@ LISSOM_C_API lissom_status lissom_load_graph(lissom_context* context, const char
 /// The same from text. `path` names it in errors, and the paths in it are relative to that.
 LISSOM_C_API lissom_status lissom_parse_graph(lissom_context* context, const char* json, const char* path,
                                               const lissom_file_options* options, lissom_graph* out);
-/// For a model that is already imported: the text needs no `model`.
-LISSOM_C_API lissom_status lissom_parse_graph_for_model(lissom_context* context, const char* json,
-                                                        lissom_model model,
-                                                        const lissom_file_options* options,
-                                                        lissom_graph* out);
 /// A file like a graph's that needs no `nodes` or `output`, for its clips alone; or a pack.
 LISSOM_C_API lissom_status lissom_load_clip_set(lissom_context* context, const char* path,
                                                 const lissom_file_options* options, lissom_clip_set* out);
-/// The path of the model that a graph file names, for drawing it.
-LISSOM_C_API lissom_status lissom_model_path_of(lissom_context* context, const char* graph_path,
-                                                const lissom_file_options* options, lissom_buffer* out);
 
 /// The bytes of a pack, the same on every platform.
 LISSOM_C_API lissom_status lissom_make_pack(lissom_context* context, lissom_graph graph, lissom_buffer* out);
@@ -58,19 +56,6 @@ LISSOM_C_API lissom_status lissom_make_clip_set_pack(lissom_context* context, li
                                                      lissom_buffer* out);
 /// The JSON Schema of a graph file.
 LISSOM_C_API lissom_status lissom_graph_schema(lissom_context* context, lissom_buffer* out);
-
-/// Reads glTF, VRM, FBX or BVH, with meshes. What was guessed or passed over goes to `report` as notes.
-LISSOM_C_API lissom_status lissom_import_model(lissom_context* context, const char* path,
-                                               const lissom_file_options* options, lissom_model* out);
-LISSOM_C_API lissom_status lissom_model_destroy(lissom_context* context, lissom_model model);
-/// One self-contained GLB with no animation, for a renderer. `node_of_bone` may be null; if not, it gets a
-/// second buffer, of a uint32_t for each bone: its index among the file's nodes.
-LISSOM_C_API lissom_status lissom_export_glb(lissom_context* context, lissom_model model, lissom_buffer* glb,
-                                             lissom_buffer* node_of_bone);
-/// The text of a graph that runs as it is. `model_path` is written as its "model"; if it is empty, the graph
-/// is for lissom_parse_graph_for_model.
-LISSOM_C_API lissom_status lissom_starter_graph(lissom_context* context, lissom_model model,
-                                                const char* model_path, lissom_buffer* out);
 
 /// Timed inputs for a character, as `lissom run` plays them. Every name is checked against `graph`.
 LISSOM_C_API lissom_status lissom_script_load(lissom_context* context, const char* path, lissom_graph graph,

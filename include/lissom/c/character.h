@@ -89,6 +89,9 @@ LISSOM_C_API lissom_status lissom_character_transform(lissom_context* context, l
 /// Like setting the transform, but simulated bodies are carried along unchanged.
 LISSOM_C_API lissom_status lissom_character_teleport(lissom_context* context, lissom_character character,
                                                      const lissom_world_transform* transform);
+/// Moves the transform by a jump that they do not feel; other movement in the same frame still swings them.
+LISSOM_C_API lissom_status lissom_character_teleport_by(lissom_context* context, lissom_character character,
+                                                        const lissom_vec3* shift);
 LISSOM_C_API lissom_status lissom_character_reset_dynamics(lissom_context* context,
                                                            lissom_character character);
 LISSOM_C_API lissom_status lissom_character_set_wind(lissom_context* context, lissom_character character,
@@ -200,7 +203,7 @@ LISSOM_C_API lissom_status lissom_character_follow(lissom_context* context, liss
                                                    const char* montage, lissom_character leader,
                                                    const char* leader_montage);
 
-// Nodes; between frames.
+// Nodes; between frames, or in a callback.
 
 /// The name lasts as long as the character's graph.
 LISSOM_C_API lissom_status lissom_character_state(lissom_context* context, lissom_character character,

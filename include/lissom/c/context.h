@@ -3,6 +3,7 @@
 #define LISSOM_C_CONTEXT_H
 
 #include "lissom/c/types.h"
+#include "lissom/version.h"
 
 /// Give both functions or neither. They are never called during a frame. `user` must outlive the context, and
 /// any graph that was shared from it.

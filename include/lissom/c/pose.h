@@ -54,6 +54,13 @@ LISSOM_C_API lissom_status lissom_clip_describe(lissom_context* context, lissom_
 /// The time is clamped to the clip. Here and below, all poses and clips must be of one skeleton.
 LISSOM_C_API lissom_status lissom_clip_sample(lissom_context* context, lissom_clip clip, float time,
                                               lissom_pose out);
+LISSOM_C_API lissom_status lissom_clip_curve_name(lissom_context* context, lissom_clip clip, uint32_t curve,
+                                                  const char** name);
+LISSOM_C_API lissom_status lissom_clip_sample_curve(lissom_context* context, lissom_clip clip, uint32_t curve,
+                                                    float time, float* value);
+/// How far the clip has carried the character since its time 0.
+LISSOM_C_API lissom_status lissom_clip_sample_root(lissom_context* context, lissom_clip clip, float time,
+                                                   lissom_root_motion* out);
 
 /// A local-space pose, at first the rest pose.
 LISSOM_C_API lissom_status lissom_pose_create(lissom_context* context, lissom_skeleton skeleton,
@@ -76,5 +83,19 @@ LISSOM_C_API lissom_status lissom_blend_layer(lissom_context* context, lissom_po
 /// Writes a matrix for each bone.
 LISSOM_C_API lissom_status lissom_to_model_space(lissom_context* context, lissom_pose pose,
                                                  lissom_matrix* out, size_t capacity);
+/// From a model-space matrix for each bone, writes a matrix for each of the skin's joints.
+LISSOM_C_API lissom_status lissom_skin_matrices(lissom_context* context, lissom_skeleton skeleton,
+                                                uint32_t skin, const lissom_matrix* model, size_t count,
+                                                lissom_matrix* out, size_t capacity);
+
+/// Has another mesh's skeleton, such as a piece of armour's, follow a character's pose by bone name.
+LISSOM_C_API lissom_status lissom_leader_pose_create(lissom_context* context, lissom_skeleton leader,
+                                                     lissom_skeleton follower, lissom_leader_pose* out);
+LISSOM_C_API lissom_status lissom_leader_pose_destroy(lissom_context* context,
+                                                      lissom_leader_pose leader_pose);
+/// From a model-space matrix for each of the leader's bones, writes one for each of the follower's.
+LISSOM_C_API lissom_status lissom_leader_pose_follow(lissom_context* context, lissom_leader_pose leader_pose,
+                                                     const lissom_matrix* leader, size_t count,
+                                                     lissom_matrix* out, size_t capacity);
 
 #endif

@@ -23,11 +23,12 @@ typedef struct lissom_skeleton { uint32_t id; } lissom_skeleton;
 typedef struct lissom_clip { uint32_t id; } lissom_clip;
 typedef struct lissom_clip_set { uint32_t id; } lissom_clip_set;
 typedef struct lissom_pose { uint32_t id; } lissom_pose;
+typedef struct lissom_leader_pose { uint32_t id; } lissom_leader_pose;
 typedef struct lissom_graph { uint32_t id; } lissom_graph;
 typedef struct lissom_character { uint32_t id; } lissom_character;
 typedef struct lissom_crowd { uint32_t id; } lissom_crowd;
-typedef struct lissom_model { uint32_t id; } lissom_model;
 typedef struct lissom_script { uint32_t id; } lissom_script;
+typedef struct lissom_load_cache { uint32_t id; } lissom_load_cache;
 typedef struct lissom_buffer { uint32_t id; } lissom_buffer;
 // clang-format on
 

@@ -16,6 +16,8 @@ auto guarded(std::string_view place, const Work& work) -> decltype(work()) {
     return Error(ErrorCode::out_of_memory, place, ": out of memory");
   } catch (const std::exception& failure) {
     return Error(ErrorCode::bad_input, place, ": ", failure.what());
+  } catch (...) {
+    return Error(ErrorCode::bad_input, place, ": a callback threw an exception");
   }
 }
 
