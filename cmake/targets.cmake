@@ -19,15 +19,54 @@ function(lissom_sources result)
   set(${result} ${sources} PARENT_SCOPE)
 endfunction()
 
-# A library of ours. Its objects also make the shared library, or go into one of the host's.
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang" AND CMAKE_EXECUTABLE_FORMAT STREQUAL ELF AND NOT EMSCRIPTEN)
+  set(lissom_elf ON)
+endif()
+
+# What a user's target gets by linking lissom::NAME.
+function(lissom_publish name)
+  add_library(lissom::${name} ALIAS lissom_${name})
+  set_target_properties(lissom_${name} PROPERTIES EXPORT_NAME ${name})
+  target_include_directories(lissom_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                                   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+endfunction()
+
+# A static library, whose objects also make the shared one or go into one of the host's.
 function(lissom_add_library name)
   add_library(lissom_${name} STATIC ${ARGN})
-  add_library(lissom::${name} ALIAS lissom_${name})
   lissom_configure(lissom_${name})
+  lissom_publish(${name})
   set_target_properties(lissom_${name} PROPERTIES
-    EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
-  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang" AND CMAKE_EXECUTABLE_FORMAT STREQUAL ELF AND NOT EMSCRIPTEN)
+    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  if(lissom_elf)
     # Lets one public function be inlined into another.
     target_compile_options(lissom_${name} PRIVATE -fno-semantic-interposition)
+  elseif(WIN32 AND LISSOM_SHARED)
+    target_compile_definitions(lissom_${name} PRIVATE LISSOM_EXPORTS)
+  endif()
+  if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # GCC does not align the stack for AVX on Windows (its bug 54412).
+    target_compile_options(lissom_${name} PRIVATE -Wa,-muse-unaligned-vector-move)
+  endif()
+endfunction()
+
+# lissom::NAME_shared, from the objects of the static libraries in PARTS, with what those LINK.
+function(lissom_add_shared_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PARTS;LINK")
+  set(target lissom_${name}_shared)
+  list(TRANSFORM arg_PARTS REPLACE ".+" "$<TARGET_OBJECTS:lissom_\\0>" OUTPUT_VARIABLE objects)
+  add_library(${target} SHARED ${objects})
+  lissom_publish(${name}_shared)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_link_libraries(${target} PRIVATE ${arg_LINK})
+  # Until 1.0, each minor version is a new binary interface.
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME lissom_${name} LINKER_LANGUAGE CXX
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  if(lissom_elf)
+    set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
+    target_link_options(${target} PRIVATE LINKER:--version-script=${exports})
+    set_target_properties(${target} PROPERTIES LINK_DEPENDS ${exports})
+  elseif(MSVC)
+    set_target_properties(${target} PROPERTIES ARCHIVE_OUTPUT_NAME ${target})
   endif()
 endfunction()
