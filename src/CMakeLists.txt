@@ -18,6 +18,12 @@ if(LISSOM_SHARED)
   lissom_add_shared_library(runtime PARTS runtime LINK hwy::hwy)
 endif()
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # The kernels are vectorised by hand; GCC's own attempts move their pointers into vector registers.
+  lissom_sources(kernel_sources pose)
+  set_source_files_properties(${kernel_sources} PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
+endif()
+
 if(LISSOM_AUTHORING)
   foreach(package IN ITEMS fmt nlohmann_json ZLIB meshoptimizer draco)
     find_package(${package} REQUIRED)

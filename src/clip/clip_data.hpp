@@ -12,6 +12,13 @@ struct FramePosition {
   float fraction = 0;
 };
 
+/// All that the decoder needs to know of a time.
+struct Keyframes {
+  const std::uint8_t* before;  ///< The next frame follows it.
+  std::uint32_t frame_size, segment;
+  float fraction;
+};
+
 /// The start of a loaded clip's one allocation. The clip's bytes follow it, and then any unfolded lane words.
 struct alignas(32) ClipData : detail::Counted {
   const ClipHeader& header() const noexcept { return *at<ClipHeader>(0); }
@@ -27,12 +34,13 @@ struct alignas(32) ClipData : detail::Counted {
   /// These clamp `time` to the clip.
   float sample_curve(std::size_t curve, float time) const noexcept;
   RootPlacement sample_root(float time) const noexcept;
-  FramePosition locate(float time) const noexcept {
-    if (header().has(ClipHeader::uneven)) return search(time);
-    const std::uint32_t intervals = header().frames - 1;
-    const double place = math::clamp((double{time} - header().first_time) * frame_rate, 0.0, 1.0 * intervals);
-    const std::uint32_t frame = math::min(static_cast<std::uint32_t>(place), intervals - 1);
-    return {frame, static_cast<float>(place - frame)};
+  Keyframes locate(float time) const noexcept {
+    const auto [frame, fraction] = header().has(ClipHeader::uneven) ? search(time) : divide(time);
+    const std::uint32_t span = header().segment_span, index = frame < span ? 0 : frame / span;
+    const Segment segment = segments()[index];
+    const std::size_t offset =
+        lane_words * sizeof(LaneWord) + std::size_t{frame - index * span} * segment.frame_size;
+    return {at<std::uint8_t>(segment.at + offset), segment.frame_size, index, fraction};
   }
 
   template <class T>
@@ -43,8 +51,20 @@ struct alignas(32) ClipData : detail::Counted {
   const Curve* curves() const noexcept {
     return reinterpret_cast<const Curve*>(constants() + header().constant_rows);
   }
-  const Patch* patches() const noexcept { return at<Patch>(patches_at); }
-  const Block* blocks() const noexcept { return at<Block>(blocks_at); }
+
+  std::span<const RotationBlock> rotation_blocks() const noexcept {
+    return {at<RotationBlock>(rotations_at), header().rotation_blocks};
+  }
+  std::span<const VectorBlock> vector_blocks() const noexcept {
+    return {at<VectorBlock>(vectors_at), header().vector_blocks};
+  }
+  std::span<const Patch> patches() const noexcept { return {at<Patch>(patches_at), header().patches}; }
+  std::span<const Copy> rotation_copies() const noexcept {
+    return {at<Copy>(copies_at), header().rotation_copies};
+  }
+  std::span<const Copy> vector_copies() const noexcept {
+    return {at<Copy>(copies_at) + header().rotation_copies, header().vector_copies};
+  }
   const Segment* segments() const noexcept { return at<Segment>(segments_at); }
   /// For each row of each segment; only if the clip is `unfolded`.
   const Unpacker* unpackers() const noexcept { return at<Unpacker>(unpackers_at); }
@@ -52,15 +72,22 @@ struct alignas(32) ClipData : detail::Counted {
 
   Skeleton skeleton;
   Allocator allocator;
-  PoseParts parts;  ///< What differs from the rest pose.
-  double frame_rate = 0;
-  std::uint32_t size = 0, memory = 0;  ///< Of the clip's bytes, and of the whole allocation.
-  std::uint32_t lane_words = 0;        ///< In each segment.
-  std::uint32_t patches_at = 0, blocks_at = 0, segments_at = 0, times_at = 0, keys_at = 0, text_at = 0;
+  PoseParts parts;                        ///< What differs from the rest pose.
+  double frame_rate = 0, last_place = 0;  ///< The place is in frames, and just short of the last.
+  std::uint32_t size = 0, memory = 0;     ///< Of the clip's bytes, and of the whole allocation.
+  std::uint32_t lane_words = 0;           ///< In each segment.
+  std::uint32_t patches_at = 0, rotations_at = 0, vectors_at = 0, copies_at = 0;
+  std::uint32_t segments_at = 0, times_at = 0, keys_at = 0, text_at = 0;
   std::uint32_t unpackers_at = 0, middles_at = 0;
 
  private:
   FramePosition search(float time) const noexcept;
+  FramePosition divide(float time) const noexcept {
+    const double place =
+        math::min(last_place, math::max(0.0, (double{time} - header().first_time) * frame_rate));
+    const auto frame = static_cast<std::uint32_t>(place);
+    return {frame, static_cast<float>(place - frame)};
+  }
 };
 
 }  // namespace lissom

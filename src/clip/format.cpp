@@ -27,13 +27,15 @@ ClipLayout::ClipLayout(const ClipHeader& header) noexcept {
   using Size = std::uint64_t;
   constants = sizeof header;
   curves = constants + Size{header.constant_rows} * sizeof(PoseRow);
-  patches = curves +
-            (Size{header.curves} + (header.has(ClipHeader::root_motion) ? root_curves : 0)) * sizeof(Curve);
-  blocks = patches + (Size{header.rotation_patches} + header.vector_patches) * sizeof(Patch);
-  segments = blocks + (Size{header.rotation_blocks} + header.vector_blocks) * sizeof(Block);
+  segments = curves +
+             (Size{header.curves} + (header.has(ClipHeader::root_motion) ? root_curves : 0)) * sizeof(Curve);
   times = segments + Size{header.segments()} * sizeof(Segment);
   keys = times + (header.has(ClipHeader::uneven) ? Size{header.frames} * sizeof(float) : 0);
-  text = keys + Size{header.curve_keys} * sizeof(CurveKey);
+  rotations = keys + Size{header.curve_keys} * sizeof(CurveKey);
+  vectors = rotations + Size{header.rotation_blocks} * sizeof(RotationBlock);
+  patches = vectors + Size{header.vector_blocks} * sizeof(VectorBlock);
+  copies = patches + Size{header.patches} * sizeof(Patch);
+  text = copies + (Size{header.rotation_copies} + header.vector_copies) * sizeof(Copy);
   data = (text + header.text_size + 3) / 4 * 4;
 }
 

@@ -1,8 +1,9 @@
 #pragma once
 // The bytes of a compressed clip, little-endian; docs/sampling.md explains the design. In order:
 //
-//   ClipHeader, constant rows, curves, patches, blocks, segments, frame times, curve keys, text,
-//   each segment's lane words and frames, and `clip_padding` bytes that the decoder may read past a frame.
+//   ClipHeader, constant rows, curves, segments, frame times, curve keys, rotation blocks, vector blocks,
+//   patches, copies, text, each segment's lane words and frames, and `clip_padding` bytes that the decoder
+//   may read past a frame.
 #include <bit>
 #include <cstdint>
 
@@ -25,24 +26,25 @@ struct alignas(32) PoseRow {
 static_assert(sizeof(BoneGroup) == group_rows * sizeof(PoseRow));
 
 struct ClipHeader {
-  enum Flag : std::uint32_t {
+  enum Flag : std::uint16_t {
     uneven = 1,       ///< Frame times are listed, rather than evenly spaced.
     root_motion = 2,  ///< Four more curves follow the named ones: x, y, z and yaw.
     unfolded = 4,     ///< Loading unfolds every segment's lane words; otherwise each sample unfolds its own.
   };
 
   std::uint32_t magic = clip_magic;
-  std::uint32_t flags = 0;
-  std::uint64_t skeleton = 0;  ///< Its fingerprint.
+  std::uint16_t flags = 0;
+  std::uint16_t name_size = 0;  ///< The text starts with the clip's name. Each name has a zero after it.
+  std::uint64_t skeleton = 0;   ///< Its fingerprint.
   float duration = 0, error = 0;
   float first_time = 0, last_time = 0;
   std::uint32_t frames = 0;        ///< At least two.
   std::uint32_t segment_span = 0;  ///< Intervals to a segment, whose last frame is the next one's first.
   std::uint32_t curves = 0, curve_keys = 0, text_size = 0;
-  std::uint16_t name_size = 0;  ///< The text starts with the clip's name.
   std::uint16_t constant_rows = 0;
   std::uint16_t rotation_blocks = 0, vector_blocks = 0;
-  std::uint16_t rotation_patches = 0, vector_patches = 0;
+  std::uint16_t patches = 0;
+  std::uint16_t rotation_copies = 0, vector_copies = 0;
 
   bool has(Flag flag) const noexcept { return (flags & flag) != 0; }
   std::uint32_t segments() const noexcept { return (frames - 2) / segment_span + 1; }
@@ -54,27 +56,39 @@ struct ClipHeader {
 };
 static_assert(sizeof(ClipHeader) == 64);
 
-/// Up to eight moving rotations, or eight moving components of translations and scales, decoded side by side.
-struct Block {
-  std::uint16_t row = 0;  ///< Where in the pose they are put, for patches to pick from.
+/// Up to eight moving rotations, decoded side by side: a whole group in its order, or a few from several.
+struct RotationBlock {
+  std::uint16_t row = 0;  ///< Of the pose, where they are put.
   std::uint8_t lanes = 0;
-  /// For rotations, 1 if keys may be far apart or on opposite sides. For the others, lane words' unit as a
-  /// power of two.
-  std::int8_t detail = 0;
+  std::uint8_t far_apart = 0;  ///< Keys may be further apart than `near_gap`, or on opposite sides.
 };
-/// With g = 1 - |a.b|, nlerp at t + t (t - 0.5) (t - 1) g (bend[0] + g bend[1]) is nearly slerp at t.
-inline constexpr float arc_bend[] = {0.6667F, 0.24F};
+
+/// Up to eight moving components of translations and scales.
+struct VectorBlock {
+  std::uint16_t targets[row_lanes] =
+      {};  ///< Which floats of the pose, in order; spare lanes repeat the last.
+  std::uint8_t lanes = 0;
+  std::int8_t unit = 0;  ///< Of its lane words, as a power of two.
+};
 inline constexpr int rotation_unit = 1, max_unit = 60, min_unit = -40;
 
-/// Makes one row of the pose, or the four of a rotation: moving lanes come from a block, the others from
-/// constant rows. A block's own row is patched last, or not at all if its lanes are already in place.
-struct Patch {
+/// Slerp at t weighs the later key by t + t (1 - t^2) g (arc[0] + arc[1] (4 - t^2) g (1 + arc[2] g)), where g
+/// is 1 - a.b: the start of a series, fitted to stand in for the rest. Up to `near_gap`, a turn of 83
+/// degrees, it is good to 6e-6 and needs no normalising.
+inline constexpr float arc[] = {1.0F / 3, 0.989F / 30, 0.514F}, near_gap = 0.25F;
+
+/// Rows of the pose that do not move: four for a group's rotations, or one of translations or scales.
+struct Copy {
   static constexpr std::uint16_t at_rest = UINT16_MAX;
   std::uint16_t row = 0;
-  std::uint16_t block_row = 0;
   std::uint16_t constant_row = at_rest;
-  std::uint8_t moving = 0;      ///< A bit for each lane.
-  std::uint8_t first_lane = 0;  ///< Of the block.
+};
+
+/// A group's rotations, of which some lanes come from a block. A block's own group is patched last.
+struct Patch : Copy {
+  static constexpr std::int8_t constant = -8;
+  std::uint16_t block_row = 0;  ///< No later than its own, so that every LOD that needs the block has it.
+  std::int8_t sources[row_lanes] = {};  ///< For each lane, the block's lane or `constant`.
 };
 
 struct Segment {
@@ -139,7 +153,7 @@ class RowReader {
 /// Where each part starts, in bytes. Wide enough for any header, however wrong.
 struct ClipLayout {
   explicit ClipLayout(const ClipHeader& header) noexcept;
-  std::uint64_t constants, curves, patches, blocks, segments, times, keys, text, data;
+  std::uint64_t constants, curves, segments, times, keys, rotations, vectors, patches, copies, text, data;
 };
 
 }  // namespace lissom

@@ -1,4 +1,5 @@
 // Whatever passes these checks decodes to finite numbers without touching memory that is not its own.
+#include <algorithm>
 #include <array>
 #include <cstring>
 
@@ -24,7 +25,7 @@ Status check_header(const ClipHeader& header, const Skeleton& skeleton, std::siz
                        header.last_time <= header.duration && header.duration <= max_clip_duration;
   if (!ordered || header.frames < 2 || header.segment_span == 0) return damaged("times");
   if (header.flags >= 2 * ClipHeader::unfolded || !(header.error >= 0) || !std::isfinite(header.error) ||
-      header.name_size > header.text_size) {
+      header.name_size >= header.text_size) {
     return damaged("header");
   }
   return ClipLayout(header).data + clip_padding <= size ? Status() : damaged("size");
@@ -42,15 +43,18 @@ Status check_times(const ClipData& clip) {
 Status check_curves(const ClipData& clip) {
   const ClipHeader& header = clip.header();
   const CurveKey* keys = clip.at<CurveKey>(clip.keys_at);
-  std::uint64_t next_key = 0, next_letter = header.name_size;
+  std::uint64_t next_key = 0, next_letter = header.name_size + 1U;
+  const char* text = clip.at<char>(clip.text_at);
+  if (text[header.name_size] != 0) return damaged("name");
   for (std::size_t i = 0; i < header.curves + (clip.has_root_motion() ? root_curves : 0); ++i) {
     const Curve& curve = clip.curves()[i];
     if (curve.first_key != next_key || curve.name_at != next_letter || curve.keys == 0)
       return damaged("curve");
     next_key += curve.keys;
-    next_letter += curve.name_size;
+    next_letter += curve.name_size + std::uint64_t{1};
     if (next_key > header.curve_keys || next_letter > header.text_size) return damaged("curve");
-    if (curve.hash != hash_text(clip.curve_name(i))) return damaged("curve name");
+    if (curve.hash != hash_text(clip.curve_name(i)) || text[next_letter - 1] != 0)
+      return damaged("curve name");
     float time = 0;
     for (const CurveKey key : std::span(keys + curve.first_key, curve.keys)) {
       if (!(key.time >= time && key.time <= header.duration && in_range(key.value)))
@@ -61,83 +65,80 @@ Status check_curves(const ClipData& clip) {
   return {};
 }
 
-/// Plays the blocks and patches through, noting what each row of the pose would hold.
-class RowChecker {
- public:
-  explicit RowChecker(ClipData& clip)
-      : clip_(clip), rows_(group_count(clip.skeleton.bone_count()) * group_rows) {}
-
-  bool place(const Block& block, bool rotation) {
-    const bool detail_fits = rotation ? block.detail == 0 || block.detail == 1
-                                      : block.detail >= min_unit && block.detail <= max_unit;
-    if (!claim(block.row, rotation) || lanes_[block.row] != 0) return false;
-    lanes_[block.row] = block.lanes;
-    clip_.lane_words += block.lanes * (rotation ? 3U : 1U);
-    return detail_fits && block.lanes >= 1 && block.lanes <= row_lanes;
+bool are_rotations(const PoseRow* rows) {
+  for (std::size_t i = 0; i < row_lanes; ++i) {
+    const Quat turn{rows[0].lanes[i], rows[1].lanes[i], rows[2].lanes[i], rows[3].lanes[i]};
+    if (!(std::fabs(dot(turn, turn) - 1) < 1e-4F)) return false;
   }
+  return true;
+}
 
-  bool apply(const Patch& patch, bool rotation) {
-    if (!claim(patch.row, rotation) || lanes_[patch.row] == patched) return false;
-    // A LOD skips rows from some group on, so a patch must not need a later row than its own.
-    if (patch.block_row > patch.row || !is_kind(patch.block_row, rotation)) return false;
-    const int held = lanes_[patch.block_row];
-    if (patch.moving != 0 && (held == patched || patch.first_lane + std::popcount(patch.moving) > held))
+std::size_t pose_rows(const ClipData& clip) { return group_count(clip.skeleton.bone_count()) * group_rows; }
+
+/// Plays the blocks, patches and copies through, to see that they leave every group whole.
+Status check_rotations(ClipData& clip) {
+  constexpr std::uint8_t finished = UINT8_MAX;
+  std::array<std::uint8_t, group_count(max_bones)> all_lanes{};
+  const std::span lanes_in(all_lanes.data(), pose_rows(clip) / group_rows);
+  const auto starts_group = [&](std::size_t row) { return row < pose_rows(clip) && row % group_rows == 0; };
+  const auto finish = [&](Copy copy) {
+    if (!starts_group(copy.row) || std::exchange(lanes_in[copy.row / group_rows], finished) == finished)
       return false;
-    lanes_[patch.row] = patched;
-    return patch.constant_row == Patch::at_rest || constants_fit(patch.constant_row, rotation);
+    return copy.constant_row == Copy::at_rest || (copy.constant_row + 4 <= clip.header().constant_rows &&
+                                                  are_rotations(clip.constants() + copy.constant_row));
+  };
+  for (const RotationBlock block : clip.rotation_blocks()) {
+    if (!starts_group(block.row) || block.lanes == 0 || block.lanes > row_lanes ||
+        std::exchange(lanes_in[block.row / group_rows], block.lanes) != 0)
+      return damaged("block");
+    clip.lane_words += 3U * block.lanes;
   }
+  for (const Patch& patch : clip.patches()) {
+    if (!starts_group(patch.block_row) || patch.block_row > patch.row) return damaged("patch");
+    const int lanes = lanes_in[patch.block_row / group_rows];
+    const auto is_there = [&](int source) {
+      return source == Patch::constant || (source >= 0 && source < lanes);
+    };
+    if (lanes == finished || !std::ranges::all_of(patch.sources, is_there) || !finish(patch))
+      return damaged("patch");
+  }
+  if (!std::ranges::all_of(clip.rotation_copies(), finish)) return damaged("constant");
+  return std::ranges::min(lanes_in) >= row_lanes ? Status() : damaged("block");
+}
 
-  /// A block that no patch covers must fill its row.
-  bool complete() const {
-    for (std::size_t row = 0; row < rows_; ++row) {
-      if (lanes_[row] != 0 && lanes_[row] < row_lanes) return false;
+/// Notes that the clip writes to a row of translations or scales; false if it is no such row.
+bool claim_vector_row(ClipData& clip, std::uint32_t row) {
+  const std::uint32_t part = row % group_rows;
+  std::uint32_t& owned = part < scale_row ? clip.parts.translated : clip.parts.scaled;
+  owned = math::max(owned, static_cast<std::uint32_t>(row / group_rows + 1));
+  return row < pose_rows(clip) && part >= translation_row;
+}
+
+Status check_vectors(ClipData& clip) {
+  for (const VectorBlock& block : clip.vector_blocks()) {
+    if (block.lanes == 0 || block.lanes > row_lanes || block.unit < min_unit || block.unit > max_unit ||
+        !std::ranges::is_sorted(block.targets))
+      return damaged("block");
+    for (const std::uint16_t target : block.targets) {
+      if (!claim_vector_row(clip, target / row_lanes) || target > block.targets[block.lanes - 1])
+        return damaged("block");
     }
-    return true;
+    clip.lane_words += block.lanes;
   }
-
- private:
-  static constexpr std::uint8_t patched = UINT8_MAX;
-
-  static bool is_kind(std::size_t row, bool rotation) {
-    return rotation ? row % group_rows == 0 : row % group_rows >= translation_row;
+  for (const Copy copy : clip.vector_copies()) {
+    if (!claim_vector_row(clip, copy.row) || copy.constant_row >= clip.header().constant_rows ||
+        !std::ranges::all_of(clip.constants()[copy.constant_row].lanes, in_range))
+      return damaged("constant");
   }
+  return {};
+}
 
-  bool claim(std::size_t row, bool rotation) {
-    PoseParts& parts = clip_.parts;
-    GroupSet& part = rotation                       ? parts.rotated
-                     : row % group_rows < scale_row ? parts.translated
-                                                    : parts.scaled;
-    part = part | GroupSet::of(row / group_rows);
-    return row < rows_ && is_kind(row, rotation);
-  }
-
-  bool constants_fit(std::size_t first, bool rotation) const {
-    if (first + (rotation ? 4 : 1) > clip_.header().constant_rows) return false;
-    const PoseRow* rows = clip_.constants() + first;
-    for (std::size_t i = 0; i < row_lanes; ++i) {
-      if (!in_range(rows[0].lanes[i])) return false;
-      if (!rotation) continue;
-      const Quat turn{rows[0].lanes[i], rows[1].lanes[i], rows[2].lanes[i], rows[3].lanes[i]};
-      if (!(std::fabs(dot(turn, turn) - 1) < 1e-4F)) return false;
-    }
-    return true;
-  }
-
-  ClipData& clip_;
-  std::size_t rows_;
-  std::array<std::uint8_t, group_count(max_bones) * group_rows> lanes_{};
-};
-
-Status check_rows(ClipData& clip) {
-  const ClipHeader& header = clip.header();
-  RowChecker checker(clip);
-  for (int i = 0; i < header.rotation_blocks + header.vector_blocks; ++i) {
-    if (!checker.place(clip.blocks()[i], i < header.rotation_blocks)) return damaged("block");
-  }
-  for (int i = 0; i < header.rotation_patches + header.vector_patches; ++i) {
-    if (!checker.apply(clip.patches()[i], i < header.rotation_patches)) return damaged("patch");
-  }
-  return checker.complete() ? Status() : damaged("block");
+/// How many lanes a row of stored numbers has, and their unit.
+std::pair<std::size_t, int> shape_of_row(const ClipData& clip, std::size_t row) {
+  const std::size_t rotation_rows = 3 * clip.rotation_blocks().size();
+  if (row < rotation_rows) return {clip.rotation_blocks()[row / 3].lanes, rotation_unit};
+  const VectorBlock& block = clip.vector_blocks()[row - rotation_rows];
+  return {block.lanes, block.unit};
 }
 
 /// Checks the segments, and keeps their unfolded lane words if the clip asks for that.
@@ -158,12 +159,10 @@ Status unfold_segments(ClipData& clip) {
     }
     RowReader reader(clip.at<LaneWord>(segment.at));
     for (std::uint32_t row = 0; row < header.rows(); ++row) {
-      const bool rotation = row < 3U * header.rotation_blocks;
-      const Block block = clip.blocks()[rotation ? row / 3 : row - 2 * header.rotation_blocks];
-      const int unit = rotation ? rotation_unit : block.detail;
+      const auto [lanes, unit] = shape_of_row(clip, row);
       Unpacker unfolded;
-      const std::uint32_t place = reader.unfold(block.lanes, unit, unfolded);
-      for (std::size_t lane = 0; lane < block.lanes; ++lane) {
+      const std::uint32_t place = reader.unfold(lanes, unit, unfolded);
+      for (std::size_t lane = 0; lane < lanes; ++lane) {
         const float reach = static_cast<float>(unfolded.mask[lane]) * unfolded.scale[lane];
         if (!(reach <= LaneWord::power_of_two(unit + 3))) return damaged("range");
       }
@@ -215,7 +214,9 @@ Result<Clip> Clip::load(const Skeleton& skeleton, std::span<const std::byte> byt
   data->size = narrow(bytes.size());
   data->memory = narrow(memory);
   data->patches_at = narrow(layout.patches);
-  data->blocks_at = narrow(layout.blocks);
+  data->rotations_at = narrow(layout.rotations);
+  data->vectors_at = narrow(layout.vectors);
+  data->copies_at = narrow(layout.copies);
   data->segments_at = narrow(layout.segments);
   data->times_at = narrow(layout.times);
   data->keys_at = narrow(layout.keys);
@@ -224,10 +225,12 @@ Result<Clip> Clip::load(const Skeleton& skeleton, std::span<const std::byte> byt
   data->middles_at = narrow(middles_at);
   const double seconds = double{header.last_time} - header.first_time;
   data->frame_rate = seconds > 0 ? (header.frames - 1) / seconds : 0;
+  data->last_place = std::bit_cast<double>(std::bit_cast<std::uint64_t>(header.frames - 1.0) - 1);
   Clip clip(data);
   LISSOM_TRY(check_times(*data));
   LISSOM_TRY(check_curves(*data));
-  LISSOM_TRY(check_rows(*data));
+  LISSOM_TRY(check_rotations(*data));
+  LISSOM_TRY(check_vectors(*data));
   LISSOM_TRY(unfold_segments(*data));
   return clip;
 }

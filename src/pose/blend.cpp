@@ -15,7 +15,7 @@ void apply(LayerKernel kernel, const Layer& layer, float weight, PoseView out) {
   constexpr std::size_t width = BoneGroup::width;
   const auto run = [&](std::size_t first, std::size_t groups, const float* mask) {
     SparsePose base = SparsePose::whole(out.groups() + first);
-    kernel(base, SparsePose::whole(layer.pose.groups() + first), {weight, mask}, groups);
+    kernel(base, SparsePose::whole(layer.pose.groups() + first), {weight, mask, 0, groups});
   };
   if (layer.mask.empty()) return run(0, group_count(out.size()), nullptr);
   const auto mask = layer.mask.first(std::min(layer.mask.size(), out.size()));
@@ -51,8 +51,9 @@ void blend_layers(ConstPoseView base, std::span<const Layer> layers, PoseView ou
 
 void difference(ConstPoseView pose, ConstPoseView base, PoseView out) noexcept {
   const StandardFloatMode mode;
-  blend_kernels().subtract(SparsePose::whole(pose.groups()), SparsePose::whole(base.groups()),
-                           group_count(out.size()), SparsePose::whole(out.groups()));
+  const std::size_t groups = group_count(out.size());
+  blend_kernels().subtract(SparsePose::whole(pose.groups()), SparsePose::whole(base.groups()), groups,
+                           {out.groups(), nullptr, PoseParts::first(groups)});
 }
 
 void add_layers(ConstPoseView base, std::span<const Layer> layers, PoseView out) noexcept {

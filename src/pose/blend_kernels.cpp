@@ -16,13 +16,13 @@ constexpr std::size_t width = BoneGroup::width;
 // Translations and scales blend alike; these let one loop serve both.
 struct Translations {
   static constexpr float no_change = 0;
-  static GroupSet in(const PoseParts& parts) { return parts.translated; }
+  static std::size_t in(PoseParts parts) { return parts.translated; }
   static const Row* read(const SparsePose& pose, std::size_t group) { return pose.translation(group); }
   static Row* write(BoneGroup& group) { return group.translation; }
 };
 struct Scales {
   static constexpr float no_change = 1;
-  static GroupSet in(const PoseParts& parts) { return parts.scaled; }
+  static std::size_t in(PoseParts parts) { return parts.scaled; }
   static const Row* read(const SparsePose& pose, std::size_t group) { return pose.scale(group); }
   static Row* write(BoneGroup& group) { return group.scale; }
 };
@@ -32,83 +32,134 @@ HWY_INLINE Triples<RowVector> no_change() {
   return {splat(Part::no_change), splat(Part::no_change), splat(Part::no_change)};
 }
 
-void copy(const BoneGroup* from, const PoseParts& parts, std::size_t groups, BoneGroup* to) noexcept {
-  for (const std::size_t g : parts.rotated.until(groups)) copy_rows<4>(from[g].rotation, to[g].rotation);
-  for (const std::size_t g : parts.translated.until(groups))
-    copy_rows<3>(from[g].translation, to[g].translation);
-  for (const std::size_t g : parts.scaled.until(groups)) copy_rows<3>(from[g].scale, to[g].scale);
+void copy(const SparsePose& pose, std::size_t groups, BoneGroup* to) noexcept {
+  const BoneGroup* from = pose.groups;
+  const PoseParts parts = pose.own & PoseParts::first(groups);
+  for (std::size_t g = 0; g < groups; ++g) copy_rows<4>(from[g].rotation, to[g].rotation);
+  for (std::size_t g = 0; g < parts.translated; ++g) copy_rows<3>(from[g].translation, to[g].translation);
+  for (std::size_t g = 0; g < parts.scaled; ++g) copy_rows<3>(from[g].scale, to[g].scale);
 }
 
-struct TaskInputs {
-  std::span<const TaskInput> items;
-  const SparsePose* poses;
-  static bool counts(const TaskInput& /*item*/) { return true; }
-  static float weight(const TaskInput& item) { return item.weight; }
-  const SparsePose& pose(const TaskInput& item) const { return poses[item.task]; }
+HWY_INLINE void fill(SparsePose& pose, PoseParts parts) noexcept {
+  // Copies stay in registers: the compiler must assume that a vector store may change anything else.
+  const auto [to, from, own] = pose;
+  pose.own = own | parts;
+  for (std::size_t g = own.translated; g < parts.translated; ++g)
+    copy_rows<3>(from[g].translation, to[g].translation);
+  for (std::size_t g = own.scaled; g < parts.scaled; ++g) copy_rows<3>(from[g].scale, to[g].scale);
+}
+
+// Three ways to list the poses of a blend.
+struct TaskShares {
+  std::span<const TaskInput> inputs;
+  const TaskResult* poses;
+  std::size_t size() const { return inputs.size(); }
+  static bool counts(std::size_t /*input*/) { return true; }
+  float weight(std::size_t input) const { return inputs[input].weight; }
+  const SparsePose& pose(std::size_t input) const { return poses[inputs[input].task]; }
+  const BoneGroup* groups(std::size_t input) const { return pose(input).groups; }
 };
 
-struct PoseInputs {
-  std::span<const BlendInput> items;
+/// The usual few, which stay in registers.
+template <std::size_t Count>
+struct FewShares {
+  HWY_INLINE explicit FewShares(const TaskShares& shares) {
+    HWY_UNROLL(4)
+    for (std::size_t i = 0; i < Count; ++i) {
+      poses[i] = &shares.pose(i);
+      rotations[i] = shares.groups(i);
+      weights[i] = shares.weight(i);
+    }
+  }
+  static constexpr std::size_t size() { return Count; }
+  static bool counts(std::size_t /*input*/) { return true; }
+  float weight(std::size_t input) const { return weights[input]; }
+  const SparsePose& pose(std::size_t input) const { return *poses[input]; }
+  const BoneGroup* groups(std::size_t input) const { return rotations[input]; }
+
+  const SparsePose* poses[Count];
+  const BoneGroup* rotations[Count];
+  float weights[Count];
+};
+
+struct PoseShares {
+  std::span<const BlendInput> inputs;
   float total;
-  static bool counts(const BlendInput& item) { return item.weight > 0 && std::isfinite(item.weight); }
-  float weight(const BlendInput& item) const { return item.weight / total; }
-  static SparsePose pose(const BlendInput& item) { return SparsePose::whole(item.pose.groups()); }
+  std::size_t size() const { return inputs.size(); }
+  bool counts(std::size_t input) const {
+    return inputs[input].weight > 0 && std::isfinite(inputs[input].weight);
+  }
+  float weight(std::size_t input) const { return inputs[input].weight / total; }
+  SparsePose pose(std::size_t input) const { return SparsePose::whole(groups(input)); }
+  const BoneGroup* groups(std::size_t input) const { return inputs[input].pose.groups(); }
 };
 
 /// Sums the differences from the first input, so that inputs which agree come out exactly.
-template <class Part, class Inputs>
-HWY_INLINE void blend_vectors(const Inputs& inputs, const PoseParts& parts, std::size_t groups,
-                              BoneGroup* out) {
-  for (const std::size_t g : Part::in(parts).until(groups)) {
+template <class Part, class Shares>
+HWY_INLINE void blend_vectors(const Shares& shares, PoseParts parts, BoneGroup* out) {
+  const std::size_t count = shares.size();
+  for (std::size_t g = 0; g < Part::in(parts); ++g) {
     for (std::size_t lane = 0; lane < width; lane += row_step) {
-      const auto first = load_triples(Part::read(inputs.pose(inputs.items[0]), g), lane);
+      const auto first = load_triples(Part::read(shares.pose(0), g), lane);
       auto total = first;
-      for (const auto& item : inputs.items.subspan(1)) {
-        if (!Inputs::counts(item)) continue;
-        const auto next = load_triples(Part::read(inputs.pose(item), g), lane);
-        total = sum(total, times(minus(next, first), splat(inputs.weight(item))));
+      HWY_UNROLL(2)
+      for (std::size_t i = 1; i < count; ++i) {
+        if (!shares.counts(i)) continue;
+        const auto next = load_triples(Part::read(shares.pose(i), g), lane);
+        total = sum(total, times(minus(next, first), splat(shares.weight(i))));
       }
       store(total, Part::write(out[g]), lane);
     }
   }
 }
 
-template <class Inputs>
-HWY_INLINE void blend_parts(const Inputs& inputs, const PoseParts& parts, std::size_t groups,
-                            BoneGroup* out) {
-  for (const std::size_t g : parts.rotated.until(groups)) {
+template <class Shares>
+HWY_INLINE void blend_parts(const Shares& shares, PoseParts parts, std::size_t groups, BoneGroup* out) {
+  const std::size_t count = shares.size();
+  for (std::size_t g = 0; g < groups; ++g) {
     for (std::size_t lane = 0; lane < width; lane += row_step) {
-      auto total = times(load_quats(inputs.pose(inputs.items[0]).rotation(g), lane),
-                         splat(inputs.weight(inputs.items[0])));
-      for (const auto& item : inputs.items.subspan(1)) {
-        if (!Inputs::counts(item)) continue;
-        const auto next = load_quats(inputs.pose(item).rotation(g), lane);
-        total = sum(total, times(next, flipped_by(splat(inputs.weight(item)), inner(total, next))));
+      auto total = times(load_quats(shares.groups(0)[g].rotation, lane), splat(shares.weight(0)));
+      HWY_UNROLL(2)
+      for (std::size_t i = 1; i < count; ++i) {
+        if (!shares.counts(i)) continue;
+        const auto next = load_quats(shares.groups(i)[g].rotation, lane);
+        total = sum(total, times(next, flipped_by(splat(shares.weight(i)), inner(total, next))));
       }
       store(unit(total), out[g].rotation, lane);
     }
   }
-  blend_vectors<Translations>(inputs, parts, groups, out);
-  blend_vectors<Scales>(inputs, parts, groups, out);
+  blend_vectors<Translations>(shares, parts, out);
+  blend_vectors<Scales>(shares, parts, out);
 }
 
-void blend_tasks(std::span<const TaskInput> inputs, const SparsePose* poses, std::size_t groups,
-                 SparsePose& out) noexcept {
-  const BoneGroup* background = poses[inputs[0].task].background;
-  PoseParts parts;
-  for (const TaskInput& input : inputs) {
-    const SparsePose& pose = poses[input.task];
-    parts = parts | (pose.background == background ? pose.own : PoseParts::all());
+template <class Shares>
+HWY_INLINE void blend_results(const Shares& shares, std::size_t groups, SparsePose& out) {
+  const std::size_t count = shares.size();
+  const BoneGroup* background = shares.pose(0).background;
+  PoseParts parts = shares.pose(0).own;
+  HWY_UNROLL(2)
+  for (std::size_t i = 1; i < count; ++i) {
+    parts = parts | (shares.pose(i).background == background ? shares.pose(i).own : PoseParts::all());
   }
+  parts = parts & PoseParts::first(groups);
   out.background = background;
   out.own = parts;
-  blend_parts(TaskInputs{inputs, poses}, parts, groups, out.groups);
+  blend_parts(shares, parts, groups, out.groups);
+}
+
+void blend_tasks(std::span<const TaskInput> inputs, const TaskResult* poses, std::size_t groups,
+                 SparsePose& out) noexcept {
+  const TaskShares shares{inputs, poses};
+  if (inputs.size() == 2) return blend_results(FewShares<2>(shares), groups, out);
+  if (inputs.size() == 3) return blend_results(FewShares<3>(shares), groups, out);
+  blend_results(shares, groups, out);
 }
 
 void blend_poses(std::span<const BlendInput> inputs, float total, std::size_t groups,
                  BoneGroup* out) noexcept {
-  while (!PoseInputs::counts(inputs[0])) inputs = inputs.subspan(1);
-  blend_parts(PoseInputs{inputs, total}, PoseParts::all(), groups, out);
+  PoseShares shares{inputs, total};
+  while (!shares.counts(0)) shares.inputs = shares.inputs.subspan(1);
+  blend_parts(shares, PoseParts::first(groups), groups, out);
 }
 
 HWY_INLINE RowVector weights(const Influence& influence, std::size_t group, std::size_t lane) {
@@ -118,75 +169,73 @@ HWY_INLINE RowVector weights(const Influence& influence, std::size_t group, std:
 }
 
 template <class Part>
-HWY_INLINE void layer_vectors(const SparsePose& base, const SparsePose& top, const Influence& influence,
-                              const PoseParts& parts, std::size_t groups) {
-  for (const std::size_t g : Part::in(parts).until(groups)) {
+HWY_INLINE void layer_vectors(BoneGroup* base, const SparsePose& top, const Influence& influence,
+                              PoseParts parts) {
+  for (std::size_t g = influence.first_group; g < Part::in(parts); ++g) {
     for (std::size_t lane = 0; lane < width; lane += row_step) {
       const RowVector t = weights(influence, g, lane);
-      const auto a = load_triples(Part::read(base, g), lane), b = load_triples(Part::read(top, g), lane);
+      const auto a = load_triples(Part::write(base[g]), lane), b = load_triples(Part::read(top, g), lane);
       const auto mixed = choose(t == splat(1), b, sum(a, times(minus(b, a), t)));
-      store(choose(t == splat(0), a, mixed), Part::write(base.groups[g]), lane);
+      store(choose(t == splat(0), a, mixed), Part::write(base[g]), lane);
     }
   }
 }
 
-void layer(SparsePose& pose, const SparsePose& layered, const Influence& amount,
-           std::size_t groups) noexcept {
-  // Copies stay in registers: the compiler must assume that a vector store may change anything else.
-  const SparsePose base = pose, top = layered;
+void layer(SparsePose& pose, const SparsePose& top, const Influence& amount) noexcept {
   const Influence influence = amount;
-  const PoseParts differing = base.background == top.background ? base.own | top.own : PoseParts::all();
-  const PoseParts parts = differing & PoseParts::in(influence.where);
-  pose.own = base.own | parts;
-  for (const std::size_t g : parts.rotated.until(groups)) {
+  const PoseParts differing = pose.background == top.background ? pose.own | top.own : PoseParts::all();
+  const PoseParts parts = differing & PoseParts::first(influence.end_group);
+  BoneGroup* base = pose.groups;
+  const BoneGroup* above = top.groups;
+  for (std::size_t g = influence.first_group; g < influence.end_group; ++g) {
     for (std::size_t lane = 0; lane < width; lane += row_step) {
       const RowVector t = weights(influence, g, lane), one = splat(1);
-      const auto a = load_quats(base.rotation(g), lane), b = load_quats(top.rotation(g), lane);
+      const auto a = load_quats(base[g].rotation, lane), b = load_quats(above[g].rotation, lane);
       const auto mixed = sum(times(a, one - t), times(b, flipped_by(t, inner(a, b))));
       const RowVector factor = hn::IfThenElse(t == one, one, inverse_length(mixed));
-      store(choose(t == splat(0), a, times(mixed, factor)), base.groups[g].rotation, lane);
+      store(choose(t == splat(0), a, times(mixed, factor)), base[g].rotation, lane);
     }
   }
-  layer_vectors<Translations>(base, top, influence, parts, groups);
-  layer_vectors<Scales>(base, top, influence, parts, groups);
+  fill(pose, parts);
+  layer_vectors<Translations>(base, top, influence, parts);
+  layer_vectors<Scales>(base, top, influence, parts);
 }
 
 template <class Part>
-HWY_INLINE void add_vectors(const SparsePose& base, const SparsePose& change, const Influence& influence,
-                            const PoseParts& parts, std::size_t groups) {
-  for (const std::size_t g : Part::in(parts).until(groups)) {
+HWY_INLINE void add_vectors(BoneGroup* base, const SparsePose& change, const Influence& influence,
+                            PoseParts parts) {
+  for (std::size_t g = influence.first_group; g < Part::in(parts); ++g) {
     for (std::size_t lane = 0; lane < width; lane += row_step) {
       const RowVector t = weights(influence, g, lane);
-      const auto a = load_triples(Part::read(base, g), lane);
+      const auto a = load_triples(Part::write(base[g]), lane);
       const auto step = minus(load_triples(Part::read(change, g), lane), no_change<Part>());
-      store(choose(t == splat(0), a, sum(a, times(step, t))), Part::write(base.groups[g]), lane);
+      store(choose(t == splat(0), a, sum(a, times(step, t))), Part::write(base[g]), lane);
     }
   }
 }
 
-void add(SparsePose& pose, const SparsePose& difference, const Influence& amount,
-         std::size_t groups) noexcept {
-  const SparsePose base = pose, change = difference;
+void add(SparsePose& pose, const SparsePose& change, const Influence& amount) noexcept {
   const Influence influence = amount;
-  const PoseParts parts = change.own & PoseParts::in(influence.where);
-  pose.own = base.own | parts;
-  for (const std::size_t g : parts.rotated.until(groups)) {
+  const PoseParts parts = change.own & PoseParts::first(influence.end_group);
+  BoneGroup* base = pose.groups;
+  const BoneGroup* turns = change.groups;
+  for (std::size_t g = influence.first_group; g < influence.end_group; ++g) {
     for (std::size_t lane = 0; lane < width; lane += row_step) {
       const RowVector t = weights(influence, g, lane);
-      const auto a = load_quats(base.rotation(g), lane), whole = load_quats(change.rotation(g), lane);
+      const auto a = load_quats(base[g].rotation, lane), whole = load_quats(turns[g].rotation, lane);
       auto turn = times(whole, flipped_by(t, whole.w));
       turn.w = turn.w + (splat(1) - t);
-      store(choose(t == splat(0), a, unit(product(turn, a))), base.groups[g].rotation, lane);
+      store(choose(t == splat(0), a, unit(product(turn, a))), base[g].rotation, lane);
     }
   }
-  add_vectors<Translations>(base, change, influence, parts, groups);
-  add_vectors<Scales>(base, change, influence, parts, groups);
+  fill(pose, parts);
+  add_vectors<Translations>(base, change, influence, parts);
+  add_vectors<Scales>(base, change, influence, parts);
 }
 
 template <class Part>
-HWY_INLINE void subtract_vectors(const SparsePose& pose, const SparsePose& base, std::size_t groups,
-                                 const SparsePose& out) {
-  for (const std::size_t g : Part::in(out.own).until(groups)) {
+HWY_INLINE void subtract_vectors(const SparsePose& pose, const SparsePose& base, const SparsePose& out) {
+  for (std::size_t g = 0; g < Part::in(out.own); ++g) {
     for (std::size_t lane = 0; lane < width; lane += row_step) {
       const auto step =
           minus(load_triples(Part::read(pose, g), lane), load_triples(Part::read(base, g), lane));
@@ -197,17 +246,17 @@ HWY_INLINE void subtract_vectors(const SparsePose& pose, const SparsePose& base,
 
 void subtract(const SparsePose& pose, const SparsePose& base, std::size_t groups,
               const SparsePose& out) noexcept {
-  for (const std::size_t g : out.own.rotated.until(groups)) {
+  for (std::size_t g = 0; g < groups; ++g) {
     for (std::size_t lane = 0; lane < width; lane += row_step) {
-      const auto undo = opposite(load_quats(base.rotation(g), lane));
-      store(product(load_quats(pose.rotation(g), lane), undo), out.groups[g].rotation, lane);
+      const auto undo = opposite(load_quats(base.groups[g].rotation, lane));
+      store(product(load_quats(pose.groups[g].rotation, lane), undo), out.groups[g].rotation, lane);
     }
   }
-  subtract_vectors<Translations>(pose, base, groups, out);
-  subtract_vectors<Scales>(pose, base, groups, out);
+  subtract_vectors<Translations>(pose, base, out);
+  subtract_vectors<Scales>(pose, base, out);
 }
 
-constexpr BlendKernels table{copy, blend_tasks, blend_poses, layer, add, subtract};
+constexpr BlendKernels table{copy, fill, blend_tasks, blend_poses, layer, add, subtract};
 
 }  // namespace
 }  // namespace lissom::HWY_NAMESPACE

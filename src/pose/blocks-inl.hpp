@@ -28,47 +28,51 @@ HWY_INLINE Quats<V> transposed(const Quats<V>& in) {
           hn::BitCast(d, hn::InterleaveLower(pairs, c, e)), hn::BitCast(d, hn::InterleaveUpper(pairs, c, e))};
 }
 
-/// Block k comes from `from[4 * k] + at`.
-template <class D>
-HWY_INLINE hn::Vec<D> load_blocks(D d, const float* const* from, std::size_t at) {
+/// Block k comes from `source(first + 4 * k)`.
+template <class D, class Source>
+HWY_INLINE hn::Vec<D> load_blocks(D d, const Source& source, std::size_t first) {
   if constexpr (hn::MaxLanes(D()) == 4) {
-    return hn::LoadU(d, *from + at);
+    return hn::LoadU(d, source(first));
   } else {
     const hn::Half<D> half;
-    return hn::Combine(d, load_blocks(half, from + hn::MaxLanes(half), at), load_blocks(half, from, at));
+    return hn::Combine(d, load_blocks(half, source, first + hn::MaxLanes(half)),
+                       load_blocks(half, source, first));
   }
 }
 
+template <bool Streaming, class V>
+HWY_INLINE void write(V v, float* to) {
+  Streaming ? hn::Stream(v, hn::DFromV<V>(), to) : hn::StoreU(v, hn::DFromV<V>(), to);
+}
+
 /// Block k goes to `to[4 * k] + at`.
-template <bool Streaming, class D>
+template <class D>
 HWY_INLINE void store_blocks(D d, hn::Vec<D> v, float* const* to, std::size_t at) {
   if constexpr (hn::MaxLanes(D()) > 4) {
     const hn::Half<D> half;
-    store_blocks<Streaming>(half, hn::LowerHalf(half, v), to, at);
-    store_blocks<Streaming>(half, hn::UpperHalf(half, v), to + hn::MaxLanes(half), at);
-  } else if constexpr (Streaming) {
-    hn::Stream(v, d, *to + at);
+    store_blocks(half, hn::LowerHalf(half, v), to, at);
+    store_blocks(half, hn::UpperHalf(half, v), to + hn::MaxLanes(half), at);
   } else {
     hn::StoreU(v, d, *to + at);
   }
 }
 
 /// Lane k of four vectors goes to the four floats at `to[k] + at`.
-template <bool Streaming, class V>
+template <class V>
 HWY_INLINE void scatter(const Quats<V>& lanes, float* const* to, std::size_t at) {
   const hn::DFromV<V> d;
   const Quats<V> blocks = transposed(lanes);
-  store_blocks<Streaming>(d, blocks.x, to, at);
-  store_blocks<Streaming>(d, blocks.y, to + 1, at);
-  store_blocks<Streaming>(d, blocks.z, to + 2, at);
-  store_blocks<Streaming>(d, blocks.w, to + 3, at);
+  store_blocks(d, blocks.x, to, at);
+  store_blocks(d, blocks.y, to + 1, at);
+  store_blocks(d, blocks.z, to + 2, at);
+  store_blocks(d, blocks.w, to + 3, at);
 }
 
-/// The reverse of scatter.
-template <class D>
-HWY_INLINE Quats<hn::Vec<D>> gather(D d, const float* const* from, std::size_t at) {
-  return transposed(Quats<hn::Vec<D>>{load_blocks(d, from, at), load_blocks(d, from + 1, at),
-                                      load_blocks(d, from + 2, at), load_blocks(d, from + 3, at)});
+/// The reverse of scatter: lane k comes from the four floats at `source(k)`.
+template <class D, class Source>
+HWY_INLINE Quats<hn::Vec<D>> gather(D d, const Source& source) {
+  return transposed(Quats<hn::Vec<D>>{load_blocks(d, source, 0), load_blocks(d, source, 1),
+                                      load_blocks(d, source, 2), load_blocks(d, source, 3)});
 }
 
 /// Rows of a matrix, one to a block, times the matrix `right`: the same bits as operator* gives.
@@ -98,14 +102,14 @@ HWY_INLINE void multiply(const Matrix& left, const Matrix& right, Matrix& out) {
 HWY_AFTER_NAMESPACE();
 #else
 namespace lissom::HWY_NAMESPACE {
-template <bool Streaming, class V>
+template <class V>
 HWY_INLINE void scatter(const Quats<V>& lanes, float* const* to, std::size_t at) {
   float* four = *to + at;
   for (const V value : {lanes.x, lanes.y, lanes.z, lanes.w}) *four++ = hn::GetLane(value);
 }
-template <class D>
-HWY_INLINE Quats<hn::Vec<D>> gather(D d, const float* const* from, std::size_t at) {
-  const float* four = *from + at;
+template <class D, class Source>
+HWY_INLINE Quats<hn::Vec<D>> gather(D d, const Source& source) {
+  const float* four = source(0);
   return {hn::Set(d, four[0]), hn::Set(d, four[1]), hn::Set(d, four[2]), hn::Set(d, four[3])};
 }
 inline void multiply(const Matrix& left, const Matrix& right, Matrix& out) { out = left * right; }

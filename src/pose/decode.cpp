@@ -4,7 +4,6 @@
 #define HWY_TARGET_INCLUDE "pose/decode.cpp"
 #include <hwy/foreach_target.h>
 
-#include <array>
 #include <cstring>
 
 #include "base/float_mode.hpp"
@@ -12,26 +11,6 @@
 #include "pose/kernels.hpp"
 #include "pose/vectors-inl.hpp"
 #include "skeleton/skeleton_data.hpp"
-
-#ifndef LISSOM_DECODE_TABLES
-#define LISSOM_DECODE_TABLES
-namespace lissom {
-namespace {
-
-/// For each set of moving lanes, how many come before each lane; very negative for a lane that is constant.
-constexpr auto lane_ranks = [] {
-  std::array<std::array<std::int8_t, row_lanes>, 256> table{};
-  for (unsigned moving = 0; moving < table.size(); ++moving) {
-    std::int8_t rank = 0;
-    for (unsigned lane = 0; lane < row_lanes; ++lane)
-      table[moving][lane] = (moving >> lane & 1) != 0 ? rank++ : -64;
-  }
-  return table;
-}();
-
-}  // namespace
-}  // namespace lissom
-#endif
 
 HWY_BEFORE_NAMESPACE();
 namespace lissom::HWY_NAMESPACE {
@@ -57,195 +36,202 @@ HWY_INLINE RowVector unpack(const Unpacker& row, const std::uint8_t* middle, std
   return hn::ConvertTo(d, code) * hn::Load(d, row.scale + lane) + hn::Load(d, row.offset + lane);
 }
 
-/// The two frames around the time, and the rows that are still to be read from them.
-struct Cursor {
-  const std::uint8_t *before, *after;
-  const Unpacker* rows;
+/// Hands out the rows of a segment that was unfolded when the clip was loaded.
+struct UnfoldedRows {
+  HWY_INLINE std::pair<const Unpacker*, const std::uint32_t*> next(std::size_t count, std::size_t /*lanes*/,
+                                                                   int /*unit*/) {
+    return {std::exchange(unpackers, unpackers + count), std::exchange(middles, middles + count)};
+  }
+  const Unpacker* unpackers;
   const std::uint32_t* middles;
-  RowVector fraction;
 };
 
-HWY_INLINE Triples<RowVector> unpack_point(const Cursor& at, const std::uint8_t* frame, std::size_t lane) {
-  return {unpack(at.rows[0], frame + at.middles[0], lane), unpack(at.rows[1], frame + at.middles[1], lane),
-          unpack(at.rows[2], frame + at.middles[2], lane)};
-}
-
-/// A stored point p is the stereographic projection of the quaternion (2p, 1 - p.p) / (1 + p.p). Weighting
-/// each key by the other's denominator leaves the normalisation as the only division.
-HWY_INLINE Quats<RowVector> decode_rotations(const Cursor& at, bool far_apart, std::size_t lane) {
-  const RowVector one = splat(1);
-  const auto a = unpack_point(at, at.before, lane), b = unpack_point(at, at.after, lane);
-  const RowVector a_square = square(a), b_square = square(b);
-  RowVector a_length = one + a_square, t = at.fraction;
-  const RowVector b_length = one + b_square;
-  if (far_apart) {
-    // Takes the shorter arc, and bends the fraction so that it is swept at an even speed, as slerp does.
-    const RowVector chord = square(minus(a, b));
-    const RowVector cosine = one - (chord + chord) / (a_length * b_length);
-    const RowVector gap = one - hn::Abs(cosine);
-    t = t + t * (t - splat(0.5F)) * (t - one) * (gap * (splat(arc_bend[0]) + gap * splat(arc_bend[1])));
-    a_length = flipped_by(a_length, cosine);
+/// The same for a clip that saves the memory.
+struct FoldedRows {
+  explicit FoldedRows(const LaneWord* words) : reader(words) {}
+  HWY_INLINE std::pair<const Unpacker*, const std::uint32_t*> next(std::size_t count, std::size_t lanes,
+                                                                   int unit) {
+    for (std::size_t i = 0; i < count; ++i) middles[i] = reader.unfold(lanes, unit, unpackers[i]);
+    return {unpackers, middles};
   }
-  const RowVector of_a = (one - t) * b_length, of_b = t * a_length;
-  const auto axis = sum(times(a, of_a), times(b, of_b));
-  const RowVector half_w = ((one - a_square) * of_a + (one - b_square) * of_b) * splat(0.5F);
-  return unit(Quats<RowVector>{axis.x, axis.y, axis.z, half_w});
-}
-
-template <bool Unfolded>
-HWY_INLINE void decode_blocks(const ClipData& clip, Cursor at, RowReader reader, std::size_t row_end,
-                              Row* out) {
-  Unpacker rows[3];
+  Unpacker unpackers[3];
   std::uint32_t middles[3];
-  const Block* block = clip.blocks();
-  const Block* const vectors = block + clip.header().rotation_blocks;
-  const Block* const end = vectors + clip.header().vector_blocks;
-  if constexpr (!Unfolded) {
-    at.rows = rows;
-    at.middles = middles;
-  }
-  for (; block != vectors; ++block, at.rows += Unfolded ? 3 : 0, at.middles += Unfolded ? 3 : 0) {
-    const Block here = *block;
-    if constexpr (!Unfolded) {
-      for (int i = 0; i < 3; ++i) middles[i] = reader.unfold(here.lanes, rotation_unit, rows[i]);
-    }
-    if (here.row >= row_end) continue;
-    for (std::size_t lane = 0; lane < (row_step == row_lanes ? 1 : here.lanes); lane += row_step) {
-      store(decode_rotations(at, here.detail != 0, lane), out + here.row, lane);
-    }
-  }
-  for (; block != end; ++block, at.rows += Unfolded ? 1 : 0, at.middles += Unfolded ? 1 : 0) {
-    const Block here = *block;
-    if constexpr (!Unfolded) middles[0] = reader.unfold(here.lanes, here.detail, rows[0]);
-    if (here.row >= row_end) continue;
-    for (std::size_t lane = 0; lane < (row_step == row_lanes ? 1 : here.lanes); lane += row_step) {
-      const RowVector a = unpack(*at.rows, at.before + *at.middles, lane);
-      const RowVector b = unpack(*at.rows, at.after + *at.middles, lane);
-      hn::Store(a + (b - a) * at.fraction, RowTag(), out[here.row] + lane);
-    }
-  }
-}
-
-HWY_NOINLINE void decode_folded_blocks(const ClipData& clip, const Cursor& at, RowReader reader,
-                                       std::size_t row_end, Row* out) {
-  decode_blocks<false>(clip, at, reader, row_end, out);
-}
-
-/// Spreads a block's lanes over a row, which may be the block's own.
-class Spreader {
- public:
-#if HWY_TARGET == HWY_SCALAR
-  explicit Spreader(const Patch& patch) : ranks_(lane_ranks[patch.moving].data()), first_(patch.first_lane) {}
-  void operator()(const float* block, const float* constant, float* out) const {
-    float row[row_lanes];
-    for (std::size_t i = 0; i < row_lanes; ++i)
-      row[i] = ranks_[i] < 0 ? constant[i] : block[first_ + ranks_[i]];
-    std::memcpy(out, row, sizeof row);
-  }
-
- private:
-  const std::int8_t* ranks_;
-  int first_;
-#else
-  HWY_INLINE explicit Spreader(const Patch& patch)
-      : low_(sources(patch, 0)), high_(sources(patch, row_lanes - row_step)) {}
-  HWY_INLINE void operator()(const float* block, const float* constant, float* out) const {
-    const RowVector low = pick(low_, block, constant);
-    if constexpr (row_step < row_lanes)
-      hn::Store(pick(high_, block, constant + row_step), RowTag(), out + row_step);
-    hn::Store(low, RowTag(), out);
-  }
-
- private:
-  using Sources = hn::Vec<IntegerTag>;
-
-  static HWY_INLINE Sources sources(const Patch& patch, std::size_t lane) {
-    const auto ranks = hn::LoadU(hn::Rebind<std::int8_t, RowTag>(), lane_ranks[patch.moving].data() + lane);
-    return hn::PromoteTo(IntegerTag(), ranks) + hn::Set(IntegerTag(), patch.first_lane);
-  }
-
-  static HWY_INLINE RowVector pick(Sources from, const float* block, const float* constant) {
-    const RowTag d;
-    const IntegerTag integers;
-    const auto indices = hn::IndicesFromVec(d, hn::And(from, hn::Set(integers, row_step - 1)));
-    RowVector moving = hn::TableLookupLanes(hn::Load(d, block), indices);
-    if constexpr (row_step < row_lanes) {
-      const auto upper = hn::RebindMask(d, from > hn::Set(integers, row_step - 1));
-      moving = hn::IfThenElse(upper, hn::TableLookupLanes(hn::Load(d, block + row_step), indices), moving);
-    }
-    return hn::IfThenElse(hn::RebindMask(d, from < hn::Zero(integers)), hn::Load(d, constant), moving);
-  }
-
-  Sources low_, high_;
-#endif
+  RowReader reader;
 };
 
-template <std::size_t Rows>
-HWY_INLINE void apply_patches(std::span<const Patch> patches, const Row* constants, const Row* rest,
-                              std::size_t row_end, Row* out) {
-  for (const Patch patch : patches) {
-    if (patch.row >= row_end) continue;
-    const Row* constant =
-        patch.constant_row == Patch::at_rest ? rest + patch.row : constants + patch.constant_row;
-    Row* to = out + patch.row;
-    if (patch.moving == 0) {
-      copy_rows<Rows>(constant, to);
-      continue;
-    }
-    const Spreader spread(patch);
-    const Row* block = out + patch.block_row;
-    spread(block[0], constant[0], to[0]);
-    if constexpr (Rows == 4) {
-      spread(block[1], constant[1], to[1]);
-      spread(block[2], constant[2], to[2]);
-      spread(block[3], constant[3], to[3]);
+/// One key's weight in a slerp, from twice the gap between the keys and the series' higher terms in that.
+struct ArcShare {
+  HWY_INLINE explicit ArcShare(RowVector t) : constant(t) {
+    const RowVector bulge = t * (splat(1) - t * t);
+    linear = bulge * splat(arc[0] / 2);
+    higher = bulge * (splat(arc[1]) - t * t * splat(arc[1] / 4));
+  }
+  HWY_INLINE RowVector at(RowVector twice_gap, RowVector terms) const {
+    return (constant + linear * twice_gap) + higher * terms;
+  }
+  RowVector constant, linear, higher;
+};
+
+/// A stored point p is the stereographic projection of the quaternion (k p, k - 1), where k is 2 / (1 + p.p).
+template <bool FarApart>
+HWY_INLINE Quats<RowVector> slerp_points(const Triples<RowVector>& a, const Triples<RowVector>& b,
+                                         const ArcShare& earlier, const ArcShare& later) {
+  const RowVector one = splat(1), two = splat(2);
+  const RowVector a_k = two / ((one + a.x * a.x) + (a.y * a.y + a.z * a.z));
+  const RowVector b_k = two / ((one + b.x * b.x) + (b.y * b.y + b.z * b.z));
+  RowVector twice_gap = square(minus(a, b)) * a_k * b_k;
+  const RowVector twice_cosine = two - twice_gap;
+  if constexpr (FarApart) twice_gap = two - hn::Abs(twice_cosine);
+  const RowVector terms = twice_gap * twice_gap * (one + twice_gap * splat(arc[2] / 2));
+  const RowVector a_share = earlier.at(twice_gap, terms), b_size = later.at(twice_gap, terms);
+  const RowVector b_share = FarApart ? flipped_by(b_size, twice_cosine) : b_size;
+  const RowVector of_a = a_share * a_k, of_b = b_share * b_k;
+  const auto axis = sum(times(a, of_a), times(b, of_b));
+  const Quats<RowVector> turn{axis.x, axis.y, axis.z, (of_a - a_share) + (of_b - b_share)};
+  return FarApart ? unit(turn) : turn;
+}
+
+/// Narrower vectors than a row can stop at the block's last lane.
+constexpr std::size_t lane_end(std::size_t lanes) { return row_step == row_lanes ? 1 : lanes; }
+
+/// The rows of a pose, which a LOD may cut short.
+struct Output {
+  Row* rows;
+  std::size_t end;
+};
+
+template <class Rows>
+HWY_INLINE void decode_rotations(std::span<const RotationBlock> blocks, Keyframes keys, Rows& rows,
+                                 Output out) {
+  const ArcShare earlier(splat(1 - keys.fraction)), later(splat(keys.fraction));
+  const std::uint8_t *before = keys.before, *after = before + keys.frame_size;
+  for (const RotationBlock block : blocks) {
+    const auto [row, middle] = rows.next(3, block.lanes, rotation_unit);
+    if (block.row >= out.end) continue;
+    for (std::size_t lane = 0; lane < lane_end(block.lanes); lane += row_step) {
+      const Triples<RowVector> a{unpack(row[0], before + middle[0], lane),
+                                 unpack(row[1], before + middle[1], lane),
+                                 unpack(row[2], before + middle[2], lane)};
+      const Triples<RowVector> b{unpack(row[0], after + middle[0], lane),
+                                 unpack(row[1], after + middle[1], lane),
+                                 unpack(row[2], after + middle[2], lane)};
+      if (block.far_apart == 0) [[likely]] {
+        store(slerp_points<false>(a, b, earlier, later), out.rows + block.row, lane);
+      } else {
+        store(slerp_points<true>(a, b, earlier, later), out.rows + block.row, lane);
+      }
     }
   }
 }
 
-void decode(const ClipData& clip, float time, const BoneGroup* rest, std::size_t groups,
-            BoneGroup* out) noexcept {
-  const ClipHeader& header = clip.header();
-  const auto [frame, fraction] = clip.locate(time);
-  const std::uint32_t index = frame < header.segment_span ? 0 : frame / header.segment_span;
-  const Segment segment = clip.segments()[index];
-  const LaneWord* words = clip.at<LaneWord>(segment.at);
-  const std::uint8_t* before = reinterpret_cast<const std::uint8_t*>(words + clip.lane_words) +
-                               std::size_t{frame - index * header.segment_span} * segment.frame_size;
-  Cursor at{before, before + segment.frame_size, nullptr, nullptr, splat(fraction)};
-
-  // A clip lists only the rows that differ from rest, but a pose owns whole parts.
-  for (const std::size_t g : clip.parts.translated.until(groups))
-    copy_rows<3>(rest[g].translation, out[g].translation);
-  for (const std::size_t g : clip.parts.scaled.until(groups)) copy_rows<3>(rest[g].scale, out[g].scale);
-  for (std::size_t g = GroupSet::last; g < groups; ++g) copy_rows<4>(rest[g].rotation, out[g].rotation);
-
-  Row* rows = reinterpret_cast<Row*>(out);
-  const std::size_t row_end = groups * group_rows;
-  if (header.has(ClipHeader::unfolded)) {
-    at.rows = clip.unpackers() + std::size_t{index} * header.rows();
-    at.middles = clip.middles() + std::size_t{index} * header.rows();
-    decode_blocks<true>(clip, at, RowReader(words), row_end, rows);
-  } else {
-    decode_folded_blocks(clip, Cursor(at), RowReader(words), row_end, rows);
+template <class Rows>
+HWY_INLINE void decode_vectors(std::span<const VectorBlock> blocks, Keyframes keys, Rows& rows, Output out) {
+  auto* floats = reinterpret_cast<float*>(out.rows);
+  const std::size_t end = out.end * row_lanes;
+  for (const VectorBlock& block : blocks) {
+    const auto [row, middle] = rows.next(1, block.lanes, block.unit);
+    for (std::size_t lane = 0; lane < lane_end(block.lanes); lane += row_step) {
+      const RowVector a = unpack(*row, keys.before + *middle, lane),
+                      b = unpack(*row, keys.before + keys.frame_size + *middle, lane);
+      alignas(32) float values[row_step];
+      hn::Store(a + (b - a) * splat(keys.fraction), RowTag(), values);
+      const std::uint16_t* targets = block.targets + lane;
+      // Backwards, so that the last real lane overwrites the spare ones.
+      if (targets[row_step - 1] < end) [[likely]] {
+        HWY_UNROLL(8)
+        for (std::size_t i = 1; i <= row_step; ++i) floats[targets[row_step - i]] = values[row_step - i];
+      } else {
+        for (std::size_t i = 0; targets[i] < end; ++i) floats[targets[i]] = values[i];
+      }
+    }
   }
+}
+
+HWY_NOINLINE void decode_folded(const ClipData& clip, const Keyframes& keys, Output out) {
+  FoldedRows rows(clip.at<LaneWord>(clip.segments()[keys.segment].at));
+  decode_rotations(clip.rotation_blocks(), keys, rows, out);
+  decode_vectors(clip.vector_blocks(), keys, rows, out);
+}
+
+#if HWY_TARGET == HWY_SCALAR
+
+HWY_INLINE void spread(const Patch& patch, const Row* block, const Row* constant, Row* out) {
+  float rows[4][row_lanes];
+  for (std::size_t row = 0; row < 4; ++row) {
+    for (std::size_t i = 0; i < row_lanes; ++i)
+      rows[row][i] = patch.sources[i] < 0 ? constant[row][i] : block[row][patch.sources[i]];
+  }
+  std::memcpy(out, rows, sizeof rows);
+}
+
+#else
+
+HWY_INLINE Quats<RowVector> picked(const Row* block, std::size_t lane, hn::Vec<IntegerTag> sources) {
+  const auto indices = hn::IndicesFromVec(RowTag(), hn::And(sources, hn::Set(IntegerTag(), row_step - 1)));
+  const auto q = load_quats(block, lane);
+  return {hn::TableLookupLanes(q.x, indices), hn::TableLookupLanes(q.y, indices),
+          hn::TableLookupLanes(q.z, indices), hn::TableLookupLanes(q.w, indices)};
+}
+
+HWY_INLINE Quats<RowVector> patched(const Patch& patch, const Row* block, const Row* constant,
+                                    std::size_t lane) {
+  const IntegerTag integers;
+  const auto sources =
+      hn::PromoteTo(integers, hn::LoadU(hn::Rebind<std::int8_t, RowTag>(), patch.sources + lane));
+  auto moving = picked(block, 0, sources);
+  if constexpr (row_step < row_lanes) {
+    moving = choose(hn::RebindMask(RowTag(), sources > hn::Set(integers, row_step - 1)),
+                    picked(block, row_step, sources), moving);
+  }
+  return choose(hn::RebindMask(RowTag(), sources < hn::Zero(integers)), load_quats(constant, lane), moving);
+}
+
+/// `out` may be `block`.
+HWY_INLINE void spread(const Patch& patch, const Row* block, const Row* constant, Row* out) {
+  const auto low = patched(patch, block, constant, 0);
+  if constexpr (row_step < row_lanes) store(patched(patch, block, constant, row_step), out, row_step);
+  store(low, out, 0);
+}
+
+#endif
+
+HWY_INLINE void write_constant_vectors(const ClipData& clip, PoseParts parts, const BoneGroup* rest,
+                                       Output out) {
+  auto* groups = reinterpret_cast<BoneGroup*>(out.rows);
+  for (std::size_t g = 0; g < parts.translated; ++g) copy_rows<3>(rest[g].translation, groups[g].translation);
+  for (std::size_t g = 0; g < parts.scaled; ++g) copy_rows<3>(rest[g].scale, groups[g].scale);
+  for (const Copy copy : clip.vector_copies()) {
+    if (copy.row < out.end) copy_rows<1>(&clip.constants()[copy.constant_row].lanes, out.rows + copy.row);
+  }
+}
+
+HWY_INLINE void write_constant_rotations(const ClipData& clip, const Row* rest, Output out) {
   const Row* constants = reinterpret_cast<const Row*>(clip.constants());
-  const Row* rest_rows = reinterpret_cast<const Row*>(rest);
-  const Patch* patches = clip.patches();
-  apply_patches<4>({patches, header.rotation_patches}, constants, rest_rows, row_end, rows);
-  apply_patches<1>({patches + header.rotation_patches, header.vector_patches}, constants, rest_rows, row_end,
-                   rows);
+  const auto source = [&](Copy copy) {
+    return copy.constant_row == Copy::at_rest ? rest + copy.row : constants + copy.constant_row;
+  };
+  for (const Patch& patch : clip.patches()) {
+    if (patch.row < out.end) spread(patch, out.rows + patch.block_row, source(patch), out.rows + patch.row);
+  }
+  for (const Copy copy : clip.rotation_copies()) {
+    if (copy.row < out.end) copy_rows<4>(source(copy), out.rows + copy.row);
+  }
 }
 
-void sample_whole(const ClipData& clip, float time, std::size_t groups, BoneGroup* out) noexcept {
-  const BoneGroup* rest = clip.skeleton.data().rest.data();
-  const GroupSet rotated = clip.parts.rotated, translated = clip.parts.translated, scaled = clip.parts.scaled;
-  for (std::size_t g = 0; g < groups; ++g) {
-    if (!rotated.has(g)) copy_rows<4>(rest[g].rotation, out[g].rotation);
-    if (!translated.has(g)) copy_rows<3>(rest[g].translation, out[g].translation);
-    if (!scaled.has(g)) copy_rows<3>(rest[g].scale, out[g].scale);
+void decode(const ClipData& clip, const Keyframes& where, const BoneGroup* rest, std::size_t groups,
+            PoseParts parts, BoneGroup* pose) noexcept {
+  const Output out{reinterpret_cast<Row*>(pose), groups * group_rows};
+  write_constant_vectors(clip, parts, rest, out);
+  if (clip.header().has(ClipHeader::unfolded)) [[likely]] {
+    const Keyframes keys = where;
+    const std::size_t first_row = std::size_t{keys.segment} * clip.header().rows();
+    UnfoldedRows rows{clip.unpackers() + first_row, clip.middles() + first_row};
+    decode_rotations(clip.rotation_blocks(), keys, rows, out);
+    decode_vectors(clip.vector_blocks(), keys, rows, out);
+  } else {
+    decode_folded(clip, where, out);
   }
-  decode(clip, time, rest, groups, out);
+  write_constant_rotations(clip, reinterpret_cast<const Row*>(rest), out);
 }
 
 }  // namespace
@@ -259,8 +245,9 @@ Decoder decoder() noexcept { return LISSOM_DISPATCH(decode); }
 
 void Clip::sample(float time, PoseView out) const noexcept {
   const StandardFloatMode mode;
-  const std::size_t groups = math::min(group_count(out.size()), data().skeleton.data().rest.size());
-  LISSOM_DISPATCH(sample_whole)(data(), time, groups, out.groups());
+  const std::span<const BoneGroup> rest = data().skeleton.data().rest;
+  const std::size_t groups = math::min(group_count(out.size()), rest.size());
+  decoder()(data(), data().locate(time), rest.data(), groups, PoseParts::first(groups), out.groups());
 }
 
 }  // namespace lissom

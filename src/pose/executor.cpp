@@ -1,5 +1,7 @@
 #include "pose/executor.hpp"
 
+#include <cstring>
+
 #include "clip/clip_data.hpp"
 #include "pose/hierarchy.hpp"
 #include "pose/kernels.hpp"
@@ -17,23 +19,34 @@ struct Layout {
     };
     scratch = take(math::max(limits.custom_scratch, model_scratch_size(limits.bones, jobs)));
     poses = take(slots * group_count(limits.bones) * sizeof(BoneGroup));
-    results = take(jobs * limits.tasks * sizeof(SparsePose));
-    readers = take(jobs * limits.tasks * sizeof(std::uint16_t));
+    results = take(jobs * limits.tasks * sizeof(TaskResult));
     free = take(slots * sizeof(BoneGroup*));
   }
-  std::size_t slots, size = 0, scratch, poses, results, readers, free;
+  std::size_t slots, size = 0, scratch, poses, results, free;
 };
 
 /// One job's progress through its tasks.
 struct Run {
   const PoseJob* job;
-  SparsePose* results;
-  std::uint16_t* readers;  ///< Those that are still to come, for each task that has run.
+  TaskResult* results;
   std::size_t next, groups;
 
   bool done() const { return next == job->tasks.size(); }
   const Task& task() const { return job->tasks[next]; }
 };
+
+/// Puts the bones from `first` on at rest.
+void put_at_rest(const SkeletonData& skeleton, std::size_t first, BoneGroup* groups) {
+  const std::size_t whole = group_count(first);
+  for (std::size_t lane = first % BoneGroup::width; lane != 0 && lane < BoneGroup::width; ++lane) {
+    const CompactIndex bone((whole - 1) * BoneGroup::width + lane);
+    PoseView(groups, bone.value + 1U)
+        .set(bone, ConstPoseView(skeleton.rest.data(), bone.value + 1U).get(bone));
+  }
+  for (std::size_t g = whole; g < skeleton.rest.size(); ++g) {
+    std::memcpy(groups[g].rotation, skeleton.rest[g].rotation, sizeof BoneGroup::rotation);
+  }
+}
 
 class Executor {
  public:
@@ -47,34 +60,30 @@ class Executor {
 
   /// Stops at the end, or before a task that waits for the rest of the batch.
   void advance(Run& run) {
-    for (; !run.done(); complete_task(run)) {
-      const Task& task = run.task();
-      SparsePose& out = run.results[run.next];
-      switch (task.kind) {
-        case TaskKind::pose:
-          out = SparsePose::whole(task.groups);
-          if (task.groups == rest_ || task.groups == skeleton_.identity.data()) out.own = {};
-          break;
-        case TaskKind::clip:
-          out = {acquire(), rest_, task.clip->parts};
-          decode_(*task.clip, task.time, rest_, run.groups, out.groups);
-          break;
-        case TaskKind::blend:
-          out.groups = acquire();
-          kernels_.blend_tasks({task.inputs, task.input_count}, run.results, run.groups, out);
-          break;
-        case TaskKind::layer: layer(run, task, out); break;
-        case TaskKind::difference: subtract(run, task, out); break;
-        case TaskKind::add: add(run, task, out); break;
-        case TaskKind::custom:
-          if (task.custom->run != nullptr && task.custom->batched) return;
-          out = take_first_input(run);
-          if (task.custom->run == nullptr) break;
-          const CustomCall call = prepare_call(run);
-          task.custom->run({&call, 1}, scratch_);
-          break;
+    const std::span<const Task> tasks = run.job->tasks;
+    for (std::size_t next = run.next; next < tasks.size(); ++next) {
+      const Task& task = tasks[next];
+      TaskResult& out = run.results[next];
+      out.readers = task.readers;
+      if (task.kind == TaskKind::clip) {
+        out.groups = acquire();
+        out.background = rest_;
+        out.own = task.clip->parts & PoseParts::first(run.groups);
+        decode_(*task.clip, out.keys, rest_, run.groups, out.own, out.groups);
+        continue;
       }
+      run.next = next;
+      if (task.kind == TaskKind::blend) {
+        out.groups = acquire();
+        kernels_.blend_tasks({task.inputs, task.input_count}, run.results, run.groups, out);
+      } else if (task.kind == TaskKind::layer && !task.model_rotation && !task.model_scale) {
+        layer(run, task, out);
+      } else if (!run_other_task(run, task, out)) {
+        return;
+      }
+      release_inputs(run, task);
     }
+    run.next = tasks.size();
   }
 
   /// Makes one call for the first of `runs`, and for all the others that wait for the same work.
@@ -87,42 +96,36 @@ class Executor {
       if (run.done() || run.task().custom->run != wanted.run ||
           run.task().custom->settings != wanted.settings)
         continue;
-      run.results[run.next] = take_first_input(run);
+      take_first_input(run, run.task(), run.results[run.next]);
       calls[count] = prepare_call(run);
       callers[count++] = &run;
     }
     wanted.run({calls, count}, scratch_);
     for (Run* run : std::span(callers, count)) {
-      complete_task(*run);
+      release_inputs(*run, run->task());
+      ++run->next;
       advance(*run);
     }
   }
 
   /// Writes out the poses of runs that are done, and frees them.
-  void deliver(std::span<Run> runs, bool streaming) {
-    ModelJob jobs[batch_size];
-    BoneGroup* held[batch_size];
-    std::size_t count = 0, held_count = 0;
-    for (Run& run : runs) {
-      const std::size_t last = run.next - 1;
-      SparsePose pose = run.results[last];
-      const bool partial = run.job->bone_count < skeleton_.bones.size();
-      const bool borrowed = run.job->tasks[last].kind == TaskKind::pose;
-      if (borrowed && (partial || pose.background != rest_)) pose = copy_of(pose, run.groups);
-      if (!borrowed || pose.groups != run.results[last].groups) held[held_count++] = pose.groups;
-      if (pose.background != rest_) {
-        fill(pose, run.groups);
-        pose.background = rest_;
-      }
-      if (partial) rest_beyond(skeleton_, run.job->bone_count, pose);
+  void deliver(std::span<const Run> runs, bool streaming) {
+    // Left uninitialised, since one character would pay for all sixteen.
+    alignas(ModelJob) std::byte room[batch_size * sizeof(ModelJob)];
+    auto* jobs = reinterpret_cast<ModelJob*>(room);
+    std::size_t count = 0;
+    for (const Run& run : runs) {
+      TaskResult& pose = run.results[run.next - 1];
+      if (pose.background != rest_ || run.job->bone_count < skeleton_.bones.size()) complete(run, pose);
       if (run.job->local != nullptr) {
-        kernels_.copy(pose.groups, pose.own, skeleton_.rest.size(), run.job->local);
-        kernels_.copy(rest_, ~pose.own, skeleton_.rest.size(), run.job->local);
+        SparsePose local{run.job->local, rest_, pose.own};
+        kernels_.copy(pose, skeleton_.rest.size(), local.groups);
+        kernels_.fill(local, PoseParts::first(skeleton_.rest.size()));
       }
-      if (run.job->model != nullptr) jobs[count++] = {pose, run.job->model};
+      if (run.job->model != nullptr) new (jobs + count++) ModelJob{pose, run.job->model};
     }
     models_.run(skeleton_, {jobs, count}, scratch_.data(), streaming);
-    while (held_count > 0) release(held[--held_count]);
+    for (const Run& run : runs) release(run.results[run.next - 1]);
   }
 
   std::size_t width() const { return models_.width; }
@@ -133,66 +136,103 @@ class Executor {
     return free_ != first_free_ ? *--free_ : std::exchange(fresh_, fresh_ + skeleton_.rest.size());
   }
   void release(BoneGroup* slot) { *free_++ = slot; }
+  void release(TaskResult& result) {
+    if (--result.readers == 0) release(result.groups);
+  }
+  void release_inputs(const Run& run, const Task& task) {
+    TaskResult* results = run.results;
+    for (const TaskInput& input : std::span(task.inputs, task.input_count)) release(results[input.task]);
+  }
 
-  void complete_task(Run& run) {
-    const Task& task = run.task();
-    for (const TaskInput& input : std::span(task.inputs, task.input_count)) {
-      BoneGroup* slot = run.results[input.task].groups;
-      if (--run.readers[input.task] == 0 && run.job->tasks[input.task].kind != TaskKind::pose &&
-          slot != run.results[run.next].groups) {
-        release(slot);
-      }
+  /// False if the task has to wait.
+  [[gnu::noinline]] bool run_other_task(const Run& run, const Task& task, TaskResult& out) {
+    switch (task.kind) {
+      case TaskKind::pose:
+        out = {SparsePose::whole(task.groups), TaskResult::borrowed};
+        if (task.groups == rest_ || task.groups == skeleton_.identity.data()) out.own = {};
+        break;
+      case TaskKind::layer: layer_in_model_space(run, task, out); break;
+      case TaskKind::difference: subtract(run, task, out); break;
+      case TaskKind::add: add(run, task, out); break;
+      default:
+        if (task.custom->run != nullptr && task.custom->batched) return false;
+        take_first_input(run, task, out);
+        if (task.custom->run == nullptr) break;
+        const CustomCall call = prepare_call(run);
+        task.custom->run({&call, 1}, scratch_);
     }
-    run.readers[run.next++] = task.readers;
+    return true;
+  }
+
+  /// Makes a last result into a pose of the whole skeleton, over its rest pose.
+  void complete(const Run& run, TaskResult& pose) {
+    if (pose.readers != 1) pose = {copy_of(pose, run.groups), 1};
+    if (pose.background != rest_) fill(run, pose);
+    pose.background = rest_;
+    put_at_rest(skeleton_, run.job->bone_count, pose.groups);
   }
 
   SparsePose copy_of(const SparsePose& pose, std::size_t groups) {
-    const SparsePose copy{acquire(), pose.background, pose.own};
-    kernels_.copy(pose.groups, pose.own, groups, copy.groups);
+    const SparsePose copy{acquire(), pose.background, pose.own & PoseParts::first(groups)};
+    kernels_.copy(pose, groups, copy.groups);
     return copy;
   }
 
-  /// A pose that may be changed: the input itself if nothing else will read it.
-  SparsePose take_first_input(const Run& run) {
-    const TaskIndex input = run.task().inputs[0].task;
-    const bool ours = run.readers[input] == 1 && run.job->tasks[input].kind != TaskKind::pose;
-    return ours ? run.results[input] : copy_of(run.results[input], run.groups);
+  /// Gives `out` a pose that may be changed: the input itself if nothing else will read it.
+  void take_first_input(const Run& run, const Task& task, SparsePose& out) {
+    TaskResult& input = run.results[task.inputs[0].task];
+    if (input.readers != 1) {
+      out = copy_of(input, run.groups);
+      return;
+    }
+    // Field by field, as they were written: a wider load would stall.
+    out.groups = input.groups;
+    out.background = input.background;
+    out.own = input.own & PoseParts::first(run.groups);
+    input.readers = TaskResult::borrowed;
   }
 
-  void fill(SparsePose& pose, std::size_t groups) const {
-    kernels_.copy(pose.background, ~pose.own, groups, pose.groups);
-    pose.own = PoseParts::all();
-  }
+  void fill(const Run& run, SparsePose& pose) const { kernels_.fill(pose, PoseParts::first(run.groups)); }
 
   static PoseView view(const Run& run, const SparsePose& pose) { return {pose.groups, run.job->bone_count}; }
 
   /// Filling an input in is not a change: it writes only what is never read, and leaves `own` as it is.
   ConstPoseView readable(const Run& run, TaskIndex input) const {
     SparsePose pose = run.results[input];
-    if (run.job->tasks[input].kind != TaskKind::pose) fill(pose, run.groups);
+    if (pose.groups != pose.background) fill(run, pose);
     return view(run, pose);
   }
 
   CustomCall prepare_call(const Run& run) const {
     const Task& task = run.task();
     SparsePose& out = run.results[run.next];
-    fill(out, run.groups);
+    fill(run, out);
     return {task.custom, view(run, out),
             task.input_count > 1 ? readable(run, task.inputs[1].task) : ConstPoseView()};
   }
 
-  static Influence influence_of(const TaskInput& input) {
-    if (input.mask == nullptr) return {input.weight};
-    return {input.weight, input.mask->weights,
-            GroupSet::from(input.mask->first_group) & GroupSet::below(input.mask->end_group)};
+  static Influence influence_of(const Run& run, const TaskInput& input) {
+    const BoneMask* mask = input.mask;
+    if (mask == nullptr) return {input.weight, nullptr, 0, run.groups};
+    return {input.weight, mask->weights, mask->first_group,
+            math::min<std::size_t>(mask->end_group, run.groups)};
+  }
+
+  void layer(const Run& run, const Task& task, SparsePose& out) {
+    take_first_input(run, task, out);
+    for (const TaskInput& input : std::span(task.inputs + 1, task.input_count - 1)) {
+      kernels_.layer(out, run.results[input.task], influence_of(run, input));
+    }
   }
 
   /// A new pose, with the task's rotations or scales multiplied down the hierarchy.
   SparsePose in_model_space(const Run& run, const SparsePose& local) {
     SparsePose pose = copy_of(local, run.groups);
-    fill(pose, run.groups);
     if (run.task().model_rotation) accumulate_rotations(skeleton_, view(run, pose));
-    if (run.task().model_scale) accumulate_scales(skeleton_, view(run, pose));
+    if (run.task().model_scale) {
+      fill(run, pose);
+      accumulate_scales(skeleton_, view(run, pose));
+    }
     return pose;
   }
 
@@ -206,15 +246,12 @@ class Executor {
       }
       return false;
     };
-    const PoseParts touched{task.model_rotation ? GroupSet::all() : GroupSet(),
-                            {},
-                            task.model_scale ? GroupSet::all() : GroupSet()};
-    SparsePose filled = out;
-    fill(filled, run.groups);
-    out.own = out.own | touched;
     const PoseView from = view(run, model), to = view(run, out);
     if (task.model_rotation) separate_rotations(skeleton_, from);
-    if (task.model_scale) separate_scales(skeleton_, from, to);
+    if (task.model_scale) {
+      fill(run, out);
+      separate_scales(skeleton_, from, to);
+    }
     for (std::size_t i = 0; i < to.size(); ++i) {
       const CompactIndex bone(i), parent = skeleton_.parents[i];
       if (!reached(bone) && !(parent && reached(parent))) continue;
@@ -224,30 +261,22 @@ class Executor {
     release(model.groups);
   }
 
-  void layer(const Run& run, const Task& task, SparsePose& out) {
-    const std::span layers(task.inputs + 1, task.input_count - 1);
-    const bool in_model = task.model_rotation || task.model_scale;
-    SparsePose model;
-    if (in_model) {
-      model = in_model_space(run, run.results[task.inputs[0].task]);
-      for (const TaskInput& input : layers) {
-        const SparsePose top = in_model_space(run, run.results[input.task]);
-        kernels_.layer(model, top, influence_of(input), run.groups);
-        release(top.groups);
-      }
+  void layer_in_model_space(const Run& run, const Task& task, SparsePose& out) {
+    SparsePose model = in_model_space(run, run.results[task.inputs[0].task]);
+    for (const TaskInput& input : std::span(task.inputs + 1, task.input_count - 1)) {
+      const SparsePose top = in_model_space(run, run.results[input.task]);
+      kernels_.layer(model, top, influence_of(run, input));
+      release(top.groups);
     }
-    out = take_first_input(run);
-    for (const TaskInput& input : layers)
-      kernels_.layer(out, run.results[input.task], influence_of(input), run.groups);
-    if (in_model) adopt(run, model, out);
+    layer(run, task, out);
+    adopt(run, model, out);
   }
 
   void subtract(const Run& run, const Task& task, SparsePose& out) {
     const SparsePose &pose = run.results[task.inputs[0].task], &base = run.results[task.inputs[1].task];
-    out = {acquire(), skeleton_.identity.data(),
-           pose.background == base.background ? pose.own | base.own : PoseParts::all()};
+    const PoseParts differing = pose.background == base.background ? pose.own | base.own : PoseParts::all();
+    out = {acquire(), skeleton_.identity.data(), differing & PoseParts::first(run.groups)};
     if (!task.model_rotation) return kernels_.subtract(pose, base, run.groups, out);
-    out.own.rotated = GroupSet::all();
     const SparsePose model_pose = in_model_space(run, pose), model_base = in_model_space(run, base);
     kernels_.subtract(model_pose, model_base, run.groups, out);
     release(model_base.groups);
@@ -258,14 +287,14 @@ class Executor {
     SparsePose change = run.results[task.inputs[1].task];
     if (change.background != skeleton_.identity.data())
       change = SparsePose::whole(readable(run, task.inputs[1].task).groups());
-    const Influence influence = influence_of(task.inputs[1]);
+    const Influence influence = influence_of(run, task.inputs[1]);
     SparsePose model;
     if (task.model_rotation) {
       model = in_model_space(run, run.results[task.inputs[0].task]);
-      kernels_.add(model, change, influence, run.groups);
+      kernels_.add(model, change, influence);
     }
-    out = take_first_input(run);
-    kernels_.add(out, change, influence, run.groups);
+    take_first_input(run, task, out);
+    kernels_.add(out, change, influence);
     if (task.model_rotation) adopt(run, model, out);
   }
 
@@ -290,14 +319,18 @@ void execute(const SkeletonData& skeleton, std::span<const PoseJob> jobs, const 
              std::span<std::byte> workspace, bool streaming) noexcept {
   const Layout layout(limits, jobs.size());
   Executor executor(skeleton, layout, workspace.data());
-  auto* results = reinterpret_cast<SparsePose*>(workspace.data() + layout.results);
-  auto* readers = reinterpret_cast<std::uint16_t*>(workspace.data() + layout.readers);
+  auto* results = reinterpret_cast<TaskResult*>(workspace.data() + layout.results);
   Run runs[batch_size];
   std::size_t delivered = 0;
   bool waiting = false;
   for (std::size_t i = 0; i < jobs.size(); ++i) {
-    runs[i] = {&jobs[i], results + i * limits.tasks, readers + i * limits.tasks, 0,
-               group_count(jobs[i].bone_count)};
+    runs[i] = {&jobs[i], results + i * limits.tasks, 0, group_count(jobs[i].bone_count)};
+    for (std::size_t k = 0; const Task& task : jobs[i].tasks) {
+      if (task.kind == TaskKind::clip) runs[i].results[k].keys = task.clip->locate(task.time);
+      ++k;
+    }
+  }
+  for (std::size_t i = 0; i < jobs.size(); ++i) {
     executor.advance(runs[i]);
     waiting |= !runs[i].done();
     // Delivering as soon as the lanes are full keeps the poses in the nearest cache.

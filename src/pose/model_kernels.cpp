@@ -49,34 +49,34 @@ void run_alone(const SkeletonData& skeleton, const ModelJob& job) {
   for (std::size_t first = 0; first < count; first += row_step) {
     const std::size_t g = first / width, lane = first % width;
     const auto local =
-        scaled(rigid(load_quats(pose.rotation(g), lane), load_triples(pose.translation(g), lane)),
+        scaled(rigid(load_quats(pose.groups[g].rotation, lane), load_triples(pose.translation(g), lane)),
                load_triples(pose.scale(g), lane));
     float* to[row_step];
     for (std::size_t i = 0; i < row_step; ++i)
       to[i] = (first + i < count ? out[bones[first + i].value] : unused).rows[0];
-    scatter<false>(local.x, to, 0);
-    scatter<false>(local.y, to, 4);
-    scatter<false>(local.z, to, 8);
+    scatter(local.x, to, 0);
+    scatter(local.y, to, 4);
+    scatter(local.z, to, 8);
   }
   // Going by depth puts bones that do not wait for each other side by side.
-  for (const auto [bone, parent] : skeleton.links)
-    multiply(out[parent.value], out[bone.value], out[bone.value]);
+  for (const Link link : skeleton.links) {
+    if (link.parent) multiply(out[link.parent.value], out[link.bone.value], out[link.bone.value]);
+  }
 }
 
 #if HWY_TARGET != HWY_SCALAR
 
-/// A bone's twelve vectors in scratch: first its local transform, then its model-space matrix.
+/// Vectors in scratch memory, with a character in each lane.
 template <class D>
-class Slot {
+class Lanes {
  public:
-  static constexpr std::size_t lanes = hn::MaxLanes(D()), size = 12 * lanes;
+  static constexpr std::size_t count = hn::MaxLanes(D());
   using V = hn::Vec<D>;
-  HWY_INLINE Slot(float* scratch, std::size_t bone) : at_(scratch + bone * size) {}
+  HWY_INLINE explicit Lanes(float* at) : at_(at) {}
 
-  HWY_INLINE V get(std::size_t i) const { return hn::Load(D(), at_ + i * lanes); }
-  HWY_INLINE void set(std::size_t i, V value) const { hn::Store(value, D(), at_ + i * lanes); }
-  HWY_INLINE Triples<V> triples(std::size_t i) const { return {get(i), get(i + 1), get(i + 2)}; }
-  HWY_INLINE Quats<V> quats(std::size_t i) const { return {get(i), get(i + 1), get(i + 2), get(i + 3)}; }
+  HWY_INLINE Lanes from(std::size_t i) const { return Lanes(at_ + i * count); }
+  HWY_INLINE V get(std::size_t i) const { return hn::Load(D(), at_ + i * count); }
+  HWY_INLINE void set(std::size_t i, V value) const { hn::Store(value, D(), at_ + i * count); }
   HWY_INLINE void set(std::size_t i, const Quats<V>& value) const {
     set(i, value.x);
     set(i + 1, value.y);
@@ -88,25 +88,17 @@ class Slot {
   float* at_;
 };
 
-/// Turns `Rows` rows of a group from a bone in each lane to a character in each lane.
-template <std::size_t Rows, class D>
-HWY_INLINE void load_part(D d, const ModelJob* const* jobs, GroupSet PoseParts::* part, std::size_t first_row,
-                          std::size_t group, float* scratch) {
-  const float* from[Slot<D>::lanes];
-  for (std::size_t i = 0; i < Slot<D>::lanes; ++i) {
-    const SparsePose& pose = jobs[i]->pose;
-    from[i] = reinterpret_cast<const float*>(&pose.holder(pose.own.*part, group));
-  }
-  for (std::size_t row = first_row; row < first_row + Rows; ++row) {
-    for (std::size_t lane = 0; lane < width; lane += 4) {
-      const auto bones = gather(d, from, row * width + lane);
-      const std::size_t bone = group * width + lane;
-      Slot<D>(scratch, bone).set(row, bones.x);
-      Slot<D>(scratch, bone + 1).set(row, bones.y);
-      Slot<D>(scratch, bone + 2).set(row, bones.z);
-      Slot<D>(scratch, bone + 3).set(row, bones.w);
-    }
-  }
+/// Turns rows of a group from a bone in each lane to a character in each lane, keeping their order.
+template <class D>
+HWY_INLINE void load_rows(const float* const* from, std::size_t first, std::size_t rows, Lanes<D> out) {
+  HWY_UNROLL(2)
+  for (std::size_t at = 0; at < rows * width; at += 4)
+    out.set(at, gather(D(), [=](std::size_t lane) { return from[lane] + first + at; }));
+}
+
+template <class D>
+HWY_INLINE Triples<hn::Vec<D>> triples_at(Lanes<D> rows) {
+  return {rows.get(0), rows.get(width), rows.get(2 * width)};
 }
 
 template <class D>
@@ -114,71 +106,108 @@ HWY_INLINE Triples<hn::Vec<D>> in_all_lanes(D d, const Row* rows, std::size_t la
   return {hn::Set(d, rows[0][lane]), hn::Set(d, rows[1][lane]), hn::Set(d, rows[2][lane])};
 }
 
-template <class V>
-HWY_INLINE Quats<V> row_times(const Quats<V>& row, const Matrices<V>& m) {
-  auto result = sum(sum(times(m.x, row.x), times(m.y, row.y)), times(m.z, row.z));
-  result.w = result.w + row.w;
+template <class D, class V>
+HWY_INLINE Quats<V> row_times(Lanes<D> row, const Matrices<V>& m) {
+  auto result = sum(sum(times(m.x, row.get(0)), times(m.y, row.get(1))), times(m.z, row.get(2)));
+  result.w = result.w + row.get(3);
   return result;
 }
 
-/// A character in each lane. Spare lanes repeat the last character.
-template <bool Streaming, class D>
-HWY_NOINLINE void run_side_by_side(D d, const SkeletonData& skeleton, std::span<const ModelJob> given,
-                                   float* scratch) {
-  const ModelJob* jobs[Slot<D>::lanes];
-  float* to[Slot<D>::lanes];
-  PoseParts own;
-  for (std::size_t i = 0; i < Slot<D>::lanes; ++i) {
-    jobs[i] = &given[math::min(i, given.size() - 1)];
-    to[i] = jobs[i]->out->rows[0];
-    own = own | jobs[i]->pose.own;
-  }
-  const BoneGroup* rest = skeleton.rest.data();
-  for (std::size_t g = 0; g < skeleton.rest.size(); ++g) {
-    load_part<4>(d, jobs, &PoseParts::rotated, 0, g, scratch);
-    if (own.translated.has(g)) load_part<3>(d, jobs, &PoseParts::translated, 4, g, scratch);
-    if (own.scaled.has(g)) load_part<3>(d, jobs, &PoseParts::scaled, 7, g, scratch);
-  }
-  for (const WalkStep step : skeleton.walk) {
-    const Slot<D> slot(scratch, step.compact.value);
-    const std::size_t g = step.compact.value / width, lane = step.compact.value % width;
-    auto m = rigid(slot.quats(0),
-                   own.translated.has(g) ? slot.triples(4) : in_all_lanes(d, rest[g].translation, lane));
-    if (own.scaled.has(g)) {
-      m = scaled(m, slot.triples(7));
-    } else if (!step.unit_scale) {
-      m = scaled(m, in_all_lanes(d, rest[g].scale, lane));
+constexpr std::size_t matrix_floats = 12, translations = 4 * width, scales = 7 * width;
+
+/// The matrices of one group's bones, from their transforms in `local`, or at rest where no pose has its own.
+template <class D>
+HWY_INLINE void place_group(const SkeletonData& skeleton, std::size_t group, PoseParts own, Lanes<D> local,
+                            Lanes<D> model) {
+  const BoneGroup& rest = skeleton.rest[group];
+  const Link* links = &skeleton.links[group * width];
+  const std::size_t count = math::min(width, skeleton.links.size() - group * width);
+  for (std::size_t lane = 0; lane < count; ++lane) {
+    const Link link = links[lane];
+    const Lanes<D> bone = local.from(lane), out = model.from(link.bone.value * matrix_floats);
+    const Quats<hn::Vec<D>> rotation{bone.get(0), bone.get(width), bone.get(2 * width), bone.get(3 * width)};
+    auto m = rigid(rotation, group < own.translated ? triples_at(bone.from(translations))
+                                                    : in_all_lanes(D(), rest.translation, lane));
+    if (group < own.scaled) {
+      m = scaled(m, triples_at(bone.from(scales)));
+    } else if (link.scaled_at_rest) {
+      m = scaled(m, in_all_lanes(D(), rest.scale, lane));
     }
-    if (step.parent) {
-      const Slot<D> parent(scratch, step.parent.value);
-      slot.set(0, row_times(parent.quats(0), m));
-      slot.set(4, row_times(parent.quats(4), m));
-      slot.set(8, row_times(parent.quats(8), m));
+    if (link.parent) {
+      const Lanes<D> parent = model.from(link.parent.value * matrix_floats);
+      out.set(0, row_times(parent, m));
+      out.set(4, row_times(parent.from(4), m));
+      out.set(8, row_times(parent.from(8), m));
     } else {
-      slot.set(0, m.x);
-      slot.set(4, m.y);
-      slot.set(8, m.z);
+      out.set(0, m.x);
+      out.set(4, m.y);
+      out.set(8, m.z);
     }
-    const std::size_t at = std::size_t{step.bone.value} * 12;
-    scatter<Streaming>(slot.quats(0), to, at);
-    scatter<Streaming>(slot.quats(4), to, at + 4);
-    scatter<Streaming>(slot.quats(8), to, at + 8);
   }
-  if constexpr (Streaming) hwy::FlushStream();
+}
+
+/// Writes a vector's worth of each of four characters' floats, from their block of lanes at `from`.
+template <bool Streaming, std::size_t Stride, class D>
+HWY_INLINE void write_four(D d, const float* from, float* const* to, std::size_t at) {
+  const auto four = gather(d, [=](std::size_t i) { return from + (at + i) * Stride; });
+  write<Streaming>(four.x, to[0] + at);
+  write<Streaming>(four.y, to[1] + at);
+  write<Streaming>(four.z, to[2] + at);
+  write<Streaming>(four.w, to[3] + at);
+}
+
+/// Four characters at a time, so that few cache lines are open at once and each is written whole.
+template <bool Streaming, class D>
+HWY_INLINE void write_out(D d, const float* model, std::size_t floats, std::span<const ModelJob> jobs) {
+  constexpr std::size_t lanes = hn::MaxLanes(D());
+  for (std::size_t first = 0; first < jobs.size(); first += 4) {
+    const auto out = [&](std::size_t i) { return jobs[math::min(first + i, jobs.size() - 1)].out->rows[0]; };
+    float* const to[] = {out(0), out(1), out(2), out(3)};
+    std::size_t at = 0;
+    for (; at + lanes <= floats; at += lanes) write_four<Streaming, lanes>(d, model + first, to, at);
+    for (; at < floats; at += 4) write_four<Streaming, lanes>(BlockTag(), model + first, to, at);
+  }
+}
+
+/// A character in each lane. Spare lanes repeat the last character.
+template <class D>
+HWY_NOINLINE void run_side_by_side(D d, const SkeletonData& skeleton, std::span<const ModelJob> jobs,
+                                   float* scratch, bool streaming) {
+  constexpr std::size_t lanes = Lanes<D>::count;
+  const SparsePose* poses[lanes];
+  const float* rotations[lanes];
+  PoseParts own;
+  for (std::size_t i = 0; i < lanes; ++i) {
+    poses[i] = &jobs[math::min(i, jobs.size() - 1)].pose;
+    rotations[i] = poses[i]->groups->rotation[0];
+    own = own | poses[i]->own;
+  }
+  const std::size_t floats = skeleton.links.size() * matrix_floats;
+  const Lanes<D> model(scratch), local = model.from(floats);
+  for (std::size_t g = 0; g < skeleton.rest.size(); ++g) {
+    load_rows(rotations, g * sizeof(BoneGroup) / sizeof(float), 4, local);
+    const float* from[lanes];
+    if (g < own.translated) {
+      for (std::size_t i = 0; i < lanes; ++i) from[i] = poses[i]->translation(g)[0];
+      load_rows(from, 0, 3, local.from(translations));
+    }
+    if (g < own.scaled) {
+      for (std::size_t i = 0; i < lanes; ++i) from[i] = poses[i]->scale(g)[0];
+      load_rows(from, 0, 3, local.from(scales));
+    }
+    place_group(skeleton, g, own, local, model);
+  }
+  streaming ? write_out<true>(d, scratch, floats, jobs) : write_out<false>(d, scratch, floats, jobs);
 }
 
 /// Takes the jobs that are worth running in vectors of this width, and leaves the others.
 template <class D>
 HWY_INLINE void run_full_vectors(D d, const SkeletonData& skeleton, std::span<const ModelJob>& jobs,
                                  float* scratch, bool streaming) {
-  constexpr std::size_t lanes = Slot<D>::lanes;
-  while (jobs.size() > lanes * 5 / 8) {
+  constexpr std::size_t lanes = Lanes<D>::count;
+  while (jobs.size() > lanes / 2) {
     const auto some = jobs.first(math::min(jobs.size(), lanes));
-    if (streaming && skeleton.walk_is_in_order && some.size() == lanes) {
-      run_side_by_side<true>(d, skeleton, some, scratch);
-    } else {
-      run_side_by_side<false>(d, skeleton, some, scratch);
-    }
+    run_side_by_side(d, skeleton, some, scratch, streaming);
     jobs = jobs.subspan(some.size());
   }
 }
@@ -194,6 +223,7 @@ void run(const SkeletonData& skeleton, std::span<const ModelJob> jobs, [[maybe_u
     run_full_vectors(WidestTag(), skeleton, jobs, reinterpret_cast<float*>(scratch), streaming);
   }
   run_full_vectors(RowTag(), skeleton, jobs, reinterpret_cast<float*>(scratch), streaming);
+  if (streaming) hwy::FlushStream();
 #endif
   for (const ModelJob& job : jobs) run_alone(skeleton, job);
 }

@@ -9,19 +9,6 @@
 
 namespace lissom {
 
-void rest_beyond(const SkeletonData& skeleton, std::size_t bone_count, SparsePose& pose) noexcept {
-  const std::size_t groups = group_count(bone_count);
-  if (const std::size_t lane = bone_count % BoneGroup::width; lane != 0) {
-    const auto* rest = reinterpret_cast<const float*>(&skeleton.rest[groups - 1]);
-    auto* rows = reinterpret_cast<float*>(&pose.groups[groups - 1]);
-    for (std::size_t at = 0; at < sizeof(BoneGroup) / sizeof(float); at += BoneGroup::width) {
-      std::copy(rest + at + lane, rest + at + BoneGroup::width, rows + at + lane);
-    }
-  }
-  pose.own = pose.own & PoseParts::in(GroupSet::below(groups));
-  if (groups > GroupSet::last) std::ranges::copy(skeleton.rest.subspan(groups), pose.groups + groups);
-}
-
 void to_model_space(const Skeleton& skeleton, ConstPoseView pose, std::span<Matrix> out) noexcept {
   const SkeletonData& data = skeleton.data();
   if (out.size() < data.bones.size()) return;
@@ -31,10 +18,11 @@ void to_model_space(const Skeleton& skeleton, ConstPoseView pose, std::span<Matr
     return model_kernels().run(data, {&job, 1}, nullptr, false);
   }
   // A LOD's pose cannot be filled up in place, so it takes the plain way.
-  for (const WalkStep step : data.walk) {
-    out[step.bone.value] = to_matrix((pose.has(step.compact) ? pose : rest_pose(skeleton)).get(step.compact));
+  for (std::size_t i = 0; i < data.links.size(); ++i) {
+    const Link link = data.links[i];
+    const Matrix local = to_matrix((i < pose.size() ? pose : rest_pose(skeleton)).get(CompactIndex(i)));
+    out[link.bone.value] = link.parent ? out[link.parent.value] * local : local;
   }
-  for (const auto [bone, parent] : data.links) out[bone.value] = out[parent.value] * out[bone.value];
 }
 
 std::size_t model_space_scratch_size(const Skeleton& skeleton) noexcept {

@@ -22,6 +22,11 @@ void write_palette(const Skin& skin, const Matrix* model, Matrix* out) noexcept 
   for (const BoneIndex bone : skin.joints) multiply(model[bone.value], *inverse_bind++, *out++);
 }
 
+/// One row of a matrix in each lane.
+HWY_INLINE Quats<RowVector> rows_of(std::size_t row, const float* const* matrices) {
+  return gather(RowTag(), [=](std::size_t lane) { return matrices[lane] + 4 * row; });
+}
+
 HWY_INLINE Points axes_of(const Quats<RowVector>& row) { return {row.x, row.y, row.z}; }
 
 /// One row of the matrices of as many bones as there are lanes, and the reach of their boxes along it.
@@ -53,9 +58,9 @@ Bounds bounds_of(std::span<const BoxGroup> boxes, std::span<const Matrix> model)
     const BoxGroup& box = boxes[first / BoneGroup::width];
     const Points min = load_triples(box.min, first % BoneGroup::width),
                  max = load_triples(box.max, first % BoneGroup::width);
-    x.include(gather(RowTag(), from, 0), min, max);
-    y.include(gather(RowTag(), from, 4), min, max);
-    z.include(gather(RowTag(), from, 8), min, max);
+    x.include(rows_of(0, from), min, max);
+    y.include(rows_of(1, from), min, max);
+    z.include(rows_of(2, from), min, max);
   }
   return {{x.low(), y.low(), z.low()}, {x.high(), y.high(), z.high()}};
 }
@@ -124,7 +129,7 @@ void write_vertices(const Matrix* matrices, const BindVertices& mesh, Vec3* posi
       const std::size_t at = (first + i) * mesh.influences;
       blend_matrices(matrices, &mesh.joints[at], &mesh.weights[at], mesh.influences, blended[i]);
     }
-    const auto x = gather(RowTag(), from, 0), y = gather(RowTag(), from, 4), z = gather(RowTag(), from, 8);
+    const auto x = rows_of(0, from), y = rows_of(1, from), z = rows_of(2, from);
     const Points p = load_points(&mesh.positions[first], count);
     store_points({inner(axes_of(x), p) + x.w, inner(axes_of(y), p) + y.w, inner(axes_of(z), p) + z.w}, count,
                  positions + first);

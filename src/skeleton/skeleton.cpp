@@ -31,6 +31,9 @@ Status copy_bones(SkeletonData& data, std::span<const Bone> bones) {
     }
     // Leaving a unit rotation alone lets a stored skeleton come back with the same bits.
     if (std::fabs(square - 1) > 1e-6F) bone.rest.rotation = normalized(bone.rest.rotation);
+    bone.rest.rotation = without_dust(bone.rest.rotation);
+    // Exporters leave rounding errors in scales of 1, and the kernels skip only those that are exact.
+    if (length(bone.rest.scale - Vec3{1, 1, 1}) < 5e-7F) bone.rest.scale = {1, 1, 1};
   }
   return data.arena.failed() ? out_of_memory() : Status();
 }
@@ -160,33 +163,14 @@ Status derive_boxes(SkeletonData& data) {
 }
 
 Status derive_for_kernels(SkeletonData& data) {
-  const std::size_t count = data.bones.size();
-  Arena scratch(data.arena.allocator());
-  const auto taken = scratch.array<bool>(count);
   data.identity = data.arena.array<BoneGroup>(data.rest.size(), cache_line);
-  data.links = data.arena.array<Link>(count);
-  data.walk = data.arena.array<WalkStep>(count);
-  if (scratch.failed() || data.arena.failed()) return out_of_memory();
+  data.links = data.arena.array<Link>(data.bones.size());
+  if (data.arena.failed()) return out_of_memory();
   const PoseView identity(data.identity.data(), data.identity.size() * BoneGroup::width);
   for (std::size_t i = 0; i < identity.size(); ++i) identity.set(CompactIndex(i), {});
-
-  std::size_t links = 0;
-  for (const BoneIndex bone : data.bone_of_compact) {
-    if (const BoneIndex parent = data.bones[bone.value].parent) data.links[links++] = {bone, parent};
-  }
-  data.links = data.links.first(links);
-
-  auto step = data.walk.begin();
-  for (std::size_t start = 0; start < count; ++start) {
-    const auto first = step;
-    for (BoneIndex bone(start); bone && !taken[bone.value]; bone = data.bones[bone.value].parent) {
-      const CompactIndex compact = data.compact_of_bone[bone.value];
-      *step++ = {bone, compact, data.parents[compact.value],
-                 data.bones[bone.value].rest.scale == Vec3{1, 1, 1}};
-      taken[bone.value] = true;
-    }
-    std::reverse(first, step);
-    data.walk_is_in_order &= step - first == 1;
+  for (std::size_t i = 0; i < data.links.size(); ++i) {
+    const Bone& bone = data.bones[data.bone_of_compact[i].value];
+    data.links[i] = {data.bone_of_compact[i], bone.parent, bone.rest.scale != Vec3{1, 1, 1}};
   }
   return {};
 }

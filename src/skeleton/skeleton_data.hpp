@@ -6,15 +6,15 @@
 
 namespace lissom {
 
-/// One bone of a walk that takes parents first, and otherwise keeps to the skeleton's own order.
-struct WalkStep {
-  BoneIndex bone;
-  CompactIndex compact, parent;
-  bool unit_scale = false;  ///< At rest.
-};
+/// Products of components this small would be denormal, which many processors take many times as long over.
+inline Quat without_dust(Quat q) noexcept {
+  const auto clean = [](float value) { return std::fabs(value) < 1e-8F ? 0 : value; };
+  return {clean(q.x), clean(q.y), clean(q.z), clean(q.w)};
+}
 
 struct Link {
   BoneIndex bone, parent;
+  bool scaled_at_rest = false;
 };
 
 /// Eight bones' bounds, by BoneIndex. An empty one is the bone's origin.
@@ -38,10 +38,7 @@ struct SkeletonData : Definition {
   std::span<CompactIndex> parents;
   std::span<BoneGroup> rest;  ///< Lanes past the last bone hold the identity.
   std::span<BoneGroup> identity;
-
-  std::span<WalkStep> walk;
-  bool walk_is_in_order = true;
-  std::span<Link> links;  ///< Every bone that has a parent, in the compact order.
+  std::span<Link> links;
 
   std::span<std::uint16_t> bones_at_lod;
   std::uint64_t fingerprint = 0;

@@ -7,10 +7,10 @@
 namespace lissom::compression {
 namespace {
 
-/// A row of the pose, or a rotation's four, that differs from rest.
-struct Changed {
-  Patch patch;
-  std::vector<std::size_t> bones;  ///< Those that move, by lane.
+/// The bones of one group that rotate.
+struct Movers {
+  std::size_t group = 0;
+  std::vector<std::size_t> bones;
 };
 
 class Arranger {
@@ -40,63 +40,90 @@ class Arranger {
     }
   }
 
-  void arrange(bool rotation, std::vector<Block>& blocks, std::vector<Patch>& patches) {
-    std::vector<Changed> changed = changed_rows(rotation);
-    for (std::vector<Changed*>& members : pack(changed)) {
-      // The block is decoded into its lowest row, which every LOD that needs the block has.
-      std::ranges::sort(members, {}, [](const Changed* row) { return row->patch.row; });
-      blocks.push_back(add_block(members, rotation));
-      for (std::size_t i = members.size(); i-- > 0;) {
-        if (members[i]->bones.size() < row_lanes) patches.push_back(members[i]->patch);
+  void arrange_vectors() {
+    std::vector<Lane> lanes;
+    for (std::size_t row = 0; row < constant_.size() * group_rows; ++row) {
+      if (row % group_rows < translation_row) continue;
+      if (const Copy copy = copy_of(row, 1); copy.constant_row != Copy::at_rest)
+        plan_.vector_copies.push_back(copy);
+      const std::size_t index = row % group_rows - translation_row;
+      for (const std::size_t bone : bones_in(row / group_rows)) {
+        if (!plan_.bones[bone].moves[index]) continue;
+        if (lanes.size() % row_lanes == 0) plan_.vector_blocks.emplace_back();
+        VectorBlock& block = plan_.vector_blocks.back();
+        std::fill(block.targets + block.lanes++, std::end(block.targets),
+                  static_cast<std::uint16_t>(row * row_lanes + lane_of(bone)));
+        lanes.push_back({bone, false, index});
       }
     }
-    for (const Changed& row : changed) {
-      if (row.bones.empty()) patches.push_back(row.patch);
+    std::span<const Lane> left = lanes;
+    for (VectorBlock& block : plan_.vector_blocks) {
+      const int unit = unit_for(left.first(block.lanes));
+      block.unit = static_cast<std::int8_t>(unit);
+      for (const Lane& lane : left.first(block.lanes))
+        plan_.lanes.push_back({lane.bone, false, lane.index, unit});
+      left = left.subspan(block.lanes);
     }
+  }
+
+  void arrange_rotations(Compression compression) {
+    std::vector<Movers> groups;
+    for (std::size_t group = 0; group < constant_.size(); ++group) {
+      groups.push_back({group});
+      for (const std::size_t bone : bones_in(group)) {
+        if (plan_.bones[bone].rotates) groups.back().bones.push_back(bone);
+      }
+      if (groups.back().bones.empty()) plan_.rotation_copies.push_back(copy_of(group * group_rows, 4));
+    }
+    std::vector<Lane> lanes;
+    for (std::vector<Movers*>& members : pack(groups)) {
+      if (members.size() == 1 && compression == Compression::fastest) fill_up(*members[0]);
+      std::ranges::sort(members, std::greater<>(), &Movers::group);
+      add_block(members, lanes);
+    }
+    plan_.lanes.insert(plan_.lanes.begin(), lanes.begin(), lanes.end());
   }
 
  private:
-  std::vector<Changed> changed_rows(bool rotation) {
-    const auto* constant = reinterpret_cast<const PoseRow*>(constant_.data());
-    const auto* rest = reinterpret_cast<const PoseRow*>(rest_.data());
-    const std::size_t height = rotation ? 4 : 1;
-    std::vector<Changed> changed;
-    for (std::size_t row = 0; row < constant_.size() * group_rows; ++row) {
-      const std::size_t part = row % group_rows, first = row / group_rows * row_lanes;
-      if (rotation ? part != 0 : part < translation_row) continue;
-      Changed here{{static_cast<std::uint16_t>(row), static_cast<std::uint16_t>(row)}, {}};
-      for (std::size_t lane = 0; lane < row_lanes && first + lane < bone_at_.size(); ++lane) {
-        const BonePlan& parts = plan_.bones[bone_at_[first + lane]];
-        if (!(rotation ? parts.rotates : parts.moves[part - translation_row])) continue;
-        here.patch.moving |= 1U << lane;
-        here.bones.push_back(bone_at_[first + lane]);
-      }
-      const auto same = [](const PoseRow& a, const PoseRow& b) {
-        return std::ranges::equal(a.lanes, b.lanes);
-      };
-      if (!std::equal(constant + row, constant + row + height, rest + row, same)) {
-        here.patch.constant_row = static_cast<std::uint16_t>(plan_.constants.size());
-        plan_.constants.insert(plan_.constants.end(), constant + row, constant + row + height);
-      }
-      if (!here.bones.empty() || here.patch.constant_row != Patch::at_rest)
-        changed.push_back(std::move(here));
-    }
-    return changed;
+  std::span<const std::size_t> bones_in(std::size_t group) const {
+    return std::span(bone_at_).subspan(group * row_lanes,
+                                       std::min(row_lanes, bone_at_.size() - group * row_lanes));
+  }
+  std::size_t lane_of(std::size_t bone) const { return plan_.rig.joints[bone].compact.value % row_lanes; }
+
+  /// Stores the rows, unless they are at rest.
+  Copy copy_of(std::size_t row, std::size_t count) {
+    const auto* constant = reinterpret_cast<const PoseRow*>(constant_.data()) + row;
+    const auto same = [](const PoseRow& a, const PoseRow& b) { return std::ranges::equal(a.lanes, b.lanes); };
+    Copy copy{static_cast<std::uint16_t>(row)};
+    if (std::equal(constant, constant + count, reinterpret_cast<const PoseRow*>(rest_.data()) + row, same))
+      return copy;
+    copy.constant_row = static_cast<std::uint16_t>(plan_.constants.size());
+    plan_.constants.insert(plan_.constants.end(), constant, constant + count);
+    return copy;
   }
 
-  /// Best fit, fullest rows first. A row is never split, so one permutation puts it in place.
-  static std::vector<std::vector<Changed*>> pack(std::vector<Changed>& changed) {
-    std::vector<std::vector<Changed*>> blocks;
+  /// A group that has a block nearly to itself needs no patch if its still bones take the spare lanes.
+  void fill_up(Movers& movers) {
+    const std::span<const std::size_t> all = bones_in(movers.group);
+    if (all.size() < row_lanes || movers.bones.size() <= row_lanes / 2) return;
+    movers.bones.assign(all.begin(), all.end());
+    for (const std::size_t bone : all) set_rotating(plan_, bone);
+  }
+
+  /// Best fit, fullest groups first. A group is never split, so one permutation puts it in place.
+  static std::vector<std::vector<Movers*>> pack(std::vector<Movers>& groups) {
+    std::vector<std::vector<Movers*>> blocks;
     std::multimap<std::size_t, std::size_t> by_room;
     for (std::size_t lanes = row_lanes; lanes > 0; --lanes) {
-      for (Changed& row : changed) {
-        if (row.bones.size() != lanes) continue;
+      for (Movers& movers : groups) {
+        if (movers.bones.size() != lanes) continue;
         auto fit = by_room.lower_bound(lanes);
         if (fit == by_room.end()) {
           fit = by_room.emplace(row_lanes, blocks.size());
           blocks.emplace_back();
         }
-        blocks[fit->second].push_back(&row);
+        blocks[fit->second].push_back(&movers);
         by_room.emplace(fit->first - lanes, fit->second);
         by_room.erase(fit);
       }
@@ -115,24 +142,23 @@ class Arranger {
     return unit;
   }
 
-  Block add_block(std::span<Changed* const> members, bool rotation) {
-    Block block{members[0]->patch.row};
-    std::vector<Lane> lanes;
-    for (Changed* row : members) {
-      row->patch.block_row = block.row;
-      row->patch.first_lane = static_cast<std::uint8_t>(lanes.size());
-      for (const std::size_t bone : row->bones) {
-        lanes.push_back({bone, rotation, rotation ? 0 : row->patch.row % group_rows - translation_row});
-        if (rotation && plan_.bones[bone].far_apart) block.detail = 1;
+  void add_block(const std::vector<Movers*>& members, std::vector<Lane>& lanes) {
+    RotationBlock block{static_cast<std::uint16_t>(members.back()->group * group_rows)};
+    std::vector<std::size_t> bones;
+    for (const Movers* movers : members) {
+      Patch patch{copy_of(movers->group * group_rows, movers->bones.size() < row_lanes ? 4 : 0), block.row};
+      std::ranges::fill(patch.sources, Patch::constant);
+      for (const std::size_t bone : movers->bones) {
+        patch.sources[lane_of(bone)] = static_cast<std::int8_t>(block.lanes++);
+        if (plan_.bones[bone].far_apart) block.far_apart = 1;
+        bones.push_back(bone);
       }
+      if (movers->bones.size() < row_lanes) plan_.patches.push_back(patch);
     }
-    block.lanes = static_cast<std::uint8_t>(lanes.size());
-    const int unit = rotation ? rotation_unit : unit_for(lanes);
-    if (!rotation) block.detail = static_cast<std::int8_t>(unit);
-    for (std::size_t axis = 0; axis < (rotation ? 3U : 1U); ++axis) {
-      for (const Lane& lane : lanes) plan_.lanes.push_back({lane.bone, rotation, lane.index + axis, unit});
+    plan_.rotation_blocks.push_back(block);
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      for (const std::size_t bone : bones) lanes.push_back({bone, true, axis, rotation_unit});
     }
-    return block;
   }
 
   Plan& plan_;
@@ -142,11 +168,11 @@ class Arranger {
 
 }  // namespace
 
-void arrange(Plan& plan) {
+void arrange(Plan& plan, Compression compression) {
   plan.lanes.clear();
   Arranger arranger(plan);
-  arranger.arrange(true, plan.rotation_blocks, plan.rotation_patches);
-  arranger.arrange(false, plan.vector_blocks, plan.vector_patches);
+  arranger.arrange_vectors();
+  arranger.arrange_rotations(compression);
 }
 
 }  // namespace lissom::compression

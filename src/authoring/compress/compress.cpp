@@ -30,7 +30,7 @@ float cost_of_even_times(const Rig& rig, const Frames& frames) {
     frames.get(frame, pose);
     meter.set_exact(pose);
     for (std::size_t i = 0; i < pose.size(); ++i) {
-      meter.set_lossy(i, between(pose[i], frames.at(early > 0 ? frame - 1 : frame + 1, i), fraction, false));
+      meter.set_lossy(i, between(pose[i], frames.at(early > 0 ? frame - 1 : frame + 1, i), fraction));
     }
     worst = math::max(worst, meter.error() * static_cast<float>(std::fabs(early)) / fraction);
     if (worst > rig.tolerance) break;
@@ -60,8 +60,9 @@ std::vector<std::byte> write(ClipHeader header, const Plan& plan, const Curves& 
   count(header.constant_rows, plan.constants.size());
   count(header.rotation_blocks, plan.rotation_blocks.size());
   count(header.vector_blocks, plan.vector_blocks.size());
-  count(header.rotation_patches, plan.rotation_patches.size());
-  count(header.vector_patches, plan.vector_patches.size());
+  count(header.patches, plan.patches.size());
+  count(header.rotation_copies, plan.rotation_copies.size());
+  count(header.vector_copies, plan.vector_copies.size());
 
   const auto data = static_cast<std::size_t>(ClipLayout(header).data);
   std::vector<Segment> segments;
@@ -75,13 +76,15 @@ std::vector<std::byte> write(ClipHeader header, const Plan& plan, const Curves& 
   append(bytes, std::span(&header, 1));
   append(bytes, plan.constants);
   append(bytes, curves.curves);
-  append(bytes, plan.rotation_patches);
-  append(bytes, plan.vector_patches);
-  append(bytes, plan.rotation_blocks);
-  append(bytes, plan.vector_blocks);
   append(bytes, segments);
   if (header.has(ClipHeader::uneven)) append(bytes, plan.frames.times);
   append(bytes, curves.keys);
+
+  append(bytes, plan.rotation_blocks);
+  append(bytes, plan.vector_blocks);
+  append(bytes, plan.patches);
+  append(bytes, plan.rotation_copies);
+  append(bytes, plan.vector_copies);
   append(bytes, curves.text);
   bytes.resize(data);
   for (const PackedSegment& segment : packed) append(bytes, segment.bytes);
@@ -141,8 +144,9 @@ Result<Clip> compress_valid(const RawClip& raw, const Skeleton& skeleton, const 
   header.name_size = static_cast<std::uint16_t>(raw.name.size());
   const float slip = cost_of_even_times(rig, frames);
   const bool even = slip <= rig.tolerance / 10;
-  header.flags = (even ? 0U : ClipHeader::uneven) | (curves.root_motion ? ClipHeader::root_motion : 0U) |
-                 (options.compression == Compression::fastest ? ClipHeader::unfolded : 0U);
+  if (!even) header.flags |= ClipHeader::uneven;
+  if (curves.root_motion) header.flags |= ClipHeader::root_motion;
+  if (options.compression == Compression::fastest) header.flags |= ClipHeader::unfolded;
 
   // The margin covers a reader who measures with other roundings than ours.
   const float allowed = 0.99F * rig.tolerance;

@@ -82,14 +82,14 @@ Status add_curve(Curves& out, std::string_view name, const Keys& keys, const Fun
   thin(dense, error * size, out.keys);
   out.curves.push_back({hash_text(name), narrow(out.text.size()), narrow(name.size()), narrow(first),
                         narrow(out.keys.size() - first)});
-  out.text += name;
+  out.text.append(name).push_back('\0');
   return {};
 }
 
 }  // namespace
 
 Result<Curves> reduce_curves(const RawClip& clip, float tolerance) {
-  Curves out{{}, {}, clip.name, !clip.root_translation.empty() || !clip.root_yaw.empty()};
+  Curves out{{}, {}, clip.name + '\0', !clip.root_translation.empty() || !clip.root_yaw.empty()};
   // As with bones, the last track of a name wins.
   std::map<std::string_view, const CurveTrack*> last;
   for (const CurveTrack& curve : clip.curves) {

@@ -28,6 +28,11 @@ void sort_unique(std::vector<double>& moments) {
   moments.erase(std::unique(moments.begin(), moments.end()), moments.end());
 }
 
+bool nearly_equal(const Transform& a, const Transform& b) {
+  return length(a.translation - b.translation) < 1e-3F && length(a.scale - b.scale) < 1e-3F &&
+         std::fabs(dot(a.rotation, b.rotation)) > 1 - 1e-6F;
+}
+
 bool in_range(const Transform& local) {
   for (std::size_t i = 0; i < vector_components; ++i) {
     if (!(std::fabs(component(local, i)) < max_clip_value / 4)) return false;
@@ -61,11 +66,13 @@ std::vector<double> key_moments(std::span<const Keys* const> tracks, float durat
   return moments;
 }
 
-Transform between(const Transform& a, const Transform& b, float fraction, bool far_apart) {
-  const float gap = 1 - std::fabs(dot(a.rotation, b.rotation)), t = fraction;
-  const float bend = far_apart ? t * (t - 0.5F) * (t - 1) * (gap * (arc_bend[0] + gap * arc_bend[1])) : 0;
-  return {lerp(a.translation, b.translation, t), nlerp(a.rotation, b.rotation, t + bend),
-          lerp(a.scale, b.scale, t)};
+Transform between(const Transform& a, const Transform& b, float fraction) {
+  const float cosine = dot(a.rotation, b.rotation), gap = 1 - std::fabs(cosine);
+  const auto share = [&](float t) {
+    return t + t * (1 - t * t) * gap * (arc[0] + arc[1] * (4 - t * t) * gap * (1 + arc[2] * gap));
+  };
+  const Quat turn = a.rotation * share(1 - fraction) + b.rotation * std::copysign(share(fraction), cosine);
+  return {lerp(a.translation, b.translation, fraction), normalized(turn), lerp(a.scale, b.scale, fraction)};
 }
 
 /// Halves intervals until the decoder's way across each is close enough to the raw clip's.
@@ -96,7 +103,7 @@ class Frames::Refiner {
       meter_.set_exact(exact_);
       for (std::size_t i = 0; i < from.size(); ++i) {
         const bool fixed = from[i] == to[i];
-        meter_.set_lossy(i, fixed ? from[i] : between(from[i], to[i], fraction, frames_.far_apart[i]));
+        meter_.set_lossy(i, fixed ? from[i] : between(from[i], to[i], fraction));
       }
       const float reachable = math::max(limit, meter_.noise());
       if (meter_.error(reachable) > reachable) return true;
@@ -121,7 +128,7 @@ class Frames::Refiner {
   std::vector<double> moments_;
 };
 
-Frames::Frames(const Rig& rig) : levers(rig.size()), far_apart(rig.size()), rig_(&rig) {
+Frames::Frames(const Rig& rig) : levers(rig.size()), rig_(&rig) {
   for (const Rig::Joint& joint : rig.joints) {
     first_.push_back(joint.at(0));
     column_.push_back(joint.varies ? columns_++ : still);
@@ -165,6 +172,31 @@ Status Frames::fill(const std::vector<double>& moments) {
   return {};
 }
 
+/// Exporters write still tracks as two steps that differ by a rounding error, which would cost a frame and
+/// the even spacing of the others.
+bool Frames::drop_unseen_jumps(std::vector<double>& moments) const {
+  const float unseen = rig_->tolerance / 10;
+  Meter meter(*rig_);
+  std::vector<Transform> before(first_.size()), after(first_.size());
+  const auto is_unseen = [&](std::size_t frame) {
+    if (frame + 1 == size() || times[frame] != times[frame + 1]) return false;
+    get(frame, before);
+    get(frame + 1, after);
+    // What is under a bone of no size is not seen here, but is in a blend.
+    if (!std::ranges::equal(before, after, nearly_equal)) return false;
+    meter.set_exact(after);
+    meter.set_lossy(before);
+    return meter.error(unseen) <= unseen;
+  };
+  std::vector<double> kept;
+  for (std::size_t frame = 0; frame < size(); ++frame) {
+    if (!is_unseen(frame)) kept.push_back(moments[frame]);
+  }
+  if (kept.size() == size() || kept.size() < 2) return false;
+  moments = std::move(kept);
+  return true;
+}
+
 Result<Frames> Frames::take(const Rig& rig, float duration) {
   Frames frames(rig);
   std::vector<const Keys*> tracks;
@@ -177,17 +209,7 @@ Result<Frames> Frames::take(const Rig& rig, float duration) {
   if (moments.size() < 2) moments.assign(2, moments.empty() ? 0 : moments[0]);
   LISSOM_TRY(frames.fill(moments));
 
-  for (std::size_t i = 0; i < rig.size(); ++i) {
-    float gap = 0;
-    for (std::size_t frame = 1; frame < frames.size() && rig.joints[i].varies; ++frame) {
-      if (frames.times[frame] == frames.times[frame - 1]) continue;
-      gap =
-          math::max(gap, 1 - std::fabs(dot(frames.at(frame - 1, i).rotation, frames.at(frame, i).rotation)));
-    }
-    // Between quaternions an angle a apart, nlerp is up to 0.032 a^3 radians off slerp; a^2 is about 2 gap.
-    frames.far_apart[i] =
-        0.032F * 2 * gap * std::sqrt(2 * gap) * frames.levers[i].rotation > 4 * rig.tolerance;
-  }
+  if (frames.drop_unseen_jumps(moments)) LISSOM_TRY(frames.fill(moments));
   LISSOM_LET(refined, Refiner(frames).refine(moments));
   if (refined.size() > moments.size()) LISSOM_TRY(frames.fill(refined));
   return frames;

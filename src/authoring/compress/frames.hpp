@@ -3,7 +3,8 @@
 
 namespace lissom::compression {
 
-/// Where between two frames the error is measured: the peaks of a cubic's and of nlerp's, and the middle.
+/// Where between two frames the error is measured: the peaks of a cubic's and of a short cut across an arc's,
+/// and the middle.
 inline constexpr float probes[] = {0.21F, 0.5F, 0.79F};
 
 /// The poses that a clip stores: one at every key of the raw clip, one just before every jump, and more
@@ -23,14 +24,13 @@ class Frames {
 
   std::vector<float> times;
   std::vector<Levers> levers;  ///< The most over the whole clip.
-  /// Bones that turn so far between frames that the decoder must mind the arc.
-  std::vector<bool> far_apart;
 
  private:
   static constexpr std::size_t still = SIZE_MAX;
   explicit Frames(const Rig& rig);
   Status fill(const std::vector<double>& moments);
   Status check_count(std::size_t frames) const;
+  bool drop_unseen_jumps(std::vector<double>& moments) const;
   class Refiner;
 
   const Rig* rig_;
@@ -44,6 +44,6 @@ class Frames {
 std::vector<double> key_moments(std::span<const Keys* const> tracks, float duration);
 
 /// What the decoder makes of two exact poses.
-Transform between(const Transform& a, const Transform& b, float fraction, bool far_apart);
+Transform between(const Transform& a, const Transform& b, float fraction);
 
 }  // namespace lissom::compression

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "skeleton/skeleton_data.hpp"
+
 namespace lissom::compression {
 namespace {
 
@@ -31,7 +33,7 @@ BonePlan classify(const Rig::Joint& joint, const Frames& frames, std::size_t bon
   const bool is_rest = from_first == 0 && from_rest < 5e-7F;  // Apart from how they were normalised.
   if (!is_rest && !within(from_rest, levers.rotation)) {
     plan.rotates = !within(from_first, levers.rotation);
-    if (!plan.rotates) plan.constant.rotation = first;
+    if (!plan.rotates) plan.constant.rotation = without_dust(first);
   }
   for (std::size_t i = 0; i < vector_components; ++i) {
     float low = component(frames.at(0, bone), i), high = low;
@@ -75,11 +77,13 @@ void project(BonePlan& plan, const Frames& frames, std::size_t bone) {
   for (std::size_t frame = 0; frame < frames.size(); ++frame) {
     const Quat turn = frames.at(frame, bone).rotation;
     turns.push_back(frame > 0 && dot(turn, turns.back()) < 0 ? turn * -1 : turn);
+    const bool is_jump = frame == 0 || frames.times[frame] == frames.times[frame - 1];
+    if (!is_jump && dot(turns[frame], turns[frame - 1]) < 1 - near_gap) plan.far_apart = true;
     lowest = math::min(lowest, turns.back().w);
     highest = math::max(highest, turns.back().w);
   }
   const bool wraps = math::max(lowest, -highest) < -0.5F;
-  plan.far_apart = frames.far_apart[bone] || wraps;
+  plan.far_apart |= wraps;
   for (Quat turn : turns) {
     if (wraps ? turn.w < 0 : -highest > lowest) turn = turn * -1;
     plan.points.push_back(Vec3{turn.x, turn.y, turn.z} * (1 / (1 + turn.w)));
@@ -90,7 +94,7 @@ void list_lanes(Plan& plan) {
   plan.lanes.clear();
   for (std::size_t bone = 0; bone < plan.bones.size(); ++bone) {
     BonePlan& parts = plan.bones[bone];
-    if (parts.rotates && parts.points.empty()) project(parts, plan.frames, bone);
+    if (parts.rotates) set_rotating(plan, bone);
     for (std::size_t i = 0; i < 3 && parts.rotates; ++i) plan.lanes.push_back({bone, true, i, rotation_unit});
     for (std::size_t i = 0; i < vector_components; ++i) {
       if (parts.moves[i]) plan.lanes.push_back({bone, false, i});
@@ -174,7 +178,13 @@ Plan::Plan(const Rig& bound, const Frames& taken, Compression compression)
     store_stray_constants_as_lanes(*this);
     list_lanes(*this);
   }
-  arrange(*this);
+  arrange(*this, compression);
+}
+
+void set_rotating(Plan& plan, std::size_t bone) {
+  BonePlan& parts = plan.bones[bone];
+  parts.rotates = true;
+  if (parts.points.empty()) project(parts, plan.frames, bone);
 }
 
 float Plan::value(const Lane& lane, std::size_t frame) const {

@@ -38,11 +38,17 @@ struct Plan {
   std::size_t segment_span = 1;
 
   std::vector<PoseRow> constants;
-  std::vector<Block> rotation_blocks, vector_blocks;
-  std::vector<Patch> rotation_patches, vector_patches;
+
+  std::vector<RotationBlock> rotation_blocks;
+  std::vector<VectorBlock> vector_blocks;
+  std::vector<Patch> patches;
+  std::vector<Copy> rotation_copies, vector_copies;
 };
 
+/// Stores a bone's rotation for every frame, whether or not it moves.
+void set_rotating(Plan& plan, std::size_t bone);
+
 /// Packs the moving lanes into blocks, and writes the patches that spread them out again.
-void arrange(Plan& plan);
+void arrange(Plan& plan, Compression compression);
 
 }  // namespace lissom::compression

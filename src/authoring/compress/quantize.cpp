@@ -236,7 +236,7 @@ class Quantizer {
     };
     for (std::size_t row = 0; row < 3 * plan_.rotation_blocks.size(); ++row)
       add_row(plan_.rotation_blocks[row / 3].lanes);
-    for (const Block& block : plan_.vector_blocks) add_row(block.lanes);
+    for (const VectorBlock& block : plan_.vector_blocks) add_row(block.lanes);
 
     PackedSegment packed{{}, (bit + 7) / 8};
     const std::size_t words = spans_.size() * sizeof(LaneWord);
