@@ -61,6 +61,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--bones", action="store_true", help="draw the skeleton over the mesh")
     add("--no-mesh", action="store_true", help="draw the skeleton alone")
     add("--hide", nargs="+", default=[], metavar="NODE", help="leave out these nodes' meshes")
+    add("--labels", nargs="+", default=[], metavar="TEXT", help="one for each frame (default: its time and states)")
     add("--no-labels", action="store_true")
     return parser.parse_args()
 
@@ -98,8 +99,8 @@ def draw(options: argparse.Namespace) -> None:
                 camera.target = pose.point(options.focus)
         rows.append([render(pose, camera, style) for pose, camera in zip(poses, cameras)])
     if not options.no_labels and len(poses) > 1:
-        for pose, picture in zip(poses, rows[0]):
-            label(picture, caption(pose))
+        for text, picture in zip(options.labels or map(caption, poses), rows[0]):
+            label(picture, text)
     if animated:
         save_gif([contact_sheet(views, options.columns) for views in zip(*rows)], options.output, options.fps)
     else:
