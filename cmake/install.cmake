@@ -25,10 +25,7 @@ install(FILES cmake/lissom-config.cmake ${PROJECT_BINARY_DIR}/lissom-config-vers
 function(lissom_install_pkg_config name libraries dependencies)
   set(folder ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)
   cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_INCLUDEDIR BASE_DIRECTORY ${folder} OUTPUT_VARIABLE to_headers)
-  # A C compiler does not add the C++ library by itself.
-  set(cxx_library ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
-  list(FILTER cxx_library INCLUDE REGEX "^(stdc\\+\\+|c\\+\\+|m)$")
-  list(APPEND dependencies ${cxx_library})
+  list(APPEND dependencies ${lissom_cxx_libraries})
   if(NOT LISSOM_SHARED)
     list(APPEND libraries ${dependencies})
     set(dependencies "")

@@ -23,6 +23,10 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang" AND CMAKE_EXECUTABLE_FORMAT STREQUA
   set(lissom_elf ON)
 endif()
 
+# What a C compiler leaves out when it links.
+set(lissom_cxx_libraries ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+list(FILTER lissom_cxx_libraries INCLUDE REGEX "^(stdc\\+\\+|c\\+\\+|m)$")
+
 # What a user's target gets by linking lissom::NAME.
 function(lissom_publish name)
   add_library(lissom::${name} ALIAS lissom_${name})
@@ -38,6 +42,9 @@ function(lissom_add_library name)
   lissom_publish(${name})
   set_target_properties(lissom_${name} PROPERTIES
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  foreach(library IN LISTS lissom_cxx_libraries)
+    target_link_libraries(lissom_${name} INTERFACE $<$<LINK_LANGUAGE:C>:${library}>)
+  endforeach()
   if(lissom_elf)
     # Lets one public function be inlined into another.
     target_compile_options(lissom_${name} PRIVATE -fno-semantic-interposition)

@@ -7,6 +7,6 @@ namespace lissom {
 
 /// Every key of a graph file, as Markdown. If `examples` names a folder, each node's entry shows the file
 /// NAME.json from it, and one that cannot be read is an error.
-LISSOM_API Result<std::string> graph_reference(const std::string& examples = "");
+Result<std::string> graph_reference(const std::string& examples = "");
 
 }  // namespace lissom

@@ -1,0 +1,31 @@
+# A project of its own, against an installed lissom:
+#
+#   cmake -S examples -B build/examples -DCMAKE_PREFIX_PATH=PREFIX && cmake --build build/examples
+cmake_minimum_required(VERSION 3.21)
+project(lissom_examples LANGUAGES C CXX)
+
+find_package(lissom 0.1 REQUIRED COMPONENTS runtime authoring)
+find_package(Threads REQUIRED)
+
+# This one loads a pack, as a shipped game does, so the runtime is all that it needs.
+add_executable(play_graph_c play_graph.c)
+set_target_properties(play_graph_c PROPERTIES C_STANDARD 99)
+target_link_libraries(play_graph_c PRIVATE lissom::runtime)
+
+foreach(example IN ITEMS sample_and_blend play_graph crowd_threads rewind_server custom_node)
+  add_executable(${example} ${example}.cpp)
+  target_link_libraries(${example} PRIVATE lissom::authoring)
+endforeach()
+target_link_libraries(crowd_threads PRIVATE Threads::Threads)
+# A node's own arithmetic gives the same bits everywhere only if multiplies and adds are not fused.
+target_compile_options(custom_node PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-ffp-contract=off>)
+
+find_package(SDL2 QUIET)
+find_package(OpenGL QUIET)
+# Windows would need a loader for OpenGL's functions.
+if(SDL2_FOUND AND OPENGL_FOUND AND NOT WIN32)
+  add_executable(window window/main.cpp window/renderer.cpp)
+  target_link_libraries(window PRIVATE lissom::authoring SDL2::SDL2 OpenGL::GL)
+else()
+  message(STATUS "Leaving out the window, which needs SDL2 and OpenGL")
+endif()
