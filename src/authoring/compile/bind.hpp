@@ -12,8 +12,12 @@ struct Binding {
   const Model& model;
 };
 
-/// The file's clips, with their names and in their order, on the bones of `target`. The caller puts the place
-/// before an error.
-Result<std::vector<RawClip>> bind_clips(Loading& loading, const Binding& from, const Model& target);
+struct BoundFile {
+  std::vector<RawClip> clips;
+  BoneIndex travels_by;  ///< Of clips from an unlike rig, which may have had no root to travel by.
+};
+
+/// The file's clips, with their names and in their order, on the bones of `target`. Errors have their place.
+Result<BoundFile> bind_clips(Loading& loading, const Binding& from, const Model& target);
 
 }  // namespace lissom

@@ -5,6 +5,7 @@
 #include <optional>
 #include <thread>
 
+#include "authoring/edit/posing.hpp"
 #include "base/float_mode.hpp"
 #include "base/hash.hpp"
 #include "base/try.hpp"
@@ -33,6 +34,12 @@ std::uint64_t hash_numbers(std::uint64_t seed, Numbers... numbers) {
   return hash_items(std::span(all), seed);
 }
 
+/// The graph's, unless the clip leaves that still and travels by a bone below it.
+BoneIndex motion_bone_of(const Recipe& recipe, const ClipTarget& target) {
+  const bool below = recipe.travels_by && descends_from(target.bones, recipe.travels_by, target.motion_bone);
+  return below ? recipe.travels_by : target.motion_bone;
+}
+
 /// Covers all that the compressed clip depends on.
 std::uint64_t cache_key(const Recipe& recipe, const ClipTarget& target) {
   std::uint64_t hash = hash_text(recipe.name, target.skeleton.fingerprint());
@@ -43,22 +50,26 @@ std::uint64_t cache_key(const Recipe& recipe, const ClipTarget& target) {
   });
   if (const ClipSettings* edits = recipe.edits) {
     hash = hash_numbers(hash, edits->range[0], edits->range[1], edits->close_loop, edits->close_loop_seconds);
+    hash = hash_numbers(hash, edits->center, motion_bone_of(recipe, target).value);
     for (const MotionSettings& motion : {edits->root_motion, edits->in_place})
-      hash = hash_numbers(hash, motion.on, motion.turn, motion.vertical, target.motion_bone.value);
+      hash = hash_numbers(hash, motion.on, motion.turn, motion.vertical);
   }
   return hash;
 }
 
-Result<RawClip> edited(RawClip clip, const ClipSettings& edits, const ClipTarget& target) {
+Result<RawClip> edited(RawClip clip, const ClipSettings& edits, Bones bones, BoneIndex motion_bone) {
   if (edits.range[1] >= 0) {
     LISSOM_LET(part, cut(clip, edits.range[0], edits.range[1]));
     clip = std::move(part);
   }
+  if (edits.center && motion_bone) {
+    LISSOM_LET(centered, center(std::move(clip), bones, motion_bone));
+    clip = std::move(centered);
+  }
   const MotionSettings& motion = edits.root_motion.on ? edits.root_motion : edits.in_place;
-  if (motion.on && target.motion_bone) {
+  if (motion.on && motion_bone) {
     const auto take_out = edits.root_motion.on ? extract_root_motion : make_in_place;
-    LISSOM_LET(still,
-               take_out(std::move(clip), target.bones, target.motion_bone, {motion.turn, motion.vertical}));
+    LISSOM_LET(still, take_out(std::move(clip), bones, motion_bone, {motion.turn, motion.vertical}));
     clip = std::move(still);
   }
   return edits.close_loop ? close_loop(std::move(clip), edits.close_loop_seconds) : std::move(clip);
@@ -70,7 +81,8 @@ Result<Clip> make_clip(const Recipe& recipe, const ClipTarget& target) {
   const StandardFloatMode mode;
   RawClip copy = *recipe.raw;
   copy.name = recipe.name;
-  LISSOM_LET(raw, edited(std::move(copy), recipe.edits != nullptr ? *recipe.edits : ClipSettings(), target));
+  LISSOM_LET(raw, edited(std::move(copy), recipe.edits != nullptr ? *recipe.edits : ClipSettings(),
+                         target.bones, motion_bone_of(recipe, target)));
   return compress(raw, target.skeleton, recipe.compress);
 }
 

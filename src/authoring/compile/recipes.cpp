@@ -72,16 +72,16 @@ class RecipeWriter {
     if (!renames && *model == &supply_.model && file_.above == nullptr) return;
     if (!renames && !listed_.insert(*model).second) return;
 
-    Result<std::vector<RawClip>> bound =
-        bind_clips(loading_, {file_, named, place, path, **model}, supply_.model);
-    if (!bound) return loading_.error(place, bound.error());
-    if (const Status fits = check_clip_count(named, path, bound->size()); !fits)
+    Result<BoundFile> bound = bind_clips(loading_, {file_, named, place, path, **model}, supply_.model);
+    if (!bound) return loading_.diagnostics.report(Severity::error, bound.error());
+    if (const Status fits = check_clip_count(named, path, bound->clips.size()); !fits)
       return loading_.error(place, fits.error());
-    if (bound->empty() && &named != &file_.settings.model)
+    if (bound->clips.empty() && &named != &file_.settings.model)
       loading_.warn(place, Error(ErrorCode::bad_input, path, " has no clips"));
-    for (const RawClip& raw : file_.bound_clips.emplace_back(std::move(*bound))) {
+    for (const RawClip& raw : file_.bound_clips.emplace_back(std::move(bound->clips))) {
       std::string name = std::string(named.prefix).append(named.name.empty() ? raw.name : named.name);
-      add_unique({renames ? std::move(name) : free_name(name, path, place), &raw, nullptr, compress_, place});
+      add_unique({renames ? std::move(name) : free_name(name, path, place), &raw, nullptr, compress_, place,
+                  bound->travels_by});
     }
   }
 

@@ -12,7 +12,8 @@ struct Recipe {
   const ClipSettings* edits = nullptr;
   CompressOptions compress;
   Place place;
-  bool kept = true;  ///< If not, it is only there for others to be made from.
+  BoneIndex travels_by;  ///< As BoundFile's.
+  bool kept = true;      ///< If not, it is only there for others to be made from.
   Clip clip;
 };
 

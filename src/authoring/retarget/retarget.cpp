@@ -61,9 +61,10 @@ class Matcher {
     bool same_names = true;
     for (Part i = trunk_parts; humanoid && i < part_count; ++i) {
       if (source_body_[i] && target_body_[i] && limb_of(i) < thumb)
-        same_names &= named_[target_body_[i].value] == source_body_[i];
+        same_names &= std::ranges::find(named_, source_body_[i]) != named_.end();
     }
-    if (!options_.translation.empty() || !has_tracks_) return copy(by_name, RetargetMethod::by_name);
+    if (!options_.translation.empty()) return copy(by_name, RetargetMethod::by_name);
+    if (!has_tracks_) return copy(by_name, RetargetMethod::same_rig);
     const Likeness likeness =
         same_names ? compare_rigs(source_.bones, target_.bones, by_name, animated_) : Likeness::unlike;
     if (likeness == Likeness::same_rig) return copy(by_name, RetargetMethod::same_rig);

@@ -8,6 +8,30 @@ namespace {
 constexpr std::size_t max_events = 1024;
 constexpr Range tolerances{1e-7F, 1};
 
+void describe_retargeting(Fields& fields, AnimationFile& file) {
+  fields.map({"map", "Corrections to the guessed bone map: the model's bones to the file's, or to null."},
+             file.map, [&](std::string_view bone, MappedBone& pair) {
+               pair.bone = bone;
+               fields.is(this_item, Shape::null);
+               fields.text(this_item, pair.partner);
+             });
+  const auto describe_mode = [&](const Field& field, std::string_view bone, BoneTranslation& entry) {
+    entry.bone = bone;
+    fields.choice(field, entry.mode, {"animation", "skeleton", "scaled", "relative", "orient_and_scale"});
+  };
+  const Field translation{
+      "translation", R"(Matches rigs by name, with one mode, or one for each bone and "*" for the rest.)"};
+  if (fields.is(translation, Shape::text)) {
+    file.translation = fields.array<BoneTranslation>(1);
+    for (BoneTranslation& all : file.translation) describe_mode(translation, "*", all);
+  }
+  if (fields.is(translation, Shape::object)) {
+    fields.map(translation, file.translation,
+               [&](std::string_view bone, BoneTranslation& entry) { describe_mode(this_item, bone, entry); });
+  }
+  fields.text({"source", "The model that its clips were made on, if it lacks their rest pose."}, file.source);
+}
+
 void describe_file(Fields& fields, const Field& field, AnimationFile& file, bool is_model) {
   if (fields.is(field, Shape::text)) fields.text(field, file.file);
   if (!fields.is(field, Shape::object)) return;
@@ -19,6 +43,7 @@ void describe_file(Fields& fields, const Field& field, AnimationFile& file, bool
     if (is_model) return;
     fields.text({"name", "A name for its one clip."}, file.name);
     fields.text({"prefix", "Goes before the names of its clips."}, file.prefix);
+    describe_retargeting(fields, file);
   });
 }
 
@@ -56,6 +81,7 @@ void describe_clip(Fields& fields, ClipSettings& clip) {
       clip.range[1] < clip.range[0]) {
     fields.error("range", Error(ErrorCode::bad_input, "the range ends before it starts"));
   }
+  fields.flag({"center", "Shifts and turns it to start over the rest pose, facing its way."}, clip.center);
   const Field close{"close_loop",
                     "Makes the last pose the first, over the whole clip or over that many last seconds."};
   if (fields.is(close, Shape::flag)) fields.flag(close, clip.close_loop);

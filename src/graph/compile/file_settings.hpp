@@ -5,11 +5,23 @@
 
 namespace lissom {
 
+struct MappedBone {
+  std::string_view bone, partner;
+};
+
+struct BoneTranslation {
+  std::string_view bone;
+  int mode = 0;  ///< As TranslationMode.
+};
+
 struct AnimationFile {
   std::string_view file;
   std::string_view name, prefix;
   float unit = 0;
   int up = 0;  ///< As UpAxis.
+  std::span<MappedBone> map;
+  std::span<BoneTranslation> translation;
+  std::string_view source;
 };
 
 /// Where the skeleton and the clips come from.
@@ -42,11 +54,12 @@ struct ClipSettings {
   std::string_view from;
   float range[2] = {0, -1};
   MotionSettings root_motion, in_place{.turn = false};
-  bool close_loop = false;
+  bool center = false, close_loop = false;
   float close_loop_seconds = 0, tolerance = 0;
 
   bool changes_keys() const noexcept {
-    return !from.empty() || range[1] >= 0 || root_motion.on || in_place.on || close_loop || tolerance > 0;
+    return !from.empty() || range[1] >= 0 || root_motion.on || in_place.on || center || close_loop ||
+           tolerance > 0;
   }
 };
 
