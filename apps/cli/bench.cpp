@@ -87,7 +87,7 @@ Status run(const Arguments& arguments) {
     out.member("frames", figures.frames).member("ms_per_frame", static_cast<float>(figures.ms_per_frame()));
     out.member("ns_per_character", static_cast<float>(figures.ns_per_character()));
     out.member("bytes_per_character", figures.bytes_per_character).member("simd", simd).member("hash", hash);
-    print_line(out.end().text());
+    print_line(out.member("load_ms", scene.load_milliseconds).end().text());
     return {};
   }
   print_line(fmt::format("characters  {} of {} bones, {} bytes each", figures.characters,
@@ -95,6 +95,7 @@ Status run(const Arguments& arguments) {
   print_line(fmt::format("threads     {}, with {}", figures.threads, simd));
   print_line(fmt::format("time        {:.3f} ms a frame, {:.0f} ns a character, over {} frames",
                          figures.ms_per_frame(), figures.ns_per_character(), figures.frames));
+  print_line(fmt::format("loading     {:.2f} ms", scene.load_milliseconds));
   print_line("hash        " + hash);
   return {};
 }

@@ -21,7 +21,10 @@ Status load_into(Scene& scene, const Arguments& arguments, const GraphFileOption
     scene.clips = clips;
     return {};
   }
+  const auto start = std::chrono::steady_clock::now();
   LISSOM_LET(graph, load_graph(arguments.text("GRAPH"), options));
+  scene.load_milliseconds =
+      std::chrono::duration<float, std::milli>(std::chrono::steady_clock::now() - start).count();
   scene.graph = graph;
   if (!arguments.has("--script")) return {};
   LISSOM_LET(script, Script::load(arguments.text("--script"), graph, options));

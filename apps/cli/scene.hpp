@@ -20,6 +20,7 @@ struct Scene {
   Script script;                   ///< Does nothing, without --script.
   std::vector<std::string> files;  ///< All that were read.
   std::size_t warnings = 0;
+  float load_milliseconds = 0;  ///< For the graph alone.
 };
 
 /// Loads GRAPH and the script, showing progress. It prints every message, so its error has none.

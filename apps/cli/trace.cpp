@@ -19,9 +19,8 @@ class TraceWriter final : public Inspector {
   void share(std::string_view name, float weight) override { add(shares_, name, weight); }
   void text(std::string_view key, std::string_view value) override { out_.member(key, value); }
   void number(std::string_view key, double value) override {
-    // Most were floats, which are written with fewer digits.
-    const auto narrow = static_cast<float>(value);
-    narrow == value ? out_.member(key, narrow) : out_.member(key, value);
+    // A clock's last digits are only the rounding of its time steps.
+    std::fabs(value) < 1e4 ? out_.member(key, static_cast<float>(value)) : out_.member(key, value);
   }
 
   void end_node() {
