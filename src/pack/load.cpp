@@ -1,13 +1,23 @@
 #include "base/try.hpp"
 #include "graph/compile/compile.hpp"
+#include "graph/compile/file_settings.hpp"
 #include "pack/pack.hpp"
 
 namespace lissom {
 
+Json root_of(const GraphSource& source) noexcept {
+  const Result<Json> root = Json::open(source.document);
+  return root ? *root : Json();
+}
+
+Status check_holds_graph(const PackContents& contents) noexcept {
+  if (root_of(contents.main())[nodes_field.key]) return {};
+  return Error(ErrorCode::bad_input, "the pack holds clips, not a graph");
+}
+
 Result<Graph> compile_pack(const PackContents& contents, const GraphOptions& options) noexcept {
   Diagnostics diagnostics(options.reporter);
-  if (contents.main().document.empty())
-    return diagnostics.fail(Error(ErrorCode::bad_input, "the pack holds clips, not a graph"));
+  if (const Status usable = check_holds_graph(contents); !usable) return diagnostics.fail(usable.error());
   LISSOM_LET(graph, compile_graph(contents.skeleton, contents.graphs[0].sources, options));
   GraphOptions hosted = options;
   hosted.host = &graph;

@@ -1,5 +1,6 @@
 #pragma once
 // The pack format; docs/packs.md has its layout.
+#include "base/document.hpp"
 #include "graph/clip_entry.hpp"
 
 namespace lissom {
@@ -38,6 +39,10 @@ void seal_pack(std::span<std::byte> pack) noexcept;
 
 /// The contents point into `pack` and `scratch`; the skeleton and the clips are from the latter's allocator.
 Result<PackContents> read_pack(std::span<const std::byte> pack, Arena& scratch) noexcept;
+/// Missing if the source has no document, or a damaged one.
+Json root_of(const GraphSource& source) noexcept;
+/// Fails for a set of clips.
+Status check_holds_graph(const PackContents& contents) noexcept;
 /// Reports its errors.
 Result<Graph> compile_pack(const PackContents& contents, const GraphOptions& options) noexcept;
 

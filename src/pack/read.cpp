@@ -1,7 +1,6 @@
 // The checksum catches accidents. It proves nothing, so every count and index is checked as well.
 #include <cstring>
 
-#include "base/document.hpp"
 #include "base/hash.hpp"
 #include "base/try.hpp"
 #include "graph/compile/compile.hpp"

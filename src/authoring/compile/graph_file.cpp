@@ -89,17 +89,10 @@ Result<PackContents> open_pack(const LoadedFile& file, Arena& scratch) {
   return contents;
 }
 
-/// Missing if the source has no document.
-Json root_of(const GraphSource& source) {
-  const Result<Json> root = Json::open(source.document);
-  return root ? *root : Json();
-}
-
 Result<Graph> load_packed_graph(Loading& loading, const LoadedFile& file) {
   Arena scratch(loading.options.graph.allocator);
   LISSOM_LET(contents, open_pack(file, scratch));
-  if (!root_of(contents.main())[nodes_field.key])
-    return Error(ErrorCode::bad_input, file.path, ": the pack holds clips, not a graph");
+  if (const Status usable = check_holds_graph(contents); !usable) return usable.error().in(file.path);
   BorrowedSets borrowed(loading);
   // A host that lends sets knows better than the paths that the pack remembers.
   if (borrowed.sets().empty()) {

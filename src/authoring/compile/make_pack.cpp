@@ -3,7 +3,6 @@
 #include <unordered_map>
 
 #include "authoring/io/paths.hpp"
-#include "base/document.hpp"
 #include "graph/graph_data.hpp"
 #include "lissom/graph_file.hpp"
 #include "pack/pack.hpp"
@@ -99,7 +98,7 @@ void recover_sources(const Program& program, std::size_t place, std::vector<Grap
   if (!sources[place].document.empty()) return;
   const GraphSource& own = sources[place] = program.own().source;
   const std::span<const SourceLink> links = own.links;
-  const Json root = *Json::open(own.document);
+  const Json root = root_of(own);
   const auto follow = [&](Json path, const ProgramHandle& linked) {
     const auto link = std::ranges::find(links, path.string(), &SourceLink::path);
     if (linked && link != links.end()) recover_sources(linked.data(), link->source, sources);

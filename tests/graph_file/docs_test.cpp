@@ -1,0 +1,32 @@
+// The JSON in the manual works on the demo character as it is written.
+#include "support/doll.hpp"
+
+namespace lissom::test {
+namespace {
+
+std::string example(const std::string& page, int index) {
+  const std::string text(as_text(must(read_file("docs/" + page))));
+  constexpr std::string_view fence = "```jsonc\n";
+  std::size_t start = 0;
+  for (int i = 0; i <= index; ++i) start = text.find(fence, start) + fence.size();
+  return text.substr(start, text.find("```", start) - start);
+}
+
+TEST(Manual, HasExamplesThatLoad) {
+  Heard heard;
+  const Graph graph = must(parse_graph(example("graphs.md", 0), "demo/example.json", heard.options()));
+  EXPECT_TRUE(must(Script::parse(example("scripts.md", 0), "script.json", graph)).has_path());
+
+  const std::string clips =
+      R"({"format": 1, "model": "hero.glb", "only_clips": [], )" + example("graphs.md", 1);
+  EXPECT_TRUE(parse_graph(clips + ", " + playing("Step") + "}", "demo/example.json", heard.options()).ok());
+
+  const ScratchFolder folder;
+  folder.write("hero.glb", as_text(must(read_file("demo/hero.glb"))));
+  const ClipSet set = must(load_clip_set(folder.write("emotes.json", example("packs.md", 0))));
+  EXPECT_TRUE(must(graph.with_clips(set)).find_montage("Salute").ok());
+  EXPECT_EQ(heard.warnings + heard.errors, "");
+}
+
+}  // namespace
+}  // namespace lissom::test
