@@ -9,6 +9,10 @@ std::span<const Target> targets() {
       {"gltf", run_gltf},
       {"fbx", run_fbx},
       {"bvh", run_bvh},
+      {"graph", run_graph},
+      {"script", run_script},
+      {"pack", run_pack, pack_seeds},
+      {"snapshot", run_snapshot, snapshot_seeds},
   };
   return all;
 }

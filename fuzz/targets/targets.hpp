@@ -38,5 +38,12 @@ void exercise(const Graph& graph);
 bool run_gltf(Input input);
 bool run_fbx(Input input);
 bool run_bvh(Input input);
+bool run_graph(Input input);
+bool run_script(Input input);
+bool run_pack(Input input);
+bool run_snapshot(Input input);
+
+std::vector<Bytes> pack_seeds();
+std::vector<Bytes> snapshot_seeds();
 
 }  // namespace lissom::fuzz

@@ -1,0 +1,182 @@
+// Graphs, scripts, packs and snapshots, all of one small figure whose files are held here.
+#include <cstring>
+
+#include "frame/character_data.hpp"
+#include "frame/snapshot_format.hpp"
+#include "lissom/script.hpp"
+#include "pack/pack.hpp"
+#include "targets/targets.hpp"
+
+namespace lissom::fuzz {
+namespace {
+
+constexpr std::string_view figure = R"(HIERARCHY
+ROOT hips { OFFSET 0 0 0 CHANNELS 6 Xposition Yposition Zposition Zrotation Xrotation Yrotation
+  JOINT spine { OFFSET 0 .3 0 CHANNELS 1 Xrotation
+    JOINT arm_l { OFFSET .2 .2 0 CHANNELS 1 Zrotation
+      JOINT elbow_l { OFFSET .3 0 0 CHANNELS 1 Yrotation JOINT hand_l { OFFSET .3 0 0 CHANNELS 0 } } }
+    JOINT arm_r { OFFSET -.2 .2 0 CHANNELS 1 Zrotation } }
+  JOINT leg { OFFSET 0 -.1 0 CHANNELS 1 Xrotation
+    JOINT knee { OFFSET 0 -.4 0 CHANNELS 1 Xrotation JOINT foot { OFFSET 0 -.4 0 CHANNELS 0 } } }
+  JOINT tail { OFFSET 0 0 -.1 CHANNELS 0 JOINT tip { OFFSET 0 0 -.2 CHANNELS 0 } } }
+MOTION
+Frames: 3
+Frame Time: 0.5
+0 1 0 0 0 0     0 0 0 0 0 0
+0 .9 .5 0 5 10  9 40 20 -40 -30 45
+0 1 1 0 0 20    0 0 0 0 0 0
+)";
+
+constexpr std::string_view main_graph = R"({
+  "format": 1, "model": {"file": "walk.bvh", "unit": 1}, "lods": [["tip"]], "post_process": "tail.json",
+  "animations": [{"file": "walk.bvh", "unit": 1, "name": "walk"}],
+  "parameters": {"speed": 1, "jump": "trigger", "gaze": [0, 1, 1]},
+  "clips": {"walk": {"root_motion": true, "markers": {"left": [0.1], "right": [0.6]},
+                     "events": [{"name": "step", "at": 0.1, "until": 0.7}]},
+            "wave": {"from": "walk", "range": [0, 0.8]}},
+  "montages": {"hello": {"slot": "arms", "clip": "wave", "events": [{"name": "busy", "at": 0, "until": 0.5}],
+                         "sections": [{"name": "up", "at": 0}, {"name": "down", "at": 0.4}]}},
+  "nodes": {
+    "idle": {"type": "linked", "graph": "part.json"},
+    "walk": {"type": "clip", "clip": "walk", "rate": "speed", "sync": "feet"},
+    "move": {"type": "state_machine", "initial": "idle", "states": {"idle": "idle", "walk": "walk"},
+             "transitions": [{"from": "idle", "to": "walk", "when": "speed > 0.5"},
+                             {"from": "*", "to": "idle", "when": "jump", "blend": "inertial"}]},
+    "arms": {"type": "slot", "slot": "arms", "input": "move"},
+    "reach": {"type": "two_bone_ik", "input": "arms", "bone": "hand_l", "target": "gaze"}},
+  "output": "reach"})";
+
+constexpr std::pair<std::string_view, std::string_view> files[] = {
+    {"walk.bvh", figure},
+    {"main.json", main_graph},
+    {"part.json", R"({"format": 1, "nodes": {"a": {"type": "clip", "clip": "walk"}}, "output": "a"})"},
+    {"rest.json",
+     R"({"format": 1, "parameters": {"calm": 0}, "nodes": {"a": {"type": "rest"}}, "output": "a"})"},
+    {"tail.json", R"({"format": 1, "output": "b", "nodes": {"a": {"type": "input", "name": "pose"},
+                      "b": {"type": "dynamics", "input": "a", "chains": [{"bone": "tail", "end": "tip"}]}}})"},
+    {"set.json", R"({"format": 1, "model": {"file": "walk.bvh", "unit": 1}, "lods": [["tip"]],
+                     "only_clips": [], "clips": {"nod": {"from": "#0"}}})"},
+};
+
+Result<Bytes> read_held(const std::string& path) {
+  for (const auto& [name, text] : files) {
+    if (name == path) return Bytes(bytes_of(text).begin(), bytes_of(text).end());
+  }
+  return Error(ErrorCode::not_found, path, ": no such file");
+}
+
+GraphFileOptions held_files() { return {.import = {.read = read_held}}; }
+
+struct Loaded {
+  Loaded() {
+    GraphFileOptions options = held_files();
+    options.cache = &cache;
+    graph = expect(load_graph("main.json", options));
+  }
+
+  LoadCache cache;
+  Graph graph;
+};
+
+const Loaded& loaded() {
+  static const Loaded once;
+  return once;
+}
+
+Bytes snapshot_of(const Character& character) {
+  Bytes snapshot(character.snapshot_size());
+  expect(character.save(snapshot));
+  return snapshot;
+}
+
+/// Gives it the checksum that Character::save would, without which no change would get any further.
+Bytes sealed_snapshot(Input input) {
+  Bytes snapshot(input.begin(), input.end());
+  SnapshotHeader header;
+  SummingCopier copier;
+  std::size_t at = sizeof header;
+  if (input.size() < at) return snapshot;
+  for (const std::size_t part :
+       {sizeof(CharacterState), std::size_t{loaded().graph.data().layout.size}, input.size()}) {
+    const std::size_t size = std::min(part, (input.size() - at) / 8 * 8);
+    copier.copy(input.data() + at, snapshot.data() + at, size);
+    at += size;
+  }
+  header.size = static_cast<std::uint32_t>(at);
+  header.fingerprint = loaded().graph.fingerprint();
+  header.checksum = copier.checksum();
+  std::memcpy(snapshot.data(), &header, sizeof header);
+  return snapshot;
+}
+
+}  // namespace
+
+bool run_graph(Input input) {
+  LoadCache cache = loaded().cache;
+  GraphFileOptions options = held_files();
+  options.cache = &cache;
+  const Result<Graph> graph = parse_graph(as_text(input), "input.json", options);
+  if (!graph) return false;
+  exercise(*graph);
+  // Its own set comes first, and the sets that it borrows stay out of its pack.
+  expect(Graph::load(make_pack(*graph), {.clip_sets = graph->clip_sets().subspan(1)}));
+  Character character = expect(Character::create(loaded().graph));
+  exercise(character);
+  if (character.reload(*graph)) exercise(character);
+  return true;
+}
+
+bool run_script(Input input) {
+  const Result<Script> script = Script::parse(as_text(input), "input.json", loaded().graph, held_files());
+  if (!script) return false;
+  Character character = expect(Character::create(loaded().graph, {.apply_root_motion = !script->has_path()}));
+  constexpr double step = 0.125;
+  for (int frame = 0; frame <= 32 && script->apply(character, (frame - 1) * step, frame * step); ++frame)
+    expect(character.tick(frame == 0 ? 0 : step));
+  exercise(character);
+  return true;
+}
+
+bool run_pack(Input input) {
+  (void)Graph::load(input);
+  if (input.size() < sizeof(PackHeader)) return false;
+  // Without a fresh checksum, no change would get any further.
+  Bytes pack(input.begin(), input.end());
+  seal_pack(pack);
+  const Result<ClipSet> clips = ClipSet::load(pack);
+  if (const Result<Graph> graph = clips ? loaded().graph.with_clips(*clips) : clips.error()) exercise(*graph);
+  if (const Result<Graph> graph = Graph::load(pack)) exercise(*graph);
+  return clips.ok();
+}
+
+std::vector<Bytes> pack_seeds() {
+  const Graph& graph = loaded().graph;
+  GraphFileOptions hosted = held_files();
+  hosted.graph.host = &graph;
+  return {make_pack(graph), make_pack(expect(load_clip_set("set.json", held_files()))),
+          make_pack(expect(graph.with_link("idle", expect(load_graph("rest.json", hosted)))))};
+}
+
+bool run_snapshot(Input input) {
+  Character character = expect(Character::create(loaded().graph));
+  (void)character.restore(input);
+  if (!character.restore(sealed_snapshot(input))) return false;
+  expect(character.pose());
+  exercise(character);
+  return true;
+}
+
+std::vector<Bytes> snapshot_seeds() {
+  Character character = expect(Character::create(loaded().graph));
+  std::vector<Bytes> seeds{snapshot_of(character)};
+  expect(character.play("hello"));
+  for (int frame = 0; frame < 3; ++frame) expect(character.tick(0.05F));
+  seeds.push_back(snapshot_of(character));
+  expect(character.set("jump", 1));
+  expect(character.set_update_rate({.every = 2}));
+  for (int frame = 0; frame < 3; ++frame) expect(character.tick(0.05F));
+  seeds.push_back(snapshot_of(character));
+  return seeds;
+}
+
+}  // namespace lissom::fuzz
