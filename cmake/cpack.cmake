@@ -14,10 +14,9 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# What the static libraries link to. The command-line package `draco` has files that its CMake package names.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS libhwy-dev)
+# What the static library links to. The command-line package `draco` has files that its CMake package names.
 if(LISSOM_AUTHORING)
-  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libfmt-dev, zlib1g-dev, libmeshoptimizer-dev, libdraco-dev, draco")
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libfmt-dev, zlib1g-dev, libmeshoptimizer-dev, libdraco-dev, draco")
 endif()
 
 include(CPack)

@@ -1,7 +1,7 @@
 # find_package(lissom [COMPONENTS runtime authoring runtime_shared authoring_shared])
 #
 # Each component is the target lissom::NAME. With none named, `runtime` is required, and each of the others is
-# there if it was installed and its dependencies are found. The shared ones have none to find.
+# there if it was installed and its dependencies are found. Only `authoring` has any, bar Highway for MSVC.
 
 # Sets lissom_NAME_FOUND, or says in lissom_NAME_LACKS why not.
 macro(_lissom_load name)
@@ -23,9 +23,12 @@ macro(_lissom_load name)
   endif()
 endmacro()
 
-_lissom_load(runtime hwy)
+if(MSVC)
+  set(_lissom_highway hwy)
+endif()
+_lissom_load(runtime ${_lissom_highway})
 if(NOT lissom_FIND_COMPONENTS OR "authoring" IN_LIST lissom_FIND_COMPONENTS)
-  _lissom_load(authoring hwy fmt ZLIB meshoptimizer draco)
+  _lissom_load(authoring ${_lissom_highway} fmt ZLIB meshoptimizer draco)
 endif()
 _lissom_load(runtime_shared)
 _lissom_load(authoring_shared)

@@ -1,5 +1,4 @@
 # The target `host_headers`: this machine's header-only libraries, for a compiler that targets another.
-include_guard(GLOBAL)
 if(TARGET host_headers)
   return()
 endif()

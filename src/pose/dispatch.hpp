@@ -27,6 +27,8 @@
 #define HWY_DISABLED_TARGETS (~(HWY_SCALAR | HWY_SSE4 | HWY_AVX2 | HWY_AVX3 | HWY_WASM | (3LL << 28)))
 // GCC 12 miscompiles the emulated vectors, so every compiler gets the one-lane fallback instead.
 #define HWY_BROKEN_EMU128 1
+// Highway's assertions would need its library, where we otherwise need only its headers.
+#define HWY_IS_DEBUG_BUILD 0
 #ifndef HWY_COMPILE_ALL_ATTAINABLE
 #define HWY_COMPILE_ALL_ATTAINABLE
 #endif

@@ -15,7 +15,17 @@ constexpr int undecided = -1;
 std::atomic<int> chosen{undecided};
 
 std::int64_t runnable_targets() {
-#if HWY_ARCH_X86
+#if HWY_ARCH_X86 && !defined(_MSC_VER)
+  // Asking the compiler's own library spares a game Highway's, which takes milliseconds to start.
+  __builtin_cpu_init();
+  const bool sse4 =
+      __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("pclmul") && __builtin_cpu_supports("aes");
+  const bool avx2 = sse4 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") &&
+                    __builtin_cpu_supports("fma");
+  const bool avx512 = avx2 && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
+                      __builtin_cpu_supports("avx512bw");
+  return HWY_TARGETS & (HWY_SCALAR | (sse4 ? HWY_SSE4 : 0) | (avx2 ? HWY_AVX2 : 0) | (avx512 ? HWY_AVX3 : 0));
+#elif HWY_ARCH_X86
   return HWY_SUPPORTED_TARGETS & HWY_TARGETS;
 #else
   return HWY_STATIC_TARGET | (HWY_TARGETS & HWY_SCALAR);
