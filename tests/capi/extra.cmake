@@ -1,0 +1,6 @@
+enable_language(C)
+add_library(plain_c OBJECT capi/plain_c.c)
+set_target_properties(plain_c PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+target_compile_options(plain_c PRIVATE $<$<NOT:$<C_COMPILER_ID:MSVC>>:-Wall -Wextra -pedantic-errors>)
+target_include_directories(plain_c PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(capi_tests PRIVATE plain_c)
