@@ -230,6 +230,13 @@ void set_forces(BodyRecord<float>& record, const Layers& layers, float step) {
   record.wind_scale = layers.blended(&BodySettings::wind_scale, 1.0F);
 }
 
+bool is_plain(const Layers& layers) {
+  const auto none_of = [&](auto... fields) { return !(layers.given(fields) || ...); };
+  using Settings = BodySettings;
+  return none_of(&Settings::box, &Settings::offset, &Settings::linear, &Settings::angular, &Settings::cone,
+                 &Settings::twist, &Settings::twist_axis, &Settings::angular_spring, &Settings::stiffness);
+}
+
 /// Sums what hangs from each body, and finds the starts that no parent keeps out of the limits.
 void weigh_branches(DynamicsData& data) {
   for (std::size_t i = data.bodies.size(); i-- > 0;) {
@@ -340,6 +347,8 @@ Status make_bodies(DynamicsData& data, const DynamicsSettings& settings, Arena& 
     set_collision(body, layers);
     set_joint(body, layers, data.step);
     set_forces(body.record, layers, data.step);
+    body.plain = is_plain(layers);
+    body.forks = member.child_count > 1;
   }
   weigh_branches(data);
   return {};

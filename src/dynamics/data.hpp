@@ -48,6 +48,8 @@ struct Body {
   /// The model-space places of the bone and of its parent body, if the local pose is not enough.
   std::uint16_t place = none, parent_place = none;
   bool slides = false;
+  bool plain = false;  ///< No setting gives a meaning to its roll about the bone.
+  bool forks = false;
   std::uint32_t state = 0;  ///< Where its own begins, in floats.
   std::uint64_t groups = 0;
   Vec3 tip, box;
@@ -80,6 +82,7 @@ struct JointShape {
   std::uint16_t parent = none;  ///< Within the strand.
   std::uint16_t slide = none;   ///< Among the strand's sliding bodies.
   bool placed = false;          ///< Whether Body::place is in use.
+  bool unrolled = false;        ///< Whether the bone is shown without the body's roll.
   friend bool operator==(const JointShape&, const JointShape&) = default;
 };
 
@@ -101,6 +104,7 @@ struct Shape {
   std::span<LinkShape> links;
   std::span<bool> holds;  ///< For each body, whether each limit holds it.
   std::uint32_t slides = 0;
+  bool is_rope = false;  ///< Several bodies, all plain.
   ArenaList<Strand> strands;
 
   /// These are in floats, from the start of a strand's state.

@@ -97,6 +97,24 @@ inline HWY_NOINLINE void show(const Pass& pass) {
   }
 }
 
+/// Nothing ever turns a rope's round body about its bone, so it would wring the skin as the character turns.
+/// The bone is shown pointing the same way, with the roll of its joint.
+inline HWY_NOINLINE void unroll(const Pass& pass) {
+  for (std::size_t i = 0; i < pass.bodies.size(); ++i) {
+    BodyWork& body = pass.bodies[i];
+    const BodyWork* parent = pass.parent(i);
+    const Q frame = parent != nullptr ? parent->shown * body.input.rotation : body.input.rotation;
+    body.shown_bend = shorter_way(between(frame, body.shown));
+    if (!pass.shape.joints[i].unrolled) continue;
+    Half roll{body.shown_bend.w, dot(vec(body.shown_bend), body.record.axis)};
+    // A bone that is folded right back has no roll to speak of, and keeps its body's.
+    roll.cos = roll.cos + positive(all(1) - squared(roll) * all(16));
+    roll = unit(roll);
+    body.shown_bend = body.shown_bend * quat(body.record.axis * neg(roll.sin), roll.cos);
+    body.shown = frame * body.shown_bend;
+  }
+}
+
 HWY_INLINE V steps_mend(const Pass& pass) { return all(0.5F * pass.data.step); }
 
 /// Settles the bodies under heavy damping, with the inputs held still.
@@ -275,6 +293,7 @@ HWY_INLINE void run_tick(const Pass& pass, Mask sound) {
     body.state.hidden = pick(ticking, fading, body.state.hidden);
   }
   show(pass);
+  if (pass.shape.is_rope) unroll(pass);
 }
 
 }  // namespace lissom::dynamics::HWY_NAMESPACE

@@ -63,10 +63,13 @@ Shape shape_of(const DynamicsData& data, const Strand& strand, Arena& arena) {
   shape.joints = arena.array<JointShape>(strand.bodies.size());
   shape.limits = arena.array<LimitKind>(strand.limits.size());
   shape.links = arena.array<LinkShape>(strand.links.size());
+  const auto is_plain = [&](std::uint16_t body) { return data.bodies[body].plain; };
+  shape.is_rope = strand.bodies.size() > 1 && std::ranges::all_of(strand.bodies, is_plain);
   for (std::size_t i = 0; i < shape.joints.size(); ++i) {
     const Body& body = data.bodies[strand.bodies[i]];
     shape.joints[i] = {body.parent != none ? within(body.parent) : none,
-                       body.slides ? static_cast<std::uint16_t>(shape.slides++) : none, body.place != none};
+                       body.slides ? static_cast<std::uint16_t>(shape.slides++) : none, body.place != none,
+                       shape.is_rope && !body.forks};
   }
   for (std::size_t i = 0; i < shape.limits.size(); ++i) {
     const LimitSettings& limit = data.limits[strand.limits[i]].settings;
@@ -86,8 +89,9 @@ Shape shape_of(const DynamicsData& data, const Strand& strand, Arena& arena) {
 }
 
 bool same(const Shape& a, const Shape& b) {
-  return std::ranges::equal(a.joints, b.joints) && std::ranges::equal(a.limits, b.limits) &&
-         std::ranges::equal(a.links, b.links) && std::ranges::equal(a.holds, b.holds);
+  return a.is_rope == b.is_rope && std::ranges::equal(a.joints, b.joints) &&
+         std::ranges::equal(a.limits, b.limits) && std::ranges::equal(a.links, b.links) &&
+         std::ranges::equal(a.holds, b.holds);
 }
 
 }  // namespace
