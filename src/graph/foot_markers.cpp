@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "graph/controls/bone_path.hpp"
+#include "graph/controls/symmetry.hpp"
 #include "graph/sides.hpp"
 
 namespace lissom {
@@ -24,32 +25,14 @@ struct Feet {
   float leg = 0;  ///< Roughly its length.
 };
 
-enum class Pairing : std::uint8_t { by_name, across_x, across_z };
-
-CompactIndex opposite(const Skeleton& skeleton, CompactIndex bone, Pairing pairing) {
-  char buffer[256];
-  const std::string_view name = name_of(skeleton, bone).text, other = other_side(name, buffer);
-  if (pairing == Pairing::by_name) {
-    if (other == name) return {};
-    const Result<BoneIndex> found = skeleton.find(other);
-    return found ? skeleton.compact(*found) : CompactIndex{};
-  }
-  const Vec3 at = rest_position(skeleton, bone);
-  const Vec3 image = at * (pairing == Pairing::across_x ? Vec3{-1, 1, 1} : Vec3{1, 1, -1});
-  for (std::size_t i = 0; i < skeleton.bone_count(); ++i) {
-    if (length(rest_position(skeleton, CompactIndex(i)) - image) < 0.1F * length(at - image))
-      return CompactIndex(i);
-  }
-  return {};
-}
-
 /// Whether it hangs from two bones of its own, as a rig's IK handles do not.
 bool ends_a_leg(const Skeleton& skeleton, CompactIndex foot, CompactIndex other) {
   const CompactIndex knee = skeleton.parent(foot), hip = knee ? skeleton.parent(knee) : knee;
   return hip && !is_above(skeleton, hip, other);
 }
 
-Feet find_feet(const Skeleton& skeleton, Pairing pairing) {
+Feet find_feet(const Skeleton& skeleton, std::span<CompactIndex> twins) {
+  find_twins(skeleton, any_axis, twins);
   Bounds whole;
   for (std::size_t i = 0; i < skeleton.bone_count(); ++i) {
     // A file's cameras and lights are at the top of its tree.
@@ -64,16 +47,17 @@ Feet find_feet(const Skeleton& skeleton, Pairing pairing) {
     const std::string_view name = name_of(skeleton, bone).text;
     const Vec3 at = rest_position(skeleton, bone);
     const bool named = is_named_as_a_foot(name), low = at.y < whole.min.y + height / 3;
-    const CompactIndex other = named || low ? opposite(skeleton, bone, pairing) : CompactIndex{};
-    const float rank = !other ? 0 : (named ? 2.0F : 0.0F) + (ends_a_leg(skeleton, bone, other) ? 1.0F : 0.0F);
+    const CompactIndex other = twins[i];
+    if (other == bone || !(named || low)) continue;
+    const float rank = (named ? 2.0F : 0.0F) + (ends_a_leg(skeleton, bone, other) ? 1.0F : 0.0F);
     // Among equals, the lowest and hindmost.
     const float score = rank * 100 * height - at.y - 0.2F * at.z;
     if (rank == 0 || (best.left && score <= best_score)) continue;
-    char buffer[256];
+    char buffer[longest_sided_name];
+    const std::string_view swapped = other_side(name, buffer);
     // Of two names that differ only in their side, the left one sorts first.
-    const bool is_left = pairing == Pairing::by_name    ? name < other_side(name, buffer)
-                         : pairing == Pairing::across_x ? at.x > 0
-                                                        : at.z < 0;
+    const bool is_left =
+        swapped != name ? name < swapped : dot(at - rest_position(skeleton, other), {1, 0, -1}) > 0;
     best = {is_left ? bone : other, is_left ? other : bone, height / 2};
     best_score = score;
   }
@@ -137,10 +121,10 @@ std::span<float> touch_downs(std::span<const float> swing, float duration, bool 
 
 Result<FootMarkers> find_foot_markers(const Clip& clip, Arena& arena) noexcept {
   const Skeleton& skeleton = clip.skeleton();
-  Feet feet;
-  for (const Pairing pairing : {Pairing::by_name, Pairing::across_x, Pairing::across_z}) {
-    if (!feet.left) feet = find_feet(skeleton, pairing);
-  }
+  Arena scratch(arena.allocator());
+  const auto twins = scratch.array<CompactIndex>(skeleton.bone_count());
+  if (scratch.failed()) return out_of_memory();
+  const Feet feet = find_feet(skeleton, twins);
   if (!feet.left)
     return Error(ErrorCode::bad_input,
                  R"(the skeleton has no pair of feet; give "markers" their times instead)");
@@ -155,7 +139,6 @@ Result<FootMarkers> find_foot_markers(const Clip& clip, Arena& arena) noexcept {
 
   const auto steps =
       static_cast<std::size_t>(math::clamp(clip.duration() * samples_a_second, 2.0F, most_samples));
-  Arena scratch(arena.allocator());
   Track tracks[4];
   for (Track& track : tracks) track.points = scratch.array<Vec3>(steps + 1);
   const auto numbers = scratch.array<float>(4 * steps);

@@ -25,7 +25,8 @@ class Solver {
   /// FABRIK: drags the joints to the target, then back to the root within their limits.
   void place_joints() {
     for (int round = 0; round < chain_.iterations && !is_near(links_[last_].position); ++round) {
-      if (round == 0) unbend_if_in_line();
+      if (round == 0 && !straighten_if_short()) unbend_if_in_line();
+      const Vec3 tip = links_[last_].position;
       Vec3 next = target_;
       for (std::size_t i = last_; i > 0; --i) {
         links_[i].position = next;
@@ -41,6 +42,8 @@ class Solver {
         carried = rotation_between(animated, direction) * carried;
         links_[i + 1].position = link.position + direction * link.length;
       }
+      // It is as near as it will get.
+      if (length(links_[last_].position - tip) <= chain_.tolerance / 64) return;
     }
   }
 
@@ -86,6 +89,17 @@ class Solver {
   };
 
   bool is_near(Vec3 tip) const { return length(tip - target_) <= chain_.tolerance; }
+
+  /// FABRIK would only creep towards the straight line that is best for a target out of reach.
+  bool straighten_if_short() {
+    float reach = 0;
+    for (std::size_t i = 0; i < last_; ++i) reach += links_[i].length;
+    const Vec3 to_target = target_ - links_[0].position;
+    if (length(to_target) < reach) return false;
+    for (std::size_t i = 0; i < last_; ++i)
+      links_[i + 1].position = links_[i].position + normalized(to_target) * links_[i].length;
+    return true;
+  }
 
   /// FABRIK never leaves the line of a straight chain, so one that must shorten is given a bow.
   void unbend_if_in_line() {

@@ -12,7 +12,7 @@ struct Chain {
 
   BonePath path;
   std::span<Cone> limits;  ///< How far each bone may swing from where it is animated on its parent.
-  int iterations = 16;
+  int iterations = 32;
   float tolerance = 0.001F;  ///< In the units outside `path`.
 };
 

@@ -1,9 +1,9 @@
 #include "graph/controls/mirror_table.hpp"
 
+#include "graph/controls/symmetry.hpp"
+
 namespace lissom {
 namespace {
-
-Vec3 reflection(int axis) { return axis == 0 ? Vec3{-1, 1, 1} : Vec3{1, 1, -1}; }
 
 /// The same turn, seen in the mirror.
 Quat reflected(Quat q, int axis) {
@@ -12,11 +12,11 @@ Quat reflected(Quat q, int axis) {
 
 float part(Vec3 vector, std::uint8_t axis) { return axis == 0 ? vector.x : axis == 1 ? vector.y : vector.z; }
 
-/// A bone at rest, in model space.
+/// A bone in the even pose, in model space.
 struct Rest {
   Orientation orientation;
   Vec3 reach;  ///< The sum of the offsets of its children that have twins.
-  /// Lines it up with its twin's mirror image, where the rest pose is not symmetrical.
+  /// Lines it up with its twin's mirror image, where that pose is not symmetrical.
   Quat swing;
   Quat correction;  ///< From the twin's reflected axes to its own.
 };
@@ -32,13 +32,17 @@ Transform MirrorTable::Entry::from(const Transform& local, int axis) const {
 
 MirrorTable MirrorTable::create(std::span<const CompactIndex> twins, int axis, NodeBuilder& builder) {
   const Skeleton& skeleton = builder.skeleton();
-  const ConstPoseView pose = rest_pose(skeleton);
+
   MirrorTable table;
-  table.axis_ = axis;
+
   const auto rests = builder.array<Rest>(twins.size());
-  if (rests.empty()) return table;
+  const auto model = builder.array<Matrix>(twins.size());
+  const auto groups = builder.array<BoneGroup>(group_count(twins.size()));
+  if (rests.empty() || model.empty() || groups.empty()) return table;
+  const PoseView pose(groups.data(), twins.size());
+  table.axis_ = axis = find_even_pose(skeleton, axis, twins, pose, model);
   table.entries_ = builder.array<Entry>(twins.size());
-  const auto matrix = [&](CompactIndex bone) { return bone ? rest_matrix(skeleton, bone) : Matrix{}; };
+  const auto matrix = [&](CompactIndex bone) { return bone ? model[bone.value] : Matrix{}; };
   const auto rest = [&](CompactIndex bone) { return bone ? rests[bone.value] : Rest{}; };
   const auto twin_of = [&](CompactIndex bone) { return bone ? twins[bone.value] : bone; };
 
@@ -66,7 +70,7 @@ MirrorTable MirrorTable::create(std::span<const CompactIndex> twins, int axis, N
     entry.before = normalized(conjugate(above.correction));
     entry.after = normalized(reflected(signs(twin), axis) * own.correction * conjugate(signs(bone)));
 
-    // Translation is mirrored as a change from rest, so each bone keeps its own length.
+    // Translation is mirrored as a change from the even pose, so each bone keeps its own length.
     entry.translation = inverse(matrix(parent)) * to_matrix({{}, conjugate(above.swing), reflection(axis)}) *
                         matrix(twin_of(parent));
     const Vec3 offset = pose.translation(bone) - transform_vector(entry.translation, pose.translation(twin));

@@ -3,12 +3,13 @@
 
 namespace lissom {
 
-/// Mirrors local poses. All that depends on the rig's bone axes is worked out once, from its rest pose.
+/// Mirrors local poses. All that depends on the rig's bone axes is worked out once.
 class MirrorTable {
  public:
-  /// `twins` has each bone's opposite, or the bone itself; `axis` is 0 for X or 2 for Z.
+  /// `twins` has each bone's opposite, or the bone itself; `axis` is 0 for X, 2 for Z or any_axis.
   static MirrorTable create(std::span<const CompactIndex> twins, int axis, NodeBuilder& builder);
   void apply(PoseView pose, ConstPoseView rest) const;
+  int axis() const { return axis_; }
 
  private:
   /// How a bone's transform follows from its twin's.

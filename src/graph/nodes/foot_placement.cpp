@@ -100,6 +100,16 @@ struct FootPlacement {
     ground.lean_z.follow(normal.z * lean, smoothing, pass.dt());
   }
 
+  /// As far as the lowest ankle goes, which also dips as its foot rocks on a slope.
+  static float pelvis_offset(const Settings& settings, std::span<const Ground> grounds, float weight) {
+    float lowest = largest_value;
+    for (std::size_t i = 0; i < settings.feet.size(); ++i) {
+      const float dip = (1 - grounds[i].normal(weight).y) * settings.feet[i].ankle_height;
+      lowest = math::min(lowest, grounds[i].height.value * weight - dip);
+    }
+    return lowest;
+  }
+
   /// `pelvis` is how far the pelvis has already been raised, and `height` the ground's.
   static void place(const Foot& foot, const ControlledPose& pose, float pelvis, float height, Vec3 normal) {
     const Limb& leg = foot.leg;
@@ -126,22 +136,20 @@ struct FootPlacement {
     const Continuity::Kind step = continuity.step(pass);
     const bool jumps =
         step == Continuity::first || step == Continuity::gap || pass.surroundings().teleported != 0;
-    float lowest = largest_value;
-    for (std::size_t i = 0; i < settings.feet.size(); ++i) {
-      if (step != Continuity::repeat || settings.smoothing == 0)
+    if (step != Continuity::repeat || settings.smoothing == 0) {
+      for (std::size_t i = 0; i < settings.feet.size(); ++i)
         follow_ground(settings, settings.feet[i], grounds[i], pass, jumps ? 0 : settings.smoothing);
-      lowest = math::min(lowest, grounds[i].height.value);
     }
     const float weight = pass.get_weight(settings.weight);
     if (weight == 0) return;
     const ControlledPose pose(pass);
-    if (lowest != 0) {
-      pose.move_to(settings.pelvis, pose.get(settings.pelvis).translation +
-                                        settings.above.vector_in(pose, up * (lowest * weight)));
+    const float pelvis = pelvis_offset(settings, grounds, weight);
+    if (pelvis != 0) {
+      pose.move_to(settings.pelvis,
+                   pose.get(settings.pelvis).translation + settings.above.vector_in(pose, up * pelvis));
     }
     for (std::size_t i = 0; i < settings.feet.size(); ++i)
-      place(settings.feet[i], pose, lowest * weight, grounds[i].height.value * weight,
-            grounds[i].normal(weight));
+      place(settings.feet[i], pose, pelvis, grounds[i].height.value * weight, grounds[i].normal(weight));
   }
 
   static bool is_valid(const Settings& /*settings*/, const State& /*state*/, const NodePass& pass) {
@@ -152,10 +160,8 @@ struct FootPlacement {
 
   static void inspect(const Settings& settings, const State& /*state*/, InspectPass& pass) {
     const std::span<const Ground> grounds = pass.extra_state<Ground>();
-    float lowest = largest_value;
     for (std::size_t i = 0; i < settings.feet.size(); ++i) {
       const Vec3 ankle = shown_at(pass, settings.feet[i].leg.end);
-      lowest = math::min(lowest, grounds[i].height.value);
       settings.feet[i].leg.show(pass, static_cast<int>(i));
       pass.out.shape({.kind = DebugShape::Kind::plane,
                       .role = "ground",
@@ -164,7 +170,7 @@ struct FootPlacement {
                       .b = grounds[i].normal(1)});
     }
     pass.out.number("weight", pass.get_weight(settings.weight));
-    pass.out.number("pelvis_offset", lowest * pass.get_weight(settings.weight));
+    pass.out.number("pelvis_offset", pelvis_offset(settings, grounds, pass.get_weight(settings.weight)));
   }
 };
 

@@ -101,13 +101,14 @@ struct LookAt {
     Vec3 wanted = gaze(settings, ahead, target - path.point_out(pose), weight);
 
     if (!settings.helpers.empty() || settings.up != Vec3{}) {
-      const Quat turn = whole_turn(ahead, wanted, settings.up);
+      const Vec3 turn = to_rotation_vector(whole_turn(ahead, wanted, settings.up));
       Orientation parent;
       for (std::size_t i = 0; i < path.bones.size(); ++i) {
         const Transform local = pose.get(path.bones[i]);
         if (settings.shares[i] > 0)
-          pose.rotate_to(path.bones[i],
-                         turned(parent.rotation, nlerp({}, turn, settings.shares[i]), local.rotation));
+          pose.rotate_to(
+              path.bones[i],
+              turned(parent.rotation, from_rotation_vector(turn * settings.shares[i]), local.rotation));
         parent = parent.then(local);  // Turns about one axis commute, so the parent as animated will do.
       }
       wanted = gaze(settings, ahead, target - path.point_out(pose), weight);

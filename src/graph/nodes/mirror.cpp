@@ -1,4 +1,5 @@
 #include "graph/controls/mirror_table.hpp"
+#include "graph/controls/symmetry.hpp"
 #include "graph/sides.hpp"
 
 namespace lissom {
@@ -8,8 +9,7 @@ struct Mirror {
   static constexpr std::string_view name = "mirror";
   static constexpr std::string_view doc =
       "Swaps left and right: bones, curves, markers and root motion. Pairs are found from names such as "
-      "`hand.L`, `LeftHand` and `l_hand`.";
-  static constexpr std::size_t longest_name = 256;
+      "`hand.L`, `LeftHand` and `l_hand`, or from the rig's shape where its names have no sides.";
   enum class Axis : std::uint8_t { automatic, x, z };
   struct BonePair {
     CompactIndex one, other;
@@ -20,9 +20,9 @@ struct Mirror {
   struct Settings {
     NodeId input;
     Expression when = 1;
-    Axis chosen_axis = Axis::automatic;
+    Axis axis = Axis::automatic;
     std::span<BonePair> pairs;
-    int axis = 0;
+
     MirrorTable table;
     std::span<CurvePair> curves;
   };
@@ -34,7 +34,7 @@ struct Mirror {
     fields.input(settings.input);
     fields.expression({"when", "False passes the input through. It switches at once."}, settings.when);
     fields.choice({"axis", "The model axis that runs from side to side; `auto` finds it from the pairs."},
-                  settings.chosen_axis, {"auto", "x", "z"});
+                  settings.axis, {"auto", "x", "z"});
     fields.map({"pairs", "Bones with their opposites, where names do not tell."}, settings.pairs,
                [&](std::string_view bone, BonePair& pair) {
                  pair.one = fields.bone_named(bone);
@@ -43,24 +43,14 @@ struct Mirror {
   }
 
   static void pair_bones(const Settings& settings, std::span<CompactIndex> twins, NodeBuilder& builder) {
-    const Skeleton& skeleton = builder.skeleton();
-    const auto join = [&](CompactIndex one, CompactIndex other) {
-      if (twins[one.value] || twins[other.value]) return twins[one.value] == other;
+    for (const auto& [one, other] : settings.pairs) {
+      if ((twins[one.value] || twins[other.value]) && twins[one.value] != other) {
+        return builder.error("pairs",
+                             Error(ErrorCode::bad_input, "bone ", name_of(builder.skeleton(), one), " or ",
+                                   name_of(builder.skeleton(), other), " is in another pair"));
+      }
       twins[one.value] = other;
       twins[other.value] = one;
-      return true;
-    };
-    for (const auto& [one, other] : settings.pairs) {
-      if (!join(one, other)) {
-        builder.error("pairs", Error(ErrorCode::bad_input, "bone ", name_of(skeleton, one), " or ",
-                                     name_of(skeleton, other), " is in another pair"));
-      }
-    }
-    for (std::size_t i = 0; i < twins.size(); ++i) {
-      char buffer[longest_name];
-      const CompactIndex bone(i);
-      const Result<BoneIndex> twin = skeleton.find(other_side(name_of(skeleton, bone).text, buffer));
-      if (!twin || !join(bone, skeleton.compact(*twin))) join(bone, bone);
     }
   }
 
@@ -68,7 +58,7 @@ struct Mirror {
     const auto pairs = builder.array<CurvePair>(builder.curve_names().size());
     std::size_t count = 0;
     for (std::size_t i = 0; i < pairs.size(); ++i) {
-      char buffer[longest_name];
+      char buffer[longest_sided_name];
       const std::string_view curve = builder.curve_names()[i];
       const CurvePair pair{builder.curve(curve), builder.curve(other_side(curve, buffer))};
       bool known = pair.one.key == pair.other.key;
@@ -83,23 +73,17 @@ struct Mirror {
     const auto twins = builder.array<CompactIndex>(skeleton.bone_count());
     if (twins.empty()) return;
     pair_bones(settings, twins, builder);
-    Vec3 spread;
-    for (std::size_t i = 0; i < twins.size(); ++i) {
-      const Vec3 gap =
-          column(rest_matrix(skeleton, twins[i]), 3) - column(rest_matrix(skeleton, CompactIndex(i)), 3);
-      spread = spread + gap * gap;
-    }
-    const bool along_z =
-        settings.chosen_axis == Axis::automatic ? spread.z > spread.x : settings.chosen_axis == Axis::z;
-    settings.axis = along_z ? 2 : 0;
-    settings.table = MirrorTable::create(twins, settings.axis, builder);
+    constexpr int axes[] = {any_axis, 0, 2};
+    const int axis = axes[static_cast<int>(settings.axis)];
+    find_twins(skeleton, axis, twins);
+    settings.table = MirrorTable::create(twins, axis, builder);
     pair_curves(settings, builder);
   }
 
   static void weigh(const Settings& settings, State& state, WeightPass& pass) {
     state.mirrored = pass.get(settings.when) != 0 ? 1 : 0;
     if (state.mirrored == 0) return pass.give(settings.input, 1);
-    pass.give_mirrored(settings.input, 1, settings.axis);
+    pass.give_mirrored(settings.input, 1, settings.table.axis());
   }
 
   static PoseId emit(const Settings& settings, const State& state, TaskPass& pass) {
@@ -116,7 +100,7 @@ struct Mirror {
   }
 
   static void inspect(const Settings& settings, const State& state, InspectPass& pass) {
-    pass.out.text("axis", state.mirrored == 0 ? "none" : settings.axis == 0 ? "x" : "z");
+    pass.out.text("axis", state.mirrored == 0 ? "none" : settings.table.axis() == 0 ? "x" : "z");
   }
 };
 
