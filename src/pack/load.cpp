@@ -19,8 +19,9 @@ Result<Graph> compile_pack(const PackContents& contents, const GraphOptions& opt
   Diagnostics diagnostics(options.reporter);
   if (const Status usable = check_holds_graph(contents); !usable) return diagnostics.fail(usable.error());
   LISSOM_LET(graph, compile_graph(contents.skeleton, contents.graphs[0].sources, options));
+  const Graph as_written = graph;
   GraphOptions hosted = options;
-  hosted.host = &graph;
+  hosted.host = &as_written;
   hosted.clip_sets = {};
   for (const PackedGraph& swapped : contents.graphs.subspan(1)) {
     LISSOM_LET(linked, compile_graph(contents.skeleton, swapped.sources, hosted));

@@ -36,12 +36,6 @@ Quat turn_about(Vec3 axis, double degrees) {
 
 }  // namespace
 
-double read_time(FieldReader& reader) {
-  const Field field = required("at", "");
-  float checked = 0;
-  return reader.number(field, checked, not_negative) ? reader.raw(field, Shape::number).number() : 0;
-}
-
 void ScriptPath::read_point(FieldReader& reader, Json json, Point& point) {
   read_triple(reader, json, "position", point.position);
   read_number(reader, json, "yaw", point.degrees[0]);
@@ -57,18 +51,18 @@ void ScriptPath::read_point(FieldReader& reader, Json json, Point& point) {
   }
 }
 
-void ScriptPath::read(const ReadContext& context, Json points) {
+void ScriptPath::read(Diagnostics& diagnostics, const Place& points) {
   Point point;
-  for (const Json json : points) {
-    if (context.diagnostics.has_had_enough()) return;
-    FieldReader reader(context, json);
-    const double earlier = std::exchange(point.at, read_time(reader));
-    if (point.at < earlier && json["at"].is(JsonKind::number)) {
-      reader.error("at", Error(ErrorCode::bad_input, "the path goes back in time, from ", earlier, " s to ",
-                               point.at, " s"));
-    }
-    read_point(reader, json, point);
-    reader.finish();
+  for (std::size_t i = 0; i < points.value.size() && !diagnostics.has_had_enough(); ++i) {
+    const Json json = points.value.at(i);
+    read_object(diagnostics, points.at(i), [&](FieldReader& reader) {
+      const double earlier = std::exchange(point.at, read_time(reader));
+      if (point.at < earlier && json["at"].is(JsonKind::number)) {
+        reader.error("at", Error(ErrorCode::bad_input, "the path goes back in time, from ", earlier, " s to ",
+                                 point.at, " s"));
+      }
+      read_point(reader, json, point);
+    });
     points_.push_back(point);
   }
 }

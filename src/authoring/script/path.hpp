@@ -2,21 +2,14 @@
 #include <array>
 #include <vector>
 
-#include "graph/compile/reader.hpp"
+#include "authoring/script/reading.hpp"
 
 namespace lissom {
-
-/// Whether something timed `at` has happened by `time`. The slack is for times that are equal but for
-/// rounding.
-inline bool is_due(double at, double time) { return at <= time + 1e-9; }
-
-/// The required key `at`, as a double: a float 0.1 would fall after frame 6 at 60 a second.
-double read_time(FieldReader& reader);
 
 /// Where a script has the character at each time.
 class ScriptPath {
  public:
-  void read(const ReadContext& context, Json points);
+  void read(Diagnostics& diagnostics, const Place& points);
 
   bool empty() const { return points_.empty(); }
   WorldTransform at(double time) const;

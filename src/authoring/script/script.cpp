@@ -26,14 +26,14 @@ Status read_script(Loading& loading, std::span<const std::byte> text, const Grap
   script.document = std::move(document);
   LISSOM_LET(stand_in, Character::create(graph, {}, loading.options.graph.allocator));
 
-  Arena scratch;
-  const ReadContext context{scratch, scratch, loading.diagnostics, script.file};
-  FieldReader reader(context, script.document.root());
-  const Json steps = reader.raw({"steps"}, Shape::list), points = reader.raw({"path"}, Shape::list);
-  reader.finish();
-  script.actions = read_steps(loading, context, steps, stand_in);
-  script.path.read(context, points);
-  return scratch.failed() ? out_of_memory() : Status();
+  Place steps{script.file}, points{script.file};
+  read_object(loading.diagnostics, {script.file, script.document.root()}, [&](FieldReader& reader) {
+    steps.value = reader.raw({"steps"}, Shape::list);
+    points.value = reader.raw({"path"}, Shape::list);
+  });
+  script.actions = read_steps(loading, steps, stand_in);
+  script.path.read(loading.diagnostics, points);
+  return {};
 }
 
 /// A load that leaves the graph's cache alone.

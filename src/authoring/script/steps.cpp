@@ -4,23 +4,24 @@
 #include <map>
 #include <optional>
 
-#include "authoring/script/path.hpp"
+#include "authoring/script/reading.hpp"
 #include "base/try.hpp"
 #include "graph/graph_data.hpp"
 
 namespace lissom {
 namespace {
 
+/// Each keeps a graph of its own.
+constexpr std::size_t max_graph_changes = 4096;
+
 /// Reads the keys of each step in the order that they take effect.
 class StepReader {
  public:
-  StepReader(Loading& loading, const ReadContext& context, Character& stand_in)
-      : loading_(loading), context_(context), stand_in_(stand_in) {}
+  StepReader(Loading& loading, Character& stand_in) : loading_(loading), stand_in_(stand_in) {}
 
-  void read(Json step) {
-    FieldReader reader(context_, step);
+  void read(FieldReader& reader, const Place& step) {
     fields_ = &reader;
-    place_ = {context_.file, step};
+    place_ = step;
     at_ = read_time(reader);
     read_graph_changes();
     read_detail();
@@ -29,7 +30,6 @@ class StepReader {
     read_nodes();
     read_montage_starts();
     read_montage_controls();
-    reader.finish();
   }
 
   std::vector<ScriptAction> actions;
@@ -78,6 +78,10 @@ class StepReader {
 
   /// The changed graph is made once, here, for all the characters that play the script to share.
   void change_graph(const Place& place, const auto& change) {
+    if (++graph_changes_ > max_graph_changes) {
+      return loading_.error(place, Error(ErrorCode::over_limit, "a script may link, attach and detach ",
+                                         max_graph_changes, " times"));
+    }
     const Graph before = stand_in_.graph();
     const Result<Graph> after = change(before);
     if (!after) return loading_.error(place, after.error());
@@ -93,7 +97,7 @@ class StepReader {
   Loaded load(std::string_view path, const Place& place, std::map<std::string, Loaded>& known,
               Result<Loaded> (*load_file)(const LoadedFile&, const GraphFileOptions&)) {
     if (loading_.diagnostics.has_had_enough()) return {};
-    const std::string script(context_.file);
+    const std::string script(place.file);
     const auto [entry, fresh] = known.try_emplace(resolve_path(script, path));
     if (!fresh) return entry->second;
     const Result<LoadedFile> file = loading_.read(script, path);
@@ -247,11 +251,11 @@ class StepReader {
   }
 
   Loading& loading_;
-  const ReadContext& context_;
   Character& stand_in_;
   Graph host_ = stand_in_.graph();
   std::map<std::string, Graph> graphs_;
   std::map<std::string, ClipSet> clip_sets_;
+  std::size_t graph_changes_ = 0;
   UpdateRate rate_;
   WorldPoint shift_;
 
@@ -263,14 +267,15 @@ class StepReader {
 
 }  // namespace
 
-std::vector<ScriptAction> read_steps(Loading& loading, const ReadContext& context, Json steps,
-                                     Character& stand_in) {
-  std::vector<Json> ordered;
-  for (const Json step : steps) ordered.push_back(step);
-  std::ranges::stable_sort(ordered, {}, [](Json step) { return step["at"].number(); });
-  StepReader reader(loading, context, stand_in);
-  for (std::size_t i = 0; i < ordered.size() && !loading.diagnostics.has_had_enough(); ++i)
-    reader.read(ordered[i]);
+std::vector<ScriptAction> read_steps(Loading& loading, const Place& steps, Character& stand_in) {
+  std::vector<std::pair<double, std::size_t>> order;
+  for (const Json step : steps.value) order.emplace_back(step["at"].number(), order.size());
+  std::ranges::sort(order);
+  StepReader reader(loading, stand_in);
+  for (std::size_t i = 0; i < order.size() && !loading.diagnostics.has_had_enough(); ++i) {
+    const Place step = steps.at(order[i].second);
+    read_object(loading.diagnostics, step, [&](FieldReader& fields) { reader.read(fields, step); });
+  }
   return std::move(reader.actions);
 }
 

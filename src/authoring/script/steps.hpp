@@ -2,7 +2,6 @@
 #include <functional>
 
 #include "authoring/compile/loading.hpp"
-#include "graph/compile/reader.hpp"
 
 namespace lissom {
 
@@ -16,7 +15,6 @@ struct ScriptAction {
 
 /// In the order that they take effect. Each has been tried on `stand_in`, a character of the script's graph,
 /// and any that failed reported. They point into the document.
-std::vector<ScriptAction> read_steps(Loading& loading, const ReadContext& context, Json steps,
-                                     Character& stand_in);
+std::vector<ScriptAction> read_steps(Loading& loading, const Place& steps, Character& stand_in);
 
 }  // namespace lissom
