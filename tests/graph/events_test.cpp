@@ -7,8 +7,10 @@ namespace lissom::test {
 namespace {
 
 std::string player(const std::string& events, const std::string& keys = "") {
-  return R"("parameters": {"rate": 1, "w": 0}, "clips": {"A": {"events": [)" + events + R"(]}}, "output": "out", "nodes": {"rest": {"type": "rest"},
-            "out": {"type": "blend", "a": "a", "b": "rest", "weight": "w"}, "a": {"type": "clip", "clip": "A", "rate": "rate")" + keys + "}}";
+  return R"("parameters": {"rate": 1, "w": 0}, "clips": {"A": {"events": [)" + events +
+         R"(]}}, "output": "out", "nodes": {"rest": {"type": "rest"},
+            "out": {"type": "blend", "a": "a", "b": "rest", "weight": "w"}, "a": {"type": "clip", "clip": "A", "rate": "rate")" +
+         keys + "}}";
 }
 
 Rig one_second() { return Rig().turns("A", "arm", 0, 360).holds("Long", "arm", 0, 3); }
@@ -24,7 +26,8 @@ TEST(Clip, I10LoopsAtItsOwnLengthWithNoSeam) {
 }
 
 TEST(Events, S4FireAtZeroAndOnceALap) {
-  Character character = one_second().character(player(R"({"name": "zero", "at": 0}, {"name": "half", "at": 0.5})"));
+  Character character =
+      one_second().character(player(R"({"name": "zero", "at": 0}, {"name": "half", "at": 0.5})"));
   EXPECT_EQ(run(character, 1, 0), Names{"zero"});
   EXPECT_EQ(run(character, 29, 0.1F), (Names{"half", "zero", "half", "zero", "half"}));
 }
@@ -32,7 +35,9 @@ TEST(Events, S4FireAtZeroAndOnceALap) {
 TEST(Events, FireInTheFrameThatReachesThemHoweverStepsRound) {
   for (const int fps : {24, 30, 50, 60, 90, 144, 240}) {
     Character character = one_second().character(player(R"({"name": "half", "at": 0.5})"));
-    for (int i = 1; i <= 20 * fps; ++i) ASSERT_EQ(run(character, 1, 1.0F / static_cast<float>(fps)).size(), i % fps == fps / 2) << fps << " " << i;
+    for (int i = 1; i <= 20 * fps; ++i)
+      ASSERT_EQ(run(character, 1, 1.0F / static_cast<float>(fps)).size(), i % fps == fps / 2)
+          << fps << " " << i;
   }
 }
 
@@ -64,9 +69,11 @@ TEST(Events, S6TheHostDrivesAPausedClip) {
 
 TEST(Events, S7FireInReverse) {
   for (const int frames : {1, 7, 120}) {
-    Character character = one_second().character(player(R"({"name": "early", "at": 0.25}, {"name": "late", "at": 0.75})", R"(, "start": 0.9)"));
+    Character character = one_second().character(
+        player(R"({"name": "early", "at": 0.25}, {"name": "late", "at": 0.75})", R"(, "start": 0.9)"));
     must(character.set("rate", -1));
-    EXPECT_EQ(run(character, frames, 2.0F / static_cast<float>(frames)), (Names{"late", "early", "late", "early"}));
+    EXPECT_EQ(run(character, frames, 2.0F / static_cast<float>(frames)),
+              (Names{"late", "early", "late", "early"}));
   }
 }
 
@@ -79,20 +86,25 @@ TEST(Events, S8ASpanEndsWhenItsClipLosesItsWeight) {
 
 TEST(Events, APingPongPassesEachMomentBothWays) {
   for (const int frames : {1, 3, 100}) {
-    Character character = one_second().character(player(R"({"name": "s", "at": 0.2, "until": 0.4}, {"name": "top", "at": 1})", R"(, "ping_pong": true)"));
-    EXPECT_EQ(run(character, frames, 3.5F / static_cast<float>(frames)), (Names{"s<", "s>", "top", "s<", "s>", "s<", "s>", "top"})) << frames;
+    Character character = one_second().character(player(
+        R"({"name": "s", "at": 0.2, "until": 0.4}, {"name": "top", "at": 1})", R"(, "ping_pong": true)"));
+    EXPECT_EQ(run(character, frames, 3.5F / static_cast<float>(frames)),
+              (Names{"s<", "s>", "top", "s<", "s>", "s<", "s>", "top"}))
+        << frames;
     EXPECT_NEAR(std::fabs(angle(character, "arm")), 180, 0.1);
   }
 }
 
 TEST(Events, AClipThatEndsFiresItsLastMomentOnce) {
-  Character character = one_second().character(player(R"({"name": "end", "at": 1}, {"name": "all", "at": 0, "until": 1})", R"(, "loop": false)"));
+  Character character = one_second().character(
+      player(R"({"name": "end", "at": 1}, {"name": "all", "at": 0, "until": 1})", R"(, "loop": false)"));
   EXPECT_EQ(run(character, 200), (Names{"all<", "all>", "end"}));
 }
 
 TEST(Events, TooManyAreReportedAndNoEndIsLost) {
   Rig rig = one_second();
-  Character character = must(Character::create(rig.graph(player(R"({"name": "s", "at": 0.25, "until": 0.75})")), {.max_events = 5}));
+  Character character = must(
+      Character::create(rig.graph(player(R"({"name": "s", "at": 0.25, "until": 0.75})")), {.max_events = 5}));
   must(character.set("rate", 1e6F));
   const Names names = run(character, 1, 3600, true);
   EXPECT_EQ(names, (Names{"s<", "s>", "s<", "s>", "s<", "s>", "@overflow"}));
@@ -113,17 +125,21 @@ TEST(Events, N4ALoopKeepsItsPaceForDays) {
 }
 
 TEST(Events, EachFiresExactlyOnceWhateverTheStepsRatesAndUpdateRates) {
-  const Graph graph = one_second().graph(player(R"({"name": "a", "at": 0.125}, {"name": "b", "at": 0.875}, {"name": "s", "at": 0.25, "until": 0.5})"));
+  const Graph graph = one_second().graph(player(
+      R"({"name": "a", "at": 0.125}, {"name": "b", "at": 0.875}, {"name": "s", "at": 0.25, "until": 0.5})"));
   for (unsigned seed = 0; seed < 60; ++seed) {
     std::mt19937 random(seed);
-    const auto uniform = [&](double low, double high) { return static_cast<float>(low + (high - low) * (static_cast<double>(random()) / 0x1p32)); };
+    const auto uniform = [&](double low, double high) {
+      return static_cast<float>(low + (high - low) * (static_cast<double>(random()) / 0x1p32));
+    };
     Character character = must(Character::create(graph, {.max_events = 1000}));
     double position = 0;
     bool open = false;
     for (int leg = 0; leg < 12; ++leg) {
       const float rate = uniform(-3, 3);
       must(character.set("rate", rate));
-      must(character.set_update_rate({1 + static_cast<int>(random() % 5), UpdateRate::spread, random() % 2 == 0}));
+      must(character.set_update_rate(
+          {1 + static_cast<int>(random() % 5), UpdateRate::spread, random() % 2 == 0}));
       const double from = position;
       Names names;
       for (int i = 0; i < 9; ++i) {
@@ -133,7 +149,9 @@ TEST(Events, EachFiresExactlyOnceWhateverTheStepsRatesAndUpdateRates) {
         for (const std::string& name : run(character, 1, dt)) names.push_back(name);
         ASSERT_TRUE(std::ranges::is_sorted(character.events(), {}, &Event::time));
       }
-      const auto passes = [&](double at) { return std::abs(static_cast<int>(std::floor(position - at) - std::floor(from - at))); };
+      const auto passes = [&](double at) {
+        return std::abs(static_cast<int>(std::floor(position - at) - std::floor(from - at)));
+      };
       ASSERT_EQ(count(names, "a"), passes(0.125)) << seed;
       ASSERT_EQ(count(names, "b"), passes(0.875)) << seed;
       ASSERT_EQ(count(names, "s<"), passes(rate > 0 ? 0.25 : 0.5)) << seed;

@@ -7,7 +7,9 @@ namespace {
 Rig poses() {
   Rig rig;
   for (const auto& [clip, degrees] : {std::pair{"A", 0}, {"B", 90}, {"C", 40}}) {
-    rig.holds(clip, "arm", degrees).holds(clip, "knee", degrees).curve(clip, "c", static_cast<float>(degrees), static_cast<float>(degrees));
+    rig.holds(clip, "arm", degrees)
+        .holds(clip, "knee", degrees)
+        .curve(clip, "c", static_cast<float>(degrees), static_cast<float>(degrees));
   }
   return rig.turns("Swing", "arm", 0, 120, 2);
 }
@@ -16,13 +18,16 @@ std::string machine(const std::string& transitions, const std::string& more_stat
   return R"("parameters": {"go": 0, "open": false}, "output": "m", "nodes": {
       "a": {"type": "clip", "clip": "A"}, "b": {"type": "clip", "clip": "B"}, "c": {"type": "clip", "clip": "C"},
       "swing": {"type": "clip", "clip": "Swing", "loop": false},
-      "m": {"type": "state_machine", "initial": "A", "states": {"A": "a", "B": "b", "C": "c", "S": "swing")" + more_states + R"(}, "transitions": [)" + transitions + "]}}";
+      "m": {"type": "state_machine", "initial": "A", "states": {"A": "a", "B": "b", "C": "c", "S": "swing")" +
+         more_states + R"(}, "transitions": [)" + transitions + "]}}";
 }
 
 /// `go` names the state, by its place.
 std::string anywhere(const std::string& keys) {
   std::string text;
-  for (int i = 0; i < 4; ++i) text += R"({"from": "*", "to": ")" + std::string(1, "ABCS"[i]) + R"(", "when": "go == )" + std::to_string(i) + "\", " + keys + "},";
+  for (int i = 0; i < 4; ++i)
+    text += R"({"from": "*", "to": ")" + std::string(1, "ABCS"[i]) + R"(", "when": "go == )" +
+            std::to_string(i) + "\", " + keys + "},";
   return machine(text);
 }
 
@@ -57,7 +62,8 @@ TEST(StateMachine, S1AnInterruptedFadeGoesOnFromWhereItIs) {
 }
 
 TEST(StateMachine, S2ANestedMachineNeverShowsTheRestPose) {
-  Character character = Rig().holds("H", "arm", 60).character(R"("parameters": {"go": 0}, "output": "outer", "nodes": {
+  Character character =
+      Rig().holds("H", "arm", 60).character(R"("parameters": {"go": 0}, "output": "outer", "nodes": {
       "a": {"type": "clip", "clip": "H"}, "b": {"type": "clip", "clip": "H"}, "c": {"type": "clip", "clip": "H"},
       "inner": {"type": "state_machine", "initial": "b", "states": {"b": "b", "c": "c"}, "transitions": [{"from": "b", "to": "c", "when": "state.time > 0.1"}]},
       "outer": {"type": "state_machine", "initial": "a", "states": {"a": "a", "in": "inner"},
@@ -85,7 +91,8 @@ TEST(StateMachine, AStateRestartsOnlyIfItHadNoWeight) {
 }
 
 TEST(StateMachine, ATransitionCanForceARestart) {
-  Character character = poses().character(machine(R"({"from": ["A", "S"], "to": "S", "when": "go and state.time > 0", "restart": true})"));
+  Character character = poses().character(
+      machine(R"({"from": ["A", "S"], "to": "S", "when": "go and state.time > 0", "restart": true})"));
   go(character, 0, 1);
   go(character, 1, 1);
   go(character, 0, 30);
@@ -94,20 +101,25 @@ TEST(StateMachine, ATransitionCanForceARestart) {
 }
 
 TEST(StateMachine, TakesTheFirstOpenWayAndAtMostThree) {
-  Character character = poses().character(machine(R"({"from": "A", "to": "B"}, {"from": "A", "to": "S"}, {"from": "B", "to": "C"},
+  Character character = poses().character(
+      machine(R"({"from": "A", "to": "B"}, {"from": "A", "to": "S"}, {"from": "B", "to": "C"},
                                                      {"from": "C", "to": "S"}, {"from": "S", "to": "A"})"));
-  EXPECT_EQ(go(character, 0, 1), (Names{"@state_entered:m:A", "@state_exited:m:A", "@state_entered:m:B", "@state_exited:m:B", "@state_entered:m:C",
-                                        "@state_exited:m:C", "@state_entered:m:S"}));
+  EXPECT_EQ(go(character, 0, 1),
+            (Names{"@state_entered:m:A", "@state_exited:m:A", "@state_entered:m:B", "@state_exited:m:B",
+                   "@state_entered:m:C", "@state_exited:m:C", "@state_entered:m:S"}));
 }
 
 TEST(StateMachine, AWildcardNeverReentersTheCurrentState) {
-  Character character = poses().character(machine(R"({"from": "*", "to": "D", "when": "go"})", R"(, "D": {"pose": "b", "enter": "hello"})"));
+  Character character = poses().character(
+      machine(R"({"from": "*", "to": "D", "when": "go"})", R"(, "D": {"pose": "b", "enter": "hello"})"));
   EXPECT_EQ(count(go(character, 1, 20), "hello"), 1);
 }
 
 TEST(StateMachine, AConduitIsPassedOnlyIfAWayOutIsOpen) {
-  Character character = poses().character(machine(R"({"from": "A", "to": "gate", "when": "go"}, {"from": "gate", "to": "gate"},
-                                                     {"from": "gate", "to": "B", "when": "open", "duration": 0})", R"(, "gate": null)"));
+  Character character =
+      poses().character(machine(R"({"from": "A", "to": "gate", "when": "go"}, {"from": "gate", "to": "gate"},
+                                                     {"from": "gate", "to": "B", "when": "open", "duration": 0})",
+                                R"(, "gate": null)"));
   go(character, 1, 5);
   EXPECT_EQ(state(character, "m"), "A");
   must(character.set("open", 1));
@@ -127,8 +139,10 @@ TEST(StateMachine, RemainingIsTheTimeLeftInTheHeaviestClip) {
 }
 
 TEST(StateMachine, CurvesShapeTheFade) {
-  for (const auto& [name, share] : {std::pair{"linear", 0.25}, {"smooth", 0.15625}, {"ease_in", 0.0625}, {"ease_out", 0.4375}}) {
-    Character character = poses().character(anywhere(R"("duration": 1, "curve": ")" + std::string(name) + '"'));
+  for (const auto& [name, share] :
+       {std::pair{"linear", 0.25}, {"smooth", 0.15625}, {"ease_in", 0.0625}, {"ease_out", 0.4375}}) {
+    Character character =
+        poses().character(anywhere(R"("duration": 1, "curve": ")" + std::string(name) + '"'));
     go(character, 1, 1, 0.25F);
     EXPECT_FLOAT_EQ(facts(character, "m")["B"], share) << name;
   }
@@ -168,7 +182,8 @@ TEST(StateMachine, AnInertialTransitionKeepsPoseAndVelocity) {
 
 TEST(StateMachine, ATransitionEveryFrameNeitherGrowsNorPops) {
   for (const char* blend : {"crossfade", "inertial"}) {
-    Character character = poses().character(anywhere(R"("duration": 0.5, "blend": ")" + std::string(blend) + '"'));
+    Character character =
+        poses().character(anywhere(R"("duration": 0.5, "blend": ")" + std::string(blend) + '"'));
     go(character, 0, 2);
     const std::size_t size = character.size_in_memory();
     for (int i = 0; i < 600; ++i) {
@@ -194,9 +209,11 @@ TEST(StateMachine, CodeCanSetTheState) {
 }
 
 TEST(StateMachine, MistakesAreNamed) {
-  EXPECT_TRUE(fails_with(poses().parse(machine(R"({"from": "A", "to": "Bee"})")), R"(node "m": no state "Bee")"));
+  EXPECT_TRUE(
+      fails_with(poses().parse(machine(R"({"from": "A", "to": "Bee"})")), R"(node "m": no state "Bee")"));
   EXPECT_TRUE(fails_with(poses().parse(machine(R"({"from": ["A", "Z"], "to": "B"})")), R"(no state "Z")"));
-  EXPECT_TRUE(fails_with(poses().parse(machine(R"({"from": "A", "to": "B", "duration": -1})")), "at least 0"));
+  EXPECT_TRUE(
+      fails_with(poses().parse(machine(R"({"from": "A", "to": "B", "duration": -1})")), "at least 0"));
   EXPECT_TRUE(fails_with(poses().parse(machine("", R"(, "Loop": "m")")), "cycle"));
 }
 

@@ -6,20 +6,29 @@
 namespace lissom::test {
 namespace {
 
-Rig actions() { return Rig().holds("A", "arm", 80).holds("B", "arm", -40).turns("Swing", "arm", 0, 90, 3).curve("A", "c", 1, 1); }
+Rig actions() {
+  return Rig()
+      .holds("A", "arm", 80)
+      .holds("B", "arm", -40)
+      .turns("Swing", "arm", 0, 90, 3)
+      .curve("A", "c", 1, 1);
+}
 
 std::string with_slots(const std::string& montages, const std::string& keys = "") {
   return keys + R"("montages": {)" + montages + R"(}, "output": "top", "nodes": {"rest": {"type": "rest"},
       "body": {"type": "slot", "slot": "body", "input": "rest"}, "top": {"type": "slot", "slot": "top", "input": "body"}})";
 }
 
-const std::string plain = R"("a": {"slot": "body", "clip": "A", "events": [{"name": "hit", "at": 0.2, "until": 0.6}, {"name": "late", "at": 0.5}]},
+const std::string plain =
+    R"("a": {"slot": "body", "clip": "A", "events": [{"name": "hit", "at": 0.2, "until": 0.6}, {"name": "late", "at": 0.5}]},
                              "b": {"slot": "body", "clip": "B"}, "t": {"slot": "top", "clip": "B"})";
 const std::string combo = R"("combo": {"slot": "body", "clip": "Swing", "blend_in": 0, "blend_out": 0,
     "events": [{"name": "one", "at": 0}, {"name": "two", "at": 1}, {"name": "three", "at": 2}],
     "sections": [{"name": "first", "at": 0}, {"name": "hold", "at": 1, "next": "hold"}, {"name": "last", "at": 2}]})";
 
-MontageStatus status(const Character& character, std::string_view name) { return must(character.montage(name)); }
+MontageStatus status(const Character& character, std::string_view name) {
+  return must(character.montage(name));
+}
 
 TEST(Montage, BlendsLinearlyAndItsFadeEndsWithItsClip) {
   Character character = actions().character(with_slots(plain));
@@ -52,7 +61,8 @@ TEST(Montage, S3S8AnInterruptionFadesEndsSpansAndFiresNothingMore) {
 TEST(Montage, S3EachOfTwentyEndsExactlyOnce) {
   std::string montages;
   for (int i = 0; i < 20; ++i) {
-    montages += "\"m" + std::to_string(i) + R"(": {"slot": "body", "clip": ")" + (i % 2 == 0 ? "A" : "B") + R"(", "events": [{"name": "s", "at": 0, "until": 0.9}]},)";
+    montages += "\"m" + std::to_string(i) + R"(": {"slot": "body", "clip": ")" + (i % 2 == 0 ? "A" : "B") +
+                R"(", "events": [{"name": "s", "at": 0, "until": 0.9}]},)";
   }
   Character character = actions().character(with_slots(montages));
   std::mt19937 random(1);
@@ -78,7 +88,8 @@ TEST(Montage, S3EachOfTwentyEndsExactlyOnce) {
 
 TEST(Montage, SlotsAreIndependentUnlessGrouped) {
   for (const bool grouped : {false, true}) {
-    Character character = actions().character(with_slots(plain, grouped ? R"("slot_groups": {"all": ["body", "top"]},)" : ""));
+    Character character =
+        actions().character(with_slots(plain, grouped ? R"("slot_groups": {"all": ["body", "top"]},)" : ""));
     must(character.play("a"));
     must(character.play("t"));
     EXPECT_EQ(count(run(character, 1, frame, true), "@montage_interrupted:a"), grouped);
@@ -92,7 +103,8 @@ TEST(Montage, SectionsLoopUntilCodeChangesTheNext) {
     EXPECT_EQ(run(character, frames, 3.5F / static_cast<float>(frames)), (Names{"one", "two", "two", "two"}));
     EXPECT_NEAR(angle(character, "arm"), 45, 0.1);
     must(character.set_next_section("combo", "hold", "last"));
-    EXPECT_EQ(run(character, 2, 1, true), (Names{"@section_entered:combo:last", "three", "@montage_completed:combo:last"}));
+    EXPECT_EQ(run(character, 2, 1, true),
+              (Names{"@section_entered:combo:last", "three", "@montage_completed:combo:last"}));
   }
 }
 
@@ -116,9 +128,13 @@ TEST(Montage, PlaysBackwardsAndThroughSeveralClips) {
   const std::string clips = R"("clips": {"A": {"events": [{"name": "a0", "at": 0}, {"name": "a1", "at": 1}]},
                                          "Swing": {"events": [{"name": "cut", "at": 0.5}, {"name": "s", "at": 1.5, "until": 2.5}]}},)";
   for (const int frames : {1, 4, 150}) {
-    Character character = actions().character(with_slots(R"("m": {"slot": "body", "clips": ["A", {"clip": "Swing", "from": 1, "to": 2, "rate": 2}, "A"]})", clips));
+    Character character = actions().character(with_slots(
+        R"("m": {"slot": "body", "clips": ["A", {"clip": "Swing", "from": 1, "to": 2, "rate": 2}, "A"]})",
+        clips));
     must(character.play("m"));
-    EXPECT_EQ(run(character, frames, 2.5F / static_cast<float>(frames)), (Names{"a0", "a1", "s<", "a0", "a1", "s>"})) << frames;
+    EXPECT_EQ(run(character, frames, 2.5F / static_cast<float>(frames)),
+              (Names{"a0", "a1", "s<", "s>", "a0", "a1"}))
+        << frames;
   }
   Character character = actions().character(with_slots(plain));
   must(character.play("a", {.rate = -1}));
@@ -138,7 +154,8 @@ TEST(Montage, AnyClipPlaysAsOne) {
 }
 
 TEST(Montage, AnInertialOneCutsInAndOutWithoutAJump) {
-  Character character = actions().character(with_slots(R"("a": {"slot": "body", "clip": "A", "blend": "inertial", "blend_in": 0.5, "blend_out": 0.5})"));
+  Character character = actions().character(with_slots(
+      R"("a": {"slot": "body", "clip": "A", "blend": "inertial", "blend_in": 0.5, "blend_out": 0.5})"));
   run(character, 2);
   must(character.play("a"));
   for (int i = 1; i <= 100; ++i) {

@@ -8,20 +8,26 @@ namespace {
 /// Walk goes 1.5 m a second and Stroll 1 m; Turn turns 90 degrees; Arc does both; Corner turns, then walks.
 Rig travels() {
   Rig rig;
-  rig.walks("Walk", {{}, {0, 0, 1.5F}}).walks("Stroll", {{}, {0, 0, 1}}).turns("Turn", "root", 0, 90, 1, y_axis);
+  rig.walks("Walk", {{}, {0, 0, 1.5F}})
+      .walks("Stroll", {{}, {0, 0, 1}})
+      .turns("Turn", "root", 0, 90, 1, y_axis);
   rig.walks("Arc", {{}, {0.2F, 0, 0.8F}, {1, 0, 1}}).turns("Arc", "root", 0, 90, 1, y_axis);
   return rig.walks("Corner", {{}, {}, {1, 0, 0}, {2, 0, 0}}, 3).turns("Corner", "root", 0, 90, 1, y_axis);
 }
 
-const std::string settings = R"("parameters": {"rate": 1, "w": 0}, "motion_bone": "root", "clips": {"Walk": {"root_motion": true},
+const std::string settings =
+    R"("parameters": {"rate": 1, "w": 0}, "motion_bone": "root", "clips": {"Walk": {"root_motion": true},
     "Stroll": {"root_motion": true}, "Turn": {"root_motion": true}, "Arc": {"root_motion": true}, "Corner": {"root_motion": true}},)";
 
 std::string playing(const std::string& clip, const std::string& keys = "") {
   return settings + R"("output": "slot", "nodes": {"slot": {"type": "slot", "slot": "s", "input": "a"},
-                       "a": {"type": "clip", "rate": "rate", "clip": ")" + clip + '"' + keys + "}}";
+                       "a": {"type": "clip", "rate": "rate", "clip": ")" +
+         clip + '"' + keys + "}}";
 }
 
-Character mover(const std::string& keys) { return must(Character::create(travels().graph(keys), {.apply_root_motion = true})); }
+Character mover(const std::string& keys) {
+  return must(Character::create(travels().graph(keys), {.apply_root_motion = true}));
+}
 
 Vec3 position(const Character& character) {
   const auto [x, y, z] = character.transform().position;
@@ -49,7 +55,9 @@ TEST(RootMotion, R1AWholeTurnIncludesTheLastPartialStep) {
 }
 
 TEST(RootMotion, R2AFadeAfterATurnGoesStraight) {
-  Character character = mover(settings + R"("output": "out", "nodes": {"a": {"type": "clip", "clip": "Corner"}, "b": {"type": "clip", "clip": "Stroll"},
+  Character character = mover(
+      settings +
+      R"("output": "out", "nodes": {"a": {"type": "clip", "clip": "Corner"}, "b": {"type": "clip", "clip": "Stroll"},
                                             "out": {"type": "blend", "a": "a", "b": "b", "weight": "w"}})");
   run(character, 70);
   for (int i = 1; i <= 60; ++i) {
@@ -62,7 +70,8 @@ TEST(RootMotion, R2AFadeAfterATurnGoesStraight) {
 
 TEST(RootMotion, R3APlantedFootDoesNotSlide) {
   Rig rig = travels();
-  rig.model.clips[0].tracks.push_back({"knee", {.times = {0, 0.5F, 1}, .values = {0, -1, 0, 0, -1, -0.75F, 0, -1, 0}}});
+  rig.model.clips[0].tracks.push_back(
+      {"knee", {.times = {0, 0.5F, 1}, .values = {0, -1, 0, 0, -1, -0.75F, 0, -1, 0}}});
   Character character = must(Character::create(rig.graph(playing("Walk")), {.apply_root_motion = true}));
   for (int i = 0; i < 600; ++i) {
     run(character, 1);
@@ -76,8 +85,10 @@ TEST(RootMotion, R3APlantedFootDoesNotSlide) {
 }
 
 TEST(RootMotion, HasFourModes) {
-  const std::tuple<RootMotionMode, float, float> modes[] = {
-      {RootMotionMode::everything, 0.75F + 0.5F, 0}, {RootMotionMode::montages, 0.5F, 0}, {RootMotionMode::discard, 0, 0}, {RootMotionMode::off, 0, 0.5F}};
+  const std::tuple<RootMotionMode, float, float> modes[] = {{RootMotionMode::everything, 0.75F + 0.5F, 0},
+                                                            {RootMotionMode::montages, 0.5F, 0},
+                                                            {RootMotionMode::discard, 0, 0},
+                                                            {RootMotionMode::off, 0, 0.5F}};
   for (const auto& [mode, travelled, in_pose] : modes) {
     Character character = mover(playing("Walk"));
     character.set_root_motion_mode(mode);
@@ -91,8 +102,11 @@ TEST(RootMotion, HasFourModes) {
 
 TEST(RootMotion, FollowsTheRootBonesWeightInALayer) {
   for (const auto& [bone, speed] : {std::pair{"spine1", 1.5F}, {"root", 1.25F}}) {
-    Character character = mover(settings + R"("output": "out", "nodes": {"a": {"type": "clip", "clip": "Walk"}, "b": {"type": "clip", "clip": "Stroll"},
-        "out": {"type": "layered_blend", "base": "a", "layers": [{"pose": "b", "weight": 0.5, "filters": [{"bone": ")" + bone + "\"}]}]}}");
+    Character character = mover(
+        settings +
+        R"("output": "out", "nodes": {"a": {"type": "clip", "clip": "Walk"}, "b": {"type": "clip", "clip": "Stroll"},
+        "out": {"type": "layered_blend", "base": "a", "layers": [{"pose": "b", "weight": 0.5, "filters": [{"bone": ")" +
+        bone + "\"}]}]}}");
     run(character, 60);
     EXPECT_TRUE(near(position(character), z_axis * speed));
   }
@@ -101,12 +115,15 @@ TEST(RootMotion, FollowsTheRootBonesWeightInALayer) {
 /// Plays at random steps, rates and update rates until that many seconds of the clip have gone by.
 void wander(Character& character, unsigned seed, double seconds) {
   std::mt19937 random(seed);
-  const auto uniform = [&](double low, double high) { return static_cast<float>(low + (high - low) * (static_cast<double>(random()) / 0x1p32)); };
+  const auto uniform = [&](double low, double high) {
+    return static_cast<float>(low + (high - low) * (static_cast<double>(random()) / 0x1p32));
+  };
   double played = 0;
   for (int leg = 0; leg < 6; ++leg) {
     const float rate = uniform(-2, 3);
     must(character.set("rate", rate));
-    must(character.set_update_rate({1 + static_cast<int>(random() % 5), UpdateRate::spread, random() % 2 == 0}));
+    must(character.set_update_rate(
+        {1 + static_cast<int>(random() % 5), UpdateRate::spread, random() % 2 == 0}));
     for (int i = 0; i < 10; ++i) {
       if (i == 9) must(character.set_update_rate({}));
       const float dt = random() % 10 == 0 ? uniform(0, 2) : uniform(0, 0.05);
@@ -134,7 +151,8 @@ TEST(RootMotion, TransformTimesPoseIsTheRollAsAuthored) {
   Rig rig;
   rig.model = must(import_model(path, {.meshes = false}));
   rig.options = {};
-  const std::string keys = R"("parameters": {"rate": 1}, "only_clips": ["Roll_RM"], "output": "a", "nodes": {"a": {"type": "clip", "clip": "Roll_RM", "rate": "rate"}})";
+  const std::string keys =
+      R"("parameters": {"rate": 1}, "only_clips": ["Roll_RM"], "output": "a", "nodes": {"a": {"type": "clip", "clip": "Roll_RM", "rate": "rate"}})";
   Character authored = rig.character(keys);
   const Graph graph = rig.graph(keys + R"(, "clips": {"Roll_RM": {"root_motion": true}})");
   const float duration = must(graph.find_clip("Roll_RM")).duration();

@@ -5,16 +5,24 @@
 namespace lissom::test {
 namespace {
 
-const std::string markers = R"("Walk": {"markers": {"left": [0.1], "right": [0.7]}, "events": [{"name": "step", "at": 0.12}, {"name": "step", "at": 0.75}]},
+const std::string markers =
+    R"("Walk": {"markers": {"left": [0.1], "right": [0.7]}, "events": [{"name": "step", "at": 0.12}, {"name": "step", "at": 0.75}]},
                                "Run": {"markers": {"right": [0.1], "left": [0.35]}, "events": [{"name": "step", "at": 0.08}, {"name": "step", "at": 0.42}]})";
 
 Character pair(const std::string& clips, const std::string& run_keys = "") {
-  return Rig().holds("Walk", "arm", 0, 1).holds("Run", "arm", 0, 0.5F).character(R"("parameters": {"w": 0.25, "rate": 1}, "clips": {)" + clips + R"(}, "output": "out", "nodes": {
+  return Rig()
+      .holds("Walk", "arm", 0, 1)
+      .holds("Run", "arm", 0, 0.5F)
+      .character(R"("parameters": {"w": 0.25, "rate": 1}, "clips": {)" + clips +
+                 R"(}, "output": "out", "nodes": {
       "out": {"type": "blend", "a": "walk", "b": "run", "weight": "w"}, "walk": {"type": "clip", "clip": "Walk", "sync": "feet", "rate": "rate"},
-      "run": {"type": "clip", "clip": "Run", "sync": "feet", "rate": "rate")" + run_keys + "}}");
+      "run": {"type": "clip", "clip": "Run", "sync": "feet", "rate": "rate")" +
+                 run_keys + "}}");
 }
 
-float time_of(const Character& character, std::string_view name) { return must(character.time(node(character, name))); }
+float time_of(const Character& character, std::string_view name) {
+  return must(character.time(node(character, name)));
+}
 
 TEST(Sync, WithoutMarkersFollowersKeepTheLeadersNormalisedTime) {
   Character character = pair("");

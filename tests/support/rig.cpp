@@ -34,7 +34,8 @@ BoneTrack& Rig::track_of(const std::string& clip, const std::string& bone, float
   return found != tracks.end() ? *found : tracks.emplace_back(BoneTrack{bone});
 }
 
-Rig& Rig::turns(const std::string& clip, const std::string& bone, double from, double to, float seconds, Vec3 axis) {
+Rig& Rig::turns(const std::string& clip, const std::string& bone, double from, double to, float seconds,
+                Vec3 axis) {
   Keys& keys = track_of(clip, bone, seconds).rotation;
   const int steps = from == to ? 1 : 60;
   for (int i = 0; i <= steps; ++i) {
@@ -48,7 +49,8 @@ Rig& Rig::turns(const std::string& clip, const std::string& bone, double from, d
 Rig& Rig::walks(const std::string& clip, const std::vector<Vec3>& points, float seconds) {
   Keys& keys = track_of(clip, "root", seconds).translation;
   for (const Vec3& point : points) {
-    keys.times.push_back(seconds * static_cast<float>(keys.times.size()) / static_cast<float>(points.size() - 1));
+    keys.times.push_back(seconds * static_cast<float>(keys.times.size()) /
+                         static_cast<float>(points.size() - 1));
     keys.values.insert(keys.values.end(), {point.x, point.y, point.z});
   }
   return *this;
@@ -67,7 +69,10 @@ Rig& Rig::file(const std::string& path, const std::string& keys) {
 Result<Graph> Rig::parse(const std::string& keys, const Graph* host) {
   GraphFileOptions used = options;
   used.graph.host = host;
-  used.graph.reporter = {[](void* user, Severity, std::string_view message) { static_cast<std::string*>(user)->append(message).append("\n"); }, &messages};
+  used.graph.reporter = {[](void* user, Severity, std::string_view message) {
+                           static_cast<std::string*>(user)->append(message).append("\n");
+                         },
+                         &messages};
   used.import.read = [&](const std::string& path) -> Result<std::vector<std::byte>> {
     if (!files_.contains(path)) return Error(ErrorCode::not_found, path, ": no such file");
     const auto bytes = std::as_bytes(std::span(files_[path]));
@@ -77,7 +82,9 @@ Result<Graph> Rig::parse(const std::string& keys, const Graph* host) {
   return host != nullptr ? parse_graph(text, "linked.json", used) : parse_graph(text, model, used);
 }
 
-Character Rig::character(const std::string& keys) { return must(Character::create(graph(keys), {.local_pose = true, .trace = true})); }
+Character Rig::character(const std::string& keys) {
+  return must(Character::create(graph(keys), {.local_pose = true, .trace = true}));
+}
 
 double angle(const Character& character, std::string_view bone) {
   const Skeleton& skeleton = character.graph().skeleton();
@@ -85,10 +92,18 @@ double angle(const Character& character, std::string_view bone) {
   return std::remainder(2 * std::atan2(double{rotation.z}, double{rotation.w}) * 180 / math::pi, 360);
 }
 
-Matrix matrix(const Character& character, std::string_view bone) { return character.model_pose()[must(character.graph().skeleton().find(bone)).value]; }
-float curve(const Character& character, std::string_view name) { return character.curves()[must(character.graph().find_curve(name)).value]; }
-NodeIndex node(const Character& character, std::string_view name) { return must(character.graph().find_node(name)); }
-std::string state(const Character& character, std::string_view machine) { return std::string(must(character.state(node(character, machine)))); }
+Matrix matrix(const Character& character, std::string_view bone) {
+  return character.model_pose()[must(character.graph().skeleton().find(bone)).value];
+}
+float curve(const Character& character, std::string_view name) {
+  return character.curves()[must(character.graph().find_curve(name)).value];
+}
+NodeIndex node(const Character& character, std::string_view name) {
+  return must(character.graph().find_node(name));
+}
+std::string state(const Character& character, std::string_view machine) {
+  return std::string(must(character.state(node(character, machine))));
+}
 
 std::vector<std::byte> snapshot(const Character& character) {
   std::vector<std::byte> bytes(character.snapshot_size());
@@ -123,7 +138,9 @@ Names event_names(const Character& character, bool with_runtime) {
     for (const std::string_view part : {event.source, event.detail}) {
       if (name.starts_with('@') && !part.empty()) name.append(":").append(part);
     }
-    names.push_back(name + (event.phase == EventPhase::begin ? "<" : event.phase == EventPhase::end ? ">" : ""));
+    names.push_back(name + (event.phase == EventPhase::begin ? "<"
+                            : event.phase == EventPhase::end ? ">"
+                                                             : ""));
   }
   return names;
 }

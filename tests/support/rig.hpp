@@ -17,7 +17,8 @@ class Rig {
 
   // Each adds to the clip of that name, which the first call creates.
   /// Turns a bone evenly from one angle to another, in degrees.
-  Rig& turns(const std::string& clip, const std::string& bone, double from, double to, float seconds = 1, Vec3 axis = z_axis);
+  Rig& turns(const std::string& clip, const std::string& bone, double from, double to, float seconds = 1,
+             Vec3 axis = z_axis);
   Rig& holds(const std::string& clip, const std::string& bone, double degrees, float seconds = 1) {
     return turns(clip, bone, degrees, degrees, seconds);
   }

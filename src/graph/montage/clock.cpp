@@ -30,6 +30,13 @@ void each_part(const MontageTrack& track, const Stretch& stretch, Visit visit) {
   }
 }
 
+/// Whether the next segment takes its clip on from where it stops, as one that only changes the rate does.
+bool is_continued(const MontageTrack& track, const MontageSegment& segment, bool forward) {
+  if (&segment == (forward ? &track.segments.back() : &track.segments.front())) return false;
+  const MontageSegment& next = (&segment)[forward ? 1 : -1];
+  return next.clip == segment.clip && (forward ? next.from == segment.to : next.to == segment.from);
+}
+
 /// One clip in several slots fires its events once.
 bool is_echo(const Montage& montage, const MontageTrack& track, const MontageSegment& segment) {
   for (const MontageTrack* earlier = montage.tracks.data(); earlier != &track; ++earlier) {
@@ -95,7 +102,11 @@ void fire_events(const Montage& montage, const Stretch& stretch, Emitter emitter
   for (const MontageTrack& track : montage.tracks) {
     each_part(track, stretch, [&](const MontageSegment& segment, const Stretch& part) {
       emitter.clip = segment.clip->montage.name;
-      if (!is_echo(montage, track, segment)) events.cross(segment.clip->events, part, emitter);
+      if (is_echo(montage, track, segment)) return;
+      events.cross(segment.clip->events, part, emitter);
+      if (part.to == (part.forward ? segment.to : segment.from) &&
+          !is_continued(track, segment, part.forward))
+        events.leave(segment.clip->events, emitter, part.end);
     });
   }
 }

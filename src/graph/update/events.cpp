@@ -10,6 +10,11 @@ std::uint32_t* mute_of(const EventDefinition& event, const Emitter& emitter) {
   return found == emitter.muted.end() ? nullptr : &*found;
 }
 
+/// Below 0 outside a span.
+double depth_in(const EventDefinition& event, double time) {
+  return math::min(time - event.at, event.until - time);
+}
+
 bool passes(const Stretch& stretch, double moment, bool is_ending) {
   const double sign = stretch.forward ? 1 : -1;
   const double since_from = (moment - stretch.from) * sign, until_to = (stretch.to - moment) * sign;
@@ -95,7 +100,9 @@ void EventWriter::cross(std::span<const EventDefinition> events, const Stretch& 
     const EventDefinition& event = events[stretch.forward ? i : events.size() - 1 - i];
     const float last = math::max(event.at, event.until);
     const float opening = stretch.forward ? event.at : last, closing = stretch.forward ? last : event.at;
-    const bool opens = passes(stretch, opening, false), closes = passes(stretch, closing, true);
+    const bool starts_inside = stretch.includes_from && depth_in(event, stretch.from) > time_slack;
+    const bool opens = starts_inside || passes(stretch, opening, false),
+               closes = passes(stretch, closing, true);
     if (!opens && !closes) continue;
     std::uint32_t* mute = mute_of(event, emitter);
     if (opens && mute == nullptr) begin(event, emitter, stretch.when_at(opening));
@@ -106,16 +113,23 @@ void EventWriter::cross(std::span<const EventDefinition> events, const Stretch& 
   }
 }
 
+void EventWriter::leave(std::span<const EventDefinition> events, const Emitter& emitter,
+                        float when) noexcept {
+  for (const EventDefinition& event : events) {
+    if (event.is_span()) end(find(event.key, emitter.owner), emitter.clip, emitter.weight, when);
+  }
+}
+
 void EventWriter::fire(const EventDefinition& event, const Emitter& emitter, float when) noexcept {
   begin(event, emitter, when);
-  if (event.is_span()) end(find(event.key, emitter.owner), emitter.clip, emitter.weight, when);
+  leave({&event, 1}, emitter, when);
 }
 
 void EventWriter::hold(std::span<const EventDefinition> events, double time,
                        const Emitter& emitter) noexcept {
   for (const EventDefinition& event : events) {
     if (!event.is_span()) continue;
-    const double depth = math::min(time - event.at, event.until - time);
+    const double depth = depth_in(event, time);
     const bool muted = mute_of(event, emitter) != nullptr;
     if (depth < -2 * time_slack && !muted) continue;
     if (depth > 2 * time_slack && !muted) begin(event, emitter, tick_.dt);

@@ -95,6 +95,8 @@ class EventWriter {
 
   void cross(std::span<const EventDefinition> events, const Stretch& stretch,
              const Emitter& emitter) noexcept;
+  /// Ends those that are open.
+  void leave(std::span<const EventDefinition> events, const Emitter& emitter, float when) noexcept;
   /// The whole of an event, or of a span.
   void fire(const EventDefinition& event, const Emitter& emitter, float when) noexcept;
   /// Keeps open the spans that a playhead has come to rest in, and begins those that it got into sideways.
