@@ -7,6 +7,7 @@
 #include "authoring/io/files.hpp"
 #include "base/try.hpp"
 #include "console.hpp"
+#include "interrupt.hpp"
 #include "scene.hpp"
 #include "trace.hpp"
 
@@ -109,6 +110,7 @@ Status run(const Arguments& arguments) {
     LISSOM_LET(opened, OutputFile::open(path));
     file.emplace(std::move(opened));
   }
+  const RemovedOnInterrupt unfinished(file ? file->temporary_path() : "");
   const bool traced = arguments.has("--trace");
   const auto print_frame = [&](const Character& character, std::uint64_t frame, double time) -> Status {
     JsonWriter out;

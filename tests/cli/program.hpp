@@ -35,7 +35,7 @@ class Program : public ::testing::Test {
     if (path.empty()) GTEST_SKIP() << "the program is not built";
   }
 
-  /// `arguments` and `environment` are as a shell takes them.
+  /// `arguments`, and the `environment` before the program, are as a shell takes them.
   Outcome lissom(const std::string& arguments, const std::string& environment = "") const {
     const std::string command = "cd '" + doll / "" + "' && " + environment + " '" + std::string(path) +
                                 "' >'" + streams_ / "out" + "' 2>'" + streams_ / "err" + "' " + arguments;

@@ -90,6 +90,14 @@ TEST_F(Refusals, AScriptThatFailsHalfWayLeavesTheOutputAsItWas) {
   EXPECT_EQ(doll.entries(), entries);
 }
 
+TEST_F(Refusals, AnInterruptedRunLeavesNothingBehind) {
+  doll.graph(playing("Walk"));
+  const std::ptrdiff_t entries = doll.entries();
+  constexpr int timed_out = 124;
+  EXPECT_EQ(lissom("run doll.json --seconds 1000000 -o out", "timeout 0.3").status, timed_out);
+  EXPECT_EQ(doll.entries(), entries);
+}
+
 TEST_F(Refusals, AnOutputThatIsAnInputOrCannotBeWritten) {
   doll.graph(playing("Walk"));
   for (const std::string input : {"doll.json", "./doll.gltf", "doll.bin"}) {

@@ -79,6 +79,9 @@ Result<Graph> compile_text(Loading& loading, std::span<const std::byte> text, co
   BorrowedSets borrowed(loading);
   for (const SourceFile& file : files) LISSOM_TRY(borrowed.add(file.place(), file.path));
   LISSOM_LET(made, make_sources(loading, files, given, borrowed.sets()));
+  // What was left out for being past a limit would only be missed by the nodes.
+  if (const Status status = loading.diagnostics.status(); status.error().code() == ErrorCode::over_limit)
+    return status.error();
   LISSOM_LET(options, borrowed.options_for(made.skeleton));
   return compile_graph(made.skeleton, made.sources, options);
 }
