@@ -110,20 +110,21 @@ std::vector<SolePoint> find_soles(Bones bones, const Body& body, const ModelPose
   const Vec3 ahead = rotate(heading(body, pose), {0, 0, 1});
   const auto has_skin = [&](BoneIndex bone) { return bone && !bones[bone.value].bounds.empty(); };
   std::vector<SolePoint> soles;
-  const auto add = [&](BoneIndex bone, Vec3 direction) {
+  const auto add = [&](BoneIndex bone, float end) {
     if (!has_skin(bone)) return;
+    const Vec3 direction = ahead * end;
     const Matrix to_bone = inverse(pose[bone.value]);
     const Vec3 below = position(pose, bone) * Vec3{1, 0, 1}, start = below + up * (0.02F * leg_length);
     const auto [enters, leaves] = clip_line(bones[bone.value].bounds, transform_point(to_bone, start),
                                             transform_vector(to_bone, direction));
     // Further than that, it is a stray weight and not a foot.
     if (enters < leaves && std::fabs(leaves) < leg_length)
-      soles.push_back({bone, transform_point(to_bone, below + direction * leaves)});
+      soles.push_back({bone, transform_point(to_bone, below + direction * leaves), end});
   };
   for (const Side side : sides) {
     const BoneIndex ankle = body[part(side, foot)], toe = body[part(side, toes)];
-    add(ankle, -ahead);
-    add(has_skin(toe) ? toe : ankle, ahead);
+    add(ankle, -1);
+    add(has_skin(toe) ? toe : ankle, 1);
   }
   return soles;
 }
@@ -225,11 +226,7 @@ float Stance::clearance(const ModelPose& pose, bool with_toes) const {
     if (ankle) lowest = std::min(lowest, position(pose, ankle).y);
     if (ankle && toe && with_toes) lowest = std::min(lowest, position(pose, toe).y - offset(ankle, toe).y);
   }
-  lowest -= ankle_height;
-  for (const auto& [bone, at] : soles) {
-    if (with_toes) lowest = std::min(lowest, transform_point(pose[bone.value], at).y);
-  }
-  return lowest;
+  return lowest - ankle_height;
 }
 
 }  // namespace lissom::retargeting

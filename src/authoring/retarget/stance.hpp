@@ -14,6 +14,7 @@ inline Vec3 position(const ModelPose& pose, BoneIndex bone) { return column(pose
 struct SolePoint {
   BoneIndex bone;
   Vec3 at;
+  float end = 1;  ///< 1 at the tip of the foot, and -1 at the heel.
 };
 
 struct Stance {

@@ -70,6 +70,8 @@ void Transfer::add_steps(const Partners& partners) {
       } else if (step.partner) {
         step.placing = step.anchor ? Placing::sliding : Placing::free;
       }
+      step.turns = step.partner || step.placing == Placing::by_anchor ||
+                   std::ranges::count(target_.soles, step.bone, &SolePoint::bone) > 0;
       added[step.bone.value] = true;
       steps_.push_back(step);
     }
@@ -143,37 +145,66 @@ Vec3 Transfer::place(const Step& step, const ModelPose& from, const ModelPose& t
   return position(to, step.anchor) + rotate(target_.turn(to, step.anchor), offset);
 }
 
-void Transfer::pose(const ModelPose& from, Vec3 hips_at, ModelPose& to, std::span<Transform> locals) const {
+/// The turn that tips a bone's heel or toes up out of the ground, where its foot is longer than the source's.
+Quat Transfer::lifted(BoneIndex bone, const Matrix& placed, float ground) const {
+  Quat lift;
+  for (const SolePoint& sole : target_.soles) {
+    if (sole.bone != bone) continue;
+    const Vec3 arm = transform_vector(placed, sole.at);
+    const float lowest = ground - column(placed, 3).y, reach = length(arm);
+    if (!(arm.y < lowest && reach > 0)) continue;
+    const Vec3 hinge = rotate(orientation(placed) * conjugate(target_.t_pose[bone.value]), {-sole.end, 0, 0});
+    // A foot that has swung well past the vertical, as in kneeling, goes on the other way instead.
+    const float way = math::clamp(1 + 2 * dot(arm, cross({0, 1, 0}, hinge)) / reach, -1.0F, 1.0F);
+    const double angle = math::asin(std::min(lowest, 0.0F) / reach) - math::asin(arm.y / reach);
+    lift = axis_angle(hinge, way * static_cast<float>(std::max(angle, 0.0))) * lift;
+  }
+  return lift;
+}
+
+void Transfer::pose(const ModelPose& from, Vec3 hips_at, float ground, ModelPose& to,
+                    std::span<Transform> locals) const {
   for (const Step& step : steps_) {
     const ModelBone& bone = target_.bones[step.bone.value];
     const Matrix parent = bone.parent ? to[bone.parent.value] : Matrix{};
     Transform& local = locals[step.bone.value] = bone.rest;
-    if (step.partner || step.placing == Placing::by_anchor) {
-      const Quat turn =
-          step.partner ? about_face_ * source_.turn(from, step.partner) : target_.turn(to, step.anchor);
-      const Quat mirror = orientation(to_matrix({.scale = local.scale}));
-      local.rotation = normalized(conjugate(orientation(parent)) * turn * target_.t_pose[step.bone.value] *
-                                  conjugate(mirror));
-    }
     if (step.placing != Placing::by_parent)
       local.translation = transform_point(inverse(parent), place(step, from, to, hips_at));
+    if (step.turns) {
+      const Quat above = orientation(parent);
+      if (step.partner || step.placing == Placing::by_anchor) {
+        const Quat turn =
+            step.partner ? about_face_ * source_.turn(from, step.partner) : target_.turn(to, step.anchor);
+        const Quat mirror = orientation(to_matrix({.scale = local.scale}));
+        local.rotation = conjugate(above) * turn * target_.t_pose[step.bone.value] * conjugate(mirror);
+      }
+      const Quat lift = lifted(step.bone, parent * to_matrix(local), ground);
+      local.rotation = normalized(conjugate(above) * lift * above * local.rotation);
+    }
     to[step.bone.value] = parent * to_matrix(local);
   }
 }
 
 /// The legs keep the source's angles whatever their proportions, so it is the hips that give way.
 void Transfer::pose_on_ground(const ModelPose& from, ModelPose& to, std::span<Transform> locals) const {
-  pose(from, {}, to, locals);
+  pose(from, {}, -INFINITY, to, locals);
   if (!walks_) return;
   const auto home = [](const Stance& stance) {
     return stance.rests_upright ? on_ground(stance.seat(stance.rest)) : Vec3{};
   };
   Vec3 hips_at =
       home(target_) + rotate(about_face_, source_.seat(from) - home(source_)) * scale_ - target_.seat(to);
-  const bool with_toes =
-      target_.body[part(left, toes)] || target_.body[part(right, toes)] || !target_.soles.empty();
-  hips_at.y = source_.clearance(from, with_toes) * scale_ - target_.clearance(to, with_toes);
-  pose(from, hips_at, to, locals);
+  const bool with_toes = target_.body[part(left, toes)] || target_.body[part(right, toes)];
+  const float clearance = source_.clearance(from, with_toes) * scale_;
+  hips_at.y = clearance - target_.clearance(to, with_toes);
+  const float ground = std::min(clearance, 0.0F);
+  pose(from, hips_at, ground, to, locals);
+
+  // What tipping the feet did not clear raises the body, and the feet keep their angles.
+  float sunk = 0;
+  for (const SolePoint& sole : target_.soles)
+    sunk = std::max(sunk, ground - transform_point(to[sole.bone.value], sole.at).y);
+  if (sunk > 0) pose(from, hips_at + Vec3{0, sunk, 0}, ground + sunk, to, locals);
 }
 
 Result<RawClip> Transfer::apply(const RawClip& clip, ImportBudget& budget) const {
@@ -188,8 +219,7 @@ Result<RawClip> Transfer::apply(const RawClip& clip, ImportBudget& budget) const
     pose_on_ground(model_pose(source_.bones, bound, moment.instant()), to, locals);
     for (const Step& step : steps_) {
       BoneTrack& track = out.tracks[step.bone.value];
-      if (step.partner || step.placing == Placing::by_anchor)
-        append(track.rotation, moment.time, locals[step.bone.value].rotation);
+      if (step.turns) append(track.rotation, moment.time, locals[step.bone.value].rotation);
       if (step.placing != Placing::by_parent)
         append(track.translation, moment.time, locals[step.bone.value].translation);
     }

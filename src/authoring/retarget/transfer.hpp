@@ -27,13 +27,16 @@ class Transfer {
   struct Step {
     BoneIndex bone, partner, anchor;
     Placing placing = Placing::by_parent;
+    bool turns = false;
   };
 
   void add_steps(const Partners& partners);
   void match_directions();
   float measure_scale() const;
   Vec3 place(const Step& step, const ModelPose& from, const ModelPose& to, Vec3 hips_at) const;
-  void pose(const ModelPose& from, Vec3 hips_at, ModelPose& to, std::span<Transform> locals) const;
+  Quat lifted(BoneIndex bone, const Matrix& placed, float ground) const;
+  void pose(const ModelPose& from, Vec3 hips_at, float ground, ModelPose& to,
+            std::span<Transform> locals) const;
   void pose_on_ground(const ModelPose& from, ModelPose& to, std::span<Transform> locals) const;
 
   const Stance& source_;
