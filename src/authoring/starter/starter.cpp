@@ -16,9 +16,9 @@ const RawClip* find_clip(const Model& model, std::initializer_list<std::string_v
     const RawClip* best = nullptr;
     std::pair<std::size_t, std::size_t> least;
     for (const RawClip& clip : model.clips) {
-      const std::size_t at = lower_case(clip.name).find(word);
-      if (at == std::string::npos || (at > 0 && is_lower(clip.name[at - 1]) && is_lower(clip.name[at])))
-        continue;
+      const std::string lower = lower_case(clip.name);
+      const std::size_t at = lower.find(word);
+      if (at == std::string::npos || (at > 0 && is_lower(lower[at - 1]) && is_lower(clip.name[at]))) continue;
       const std::pair extra{at, clip.name.size()};
       if (best != nullptr && extra >= least) continue;
       best = &clip;

@@ -12,7 +12,8 @@ namespace lissom::starter {
 /// Safe in a comment too, since line ends are escaped.
 inline std::string quoted(std::string_view text) { return JsonWriter().value(text).text(); }
 
-inline std::string number(float value) { return fmt::format("{:.4g}", std::fabs(value) < 1e-6F ? 0 : value); }
+/// To a tenth of a millimetre, if it is a length.
+inline std::string number(float value) { return fmt::format("{}", std::round(value * 1e4) / 1e4 + 0.0); }
 
 inline std::string vector(Vec3 value) {
   return fmt::format("[{}, {}, {}]", number(value.x), number(value.y), number(value.z));

@@ -1,0 +1,135 @@
+#include "lissom/starter.hpp"
+
+#include <fmt/core.h>
+
+#include "authoring/json/parse.hpp"
+#include "support/doll.hpp"
+
+namespace lissom::test {
+namespace {
+
+/// The clips that the starter graph of a model with these clips plays, slowest first.
+std::string gaits_of(const std::vector<std::string>& clips) {
+  Model model{.bones = {{"root"}}};
+  for (const std::string& name : clips) model.clips.push_back({name, name == "Pose" ? 0.0F : 1.0F});
+  const std::string text = starter_graph(model, "");
+  must(parse_graph(text, model));
+  const Document graph = must(Document::parse(text, "starter"));
+  std::string names;
+  for (const Json node : graph.root()["nodes"]) {
+    if (node["clip"]) names.append(names.empty() ? "" : " ").append(node["clip"].string());
+  }
+  return names;
+}
+
+TEST(Starter, FindsThePlainestIdleWalkAndRun) {
+  EXPECT_EQ(
+      gaits_of({"2H_Idle", "Drunk", "Running_Strafe", "Running_A", "Idle", "Walking_Back", "Walking_A"}),
+      "Idle Walking_A Running_A");
+  EXPECT_EQ(gaits_of({"Rig|Gallop", "Rig|Jump_ToIdle", "Rig|Idle_2"}), "Rig|Idle_2 Rig|Gallop");
+  EXPECT_EQ(gaits_of({"Sidewalk", "FastWalk", "Prune"}), "FastWalk");
+  EXPECT_EQ(gaits_of({"IdleToWalk"}), "IdleToWalk");
+  EXPECT_EQ(gaits_of({"Pose", "Wave", "Bow"}), "Wave");
+  EXPECT_EQ(gaits_of({"a\"\n// \\"}), "a\"\n// \\");
+  EXPECT_EQ(gaits_of({}), "");
+}
+
+TEST(Starter, ChangesGaitWithSpeed) {
+  const Doll doll;
+  const Model model = must(import_model(doll / "doll.gltf"));
+  const Graph graph = must(load_graph(doll.write("new.json", starter_graph(model, "doll.gltf"))));
+  Character character = played(graph, 0.5F);
+  EXPECT_EQ(must(character.state(must(graph.find_node("move")))), "idle");
+  must(character.set("speed", 1));
+  must(character.tick(0.5F));
+  EXPECT_TRUE(near(place_of(character, "hips"), {0, 1, 0.75F}));
+}
+
+TEST(Starter, KeepsTheUnitAndAxisThatTheUserGave) {
+  const ImportOptions options{.unit = 0.02, .up = UpAxis::z};
+  const std::string path = "fuzz/inputs/bvh/arm.bvh";
+  const Graph graph =
+      must(parse_graph(starter_graph(must(import_model(path, options)), path, options), "new.json"));
+  EXPECT_TRUE(near(column(graph.skeleton().rest_matrices()[0], 3), {0, 0, -1.8F}));
+}
+
+/// Level bones of 0.1 m along X, "0" to "4", from a root that has a scale of 0.5 baked in.
+Model spring_model(const std::string& joint, const std::string& collider = R"({"node": 5, "shape": {}})") {
+  std::string nodes, joints;
+  for (int i = 0; i < 5; ++i) {
+    nodes += fmt::format(R"({{"name": "{}", "translation": [0.2, 0, 0], "children": [{}]}}, )", i,
+                         i < 4 ? std::to_string(i + 1) : "");
+    joints += fmt::format(R"({}{{"node": {}, {}}})", i > 0 ? ", " : "", i, joint);
+  }
+  return must(GltfText().load(R"("nodes": [)" + nodes +
+                              R"({"name": "root", "scale": [0.5, 0.5, 0.5], "children": [0]}],
+      "extensions": {"VRMC_springBone": {"colliders": [)" +
+                              collider + R"(], "colliderGroups": [{"colliders": [0]}],
+        "springs": [{"colliderGroups": [0], "joints": [)" +
+                              joints + "]}]}}"));
+}
+
+Character settled(const Model& model) {
+  Character character = must(Character::create(must(parse_graph(starter_graph(model, ""), model))));
+  for (int frame = 0; frame < 300; ++frame) must(character.tick(1.0F / 60));
+  return character;
+}
+
+TEST(Starter, SpringsSagAsTheyDoInVrm) {
+  const Character character = settled(spring_model(R"("stiffness": 2, "gravityPower": 0.1)"));
+  // In VRM each bone comes to rest along its parent's direction times the stiffness, plus gravity.
+  Vec3 direction{1, 0, 0}, tip{0.1F, 0, 0};
+  for (int bone = 1; bone <= 4; ++bone) {
+    direction = normalized(direction * 2 + Vec3{0, -0.1F, 0});
+    tip = tip + direction * 0.1F;
+    EXPECT_TRUE(near(place_of(character, std::to_string(bone)), tip, 0.003F)) << bone;
+  }
+  EXPECT_LT(tip.y, -0.04F);
+}
+
+TEST(Starter, SpringsRestOnEachKindOfCollider) {
+  const std::string limp = R"("stiffness": 0, "gravityPower": 0.2, "hitRadius": 0.04)";
+  // Each is all but flat, with its top 0.05 m below the chain. The joints' radius is 0.02 m.
+  for (const std::string shape :
+       {R"("sphere": {"offset": [0.6, -200.1, 0], "radius": 200})",
+        R"("capsule": {"offset": [-1, -200.1, 0], "tail": [3, -200.1, 0], "radius": 200})",
+        R"("sphere": {"offset": [0.6, 199.9, 0], "radius": 200, "inside": true})",
+        R"("plane": {"offset": [0, -0.1, 0], "normal": [0, 1, 0]})"}) {
+    const Character character = settled(spring_model(
+        limp,
+        R"({"node": 5, "extensions": {"VRMC_springBone_extended_collider": {"shape": {)" + shape + "}}}}"));
+    EXPECT_NEAR(place_of(character, "4").y, -0.03F, 0.002F) << shape;
+  }
+}
+
+TEST(Starter, OldSpringsTakeWholeSubtreesOnceEachAndKeepToTheirOwnColliders) {
+  const Model model = must(GltfText().load(R"(
+      "nodes": [{"name": "root", "children": [1, 4]}, {"name": "fork", "children": [2, 3]},
+                {"name": "left", "translation": [0.1, 0, 0]}, {"name": "right", "translation": [0, 0, 0.1]},
+                {"name": "held", "children": [5]}, {"name": "end", "translation": [0.1, 0, 0]}],
+      "extensions": {"VRM": {"secondaryAnimation": {
+        "colliderGroups": [{"node": 0, "colliders": [{"radius": 100, "offset": {"y": -100.03}}]}],
+        "boneGroups": [{"bones": [1, 3, 1], "stiffiness": 1, "gravityPower": 1},
+                       {"bones": [4], "stiffiness": 1, "gravityPower": 1, "colliderGroups": [0]}]}}})"));
+  const Character character = settled(model);
+  EXPECT_LT(place_of(character, "left").y, -0.04F);
+  EXPECT_LT(place_of(character, "right").y, -0.01F);
+  EXPECT_GT(place_of(character, "end").y, -0.031F);
+  EXPECT_LT(place_of(character, "end").y, -0.01F);
+}
+
+TEST(Starter, SwingsGodettesHairWhenSheStarts) {
+  NEED_DATA(path, "vrm/Godette.vrm");
+  Character character = settled(must(import_model(path)));
+  const Vec3 still = place_of(character, "HairBall_Center_End");
+  float furthest = 0;
+  for (int frame = 1; frame <= 30; ++frame) {
+    must(character.set_transform({.position = {frame * 0.05, 0, 0}}));
+    must(character.tick(1.0F / 60));
+    furthest = math::max(furthest, still.x - place_of(character, "HairBall_Center_End").x);
+  }
+  EXPECT_GT(furthest, 0.01F);
+}
+
+}  // namespace
+}  // namespace lissom::test
