@@ -17,13 +17,17 @@ mkdir -p "$out"
 
 echo "Playing: walk, run, weapon switch, jump, aim and attack, with simulated hair and cape."
 "$program" run "${scene[@]}" --seconds 12 -o "$out/run.jsonl"
-"${draw[@]}" --times 0.3 1.5 2.95 3.55 3.72 4.05 5.5 6.95 8.0 9.62 --columns 5 --view=-55:8 --size 340x400 --samples 3 \
-  -o "$out/demo.png"
+"${draw[@]}" --view=-66:8 --size 340x380 --samples 3 --zoom 1.04 --columns 5 -o "$out/demo.png" \
+  --times 0.3 1.5 2.45 3.58 3.84 3.93 5.68 5.86 8.0 9.59 \
+  --labels Idle Walk Run "Her arms reach for the sword..." "...and draw it..." "...while her legs run on" \
+  Jump "Hair and cape follow through" Aim Attack
 echo "Picture: $out/demo.png"
 if [[ $# -gt 0 ]]; then
   "${draw[@]}" --view=-55:8 --size 480x400 -o "$out/demo.gif"
   echo "Animation: $out/demo.gif"
 fi
 
-echo "Timing a crowd that plays the same script:"
+printf '\nA crowd that plays the same script, each with 17 simulated bones:\n'
 "$program" bench "${scene[@]}" --characters 1000
+printf '\nThe same crowd from afar, at a level of detail without hair and cape:\n'
+"$program" bench demo/hero.json --script demo/far.json --characters 1000
