@@ -1,0 +1,140 @@
+"""Prints how the processor time and peak memory of `lissom` grow when an input is ten times as large."""
+import argparse
+import json
+import math
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Callable, NamedTuple
+
+from tools.demo_character.glb import Glb, Json
+
+FPS = 30
+
+
+def angle(bone: int, frame: int) -> float:
+    return 0.3 * math.sin(0.1 * frame * (1 + bone % 7 / 10) + bone)
+
+
+def gltf(bones: int = 60, frames: int = 30, clips: int = 1, vertices: int = 3) -> bytes:
+    """Limbs of five bones on one root, all turning, and a skin."""
+    glb = Glb()
+    nodes: list[Json] = [{"name": f"bone_{i}", "translation": [0, 0.1, 0]} for i in range(bones)]
+    for i in range(1, bones):
+        nodes[i - 1 if i % 5 else 0].setdefault("children", []).append(i)
+    attributes = {"POSITION": glb.accessor("f", [(i % 100 / 100, i / vertices, 0) for i in range(vertices)]),
+                  "JOINTS_0": glb.accessor("H", [(i % bones, 0, 0, 0) for i in range(vertices)]),
+                  "WEIGHTS_0": glb.accessor("f", [(1, 0, 0, 0)] * vertices)}
+    glb.json |= {"nodes": [*nodes, {"mesh": 0, "skin": 0}], "skins": [{"joints": list(range(bones))}],
+                 "meshes": [{"primitives": [{"attributes": attributes}]}]}
+    times = glb.accessor("f", [[frame / FPS] for frame in range(frames)], bounds=True)
+    for clip in range(clips):
+        turns = ([angle(bone + clip * bones, frame) / 2 for frame in range(frames)] for bone in range(bones))
+        outputs = [glb.accessor("f", [(math.sin(half), 0, 0, math.cos(half)) for half in turn]) for turn in turns]
+        glb.add("animations", {
+            "name": f"clip_{clip}", "samplers": [{"input": times, "output": output} for output in outputs],
+            "channels": [{"sampler": i, "target": {"node": i, "path": "rotation"}} for i in range(bones)]})
+    return glb.to_bytes()
+
+
+def bvh(frames: int, bones: int = 60) -> bytes:
+    def joint(index: int) -> str:
+        return f"bone_{index} {{\nOFFSET 0 10 0\nCHANNELS 1 Xrotation\n"
+
+    limbs = "".join(f"JOINT {joint(i)}End Site {{\nOFFSET 0 10 0\n}}\n}}\n" for i in range(1, bones))
+    rows = "".join(" ".join(f"{math.degrees(angle(bone, frame)):.4f}" for bone in range(bones)) + "\n"
+                   for frame in range(frames))
+    return f"HIERARCHY\nROOT {joint(0)}{limbs}}}\nMOTION\nFrames: {frames}\nFrame Time: {1 / FPS}\n{rows}".encode()
+
+
+def fbx(frames: int, bones: int = 60) -> bytes:
+    ticks_a_second = 46_186_158_000
+    times = ",".join(str(frame * ticks_a_second // FPS) for frame in range(frames))
+    objects, links = 'AnimationStack: 1, "AnimStack::take", "" { }\nAnimationLayer: 2, "", "" { }\n', 'C: "OO",2,1\n'
+    for bone in range(bones):
+        model, node, curve = range(3 * bone + 3, 3 * bone + 6)
+        values = ",".join(f"{math.degrees(angle(bone, frame)):.4f}" for frame in range(frames))
+        objects += (f'Model: {model}, "Model::bone_{bone}", "LimbNode" {{ }}\n'
+                    f'AnimationCurveNode: {node}, "", "" {{ }}\n'
+                    f'AnimationCurve: {curve}, "", "" {{\nKeyTime: *{frames} {{ a: {times} }}\n'
+                    f"KeyValueFloat: *{frames} {{ a: {values} }}\nKeyAttrFlags: *1 {{ a: 4 }}\n"
+                    f"KeyAttrDataFloat: *4 {{ a: 0,0,0,0 }}\nKeyAttrRefCount: *1 {{ a: {frames} }}\n}}\n")
+        links += (f'C: "OO",{model},{3 if bone else 0}\nC: "OO",{node},2\nC: "OP",{node},{model},"Lcl Rotation"\n'
+                  f'C: "OP",{curve},{node},"d|X"\n')
+    return ("; FBX 7.4.0 project file\nFBXHeaderExtension: {\nFBXVersion: 7400\n}\n"
+            f"Objects: {{\n{objects}}}\nConnections: {{\n{links}}}\n").encode()
+
+
+def graph(states: int) -> bytes:
+    """A state machine with a clip node, a parameter and a transition for each state."""
+    names = [f"state_{i}" for i in range(states)]
+    nodes: Json = {name: {"type": "clip", "clip": "clip_0"} for name in names}
+    nodes["machine"] = {"type": "state_machine", "initial": names[0], "states": {name: name for name in names},
+                        "transitions": [{"from": names[i - 1], "to": name, "when": f"to_{name}"}
+                                        for i, name in enumerate(names)]}
+    return json.dumps({"format": 1, "model": "model.glb", "parameters": {f"to_{name}": True for name in names},
+                       "nodes": nodes, "output": "machine"}, indent=1).encode()
+
+
+def script(steps: int) -> bytes:
+    return json.dumps({"steps": [{"at": i / steps, "set": {"to_state_0": i % 2 == 0}} for i in range(steps)],
+                       "path": [{"at": i / steps, "position": [0, 0, i / steps]} for i in range(steps)]}).encode()
+
+
+class Case(NamedTuple):
+    what: str
+    usual: int
+    content: Callable[[int], bytes]
+    command: str = "info input"
+
+
+CASES = [
+    Case("glTF bones", 400, lambda size: gltf(bones=size)),
+    Case("glTF frames", 1000, lambda size: gltf(frames=size)),
+    Case("glTF clips", 50, lambda size: gltf(clips=size)),
+    Case("glTF vertices", 90_000, lambda size: gltf(vertices=size)),
+    Case("FBX frames", 1000, fbx),
+    Case("BVH frames", 3000, bvh),
+    Case("graph states", 400, graph, "run input -o output"),
+    Case("script steps", 10_000, script, "run graph.json --script input -o output"),
+    Case("baked seconds", 60, lambda size: b"", "bake graph.json --seconds {size} -o output"),
+]
+
+
+def measure(program: Path, arguments: str, folder: Path) -> tuple[float, float]:
+    """The least seconds and MiB of three runs. GNU time measures, since a child of Python starts at its size."""
+    command = ["time", "--format=%M", "--output=peak", str(program), *arguments.split()]
+    runs = []
+    for _ in range(3):
+        with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as child:
+            errors = child.stderr.read() if child.stderr else b""
+            _, status, usage = os.wait4(child.pid, 0)
+        if status != 0:
+            sys.exit(f"lissom {arguments}: {errors.decode()}")
+        runs.append((usage.ru_utime + usage.ru_stime, int((folder / "peak").read_text()) / 1024))
+    return min(runs)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program", type=Path, help="the lissom command")
+    program = parser.parse_args().program.resolve()
+    print("| input | size | ms | MiB | ten times the size: time | memory |\n| --- | --- | --- | --- | --- | --- |")
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "model.glb").write_bytes(gltf())
+        (folder / "graph.json").write_bytes(graph(2))
+        for case in CASES:
+            costs = []
+            for size in (case.usual, 10 * case.usual):
+                (folder / "input").write_bytes(case.content(size))
+                costs.append(measure(program, case.command.format(size=size), folder))
+            (seconds, memory), (more_seconds, more_memory) = costs
+            print(f"| {case.what} | {case.usual:,} | {1000 * seconds:.0f} | {memory:.0f} "
+                  f"| {more_seconds / seconds:.1f}× | {more_memory / memory:.1f}× |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
