@@ -21,6 +21,10 @@ TEST(Manual, HasExamplesThatLoad) {
       R"({"format": 1, "model": "hero.glb", "only_clips": [], )" + example("graphs.md", 1);
   EXPECT_TRUE(parse_graph(clips + ", " + playing("Step") + "}", "demo/example.json", heard.options()).ok());
 
+  EXPECT_TRUE(parse_graph(example("tutorial.md", 0), "demo/example.json", heard.options()).ok());
+  const Graph taught = must(parse_graph(example("tutorial.md", 1), "demo/example.json", heard.options()));
+  EXPECT_TRUE(Script::parse(example("tutorial.md", 2), "run.json", taught).ok());
+
   const ScratchFolder folder;
   folder.write("hero.glb", as_text(must(read_file("demo/hero.glb"))));
   const ClipSet set = must(load_clip_set(folder.write("emotes.json", example("packs.md", 0))));

@@ -1,0 +1,27 @@
+#pragma once
+// The game that the manual's C++ snippets stand in. They are compiled, never linked.
+#include <thread>
+
+#include "custom_node.hpp"
+#include "lissom/graph_file.hpp"
+#include "lissom/leader_pose.hpp"
+#include "lissom/retarget.hpp"
+#include "lissom/script.hpp"
+
+extern lissom::Graph graph;
+extern lissom::Crowd crowd;
+extern lissom::Character character;
+extern lissom::Skeleton armour_skeleton;
+extern lissom::Result<lissom::Skeleton> skeleton;
+extern lissom::Result<lissom::Model> capture, hero;
+extern std::vector<std::byte> bytes;
+extern float dt;
+
+void report(std::string_view message);
+void react_to(const lissom::Event& event);
+void draw(std::span<const lissom::Matrix> matrices);
+void simulate_physics();
+float ground_height();
+bool pressed(std::string_view button);
+lissom::WorldTransform where_she_is();
+std::vector<std::byte> bytes_of(std::string_view path);
