@@ -41,13 +41,14 @@ std::size_t lay_out(CharacterBody& body, const CharacterOptions& options, std::s
     return PoseResults{carver.take<Matrix>(bones, cache_line), carver.take<float>(graph.curve_rests.size()),
                        carver.take<BoneGroup>(options.local_pose ? group_count(bones) : 0)};
   };
-  // These are never dropped: interruptions, the ends of open spans, completions and the overflow notice.
-  const std::size_t certain = (graph.group_count > 0 ? MontageState::max_unreported : 0) +
-                              (graph.has_spans ? OpenSpans::capacity : 0) + graph.group_count + 1;
+  // Never dropped are interruptions, which come first, and then the ends of spans and montages and the
+  // overflow notice.
+  const std::size_t events =
+      math::max(options.max_events, graph.group_count > 0 ? MontageState::max_unreported : 0) +
+      (graph.has_spans ? OpenSpans::capacity : 0) + graph.group_count + 1;
   body.state = carver.take<std::byte>(graph.layout.size);
   body.plays.items = carver.take<SlotPlay>(graph.most_slot_plays);
-  body.events = {carver.take<Event>(carried_events + (graph.has_events ? options.max_events + certain : 0)),
-                 options.max_events};
+  body.events = {carver.take<Event>(carried_events + (graph.has_events ? events : 0)), options.max_events};
   body.front = take_results();
   if (options.trace)
     body.trace = {carver.take<float>(graph.nodes.size()), carver.take<WeightEdge>(graph.demands.edges)};
