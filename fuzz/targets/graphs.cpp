@@ -43,12 +43,45 @@ constexpr std::string_view main_graph = R"({
              "transitions": [{"from": "idle", "to": "walk", "when": "speed > 0.5"},
                              {"from": "*", "to": "idle", "when": "jump", "blend": "inertial"}]},
     "arms": {"type": "slot", "slot": "arms", "input": "move"},
-    "reach": {"type": "two_bone_ik", "input": "arms", "bone": "hand_l", "target": "gaze"}},
-  "output": "reach"})";
+    "reach": {"type": "two_bone_ik", "input": "arms", "bone": "hand_l", "target": "gaze"},
+    "more": {"type": "linked", "graph": "more.json", "inputs": {"body": "reach"}}},
+  "output": "more"})";
+
+/// The other kinds of node, so that packs and snapshots hold the settings and the state of each.
+constexpr std::string_view more_nodes = R"({
+  "format": 1, "model": {"file": "walk.bvh", "unit": 1}, "lods": [["tip"]],
+  "parameters": {"speed": 1, "side": false, "gaze": [0, 1, 1]}, "curves": {"smile": 0},
+  "nodes": {
+    "a": {"type": "input", "name": "body"},
+    "b": {"type": "blend_space", "x": "speed", "y": "gaze.x", "smoothing": 0.2, "wrap": [-2, 2], "samples": [
+          {"clip": "#0", "at": [0, 0]}, {"clip": "#0", "at": [1, 0], "rate": 2}, {"clip": "#0", "at": [0, 1]}]},
+    "c": {"type": "random", "duration": 0.1, "clips": [{"clip": "#0", "weight": 3}, "#0"]},
+    "d": {"type": "clip_at", "clip": "#0", "time": "speed / 2", "normalized": true, "loop": true},
+    "e": {"type": "select", "by": "side", "duration": 0.3, "poses": ["b", {"pose": "c", "duration": 0.1}]},
+    "f": {"type": "multi_blend", "poses": [{"pose": "a", "weight": 3}, {"pose": "e", "weight": "speed * speed"}]},
+    "g": {"type": "additive", "input": "f", "pose": "d", "base": {"clip": "#0", "time": 0}},
+    "h": {"type": "aim_offset", "input": "g", "x": "speed",
+          "samples": [{"clip": "#0", "at": 0}, {"clip": "#0", "time": 0.5, "at": 1}]},
+    "i": {"type": "mirror", "input": "h", "when": "side"},
+    "j": {"type": "layered_blend", "base": "i", "mesh_space_rotation": true,
+          "layers": [{"pose": "a", "weight": 0.5, "filters": [{"bone": "spine", "depth": 2}]}]},
+    "k": {"type": "chain_ik", "input": "j", "root": "spine", "bone": "hand_l", "target": "gaze", "limits": {"spine": 15}},
+    "l": {"type": "look_at", "input": "k", "bone": "arm_r", "target": "gaze", "limit": 80, "spread": {"spine": 0.2}},
+    "m": {"type": "modify_bone", "input": "l", "bone": "spine", "rotation": [0, 0, "speed"]},
+    "n": {"type": "copy_bone", "input": "m", "bone": "arm_r", "source": "knee", "weight": 0.5},
+    "o": {"type": "foot_placement", "input": "n", "smoothing": 0.1,
+          "feet": [{"bone": "foot", "height": "speed / 9", "normal": "gaze"}]},
+    "p": {"type": "set_curves", "input": "o", "curves": {"smile": "speed"}},
+    "q": {"type": "dynamics", "input": "p", "space": "root", "links": [{"bones": ["elbow_l", "knee"]}],
+          "chains": [{"bone": "arm_l", "branch": true, "preset": "cape", "angular_spring": "speed * speed"},
+                     {"bone": "knee", "linear": {"y": [-0.1, 0.1]}, "angular": {"x": [-9, 9]}, "collision": 0.05}],
+          "planes": [{"normal": [0, 1, 0]}], "capsules": [{"bone": "spine", "b": [0, 0.2, 0], "radius": 0.1}]}},
+  "output": "q"})";
 
 constexpr std::pair<std::string_view, std::string_view> files[] = {
     {"walk.bvh", figure},
     {"main.json", main_graph},
+    {"more.json", more_nodes},
     {"part.json", R"({"format": 1, "nodes": {"a": {"type": "clip", "clip": "walk"}}, "output": "a"})"},
     {"rest.json",
      R"({"format": 1, "parameters": {"calm": 0}, "nodes": {"a": {"type": "rest"}}, "output": "a"})"},
@@ -125,6 +158,8 @@ bool run_graph(Input input) {
   if (character.reload(*graph)) exercise(character);
   return true;
 }
+
+std::vector<Bytes> graph_seeds() { return {expect(read_held("main.json")), expect(read_held("more.json"))}; }
 
 bool run_script(Input input) {
   const Result<Script> script = Script::parse(as_text(input), "input.json", loaded().graph, held_files());

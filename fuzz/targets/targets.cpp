@@ -9,7 +9,7 @@ std::span<const Target> targets() {
       {"gltf", run_gltf},
       {"fbx", run_fbx},
       {"bvh", run_bvh},
-      {"graph", run_graph},
+      {"graph", run_graph, graph_seeds},
       {"script", run_script},
       {"pack", run_pack, pack_seeds},
       {"snapshot", run_snapshot, snapshot_seeds},

@@ -43,6 +43,7 @@ bool run_script(Input input);
 bool run_pack(Input input);
 bool run_snapshot(Input input);
 
+std::vector<Bytes> graph_seeds();
 std::vector<Bytes> pack_seeds();
 std::vector<Bytes> snapshot_seeds();
 
