@@ -158,9 +158,9 @@ Vec3 tail_bone(const Puppet& puppet, int index) {
 TEST_P(ChainIk, ReachesWhatIsInRangeAndPointsAtWhatIsNot) {
   Puppet puppet = tail(body);
   std::mt19937 random(3);
-  for (int i = 0; i < 100; ++i) {
+  for (int i = 0; i < 1000; ++i) {
     const Vec3 direction = i % 10 == 0 ? -ahead : i % 10 == 1 ? ahead : any_direction(random);
-    const float distance = 0.012F * static_cast<float>(i);
+    const float distance = 0.0012F * static_cast<float>(i);
     puppet.with("target", tail_root + direction * distance).step();
     ASSERT_TRUE(near(puppet.at("tail_5"), tail_root + direction * std::min(distance, 0.8F), 1.1e-3F)) << i;
     for (int bone = 1; bone < 5; ++bone) ASSERT_NEAR(length(tail_bone(puppet, bone)), 0.2F, 1e-4F);

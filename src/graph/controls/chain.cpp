@@ -25,8 +25,9 @@ class Solver {
   /// FABRIK: drags the joints to the target, then back to the root within their limits.
   void place_joints() {
     for (int round = 0; round < chain_.iterations && !is_near(links_[last_].position); ++round) {
-      if (round == 0 && !straighten_if_short()) unbend_if_in_line();
-      const Vec3 tip = links_[last_].position;
+      if (round > 0) fit_bow();
+      unbend_if_in_line();
+      const float before = length(links_[last_].position - target_);
       Vec3 next = target_;
       for (std::size_t i = last_; i > 0; --i) {
         links_[i].position = next;
@@ -42,8 +43,7 @@ class Solver {
         carried = rotation_between(animated, direction) * carried;
         links_[i + 1].position = link.position + direction * link.length;
       }
-      // It is as near as it will get.
-      if (length(links_[last_].position - tip) <= chain_.tolerance / 64) return;
+      if (round > 0 && !gains(before, length(links_[last_].position - target_))) return;
     }
   }
 
@@ -63,7 +63,7 @@ class Solver {
       Vec3 tip, target = target_;
       for (std::size_t i = last_ + 1; i-- > 0;) tip = to_parent(links_[i].local, tip);
       const float miss = length(tip - target_);
-      if (!(miss > chain_.tolerance && miss < last_miss_ * 0.999F)) return;
+      if (!(miss > chain_.tolerance && gains(last_miss_, miss))) return;
       last_miss_ = miss;
       for (std::size_t i = 0; i < last_; ++i) {
         links_[i].position = target;
@@ -88,17 +88,25 @@ class Solver {
     bool fixed = false;
   };
 
+  /// Whether a round that took the miss from `before` to `now` makes another worth its while.
+  bool gains(float before, float now) const {
+    return before - now > math::min(now / 100, chain_.tolerance / 2);
+  }
+
   bool is_near(Vec3 tip) const { return length(tip - target_) <= chain_.tolerance; }
 
-  /// FABRIK would only creep towards the straight line that is best for a target out of reach.
-  bool straighten_if_short() {
+  /// FABRIK only creeps towards a target near full reach. A bowed chain's slack goes with the square of its
+  /// bow, which tells at once how much bow it needs.
+  void fit_bow() {
     float reach = 0;
     for (std::size_t i = 0; i < last_; ++i) reach += links_[i].length;
-    const Vec3 to_target = target_ - links_[0].position;
-    if (length(to_target) < reach) return false;
-    for (std::size_t i = 0; i < last_; ++i)
-      links_[i + 1].position = links_[i].position + normalized(to_target) * links_[i].length;
-    return true;
+    const Vec3 root = links_[0].position, axis = normalized(target_ - root);
+    const float slack = reach - length(links_[last_].position - root);
+    const float wanted = math::max(reach - length(target_ - root), 0.0F);
+    if (!(slack > 0) || (wanted > slack && wanted > reach / 4)) return;
+    const float taken = 1 - std::sqrt(math::min(wanted / slack, 9.0F));
+    for (std::size_t i = 1; i < last_; ++i)
+      links_[i].position = links_[i].position - across(links_[i].position - root, axis) * taken;
   }
 
   /// FABRIK never leaves the line of a straight chain, so one that must shorten is given a bow.
