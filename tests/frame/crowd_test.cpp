@@ -1,6 +1,7 @@
 #include <atomic>
 #include <cstdlib>
 
+#include "counting_allocator.hpp"
 #include "hero.hpp"
 #include "lissom/simd.hpp"
 
@@ -88,23 +89,6 @@ TEST(Crowd, GivesTheSameBitsOnEveryInstructionSet) {
   }
   must(use_simd(chosen));
 }
-
-struct CountingAllocator {
-  Allocator get() {
-    return {[](void* user, std::size_t size, std::size_t alignment) -> void* {
-              auto& self = *static_cast<CountingAllocator*>(user);
-              if (self.calls++ == self.refuse_at) return nullptr;
-              self.held += size;
-              return std::aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
-            },
-            [](void* user, void* memory, std::size_t size, std::size_t) {
-              static_cast<CountingAllocator*>(user)->held -= size;
-              std::free(memory);
-            },
-            this};
-  }
-  std::size_t calls = 0, held = 0, refuse_at = SIZE_MAX;
-};
 
 TEST(Crowd, AFrameAllocatesNothing) {
   CountingAllocator counter;

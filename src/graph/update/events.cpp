@@ -43,6 +43,8 @@ void EventList::insist(const Event& event, bool first) noexcept {
     items_[at] = items_[at - 1];
   items_[at] = event;
   items_[at].replayed = replayed_;
+  // A node under both a layer and its base gets the weight of each.
+  items_[at].weight = math::min(event.weight, 1.0F);
 }
 
 const SpanName* find_span(const GraphData& graph, std::uint32_t key) noexcept {
