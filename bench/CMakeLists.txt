@@ -1,12 +1,15 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(TBB REQUIRED)
 
 lissom_sources(sources .)
 list(FILTER sources EXCLUDE REGEX "/peer_[a-z]+\\.cpp$")
 add_executable(lissom_bench ${sources})
 lissom_configure(lissom_bench)
 target_compile_definitions(lissom_bench PRIVATE LISSOM_ROOT="${PROJECT_SOURCE_DIR}")
-target_link_libraries(lissom_bench PRIVATE lissom::authoring fmt::fmt CLI11::CLI11)
+target_link_libraries(lissom_bench PRIVATE lissom::authoring fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json
+                                           TBB::tbb)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
 
 # ozz-animation installs no package file, and gives its libraries a suffix in some versions.

@@ -3,6 +3,14 @@
 
 namespace lissom::bench {
 
+void run_frame(const Bench& bench);
+void run_library(const Bench& bench);
+void run_hero(const Bench& bench);
+void run_threads(const Bench& bench);
+void run_horde(const Bench& bench);
+void run_states(const Bench& bench);
+void run_snapshot(const Bench& bench);
+void run_budget(const Bench& bench);
 void run_sample(const Bench& bench);
 void run_seek(const Bench& bench);
 void run_chains(const Bench& bench);
@@ -14,10 +22,18 @@ struct Workload {
 };
 
 inline constexpr Workload workloads[] = {
+    {"frame", "three clips blended, a fourth layered on the upper body, model space", run_frame},
+    {"library", "frame, with each character on its own choice of all the clips", run_library},
     {"sample", "one clip, playing forward", run_sample},
     {"seek", "one clip, at random times", run_seek},
     {"chains", "a dynamics node of six boxes, cones and two spheres", run_chains},
     {"avatars", "whole frames with 100 simulated bones and 20 spheres each", run_avatars},
+    {"hero", "examples/third_person.json with a five-bone chain, to skin matrices", run_hero},
+    {"threads", "frame on two threads", run_threads},
+    {"horde", "frame for 100,000 characters", run_horde},
+    {"states", "frame under a state machine with 500 idle states", run_states},
+    {"snapshot", "saving a character of frame with a slot", run_snapshot},
+    {"budget", "frame, given half the time that it needs", run_budget},
 };
 
 }  // namespace lissom::bench
