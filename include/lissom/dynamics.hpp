@@ -181,7 +181,7 @@ struct DynamicsFrame {
 
 struct DynamicsJob {
   PoseView pose;               ///< The animated pose, changed in place. It may be cut short by a LOD.
-  std::span<std::byte> state;  ///< At least Dynamics::state_size() bytes, aligned to 4.
+  std::span<std::byte> state;  ///< At least Dynamics::state_size() bytes, aligned to 8.
   const DynamicsFrame* frame = nullptr;
 };
 

@@ -150,8 +150,8 @@ HWY_INLINE V3 off_centre(const V3& lever, const Contact& contact, LimitKind kind
 }
 
 /// The contact is found where both were before the step, so that no speed can take one through the other.
-HWY_INLINE void add_contact(BodyWork& body, const Probe& probe, const LimitWork& limit, LimitKind kind,
-                            Mask near, V sweep, V mend) {
+HWY_INLINE void add_contact(const BodyWork& body, Quadratic& cost, const Probe& probe, const LimitWork& limit,
+                            LimitKind kind, Mask near, V sweep, V mend) {
   Contact contact;
   if (!touch(probe, limit.last, kind, sweep + limit.sweep, near, contact)) return;
   const V3 lever = contact.point - body.origin;
@@ -179,11 +179,11 @@ HWY_INLINE void add_contact(BodyWork& body, const Probe& probe, const LimitWork&
   }
   const V weight = only(active, all(penalty) * body.record.heaviest);
   const V out = mended(contact.depth, mend), pressure = weight * out;
-  add_push(body.cost, off_centre(lever, contact, kind, 1e-3F), contact.normal, weight,
+  add_push(cost, off_centre(lever, contact, kind, 1e-3F), contact.normal, weight,
            needed - positive(contact.depth) + out);
-  body.cost.pressure = body.cost.pressure + pressure;
+  cost.pressure = cost.pressure + pressure;
   // A hollow curves against the push, and would otherwise send the body from side to side.
-  if (kind.inside) add(body.cost, point_mass(lever, hn::Min(pressure / contact.distance, weight), approach));
+  if (kind.inside) add(cost, point_mass(lever, hn::Min(pressure / contact.distance, weight), approach));
 }
 
 /// `lever` runs from the body's origin to the middle of its segment.
@@ -197,7 +197,7 @@ HWY_INLINE Mask is_solid(const BodyWork& body, bool start_alone) {
   return start_alone ? hn::And(solid, is_set(body.record.holds_start)) : solid;
 }
 
-inline HWY_NOINLINE void add_contacts(const Pass& pass, BodyWork& body, V mend) {
+inline HWY_NOINLINE void add_contacts(const Pass& pass, const BodyWork& body, Quadratic& cost, V mend) {
   const V3 lever = body.axes * body.middle, middle = body.origin + lever;
   const V3 moved = body.carried + body.travel + cross(body.turn, lever);
   const V sweep = taxicab(moved) + taxicab(body.turn) * body.half_length;
@@ -212,7 +212,7 @@ inline HWY_NOINLINE void add_contacts(const Pass& pass, BodyWork& body, V mend) 
       if (!any(near)) continue;
       Probe probe = probe_of(body, lever, body.axes * (body.record.end - body.middle));
       if (start_alone) probe.along = zero3();
-      add_contact(body, probe, pass.limits[i], kind, near, sweep, mend);
+      add_contact(body, cost, probe, pass.limits[i], kind, near, sweep, mend);
     }
   }
 }
@@ -235,11 +235,11 @@ inline HWY_NOINLINE void add_link(const LinkRecord<V>& link, BodyWork& a, BodyWo
       clamp(error, hn::Min(neg(most), error - standing), hn::Max(most, error - standing)) * all(0.5F);
   // It fades in, since it also adds to the inertia, and switching that on and off would never settle.
   const V weight = hn::Min(a.record.mass, b.record.mass) * all(4) * saturate(hn::Abs(error) * all(4) / mend);
-  add_push(a.cost, on_a, direction, weight, dot(guess_a, direction) + half);
-  add_push(b.cost, on_b, direction, weight, dot(guess_b, direction) - half);
+  add_push(a.gathered, on_a, direction, weight, dot(guess_a, direction) + half);
+  add_push(b.gathered, on_b, direction, weight, dot(guess_b, direction) - half);
   const V pressure = weight * hn::Abs(half);
-  a.cost.pressure = a.cost.pressure + pressure;
-  b.cost.pressure = b.cost.pressure + pressure;
+  a.gathered.pressure = a.gathered.pressure + pressure;
+  b.gathered.pressure = b.gathered.pressure + pressure;
 }
 
 /// After one pass, the output is left alone where it is less than this many metres into a limit.

@@ -82,6 +82,7 @@ struct JointShape {
   std::uint16_t parent = none;  ///< Within the strand.
   std::uint16_t slide = none;   ///< Among the strand's sliding bodies.
   bool placed = false;          ///< Whether Body::place is in use.
+  bool gathers = false;         ///< Whether BodyWork::gathered is in use.
   bool unrolled = false;        ///< Whether the bone is shown without the body's roll.
   friend bool operator==(const JointShape&, const JointShape&) = default;
 };

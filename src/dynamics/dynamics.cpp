@@ -50,7 +50,7 @@ bool Dynamics::step(std::span<const DynamicsJob> jobs, std::span<std::byte> scra
   const DynamicsData& own = data();
   const auto usable = [&](const DynamicsJob& job) {
     return job.frame != nullptr && job.state.size() >= own.state_size &&
-           reinterpret_cast<std::uintptr_t>(job.state.data()) % alignof(float) == 0;
+           reinterpret_cast<std::uintptr_t>(job.state.data()) % alignof(double) == 0;
   };
   if (scratch.size() < own.scratch_size || !std::ranges::all_of(jobs, usable)) return false;
   const StandardFloatMode float_mode;

@@ -116,15 +116,15 @@ HWY_INLINE Q clamp_angles(const BodyWork& body, Q bend) {
 /// The lanes whose swing could reach the cone in this step. `relative` is the guess at the turn from the
 /// parent.
 HWY_INLINE Mask near_cone(const BodyWork& body, const V3& relative) {
-  const V3 drift = vec(between(body.state.frame, body.next_frame));
-  const V room = body.record.cone.sin - taxicab(relative) * all(0.5F) - taxicab(drift) - all(0.004F);
+  const V room = body.record.cone.sin - taxicab(relative) * all(0.5F) - body.frame_drift - all(0.004F);
   return hn::And(is_bounded(body.record.cone),
                  swing_sine_squared(body.state.bend, body.record.axis) > room * hn::Abs(room));
 }
 
 /// Adds the penalties of one joint's angular limits. Directions are in the body's axes.
 struct AngleStops {
-  BodyWork& body;
+  const BodyWork& body;
+  JointCost& joint;
   V3 slip;      ///< How far the inputs have turned the joint's frame in this step.
   V3 relative;  ///< The guess at the body's turn from its parent.
 
@@ -142,8 +142,8 @@ struct AngleStops {
     const V weight = only(active, pick(is_locked(reach), body.angle_penalty, body.stop_penalty)),
             load = weight * mended(before, all(mend));
     const V3 outer = body.axes * direction;
-    body.joint.stiffness = body.joint.stiffness + along(outer, weight) + load;
-    body.joint.torque = body.joint.torque - outer * (weight * (error - positive(before)) + load);
+    joint.stiffness = joint.stiffness + along(outer, weight) + load;
+    joint.torque = joint.torque - outer * (weight * (error - positive(before)) + load);
     return load;
   }
 
@@ -163,8 +163,8 @@ struct AngleStops {
         const V both = only(hn::And(locked, parts.swing.sin < all(1e-10F)), sideways);
         around = around + both - along(body.axes * record.axis, both);
       }
-      body.joint.stiffness = body.joint.stiffness + around;
-      body.joint.torque = body.joint.torque + around * (body.axes * slip);
+      joint.stiffness = joint.stiffness + around;
+      joint.torque = joint.torque + around * (body.axes * slip);
     }
   }
 
@@ -201,7 +201,8 @@ HWY_INLINE Spring spring_of(V frequency, V damping_ratio, V keep) {
 }
 
 /// `inertia` is the body's about its joint.
-HWY_INLINE void add_angular_springs(BodyWork& body, const Sym& inertia, const V3& slip) {
+HWY_INLINE void add_angular_springs(const BodyWork& body, JointCost& joint, const Sym& inertia,
+                                    const V3& slip) {
   const BodyRecord<V>& record = body.record;
   const Q away = shorter_way(between(record.angular_target, body.state.bend));
   const V3 error = body.axes * (vec(away) * (all(6) / (all(2) + away.w)));  // Near enough twice the arcsine.
@@ -216,10 +217,10 @@ HWY_INLINE void add_angular_springs(BodyWork& body, const Sym& inertia, const V3
   // the rest out would feed a bent chain with energy.
   const V3 pull = own * (error * (body.own_spring.pull + body.branch_spring.pull));
   const V3 aside = cross(error, pull) * all(0.5F);
-  body.joint.stiffness = own * (body.own_spring.resist + body.branch_spring.resist) +
-                         (record.inertia_below * body.branch_spring.resist + taxicab(aside) * all(4));
-  body.joint.torque = own * (drive(body.own_spring) + drive(body.branch_spring)) +
-                      branch * record.inertia_below - pull + aside - cross(error, aside) * all(1.0F / 6);
+  joint.stiffness = own * (body.own_spring.resist + body.branch_spring.resist) +
+                    (record.inertia_below * body.branch_spring.resist + taxicab(aside) * all(4));
+  joint.torque = own * (drive(body.own_spring) + drive(body.branch_spring)) + branch * record.inertia_below -
+                 pull + aside - cross(error, aside) * all(1.0F / 6);
 }
 
 /// `guess` is the travel of the bone's origin from the joint. A standing error is mended by at most `mend`.

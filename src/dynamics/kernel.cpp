@@ -6,6 +6,7 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "dynamics/kernel.cpp"  // NOLINT(bugprone-suspicious-include)
+
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -107,6 +108,7 @@ class Lanes {
               {scratch_.links, shape_.links.size()},
               zero(),
               strand};
+    load_poses(pass);
     load_settings(pass);
     const Mask usable = load_inputs(pass);
     run_tick(pass, load_state(pass));
@@ -132,28 +134,46 @@ class Lanes {
     return [this, offset](std::size_t lane) { return lanes_[lane].state + offset; };
   }
 
-  void load_settings(Pass& pass) const {
+  /// As in a crowd, where a vector has the same strand of several characters.
+  bool is_one_strand() const { return lanes_[0].strand == lanes_[lanes - 1].strand; }
+
+  void load_poses(const Pass& pass) const {
     const ConstPoseView rest = rest_pose(data_.skeleton);
-    const bool one_strand = lanes_[0].strand == lanes_[lanes - 1].strand;
+    if (is_one_strand()) {
+      ConstPoseView poses[lanes];
+      V sizes;
+      for (std::size_t lane = 0; lane < lanes; ++lane) {
+        poses[lane] = lanes_[lane].pose;
+        lanes_of(sizes)[lane] = static_cast<float>(static_cast<std::int64_t>(poses[lane].size()));
+      }
+      const auto bone_at = [&](std::size_t i) { return body_of(0, i).bone; };
+      gather_same(poses, rest, pass.bodies.size(), bone_at,
+                  [&](std::size_t i) -> Local& { return scratch_.locals[i]; });
+      for (std::size_t i = 0; i < pass.bodies.size(); ++i)
+        pass.bodies[i].present = only(all(bone_at(i).value) < sizes, all(1));
+      return;
+    }
+    for (std::size_t i = 0; i < pass.bodies.size(); ++i) {
+      gather(scratch_.locals[i], [&](std::size_t lane) {
+        const CompactIndex bone = body_of(lane, i).bone;
+        lanes_of(pass.bodies[i].present)[lane] = lanes_[lane].pose.has(bone) ? 1 : 0;
+        return find_bone(lanes_[lane].pose, rest, bone);
+      });
+    }
+  }
+
+  void load_settings(Pass& pass) const {
     for (std::size_t i = 0; i < pass.bodies.size(); ++i) {
       BodyWork& body = pass.bodies[i];
-      body.has_euler = false;
+      body.has_euler = body_of(0, i).euler.in_use > 0;
       body.held_by = shape_.holds.data() + i * shape_.limits.size();
-      const auto find = [&](std::size_t lane, const Body& own) {
-        lanes_of(body.present)[lane] = lanes_[lane].pose.has(own.bone) ? 1 : 0;
-        return find_bone(lanes_[lane].pose, rest, own.bone);
-      };
-      if (one_strand) {
-        const Body& own = body_of(0, i);
-        body.has_euler = own.euler.in_use > 0;
-        gather(scratch_.locals[i], [&](std::size_t lane) { return find(lane, own); });
-        broadcast(body.record, own.record);
+      if (is_one_strand()) {
+        broadcast(body.record, body_of(0, i).record);
       } else {
-        gather(scratch_.locals[i], [&](std::size_t lane) {
+        load(body.record, [&](std::size_t lane) {
           body.has_euler |= body_of(lane, i).euler.in_use > 0;
-          return find(lane, body_of(lane, i));
+          return &body_of(lane, i).record;
         });
-        load(body.record, [&](std::size_t lane) { return &body_of(lane, i).record; });
       }
       if (body.has_euler) load(body.euler, [&](std::size_t lane) { return &body_of(lane, i).euler; });
       if (SlideWork* slide = pass.slide(i)) {
@@ -301,10 +321,11 @@ class Lanes {
       }
       V written = only(off_unit(rotation) < all(0.1F), good * body.present * weight);
       const auto* rows = reinterpret_cast<const float*>(&local);
+      const CompactIndex shared = is_one_strand() ? body_of(0, i).bone : CompactIndex();
       for (std::size_t lane = 0; lane < count_; ++lane) {
         if (!(lanes_of(written)[lane] > 0)) continue;
         const PoseView pose = lanes_[lane].pose;
-        const CompactIndex bone = body_of(lane, i).bone;
+        const CompactIndex bone = shared ? shared : body_of(lane, i).bone;
         const float* own = rows + lane;
         pose.set_rotation(bone, {own[0], own[lanes], own[2 * lanes], own[3 * lanes]});
         if (slide != nullptr) pose.set_translation(bone, {own[4 * lanes], own[5 * lanes], own[6 * lanes]});

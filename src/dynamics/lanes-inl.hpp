@@ -172,6 +172,13 @@ HWY_INLINE Q transposed(const Q& rows) {
   return {hn::BitCast(d, hn::InterleaveLower(pairs, a, b)), hn::BitCast(d, hn::InterleaveUpper(pairs, a, b)),
           hn::BitCast(d, hn::InterleaveLower(pairs, c, e)), hn::BitCast(d, hn::InterleaveUpper(pairs, c, e))};
 }
+
+/// Four floats of each lane's source.
+HWY_INLINE Q load_four(const float* const* sources, std::size_t at) {
+  const Tag d;
+  return transposed(Q{load_blocks(d, sources, at), load_blocks(d, sources + 1, at),
+                      load_blocks(d, sources + 2, at), load_blocks(d, sources + 3, at)});
+}
 #endif
 
 /// Each lane of `rows` gets `count` floats from its own source.
@@ -179,10 +186,8 @@ inline HWY_NOINLINE void load_rows(const float* const* sources, std::size_t coun
 #if HWY_TARGET == HWY_SCALAR
   for (std::size_t i = 0; i < count; ++i) rows[i] = all(sources[0][i]);
 #else
-  const Tag d;
   for (std::size_t i = 0; i < count; i += 4) {
-    const Q four = transposed(Q{load_blocks(d, sources, i), load_blocks(d, sources + 1, i),
-                                load_blocks(d, sources + 2, i), load_blocks(d, sources + 3, i)});
+    const Q four = load_four(sources, i);
     rows[i] = four.x;
     rows[i + 1] = four.y;
     rows[i + 2] = four.z;

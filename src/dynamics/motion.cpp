@@ -153,8 +153,7 @@ void TickMaker::make(const DynamicsJob& job, const Placement<float>* places, Tic
   const DynamicsFrame& frame = *job.frame;
   tune(frame.tuning);
   const DynamicsTuning& tuning = safe_.values;
-  Motion motion;
-  std::memcpy(&motion, job.state.data(), sizeof motion);
+  Motion& motion = *reinterpret_cast<Motion*>(job.state.data());
   const bool started = makes_sense(motion, data_);
   const float dt = frame.dt > 1e-9F ? bounded(frame.dt, 0, 1e6F, 0) : 0;
 
@@ -165,17 +164,20 @@ void TickMaker::make(const DynamicsJob& job, const Placement<float>* places, Tic
   const bool lost = !is_usable(place.position) || !is_unit(place.rotation);
   if (lost) place = started ? Place{motion.position, motion.rotation} : Place{};
 
-  tick = {};
+  tick.travel = tick.boost = tick.force = tick.wind = tick.crosswind = {};
+  tick.wind_drag = tick.gust = tick.gust_clock = tick.steps = tick.seconds = tick.disturbed = 0;
+  tick.unused[0] = tick.unused[1] = 0;
+  tick.reset = !started || frame.reset ? 1 : 0;
+  tick.warm_up = !started && !frame.reset ? 1 : 0;
   bool jumped = lost || (in_world && (frame.teleport || !is_usable(frame.shift)));
   if (!started) {
     motion = {place.position, place.rotation, place.rotation, {}, {}, 0, 1, 1, space, 0, 0};
-    tick.reset = 1;
-    tick.warm_up = frame.reset ? 0 : 1;
+
   } else if (in_world && !jumped) {
     const WorldPoint last = motion.position;
     motion.position = {last.x + frame.shift.x, last.y + frame.shift.y, last.z + frame.shift.z};
   }
-  if (frame.reset) tick.reset = 1;
+
   tick.resume = frame.resume ? 1 : 0;
   const bool afresh = !started || frame.reset || frame.resume || space != motion.space;
   jumped = jumped || afresh;
@@ -222,7 +224,6 @@ void TickMaker::make(const DynamicsJob& job, const Placement<float>* places, Tic
     motion.gust_clock += static_cast<std::uint32_t>(tick.steps);
     if (motion.gust_clock >= gust_period_steps(data_)) motion.gust_clock -= gust_period_steps(data_);
   }
-  std::memcpy(job.state.data(), &motion, sizeof motion);
 }
 
 }  // namespace lissom::dynamics

@@ -15,12 +15,13 @@ namespace lissom::dynamics::HWY_NAMESPACE {
 template <class Source>
 HWY_INLINE void gather(Local& local, const Source& source) {
   static_assert(sizeof(BoneGroup) == numbers_in<Local, V> * BoneGroup::width * sizeof(float));
+  const float* bones[lanes];
+  for (std::size_t lane = 0; lane < lanes; ++lane) bones[lane] = source(lane);
   auto* rows = reinterpret_cast<float*>(&local);
   for (std::size_t lane = 0; lane < lanes; ++lane) {
-    const float* bone = source(lane);
     HWY_UNROLL(10)
     for (std::size_t row = 0; row < numbers_in<Local, V>; ++row) {
-      rows[row * lanes + lane] = bone[row * BoneGroup::width];
+      rows[row * lanes + lane] = bones[lane][row * BoneGroup::width];
     }
   }
 }
@@ -28,6 +29,40 @@ HWY_INLINE void gather(Local& local, const Source& source) {
 HWY_INLINE const float* find_bone(ConstPoseView pose, ConstPoseView rest, CompactIndex bone) {
   const BoneGroup& group = (pose.has(bone) ? pose : rest).groups()[bone.value / BoneGroup::width];
   return reinterpret_cast<const float*>(&group) + bone.value % BoneGroup::width;
+}
+
+/// Reads the same `count` bones of every lane's pose. Neighbours in a BoneGroup are transposed four at a
+/// time.
+template <class BoneAt, class LocalAt>
+HWY_INLINE void gather_same(const ConstPoseView (&poses)[lanes], ConstPoseView rest, std::size_t count,
+                            const BoneAt& bone_at, const LocalAt& local_at) {
+  std::size_t shortest = SIZE_MAX;
+  for (const ConstPoseView pose : poses) shortest = math::min(shortest, pose.size());
+  for (std::size_t i = 0; i < count;) {
+    const CompactIndex bone = bone_at(i);
+#if HWY_TARGET != HWY_SCALAR
+    if (bone.value < shortest) {
+      Local unwanted;
+      Local* four[4] = {&unwanted, &unwanted, &unwanted, &unwanted};
+      for (; i < count && bone_at(i).value / 4 == bone.value / 4 && bone_at(i).value < shortest; ++i) {
+        four[bone_at(i).value % 4] = &local_at(i);
+      }
+      const float* sources[lanes];
+      const std::size_t group = bone.value / BoneGroup::width, first = bone.value % BoneGroup::width / 4 * 4;
+      for (std::size_t lane = 0; lane < lanes; ++lane)
+        sources[lane] = &poses[lane].groups()[group].rotation[0][first];
+      for (std::size_t row = 0; row < numbers_in<Local, V>; ++row) {
+        const Q values = load_four(sources, row * BoneGroup::width);
+        reinterpret_cast<V*>(four[0])[row] = values.x;
+        reinterpret_cast<V*>(four[1])[row] = values.y;
+        reinterpret_cast<V*>(four[2])[row] = values.z;
+        reinterpret_cast<V*>(four[3])[row] = values.w;
+      }
+      continue;
+    }
+#endif
+    gather(local_at(i++), [&](std::size_t lane) { return find_bone(poses[lane], rest, bone); });
+  }
 }
 
 /// Any mirror is a half turn and a reflection through a point, and the latter commutes with all rotations.
@@ -87,20 +122,21 @@ HWY_INLINE void place_bone(PlaceWork& bone, const PlaceWork* parent) {
 inline HWY_NOINLINE void place(const DynamicsData& data, std::span<const DynamicsJob> jobs, std::size_t first,
                                PlaceWork* work, const Places& places) {
   const auto job = [&](std::size_t lane) { return math::min(first + lane, jobs.size() - 1); };
-  const ConstPoseView rest = rest_pose(data.skeleton);
+  ConstPoseView poses[lanes];
 
   // The first placed bone stands for the character, and has only its scale.
   work[0].local = {no_turn(), zero3(), zero3()};
   for (std::size_t lane = 0; lane < lanes; ++lane) {
+    poses[lane] = jobs[job(lane)].pose;
     const Vec3 scale = jobs[job(lane)].frame->transform.scale;
     lanes_of(work[0].local.scale.x)[lane] = scale.x;
     lanes_of(work[0].local.scale.y)[lane] = scale.y;
     lanes_of(work[0].local.scale.z)[lane] = scale.z;
   }
-  for (std::size_t i = 1; i < data.placed.size(); ++i) {
-    const CompactIndex bone = data.placed[i].bone;
-    gather(work[i].local, [&](std::size_t lane) { return find_bone(jobs[job(lane)].pose, rest, bone); });
-  }
+  gather_same(
+      poses, rest_pose(data.skeleton), data.placed.size() - 1,
+      [&](std::size_t i) { return data.placed[i + 1].bone; },
+      [&](std::size_t i) -> Local& { return work[i + 1].local; });
   for (std::size_t i = 0; i < data.placed.size(); ++i) {
     place_bone(work[i], i > 0 ? &work[data.placed[i].parent] : nullptr);
     if (!data.placed[i].read) continue;

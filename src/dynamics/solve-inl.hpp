@@ -19,10 +19,11 @@ struct Factors {
   /// Rounding beside a penalty must not take a pivot to zero.
   HWY_INLINE explicit Factors(const Sym& m) {
     const V one = all(1), least = (m.xx + m.yy + m.zz) * all(4e-7F);
-    per_pivot.x = one / hn::Max(m.xx, least);
+    const V xx = hn::Max(m.xx, least);
+    per_pivot.x = one / xx;
+    per_pivot.y = xx / hn::Max(m.yy * xx - m.xy * m.xy, least * xx);
     yx = m.xy * per_pivot.x;
     zx = m.xz * per_pivot.x;
-    per_pivot.y = one / hn::Max(m.yy - yx * m.xy, least);
     const V yz = m.yz - yx * m.xz;
     zy = yz * per_pivot.y;
     per_pivot.z = one / hn::Max(m.zz - zx * m.xz - zy * yz, least);
@@ -61,53 +62,49 @@ inline HWY_NOINLINE void eliminate_slides(SlideWork& slide, Quadratic& rest) {
 }
 
 /// `eliminate` for a ball joint that holds nothing, where only a force reaches the parent.
-HWY_INLINE void eliminate_slack(BodyWork& body, BodyWork* parent) {
-  Quadratic& cost = body.cost;
+HWY_INLINE void eliminate_slack(BodyWork& body, const Quadratic& cost, Quadratic* handed) {
   const Factors factors(cost.a + cost.pressure * body.record.arm);
-  body.turn = factors.solve(cost.torque);
-  if (parent == nullptr) return;
-  const Axes by_travel = factors.solve(cost.b);
+  const V3 turn = body.turn = factors.solve(cost.torque);
+  if (handed == nullptr) return;
+  const Axes by_travel = body.by_travel = factors.solve(cost.b);
   const Sym c = cost.c - upper(transposed_times(cost.b, by_travel));
-  const V3 force = cost.force - transposed_times(cost.b, body.turn);
-  cost.b = by_travel;
+  const V3 force = cost.force - transposed_times(cost.b, turn);
   const V3& arm = body.from_parent;
   const Axes b = cross(arm, full(c));
-  add(parent->cost,
-      {upper(transposed(cross(arm, transposed(b)))), b, c, cross(arm, force), force, cost.pressure});
+  *handed = {upper(transposed(cross(arm, transposed(b)))), b, c, cross(arm, force), force, cost.pressure};
 }
 
-/// Solves for the body's turn given its parent's and its own travel, and hands what remains to the parent.
-/// The turn is then `turn`, plus `by_parent` times the parent's, less `cost.b` times the travel.
-HWY_INLINE void eliminate(BodyWork& body, BodyWork* parent, SlideWork* slide) {
-  if (body.is_slack) return eliminate_slack(body, parent);
-  Quadratic& cost = body.cost;
+/// Solves for the body's turn given its parent's and its own travel, and leaves what remains for the parent,
+/// if it has one, in `handed`. The turn is then `turn`, plus `by_parent` times the parent's, less `by_travel`
+/// times the travel.
+HWY_INLINE void eliminate(BodyWork& body, SlideWork* slide, const Quadratic& cost, const JointCost& own,
+                          Quadratic* handed) {
   // A contact's push turns with the bone. Leaving that out lets a pressed chain buckle to and fro.
-  const Factors factors(cost.a + body.joint.stiffness + cost.pressure * body.record.arm);
-  body.turn = factors.solve(cost.torque + body.joint.torque);
-  if (parent == nullptr && slide == nullptr) return;
+  const Factors factors(cost.a + own.stiffness + cost.pressure * body.record.arm);
+  const V3 turn = body.turn = factors.solve(cost.torque + own.torque);
+  if (handed == nullptr && slide == nullptr) return;
 
-  const Axes joint = full(body.joint.stiffness), coupling = cost.b;
-  const Axes by_travel = factors.solve(coupling);
+  const Axes joint = full(own.stiffness);
+  const Axes by_travel = body.by_travel = factors.solve(cost.b);
   const Axes by_parent = body.by_parent = factors.solve(joint);
-  Quadratic rest{body.joint.stiffness - upper(transposed_times(joint, by_parent)),
+  Quadratic rest{own.stiffness - upper(transposed_times(joint, by_parent)),
                  transposed_times(joint, by_travel),
-                 cost.c - upper(transposed_times(coupling, by_travel)),
-                 joint * body.turn - body.joint.torque,
-                 cost.force - transposed_times(coupling, body.turn),
+                 cost.c - upper(transposed_times(cost.b, by_travel)),
+                 joint * turn - own.torque,
+                 cost.force - transposed_times(cost.b, turn),
                  cost.pressure};
-  cost.b = by_travel;
   if (slide != nullptr) {
     Quadratic sliding = rest;
     eliminate_slides(*slide, sliding);
     rest = sliding;
   }
-  if (parent == nullptr) return;
+  if (handed == nullptr) return;
 
   const V3& arm = body.from_parent;
   const Axes b = rest.b + cross(arm, full(rest.c));
   const Axes moved = cross(arm, transposed(rest.b)) + transposed(cross(arm, transposed(b)));
-  add(parent->cost,
-      {rest.a + upper(moved), b, rest.c, rest.torque + cross(arm, rest.force), rest.force, rest.pressure});
+  *handed = {rest.a + upper(moved), b, rest.c, rest.torque + cross(arm, rest.force), rest.force,
+             rest.pressure};
 }
 
 /// Beyond this many radians in a step, a linear model of a turn means nothing.
@@ -122,14 +119,8 @@ HWY_INLINE void substitute(BodyWork& body, const BodyWork* parent, SlideWork* sl
   }
   V3 turn = body.turn;
   if (parent != nullptr && !body.is_slack) turn = turn + body.by_parent * above;
-  if (parent != nullptr || slide != nullptr) turn = turn - body.cost.b * body.travel;
+  if (parent != nullptr || slide != nullptr) turn = turn - body.by_travel * body.travel;
   body.turn = no_longer_than(turn, all(fastest_turn));
-}
-
-inline HWY_NOINLINE void solve(const Pass& pass) {
-  for (std::size_t i = pass.bodies.size(); i-- > 0;) eliminate(pass.bodies[i], pass.parent(i), pass.slide(i));
-  for (std::size_t i = 0; i < pass.bodies.size(); ++i)
-    substitute(pass.bodies[i], pass.parent(i), pass.slide(i));
 }
 
 }  // namespace lissom::dynamics::HWY_NAMESPACE

@@ -71,8 +71,9 @@ HWY_INLINE void locate(const Pass& pass, std::size_t index, V advance) {
   const BodyState<V>& state = body.state;
   const Placement<V> target = target_of(pass, body, parent);
   // Most hair has no animation of its own.
-  const V drift =
-      taxicab(vec(target.rotation) - vec(state.frame)) + hn::Abs(target.rotation.w - state.frame.w);
+  const Q near = target.rotation * sign(dot(target.rotation, state.frame));
+  const V drift = taxicab(vec(near) - vec(state.frame)) + hn::Abs(near.w - state.frame.w);
+  body.frame_drift = drift;
   const Mask turning = drift * (all(1) - advance) > all(1e-7F);
   body.next_frame = target.rotation;
   if (any(turning))
@@ -94,60 +95,90 @@ HWY_INLINE void locate(const Pass& pass, std::size_t index, V advance) {
   body.origin = parent != nullptr ? parent->origin + body.from_parent : body.from_parent;
 }
 
-/// Sets the body's cost to that of leaving its free flight, which is the first guess at the solution.
-HWY_INLINE void fly(const Pass& pass, BodyWork& body, const Step& step, bool first) {
+HWY_INLINE V3 free_spin(const BodyWork& body, const Step& step) {
+  return body.state.spin * (body.record.keep_angular * step.keep);
+}
+
+/// The first guess at the solution is free flight.
+HWY_INLINE void guess(const Pass& pass, BodyWork& body, const Step& step) {
   const BodyRecord<V>& record = body.record;
   const Tick<V>& tick = pass.tick;
-
   V3 velocity = body.state.velocity * (record.keep_linear * step.keep);
   if (any(is_set(tick.wind_drag))) {
     velocity = lerp(velocity, step.air, saturate(tick.wind_drag * record.wind_scale));
   }
-  const V3 travel = velocity - body.carried + (tick.gravity * record.gravity_scale + tick.force);
-  const V3 spin = body.state.spin * (record.keep_angular * step.keep);
-  if (first) {
-    body.turn = spin;
-    body.travel = travel - cross(spin, body.to_center);
-  }
+  body.flight = velocity - body.carried + (tick.gravity * record.gravity_scale + tick.force);
+  body.turn = free_spin(body, step);
+  body.travel = body.flight - cross(body.turn, body.to_center);
+}
+
+/// Of leaving free flight.
+HWY_INLINE Quadratic inertial_cost(const BodyWork& body, const Step& step) {
+  const BodyRecord<V>& record = body.record;
   Sym inertia = along(body.axes * record.edge_y, record.moment.y) + record.moment.x;
   if (!body.is_square) inertia = inertia + along(body.axes * record.edge_z, record.moment.z);
-  const Quadratic mass = point_mass(body.to_center, record.mass, travel);
-  body.cost = {mass.a + inertia, mass.b, mass.c, mass.torque + inertia * spin, mass.force, zero()};
+  const Quadratic mass = point_mass(body.to_center, record.mass, body.flight);
+  return {mass.a + inertia, mass.b, mass.c, mass.torque + inertia * free_spin(body, step),
+          mass.force,       zero()};
 }
 
-HWY_INLINE void add_joint(const Pass& pass, std::size_t index, const Step& step) {
-  BodyWork& body = pass.bodies[index];
+/// `inertia` is the body's about its joint. Returns false, and sets nothing, if the joint holds nothing.
+HWY_INLINE bool find_joint_cost(const Pass& pass, std::size_t index, const Step& step, const Sym& inertia,
+                                JointCost& joint) {
+  const BodyWork& body = pass.bodies[index];
   const BodyWork* parent = pass.parent(index);
+  SlideWork* slide = pass.slide(index);
   const V3 relative = parent != nullptr ? body.turn - parent->turn : body.turn;
   const Mask near = body.has_cone ? near_cone(body, relative) : no_lanes();
-  body.is_slack =
-      !(body.has_spring || body.has_twist || body.has_euler || any(near) || pass.slide(index) != nullptr);
-  if (!body.is_slack) {
-    const Q bend = shorter_way(between(next_frame(body, parent), body.state.rotation));
-    const V3 slip = small_turn(between(bend, body.state.bend));
-    body.joint = {diagonal(zero()), zero3()};
-    if (body.has_spring) add_angular_springs(body, body.cost.a, slip);
-    const AngleStops stops{body, slip, transposed_times(body.axes, relative)};
-    if (body.has_twist || any(near)) {
-      const SwingTwist parts(bend, body.record.axis);
-      if (any(near)) stops.add_cone(parts, near);
-      if (body.has_twist) stops.add_twist(parts);
-    }
-    if (body.has_euler) stops.add_euler(bend);
+  if (!(body.has_spring || body.has_twist || body.has_euler || any(near) || slide != nullptr)) return false;
+
+  const Q bend = shorter_way(between(next_frame(body, parent), body.state.rotation));
+  const V3 slip = small_turn(between(bend, body.state.bend));
+  joint = {diagonal(zero()), zero3()};
+  if (body.has_spring) add_angular_springs(body, joint, inertia, slip);
+  const AngleStops stops{body, joint, slip, transposed_times(body.axes, relative)};
+  if (body.has_twist || any(near)) {
+    const SwingTwist parts(bend, body.record.axis);
+    if (any(near)) stops.add_cone(parts, near);
+    if (body.has_twist) stops.add_twist(parts);
   }
-  if (SlideWork* slide = pass.slide(index)) {
-    const V3 joint = parent != nullptr ? parent->travel + cross(parent->turn, body.from_parent) : zero3();
-    add_slide_costs(body, *slide, body.travel - joint, step.mend);
+  if (body.has_euler) stops.add_euler(bend);
+  if (slide != nullptr) {
+    const V3 anchor = parent != nullptr ? parent->travel + cross(parent->turn, body.from_parent) : zero3();
+    add_slide_costs(body, *slide, body.travel - anchor, step.mend);
   }
+  return true;
 }
 
-/// In short loops, so that the processor can overlap one body's work with the next's.
-HWY_INLINE void linearise(const Pass& pass, const Step& step, bool first) {
-  for (std::size_t i = 0; i < pass.bodies.size() && first; ++i) locate(pass, i, step.advance);
-  for (BodyWork& body : pass.bodies) fly(pass, body, step, first);
-  for (std::size_t i = 0; i < pass.bodies.size(); ++i) add_joint(pass, i, step);
-  for (std::size_t i = 0; i < pass.bodies.size() && !pass.limits.empty(); ++i)
-    add_contacts(pass, pass.bodies[i], step.mend);
+/// Turns the guess into the solution. Each body's cost is made just before it is eliminated, leaves first,
+/// since keeping them all would overflow the cache.
+inline HWY_NOINLINE void solve(const Pass& pass, const Step& step) {
+  const std::span<const JointShape> joints = pass.shape.joints;
+  for (std::size_t i = 0; i < joints.size(); ++i) {
+    if (joints[i].gathers) pass.bodies[i].gathered = point_mass(zero3(), zero(), zero3());
+  }
+  for (std::size_t i = 0; i < pass.links.size(); ++i) {
+    add_link(pass.links[i], pass.bodies[pass.shape.links[i].a], pass.bodies[pass.shape.links[i].b],
+             step.mend);
+  }
+  Quadratic handed;
+  for (std::size_t i = joints.size(); i-- > 0;) {
+    BodyWork& body = pass.bodies[i];
+    BodyWork* parent = pass.parent(i);
+    Quadratic cost = inertial_cost(body, step);
+    JointCost joint;
+    body.is_slack = !find_joint_cost(pass, i, step, cost.a, joint);
+    if (!pass.limits.empty()) add_contacts(pass, body, cost, step.mend);
+    if (joints[i].gathers) add(cost, body.gathered);
+    if (i + 1 < joints.size() && joints[i + 1].parent == i) add(cost, handed);
+    if (body.is_slack) {
+      eliminate_slack(body, cost, parent != nullptr ? &handed : nullptr);
+    } else {
+      eliminate(body, pass.slide(i), cost, joint, parent != nullptr ? &handed : nullptr);
+    }
+    if (parent != nullptr && joints[i].parent + 1U != i) add(parent->gathered, handed);
+  }
+  for (std::size_t i = 0; i < joints.size(); ++i) substitute(pass.bodies[i], pass.parent(i), pass.slide(i));
 }
 
 /// The next step sees this velocity from a body that has turned, and so a little short. Making up for that
@@ -226,14 +257,11 @@ inline HWY_NOINLINE void take_step(const Pass& pass, const Step& step) {
       enclose(limit, limit.last, limit.next);
     }
   }
-  for (std::uint32_t round = 0; round < pass.data.iterations; ++round) {
-    linearise(pass, step, round == 0);
-    for (std::size_t i = 0; i < pass.links.size(); ++i) {
-      add_link(pass.links[i], pass.bodies[pass.shape.links[i].a], pass.bodies[pass.shape.links[i].b],
-               step.mend);
-    }
-    solve(pass);
+  for (std::size_t i = 0; i < pass.bodies.size(); ++i) {
+    locate(pass, i, step.advance);
+    guess(pass, pass.bodies[i], step);
   }
+  for (std::uint32_t round = 0; round < pass.data.iterations; ++round) solve(pass, step);
   if (any(step.overdue)) brake(pass, step);
   for (std::size_t i = 0; i < pass.bodies.size(); ++i) advance(pass, i, step.active);
   for (LimitWork& limit : pass.limits) {

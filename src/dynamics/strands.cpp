@@ -69,7 +69,9 @@ Shape shape_of(const DynamicsData& data, const Strand& strand, Arena& arena) {
     const Body& body = data.bodies[strand.bodies[i]];
     shape.joints[i] = {body.parent != none ? within(body.parent) : none,
                        body.slides ? static_cast<std::uint16_t>(shape.slides++) : none, body.place != none,
-                       shape.is_rope && !body.forks};
+                       false, shape.is_rope && !body.forks};
+    if (const std::size_t parent = shape.joints[i].parent; parent != none && parent + 1 != i)
+      shape.joints[parent].gathers = true;
   }
   for (std::size_t i = 0; i < shape.limits.size(); ++i) {
     const LimitSettings& limit = data.limits[strand.limits[i]].settings;
@@ -77,6 +79,7 @@ Shape shape_of(const DynamicsData& data, const Strand& strand, Arena& arena) {
   }
   for (std::size_t i = 0; i < shape.links.size(); ++i) {
     shape.links[i] = {within(data.links[strand.links[i]].a), within(data.links[strand.links[i]].b)};
+    shape.joints[shape.links[i].a].gathers = shape.joints[shape.links[i].b].gathers = true;
   }
   // The chains of one strand may each be held by other limits.
   const auto holds = [&](std::size_t pair) {

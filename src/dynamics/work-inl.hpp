@@ -63,18 +63,21 @@ struct BodyWork {
   // For a step, or for the output.
   Q next_frame;
   V3 next_joint;
+  V frame_drift;  ///< At least half of the angle that the frame turns by.
   Axes axes;
   V3 origin, from_parent, to_center;
   V3 carried;       ///< How far the inputs alone move the origin. `travel` is the rest.
   V3 turn, travel;  ///< A guess, and then the solution.
-  Q shown, shown_bend;
-  Quadratic cost;
-  bool is_slack;  ///< `joint` would be all zeros, and is not set.
-  JointCost joint;
-  Axes by_parent;
+  V3 flight;        ///< The centre's travel if nothing held it, less `carried`.
+  Axes by_travel;
   V3 made_up;
   V shortfall;
+  Q shown, shown_bend;
 
+  // Not every body touches these, and the rest fits the cache better with them apart.
+  bool is_slack;  ///< Its joint holds nothing in this step, and `by_parent` is not set.
+  Axes by_parent;
+  Quadratic gathered;  ///< From links, and from children that do not come right after it.
   EulerRecord<V> euler;
 };
 

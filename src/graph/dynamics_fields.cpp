@@ -24,6 +24,7 @@ class Describer {
     fields_.expression({"gravity", "In the world."}, node_.gravity);
     live({"gravity_scale", "Multiplies gravity."}, node_.gravity_scale);
     fields_.expression({"force", "An acceleration in the world."}, node_.force);
+    node_.is_constant &= node_.gravity.is_constant() && node_.force.is_constant();
     live({"linear_damping", "The fraction of velocity lost in one second."}, node_.linear_damping,
          zero_to_one);
     live({"angular_damping", "The fraction of spin lost in one second."}, node_.angular_damping, zero_to_one);
@@ -105,6 +106,7 @@ class Describer {
   /// A constant is checked here; the solver clamps the rest.
   bool live(const Field& field, Expression& value, Range range = {}) {
     if (!fields_.expression(field, value)) return false;
+    node_.is_constant &= value.is_constant();
     if (!value.is_constant() || (value.constant >= range.min && value.constant <= range.max)) return true;
     if (range.max == largest_value) {
       complain(field.key, Quoted{field.key}, " is ", value.constant, " but must be at least ", range.min);

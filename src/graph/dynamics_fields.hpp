@@ -53,6 +53,7 @@ struct DynamicsFields {
   Expression max_speed = usual.max_speed, max_acceleration = usual.max_acceleration;
   Expression max_turn_rate = 5e5F;  ///< In degrees.
   Expression space_index, reset;
+  bool is_constant = true;  ///< None of these, and no dial, is an expression.
   const Dial* last_dial = nullptr;
   std::size_t dial_count = 0;
 

@@ -52,7 +52,7 @@ TEST(DynamicsDeterminism, SameBitsInAnyBatchOnEveryInstructionSet) {
     }
   }
   must(use_simd(usual));
-  EXPECT_EQ(all, 9128615991637491686U);
+  EXPECT_EQ(all, 8065407139551888734U);
 }
 
 TEST(DynamicsDeterminism, AChainAmongOthersHasTheBitsThatItHasAlone) {

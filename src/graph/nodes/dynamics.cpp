@@ -11,6 +11,7 @@ struct DynamicsNode {
     NodeId input;
     DynamicsFields fields;
     Dynamics dynamics;
+    DynamicsTuning constant_tuning;
   };
   /// The solver's own state follows this. It holds no indices, and starts afresh if it makes no sense.
   struct State {
@@ -33,6 +34,7 @@ struct DynamicsNode {
   static void prepare(Settings& settings, NodeBuilder& builder) {
     settings.dynamics = settings.fields.build(builder);
     if (!settings.dynamics) return;
+    if (settings.fields.is_constant) settings.constant_tuning = settings.fields.tuning({nullptr, nullptr});
     builder.reserve_state(settings.dynamics.state_size());
     builder.reserve_scratch(dial_bytes(settings) + settings.dynamics.scratch_size());
   }
@@ -56,35 +58,38 @@ struct DynamicsNode {
   }
 
   static DynamicsFrame frame_of(const Settings& settings, const PosePass& pass, std::span<float> dials) {
-    State& state = state_of<State>(pass);
+    auto& state = state_of<State>(pass);
     const Surroundings& around = pass.surroundings();
     settings.fields.read_dials(pass, dials);
-    DynamicsFrame frame{.transform = around.transform,
-                        .wind = around.wind,
-                        .seed = pass.seed(),
-                        .tuning = settings.fields.tuning(pass),
-                        .dials = dials};
-    if (const Continuity::Kind kind = state.continuity.step(pass); kind != Continuity::repeat) {
-      frame.dt = pass.dt();
-      frame.teleport = around.teleported != 0;
-      frame.shift = {around.shift[0], around.shift[1], around.shift[2]};
-      frame.reset = std::exchange(state.afresh, 0) != 0 || around.reset != 0;
-      frame.resume = kind == Continuity::gap;
-      if (!frame.reset) state.fade = math::max(state.fade - frame.dt / fade_seconds, 0.0F);
-    }
-    frame.tuning.weight *= 1 - state.fade;
-    return frame;
+    const Continuity::Kind kind = state.continuity.step(pass);
+    const bool advances = kind != Continuity::repeat;
+    const bool reset = advances && (std::exchange(state.afresh, 0) != 0 || around.reset != 0);
+    if (advances && !reset && state.fade != 0)
+      state.fade = math::max(state.fade - pass.dt() / fade_seconds, 0.0F);
+    return {advances ? pass.dt() : 0,
+            around.transform,
+            around.wind,
+            pass.seed(),
+            advances && around.teleported != 0,
+            advances ? WorldPoint{around.shift[0], around.shift[1], around.shift[2]} : WorldPoint{},
+            reset,
+            kind == Continuity::gap,
+            settings.fields.is_constant ? settings.constant_tuning : settings.fields.tuning(pass),
+            dials};
   }
 
   static void evaluate_batch(const Settings& settings, std::span<PosePass> passes,
                              std::span<std::byte> scratch) {
     const std::size_t dial_count = settings.fields.dial_count;
     auto* dials = reinterpret_cast<float*>(scratch.data());
-    DynamicsFrame frames[dynamics_batch];
+    // Each frame is made in its place: clearing and copying them would cost as much as a step.
+    alignas(DynamicsFrame) std::byte frames[dynamics_batch][sizeof(DynamicsFrame)];
     DynamicsJob jobs[dynamics_batch];
     for (std::size_t i = 0; i < passes.size(); ++i) {
-      frames[i] = frame_of(settings, passes[i], {dials + i * dial_count, dial_count});
-      jobs[i] = {passes[i].pose, passes[i].extra_state(), &frames[i]};
+      auto* frame =
+          new (frames[i]) DynamicsFrame(frame_of(settings, passes[i], {dials + i * dial_count, dial_count}));
+      if (const float fade = state_of<State>(passes[i]).fade; fade != 0) frame->tuning.weight *= 1 - fade;
+      jobs[i] = {passes[i].pose, passes[i].extra_state(), frame};
     }
     settings.dynamics.step({jobs, passes.size()}, scratch.subspan(dial_bytes(settings)));
   }
