@@ -36,6 +36,7 @@ float sole_height(const Model& model, double time) {
     if (mesh.skin < 0) continue;
     const ModelSkin& skin = model.skins[mesh.skin];
     std::vector<Matrix> palette;
+    palette.reserve(skin.joints.size());
     for (const BoneIndex joint : skin.joints)
       palette.push_back(clip.model(joint, time) * skin.inverse_binds[palette.size()]);
     for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
