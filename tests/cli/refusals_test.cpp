@@ -50,6 +50,25 @@ TEST_F(Refusals, ACycleOfNodes) {
                        R"(doll.json:3: node "b": a cycle of nodes: "a")");
 }
 
+TEST_F(Refusals, AModelWithACycleOfBonesABadIndexOrANanKey) {
+  GltfText file;
+  file.floats("SCALAR", {0, 1}).floats("VEC3", {0, 0, 0, 0, NAN, 0});
+  const std::pair<std::string, std::string> faults[] = {
+      {R"("nodes": [{"children": [1]}, {"children": [0]}])", "cycle"},
+      {R"("nodes": [{"children": [7]}])", "7"},
+      {R"("nodes": [{}], )" + one_channel(0, "translation"), "finite"},
+  };
+  doll.graph(playing("Move"));
+  doll.write("test.bin", file.binary);
+  for (const auto& [members, cause] : faults) {
+    doll.write("doll.gltf", file.json(members));
+    const Outcome outcome = lissom("run doll.json");
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_TRUE(contains(outcome.err, "doll.json:1: doll.gltf"));
+    EXPECT_TRUE(contains(outcome.err, cause));
+  }
+}
+
 TEST_F(Refusals, KeysThatAreMissingOrOfALaterFormat) {
   doll.part("doll.json", playing("Walk"));
   expect_refused("doll.json", R"(doll.json:1: no "model" is named)");

@@ -197,9 +197,9 @@ Result<const Model*> import_named(Loading& loading, const SourceFile& file, cons
   const Result<LoadedFile> found = loading.read(file.path, named.file);
   if (!found) return place.locate(found.error());
   path = found->path;
-  Result<const Model*> model = loading.import(*found, named);
+  const Result<const Model*> model = loading.import(*found, named);
   if (!model) return place.locate(model.error());
-  return model;
+  return *model;
 }
 
 void write_recipes(Loading& loading, SourceFile& file, const ClipSupply& supply,
