@@ -29,14 +29,16 @@ double head_start(std::size_t character) {
   return turns - std::floor(turns);
 }
 
-Result<Character> spawn(Crowd& crowd, const Scene& scene, std::size_t index) {
+Result<Character> spawn(Crowd& crowd, const Scene& scene, bool has_script, std::size_t index) {
   LISSOM_LET(character, crowd.spawn(scene.graph, {.seed = static_cast<std::uint32_t>(index),
                                                   .apply_root_motion = !scene.script.has_path()}));
   LISSOM_TRY(scene.script.apply(character, -1, 0));
   LISSOM_TRY(character.tick(0));
-  if (index > 0) {
-    LISSOM_TRY(scene.script.apply(character, 0, head_start(index)));
-    LISSOM_TRY(character.tick(static_cast<float>(head_start(index))));
+  // In pieces, so that each step of the script comes about when it would in a run.
+  const double ahead = head_start(index), pieces = has_script ? std::ceil(ahead * 60) : 1;
+  for (int piece = 1; piece <= pieces; ++piece) {
+    LISSOM_TRY(scene.script.apply(character, ahead * ((piece - 1) / pieces), ahead * (piece / pieces)));
+    LISSOM_TRY(character.tick(static_cast<float>(ahead / pieces), {.poses = piece == pieces}));
   }
   return std::move(character);
 }
@@ -47,17 +49,18 @@ Result<Figures> measure(const Scene& scene, const Arguments& arguments) {
                   .threads = threads.parallel_for().workers,
                   .frames = static_cast<std::size_t>(arguments.number("--frames"))};
   LISSOM_LET(crowd, Crowd::create({threads.parallel_for()}));
+  const bool has_script = arguments.has("--script");
   std::vector<Character> characters;
   characters.reserve(figures.characters);
   for (std::size_t i = 0; i < figures.characters; ++i) {
-    LISSOM_LET(character, spawn(crowd, scene, i));
+    LISSOM_LET(character, spawn(crowd, scene, has_script, i));
     characters.push_back(std::move(character));
   }
 
   const FrameClock clock{arguments.number("--fps")};
   ProgressBar bar("timing");
   for (std::size_t frame = 1; frame <= figures.frames; ++frame) {
-    for (std::size_t i = 0; arguments.has("--script") && i < characters.size(); ++i)
+    for (std::size_t i = 0; has_script && i < characters.size(); ++i)
       LISSOM_TRY(scene.script.apply(characters[i], clock.time(frame - 1) + head_start(i),
                                     clock.time(frame) + head_start(i)));
     const auto start = std::chrono::steady_clock::now();

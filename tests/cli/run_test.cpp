@@ -117,6 +117,14 @@ TEST_F(Commands, BenchGivesOneHashOnAnyThreadsAndInstructionSet) {
   EXPECT_NE(bench("--characters 70 --frames 11 --threads 1").root()["hash"].string(), hash);
 }
 
+TEST_F(Commands, BenchKeepsAScriptsTimingThroughTheHeadStart) {
+  doll.graph(
+      R"("nodes": {"a": {"type": "rest"}, "s": {"type": "slot", "slot": "s", "input": "a"}}, "output": "s")");
+  doll.write("late.json",
+             R"({"steps": [{"at": 0.6, "play": "Idle"}, {"at": 1.3, "montage_rate": {"Idle": 2}}]})");
+  EXPECT_EQ(lissom("bench doll.json --script late.json --characters 20 --frames 90").err, "");
+}
+
 TEST_F(Commands, TheKnightChopsWithItsLegsExactlyAsInTheRunAlone) {
   NEED_DATA(knight, "characters/KayKit_Knight.glb");
   const std::string start = R"("model": ")" + std::filesystem::absolute(knight).string() + R"(",
