@@ -41,13 +41,13 @@ struct DynamicsNode {
 
   static void weigh(const Settings& settings, State& state, WeightPass& pass) {
     pass.give(settings.input, 1);
-    if (pass.surroundings().lod > pass.node().max_lod) return;
+    if (pass.surroundings().lod > pass.node().max_lod) {
+      state.fade = 1;
+      return;
+    }
     // What was shown meanwhile is the animation, so that is where the bodies come back from.
     const std::uint32_t last = std::exchange(state.weighed, pass.tick());
-    if (last + 1 != pass.tick()) {
-      state.afresh = last != 0 ? 1 : 0;
-      state.fade = 1;
-    }
+    if (last != 0 && last + 1 != pass.tick()) state.afresh = 1;
     if (pass.get_weight(settings.fields.weight) == 0 || pass.get(settings.fields.reset) != 0)
       state.afresh = 1;
   }
