@@ -1,11 +1,13 @@
 // The examples, the user's own node, and the pages that are written from the nodes' descriptions.
 #include <algorithm>
+#include <set>
 
 #include "../../examples/custom_node.hpp"
 #include "authoring/io/files.hpp"
 #include "authoring/json/parse.hpp"
 #include "authoring/schema/reference.hpp"
 #include "graph/compile/compile.hpp"
+#include "lissom/script.hpp"
 #include "nodes/puppet.hpp"
 
 namespace lissom::test {
@@ -37,6 +39,19 @@ TEST_P(NodeExample, LoadsWithoutAWarningAndPlaysTheSameFromAPackASnapshotOrARelo
   EXPECT_TRUE(original.is_finite());
   EXPECT_TRUE(
       std::ranges::any_of(facts_of(original), [&](const auto& node) { return node.second.type == name; }));
+}
+
+TEST(EveryNode, TheGraphThatPlatformsAreComparedOnGivesEachKindWeight) {
+  const Graph graph = must(load_graph("tests/data/every_node.json"));
+  const Script script = must(Script::load("tests/data/every_node.script.json", graph));
+  Puppet puppet(graph);
+  std::set<std::string> types;
+  for (int frame = 0; frame <= 240; ++frame) {
+    must(script.apply(puppet, (frame - 1) / 60.0, frame / 60.0));
+    for (const auto& node : facts_of(puppet.step(1.0F / 60))) types.insert(node.second.type);
+  }
+  for (const NodeType* type : built_in_node_types())
+    EXPECT_TRUE(types.contains(std::string(type->name))) << type->name;
 }
 
 TEST(Reference, ThePagesInTheRepositoryAreUpToDate) {
