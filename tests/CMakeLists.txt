@@ -25,3 +25,5 @@ foreach(folder IN LISTS folders)
     set_tests_properties(${folder} PROPERTIES ENVIRONMENT LISSOM_TEST_DATA=${LISSOM_TEST_DATA})
   endif()
 endforeach()
+
+include(platforms/native.cmake)

@@ -1,0 +1,53 @@
+# Another build of the runtime, for another compiler or platform, with `replay` and the C example on top. It
+# takes lissom in as a game would: by add_subdirectory, or by FetchContent if given a URL.
+cmake_minimum_required(VERSION 3.21)
+project(lissom_platform LANGUAGES C CXX)
+
+set(LISSOM_GIT_URL "" CACHE STRING "Where to fetch lissom from, in place of this checkout")
+set(LISSOM_AUTHORING_ARCHIVE "" CACHE FILEPATH "A build for this platform, to read the script with")
+
+get_filename_component(root ../.. ABSOLUTE)
+find_program(CMAKE_CXX_COMPILER_LAUNCHER ccache)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+if(CMAKE_CROSSCOMPILING)
+  list(APPEND CMAKE_MODULE_PATH ${root}/cmake/cross)
+endif()
+
+set(LISSOM_AUTHORING OFF CACHE BOOL "")
+if(LISSOM_GIT_URL)
+  include(FetchContent)
+  FetchContent_Declare(lissom GIT_REPOSITORY ${LISSOM_GIT_URL} GIT_TAG origin/main)
+  FetchContent_MakeAvailable(lissom)
+else()
+  add_subdirectory(${root} lissom)
+endif()
+
+# Compiling each folder as one file is much quicker. Highway's kernels include themselves, and so stay apart.
+set_target_properties(lissom_runtime PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+target_compile_options(lissom_runtime PRIVATE -Wno-shadow)
+get_target_property(sources lissom_runtime SOURCES)
+foreach(source IN LISTS sources)
+  file(STRINGS ${source} kernel REGEX "hwy/")
+  if(NOT kernel AND source MATCHES "([a-z_]+)/[^/]+$")
+    set_source_files_properties(${source} TARGET_DIRECTORY lissom_runtime PROPERTIES UNITY_GROUP ${CMAKE_MATCH_1})
+  endif()
+endforeach()
+
+add_executable(play_graph_c ${root}/examples/play_graph.c)
+target_link_libraries(play_graph_c PRIVATE $<IF:$<BOOL:${LISSOM_SHARED}>,lissom::runtime_shared,lissom::runtime>)
+
+# Of the authoring library it needs only the script reader, which stays unoptimised to compile quickly.
+add_executable(replay replay.cpp packs_only.cpp)
+set_target_properties(replay PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_include_directories(replay PRIVATE ${root}/src)
+target_compile_options(replay PRIVATE -O0 -ffp-contract=off)
+target_link_libraries(replay PRIVATE ${LISSOM_AUTHORING_ARCHIVE} lissom::runtime)
+if(NOT LISSOM_AUTHORING_ARCHIVE)
+  file(GLOB reader CONFIGURE_DEPENDS ${root}/src/authoring/script/*.cpp)
+  foreach(source IN ITEMS compile/loading io/base64 io/files io/paths io/text json/parse)
+    list(APPEND reader ${root}/src/authoring/${source}.cpp)
+  endforeach()
+  target_sources(replay PRIVATE ${reader})
+  include(${root}/cmake/cross/host_headers.cmake)
+  target_link_libraries(replay PRIVATE host_headers)
+endif()
