@@ -1,0 +1,96 @@
+import { LissomError, type ErrorCode } from "../error.js";
+import { bind, importsOf, type Exports, type Host, type WebHooks } from "../generated/c.js";
+import { Caller, type CallerExports } from "./caller.js";
+import { Heap, type HeapExports } from "./heap.js";
+
+type ModuleExports = Exports & HeapExports & CallerExports & { __wasm_call_ctors(): void };
+
+/** Who hears the module's calls to its host. */
+export type Listener = Partial<Host>;
+
+/** One running module, with its one context. */
+export class Engine {
+  readonly heap: Heap;
+  readonly caller: Caller;
+  /** The C API. */
+  readonly c: ReturnType<typeof bind>;
+  readonly hooks: WebHooks;
+  /** By character. Weak, as each belongs to its character, and may well refer to it. */
+  readonly characterListeners = new Map<number, WeakRef<Listener>>();
+  #listener: Listener = {};
+
+  static async create(module: WebAssembly.Module): Promise<Engine> {
+    const host = {} as Host;
+    const imports = importsOf(host, () => engine.heap);
+    const instance = await WebAssembly.instantiate(module, { lissom: imports });
+    const engine: Engine = new Engine(instance.exports as unknown as ModuleExports, host);
+    return engine;
+  }
+
+  private constructor(wasm: ModuleExports, host: Host) {
+    this.heap = new Heap(wasm);
+    this.caller = new Caller(wasm, this.heap);
+    Object.assign(host, this.#host());
+    wasm.__wasm_call_ctors();
+    this.heap.reserveScratch();
+    this.c = bind(wasm, this.heap, this.caller);
+    this.caller.context = this.c.contextCreate({});
+    this.hooks = this.c.webFindHooks();
+  }
+
+  /** For calls that take arrays: `work` may use the heap's temporaries. */
+  scope<Result>(work: (heap: Heap) => Result): Result {
+    return this.caller.call(() => work(this.heap));
+  }
+
+  listening<Result>(listener: Listener, work: (heap: Heap) => Result): Result {
+    const outer = this.#listener;
+    this.#listener = listener;
+    try {
+      return this.scope(work);
+    } finally {
+      this.#listener = outer;
+    }
+  }
+
+  #host(): Host {
+    const forward =
+      <Name extends keyof Host>(name: Name, otherwise?: ReturnType<Host[Name]>) =>
+      (...values: unknown[]) => {
+        const method = this.#listener[name] as ((...values: unknown[]) => unknown) | undefined;
+        return (this.caller.callBack(() => method?.(...values)) ?? otherwise) as ReturnType<Host[Name]>;
+      };
+    const listenerOf = (character: number) => this.characterListeners.get(character)?.deref();
+    return {
+      fail(status, message) {
+        throw new LissomError(status as ErrorCode, message);
+      },
+      milliseconds: () => performance.now(),
+      memoryGrew: () => {
+        this.heap.refresh();
+      },
+      update: (character, ...rest) => {
+        this.caller.callBack(() => listenerOf(character)?.update?.(character, ...rest));
+      },
+      event: (event) => {
+        this.caller.callBack(() => listenerOf(event.character)?.event?.(event));
+      },
+      report: forward("report"),
+      read: forward("read", "io"),
+      progress: forward("progress"),
+      file: forward("file"),
+      node: forward("node"),
+      link: forward("link"),
+      number: forward("number"),
+      text: forward("text"),
+      share: forward("share"),
+      shape: forward("shape"),
+      inflate: forward("inflate", false),
+      meshopt: forward("meshopt", false),
+      dracoOpen: forward("dracoOpen", false),
+      dracoIndices: forward("dracoIndices", false),
+      dracoAttribute: forward("dracoAttribute", false),
+      dracoClose: forward("dracoClose"),
+    };
+  }
+}

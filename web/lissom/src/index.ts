@@ -1,0 +1,12 @@
+// The runtime: what a game ships. See docs/web.md.
+export { Character, type CharacterCallbacks } from "./character.js";
+export { Crowd } from "./crowd.js";
+export { start, type About, type StartOptions } from "./engine/start.js";
+export { LissomError, type Diagnostic, type ErrorCode } from "./error.js";
+export { ClipSet, Graph } from "./graph.js";
+export type { GraphOptions, NodeInfo, PackSource, ParameterInfo, ParameterValue } from "./graph.js";
+export type { DebugShape, NodeTrace } from "./inspector.js";
+export * from "./math.js";
+export type * from "./options.js";
+export { blend, blendLayer, Clip, Pose, toModelSpace } from "./pose.js";
+export { Skeleton, type Bone, type Skin } from "./skeleton.js";

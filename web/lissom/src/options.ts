@@ -1,0 +1,83 @@
+// The settings of characters and frames, and what frames report.
+
+export interface CharacterOptions {
+  /** In one frame; 48 by default. */
+  maxEvents?: number;
+  /** For random players and gusts. */
+  seed?: number;
+  /** Keeps what `localPose` gives. */
+  localPose?: boolean;
+  /** Keeps what `inspect` reports. */
+  trace?: boolean;
+  /** Updates inside Crowd.begin, so that root motion is ready when that returns. */
+  immediateUpdate?: boolean;
+  /** Moves its own transform by its root motion. */
+  applyRootMotion?: boolean;
+}
+
+export interface FrameOptions {
+  /** False only updates: states, events and root motion come out the same. */
+  poses?: boolean;
+  /** Marks the frame's events. */
+  replayed?: boolean;
+}
+
+export interface PlayOptions {
+  /** Times the montage's own. */
+  rate?: number;
+  /** Seconds into the montage. */
+  start?: number;
+  /** Seconds; by default the montage's own. */
+  blendIn?: number;
+  blendOut?: number;
+  /** Starts there instead. */
+  section?: string;
+  /** For a clip; may be left out if the graph has just one slot. */
+  slot?: string;
+}
+
+export interface MontageStatus {
+  /** False once it is interrupted, though it may still be fading. */
+  playing: boolean;
+  time: number;
+  weight: number;
+  section: string;
+}
+
+export interface UpdateRate {
+  /** Updates once in this many frames; at most 255. */
+  every: number;
+  /** Which of them; by default the crowd is evened out. */
+  offset?: number;
+  /** Blends towards the newest pose in between, as it does by default, where false holds it. */
+  interpolate?: boolean;
+}
+
+export interface Budget {
+  /** Of wall time in the crowd's calls, each frame; 0 is no budget. */
+  milliseconds: number;
+  /** No character updates less often than once in this many frames; 16 by default. */
+  slowest?: number;
+  /** Slower characters hold their pose; 4 by default. */
+  interpolateUpTo?: number;
+}
+
+export interface AnimationEvent {
+  /** As written in the graph; the runtime's own start with "@". */
+  name: string;
+  /** The node or montage that it came from. */
+  source: string;
+  /** The clip; for the runtime's own, the state or section. */
+  detail: string;
+  weight: number;
+  /** Seconds into the update. */
+  time: number;
+  phase: "instant" | "begin" | "end";
+  replayed: boolean;
+}
+
+export type RootMotionMode = "everything" | "montages" | "discard" | "off";
+export type OutOfSight = "update_only" | "everything" | "montages_only" | "montages_with_pose" | "nothing";
+export type InstanceKind = "linked" | "main" | "post_process";
+/** With "playing", the next update covers the stretch, with its events and root motion. */
+export type Seek = "silently" | "playing";

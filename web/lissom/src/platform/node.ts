@@ -1,0 +1,30 @@
+import { readFileSync, statSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { LissomError } from "../error.js";
+import { placeOfUrl, readPlace, type Place } from "./platform.js";
+
+const largestFile = 2 ** 30;
+
+function read(path: string) {
+  try {
+    const status = statSync(path, { throwIfNoEntry: false });
+    if (!status) return undefined;
+    // Opening a pipe or a device could wait for ever.
+    if (!status.isFile()) throw new Error("it is not a plain file");
+    if (status.size > largestFile) throw new Error(`it is over the limit of ${largestFile >> 20} MiB`);
+    return readFileSync(path);
+  } catch (cause) {
+    throw new LissomError("io", `${path}: cannot read: ${(cause as Error).message}`, { cause });
+  }
+}
+
+export function locate(source: string | URL): Place {
+  if (typeof source === "string" && !/^(https?|file):\/\//.test(source)) return { path: source, read };
+  const url = new URL(source);
+  return url.protocol === "file:" ? { path: fileURLToPath(url), read } : placeOfUrl(url);
+}
+
+export const readSource = (source: string | URL) => readPlace(locate(source));
+
+export const loadDraco: (() => Promise<object>) | undefined = async () =>
+  (await import("draco3d")).default.createDecoderModule({});

@@ -1,0 +1,17 @@
+import assert from "node:assert/strict";
+import { MeshoptDecoder } from "meshoptimizer/decoder";
+import { Texture } from "three";
+import { GLTFLoader, type GLTF } from "three/addons/loaders/GLTFLoader.js";
+
+/** three.js's reading of a GLB, less its images, which Node cannot decode. */
+export const readGlb = (bytes: Uint8Array) =>
+  new GLTFLoader()
+    .setMeshoptDecoder(MeshoptDecoder)
+    .register(() => ({ name: "no_images", loadTexture: () => Promise.resolve(new Texture()) }))
+    .parseAsync(Uint8Array.from(bytes).buffer, "");
+
+export function clipOf({ animations }: GLTF, name: string) {
+  const clip = animations.find((other) => other.name === name);
+  assert(clip, `the model has no clip "${name}"`);
+  return clip;
+}

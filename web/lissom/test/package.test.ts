@@ -1,0 +1,73 @@
+// The tarball, used as a newcomer would: from a copy of the example outside the checkout, in Node and Chromium.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { cpSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
+import { after, test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { preview } from "vite";
+import { withPage } from "./browser.js";
+import type { Outcome } from "./page/check.js";
+import { demoGraph, nativePack, root, scratch } from "./support.js";
+
+const project = join(scratch, "game");
+const run = (program: string, ...words: string[]) =>
+  execFileSync(program, words, { cwd: project, stdio: ["ignore", "inherit", "inherit"] });
+
+const filter = (path: string) => !["node_modules", "package-lock.json", "public"].includes(basename(path));
+cpSync(join(root, "examples/three"), project, { recursive: true, filter });
+run("npm", "install", "--loglevel=error", "--prefer-offline", join(root, "build/web/lissom.tgz"));
+run("node", "pack.js", demoGraph);
+run("npx", "vite", "build", "--logLevel=error", "--base=./", "--outDir=dist/example");
+
+const check = join(project, "check");
+cpSync(join(root, "web/lissom/test/page/check.html"), join(check, "index.html"));
+cpSync(fileURLToPath(new URL("page/check.js", import.meta.url)), join(check, "check.js"));
+cpSync(join(root, "demo"), join(check, "public/demo"), { recursive: true });
+run("npx", "vite", "build", "check", "--logLevel=error", "--base=./", "--outDir=../dist/check");
+
+const server = await preview({ root: project, appType: "mpa", preview: { host: "127.0.0.1", port: 0 } });
+const address = server.resolvedUrls?.local[0] ?? "";
+after(() => server.close());
+
+const pack = nativePack(demoGraph);
+
+test("in Node it writes the native pack", () => {
+  assert(readFileSync(pack).equals(readFileSync(join(project, "public/hero.lissom"))));
+});
+
+test("its types check the example strictly", () => {
+  const flags = [
+    "--noEmit",
+    "--strict",
+    "--allowJs",
+    "--checkJs",
+    "--module",
+    "esnext",
+    "--target",
+    "es2022",
+  ];
+  run(join(root, "web/node_modules/.bin/tsc"), ...flags, "--moduleResolution", "bundler", "main.js");
+});
+
+test("the example ships the small module alone, and plays", async () => {
+  const modules = readdirSync(join(project, "dist/example/assets")).filter((name) => name.endsWith(".wasm"));
+  assert.match(modules.join(), /^runtime[^,]*$/);
+  await withPage(`${address}example/`, async (page) => {
+    await page.getByText("run", { exact: true }).waitFor();
+    await page.locator("#sword").dispatchEvent("click");
+    await page.getByText("run, armed").waitFor();
+    await page.screenshot({ path: join(root, "build/web/example.png") });
+  });
+});
+
+test("a page compiles a graph, and draws a crowd just as three.js skins each character", async (t) => {
+  await withPage(`${address}check/`, async (page) => {
+    const outcome = JSON.parse(await page.locator("output").innerText()) as Outcome;
+    t.diagnostic(JSON.stringify(outcome));
+    assert.equal(outcome.packSize, statSync(pack).size);
+    assert(outcome.covered > 8000 && outcome.different < outcome.covered / 500);
+    // The wall, and the model's four meshes and their shadows.
+    assert(outcome.drawCalls <= 9);
+  });
+});

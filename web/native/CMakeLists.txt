@@ -1,0 +1,65 @@
+# The two WebAssembly modules of the npm package, from one set of objects. `./dev web` runs this with Emscripten.
+cmake_minimum_required(VERSION 3.21)
+project(lissom_web LANGUAGES CXX)
+
+get_filename_component(root ../.. ABSOLUTE)
+find_program(CMAKE_CXX_COMPILER_LAUNCHER ccache)
+set(CMAKE_BUILD_TYPE Release)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG -msimd128")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(${root}/cmake/cross/host_headers.cmake)
+list(APPEND CMAKE_MODULE_PATH ${root}/cmake/cross)
+set(LISSOM_AUTHORING OFF CACHE BOOL "" FORCE)
+add_subdirectory(${root} lissom)
+set_target_properties(lissom_runtime PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+
+lissom_sources(authoring_sources ${root}/src/authoring ${root}/src/capi/authoring)
+list(FILTER authoring_sources EXCLUDE REGEX "(_library|/io/inflate|/io/files)\\.cpp$")
+add_library(authoring_library STATIC ${authoring_sources} decoders.cpp files.cpp models.cpp)
+lissom_configure(authoring_library)
+target_include_directories(authoring_library PUBLIC ${root}/src)
+target_link_libraries(authoring_library PUBLIC lissom::runtime host_headers)
+
+add_library(glue OBJECT hooks.cpp palette.cpp system.cpp)
+lissom_configure(glue)
+target_link_libraries(glue PUBLIC lissom::runtime)
+
+# Emscripten's own link step would write JavaScript that we do not use, and spend minutes building variants of
+# the system libraries that its package lacks. So the linker is run directly, with the ones that it has.
+find_program(LISSOM_WASM_LD wasm-ld REQUIRED)
+set(CMAKE_CXX_LINK_EXECUTABLE "${LISSOM_WASM_LD} <LINK_FLAGS> <OBJECTS> -o <TARGET> <LINK_LIBRARIES>")
+set(CMAKE_EXECUTABLE_SUFFIX .wasm)
+
+# The names of the functions with that prefix in the given C headers.
+function(declared_functions result prefix)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  foreach(header IN LISTS ARGN)
+    file(READ ${header} text)
+    string(REGEX MATCHALL "${prefix}[a-z_]+\\(" found "${text}")
+    string(REPLACE "(" "" found "${found}")
+    list(APPEND names ${found})
+  endforeach()
+  set(${result} ${names} PARENT_SCOPE)
+endfunction()
+
+declared_functions(imports host_ host.h)
+list(JOIN imports "\n" imports)
+file(CONFIGURE OUTPUT imports.txt CONTENT "${imports}")
+
+# A module that exports what the C headers after its library declare.
+function(add_module name library)
+  declared_functions(exports lissom_ ${ARGN})
+  list(APPEND exports malloc free emscripten_stack_get_current _emscripten_stack_restore __wasm_call_ctors)
+  list(TRANSFORM exports PREPEND --export=)
+  add_executable(${name} $<TARGET_OBJECTS:glue>)
+  target_link_libraries(${name} PRIVATE ${library} c++-noexcept c++abi-debug-noexcept dlmalloc c-debug compiler_rt)
+  target_link_directories(${name} PRIVATE ${EMSCRIPTEN_SYSROOT}/lib/wasm32-emscripten)
+  target_link_options(${name} PRIVATE ${exports} --allow-undefined-file=imports.txt --no-entry -O2 --strip-all
+                      --compress-relocations --stack-first -zstack-size=2097152 --max-memory=2147483648)
+endfunction()
+
+file(GLOB headers CONFIGURE_DEPENDS ${root}/include/lissom/c/*.h)
+add_module(authoring authoring_library ${headers} runtime.h models.h)
+list(FILTER headers EXCLUDE REGEX "authoring\\.h$")
+add_module(runtime lissom::runtime ${headers} runtime.h)

@@ -1,0 +1,14 @@
+// Stands in for src/authoring/io/files.cpp. There is no disk: every file comes through the host's `read`.
+#include "authoring/io/files.hpp"
+
+namespace lissom {
+
+Result<Bytes> read_file(const std::string& path, std::size_t /*limit*/) {
+  return Error(ErrorCode::not_found, path, ": no such file");
+}
+
+std::string real_path(const std::string& path) { return path; }
+
+bool is_special_file(const std::string& /*path*/) { return false; }
+
+}  // namespace lissom

@@ -1,0 +1,9 @@
+// The whole face of the WebAssembly modules, from which web/tools/bindings.ts generates its TypeScript side.
+#ifndef LISSOM_WEB_H
+#define LISSOM_WEB_H
+
+#include "host.h"
+#include "models.h"
+#include "runtime.h"
+
+#endif
