@@ -103,19 +103,19 @@ constexpr NodeType node_type() noexcept {
       Node::prepare(*static_cast<Settings*>(settings), builder);
     };
   }
-#define LISSOM_FORWARD(hook, qualifier)                                                                 \
-  if constexpr (requires { Node::hook; }) {                                                             \
-    type.hook = [](const void* settings, qualifier void* state, auto& pass) {                           \
-      return Node::hook(*static_cast<const Settings*>(settings), *static_cast<qualifier State*>(state), \
-                        pass);                                                                          \
-    };                                                                                                  \
+#define LISSOM_FORWARD(hook)                                                                        \
+  if constexpr (requires { Node::hook; }) {                                                         \
+    type.hook = [](const void* settings, auto* state, auto& pass) {                                 \
+      using Seen = std::conditional_t<std::is_same_v<decltype(state), void*>, State, const State>;  \
+      return Node::hook(*static_cast<const Settings*>(settings), *static_cast<Seen*>(state), pass); \
+    };                                                                                              \
   }
-  LISSOM_FORWARD(weigh, )
-  LISSOM_FORWARD(advance, )
-  LISSOM_FORWARD(emit, const)
-  LISSOM_FORWARD(change_curves, const)
-  LISSOM_FORWARD(inspect, const)
-  LISSOM_FORWARD(is_valid, const)
+  LISSOM_FORWARD(weigh)
+  LISSOM_FORWARD(advance)
+  LISSOM_FORWARD(emit)
+  LISSOM_FORWARD(change_curves)
+  LISSOM_FORWARD(inspect)
+  LISSOM_FORWARD(is_valid)
 #undef LISSOM_FORWARD
   if constexpr (requires { Node::playhead; }) {
     type.playhead = [](const void* settings, void* state, const NodePass& pass) {

@@ -27,7 +27,7 @@ std::string_view other_side(std::string_view name, std::span<char> buffer) noexc
       // A whole word may run on in lower case, as in "leftfoot"; a lone letter may not.
       if (!is_boundary(name, at) || (word.size() == 1 && !is_boundary(name, at + 1))) continue;
       if (name.size() + 1 > buffer.size()) return name;
-      char* end = std::copy_n(name.data(), at, buffer.data());
+      char* end = std::copy_n(name.begin(), at, buffer.data());
       end = std::copy(other.begin(), other.end(), end);
       end = std::copy(name.data() + at + word.size(), name.data() + name.size(), end);
       return {buffer.data(), static_cast<std::size_t>(end - buffer.data())};

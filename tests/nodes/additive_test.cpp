@@ -3,7 +3,9 @@
 namespace lissom::test {
 namespace {
 
+using Additive = OnEveryRig;
 ON_EVERY_RIG(Additive);
+using AimOffset = OnEveryRig;
 ON_EVERY_RIG(AimOffset);
 
 Quat pitch(double degrees) { return turn(left, -degrees); }

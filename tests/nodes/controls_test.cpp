@@ -4,9 +4,13 @@
 namespace lissom::test {
 namespace {
 
+using LookAt = OnEveryRig;
 ON_EVERY_RIG(LookAt);
+using ModifyBone = OnEveryRig;
 ON_EVERY_RIG(ModifyBone);
+using CopyBone = OnEveryRig;
 ON_EVERY_RIG(CopyBone);
+using FootPlacement = OnEveryRig;
 ON_EVERY_RIG(FootPlacement);
 
 constexpr Vec3 head{0, 1.7F, 0};

@@ -7,6 +7,7 @@
 namespace lissom::test {
 namespace {
 
+using Footfalls = OnEveryRig;
 ON_EVERY_RIG(Footfalls);
 
 /// A foot that lands at `landing` of the cycle, keeps pace with the ground for 0.6 of it, and swings forward.

@@ -44,9 +44,8 @@ class OnEveryRig : public ::testing::TestWithParam<Rigging> {
 
 std::string rigging_name(const ::testing::TestParamInfo<Rigging>& info);
 
-/// Declares a suite whose TEST_Ps run on each kind of rig.
+/// Runs the TEST_Ps of an OnEveryRig suite on each kind of rig.
 #define ON_EVERY_RIG(suite)                                                                              \
-  using suite = OnEveryRig;                                                                              \
   INSTANTIATE_TEST_SUITE_P(                                                                              \
       , suite, ::testing::Values(Rigging::plain, Rigging::odd_axes, Rigging::baked, Rigging::reflected), \
       rigging_name)

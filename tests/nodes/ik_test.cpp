@@ -5,7 +5,9 @@
 namespace lissom::test {
 namespace {
 
+using TwoBoneIk = OnEveryRig;
 ON_EVERY_RIG(TwoBoneIk);
+using ChainIk = OnEveryRig;
 ON_EVERY_RIG(ChainIk);
 
 constexpr Vec3 hip{-0.1F, 1.1F, 0}, tail_root{0, 1.1F, -0.2F};

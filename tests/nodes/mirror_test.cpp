@@ -6,6 +6,7 @@
 namespace lissom::test {
 namespace {
 
+using Mirror = OnEveryRig;
 ON_EVERY_RIG(Mirror);
 
 constexpr Vec3 flip_x{-1, 1, 1};

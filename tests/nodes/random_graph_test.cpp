@@ -208,8 +208,8 @@ TEST(RandomGraphs, ReloadingFromAPackChangesNothing) {
 TEST(RandomGraphs, ACrowdGivesEachCharacterWhatItGetsAlone) {
   for_each_graph([](const Graph& graph, std::uint32_t seed) {
     Crowd crowd = must(Crowd::create());
-    std::vector<Character> members;
-    for (int i = 0; i < 5; ++i) members.push_back(must(crowd.spawn(graph)));
+    std::vector<Character> members(5);
+    for (Character& member : members) member = must(crowd.spawn(graph));
     Puppet alone(graph);
     for (int frame = 0; frame < frames; ++frame) {
       for (std::uint32_t i = 0; i < members.size(); ++i) drive(members[i], seed + i, frame);
