@@ -13,10 +13,10 @@ else()
   target_link_libraries(lissom_runtime PRIVATE $<BUILD_INTERFACE:hwy::hwy>)
   target_compile_options(lissom_runtime PRIVATE -fno-exceptions -fno-rtti)
 endif()
-# GCC copies structs of wide vectors 16 bytes at a time, and the loads that follow then stall.
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12
-   AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  set_source_files_properties(dynamics/kernel.cpp PROPERTIES COMPILE_OPTIONS "-mmove-max=512;-mstore-max=512")
+# Lets GCC keep the solver's structs of vectors in registers, instead of copying them in small pieces.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  set_source_files_properties(dynamics/kernel.cpp PROPERTIES COMPILE_OPTIONS
+                                                             --param=sra-max-scalarization-size-Ospeed=4096)
 endif()
 if(LISSOM_SHARED)
   lissom_add_shared_library(runtime PARTS runtime LINK ${highway_library})

@@ -70,7 +70,8 @@ struct Euler {
   Half angle[3];
 
   HWY_INLINE Euler(const Q& bend, const BodyWork& body)
-      : axis{body.record.axis, body.euler.middle_axis, cross(body.record.axis, body.euler.middle_axis)} {
+      : axis{copy(body.record.axis), copy(body.euler.middle_axis),
+             cross(body.record.axis, body.euler.middle_axis)} {
     const V x = dot(vec(bend), axis[0]), y = dot(vec(bend), axis[1]), z = dot(vec(bend), axis[2]);
     // These have the sum and the difference of the outer angles, and the middle one sets their lengths.
     const Half plus{bend.w + y, x + z}, minus{bend.w - y, x - z};

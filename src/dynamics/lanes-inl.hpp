@@ -66,6 +66,10 @@ HWY_INLINE V3 no_longer_than(const V3& v, V most) {
   return any(over) ? pick(over, v * (most * inverse_root(square)), v) : v;
 }
 
+/// GCC copies a struct 16 bytes at a time, and the wider loads that follow then stall.
+HWY_INLINE V3 copy(const V3& v) { return {v.x, v.y, v.z}; }
+HWY_INLINE Q copy(const Q& q) { return {q.x, q.y, q.z, q.w}; }
+
 HWY_INLINE V3 vec(const Q& q) { return {q.x, q.y, q.z}; }
 HWY_INLINE Q quat(const V3& v, V w) { return {v.x, v.y, v.z, w}; }
 HWY_INLINE V dot(const Q& a, const Q& b) { return dot(vec(a), vec(b)) + a.w * b.w; }

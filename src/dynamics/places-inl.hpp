@@ -140,8 +140,8 @@ inline HWY_NOINLINE void place(const DynamicsData& data, std::span<const Dynamic
   for (std::size_t i = 0; i < data.placed.size(); ++i) {
     place_bone(work[i], i > 0 ? &work[data.placed[i].parent] : nullptr);
     if (!data.placed[i].read) continue;
-    Placement<V> unit = work[i].place;
-    unit.rotation = normalized(unit.rotation);
+    const Placement<V>& place = work[i].place;
+    const Placement<V> unit{normalized(place.rotation), copy(place.position), place.scale};
     store(unit, [&](std::size_t lane) { return places.bone(job(lane), i); });
   }
 

@@ -56,12 +56,12 @@ HWY_INLINE void aim_slide(SlideWork& slide, const BodyWork& body, const Q& frame
 
 /// A root's inputs are in model space; the others' are on their parents.
 HWY_INLINE Placement<V> target_of(const Pass& pass, const BodyWork& body, const BodyWork* parent) {
-  if (parent != nullptr) return body.input;
+  if (parent != nullptr) return {copy(body.input.rotation), copy(body.input.position), zero()};
   return {pass.tick.heading * body.input.rotation, rotate(pass.tick.heading, body.input.position), zero()};
 }
 
 HWY_INLINE Q next_frame(const BodyWork& body, const BodyWork* parent) {
-  return parent != nullptr ? parent->state.rotation * body.next_frame : body.next_frame;
+  return parent != nullptr ? parent->state.rotation * body.next_frame : copy(body.next_frame);
 }
 
 /// Finds where the body was, and how the inputs move it.
@@ -75,7 +75,7 @@ HWY_INLINE void locate(const Pass& pass, std::size_t index, V advance) {
   const V drift = taxicab(vec(near) - vec(state.frame)) + hn::Abs(near.w - state.frame.w);
   body.frame_drift = drift;
   const Mask turning = drift * (all(1) - advance) > all(1e-7F);
-  body.next_frame = target.rotation;
+  body.next_frame = copy(target.rotation);
   if (any(turning))
     body.next_frame = pick(turning, nlerp(state.frame, target.rotation, advance), target.rotation);
   const V3 moved = (target.position - state.joint) * advance;
@@ -83,8 +83,8 @@ HWY_INLINE void locate(const Pass& pass, std::size_t index, V advance) {
   body.axes = axes_of(state.rotation);
   body.to_center = body.axes * body.record.offset;
 
-  body.from_parent = parent != nullptr ? parent->axes * state.joint : state.joint;
-  body.carried = parent != nullptr ? parent->carried + parent->axes * moved : moved;
+  body.from_parent = parent != nullptr ? parent->axes * state.joint : copy(state.joint);
+  body.carried = parent != nullptr ? parent->carried + parent->axes * moved : copy(moved);
   if (SlideWork* slide = pass.slide(index)) {
     aim_slide(*slide, body, state.rotation * conjugate(state.bend));
     const V3 before = slide_offset(*slide, slide->state.along);
@@ -92,7 +92,7 @@ HWY_INLINE void locate(const Pass& pass, std::size_t index, V advance) {
     body.from_parent = body.from_parent + before;
     body.carried = body.carried + (slide_offset(*slide, slide->state.along) - before);
   }
-  body.origin = parent != nullptr ? parent->origin + body.from_parent : body.from_parent;
+  body.origin = parent != nullptr ? parent->origin + body.from_parent : copy(body.from_parent);
 }
 
 HWY_INLINE V3 free_spin(const BodyWork& body, const Step& step) {
@@ -117,9 +117,10 @@ HWY_INLINE Quadratic inertial_cost(const BodyWork& body, const Step& step) {
   const BodyRecord<V>& record = body.record;
   Sym inertia = along(body.axes * record.edge_y, record.moment.y) + record.moment.x;
   if (!body.is_square) inertia = inertia + along(body.axes * record.edge_z, record.moment.z);
-  const Quadratic mass = point_mass(body.to_center, record.mass, body.flight);
-  return {mass.a + inertia, mass.b, mass.c, mass.torque + inertia * free_spin(body, step),
-          mass.force,       zero()};
+  Quadratic cost = point_mass(body.to_center, record.mass, body.flight);
+  cost.a = cost.a + inertia;
+  cost.torque = cost.torque + inertia * free_spin(body, step);
+  return cost;
 }
 
 /// `inertia` is the body's about its joint. Returns false, and sets nothing, if the joint holds nothing.
@@ -136,7 +137,7 @@ HWY_INLINE bool find_joint_cost(const Pass& pass, std::size_t index, const Step&
   const V3 slip = small_turn(between(bend, body.state.bend));
   joint = {diagonal(zero()), zero3()};
   if (body.has_spring) add_angular_springs(body, joint, inertia, slip);
-  const AngleStops stops{body, joint, slip, transposed_times(body.axes, relative)};
+  const AngleStops stops{body, joint, copy(slip), transposed_times(body.axes, relative)};
   if (body.has_twist || any(near)) {
     const SwingTwist parts(bend, body.record.axis);
     if (any(near)) stops.add_cone(parts, near);

@@ -70,16 +70,15 @@ HWY_INLINE void prepare(const Pass& pass, BodyWork& body, SlideWork* slide, V we
 inline HWY_NOINLINE void show(const Pass& pass) {
   const V fraction = pass.tick.fraction;
   for (LimitWork& limit : pass.limits) enclose(limit, limit.now, limit.now);
-  for (std::size_t i = 0; i < pass.bodies.size(); ++i) {
-    BodyWork& body = pass.bodies[i];
+  for (BodyWork& body : pass.bodies) {
     body.shown_bend = clamp_angles(body, nlerp(body.state.earlier_bend, body.state.bend, fraction));
   }
   for (std::size_t i = 0; i < pass.bodies.size(); ++i) {
     BodyWork& body = pass.bodies[i];
     const BodyWork* parent = pass.parent(i);
-    const Q frame = parent != nullptr ? parent->shown * body.input.rotation : body.input.rotation;
-    body.origin =
-        parent != nullptr ? parent->origin + rotate(parent->shown, body.input.position) : body.input.position;
+    const Q frame = parent != nullptr ? parent->shown * body.input.rotation : copy(body.input.rotation);
+    body.origin = parent != nullptr ? parent->origin + rotate(parent->shown, body.input.position)
+                                    : copy(body.input.position);
     body.shown = frame * body.shown_bend;
     SlideWork* slide = pass.slide(i);
     if (slide != nullptr) {
@@ -103,7 +102,7 @@ inline HWY_NOINLINE void unroll(const Pass& pass) {
   for (std::size_t i = 0; i < pass.bodies.size(); ++i) {
     BodyWork& body = pass.bodies[i];
     const BodyWork* parent = pass.parent(i);
-    const Q frame = parent != nullptr ? parent->shown * body.input.rotation : body.input.rotation;
+    const Q frame = parent != nullptr ? parent->shown * body.input.rotation : copy(body.input.rotation);
     body.shown_bend = shorter_way(between(frame, body.shown));
     if (!pass.shape.joints[i].unrolled) continue;
     Half roll{body.shown_bend.w, dot(vec(body.shown_bend), body.record.axis)};

@@ -15,6 +15,7 @@ bool is_sound(const Rig& rig) {
 }
 
 TEST(Careless, SettingsStayFiniteAndComeToRest) {
+  // Try hundreds after a change to the solver.
   const char* more = std::getenv("LISSOM_CARELESS_SEEDS");
   const auto seeds = static_cast<std::uint32_t>(more != nullptr ? std::strtoul(more, nullptr, 10) : 40);
   for (std::uint32_t seed = 0; seed < seeds; ++seed) {

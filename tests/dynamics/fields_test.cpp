@@ -87,7 +87,7 @@ TEST(Fields, OfLimitsAndWhatTheyHold) {
       {R"("outer_sphere")", {.collision = Collision::outer_sphere}},
       {"0.02", {.collision = Collision::sphere, .radius = 0.02F}}};
   for (const auto& [text, body] : cases)
-    expect_same(Player::strand(R"(, "collision": )" + text) + limits, Rig(body, same));
+    expect_same(Player::strand(R"(, "collision": )" + text).append(limits), Rig(body, same));
 }
 
 TEST(Fields, GroupsChooseTheLimits) {
