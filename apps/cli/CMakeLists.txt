@@ -1,11 +1,20 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(TBB REQUIRED)
+# Debian describes cpp-httplib to pkg-config alone.
+find_package(httplib QUIET)
+if(httplib_FOUND)
+  set_target_properties(httplib::httplib PROPERTIES IMPORTED_GLOBAL ON)
+else()
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(cpp_httplib REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
+  add_library(httplib::httplib ALIAS PkgConfig::cpp_httplib)
+endif()
 
 lissom_sources(sources .)
 add_executable(lissom ${sources})
 lissom_configure(lissom)
 target_compile_definitions(lissom PRIVATE LISSOM_VERSION="${PROJECT_VERSION}")
-target_link_libraries(lissom PRIVATE lissom::authoring fmt::fmt CLI11::CLI11 TBB::tbb)
+target_link_libraries(lissom PRIVATE lissom::authoring fmt::fmt CLI11::CLI11 TBB::tbb httplib::httplib)
 # CLI11 runs once, on a few words, and compiles several times faster unoptimised.
 set_source_files_properties(parse.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)

@@ -74,5 +74,6 @@ Command run_command();
 Command bake_command();
 Command pack_command();
 Command bench_command();
+Command view_command();
 
 }  // namespace lissom::cli

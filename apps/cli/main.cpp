@@ -11,7 +11,7 @@ namespace {
 int run(int argc, const char* const* argv) {
   const Command commands[] = {
       info_command(), pose_command(), schema_command(), new_command(),   check_command(),
-      run_command(),  bake_command(), pack_command(),   bench_command(),
+      run_command(),  bake_command(), pack_command(),   bench_command(), view_command(),
   };
   const Invocation invocation = parse(commands, argc, argv);
   if (invocation.command == nullptr) return invocation.status;

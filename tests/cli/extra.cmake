@@ -1,4 +1,7 @@
 if(TARGET lissom)
   add_dependencies(cli_tests lissom)
   target_compile_definitions(cli_tests PRIVATE LISSOM_PROGRAM_PATH="$<TARGET_FILE:lissom>")
+  target_link_libraries(cli_tests PRIVATE httplib::httplib)
+else()
+  set_source_files_properties(cli/view_test.cpp PROPERTIES HEADER_FILE_ONLY ON)
 endif()

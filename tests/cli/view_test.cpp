@@ -1,0 +1,162 @@
+#include <httplib.h>
+
+#include <csignal>
+#include <cstdio>
+
+#include "program.hpp"
+
+namespace lissom::test {
+namespace {
+
+/// `lissom view` on a port of its own choosing, with a page of one line.
+class View : public Program {
+ protected:
+  void start(const std::string& file) {
+    doll.write("page/index.html", "<p>page</p>");
+    const std::string command = "cd '" + doll / "" + "' && echo $$ && exec '" + std::string(path) +
+                                "' view " + file + " --page page --no-open 2>/dev/null";
+    output_ = popen(command.c_str(), "r");
+    const auto line = [&] {
+      char text[100] = "";
+      return std::string(std::fgets(text, sizeof text, output_));
+    };
+    process_ = std::stoi(line());
+    const std::string url = line();
+    ASSERT_TRUE(url.starts_with("http://127.0.0.1:")) << url;
+    origin = url.substr(0, url.rfind('/'));
+  }
+
+  void TearDown() override {
+    if (process_ > 0) kill(process_, SIGTERM);
+    if (output_ != nullptr) pclose(output_);
+  }
+
+  httplib::Response get(const std::string& target, const httplib::Headers& headers = {}) const {
+    return answered(client().Get(target, headers));
+  }
+  httplib::Response file(const std::string& name) const { return get("/api/file?path=" + name); }
+  httplib::Response put(const std::string& text, const httplib::Headers& headers) const {
+    return answered(client().Put("/api/graph", headers, text, "application/json"));
+  }
+  /// As the page would, having read the graph as `before`.
+  httplib::Response save(const std::string& text, const httplib::Response& before = {}) const {
+    httplib::Headers headers{{"Origin", origin}};
+    if (before.has_header("ETag")) headers.emplace("If-Match", before.get_header_value("ETag"));
+    return put(text, headers);
+  }
+
+  static std::string graph_playing(const std::string& clip, const std::string& model = "doll.gltf") {
+    return R"({"format": 1, "model": ")" + model + "\", // Kept.\n" + playing(clip) + "}";
+  }
+
+  std::string origin;
+
+ private:
+  httplib::Client client() const {
+    httplib::Client made(origin);
+    made.set_read_timeout(60);
+    return made;
+  }
+  static httplib::Response answered(const httplib::Result& result) {
+    return result ? *result : httplib::Response();
+  }
+
+  std::FILE* output_ = nullptr;
+  pid_t process_ = 0;
+};
+
+TEST_F(View, ServesThePageAndTheFilesThatTheGraphNamesAlone) {
+  doll.write("doll.json", graph_playing("Walk"));
+  doll.write("notes.txt", "private");
+  start("doll.json");
+  EXPECT_EQ(get("/").body, "<p>page</p>");
+  EXPECT_TRUE(contains(get("/").get_header_value("Content-Security-Policy"), "default-src 'self'"));
+  const Document listing = must(Document::parse(get("/api/files").body, "listing"));
+  EXPECT_EQ(listing.root()["graph"].string(), "doll.json");
+  EXPECT_EQ(listing.root()["files"].size(), 3);
+  for (const std::string name : {"doll.json", "doll.gltf", "doll.bin"})
+    EXPECT_EQ(file(name).body, doll.read(name));
+  for (const std::string& name :
+       {std::string("notes.txt"), doll / "notes.txt", std::string("page/../notes.txt")})
+    EXPECT_EQ(file(name).status, 404) << name;
+  for (const char* target : {"/notes.txt", "/../notes.txt", "/%2e%2e/notes.txt"})
+    EXPECT_EQ(get(target).status, 404) << target;
+}
+
+TEST_F(View, AnswersOnlyItsOwnHostAndOrigin) {
+  doll.write("doll.json", graph_playing("Walk"));
+  start("doll.json");
+  const std::string port = origin.substr(origin.rfind(':'));
+  EXPECT_EQ(get("/", {{"Host", "localhost" + port}}).status, 200);
+  EXPECT_EQ(get("/api/files", {{"Host", "other.invalid" + port}}).status, 403);
+  EXPECT_EQ(get("/api/files", {{"Origin", "http://other.invalid"}}).status, 403);
+  const std::string version = file("doll.json").get_header_value("ETag");
+  EXPECT_NE(put(graph_playing("Lift"), {{"If-Match", version}, {"Origin", "null"}}).status, 204);
+  EXPECT_NE(put(graph_playing("Lift"), {{"If-Match", version}}).status, 204);
+  EXPECT_EQ(doll.read("doll.json"), graph_playing("Walk"));
+  EXPECT_EQ(put(graph_playing("Lift"), {{"If-Match", version}, {"Origin", origin}}).status, 204);
+}
+
+TEST_F(View, NeverSavesOverANewerVersion) {
+  doll.write("doll.json", graph_playing("Walk"));
+  start("doll.json");
+  const httplib::Response saved = save(graph_playing("Lift"), file("doll.json"));
+  EXPECT_EQ(doll.read("doll.json"), graph_playing("Lift"));
+  EXPECT_EQ(saved.get_header_value("ETag"), file("doll.json").get_header_value("ETag"));
+  doll.write("doll.json", graph_playing("Turn"));
+  const auto entries = doll.entries();
+  EXPECT_EQ(save(graph_playing("Idle"), saved).status, 412);
+  EXPECT_EQ(save(graph_playing("Idle")).status, 412);
+  EXPECT_EQ(doll.read("doll.json"), graph_playing("Turn"));
+  EXPECT_EQ(doll.entries(), entries);
+}
+
+TEST_F(View, SavesABrokenGraphUnlessItNamesNewFiles) {
+  doll.write("doll.json", graph_playing("Walk"));
+  doll.write("notes.txt", "private");
+  start("doll.json");
+  EXPECT_EQ(save(graph_playing("Walk", "notes.txt"), file("doll.json")).status, 422);
+  EXPECT_EQ(file("notes.txt").status, 404);
+  EXPECT_EQ(save(graph_playing("Wlak"), file("doll.json")).status, 204);
+}
+
+TEST_F(View, FollowsChangesOnDisk) {
+  doll.write("doll.json", "{ broken");
+  start("doll.json");
+  const std::string before = get("/api/files").body;
+  doll.write("doll.json", graph_playing("Walk", "twin.gltf"));
+  EXPECT_NE(get("/api/files").body, before);
+  EXPECT_EQ(file("twin.gltf").status, 404);
+  doll.write_model("twin", 2);
+  EXPECT_EQ(file("twin.bin").body, doll.read("twin.bin"));
+  EXPECT_EQ(file("doll.bin").status, 404);
+}
+
+TEST_F(View, GivesAModelANewGraphBesideIt) {
+  doll.write("doll.json", "someone else's");
+  start("doll.gltf");
+  EXPECT_EQ(file("doll.bin").body, doll.read("doll.bin"));
+  EXPECT_EQ(file("doll.json").status, 404);
+  EXPECT_EQ(save(graph_playing("Walk")).status, 204);
+  EXPECT_EQ(doll.read("doll-2.json"), graph_playing("Walk"));
+  EXPECT_EQ(doll.read("doll.json"), "someone else's");
+}
+
+TEST_F(View, SaysWhyItCannotStart) {
+  doll.write("doll.json", graph_playing("Walk"));
+  doll.write("junk.glb", "junk");
+  start("doll.json");
+  const std::pair<std::string, std::string> cases[] = {
+      {"dol.json --page page", "did you mean \"doll.json\""},
+      {"junk.glb --page page", "not a glTF"},
+      {"doll.json --page nowhere", "page is not there"},
+      {"doll.json --page page --port " + origin.substr(origin.rfind(':') + 1), "cannot listen on port"}};
+  for (const auto& [arguments, cause] : cases) {
+    const Outcome outcome = lissom("view --no-open " + arguments);
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_TRUE(contains(outcome.err, cause));
+  }
+}
+
+}  // namespace
+}  // namespace lissom::test
