@@ -44,10 +44,11 @@ void write_form(JsonWriter& out, const Form& form) {
     case Kind::null: out.member("type", "null"); break;
     case Kind::number: write_number(out, "number", form.range); break;
     case Kind::integer: write_number(out, "integer", form.range); break;
-    case Kind::text:
-    case Kind::bone:
-    case Kind::clip:
-    case Kind::node: out.member("type", "string"); break;
+    case Kind::text: out.member("type", "string"); break;
+    // Validators pass over "names"; the studio offers a list for it.
+    case Kind::bone: out.member("type", "string").member("names", "bone"); break;
+    case Kind::clip: out.member("type", "string").member("names", "clip"); break;
+    case Kind::node: out.member("type", "string").member("names", "node"); break;
     case Kind::expression: out.key("type").raw(R"(["number","boolean","string"])"); break;
     case Kind::vector:
       out.key("type").raw(R"(["array","string"])").member("minItems", 3).member("maxItems", 3);
