@@ -6,8 +6,8 @@ static_assert(static_cast<int>(ErrorCode::io) == LISSOM_IO);
 
 lissom_status Call::check(Needed pointers) const noexcept {
   if (context_ == nullptr) return LISSOM_BAD_ARGUMENT;
-  for (const void* pointer : pointers) {
-    if (pointer == nullptr) return end(Error(ErrorCode::bad_argument, "a pointer is null"));
+  for (const Given pointer : pointers) {
+    if (pointer.is_null) return end(Error(ErrorCode::bad_argument, "a pointer is null"));
   }
   return LISSOM_OK;
 }

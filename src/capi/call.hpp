@@ -50,8 +50,14 @@ Status add(lissom_context* context, Result<ObjectOf<Handle>> made, Handle* out) 
   return {};
 }
 
+/// Whether a pointer was given.
+struct Given {
+  template <class T>
+  Given(T* pointer) noexcept : is_null(pointer == nullptr) {}
+  bool is_null;
+};
 /// The pointers without which a call cannot run.
-using Needed = std::initializer_list<const void*>;
+using Needed = std::initializer_list<Given>;
 
 /// One call in progress. It is made from the context at the call site, and so knows the function's name.
 class Call {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cinttypes>
 #include <cstdio>
+#include <iostream>
 #include <map>
 
 #include "authoring/io/files.hpp"
@@ -105,7 +106,7 @@ Status check_variants(const Scene& scene, const Run& expected) {
       return frame > last_frame ? error.add(" gives another snapshot")
                                 : error.add(" differs from frame ", frame, " on");
     }
-    std::fprintf(stderr, "%s agrees\n", simd_name(simd).data());
+    std::cerr << simd_name(simd) << " agrees\n";
   }
   return {};
 }
@@ -146,6 +147,6 @@ int main(int argc, char** argv) {
     return 2;
   }
   const lissom::Status status = lissom::replay(argv[1], argv[2], options);
-  if (!status) std::fprintf(stderr, "replay: %s\n", status.error().message().data());
+  if (!status) std::cerr << "replay: " << status.error().message() << '\n';
   return status ? 0 : 1;
 }
