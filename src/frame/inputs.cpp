@@ -26,8 +26,13 @@ Status set_parameter(CharacterData& character, ParameterId parameter, Vec3 value
     return Error(ErrorCode::bad_argument, "parameter ", Quoted{info.name},
                  " was given a number that is not finite");
   float* slots = character.pending_values() + graph.parameter_slots.items()[parameter.value];
-  const auto bounded = [](float number) { return math::clamp(number, -largest_value, largest_value); };
-  slots[0] = info.type == ParameterType::number || is_vector ? bounded(value.x) : value.x != 0 ? 1.0F : 0.0F;
+  // A denormal counts as 0, as it would anyway on a thread that flushes them.
+  const auto bounded = [](float number) {
+    return std::fabs(number) < 0x1p-126F ? 0 : math::clamp(number, -largest_value, largest_value);
+  };
+  slots[0] = info.type == ParameterType::number || is_vector ? bounded(value.x)
+             : bounded(value.x) != 0                         ? 1.0F
+                                                             : 0.0F;
   if (!is_vector) return {};
   slots[1] = bounded(value.y);
   slots[2] = bounded(value.z);
