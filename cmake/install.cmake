@@ -8,6 +8,8 @@ install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/lissom RENAME cop
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/lissom)
 if(TARGET lissom)
   install(TARGETS lissom)
+  # The studio's page is there once `./dev view --build` has made it. The program looks for it beside its folder.
+  install(DIRECTORY ${PROJECT_BINARY_DIR}/share/lissom/studio DESTINATION share/lissom OPTIONAL)
 endif()
 
 # Each library is exported on its own, so that using one never needs the dependencies of another.

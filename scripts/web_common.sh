@@ -37,6 +37,16 @@ build_web() {
   cp build/wasm/{runtime,authoring}.wasm LICENSE web/lissom/dist/
 }
 
+# Leaves the page in web/studio/dist, and a copy where the program and `cmake --install` look for it.
+build_studio() {
+  local page=build/release/share/lissom/studio
+  build_web
+  "$node_bin/vite" build web/studio >&2
+  rm -rf "$page"
+  mkdir -p "$(dirname "$page")"
+  cp -r web/studio/dist "$page"
+}
+
 pack_web() {
   local name
   mkdir -p build/web

@@ -1,0 +1,99 @@
+// Edits that take more than one change to a graph, or a good first guess.
+import {
+  listOf,
+  objectOf,
+  textOf,
+  valueAt,
+  type Change,
+  type Json,
+  type JsonObject,
+  type Path,
+} from "./json";
+import { firstValue, nodeReferences, nodeSchemas, type Suggestions } from "./schema";
+
+/** Changes, and the node that they are about. */
+export interface Recipe {
+  node?: string;
+  changes: Change[];
+}
+
+export const nodesOf = (graph: JsonObject): [string, JsonObject][] =>
+  Object.entries(objectOf(graph.nodes)).map(([name, node]) => [name, objectOf(node)]);
+
+export const nodeOf = (graph: JsonObject, name = ""): JsonObject => objectOf(objectOf(graph.nodes)[name]);
+
+function freeName(graph: JsonObject, wanted: string) {
+  let name = wanted;
+  for (let number = 2; name in objectOf(graph.nodes); ++number) name = `${wanted}_${number}`;
+  return name;
+}
+
+const inputsOf = (name: string, node: JsonObject) =>
+  nodeReferences(nodeSchemas.get(textOf(node.type)) ?? {}, node, ["nodes", name]);
+
+const usesOf = (graph: JsonObject, name: string): Path[] =>
+  [["output"], ...nodesOf(graph).flatMap(([user, node]) => inputsOf(user, node))].filter(
+    (path) => valueAt(graph, path) === name,
+  );
+
+/** If the node takes a pose, it goes between `after` and whatever that fed. */
+function insertNode(graph: JsonObject, wanted: string, settings: JsonObject, after: string): Recipe {
+  const node = freeName(graph, wanted);
+  const uses = inputsOf(node, settings).length > 0 ? usesOf(graph, after) : [];
+  return { node, changes: [...uses.map((path): Change => [path, node]), [["nodes", node], settings]] };
+}
+
+export function addNode(graph: JsonObject, type: string, names: Suggestions): Recipe {
+  const settings = { type, ...objectOf(firstValue(nodeSchemas.get(type) ?? {}, names)) };
+  const states = type === "state_machine" && { states: { start: names.node }, initial: "start" };
+  return insertNode(graph, type, { ...settings, ...states }, names.node);
+}
+
+/** What it fed takes its first input instead. Nothing if it is in use and has none. */
+export function removeNode(graph: JsonObject, name: string): Recipe | undefined {
+  const input = inputsOf(name, nodeOf(graph, name)).at(0);
+  const uses = usesOf(graph, name);
+  if (!input && uses.length > 0) return undefined;
+  return { changes: [...uses.map((path): Change => [path, valueAt(graph, input ?? [])]), [["nodes", name]]] };
+}
+
+export function append(graph: JsonObject, node: string, list: Path, item: Json): Recipe {
+  const path = ["nodes", node, ...list];
+  return { node, changes: [[[...path, listOf(valueAt(graph, path)).length], item]] };
+}
+
+/** In the node `into` if that is a dynamics node, or else in a new one at the end of the graph. */
+export function addChain(graph: JsonObject, bone: string, preset: string, into = ""): Recipe {
+  const chain = { bone, branch: true, preset };
+  if (nodeOf(graph, into).type === "dynamics") return append(graph, into, ["chains"], chain);
+  const input = textOf(graph.output);
+  return insertNode(graph, preset, { type: "dynamics", input, warm_up: 0.5, chains: [chain] }, input);
+}
+
+/** Plays a clip on the branch from `bone`, over the pose of the node `base`. */
+export function addLayer(graph: JsonObject, { bone, clip, node: base }: Suggestions): Recipe {
+  const pose = freeName(graph, "layer_clip");
+  const layers = [{ pose, filters: [{ bone }] }];
+  const { node, changes } = insertNode(graph, "layer", { type: "layered_blend", base, layers }, base);
+  return { node, changes: [[["nodes", pose], { type: "clip", clip }], ...changes] };
+}
+
+export const limitKinds = ["sphere", "capsule", "plane"] as const;
+export type LimitKind = (typeof limitKinds)[number];
+
+/** `size` is the character's, in metres. */
+export function addLimit(
+  graph: JsonObject,
+  node: string,
+  kind: LimitKind,
+  bone: string,
+  size: number,
+): Recipe {
+  const radius = Number((size / 16).toPrecision(2));
+  const shapes = {
+    sphere: { center: [0, 0, 0], radius },
+    capsule: { a: [0, 0, 0], b: [0, 2 * radius, 0], radius },
+    plane: { point: [0, 0, 0], normal: [0, 1, 0] },
+  };
+  return append(graph, node, [`${kind}s`], { bone, ...shapes[kind] });
+}

@@ -1,0 +1,16 @@
+import "@fontsource-variable/inter/wght.css";
+import "@xyflow/react/dist/base.css";
+import { createRoot } from "react-dom/client";
+import { open } from "./project/project";
+import { servedSource } from "./project/served";
+import "./styles/base.css";
+import "./styles/form.css";
+import "./styles/graph.css";
+import "./styles/panels.css";
+import "./styles/stage.css";
+import { App } from "./ui/App";
+import { listenToPage } from "./ui/shortcuts";
+
+createRoot(document.getElementById("studio") ?? document.body).render(<App />);
+listenToPage();
+open(servedSource);

@@ -1,0 +1,67 @@
+import { Crowd, type Character, type Graph } from "lissom";
+import { Box3, MathUtils, Vector3 } from "three";
+import { parseScript } from "./take";
+import type { Input } from "./recording";
+
+const framesTimed = 60;
+
+/** Many characters of one graph on a grid, and the time that their frames take. */
+export class Throng {
+  readonly crowd: Crowd;
+  readonly graph: Graph;
+  /** From one side of the grid to the other, in metres. */
+  readonly width: number;
+  readonly bytes: number;
+  #times: number[] = [];
+
+  /** Each gets numbers of its own from `ranges`, and a head start, so that they do not move as one. */
+  static async create(
+    like: Character,
+    count: number,
+    ranges: Map<string, [number, number]>,
+  ): Promise<Throng> {
+    const throng = new Throng(await Crowd.create(), like, count);
+    for (const character of throng.crowd.characters) {
+      for (const [name, range] of ranges) character.set(name, MathUtils.randFloat(...range));
+      for (const dt of [0, 0.5, Math.random()]) character.tick(dt);
+    }
+    return throng;
+  }
+
+  private constructor(crowd: Crowd, like: Character, count: number) {
+    const { min, max } = like.bounds();
+    const size = new Box3(new Vector3().copy(min), new Vector3().copy(max)).getSize(new Vector3());
+    const spacing = 1.1 * Math.max(size.x, size.z, 0.7 * size.y, 0.01);
+    const columns = Math.ceil(Math.sqrt(count));
+    const along = (cell: number) => (cell - (columns - 1) / 2 + MathUtils.randFloatSpread(0.4)) * spacing;
+    [this.crowd, this.graph, this.width, this.bytes] = [crowd, like.graph, columns * spacing, 0];
+    for (let seed = 0; seed < count; ++seed) {
+      const character = crowd.spawn(like.graph, { seed });
+      character.teleport({
+        position: { x: along(seed % columns), y: 0, z: along(Math.floor(seed / columns)) },
+      });
+      this.bytes += character.sizeInMemory();
+    }
+  }
+
+  /** The median of the latest frames, without drawing. */
+  get milliseconds(): number {
+    return this.#times.toSorted((a, b) => a - b).at(this.#times.length / 2) ?? 0;
+  }
+
+  async give(inputs: Input[]): Promise<void> {
+    const script = await parseScript(
+      JSON.stringify({ steps: inputs.map((input) => ({ at: 0, ...input })) }),
+      this.graph,
+    );
+    for (const character of this.crowd.characters) script.apply(character, -1, 0);
+    script.dispose();
+    this.#times = [];
+  }
+
+  tick(dt: number): void {
+    const start = performance.now();
+    this.crowd.tick(dt);
+    this.#times = [...this.#times.slice(1 - framesTimed), performance.now() - start];
+  }
+}

@@ -1,0 +1,42 @@
+// Files that were dropped on the page or chosen in it. They never leave the browser.
+import demoModel from "../../../../demo/hero.glb?url";
+import demoGraph from "../../../../demo/hero.json?raw";
+import { decode } from "./encoding";
+import { download, fileNameOf, stemOf, type Bytes, type Source } from "./source";
+
+const isPack = (name: string) => /\.lissom$/i.test(name);
+const isModel = (name: string) => /\.(glb|gltf|vrm|fbx|bvh)$/i.test(name);
+
+/** A browser tells no folders, so files are matched by their names alone. */
+export async function droppedSource(files: File[]): Promise<Source> {
+  const contents = new Map<string, Bytes>();
+  for (const file of files) contents.set(file.name.toLowerCase(), new Uint8Array(await file.arrayBuffer()));
+  const read = (path: string) => contents.get(fileNameOf(path).toLowerCase());
+  const names = files.map((file) => file.name);
+  const jsons = names.filter((name) => /\.jsonc?$/i.test(name));
+  const has = (key: string) => (name: string) => decode(read(name) ?? new Uint8Array()).includes(`"${key}"`);
+  const model = names.find(isModel);
+  const graph =
+    jsons.filter(has("nodes")).find(has("model")) ?? names.find(isPack) ?? (model ? undefined : jsons.at(0));
+  const modelPath = graph ? undefined : (model ?? names[0]);
+  const graphPath = graph ?? `${stemOf(modelPath ?? "")}.json`;
+  const bytes = graph === undefined ? undefined : read(graph);
+  return {
+    graphPath,
+    modelPath,
+    isPack: isPack(graphPath),
+    options: { allowOutsideFiles: true },
+    read,
+    readGraph: () => Promise.resolve(bytes && { bytes, version: "dropped" }),
+    save(saved) {
+      download(graphPath, saved);
+      return Promise.resolve("downloaded");
+    },
+    changes: () => Promise.resolve([]),
+  };
+}
+
+export async function demoSource(): Promise<Source> {
+  const model = await (await fetch(demoModel)).blob();
+  return droppedSource([new File([demoGraph], "hero.json"), new File([model], "hero.glb")]);
+}

@@ -1,0 +1,116 @@
+import type { Character, Matrices } from "lissom";
+import { CharacterModel } from "lissom/three";
+import {
+  Box3,
+  BufferAttribute,
+  Color,
+  Group,
+  Mesh,
+  MeshLambertMaterial,
+  SkinnedMesh,
+  Texture,
+  Vector3,
+} from "three";
+import type { BufferGeometry, Material, Object3D } from "three";
+
+const maskColors = ["#46506b", "#4fd6be", "#ffa53d"].map((color) => new Color(color));
+const maskMaterial = new MeshLambertMaterial({ vertexColors: true });
+
+function meshesOf(model: Object3D | undefined) {
+  const meshes: Mesh[] = [];
+  model?.traverse((object) => object instanceof Mesh && meshes.push(object as Mesh));
+  return meshes;
+}
+
+/** Frees what the graphics card holds of a model. */
+export function disposeOfModel(model: Object3D | undefined): void {
+  for (const mesh of meshesOf(model)) {
+    mesh.geometry.dispose();
+    for (const material of [mesh.material].flat()) {
+      for (const part of Object.values(material)) if (part instanceof Texture) part.dispose();
+      material.dispose();
+    }
+  }
+}
+
+/** A character as it is drawn, in its own colours or a mask's. Without a model it has only joints. */
+export class Figure extends Group {
+  readonly character: Character;
+  readonly model: Object3D | undefined;
+  readonly meshes: Mesh[];
+  /** Its children are in model space. */
+  readonly space = new Group();
+  /** In model space. */
+  pose: Matrices = new Float32Array();
+  joints: Vector3[] = [];
+  readonly #drawn: CharacterModel | undefined;
+  readonly #unmasked = new Map<Mesh, { geometry: BufferGeometry; material: Material | Material[] }>();
+  #mask = "";
+
+  constructor(character: Character, model: Object3D | undefined) {
+    super();
+    [this.character, this.model, this.meshes] = [character, model, meshesOf(model)];
+    for (const mesh of this.meshes) mesh.castShadow = mesh.receiveShadow = true;
+    this.#drawn = model && this.meshes.length > 0 ? new CharacterModel(character, model) : undefined;
+    this.add(this.space, ...(this.#drawn ? [this.#drawn] : []));
+  }
+
+  show(pose?: Matrices): void {
+    const { position, rotation } = this.character.transform();
+    this.space.position.copy(position);
+    this.space.quaternion.copy(rotation);
+    this.#drawn?.show();
+    if (pose) this.#drawn?.showPose(pose);
+    const shown = (this.pose = pose ?? this.character.modelPose().slice());
+    this.joints = this.character.graph.skeleton.bones.map(
+      (_, i) => new Vector3(shown[12 * i + 3], shown[12 * i + 7], shown[12 * i + 11]),
+    );
+    this.updateMatrixWorld();
+  }
+
+  /** In model space. */
+  bounds(): Box3 {
+    const box = new Box3();
+    for (const mesh of this.meshes) box.expandByObject(mesh, true);
+    return box.isEmpty()
+      ? box.setFromPoints(this.joints)
+      : box.translate(this.space.position.clone().negate());
+  }
+
+  /** Takes a weight for each bone, or nothing for the model's own materials. */
+  paint(mask?: number[]): void {
+    if ((mask?.join() ?? "") === this.#mask) return;
+    this.#mask = mask?.join() ?? "";
+    for (const [mesh, own] of this.#unmasked) {
+      mesh.geometry.dispose();
+      Object.assign(mesh, own);
+    }
+    this.#unmasked.clear();
+    if (!mask) return;
+    const { bones } = this.character.graph.skeleton;
+    const weights = new Map(bones.map(({ name }, bone) => [this.#drawn?.bone(name), mask[bone]]));
+    const weightOf = (object: Object3D | null): number =>
+      object ? (weights.get(object) ?? weightOf(object.parent)) : 0;
+    for (const mesh of this.meshes) {
+      this.#unmasked.set(mesh, { geometry: mesh.geometry, material: mesh.material });
+      mesh.geometry = mesh.geometry.clone().setAttribute("color", colorsOf(mesh, weightOf));
+      if (!mesh.geometry.hasAttribute("normal")) mesh.geometry.computeVertexNormals();
+      mesh.material = maskMaterial;
+    }
+  }
+}
+
+function colorsOf(mesh: Mesh, weightOf: (object: Object3D) => number) {
+  const { position, skinIndex, skinWeight } = mesh.geometry.attributes;
+  const joints = mesh instanceof SkinnedMesh ? mesh.skeleton.bones.map(weightOf) : undefined;
+  const colors = new Float32Array(3 * position.count);
+  const color = new Color();
+  for (let vertex = 0; vertex < position.count; ++vertex) {
+    let weight = joints ? 0 : weightOf(mesh);
+    for (let i = 0; joints && i < 4; ++i)
+      weight += skinWeight.getComponent(vertex, i) * joints[skinIndex.getComponent(vertex, i)];
+    const half = weight < 0.5 ? 0 : 1;
+    color.lerpColors(maskColors[half], maskColors[half + 1], 2 * weight - half).toArray(colors, 3 * vertex);
+  }
+  return new BufferAttribute(colors, 3);
+}

@@ -1,0 +1,172 @@
+// The three.js view. It draws when something has changed, and otherwise not at all.
+import { CrowdModel } from "lissom/three";
+import { NeutralToneMapping, Vector3, WebGLRenderer } from "three";
+import { maskOf } from "../document/masks";
+import { nodeOf } from "../document/recipes";
+import { player, type Scene } from "../play/player";
+import type { Throng } from "../play/throng";
+import { useStudio } from "../store";
+import { disposeOfModel, Figure } from "./figure";
+import { listenToKeys, listenToPointer } from "./gestures";
+import { Handles } from "./handles";
+import { drawShapes, drawSkeleton } from "./overlays";
+import { Scenery } from "./scenery";
+import { Viewpoint } from "./viewpoint";
+import { Wires } from "./wires";
+
+const shownKeys = ["overlays", "node", "layer", "limit", "bone"] as const;
+
+function isSoftware(gl: WebGLRenderingContext | WebGL2RenderingContext) {
+  const name: unknown = gl.getParameter(
+    gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER,
+  );
+  return /swiftshader|llvmpipe|basic render/i.test(String(name));
+}
+
+export class Stage {
+  readonly #renderer = new WebGLRenderer({ antialias: true });
+  readonly #scenery = new Scenery(this.#renderer);
+  readonly #viewpoint = new Viewpoint(this.#renderer.domElement);
+  readonly #wires = new Wires();
+  readonly #handles: Handles;
+  #scene: Scene | undefined;
+  #figure: Figure | undefined;
+  #crowd: { throng: Throng; model?: CrowdModel } | undefined;
+  #framed = "";
+  #isWaiting = false;
+  /** The camera has yet to catch up with a character that was dragged away. */
+  #lags = false;
+
+  /** It lasts as long as the page. */
+  constructor(host: HTMLElement, handles: HTMLElement) {
+    const renderer = this.#renderer;
+    renderer.shadowMap.enabled = true;
+    renderer.toneMapping = NeutralToneMapping;
+    host.append(renderer.domElement);
+    // Without a graphics card, one frame of a crowd would hold the page up for many seconds.
+    if (isSoftware(renderer.getContext())) useStudio.setState({ drawCrowd: false });
+    this.#handles = new Handles(handles, this.#viewpoint);
+    listenToPointer(renderer.domElement, this.#viewpoint, () => (this.#crowd ? undefined : this.#figure));
+    listenToKeys(this.#viewpoint);
+    new ResizeObserver(() => {
+      const [width, height] = [Math.max(1, host.clientWidth), Math.max(1, host.clientHeight)];
+      renderer.setDrawingBufferSize(width, height, Math.min(2, devicePixelRatio));
+      Object.assign(this.#viewpoint.camera, { aspect: width / height }).updateProjectionMatrix();
+      this.#draw();
+    }).observe(host);
+    this.#viewpoint.orbit.addEventListener("change", this.#invalidate);
+    useStudio.subscribe((now, before) => {
+      if (shownKeys.some((key) => now[key] !== before[key])) this.#invalidate();
+    });
+    player.onScene = (scene) => {
+      this.#take(scene);
+      this.#invalidate();
+    };
+  }
+
+  /** Brings the whole subject into view. */
+  frame(): void {
+    if (this.#crowd) {
+      this.#viewpoint.frame(
+        new Vector3(),
+        new Vector3(),
+        0.42 * this.#crowd.throng.width + this.#size / 2,
+        0.4,
+      );
+    } else if (this.#figure) {
+      const bounds = this.#figure.bounds();
+      const { x, y, z } = bounds.getSize(new Vector3());
+      const size = Math.max(y, 0.7 * x, 0.7 * z) || 1;
+      useStudio.setState({ size });
+      this.#viewpoint.frame(this.#figure.space.position, bounds.getCenter(new Vector3()), size, 0.22);
+    }
+  }
+
+  get #size() {
+    return useStudio.getState().size;
+  }
+
+  readonly #invalidate = () => {
+    if (this.#isWaiting) return;
+    this.#isWaiting = true;
+    requestAnimationFrame(() => {
+      this.#isWaiting = false;
+      this.#draw();
+    });
+  };
+
+  /** Copies what it needs at once, since the runtime's objects may be gone by the time that it draws. */
+  #take(scene: Scene | undefined) {
+    this.#scene = scene;
+    if (this.#figure?.character !== scene?.character) {
+      this.#figure?.removeFromParent().paint();
+      if (this.#figure?.model !== scene?.model) disposeOfModel(this.#figure?.model);
+      this.#figure = undefined;
+      if (scene) this.#scenery.add((this.#figure = new Figure(scene.character, scene.model)));
+      this.#figure?.space.add(this.#wires);
+    }
+    this.#figure?.show(scene?.pose);
+    this.#takeCrowd(scene?.throng);
+    const subject = `${scene?.model?.uuid ?? scene?.character.graph.skeleton.fingerprint} ${useStudio.getState().name} ${scene?.throng?.width}`;
+    if (subject !== this.#framed) this.frame();
+    this.#framed = subject;
+  }
+
+  #takeCrowd(throng: Throng | undefined) {
+    if (this.#crowd?.throng !== throng) {
+      this.#crowd?.model?.removeFromParent().dispose();
+      this.#crowd = throng && { throng };
+      const figure = this.#figure;
+      if (this.#crowd && throng && figure?.model && figure.meshes.length > 0) {
+        figure.paint();
+        this.#scenery.add(
+          (this.#crowd.model = new CrowdModel(throng.graph, figure.model, throng.crowd.characters.size)),
+        );
+      }
+    }
+    const model = this.#crowd?.model;
+    if (throng && model && (model.visible = useStudio.getState().drawCrowd))
+      model.show(throng.crowd.characters);
+  }
+
+  #drawOverlays(figure: Figure, { traces }: Scene) {
+    const { overlays, json, node, layer, limit, bone, size } = useStudio.getState();
+    const { bones } = figure.character.graph.skeleton;
+    const selected = nodeOf(json, node);
+    const showsMask = overlays.mask && selected.type === "layered_blend" && !this.#crowd;
+    figure.paint(showsMask ? maskOf(bones, selected, layer) : undefined);
+    drawSkeleton(
+      this.#wires,
+      bones,
+      figure.joints,
+      size,
+      overlays.skeleton || figure.meshes.length === 0,
+      bone,
+    );
+    for (const trace of traces) {
+      if (trace.name === node) drawShapes(this.#wires, trace, size, limit);
+      else if (overlays.dynamics) drawShapes(this.#wires, trace, size);
+    }
+    this.#wires.flush();
+    this.#handles.show(figure, traces.find(({ name }) => name === node)?.shapes ?? [], size);
+  }
+
+  #draw() {
+    const [figure, scene, viewpoint] = [this.#figure, this.#scene, this.#viewpoint];
+    if (figure && scene) {
+      figure.visible = !this.#crowd;
+      if (player.driver.heldAt) this.#lags = true;
+      else if (!this.#crowd) this.#lags = !viewpoint.follow(figure.space.position, this.#lags ? 0.15 : 1);
+      if (this.#lags && !player.driver.heldAt && !this.#crowd) this.#invalidate();
+      this.#drawOverlays(figure, scene);
+    }
+    const { target } = viewpoint.orbit;
+    const center = this.#crowd || !figure ? target : figure.space.position.clone().setY(target.y);
+    this.#scenery.surround(
+      center,
+      this.#size + 0.7 * (this.#crowd?.throng.width ?? 0),
+      viewpoint.orbit.getDistance(),
+    );
+    this.#renderer.render(this.#scenery, viewpoint.camera);
+  }
+}

@@ -1,0 +1,106 @@
+// What the panels show. The project and the player write to it; nothing here reaches back to them.
+import type { Diagnostic, Graph, NodeTrace, ParameterValue } from "lissom";
+import { create } from "zustand";
+import type { JsonObject } from "./document/json";
+import type { LimitKind } from "./document/recipes";
+import type { Settings } from "./play/recording";
+
+export interface Limit {
+  kind: LimitKind;
+  index: number;
+}
+
+export interface Studio {
+  /** The graph file's name, once one is open. */
+  name?: string;
+  isPack: boolean;
+  text: string;
+  /** The text, as it last was well-formed. */
+  json: JsonObject;
+  isWellFormed: boolean;
+  isSaved: boolean;
+  canUndo: boolean;
+  canRedo: boolean;
+  /** The file has changed on disk while there were unsaved edits. */
+  conflict: boolean;
+  /** The last one that loaded. */
+  graph?: Graph;
+  diagnostics: Diagnostic[];
+  /** About how tall the character is, in metres. */
+  size: number;
+  /** What is being opened. */
+  opening?: string;
+  /** A failure that is not the graph's own. */
+  failure?: string;
+
+  node?: string;
+  layer: number;
+  limit?: Limit;
+  bone?: number;
+  overlays: { skeleton: boolean; mask: boolean; dynamics: boolean };
+  dock: "graph" | "text";
+  /** A line of the text to bring into view. */
+  line?: number;
+
+  playing: boolean;
+  fps: number;
+  /** The clip that is shown alone, in place of the graph. */
+  preview?: string;
+  /** 0 outside the crowd view. */
+  crowdSize: number;
+  drawCrowd: boolean;
+}
+
+export const useStudio = create<Studio>(() => ({
+  isPack: false,
+  text: "",
+  json: {},
+  isWellFormed: true,
+  isSaved: true,
+  canUndo: false,
+  canRedo: false,
+  conflict: false,
+  diagnostics: [],
+  size: 1,
+  layer: 0,
+  overlays: { skeleton: false, mask: true, dynamics: false },
+  dock: "graph",
+  playing: !matchMedia("(prefers-reduced-motion: reduce)").matches,
+  fps: 60,
+  crowdSize: 0,
+  drawCrowd: true,
+}));
+
+/** The frame on the stage. It is apart from the rest because it changes many times a second. */
+export interface Live {
+  frame: number;
+  lastFrame: number;
+  hash: string;
+  parameters: Map<string, ParameterValue>;
+  settings: Settings;
+  traces: Map<string, NodeTrace>;
+  /** How far the previewed clip is, from 0 to 1. */
+  previewed: number;
+  crowd?: { milliseconds: number; bytes: number };
+}
+
+export const useLive = create<Live>(() => ({
+  frame: 0,
+  lastFrame: 0,
+  hash: "",
+  parameters: new Map(),
+  settings: {},
+  traces: new Map(),
+  previewed: 0,
+}));
+
+export function selectNode(node: string | undefined, limit?: Limit): void {
+  useStudio.setState({ node, limit, layer: 0 });
+}
+
+export const messageOf = (failure: unknown): string =>
+  failure instanceof Error ? failure.message : String(failure);
+
+export function showFailure(failure: unknown): void {
+  useStudio.setState({ failure: messageOf(failure) });
+}

@@ -1,0 +1,52 @@
+import { Group, Panel, Separator } from "react-resizable-panels";
+import { useStudio } from "../store";
+import { Dock } from "./Dock";
+import { Header } from "./Header";
+import { Inspector } from "./Inspector";
+import { Notices } from "./Notices";
+import { Sidebar } from "./Sidebar";
+import { StageView } from "./StageView";
+import { Timeline } from "./Timeline";
+import { Welcome } from "./Welcome";
+
+function Workspace() {
+  return (
+    <Group orientation="vertical">
+      <Panel minSize={240}>
+        <Group>
+          <Panel defaultSize={250} minSize={190} collapsible>
+            <Sidebar />
+          </Panel>
+          <Separator />
+          <Panel minSize={280}>
+            <main className="column">
+              <StageView>
+                <Notices />
+              </StageView>
+              <Timeline />
+            </main>
+          </Panel>
+          <Separator />
+          <Panel defaultSize={320} minSize={250} collapsible>
+            <Inspector />
+          </Panel>
+        </Group>
+      </Panel>
+      <Separator />
+      <Panel defaultSize="30%" minSize={37}>
+        <Dock />
+      </Panel>
+    </Group>
+  );
+}
+
+export function App() {
+  const name = useStudio((state) => state.name);
+  return (
+    <div className="column">
+      <title>{name === undefined ? "lissom studio" : `${name} · lissom studio`}</title>
+      <Header />
+      {name === undefined ? <Welcome /> : <Workspace />}
+    </div>
+  );
+}

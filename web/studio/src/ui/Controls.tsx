@@ -1,0 +1,206 @@
+// The inputs that a game would give: made from the graph, and recorded as they are given.
+import type { Graph, ParameterInfo } from "lissom";
+import { Play, Square, Zap } from "lucide-react";
+import { useMemo, useState } from "react";
+import { MathUtils } from "three";
+import { useShallow } from "zustand/shallow";
+import { rangeOf } from "../document/ranges";
+import { player } from "../play/player";
+import type { Triple } from "../play/recording";
+import { useLive, useStudio } from "../store";
+import { Row, Section, Select, Slider, Switch } from "./parts";
+
+const frameRates = [15, 24, 30, 60, 120, 240];
+const updateRates = [1, 2, 3, 4, 8];
+
+function Parameter({ name, type, initial }: ParameterInfo) {
+  const value = useLive(useShallow((live) => live.parameters.get(name) ?? initial));
+  const { json, size } = useStudio();
+  const range = useMemo(() => rangeOf(json, name, Number(initial) || 0), [json, name, initial]);
+  const set = (to: number | boolean | Triple) => {
+    player.give({ set: { [name]: to } });
+  };
+  if (typeof value === "object") {
+    const parts: Triple = [value.x, value.y, value.z];
+    return ["x", "y", "z"].map((axis, i) => (
+      <Row key={axis} label={`${name}.${axis}`}>
+        <Slider
+          label={`${name}.${axis}`}
+          value={parts[i]}
+          range={[-Math.ceil(size), Math.ceil(size)]}
+          onChange={(part) => {
+            set(parts.with(i, part) as Triple);
+          }}
+        />
+      </Row>
+    ));
+  }
+  return (
+    <Row label={name}>
+      {type === "number" && <Slider label={name} value={Number(value)} range={range} onChange={set} />}
+      {type === "flag" && <Switch label={name} on={Boolean(value)} onChange={set} />}
+      {type === "trigger" && (
+        <button
+          aria-label={name}
+          onClick={() => {
+            set(true);
+          }}
+        >
+          <Zap /> Fire
+        </button>
+      )}
+    </Row>
+  );
+}
+
+function Montage({ name }: { name: string }) {
+  const isPlaying = useLive(({ frame }) =>
+    player.take?.lanes.all.some(
+      ({ kind, spans }) =>
+        kind === "montages" &&
+        spans.some((span) => span.name === name && span.from <= frame && frame < span.to),
+    ),
+  );
+  return (
+    <button
+      aria-pressed={isPlaying}
+      onClick={() => {
+        player.give(isPlaying ? { stop: name } : { play: name });
+      }}
+    >
+      {isPlaying ? <Square /> : <Play />} <span>{name}</span>
+    </button>
+  );
+}
+
+function Wind() {
+  const [x, , z] = useLive(useShallow((live) => live.settings.wind)) ?? [0, 0, 0];
+  const [calmFrom, setCalmFrom] = useState(0);
+  const speed = Number(Math.hypot(x, z).toFixed(1));
+  const from = speed > 0 ? Math.round(MathUtils.radToDeg(Math.atan2(-x, -z))) : calmFrom;
+  const blow = (strength: number, degrees: number) => {
+    const angle = MathUtils.degToRad(degrees);
+    setCalmFrom(degrees);
+    player.give({
+      wind: [Math.sin(angle), 0, Math.cos(angle)].map((part) =>
+        Number((-strength * part).toFixed(4)),
+      ) as Triple,
+    });
+  };
+  return (
+    <>
+      <Row label="Wind, m/s">
+        <Slider
+          label="Wind"
+          value={speed}
+          range={[0, 20]}
+          onChange={(to) => {
+            blow(to, from);
+          }}
+        />
+      </Row>
+      <Row label="From, °">
+        <Slider
+          label="Wind direction"
+          value={from}
+          range={[-180, 180]}
+          onChange={(to) => {
+            blow(speed, to);
+          }}
+        />
+      </Row>
+    </>
+  );
+}
+
+/** Far to one side and back by turns, ending between two lines of the grid so that the jump shows. */
+function teleport() {
+  const isAway = (player.take?.character.transform().position.x ?? 0) > 25;
+  player.give({ teleport: [isAway ? -50.25 : 50.25, 0, 0] });
+}
+
+function NumberRow(props: {
+  label: string;
+  value: number;
+  options: number[];
+  onChange: (value: number) => void;
+}) {
+  return (
+    <Row label={props.label}>
+      <Select
+        label={props.label}
+        value={String(props.value)}
+        options={props.options.map(String)}
+        onChange={(text) => {
+          props.onChange(Number(text));
+        }}
+      />
+    </Row>
+  );
+}
+
+export function Controls({ graph }: { graph: Graph }) {
+  const fps = useStudio((state) => state.fps);
+  const lod = useLive((live) => live.settings.lod ?? 0);
+  const every = useLive((live) => live.settings.update_every ?? 1);
+  const lods = Array.from({ length: Math.max(2, graph.skeleton.lodCount) }, (_, level) => level);
+  return (
+    <>
+      {graph.parameters.length > 0 && (
+        <Section title="Parameters">
+          {graph.parameters.map((parameter) => (
+            <Parameter key={parameter.name} {...parameter} />
+          ))}
+        </Section>
+      )}
+      {graph.montages.length > 0 && (
+        <Section title="Montages">
+          <div className="buttons">
+            {graph.montages.map((name) => (
+              <Montage key={name} name={name} />
+            ))}
+          </div>
+        </Section>
+      )}
+      <Section title="World">
+        <Wind />
+        <div className="buttons">
+          <button onClick={teleport}>Teleport</button>
+          <button
+            onClick={() => {
+              player.give({ reset_dynamics: true });
+            }}
+          >
+            Reset dynamics
+          </button>
+        </div>
+      </Section>
+      <Section title="Detail">
+        <NumberRow
+          label="LOD"
+          value={lod}
+          options={lods}
+          onChange={(to) => {
+            player.give({ lod: to });
+          }}
+        />
+        <NumberRow
+          label="Frame rate"
+          value={fps}
+          options={frameRates}
+          onChange={(to) => {
+            useStudio.setState({ fps: to });
+          }}
+        />
+        <NumberRow
+          label="Update every"
+          value={every}
+          options={updateRates}
+          onChange={(to) => {
+            player.give({ update_every: to });
+          }}
+        />
+      </Section>
+    </>
+  );
+}

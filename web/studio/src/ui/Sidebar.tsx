@@ -1,0 +1,138 @@
+import type { Bone, Graph } from "lissom";
+import { Zap } from "lucide-react";
+import { useState } from "react";
+import { player } from "../play/player";
+import { useLive, useStudio } from "../store";
+import { Controls } from "./Controls";
+import { IconButton, Tabs } from "./parts";
+
+const tabs = [
+  ["controls", "Controls"],
+  ["clips", "Clips"],
+  ["bones", "Bones"],
+] as const;
+
+interface ListProps {
+  graph: Graph;
+  matches: (name: string) => boolean;
+}
+
+function Progress() {
+  return <progress value={useLive((live) => live.previewed)} />;
+}
+
+function Clips({ graph, matches }: ListProps) {
+  const preview = useStudio((state) => state.preview);
+  const slot = graph.slots.at(-1);
+  if (graph.clips.length === 0) return <p className="empty">This model has no clips.</p>;
+  return (
+    <ul className="list" aria-label="Clips">
+      {graph.clips
+        .filter(({ name }) => matches(name))
+        .map(({ name, duration }) => (
+          <li key={name}>
+            <button
+              aria-pressed={name === preview}
+              title={name}
+              onClick={() => {
+                useStudio.setState(
+                  name === preview ? { preview: undefined } : { preview: name, playing: true, crowdSize: 0 },
+                );
+              }}
+            >
+              <span>{name}</span>
+              <small>{duration.toFixed(2)} s</small>
+            </button>
+            {slot !== undefined && (
+              <IconButton
+                icon={Zap}
+                label={`Play ${name} in the slot ${slot}`}
+                onClick={() => {
+                  player.give({ play: { montage: name, slot } });
+                }}
+              />
+            )}
+            {name === preview && <Progress />}
+          </li>
+        ))}
+    </ul>
+  );
+}
+
+function inTreeOrder(bones: readonly Bone[]) {
+  const children = new Map<number, number[]>();
+  for (const [bone, { parent }] of bones.entries())
+    children.set(parent, [bone, ...(children.get(parent) ?? [])]);
+  const below = (parent: number, depth: number) =>
+    (children.get(parent) ?? []).map((bone) => ({ bone, depth }));
+  const waiting = below(-1, 0);
+  const ordered: typeof waiting = [];
+  for (let next; (next = waiting.pop()); waiting.push(...below(next.bone, next.depth + 1)))
+    ordered.push(next);
+  return ordered;
+}
+
+function Bones({
+  graph: {
+    skeleton: { bones },
+  },
+  matches,
+}: ListProps) {
+  const picked = useStudio((state) => state.bone);
+  return (
+    <ul className="list" aria-label="Bones">
+      {inTreeOrder(bones)
+        .filter(({ bone }) => matches(bones[bone].name))
+        .map(({ bone, depth }) => (
+          <li key={bone}>
+            <button
+              aria-pressed={bone === picked}
+              style={{ paddingLeft: 12 + 7 * Math.min(depth, 16) }}
+              onClick={() => {
+                useStudio.setState({ bone: bone === picked ? undefined : bone });
+              }}
+            >
+              <span>{bones[bone].name}</span>
+            </button>
+          </li>
+        ))}
+    </ul>
+  );
+}
+
+export function Sidebar() {
+  const graph = useStudio((state) => state.graph);
+  const [tab, setTab] = useState<(typeof tabs)[number][0]>("controls");
+  const [filter, setFilter] = useState("");
+  const matches = (name: string) => name.toLowerCase().includes(filter.toLowerCase());
+  return (
+    <aside className="column panel">
+      <div className="bar">
+        <Tabs
+          label="Sidebar"
+          value={tab}
+          options={tabs}
+          onChange={(next) => {
+            setTab(next);
+            setFilter("");
+          }}
+        />
+      </div>
+      {tab !== "controls" && (
+        <input
+          type="search"
+          placeholder={`Find ${tab}`}
+          value={filter}
+          onChange={({ target }) => {
+            setFilter(target.value);
+          }}
+        />
+      )}
+      <div className="scroll">
+        {graph && tab === "controls" && <Controls graph={graph} />}
+        {graph && tab === "clips" && <Clips graph={graph} matches={matches} />}
+        {graph && tab === "bones" && <Bones graph={graph} matches={matches} />}
+      </div>
+    </aside>
+  );
+}

@@ -1,0 +1,64 @@
+import { useEffect, useRef } from "react";
+import { linesOf } from "../document/json";
+import { changeHistory } from "../project/project";
+import { useStudio } from "../store";
+import { lineOf } from "./Notices";
+
+/** The file as it would be saved, with the selected node and the faulty lines marked. */
+export function TextView() {
+  const { text, name, node, line, diagnostics } = useStudio();
+  const gutter = useRef<HTMLDivElement>(null);
+  const [from, to] = (node === undefined ? undefined : linesOf(text, ["nodes", node])) ?? [0, 0];
+  const marks = new Map(diagnostics.toReversed().map((one) => [lineOf(one, name), one.severity]));
+  const lines = text.split("\n");
+  useEffect(() => {
+    gutter.current?.children.item((line ?? from) - 1)?.scrollIntoView({ block: "center" });
+  }, [line, from]);
+  // A text area knows only one kind of line end.
+  const type = (typed: string) => {
+    changeHistory((history) => {
+      history.change(text.includes("\r\n") ? typed.replaceAll("\n", "\r\n") : typed, "typing");
+    });
+  };
+  return (
+    <div className="text">
+      <div className="scroll">
+        <div className="sheet">
+          <div className="gutter" ref={gutter}>
+            {lines.map((_, i) => (
+              <div key={i} className={marks.get(i + 1) ?? (i + 1 >= from && i < to ? "selected" : undefined)}>
+                {i + 1}
+              </div>
+            ))}
+          </div>
+          <textarea
+            aria-label="The graph's text"
+            spellCheck={false}
+            wrap="off"
+            rows={lines.length + 1}
+            value={text}
+            onChange={({ target }) => {
+              type(target.value);
+            }}
+          />
+        </div>
+      </div>
+      {diagnostics.length > 0 && (
+        <ul className="scroll messages" aria-label="Messages">
+          {diagnostics.map((one, i) => (
+            <li key={i}>
+              <button
+                className={one.severity}
+                onClick={() => {
+                  useStudio.setState({ line: lineOf(one, name) });
+                }}
+              >
+                {one.message}
+              </button>
+            </li>
+          ))}
+        </ul>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,211 @@
+// The small pieces that all panels are made of.
+import type { LucideIcon } from "lucide-react";
+import { useState, type ComponentProps, type ReactNode } from "react";
+
+export const shortNumber = (value: number, decimals = 2): string => String(Number(value.toFixed(decimals)));
+
+export function IconButton({
+  icon: Icon,
+  label,
+  ...rest
+}: { icon: LucideIcon; label: string } & ComponentProps<"button">) {
+  return (
+    <button className="icon" title={label} aria-label={label} {...rest}>
+      <Icon />
+    </button>
+  );
+}
+
+export function Section({
+  title,
+  action,
+  children,
+}: {
+  title: string;
+  action?: ReactNode;
+  children: ReactNode;
+}) {
+  return (
+    <section className="section" aria-label={title}>
+      <h2>
+        <span>{title}</span>
+        {action}
+      </h2>
+      {children}
+    </section>
+  );
+}
+
+interface ChoiceProps<Value> {
+  label: string;
+  value: Value;
+  options: readonly (readonly [value: Value, text: string])[];
+  onChange: (value: Value) => void;
+}
+
+export function Tabs<Value extends string | number>({ label, value, options, onChange }: ChoiceProps<Value>) {
+  return (
+    <div className="tabs" role="tablist" aria-label={label}>
+      {options.map(([option, text]) => (
+        <button
+          key={option}
+          role="tab"
+          aria-selected={option === value}
+          onClick={() => {
+            onChange(option);
+          }}
+        >
+          {text}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+interface SelectProps {
+  label: string;
+  /** It is shown even if it is not among the options. */
+  value: string;
+  options: readonly string[];
+  /** What to show while the value is empty. */
+  placeholder?: string;
+  className?: string;
+  onChange: (value: string) => void;
+}
+
+export function Select({ label, value, options, placeholder, className, onChange }: SelectProps) {
+  return (
+    <select
+      aria-label={label}
+      className={className}
+      data-unset={value === ""}
+      value={value}
+      onChange={({ target }) => {
+        onChange(target.value);
+        // The keys go back to driving the character, unless the user is finding their way with them.
+        if (!target.matches(".tabbed *")) target.blur();
+      }}
+    >
+      {!options.includes(value) && (
+        <option value={value} hidden>
+          {value || placeholder}
+        </option>
+      )}
+      {options.map((option) => (
+        <option key={option} value={option}>
+          {option}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+interface TextProps extends Pick<ComponentProps<"input">, "placeholder" | "className" | "title"> {
+  label: string;
+  value: string;
+  onCommit: (text: string) => void;
+}
+
+export const isNumeric = (text: string): boolean => text.trim() !== "" && Number.isFinite(Number(text));
+
+/** About a tenth of the number, and a power of ten. */
+export const stepOf = (value: number): number =>
+  value === 0 ? 0.01 : 10 ** (Math.floor(Math.log10(Math.abs(value))) - 1);
+
+/** Commits on Enter and on leaving. The up and down keys nudge a number. */
+export function TextInput({ label, value, onCommit, ...rest }: TextProps) {
+  const [draft, setDraft] = useState<string>();
+  const commit = (text = draft) => {
+    setDraft(undefined);
+    if (text !== undefined && text !== value) onCommit(text);
+  };
+  return (
+    <input
+      type="text"
+      aria-label={label}
+      spellCheck={false}
+      value={draft ?? value}
+      {...rest}
+      onChange={({ target }) => {
+        setDraft(target.value);
+      }}
+      onBlur={() => {
+        commit();
+      }}
+      onKeyDown={({ key }) => {
+        const shown = draft ?? value;
+        const sign = Number(key === "ArrowUp") - Number(key === "ArrowDown");
+        const step = Number.isInteger(Number(shown)) ? 1 : stepOf(Number(shown));
+        if (sign !== 0 && isNumeric(shown)) commit(shortNumber(Number(shown) + sign * step, 6));
+        if (key === "Enter") commit();
+        if (key === "Escape") setDraft(undefined);
+      }}
+    />
+  );
+}
+
+interface SliderProps {
+  label: string;
+  value: number;
+  range: readonly [number, number];
+  onChange: (value: number) => void;
+}
+
+/** With a field beside it, which also takes numbers outside the range. */
+export function Slider({ label, value, range: [low, high], onChange }: SliderProps) {
+  return (
+    <div className="slider">
+      <input
+        type="range"
+        aria-label={label}
+        min={low}
+        max={high}
+        step={stepOf(high - low) / 10}
+        value={value}
+        onChange={({ target }) => {
+          onChange(target.valueAsNumber);
+        }}
+      />
+      <TextInput
+        label={`${label} value`}
+        value={shortNumber(value, 3)}
+        onCommit={(text) => {
+          if (isNumeric(text)) onChange(Number(text));
+        }}
+      />
+    </div>
+  );
+}
+
+export function Switch({
+  label,
+  on,
+  onChange,
+}: {
+  label: string;
+  on: boolean;
+  onChange: (on: boolean) => void;
+}) {
+  return (
+    <input
+      type="checkbox"
+      role="switch"
+      aria-label={label}
+      checked={on}
+      onChange={() => {
+        onChange(!on);
+      }}
+    />
+  );
+}
+
+export function Row({ label, children }: { label: string; children: ReactNode }) {
+  return (
+    <div className="row">
+      <span className="name" title={label}>
+        {label}
+      </span>
+      {children}
+    </div>
+  );
+}

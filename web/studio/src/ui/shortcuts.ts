@@ -1,0 +1,92 @@
+import { player } from "../play/player";
+import { droppedSource } from "../project/dropped";
+import { changeHistory, hasUnsavedEdits, open, project } from "../project/project";
+import { isTyping } from "../stage/gestures";
+import { selectNode, useLive, useStudio } from "../store";
+
+export const commands = {
+  undo: () => {
+    changeHistory((history) => {
+      history.undo();
+    });
+  },
+  redo: () => {
+    changeHistory((history) => {
+      history.redo();
+    });
+  },
+  save: () => {
+    // A field gives up its text when it loses the focus.
+    if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
+    if (!useStudio.getState().isPack) project()?.save();
+  },
+  playOrPause: () => {
+    useStudio.setState(({ playing }) => ({ playing: !playing }));
+  },
+  stepBack: () => {
+    player.seek(useLive.getState().frame - 1);
+  },
+  step: () => {
+    player.step();
+  },
+  deselect: () => {
+    if (useStudio.getState().bone === undefined) selectNode(undefined);
+    useStudio.setState({ bone: undefined });
+  },
+  chooseFiles: () => {
+    const chooser = Object.assign(document.createElement("input"), { type: "file", multiple: true });
+    chooser.onchange = () => {
+      openFiles(chooser.files);
+    };
+    chooser.click();
+  },
+};
+
+function openFiles(list: FileList | null | undefined) {
+  const files = Array.from(list ?? []);
+  if (files.length > 0) open(() => droppedSource(files));
+}
+
+function commandOf(event: KeyboardEvent): (() => void) | undefined {
+  const { key, ctrlKey, metaKey, shiftKey, target } = event;
+  const { undo, redo, save, chooseFiles, playOrPause, stepBack, step, deselect } = commands;
+  const withControl: Partial<Record<string, () => void>> = {
+    z: shiftKey ? redo : undo,
+    y: redo,
+    s: save,
+    o: chooseFiles,
+  };
+  const alone: Partial<Record<string, () => void>> = {
+    " ": playOrPause,
+    ",": stepBack,
+    ".": step,
+    Escape: deselect,
+  };
+  if (ctrlKey || metaKey) return withControl[key.toLowerCase()];
+  // Space must still press a button that was reached with Tab.
+  const presses =
+    key === " " && target instanceof Element && target.matches(".tabbed :is(button, input, summary)");
+  return isTyping(event) || presses ? undefined : alone[key];
+}
+
+export function listenToPage(): void {
+  addEventListener("keydown", (event) => {
+    if (event.key === "Tab") document.body.classList.add("tabbed");
+    const command = commandOf(event);
+    if (command) event.preventDefault();
+    command?.();
+  });
+  addEventListener("pointerdown", () => {
+    document.body.classList.remove("tabbed");
+  });
+  addEventListener("dragover", (event) => {
+    event.preventDefault();
+  });
+  addEventListener("drop", (event) => {
+    event.preventDefault();
+    openFiles(event.dataTransfer?.files);
+  });
+  addEventListener("beforeunload", (event) => {
+    if (hasUnsavedEdits()) event.preventDefault();
+  });
+}

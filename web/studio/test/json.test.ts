@@ -1,0 +1,61 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { demoGraph } from "../../lissom/test/support.js";
+import {
+  applyChanges,
+  isObject,
+  parseObject,
+  valueAt,
+  type Change,
+  type Json,
+  type Path,
+} from "../src/document/json.js";
+
+const cases: [string, string, Change, string][] = [
+  ["replaces a value alone", '{ "a" :1 /* m */ }', [["a"], [1, 2]], '{ "a" :[1, 2] /* m */ }'],
+  ["adds to a line", '{ "a": 1 }', [["b"], { c: true }], '{ "a": 1, "b": { "c": true } }'],
+  ["makes what a path lacks", "{}", [["a", 0, "b"], 1], '{ "a": [{ "b": 1 }] }'],
+  ["leaves a comment on its line", '{\n\t"a": 1 // m\n}', [["b"], 2], '{\n\t"a": 1, // m\n\t"b": 2\n}'],
+  ["keeps trailing commas and CRLF", '{\r\n  "a": 1,\r\n}', [["b"], 2], '{\r\n  "a": 1,\r\n  "b": 2,\r\n}'],
+  ["removes the first", '{ "a": 1, "b": 2 }', [["a"]], '{ "b": 2 }'],
+  ["removes the last", '{ "a": 1, "b": 2 }', [["b"]], '{ "a": 1 }'],
+  [
+    "removes a line but no comment",
+    '{\n  "a": 1, // m\n  // n\n  "b": 2\n}',
+    [["b"]],
+    '{\n  "a": 1 // m\n  // n\n}',
+  ],
+  ["quotes names", "{}", [['"\n'], "\\"], '{ "\\"\\n": "\\\\" }'],
+];
+
+for (const [name, before, change, after] of cases)
+  test(`an edit ${name}`, () => {
+    assert.equal(applyChanges(before, [change]), after);
+  });
+
+function pathsIn(value: Json | undefined, path: Path = []): Path[] {
+  const parts = Array.isArray(value) ? [...value.entries()] : isObject(value) ? Object.entries(value) : [];
+  return parts.flatMap(([key, part]) => [[...path, key], ...pathsIn(part, [...path, key])]);
+}
+
+test("removing or adding to any value of the demo changes that alone, and keeps every comment", () => {
+  const text = readFileSync(demoGraph, "utf8");
+  const check = (change: Change, expect: (parent: Json | undefined, key: string | number) => void) => {
+    const [edited, expected] = [applyChanges(text, [change]), parseObject(text)];
+    expect(valueAt(expected, change[0].slice(0, -1)), change[0].at(-1) ?? "");
+    assert.deepEqual(parseObject(edited), expected, change[0].join());
+    assert.deepEqual(edited.match(/\/\/.*/g), text.match(/\/\/.*/g));
+  };
+  const graph = parseObject(text);
+  for (const path of pathsIn(graph)) {
+    check([path], (parent, key) =>
+      Array.isArray(parent) ? parent.splice(Number(key), 1) : Reflect.deleteProperty(parent as object, key),
+    );
+    const value = valueAt(graph, path);
+    if (typeof value === "object")
+      check([[...path, Array.isArray(value) ? value.length : "new"], 7], (parent, key) =>
+        Reflect.set(parent as object, key, 7),
+      );
+  }
+});

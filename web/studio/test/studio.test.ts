@@ -1,0 +1,219 @@
+// One browser and two visits for all of it, since starting WebGL in software takes seconds.
+import assert from "node:assert/strict";
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test, type TestContext } from "node:test";
+import { preview } from "vite";
+import { withPage } from "../../lissom/test/browser.js";
+import { data, demoGraph, demoModel, native, needsData, root, scratch } from "../../lissom/test/support.js";
+import { parseObject, valueAt } from "../src/document/json.js";
+import { User, viewing } from "./user.js";
+
+interface Frame {
+  hash: string;
+  bones: Record<string, number[]>;
+}
+
+const [red, blue] = [0, 2];
+const graph = join(scratch, "hero.json");
+const original = readFileSync(demoGraph, "utf8");
+const onDisk = () => readFileSync(graph, "utf8");
+
+const run = (...words: string[]) =>
+  native("lissom", "run", ...words)
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line) as Frame);
+
+/** The stage must show the last frame of what `lissom run` makes of the recording, which is returned. */
+async function replay(user: User, graphPath: string) {
+  const script = await user.download("Script");
+  const [, seconds, hash] = /--seconds (\S+)\n.* hash (\w+)/.exec(readFileSync(script, "utf8")) ?? [
+    "",
+    "",
+    "",
+  ];
+  const frames = run(graphPath, "--script", script, "--seconds", seconds);
+  assert.equal(frames.at(-1)?.hash, hash);
+  assert.equal(await user.field("Hash").textContent(), hash);
+  return frames;
+}
+
+async function playing(t: TestContext, user: User) {
+  const { page } = user;
+  const state = page.locator("[data-id=move] [aria-current=true]");
+
+  await t.test("a parameter changes the state", async () => {
+    assert.equal(await state.textContent(), "idle");
+    await user.give(() => user.type("speed value", "4"));
+    await user.step(5);
+    assert.equal(await state.textContent(), "run");
+    await page.getByText("idle → run").waitFor();
+  });
+
+  await t.test("the weapon switch plays in its slot, and its event is on the timeline", async () => {
+    await user.give(() => user.click("switch_weapon"));
+    await user.step(30);
+    await page.locator("[data-id=arms]").getByText("switch_weapon").waitFor();
+    await user.sees("listitem", "switch_weapon");
+    await user.sees("listitem", "grab");
+  });
+
+  await t.test(
+    "keys, dragging, wind and teleports replay natively, and scrubbing gives the same frames",
+    async () => {
+      const moving = () =>
+        page.waitForFunction(
+          (from) => document.querySelector("[aria-label=Hash]")?.textContent !== from,
+          hash,
+        );
+      await user.give(() => user.type("Wind value", "6"));
+      await user.give(() => user.click("Teleport"));
+      let hash = await user.field("Hash").textContent();
+      await user.drag(page.locator(".stage canvas"), 30, 0, async () => void (await moving()));
+      hash = await user.field("Hash").textContent();
+      await page.keyboard.down("KeyA");
+      await moving();
+      await page.keyboard.up("KeyA");
+      await user.step(40);
+      const frames = await replay(user, graph);
+      assert.match(readFileSync(join(scratch, "hero.script.json"), "utf8"), /"teleport"[^]*"yaw": -?[1-9]/);
+      for (const frame of [3, 59, 30, 0, 45]) {
+        await user.field("Frame").fill(String(frame));
+        assert.equal(await user.field("Hash").textContent(), frames[frame].hash);
+      }
+      await user.give(() => user.click("jump"));
+      await user.step(20);
+      assert.equal((await replay(user, graph)).length, 67);
+    },
+  );
+}
+
+async function editing(t: TestContext, user: User) {
+  const { page } = user;
+
+  await t.test("a sphere's new size is saved, and nothing else changes", async () => {
+    await user.field("Selected node").selectOption("hair");
+    await page.getByTitle("sphere 1 center").click();
+    const before = (await user.field("Hash").textContent()) ?? "";
+    await user.type("radius", "0.25");
+    await page.getByText(before).waitFor({ state: "detached" });
+    await user.click("Save");
+    await user.sees("status", /jsonsaved/);
+    assert.equal(onDisk(), original.replace('"radius": 0.17', '"radius": 0.25'));
+    await replay(user, graph);
+  });
+
+  await t.test("a handle sizes it, and undo takes that back", async () => {
+    await user.drag(page.getByTitle("sphere 1 radius"), 20, 0);
+    assert(Number(await user.field("radius").inputValue()) > 0.3);
+    await user.click("Undo");
+    assert.equal(await user.field("radius").inputValue(), "0.25");
+  });
+
+  await t.test("an error on disk shows as text with its line, while the last good graph plays", async () => {
+    writeFileSync(graph, original.replace('"Idle"', '"<img src=x>"'));
+    const line = original.split("\n").findIndex((text) => text.includes('"Idle"')) + 1;
+    await user.sees("alert", new RegExp(`hero.json:${line}: .*<img src=x>`));
+    await user.give(() => user.click("Step"));
+    writeFileSync(graph, original);
+    await page.getByRole("alert").waitFor({ state: "detached" });
+    assert.equal(await user.field("radius").inputValue(), "0.17");
+  });
+
+  await t.test("a newer file and unsaved edits are both kept", async () => {
+    await user.type("radius", "0.2");
+    writeFileSync(graph, `// Newer.\n${original}`);
+    await user.sees("alert", "changed on disk");
+    const mine = original.replace('"radius": 0.17', '"radius": 0.2');
+    await user.click("Load it");
+    await user.sees("status", /jsonsaved/);
+    await user.click("Undo");
+    await page.getByRole("tab", { name: "Text" }).click();
+    assert.equal(await user.field("The graph's text").inputValue(), mine);
+    assert.equal(onDisk(), `// Newer.\n${original}`);
+    await user.click("Redo");
+  });
+
+  await t.test("a layer's mask colours the mesh", async () => {
+    await user.field("Selected node").selectOption("body");
+    const upperBody = await user.stageShare(red, blue);
+    await user.field("Selected node").selectOption("carry");
+    const arm = await user.stageShare(red, blue);
+    assert(arm > 0 && upperBody > 2 * arm, `${arm} and ${upperBody}`);
+  });
+}
+
+async function dropping(t: TestContext, user: User) {
+  const { page } = user;
+
+  await t.test("a broken file is refused by name, and the demo then opens", async () => {
+    await user.drop("broken.glb", readFileSync(demoModel).subarray(0, 5000));
+    await user.sees("alert", "broken.glb");
+    await user.click("Try the demo");
+    await user.hasOpened("hero.json");
+  });
+
+  await t.test("a crowd of 1,000 is timed", async () => {
+    await page.getByRole("tab", { name: "Crowd" }).click();
+    await user.step(3);
+    assert(Number(await page.locator(".crowd output").textContent()) > 0);
+  });
+
+  for (const file of ["characters/KayKit_Knight.glb", "vrm/Godette.vrm", "fbx/Platformer_Character.fbx"]) {
+    await t.test(`${file} is drawn`, needsData, async () => {
+      await user.drop(join(data, file));
+      await user.hasOpened(file.replace(/.*\/(.*)\..*/, "$1.json"));
+      assert((await user.stageShare(red, blue)) > 0.001);
+    });
+  }
+
+  await t.test("the wolf gets a tail that swings, without any JSON being typed", needsData, async () => {
+    const wolf = join(scratch, "Quaternius_Wolf.glb");
+    copyFileSync(join(data, "characters/Quaternius_Wolf.glb"), wolf);
+    await user.drop(wolf);
+    await user.hasOpened("Quaternius_Wolf.json");
+    await page.getByRole("tab", { name: "Bones" }).click();
+    await user.click("Tail1");
+    await user.click("tail");
+    await page.locator(".node[data-type=dynamics]").waitFor();
+    const saved = await user.download("Save");
+    assert.equal(
+      valueAt(parseObject(readFileSync(saved, "utf8")), ["nodes", "tail", "chains", 0, "bone"]),
+      "Tail1",
+    );
+    const windy = join(scratch, "wind.json");
+    writeFileSync(windy, '{ "steps": [{ "at": 0, "wind": [15, 0, 0] }] }');
+    const tipX = (...words: string[]) =>
+      run(saved, "--bones", "Tail8", ...words).at(-1)?.bones.Tail8[12] ?? NaN;
+    assert(tipX("--script", windy) > tipX() + 0.02);
+  });
+}
+
+test("the studio", async (t) => {
+  writeFileSync(graph, original);
+  copyFileSync(demoModel, join(scratch, "hero.glb"));
+  await withPage("about:blank", async (page) => {
+    const user = new User(page);
+    const hosts = new Set<string>();
+    page.on("request", (request) => hosts.add(new URL(request.url()).hostname));
+    page.on("dialog", (dialog) => void dialog.accept());
+
+    await viewing(graph, async (url) => {
+      await user.visit(url);
+      await user.hasOpened("hero.json");
+      await playing(t, user);
+      await editing(t, user);
+      await page.goto("about:blank");
+    });
+
+    const server = await preview({ root: join(root, "web/studio"), preview: { host: "127.0.0.1", port: 0 } });
+    try {
+      await user.visit(server.resolvedUrls?.local[0] ?? "");
+      await dropping(t, user);
+    } finally {
+      await server.close();
+    }
+    assert.deepEqual([...hosts].filter(Boolean), ["127.0.0.1"]);
+  });
+});
