@@ -23,9 +23,9 @@ if(LISSOM_SHARED)
 endif()
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  # The kernels are vectorised by hand; GCC's own attempts move their pointers into vector registers.
-  lissom_sources(kernel_sources pose)
-  set_source_files_properties(${kernel_sources} PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
+  # The kernels are vectorised by hand. In the code of a frame, GCC's own attempts only cause stalls.
+  lissom_sources(frame_sources pose graph/update graph/emit frame)
+  set_source_files_properties(${frame_sources} PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
 endif()
 
 if(LISSOM_AUTHORING)

@@ -185,7 +185,7 @@ class LISSOM_API Character {
   std::span<const float> curves() const noexcept;
   /// In model space; the identity for an id that the graph does not have.
   Matrix socket(SocketId socket) const noexcept;
-  /// In model space, around every vertex and bone.
+  /// In model space, around every vertex; or every bone, if there is no mesh.
   Bounds bounds() const noexcept;
   /// The motion bone's offset from its rest position, in model space.
   Vec3 root_translation() const noexcept;

@@ -1,5 +1,7 @@
 #pragma once
 // Part of lissom::authoring.
+#include <functional>
+
 #include "lissom/clip.hpp"
 #include "lissom/raw_clip.hpp"
 
@@ -14,6 +16,7 @@ struct CompressOptions {
   float tolerance = 0;
   Compression compression = Compression::fastest;
   Allocator allocator;
+  std::function<void(double fraction)> progress;  ///< May be empty.
 };
 
 /// Any thread. Tracks of bones that the skeleton lacks are passed over. Fails if the clip is not valid or is

@@ -22,6 +22,10 @@ class NodeBuilder : public Storage {
   virtual void reserve_scratch(std::size_t bytes) noexcept = 0;
   /// For a node that calls WeightPass::remaining.
   virtual void track_remaining() noexcept = 0;
+  /// Promises that the State is a Playhead, and that once it has started `weigh` only plays `playback` and
+  /// `emit` only shows its clip, so that most updates can skip both. `playback` must last as long as the
+  /// graph.
+  virtual void play_steadily(const Playback& playback) noexcept = 0;
   /// For a node that calls WeightPass::fire.
   virtual void reserve_events() noexcept = 0;
 

@@ -173,6 +173,8 @@ class LISSOM_API TaskPass : public NodePass {
   TaskList& list() const noexcept { return *list_; }  ///< Not part of the API.
 
  private:
+  PoseId ask(const CompiledNode& asked) noexcept;
+
   TaskList* list_;
 };
 

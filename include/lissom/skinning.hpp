@@ -12,8 +12,8 @@ namespace lissom {
 LISSOM_API Status skin_matrices(const Skeleton& skeleton, std::size_t skin, std::span<const Matrix> model,
                                 std::span<Matrix> out) noexcept;
 
-/// A model-space box around every bone's origin and its Bone::bounds, and so around every skinned vertex. It
-/// covers the bones that `model` has.
+/// A model-space box around every Bone::bounds, and so around every skinned vertex; or around the bones'
+/// origins, if none has bounds. Empty if `model` is too short.
 LISSOM_API Bounds pose_bounds(const Skeleton& skeleton, std::span<const Matrix> model) noexcept;
 
 /// A mesh in its bind pose.

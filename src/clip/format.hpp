@@ -3,7 +3,7 @@
 //
 //   ClipHeader, constant rows, curves, segments, frame times, curve keys, rotation blocks, vector blocks,
 //   patches, copies, text, each segment's lane words and frames, and `clip_padding` bytes that the decoder
-//   may read past a frame.
+//   may read past a frame or a lane word.
 #include <bit>
 #include <cstdint>
 
@@ -12,7 +12,7 @@
 namespace lissom {
 
 inline constexpr std::uint32_t clip_magic = 0x31'50'4C'43;  // "CLP1"
-inline constexpr std::size_t clip_padding = 20;
+inline constexpr std::size_t clip_padding = 28;
 inline constexpr float max_clip_duration = 86400;
 /// Keeps every sum and difference of stored numbers finite.
 inline constexpr float max_clip_value = 0x1p60F;

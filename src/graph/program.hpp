@@ -12,6 +12,7 @@ struct CompiledNode {
   decltype(NodeType::weigh) weigh = nullptr;
   decltype(NodeType::emit) emit = nullptr;
   const void* settings = nullptr;
+  const Playback* steady = nullptr;  ///< See NodeBuilder::play_steadily.
   const NodeType* type = nullptr;
   std::uint32_t state_offset = 0;  ///< Within its instance's state.
   std::uint32_t extra_offset = 0, extra_size = 0;

@@ -71,7 +71,7 @@ void to_model_rotations(const Skeleton& skeleton, PoseView pose) noexcept {
 
 void to_local_rotations(const Skeleton& skeleton, PoseView pose) noexcept {
   const StandardFloatMode mode;
-  separate_rotations(skeleton.data(), pose);
+  blend_kernels().separate(skeleton.data(), pose.groups(), nullptr, group_count(pose.size()), pose.groups());
 }
 
 }  // namespace lissom

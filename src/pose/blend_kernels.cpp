@@ -6,6 +6,7 @@
 #include "lissom/blend.hpp"
 #include "pose/kernels.hpp"
 #include "pose/vectors-inl.hpp"
+#include "skeleton/skeleton_data.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace lissom::HWY_NAMESPACE {
@@ -256,7 +257,33 @@ void subtract(const SparsePose& pose, const SparsePose& base, std::size_t groups
   subtract_vectors<Scales>(pose, base, out);
 }
 
-constexpr BlendKernels table{copy, fill, blend_tasks, blend_poses, layer, add, subtract};
+void separate(const SkeletonData& skeleton, const BoneGroup* model, const float* mask, std::size_t groups,
+              BoneGroup* out) noexcept {
+  const RowTag d;
+  const hn::RebindToSigned<RowTag> integers;
+  const auto* parents = reinterpret_cast<const std::uint16_t*>(skeleton.parents.data());
+  // Children first, so that their parents are still in model space.
+  for (std::size_t first = groups * width; first > 0;) {
+    first -= row_step;
+    const std::size_t g = first / width, lane = first % width;
+    const auto bones = hn::Iota(integers, static_cast<std::int32_t>(first));
+    const auto above = hn::Min(
+        hn::PromoteTo(integers, hn::LoadU(hn::Rebind<std::uint16_t, RowTag>(), parents + first)), bones);
+    const auto places = above + hn::ShiftRight<3>(above) * hn::Set(integers, (group_rows - 1) * width);
+    const Row* rows = model->rotation;
+    const Quats<RowVector> parent{hn::GatherIndex(d, rows[0], places), hn::GatherIndex(d, rows[1], places),
+                                  hn::GatherIndex(d, rows[2], places), hn::GatherIndex(d, rows[3], places)};
+    const auto own = load_quats(model[g].rotation, lane);
+    auto local = choose(hn::RebindMask(d, above == bones), own, unit(product(opposite(parent), own)));
+    if (mask != nullptr) {
+      const RowVector reach = hn::LoadU(d, mask + first) + hn::GatherIndex(d, mask, above);
+      local = choose(reach == splat(0), load_quats(out[g].rotation, lane), local);
+    }
+    store(local, out[g].rotation, lane);
+  }
+}
+
+constexpr BlendKernels table{copy, fill, blend_tasks, blend_poses, layer, add, subtract, separate};
 
 }  // namespace
 }  // namespace lissom::HWY_NAMESPACE

@@ -45,27 +45,27 @@ HWY_INLINE void write(V v, float* to) {
   Streaming ? hn::Stream(v, hn::DFromV<V>(), to) : hn::StoreU(v, hn::DFromV<V>(), to);
 }
 
-/// Block k goes to `to[4 * k] + at`.
-template <class D>
-HWY_INLINE void store_blocks(D d, hn::Vec<D> v, float* const* to, std::size_t at) {
+/// Block k goes to `target(first + 4 * k)`.
+template <class D, class Target>
+HWY_INLINE void store_blocks(D d, hn::Vec<D> v, const Target& target, std::size_t first) {
   if constexpr (hn::MaxLanes(D()) > 4) {
     const hn::Half<D> half;
-    store_blocks(half, hn::LowerHalf(half, v), to, at);
-    store_blocks(half, hn::UpperHalf(half, v), to + hn::MaxLanes(half), at);
+    store_blocks(half, hn::LowerHalf(half, v), target, first);
+    store_blocks(half, hn::UpperHalf(half, v), target, first + hn::MaxLanes(half));
   } else {
-    hn::StoreU(v, d, *to + at);
+    hn::StoreU(v, d, target(first));
   }
 }
 
-/// Lane k of four vectors goes to the four floats at `to[k] + at`.
-template <class V>
-HWY_INLINE void scatter(const Quats<V>& lanes, float* const* to, std::size_t at) {
+/// Lane k of four vectors goes to the four floats at `target(k)`.
+template <class V, class Target>
+HWY_INLINE void scatter(const Quats<V>& lanes, const Target& target) {
   const hn::DFromV<V> d;
   const Quats<V> blocks = transposed(lanes);
-  store_blocks(d, blocks.x, to, at);
-  store_blocks(d, blocks.y, to + 1, at);
-  store_blocks(d, blocks.z, to + 2, at);
-  store_blocks(d, blocks.w, to + 3, at);
+  store_blocks(d, blocks.x, target, 0);
+  store_blocks(d, blocks.y, target, 1);
+  store_blocks(d, blocks.z, target, 2);
+  store_blocks(d, blocks.w, target, 3);
 }
 
 /// The reverse of scatter: lane k comes from the four floats at `source(k)`.
@@ -75,36 +75,47 @@ HWY_INLINE Quats<hn::Vec<D>> gather(D d, const Source& source) {
                                       load_blocks(d, source, 2), load_blocks(d, source, 3)});
 }
 
-/// Rows of a matrix, one to a block, times the matrix `right`: the same bits as operator* gives.
-template <class D>
-HWY_INLINE hn::Vec<D> rows_times(D d, hn::Vec<D> rows, const Matrix& right) {
+/// Rows of a matrix, one to a block, times a matrix that is in every block: the same bits as operator* gives.
+template <class V>
+HWY_INLINE V rows_times(V rows, const Triples<V>& right) {
+  const hn::DFromV<V> d;
   // Adding -0 changes nothing, where adding 0 would change a -0.
   alignas(16) static constexpr std::uint32_t last_lane[4] = {0, 0, 0, ~0U};
-  const auto is_last = hn::MaskFromVec(hn::BitCast(d, hn::LoadDup128(hn::RebindToUnsigned<D>(), last_lane)));
-  return hn::Broadcast<0>(rows) * hn::LoadDup128(d, right.rows[0]) +
-         hn::Broadcast<1>(rows) * hn::LoadDup128(d, right.rows[1]) +
-         hn::Broadcast<2>(rows) * hn::LoadDup128(d, right.rows[2]) +
+  const auto is_last =
+      hn::MaskFromVec(hn::BitCast(d, hn::LoadDup128(hn::RebindToUnsigned<decltype(d)>(), last_lane)));
+  return (hn::Broadcast<0>(rows) * right.x + hn::Broadcast<1>(rows) * right.y +
+          hn::Broadcast<2>(rows) * right.z) +
          hn::IfThenElse(is_last, rows, hn::Set(d, -0.0F));
+}
+
+template <class V>
+HWY_INLINE hn::Vec<BlockTag> first_block(V v) {
+  if constexpr (sizeof(V) == sizeof(float[4])) {
+    return v;
+  } else {
+    return hn::LowerHalf(v);
+  }
 }
 
 /// `out` may be either input.
 HWY_INLINE void multiply(const Matrix& left, const Matrix& right, Matrix& out) {
+  const RowTag d;
   const BlockTag one_row;
-  const auto last = rows_times(one_row, hn::LoadU(one_row, left.rows[2]), right);
-  const auto first = rows_times(RowTag(), hn::LoadU(RowTag(), left.rows[0]), right);
-  if constexpr (row_step == 4)
-    hn::StoreU(rows_times(one_row, hn::LoadU(one_row, left.rows[1]), right), one_row, out.rows[1]);
-  hn::StoreU(first, RowTag(), out.rows[0]);
-  hn::StoreU(last, one_row, out.rows[2]);
+  const Triples<RowVector> wide{hn::LoadDup128(d, right.rows[0]), hn::LoadDup128(d, right.rows[1]),
+                                hn::LoadDup128(d, right.rows[2])};
+  const Triples<hn::Vec<BlockTag>> narrow{first_block(wide.x), first_block(wide.y), first_block(wide.z)};
+  hn::StoreU(rows_times(hn::LoadU(d, left.rows[0]), wide), d, out.rows[0]);
+  for (std::size_t row = row_step / 4; row < 3; ++row)
+    hn::StoreU(rows_times(hn::LoadU(one_row, left.rows[row]), narrow), one_row, out.rows[row]);
 }
 
 }  // namespace lissom::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 #else
 namespace lissom::HWY_NAMESPACE {
-template <class V>
-HWY_INLINE void scatter(const Quats<V>& lanes, float* const* to, std::size_t at) {
-  float* four = *to + at;
+template <class V, class Target>
+HWY_INLINE void scatter(const Quats<V>& lanes, const Target& target) {
+  float* four = target(0);
   for (const V value : {lanes.x, lanes.y, lanes.z, lanes.w}) *four++ = hn::GetLane(value);
 }
 template <class D, class Source>

@@ -18,6 +18,9 @@ namespace {
 
 using IntegerTag = hn::RebindToSigned<RowTag>;
 
+/// Narrower vectors than a row can stop at the block's last lane.
+constexpr std::size_t lane_end(std::size_t lanes) { return row_step == row_lanes ? 1 : lanes; }
+
 /// The 32 bytes around `middle` hold a code for each lane.
 HWY_INLINE RowVector unpack(const Unpacker& row, const std::uint8_t* middle, std::size_t lane) {
   const RowTag d;
@@ -46,7 +49,54 @@ struct UnfoldedRows {
   const std::uint32_t* middles;
 };
 
-/// The same for a clip that saves the memory.
+#if HWY_TARGET == HWY_SCALAR
+using Unfolder = RowReader;
+#else
+/// RowReader, a vector at a time.
+class Unfolder {
+ public:
+  explicit Unfolder(const LaneWord* words) : words_(reinterpret_cast<const std::int32_t*>(words)) {}
+
+  HWY_INLINE std::uint32_t unfold(std::size_t lanes, int unit, Unpacker& out) {
+    const IntegerTag d;
+    const hn::RebindToUnsigned<RowTag> bits;
+    const auto all = [d](std::int32_t value) HWY_ATTR { return hn::Set(d, value); };
+    std::int32_t low_end = bit_, middle = 0;
+    alignas(32) std::int32_t ends[row_lanes] = {};
+    for (std::size_t lane = 0; lane < lane_end(lanes); lane += row_step) {
+      const auto index = hn::Iota(d, static_cast<std::int32_t>(lane));
+      const auto word =
+          hn::IfThenElseZero(index < all(static_cast<std::int32_t>(lanes)), hn::LoadU(d, words_ + lane));
+      const auto width = hn::And(word, all(31)), pairs = width + hn::ShiftLeftLanes<1>(d, width);
+      const auto end = pairs + hn::ShiftLeftLanes<2>(d, pairs);
+      hn::Store(end, d, ends + lane);
+      low_end = bit_ + ends[3];
+      middle = (low_end + 7) >> 3;
+      const auto start = end - width + hn::IfThenElseZero(index < all(4), all(bit_ - 8 * middle));
+      const auto shift = hn::And(start, all(7));
+      hn::Store(
+          hn::BitCast(bits, hn::And(hn::ShiftRight<3>(start), all(15)) * all(0x01010101) + all(0x03020100)),
+          bits, out.shuffle + lane);
+      const auto one = hn::Set(bits, 1);
+      hn::Store(((one << hn::BitCast(bits, width)) - one) << hn::BitCast(bits, shift), bits, out.mask + lane);
+      const auto step =
+          hn::ShiftLeft<14>(hn::And(word, all(0x7FE0))) + hn::ShiftLeft<23>(all(unit + 65) - shift);
+      hn::Store(hn::BitCast(RowTag(), step), RowTag(), out.scale + lane);
+      hn::Store(hn::ConvertTo(RowTag(), word) * splat(LaneWord::power_of_two(unit - 31)), RowTag(),
+                out.offset + lane);
+    }
+    words_ += lanes;
+    bit_ = lanes > row_lanes / 2 ? 8 * middle + ends[7] : low_end;
+    return middle;
+  }
+
+ private:
+  const std::int32_t* words_;
+  std::int32_t bit_ = 0;
+};
+#endif
+
+/// Hands out the rows of a segment that is unfolded for each sample.
 struct FoldedRows {
   explicit FoldedRows(const LaneWord* words) : reader(words) {}
   HWY_INLINE std::pair<const Unpacker*, const std::uint32_t*> next(std::size_t count, std::size_t lanes,
@@ -56,7 +106,7 @@ struct FoldedRows {
   }
   Unpacker unpackers[3];
   std::uint32_t middles[3];
-  RowReader reader;
+  Unfolder reader;
 };
 
 /// One key's weight in a slerp, from twice the gap between the keys and the series' higher terms in that.
@@ -90,9 +140,6 @@ HWY_INLINE Quats<RowVector> slerp_points(const Triples<RowVector>& a, const Trip
   const Quats<RowVector> turn{axis.x, axis.y, axis.z, (of_a - a_share) + (of_b - b_share)};
   return FarApart ? unit(turn) : turn;
 }
-
-/// Narrower vectors than a row can stop at the block's last lane.
-constexpr std::size_t lane_end(std::size_t lanes) { return row_step == row_lanes ? 1 : lanes; }
 
 /// The rows of a pose, which a LOD may cut short.
 struct Output {

@@ -240,23 +240,15 @@ class Executor {
   /// parent it does. The others keep their bits.
   void adopt(const Run& run, const SparsePose& model, SparsePose& out) {
     const Task& task = run.task();
-    const auto reached = [&](CompactIndex bone) {
-      for (const TaskInput& input : std::span(task.inputs + 1, task.input_count - 1)) {
-        if (input.weight != 0 && (input.mask == nullptr || input.mask->weights[bone.value] != 0)) return true;
-      }
-      return false;
-    };
-    const PoseView from = view(run, model), to = view(run, out);
-    if (task.model_rotation) separate_rotations(skeleton_, from);
     if (task.model_scale) {
       fill(run, out);
-      separate_scales(skeleton_, from, to);
+      separate_scales(skeleton_, view(run, model), view(run, out));
     }
-    for (std::size_t i = 0; i < to.size(); ++i) {
-      const CompactIndex bone(i), parent = skeleton_.parents[i];
-      if (!reached(bone) && !(parent && reached(parent))) continue;
-      if (task.model_rotation) to.set_rotation(bone, from.rotation(bone));
-      if (task.model_scale) to.set_scale(bone, from.scale(bone));
+    for (const TaskInput& input : std::span(task.inputs + 1, task.input_count - 1)) {
+      if (input.weight == 0) continue;
+      const float* mask = input.mask != nullptr ? input.mask->weights : nullptr;
+      if (task.model_rotation) kernels_.separate(skeleton_, model.groups, mask, run.groups, out.groups);
+      if (task.model_scale) copy_reached_scales(skeleton_, view(run, model), mask, view(run, out));
     }
     release(model.groups);
   }

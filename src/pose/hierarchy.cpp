@@ -3,16 +3,10 @@
 namespace lissom {
 
 void accumulate_rotations(const SkeletonData& skeleton, PoseView pose) noexcept {
+  const CompactIndex* parents = skeleton.parents.data();
   for (std::size_t i = 0; i < pose.size(); ++i) {
-    const CompactIndex bone(i), parent = skeleton.parents[i];
+    const CompactIndex bone(i), parent = parents[i];
     if (parent) pose.set_rotation(bone, pose.rotation(parent) * pose.rotation(bone));
-  }
-}
-
-void separate_rotations(const SkeletonData& skeleton, PoseView pose) noexcept {
-  for (std::size_t i = pose.size(); i-- > 0;) {
-    const CompactIndex bone(i), parent = skeleton.parents[i];
-    if (parent) pose.set_rotation(bone, normalized(conjugate(pose.rotation(parent)) * pose.rotation(bone)));
   }
 }
 
@@ -34,6 +28,15 @@ void separate_scales(const SkeletonData& skeleton, PoseView pose, ConstPoseView 
     const Vec3 own = pose.scale(bone), above = pose.scale(parent), local = fallback.scale(bone);
     pose.set_scale(bone, {ratio(own.x, above.x, local.x), ratio(own.y, above.y, local.y),
                           ratio(own.z, above.z, local.z)});
+  }
+}
+
+void copy_reached_scales(const SkeletonData& skeleton, ConstPoseView from, const float* mask,
+                         PoseView to) noexcept {
+  for (std::size_t i = 0; i < to.size(); ++i) {
+    const CompactIndex bone(i), parent = skeleton.parents[i];
+    if (mask == nullptr || mask[i] != 0 || (parent && mask[parent.value] != 0))
+      to.set_scale(bone, from.scale(bone));
   }
 }
 

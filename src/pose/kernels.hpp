@@ -46,6 +46,10 @@ struct BlendKernels {
   /// Writes all rotations, and the parts that `out` owns.
   void (*subtract)(const SparsePose& pose, const SparsePose& base, std::size_t groups,
                    const SparsePose& out) noexcept;
+  /// Makes model-space rotations local again, for the bones that `mask` reaches or whose parent it does; for
+  /// all if it is null. `out` may be `model`.
+  void (*separate)(const SkeletonData& skeleton, const BoneGroup* model, const float* mask,
+                   std::size_t groups, BoneGroup* out) noexcept;
 };
 const BlendKernels& blend_kernels() noexcept;
 

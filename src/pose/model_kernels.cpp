@@ -39,28 +39,34 @@ HWY_INLINE Matrices<V> scaled(const Matrices<V>& m, const Triples<V>& scale) {
   return {scaled(m.x, scale), scaled(m.y, scale), scaled(m.z, scale)};
 }
 
-/// One character: local matrices a group at a time, then the hierarchy a bone at a time.
-void run_alone(const SkeletonData& skeleton, const ModelJob& job) {
-  const std::size_t count = skeleton.bones.size();
+/// One character: local matrices a vector at a time, then the hierarchy a bone at a time.
+HWY_NOINLINE void run_alone(const SkeletonData& skeleton, const ModelJob& job) {
+  const std::span<const Link> links = skeleton.links;
   const SparsePose pose = job.pose;
-  const BoneIndex* bones = skeleton.bone_of_compact.data();
-  Matrix* out = job.out;
+  auto* out = reinterpret_cast<float*>(job.out);
   Matrix unused;
-  for (std::size_t first = 0; first < count; first += row_step) {
+  for (std::size_t first = 0; first < links.size(); first += row_step) {
     const std::size_t g = first / width, lane = first % width;
     const auto local =
         scaled(rigid(load_quats(pose.groups[g].rotation, lane), load_triples(pose.translation(g), lane)),
                load_triples(pose.scale(g), lane));
     float* to[row_step];
-    for (std::size_t i = 0; i < row_step; ++i)
-      to[i] = (first + i < count ? out[bones[first + i].value] : unused).rows[0];
-    scatter(local.x, to, 0);
-    scatter(local.y, to, 4);
-    scatter(local.z, to, 8);
+    if (first + row_step <= links.size()) {
+      HWY_UNROLL(8)
+      for (std::size_t i = 0; i < row_step; ++i) to[i] = out + links[first + i].bone;
+    } else {
+      HWY_UNROLL(8)
+      for (std::size_t i = 0; i < row_step; ++i)
+        to[i] = first + i < links.size() ? out + links[first + i].bone : unused.rows[0];
+    }
+    scatter(local.x, [&](std::size_t i) { return to[i]; });
+    scatter(local.y, [&](std::size_t i) { return to[i] + 4; });
+    scatter(local.z, [&](std::size_t i) { return to[i] + 8; });
   }
   // Going by depth puts bones that do not wait for each other side by side.
-  for (const Link link : skeleton.links) {
-    if (link.parent) multiply(out[link.parent.value], out[link.bone.value], out[link.bone.value]);
+  for (const Link& link : links) {
+    Matrix& bone = *reinterpret_cast<Matrix*>(out + link.bone);
+    if (link.parent != Link::none) multiply(*reinterpret_cast<const Matrix*>(out + link.parent), bone, bone);
   }
 }
 
@@ -113,7 +119,7 @@ HWY_INLINE Quats<V> row_times(Lanes<D> row, const Matrices<V>& m) {
   return result;
 }
 
-constexpr std::size_t matrix_floats = 12, translations = 4 * width, scales = 7 * width;
+constexpr std::size_t translations = 4 * width, scales = 7 * width;
 
 /// The matrices of one group's bones, from their transforms in `local`, or at rest where no pose has its own.
 template <class D>
@@ -124,7 +130,7 @@ HWY_INLINE void place_group(const SkeletonData& skeleton, std::size_t group, Pos
   const std::size_t count = math::min(width, skeleton.links.size() - group * width);
   for (std::size_t lane = 0; lane < count; ++lane) {
     const Link link = links[lane];
-    const Lanes<D> bone = local.from(lane), out = model.from(link.bone.value * matrix_floats);
+    const Lanes<D> bone = local.from(lane), out = model.from(link.bone);
     const Quats<hn::Vec<D>> rotation{bone.get(0), bone.get(width), bone.get(2 * width), bone.get(3 * width)};
     auto m = rigid(rotation, group < own.translated ? triples_at(bone.from(translations))
                                                     : in_all_lanes(D(), rest.translation, lane));
@@ -133,8 +139,8 @@ HWY_INLINE void place_group(const SkeletonData& skeleton, std::size_t group, Pos
     } else if (link.scaled_at_rest) {
       m = scaled(m, in_all_lanes(D(), rest.scale, lane));
     }
-    if (link.parent) {
-      const Lanes<D> parent = model.from(link.parent.value * matrix_floats);
+    if (link.parent != Link::none) {
+      const Lanes<D> parent = model.from(link.parent);
       out.set(0, row_times(parent, m));
       out.set(4, row_times(parent.from(4), m));
       out.set(8, row_times(parent.from(8), m));

@@ -19,9 +19,9 @@ void to_model_space(const Skeleton& skeleton, ConstPoseView pose, std::span<Matr
   }
   // A LOD's pose cannot be filled up in place, so it takes the plain way.
   for (std::size_t i = 0; i < data.links.size(); ++i) {
-    const Link link = data.links[i];
+    const BoneIndex bone = data.bone_of_compact[i], parent = data.bones[bone.value].parent;
     const Matrix local = to_matrix((i < pose.size() ? pose : rest_pose(skeleton)).get(CompactIndex(i)));
-    out[link.bone.value] = link.parent ? out[link.parent.value] * local : local;
+    out[bone.value] = parent ? out[parent.value] * local : local;
   }
 }
 

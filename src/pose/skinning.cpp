@@ -36,8 +36,8 @@ struct Extent {
         b{row.x * max.x, row.y * max.y, row.z * max.z};
     const RowVector least = hn::Min(a.x, b.x) + hn::Min(a.y, b.y) + hn::Min(a.z, b.z);
     const RowVector most = hn::Max(a.x, b.x) + hn::Max(a.y, b.y) + hn::Max(a.z, b.z);
-    lows = hn::Min(lows, row.w + hn::Min(least, splat(0)));
-    highs = hn::Max(highs, row.w + hn::Max(most, splat(0)));
+    lows = hn::Min(lows, row.w + least);
+    highs = hn::Max(highs, row.w + most);
   }
   // Processors disagree on the lesser of 0 and -0; adding 0 makes both the same.
   HWY_INLINE float low() const { return hn::GetLane(hn::MinOfLanes(RowTag(), lows)) + 0.0F; }
@@ -49,18 +49,15 @@ struct Extent {
 Bounds bounds_of(std::span<const BoxGroup> boxes, std::span<const Matrix> model) noexcept {
   const float far = std::numeric_limits<float>::infinity();
   Extent x{splat(far), splat(-far)}, y = x, z = x;
-  Matrix spare{{{}, {}, {}}};  // Lanes past the end add the first bone's origin again.
-  for (int row = 0; row < 3; ++row) spare.rows[row][3] = model[0].rows[row][3];
-  for (std::size_t first = 0; first < model.size(); first += row_step) {
-    const float* from[row_step];
-    for (std::size_t i = 0; i < row_step; ++i)
-      from[i] = (first + i < model.size() ? model[first + i] : spare).rows[0];
-    const BoxGroup& box = boxes[first / BoneGroup::width];
-    const Points min = load_triples(box.min, first % BoneGroup::width),
-                 max = load_triples(box.max, first % BoneGroup::width);
-    x.include(rows_of(0, from), min, max);
-    y.include(rows_of(1, from), min, max);
-    z.include(rows_of(2, from), min, max);
+  for (const BoxGroup& box : boxes) {
+    for (std::size_t lane = 0; lane < BoneGroup::width; lane += row_step) {
+      const float* from[row_step];
+      for (std::size_t i = 0; i < row_step; ++i) from[i] = model[box.bones[lane + i].value].rows[0];
+      const Points min = load_triples(box.min, lane), max = load_triples(box.max, lane);
+      x.include(rows_of(0, from), min, max);
+      y.include(rows_of(1, from), min, max);
+      z.include(rows_of(2, from), min, max);
+    }
   }
   return {{x.low(), y.low(), z.low()}, {x.high(), y.high(), z.high()}};
 }
@@ -168,10 +165,9 @@ Status skin_matrices(const Skeleton& skeleton, std::size_t skin, std::span<const
 }
 
 Bounds pose_bounds(const Skeleton& skeleton, std::span<const Matrix> model) noexcept {
-  if (model.empty()) return {};
+  if (model.size() < skeleton.bone_count()) return {};
   const StandardFloatMode mode;
-  return LISSOM_DISPATCH(bounds_of)(skeleton.data().boxes,
-                                    model.first(math::min(model.size(), skeleton.bone_count())));
+  return LISSOM_DISPATCH(bounds_of)(skeleton.data().boxes, model);
 }
 
 Status skin_vertices(std::span<const Matrix> matrices, const BindVertices& mesh, std::span<Vec3> positions,

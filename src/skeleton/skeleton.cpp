@@ -103,9 +103,10 @@ Status order_bones(SkeletonData& data) {
   const auto ranks = scratch.array<Rank>(count);
   data.bone_of_compact = data.arena.array<BoneIndex>(count);
   data.compact_of_bone = data.arena.array<CompactIndex>(count);
-  data.parents = data.arena.array<CompactIndex>(count);
+  data.parents = data.arena.array<CompactIndex>(group_count(count) * BoneGroup::width);
   data.bones_at_lod = data.arena.array<std::uint16_t>(levels);
   if (scratch.failed() || data.arena.failed()) return out_of_memory();
+  data.parents = data.parents.first(count);
   LISSOM_TRY(rank_bones(data, ranks, data.bone_of_compact));
 
   for (std::size_t i = 0; i < count; ++i) data.bone_of_compact[i] = BoneIndex(i);
@@ -147,17 +148,21 @@ Status derive_rest_pose(SkeletonData& data) {
 }
 
 Status derive_boxes(SkeletonData& data) {
-  data.boxes = data.arena.array<BoxGroup>(data.rest.size(), cache_line);
+  const std::size_t bounded =
+      std::ranges::count_if(data.bones, [](const Bone& bone) { return !bone.bounds.empty(); });
+  data.boxes = data.arena.array<BoxGroup>(group_count(bounded > 0 ? bounded : data.bones.size()), cache_line);
   if (data.arena.failed()) return out_of_memory();
-  for (std::size_t i = 0; i < data.bones.size(); ++i) {
-    const Bounds& bounds = data.bones[i].bounds;
-    const auto put = [&](auto& rows, Vec3 corner) {
-      rows[0][i % BoneGroup::width] = corner.x;
-      rows[1][i % BoneGroup::width] = corner.y;
-      rows[2][i % BoneGroup::width] = corner.z;
-    };
-    put(data.boxes[i / BoneGroup::width].min, bounds.empty() ? Vec3{} : bounds.min);
-    put(data.boxes[i / BoneGroup::width].max, bounds.empty() ? Vec3{} : bounds.max);
+  for (std::size_t i = 0, taken = 0; i < data.bones.size(); ++i) {
+    const Bounds bounds = bounded > 0 ? data.bones[i].bounds : Bounds{{}, {}};
+    if (bounds.empty()) continue;
+    BoxGroup& box = data.boxes[taken / BoneGroup::width];
+    for (std::size_t lane = taken++ % BoneGroup::width; lane < BoneGroup::width; ++lane) {
+      std::tie(box.min[0][lane], box.min[1][lane], box.min[2][lane]) =
+          std::tie(bounds.min.x, bounds.min.y, bounds.min.z);
+      std::tie(box.max[0][lane], box.max[1][lane], box.max[2][lane]) =
+          std::tie(bounds.max.x, bounds.max.y, bounds.max.z);
+      box.bones[lane] = BoneIndex(i);
+    }
   }
   return {};
 }
@@ -170,7 +175,10 @@ Status derive_for_kernels(SkeletonData& data) {
   for (std::size_t i = 0; i < identity.size(); ++i) identity.set(CompactIndex(i), {});
   for (std::size_t i = 0; i < data.links.size(); ++i) {
     const Bone& bone = data.bones[data.bone_of_compact[i].value];
-    data.links[i] = {data.bone_of_compact[i], bone.parent, bone.rest.scale != Vec3{1, 1, 1}};
+    const auto place = [](BoneIndex index) {
+      return index ? static_cast<std::uint16_t>(index.value * matrix_floats) : Link::none;
+    };
+    data.links[i] = {place(data.bone_of_compact[i]), place(bone.parent), bone.rest.scale != Vec3{1, 1, 1}};
   }
   return {};
 }

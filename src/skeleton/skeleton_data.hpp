@@ -12,14 +12,20 @@ inline Quat without_dust(Quat q) noexcept {
   return {clean(q.x), clean(q.y), clean(q.z), clean(q.w)};
 }
 
+inline constexpr std::size_t matrix_floats = sizeof(Matrix) / sizeof(float);
+
+/// Where a bone's and its parent's matrices start among the floats of a model-space pose.
 struct Link {
-  BoneIndex bone, parent;
+  static constexpr std::uint16_t none = UINT16_MAX;
+  static_assert(max_bones * matrix_floats < none);
+  std::uint16_t bone = 0, parent = none;
   bool scaled_at_rest = false;
 };
 
-/// Eight bones' bounds, by BoneIndex. An empty one is the bone's origin.
+/// The bounds of eight bones; spare lanes repeat the last.
 struct alignas(32) BoxGroup {
   float min[3][BoneGroup::width], max[3][BoneGroup::width];
+  BoneIndex bones[BoneGroup::width];
 };
 
 struct SkeletonData : Definition {
@@ -30,13 +36,13 @@ struct SkeletonData : Definition {
   std::span<LodCut> lod_cuts;
   NameTable names;
   std::span<Matrix> rest_matrices;
-  std::span<BoxGroup> boxes;
+  std::span<BoxGroup> boxes;  ///< Of the bones that have bounds; if none has, each is a point.
   std::span<CompactIndex> compact_of_bone;
 
   // By CompactIndex.
   std::span<BoneIndex> bone_of_compact;
-  std::span<CompactIndex> parents;
-  std::span<BoneGroup> rest;  ///< Lanes past the last bone hold the identity.
+  std::span<CompactIndex> parents;  ///< Padded to whole groups, past its end.
+  std::span<BoneGroup> rest;        ///< Lanes past the last bone hold the identity.
   std::span<BoneGroup> identity;
   std::span<Link> links;
 

@@ -134,8 +134,12 @@ Result<Clip> compress_valid(const RawClip& raw, const Skeleton& skeleton, const 
   if (raw.name.size() > UINT16_MAX)
     return Error(ErrorCode::over_limit, "its name is over ", UINT16_MAX, " bytes long");
   const Rig rig(raw, skeleton, options.tolerance);
+  double shown = 0;
+  const auto show = [&](double fraction) {
+    if (options.progress && fraction > shown) options.progress(shown = fraction);
+  };
   LISSOM_LET(curves, reduce_curves(raw, rig.tolerance));
-  LISSOM_LET(frames, Frames::take(rig, raw.duration));
+  LISSOM_LET(frames, Frames::take(rig, raw.duration, [&](double part) { show(0.25 * part); }));
   const Plan plan(rig, frames, options.compression);
 
   ClipHeader header;
@@ -152,7 +156,8 @@ Result<Clip> compress_valid(const RawClip& raw, const Skeleton& skeleton, const 
   const float allowed = 0.99F * rig.tolerance;
   float limit = 0.99F * allowed - (even ? slip : 0);
   for (int attempt = 0;; ++attempt) {
-    std::vector<std::byte> bytes = write(header, plan, curves, quantize(plan, limit));
+    std::vector<std::byte> bytes =
+        write(header, plan, curves, quantize(plan, limit, [&](double part) { show(0.3 + 0.6 * part); }));
     LISSOM_LET(trial, Clip::load(skeleton, bytes));
     const Measured error = measure(trial, rig, frames);
     if (!std::isfinite(error.at_frames))
@@ -160,6 +165,7 @@ Result<Clip> compress_valid(const RawClip& raw, const Skeleton& skeleton, const 
     const float excess = math::max(error.at_frames / allowed, error.between_frames / (9 * allowed));
     if (excess <= 1 || attempt == 4 || error.noise > 4 * allowed) {
       std::memcpy(&bytes[offsetof(ClipHeader, error)], &error.at_frames, sizeof(float));
+      show(1);
       return Clip::load(skeleton, bytes, options.allocator);
     }
     limit *= math::max(0.9F / excess, 0.1F);

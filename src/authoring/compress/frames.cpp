@@ -80,10 +80,11 @@ class Frames::Refiner {
  public:
   explicit Refiner(const Frames& frames) : frames_(frames), meter_(*frames.rig_), exact_(frames.first_) {}
 
-  Result<std::vector<double>> refine(const std::vector<double>& moments) {
+  Result<std::vector<double>> refine(const std::vector<double>& moments, const Progress& progress) {
     Pose from = exact_, to = exact_;
     moments_ = {moments[0]};
     for (std::size_t i = 1; i < moments.size(); ++i) {
+      if (i % 64 == 0) progress(static_cast<double>(i) / static_cast<double>(moments.size()));
       frames_.get(i - 1, from);
       frames_.get(i, to);
       LISSOM_TRY(split(frames_.times[i - 1], frames_.times[i], from, to, 0));
@@ -197,7 +198,7 @@ bool Frames::drop_unseen_jumps(std::vector<double>& moments) const {
   return true;
 }
 
-Result<Frames> Frames::take(const Rig& rig, float duration) {
+Result<Frames> Frames::take(const Rig& rig, float duration, const Progress& progress) {
   Frames frames(rig);
   std::vector<const Keys*> tracks;
   for (const Rig::Joint& joint : rig.joints) {
@@ -210,7 +211,7 @@ Result<Frames> Frames::take(const Rig& rig, float duration) {
   LISSOM_TRY(frames.fill(moments));
 
   if (frames.drop_unseen_jumps(moments)) LISSOM_TRY(frames.fill(moments));
-  LISSOM_LET(refined, Refiner(frames).refine(moments));
+  LISSOM_LET(refined, Refiner(frames).refine(moments, progress));
   if (refined.size() > moments.size()) LISSOM_TRY(frames.fill(refined));
   return frames;
 }

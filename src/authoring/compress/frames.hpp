@@ -12,7 +12,7 @@ inline constexpr float probes[] = {0.21F, 0.5F, 0.79F};
 class Frames {
  public:
   /// Fails if there would be too many.
-  static Result<Frames> take(const Rig& rig, float duration);
+  static Result<Frames> take(const Rig& rig, float duration, const Progress& progress);
 
   std::size_t size() const { return times.size(); }
   const Transform& at(std::size_t frame, std::size_t bone) const {

@@ -265,10 +265,11 @@ class Quantizer {
 
 }  // namespace
 
-std::vector<PackedSegment> quantize(const Plan& plan, float limit) {
+std::vector<PackedSegment> quantize(const Plan& plan, float limit, const Progress& progress) {
   Quantizer quantizer(plan);
   std::vector<PackedSegment> segments;
   for (std::size_t first = 0; first + 1 < plan.frames.size(); first += plan.segment_span) {
+    progress(static_cast<double>(first) / static_cast<double>(plan.frames.size()));
     segments.push_back(
         quantizer.run(first, std::min(plan.segment_span + 1, plan.frames.size() - first), limit));
   }

@@ -10,6 +10,6 @@ struct PackedSegment {
 };
 
 /// Gives each lane of each segment as few bits as keep every frame within `limit` metres.
-std::vector<PackedSegment> quantize(const Plan& plan, float limit);
+std::vector<PackedSegment> quantize(const Plan& plan, float limit, const Progress& progress);
 
 }  // namespace lissom::compression

@@ -5,6 +5,9 @@
 
 namespace lissom::compression {
 
+/// Hears how much of a step is done, from 0 to 1.
+using Progress = std::function<void(double fraction)>;
+
 /// Translation x, y, z, then scale x, y, z.
 inline constexpr std::size_t vector_components = 6;
 

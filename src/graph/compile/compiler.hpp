@@ -46,6 +46,7 @@ class Compiler final : public NodeBuilder, Resolver, Vocabulary {
     program_.demands.scratch = math::max(program_.demands.scratch, bytes);
   }
   void track_remaining() noexcept override { program_.demands.tracks_remaining = true; }
+  void play_steadily(const Playback& playback) noexcept override { current_->node.steady = &playback; }
   void reserve_events() noexcept override { program_.fires_events = true; }
   SyncGroupId sync_group(std::string_view name) noexcept override;
   CurveId curve(std::string_view name) noexcept override;

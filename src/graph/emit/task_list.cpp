@@ -93,23 +93,27 @@ void TaskList::prune(PoseId output) noexcept {
   }
 }
 
-inline PoseId TaskList::add(const Task& task) noexcept {
-  if (next_task_ != task_limit_) *next_task_++ = task;
+inline PoseId TaskList::add_clip(const ClipEntry& clip, double time) noexcept {
+  if (next_task_ != task_limit_) {
+    Task& task = *next_task_++ = {.kind = TaskKind::clip};
+    task.time = math::min(clip.duration, math::max(0.0F, static_cast<float>(time)));
+    task.clip = &clip.clip.data();
+  }
   return PoseId(&last() - first_task_);
 }
 
-inline PoseId TaskList::combine(TaskKind kind, std::span<const WeightedPose> first,
-                                std::span<const WeightedPose> rest) noexcept {
-  const Task task{.kind = kind,
-                  .input_count = static_cast<std::uint16_t>(first.size() + rest.size()),
-                  .inputs = next_input_};
-  for (const std::span<const WeightedPose> part : {first, rest}) {
-    for (const WeightedPose& input : part) {
-      *next_input_++ = {input.pose.value, input.weight, input.mask};
-      read_count_ += first_task_[input.pose.value].readers++ == 0 ? 1 : 0;
-    }
-  }
-  return add(task);
+inline void TaskList::read(const WeightedPose& input) noexcept {
+  *next_input_++ = {input.pose.value, input.weight, input.mask};
+  read_count_ += first_task_[input.pose.value].readers++ == 0 ? 1 : 0;
+}
+
+inline PoseId TaskList::combine(TaskKind kind, std::span<const WeightedPose> inputs, PoseId base) noexcept {
+  *next_task_++ = {.kind = kind,
+                   .input_count = static_cast<std::uint16_t>(inputs.size() + (base ? 1 : 0)),
+                   .inputs = next_input_};
+  if (base) read({base, 1});
+  for (const WeightedPose& input : inputs) read(input);
+  return PoseId(&last() - first_task_);
 }
 
 PoseId TaskList::call(const NodeCall& call, PoseId pose, PoseId other) noexcept {
@@ -124,6 +128,14 @@ PoseId TaskList::call(const NodeCall& call, PoseId pose, PoseId other) noexcept 
 
 PoseId TaskPass::pose_of(NodeId input) noexcept {
   const CompiledNode& asked = instance().nodes[input.value];
+  if (asked.steady == nullptr || asked.shared_index != CompiledNode::unshared ||
+      asked.steady->clip->has_root_motion)
+    return ask(asked);
+  return list_->add_clip(*asked.steady->clip,
+                         static_cast<const Playhead*>(context().state_of(instance(), asked))->time);
+}
+
+[[gnu::noinline]] PoseId TaskPass::ask(const CompiledNode& asked) noexcept {
   PoseId* known = asked.shared_index == CompiledNode::unshared
                       ? nullptr
                       : &list_->shared_[instance().first_shared + asked.shared_index];
@@ -142,19 +154,15 @@ PoseId TaskPass::pose_of(NodeId input) noexcept {
 PoseId TaskPass::rest() noexcept { return stored(rest_pose(skeleton())); }
 
 PoseId TaskPass::stored(ConstPoseView pose) noexcept {
-  Task task;
-  task.groups = pose.groups();
-  return list_->add(task);
+  if (list_->has_room(0)) (*list_->next_task_++ = {}).groups = pose.groups();
+  return PoseId(&list_->last() - list_->first_task_);
 }
 
 PoseId TaskPass::clip(ClipRef clip, double time) noexcept {
-  Task task{.kind = TaskKind::clip, .time = math::clamp(static_cast<float>(time), 0.0F, clip->duration)};
-  task.clip = &clip->clip.data();
-  const PoseId pose = list_->add(task);
+  const PoseId pose = list_->add_clip(*clip, time);
   if (!clip->has_root_motion || context().root_motion != RootMotionMode::off) return pose;
-  return list_->call(
-      {.task = {.run = put_root_motion_back}, .tick = &context(), .root = task.clip->sample_root(task.time)},
-      pose, {});
+  const RootPlacement root = clip->clip.data().sample_root(static_cast<float>(time));
+  return list_->call({.task = {.run = put_root_motion_back}, .tick = &context(), .root = root}, pose, {});
 }
 
 PoseId TaskPass::blend(std::span<const WeightedPose> poses) noexcept {
@@ -172,8 +180,7 @@ PoseId TaskPass::blend(NodeId a, NodeId b, float weight) noexcept {
 
 PoseId TaskPass::layer(PoseId base, std::span<const WeightedPose> layers, Layering layering) noexcept {
   if (layers.empty() || !list_->has_room(1 + layers.size())) return base;
-  const WeightedPose first{base, 1};
-  const PoseId pose = list_->combine(TaskKind::layer, {&first, 1}, layers);
+  const PoseId pose = list_->combine(TaskKind::layer, layers, base);
   Task& task = list_->last();
   task.model_rotation = layering.model_rotation;
   task.model_scale = layering.model_scale;

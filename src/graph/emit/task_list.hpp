@@ -33,9 +33,10 @@ class TaskList {
   bool has_room(std::size_t inputs) const noexcept {
     return next_task_ != task_limit_ && static_cast<std::size_t>(input_limit_ - next_input_) >= inputs;
   }
-  PoseId add(const Task& task) noexcept;
-  PoseId combine(TaskKind kind, std::span<const WeightedPose> first,
-                 std::span<const WeightedPose> rest = {}) noexcept;
+  PoseId add_clip(const ClipEntry& clip, double time) noexcept;
+  void read(const WeightedPose& input) noexcept;
+  /// Needs room. `base`, if there is one, is the first input.
+  PoseId combine(TaskKind kind, std::span<const WeightedPose> inputs, PoseId base = {}) noexcept;
   PoseId call(const NodeCall& call, PoseId pose, PoseId other) noexcept;
   Task& last() const noexcept { return next_task_[-1]; }
   void prune(PoseId output) noexcept;

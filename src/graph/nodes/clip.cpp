@@ -31,6 +31,9 @@ struct ClipPlayer {
                                                    : Looping::once;
     settings.playback.role = common.role;
     if (!common.sync.empty()) settings.playback.group = builder.sync_group(common.sync);
+    settings.playback.rate = common.rate.constant;
+    if (common.rate.is_constant() && !common.restart && !settings.ping_pong)
+      builder.play_steadily(settings.playback);
   }
 
   static void weigh(const Settings& settings, State& playhead, WeightPass& pass) {

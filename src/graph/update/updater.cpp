@@ -37,9 +37,9 @@ RootMotion Updater::run(const Tick& tick, EventList& events, Trace* trace) noexc
 
   weigh_from_output(*graph.main, {1, 1});
   if (graph.post_process != nullptr) weigh_from_output(*graph.post_process, {1, 0});
-  move_players();
+  if (player_count_ > 0 || graph.has_spans) move_players();
   if (graph.demands.tracks_remaining) find_leads();
-  advance_nodes();
+  if (advancing_count_ > 0) advance_nodes();
   if (trace != nullptr) keep_trace(*trace);
 
   for (const Instance* instance : graph.instances) {

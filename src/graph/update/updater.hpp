@@ -53,6 +53,9 @@ class Updater {
   void start_afresh(const Instance& instance, const CompiledNode& node) const noexcept;
   void weigh_from_output(const Instance& instance, const Weights& weights) noexcept;
   void weigh(const Instance& instance) noexcept;
+  /// The usual step, in the middle of a clip that nothing else depends on, needs no second pass. False for
+  /// any other.
+  bool move_at_once(const Playback& playback, Playhead& playhead) const noexcept;
   void move_players() noexcept;
   void move_group(std::span<Player> players, EventWriter& events) noexcept;
   Travel move(Player& player, const Move& move) noexcept;

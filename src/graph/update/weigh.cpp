@@ -49,6 +49,19 @@ void Updater::start_afresh(const Instance& instance, const CompiledNode& node) c
   for (const NodeId input : node.inputs) restart(instance, input);
 }
 
+inline bool Updater::move_at_once(const Playback& playback, Playhead& playhead) const noexcept {
+  const ClipEntry& clip = *playback.clip;
+  const double from = playhead.time, to = from + double{playback.rate} * tick_->dt;
+  const bool concerns_others = playback.group || clip.has_root_motion || !clip.events.empty() ||
+                               tick_->graph->demands.tracks_remaining;
+  if (concerns_others || playhead.tick == 0 || playhead.skip != 0 ||
+      !(from >= 0 && to >= from && to + time_slack < clip.duration))
+    return false;
+  playhead.time = to;
+  playhead.tick = tick_->number;
+  return true;
+}
+
 void Updater::weigh(const Instance& instance) noexcept {
   WeightPass pass(*this, *tick_, instance);
   const std::uint64_t* reached = reached_.data() + instance.first_word;
@@ -60,6 +73,11 @@ void Updater::weigh(const Instance& instance) noexcept {
       const int bit = 63 - std::countl_zero(waiting);
       const CompiledNode& node = instance.nodes[word * 64 + bit];
       if ((restarting[word] >> bit & 1) != 0) start_afresh(instance, node);
+      if (node.steady != nullptr &&
+          move_at_once(*node.steady, *reinterpret_cast<Playhead*>(state + node.state_offset))) {
+        waiting ^= std::uint64_t{1} << bit;
+        continue;
+      }
       current_ = static_cast<std::uint16_t>(instance.first_node + node.id.value);
       here_ = weights_[current_];
       pass.visit(node);
