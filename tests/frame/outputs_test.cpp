@@ -48,6 +48,7 @@ TEST(Outputs, N3BoundsHoldEverySkinnedVertex) {
   for (int i = 0; i < 20; ++i) {
     run(character, 1, far.duration / 20);
     const Bounds bounds = character.bounds();
+    ASSERT_LT(length(bounds.max - bounds.min), 4);
     for (const Mesh& mesh : rig.model.meshes) {
       std::vector<Matrix> palette(mesh.skin < 0 ? 0 : rig.model.skins[mesh.skin].joints.size());
       if (mesh.skin >= 0) must(character.write_skin_matrices(mesh.skin, palette));
@@ -63,6 +64,7 @@ TEST(Outputs, N3BoundsHoldEverySkinnedVertex) {
       }
     }
   }
+  EXPECT_GT(character.bounds().min.z, 2.5);
   EXPECT_GT(character.bounds().max.z, 4);
 }
 
