@@ -1,5 +1,6 @@
 // The `frame` workload against itself: with more threads, characters or states, or less time.
 #include <chrono>
+#include <cstring>
 
 #include "lissom/tbb.hpp"
 #include "troupe.hpp"
@@ -67,6 +68,14 @@ void run_snapshot(const Bench& bench) {
   row.notes = {{"state_bytes", static_cast<double>(size)},
                {"bytes_with_poses", static_cast<double>(first.size_in_memory())}};
   bench.race(row, save, troupe.step());
+}
+
+void run_floor(const Bench& bench) {
+  const Scene scene(bench, 10'000);
+  Troupe troupe(scene.rig, scene.parts);
+  std::vector<std::byte> matrices(scene.parts.size() * scene.rig.skeleton.bone_count() * sizeof(Matrix));
+  bench.race(scene.row("floor", "memset"), troupe.step(),
+             [&] { std::memset(matrices.data(), 0, matrices.size()); });
 }
 
 /// A budget is kept on average, so this one takes means where the others take the best round.

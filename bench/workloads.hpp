@@ -11,6 +11,7 @@ void run_horde(const Bench& bench);
 void run_states(const Bench& bench);
 void run_snapshot(const Bench& bench);
 void run_budget(const Bench& bench);
+void run_floor(const Bench& bench);
 void run_sample(const Bench& bench);
 void run_seek(const Bench& bench);
 void run_chains(const Bench& bench);
@@ -34,6 +35,7 @@ inline constexpr Workload workloads[] = {
     {"states", "frame under a state machine with 500 idle states", run_states},
     {"snapshot", "saving a character of frame with a slot", run_snapshot},
     {"budget", "frame, given half the time that it needs", run_budget},
+    {"floor", "frame, against only clearing the memory of its matrices", run_floor},
 };
 
 }  // namespace lissom::bench
