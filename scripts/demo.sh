@@ -18,7 +18,7 @@ mkdir -p "$out"
 echo "Playing: walk, run, weapon switch, jump, aim and attack, with simulated hair and cape."
 "$program" run "${scene[@]}" --seconds 12 -o "$out/run.jsonl"
 "${draw[@]}" --view=-66:8 --size 340x380 --samples 3 --zoom 1.04 --columns 5 -o "$out/demo.png" \
-  --times 0.3 1.5 2.45 3.58 3.84 3.93 5.68 5.86 8.0 9.59 \
+  --times 0.3 1.5 2.45 3.58 3.84 4.28 5.68 5.86 8.0 9.59 \
   --labels Idle Walk Run "Her arms reach for the sword..." "...and draw it..." "...while her legs run on" \
   Jump "Hair and cape follow through" Aim Attack
 echo "Picture: $out/demo.png"
