@@ -22,6 +22,16 @@ Character spawn() {
   return must(Character::create(walker(), {.local_pose = true, .apply_root_motion = true}));
 }
 
+TEST(Lod, ASlotThatIsPassedThroughShowsItsInputMoving) {
+  Character character = Rig().turns("Swing", "arm", 0, 120, 2).holds("Act", "arm", -30, 2).character(R"(
+      "output": "slot", "nodes": {"swing": {"type": "clip", "clip": "Swing"},
+      "slot": {"type": "slot", "slot": "s", "input": "swing", "max_lod": 0}})");
+  character.set_lod(1);
+  must(character.play("Act"));
+  run(character, 60);
+  EXPECT_NEAR(angle(character, "arm"), 60, 0.1);
+}
+
 TEST(Lod, DroppedBonesRideAtRestAndNodesPassThrough) {
   Character character = spawn();
   const std::tuple<int, double, double> levels[] = {{0, 30, 20}, {1, 0, 20}, {2, 0, 0}, {0, 30, 20}};

@@ -78,7 +78,9 @@ struct Slot {
       });
     }
     pass.give(settings.input, pose.input, motion.input);
-    if (pose.input == 0 && settings.keep_running) pass.keep_running(settings.input);
+    // Some LOD may show the input alone, and clocks must not depend on which is in use.
+    if (pose.input == 0 && (settings.keep_running || pass.node().max_lod < max_lods))
+      pass.keep_running(settings.input);
   }
 
   static PoseId emit(const Settings& settings, const State& /*state*/, TaskPass& pass) {
