@@ -138,6 +138,26 @@ TEST(StateMachine, RemainingIsTheTimeLeftInTheHeaviestClip) {
   EXPECT_EQ(state(character, "m"), "end");
 }
 
+TEST(StateMachine, NoStepIsLongEnoughToMissTheEndOfALap) {
+  for (const std::string rate : {"1", "-1"}) {
+    Character character = poses().character(R"("output": "m", "nodes": {
+        "lap": {"type": "clip", "clip": "Swing", "rate": )" +
+                                            rate + R"(}, "end": {"type": "rest"},
+        "m": {"type": "state_machine", "initial": "lap", "states": {"lap": "lap", "end": "end"},
+              "transitions": [{"from": "lap", "to": "end", "when": "state.remaining < 0.1"}]}})");
+    run(character, 7, 0.3F);  // From 0.2 s before the end to 0.1 s after it.
+    EXPECT_EQ(state(character, "m"), "lap") << rate;
+    run(character, 1, 0.3F);
+    EXPECT_EQ(state(character, "m"), "end") << rate;
+  }
+}
+
+TEST(StateMachine, AStateEntersItselfOnceInAnUpdate) {
+  Character character = poses().character(machine(R"({"from": "A", "to": "A", "when": "go"})"));
+  go(character, 0, 1);
+  EXPECT_EQ(count(go(character, 1, 1), "@state_entered:m:A"), 1);
+}
+
 TEST(StateMachine, CurvesShapeTheFade) {
   for (const auto& [name, share] :
        {std::pair{"linear", 0.25}, {"smooth", 0.15625}, {"ease_in", 0.0625}, {"ease_out", 0.4375}}) {

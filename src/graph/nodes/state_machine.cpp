@@ -109,10 +109,13 @@ struct StateMachine {
                  state.current}
               .run();
       if (open == nullptr) break;
+      const bool returns = open->to == state.current;
       take(chart, state,
            {0, math::max(pass.get(open->duration), 0.0F), open->to,
             static_cast<std::uint16_t>(open - chart.transitions.data())},
            pass);
+      // The same trigger would only take it round again.
+      if (returns) break;
     }
     state.time += pass.dt();
     if (chart.inertia.is_prepared()) Inertia::advance(state.inertia, pass);

@@ -8,7 +8,10 @@
 namespace lissom {
 namespace {
 
-float seconds_left(const Player& player, double rate) {
+float seconds_left(const Player& player, const Travel& way, double rate) {
+  // A lap's end counts for one update, or a condition on it could be stepped over for ever.
+  const bool left_from_seam = !way.forward && way.from < time_slack;
+  if (way.seams > (left_from_seam ? 1U : 0U)) return 0;
   const double length = player.clip().duration, time = player.playhead->time;
   const double end = player.playback.looping == Looping::ping_pong ? 2 * length : length;
   const double left = rate < 0 ? time : end - time;
@@ -72,7 +75,7 @@ inline Travel Updater::move(Player& player, const Move& move) noexcept {
     add_motion(motion, player.weights.shared(playback.share, playback.share));
   }
   if (tick_->graph->demands.tracks_remaining && playback.share > leads_[player.node].weight) {
-    leads_[player.node] = {playback.share, seconds_left(player, move.rate)};
+    leads_[player.node] = {playback.share, seconds_left(player, way, move.rate)};
   }
   return way;
 }
