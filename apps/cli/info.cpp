@@ -27,9 +27,12 @@ Result<std::vector<ClipSizes>> measure_clips(const Model& model, const Arguments
   LISSOM_LET(skeleton, make_skeleton(model));
   ProgressBar bar("compressing clips");
   std::vector<ClipSizes> sizes;
+  CompressOptions options = compress_options(arguments);
+  options.progress = [&](double fraction) {
+    bar.show((static_cast<double>(sizes.size()) + fraction) / static_cast<double>(model.clips.size()));
+  };
   for (const RawClip& raw : model.clips) {
-    bar.show(static_cast<double>(sizes.size()) / static_cast<double>(model.clips.size()));
-    const Result<Clip> clip = compress(raw, skeleton, compress_options(arguments));
+    const Result<Clip> clip = compress(raw, skeleton, options);
     if (!clip) return clip.error().in(arguments.text("FILE"));
     sizes.push_back({raw_size(raw), clip->size_in_memory(), clip->error()});
   }

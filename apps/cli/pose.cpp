@@ -39,7 +39,10 @@ Status play(const RawClip& raw, const Skeleton& skeleton, const Arguments& argum
     }
     return {};
   }
-  LISSOM_LET(clip, compress(raw, skeleton, compress_options(arguments)));
+  ProgressBar bar("compressing the clip");
+  CompressOptions options = compress_options(arguments);
+  options.progress = [&](double fraction) { bar.show(fraction); };
+  LISSOM_LET(clip, compress(raw, skeleton, options));
   clip.sample(time, pose);
   for (std::size_t i = 0; i < clip.curve_count(); ++i)
     curves[std::string(clip.curve_name(i))] = clip.sample_curve(i, time);
