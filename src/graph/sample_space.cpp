@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/sort.hpp"
 #include "graph/triangulation.hpp"
 
 namespace lissom {
@@ -90,7 +91,7 @@ std::span<SampleSpace::Point> SampleSpace::distinct_points(NodeBuilder& builder)
                          " is at the same place as ", Quoted{clip_of(first).name()}, ", and is never used"));
     }
   }
-  std::sort(points.data(), points.data() + count,
+  heap_sort(points.data(), points.data() + count,
             [](const Point& a, const Point& b) { return a.x != b.x ? a.x < b.x : a.y < b.y; });
   return points.first(count);
 }

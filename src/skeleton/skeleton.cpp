@@ -3,6 +3,7 @@
 
 #include "base/float_mode.hpp"
 #include "base/hash.hpp"
+#include "base/sort.hpp"
 #include "base/try.hpp"
 #include "skeleton/skeleton_data.hpp"
 
@@ -113,7 +114,7 @@ Status order_bones(SkeletonData& data) {
   const auto key = [&](BoneIndex bone) {
     return std::tuple(-ranks[bone.value].lods, ranks[bone.value].depth, bone);
   };
-  std::sort(data.bone_of_compact.begin(), data.bone_of_compact.end(),
+  heap_sort(data.bone_of_compact.begin(), data.bone_of_compact.end(),
             [&](BoneIndex a, BoneIndex b) { return key(a) < key(b); });
   for (std::size_t i = 0; i < count; ++i) {
     const BoneIndex bone = data.bone_of_compact[i], parent = data.bones[bone.value].parent;

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "base/hash.hpp"
+#include "base/sort.hpp"
 #include "base/try.hpp"
 #include "graph/compile/compile.hpp"
 #include "graph/graph_data.hpp"
@@ -313,7 +314,7 @@ class Assembler {
     }
     for (const GraphMontage& entry : graph_.montages.items()) add(entry.montage->events);
     graph_.span_names = spans.items();
-    std::sort(graph_.span_names.begin(), graph_.span_names.end(),
+    heap_sort(graph_.span_names.begin(), graph_.span_names.end(),
               [](const SpanName& a, const SpanName& b) { return a.key < b.key; });
     graph_.has_spans = spans.size() > 0;
     graph_.has_events |= graph_.group_count > 0;

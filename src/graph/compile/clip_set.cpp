@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/hash.hpp"
+#include "base/sort.hpp"
 #include "base/try.hpp"
 #include "graph/compile/compile.hpp"
 #include "graph/compile/file_settings.hpp"
@@ -80,7 +81,7 @@ void set_markers(FieldReader& reader, Arena& arena, const ClipSettings& settings
     reader.error("markers",
                  Error(ErrorCode::over_limit, entry.markers.size(), " markers; the limit is ", max_markers));
   }
-  std::sort(entry.markers.begin(), entry.markers.end(), [](const Marker& a, const Marker& b) {
+  heap_sort(entry.markers.begin(), entry.markers.end(), [](const Marker& a, const Marker& b) {
     return a.time != b.time ? a.time < b.time : a.name < b.name;
   });
 }

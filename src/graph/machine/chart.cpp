@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/sort.hpp"
 #include "graph/machine/blend_stack.hpp"
 
 namespace lissom {
@@ -79,7 +80,7 @@ void Chart::describe_states(Fields& fields) noexcept {
                         Error(ErrorCode::over_limit, states.size(), " states; the limit is ", max_states));
   by_name_ = fields.array<std::uint16_t>(states.size());
   std::iota(by_name_.begin(), by_name_.end(), 0);
-  std::sort(by_name_.begin(), by_name_.end(),
+  heap_sort(by_name_.begin(), by_name_.end(),
             [&](std::uint16_t a, std::uint16_t b) { return states[a].name < states[b].name; });
 }
 
