@@ -28,7 +28,7 @@ build_web() {
   need "${build_packages[@]}"
   need_emscripten
   need_node_modules
-  cmake -S web/native -B build/wasm -G Ninja -DLISSOM_WASM_LD="$emscripten/bin/wasm-ld" \
+  cmake -S web/native -B build/wasm -G Ninja -DCMAKE_PROGRAM_PATH="$emscripten/bin" \
     --toolchain "$emscripten_root/cmake/Modules/Platform/Emscripten.cmake" >/dev/null
   cmake --build build/wasm --parallel "$jobs" >&2
   "$node_bin/tsc" --build web/tools >&2

@@ -22,16 +22,7 @@ else()
   add_subdirectory(${root} lissom)
 endif()
 
-# Compiling each folder as one file is much quicker. Highway's kernels include themselves, and so stay apart.
-set_target_properties(lissom_runtime PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-target_compile_options(lissom_runtime PRIVATE -Wno-shadow)
-get_target_property(sources lissom_runtime SOURCES)
-foreach(source IN LISTS sources)
-  file(STRINGS ${source} kernel REGEX "hwy/")
-  if(NOT kernel AND source MATCHES "([a-z_]+)/[^/]+$")
-    set_source_files_properties(${source} TARGET_DIRECTORY lissom_runtime PROPERTIES UNITY_GROUP ${CMAKE_MATCH_1})
-  endif()
-endforeach()
+include(${root}/cmake/cross/unity.cmake)
 
 add_executable(play_graph_c ${root}/examples/play_graph.c)
 target_link_libraries(play_graph_c PRIVATE $<IF:$<BOOL:${LISSOM_SHARED}>,lissom::runtime_shared,lissom::runtime>)

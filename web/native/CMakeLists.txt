@@ -14,6 +14,12 @@ set(LISSOM_AUTHORING OFF CACHE BOOL "" FORCE)
 add_subdirectory(${root} lissom)
 set_target_properties(lissom_runtime PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 
+# The kernels are compiled for speed, and for SIMD alone. The rest of the runtime is compiled for size.
+include(${root}/cmake/cross/unity.cmake)
+target_compile_options(lissom_runtime PRIVATE -Oz -flto)
+set_source_files_properties(${lissom_kernels} TARGET_DIRECTORY lissom_runtime PROPERTIES COMPILE_OPTIONS "-O2;-fno-lto")
+target_compile_definitions(lissom_runtime PRIVATE HWY_COMPILE_ONLY_STATIC)
+
 lissom_sources(authoring_sources ${root}/src/authoring ${root}/src/capi/authoring)
 list(FILTER authoring_sources EXCLUDE REGEX "(_library|/io/inflate|/io/files)\\.cpp$")
 add_library(authoring_library STATIC ${authoring_sources} decoders.cpp files.cpp models.cpp)
@@ -50,6 +56,9 @@ file(CONFIGURE OUTPUT imports.txt CONTENT "${imports}")
 # A module that exports what the C headers after its library declare.
 function(add_module name library)
   declared_functions(exports lissom_ ${ARGN})
+  # The package has no use for these.
+  list(FILTER exports EXCLUDE REGEX "^lissom_(characters_|leader_pose_|character_(link|attach|detach|set_skin_target))")
+  list(REMOVE_ITEM exports lissom_context_destroy lissom_graph_share lissom_skin_matrices lissom_use_simd)
   list(APPEND exports malloc free emscripten_stack_get_current _emscripten_stack_restore __wasm_call_ctors)
   list(TRANSFORM exports PREPEND --export=)
   add_executable(${name} $<TARGET_OBJECTS:glue>)
@@ -63,3 +72,9 @@ file(GLOB headers CONFIGURE_DEPENDS ${root}/include/lissom/c/*.h)
 add_module(authoring authoring_library ${headers} runtime.h models.h)
 list(FILTER headers EXCLUDE REGEX "authoring\\.h$")
 add_module(runtime lissom::runtime ${headers} runtime.h)
+
+find_program(LISSOM_WASM_OPT wasm-opt REQUIRED)
+set(features simd bulk-memory sign-ext mutable-globals nontrapping-float-to-int multivalue reference-types)
+list(TRANSFORM features PREPEND --enable-)
+add_custom_command(TARGET runtime POST_BUILD COMMAND ${LISSOM_WASM_OPT} ${features} -Oz --low-memory-unused
+                   --zero-filled-memory runtime.wasm -o runtime.wasm)

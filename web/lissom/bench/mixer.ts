@@ -97,18 +97,24 @@ function disagreement(character: Character, model: Object3D) {
   return Math.max(...distances) / box.getSize(new Vector3()).length();
 }
 
+/** In milliseconds. Unlike the clock's, it does not count the time that other programs take. */
+function processorTime() {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
 /** Median milliseconds a frame for each player: to animate, and to animate and skin. */
 function time(players: Player[]) {
   const samples = players.map(() => ({ animate: [] as number[], both: [] as number[] }));
   const warmUp = 20;
   for (let frame = -warmUp; frame < frames; ++frame) {
     players.forEach(({ animate, skin }, i) => {
-      const start = performance.now();
+      const start = processorTime();
       animate();
-      const animated = performance.now();
+      const animated = processorTime();
       skin();
       if (frame < 0) return;
-      samples[i].both.push(performance.now() - start);
+      samples[i].both.push(processorTime() - start);
       samples[i].animate.push(animated - start);
     });
   }

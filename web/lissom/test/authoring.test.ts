@@ -81,7 +81,7 @@ test("Draco is decoded as it is natively, and refused when damaged", async () =>
   const { array } = (scene.getObjectByName("triangle") as Mesh).geometry.getAttribute("position");
   assert.deepEqual([...array].sort(), [...dracoCorners].sort());
   writeFileSync(path, await dracoTriangle(true));
-  await assert.rejects(exportGlb(path), failure("bad_input", /Draco/));
+  await assert.rejects(exportGlb(path), failure("bad_input", /draco.*is damaged/));
 });
 
 test("an error has its line, and every diagnostic", async () => {

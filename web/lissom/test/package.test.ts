@@ -39,6 +39,7 @@ test("in Node it writes the native pack", () => {
 test("its types check the example strictly", () => {
   const flags = [
     "--noEmit",
+    "--skipDefaultLibCheck",
     "--strict",
     "--allowJs",
     "--checkJs",
@@ -50,13 +51,20 @@ test("its types check the example strictly", () => {
   run(join(root, "web/node_modules/.bin/tsc"), ...flags, "--moduleResolution", "bundler", "main.js");
 });
 
-test("the example ships the small module alone, and plays", async () => {
+test("the example ships the small module alone, and plays", { timeout: 300_000 }, async () => {
   const modules = readdirSync(join(project, "dist/example/assets")).filter((name) => name.endsWith(".wasm"));
   assert.match(modules.join(), /^runtime[^,]*$/);
-  await withPage(`${address}example/`, async (page) => {
-    await page.getByText("run", { exact: true }).waitFor();
+  await withPage("about:blank", async (page) => {
+    // Frames are dear without a GPU, so the clock stands still between the few that are needed.
+    await page.clock.install({ time: 0 });
+    await page.clock.pauseAt(60_000);
+    await page.goto(`${address}example/`);
+    const status = () => page.locator("#status").textContent();
+    while ((await status()) === "") await page.clock.fastForward(250);
+    assert.equal(await status(), "run");
     await page.locator("#sword").dispatchEvent("click");
-    await page.getByText("run, armed").waitFor();
+    for (let frame = 0; frame < 3; ++frame) await page.clock.fastForward(250);
+    assert.equal(await status(), "run, armed");
     await page.screenshot({ path: join(root, "build/web/example.png") });
   });
 });

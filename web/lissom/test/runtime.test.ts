@@ -114,6 +114,18 @@ test("a character outlives its graph", async () => {
   assert.equal(running(hero, 9).hash(), hash);
 });
 
+test("what is disposed of gives its memory back", async () => {
+  const bytes = readFileSync(pack);
+  const probe = Character.create(await Graph.load(bytes));
+  const size = probe.modelPose().buffer.byteLength;
+  for (let used = 0; used < 2 * size; used += bytes.length) {
+    const graph = await Graph.load(bytes);
+    running(Character.create(graph), 1).dispose();
+    graph.dispose();
+  }
+  assert.equal(probe.modelPose().buffer.byteLength, size);
+});
+
 test("a crowd gives what characters give alone, whole or step by step, as its memory grows", async () => {
   const graph = await Graph.load(pack);
   const crowd = Crowd.create();
@@ -132,18 +144,6 @@ test("a crowd gives what characters give alone, whole or step by step, as its me
   assert(!crowd.characters.has(first));
   crowd.dispose();
   assert.equal(crowd.characters.size, 0);
-});
-
-test("what is disposed of gives its memory back", async () => {
-  const bytes = readFileSync(pack);
-  const probe = Character.create(await Graph.load(bytes));
-  const size = probe.modelPose().buffer.byteLength;
-  for (let used = 0; used < 2 * size; used += bytes.length) {
-    const graph = await Graph.load(bytes);
-    running(Character.create(graph), 1).dispose();
-    graph.dispose();
-  }
-  assert.equal(probe.modelPose().buffer.byteLength, size);
 });
 
 test("callbacks steer the frame, and what they throw waits for its end", async () => {

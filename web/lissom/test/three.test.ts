@@ -66,7 +66,7 @@ test("the demo's vertices and morphs are where AnimationMixer puts them", async 
 test("so are those of real models, with rigid parts and rewritten names", needsData, async () => {
   for (const [path, clip] of [
     ["characters/KayKit_Knight.glb", "Walking_A"],
-    ["characters/Quaternius_Wolf.glb", "Gallop"],
+    ["characters/Quaternius_Wolf.glb", "AnimalArmature|Gallop"],
     ["gltf/Fox_meshopt.glb", "Run"],
   ])
     await assertLikeMixer(readFileSync(join(data, path)), clip, 0.3);
