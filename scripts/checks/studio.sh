@@ -1,11 +1,15 @@
 #!/usr/bin/env bash
-# The studio: its types, and a user's way through it in Chromium.
+# The studio: its types, and a user's way through an installed copy in Chromium.
 source "$(dirname "$0")/../common.sh"
 source scripts/web_common.sh
 
 need chromium
-build release lissom
+build release lissom lissom_runtime_shared lissom_authoring_shared
 build_studio
 "$node_bin/tsc" --project web/studio
 "$node_bin/tsc" --build web/studio/test
-node --test --test-reporter spec web/build/studio/test/*.test.js
+
+prefix=$(mktemp -d)
+trap 'rm -rf "$prefix"' EXIT
+cmake --install build/release --prefix "$prefix" >/dev/null
+LISSOM=$prefix/bin/lissom node --test --test-reporter spec web/build/studio/test/*.test.js

@@ -44,6 +44,8 @@ export interface Studio {
 
   playing: boolean;
   fps: number;
+  /** The character moves forward at its parameter "speed". */
+  travels: boolean;
   /** The clip that is shown alone, in place of the graph. */
   preview?: string;
   /** 0 outside the crowd view. */
@@ -67,6 +69,7 @@ export const useStudio = create<Studio>(() => ({
   dock: "graph",
   playing: !matchMedia("(prefers-reduced-motion: reduce)").matches,
   fps: 60,
+  travels: true,
   crowdSize: 0,
   drawCrowd: true,
 }));

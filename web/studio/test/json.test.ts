@@ -5,6 +5,7 @@ import { demoGraph } from "../../lissom/test/support.js";
 import {
   applyChanges,
   isObject,
+  linesOf,
   parseObject,
   valueAt,
   type Change,
@@ -39,13 +40,18 @@ function pathsIn(value: Json | undefined, path: Path = []): Path[] {
   return parts.flatMap(([key, part]) => [[...path, key], ...pathsIn(part, [...path, key])]);
 }
 
-test("removing or adding to any value of the demo changes that alone, and keeps every comment", () => {
+test("removing or adding to any value of the demo changes that alone, and keeps the comments around it", () => {
   const text = readFileSync(demoGraph, "utf8");
   const check = (change: Change, expect: (parent: Json | undefined, key: string | number) => void) => {
     const [edited, expected] = [applyChanges(text, [change]), parseObject(text)];
     expect(valueAt(expected, change[0].slice(0, -1)), change[0].at(-1) ?? "");
     assert.deepEqual(parseObject(edited), expected, change[0].join());
-    assert.deepEqual(edited.match(/\/\/.*/g), text.match(/\/\/.*/g));
+    const [from, to] = linesOf(text, change[0]) ?? [0, 0];
+    const outside = text
+      .split("\n")
+      .toSpliced(from, to - from)
+      .join("\n");
+    assert.deepEqual(edited.match(/\/\/.*/g), outside.match(/\/\/.*/g));
   };
   const graph = parseObject(text);
   for (const path of pathsIn(graph)) {

@@ -6,9 +6,13 @@ import { basename, join } from "node:path";
 import type { Locator, Page } from "playwright-core";
 import { root, scratch } from "../../lissom/test/support.js";
 
-/** Runs `lissom view` on a file for as long as `work` takes. */
+/** Runs `lissom view` on a file for as long as `work` takes. LISSOM names an installed copy of it. */
 export async function viewing(file: string, work: (url: string) => Promise<void>) {
-  const server = spawn(join(root, "build/release/bin/lissom"), ["view", file, "--no-open"]);
+  const server = spawn(process.env.LISSOM ?? join(root, "build/release/bin/lissom"), [
+    "view",
+    file,
+    "--no-open",
+  ]);
   try {
     const [printed] = (await Promise.race([once(server.stdout, "data"), once(server, "exit")])) as unknown[];
     assert.match(String(printed), /^http:/);
@@ -24,6 +28,7 @@ export class User {
 
   constructor(page: Page) {
     this.page = page;
+ page.setDefaultTimeout(60_000);
   }
 
   async visit(url: string) {

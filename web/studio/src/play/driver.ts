@@ -1,5 +1,6 @@
-import type { Character } from "lissom";
+import type { Character, Graph } from "lissom";
 import { MathUtils, Vector3 } from "three";
+import { useStudio } from "../store";
 import type { Input, Place, Triple } from "./recording";
 
 const walkSpeed = 1.4;
@@ -8,6 +9,9 @@ const turnDegreesASecond = 720;
 const up = new Vector3(0, 1, 0);
 
 const rounded = (value: number) => Number(value.toFixed(4));
+
+export const hasSpeedParameter = ({ parameters }: Graph): boolean =>
+  parameters.some(({ name, type }) => name === "speed" && type === "number");
 
 /** Moves the character as a game would: by the keys, by the pointer, and by its own root motion. */
 export class Driver {
@@ -22,12 +26,10 @@ export class Driver {
     return this.heldAt !== undefined || this.heading.lengthSq() > 0 || this.#speed > 0;
   }
 
-  /** A graph that has a number called "speed" is told of the keys. */
+  /** The keys set the number called "speed", if the graph has one, and the character travels at that. */
   next(character: Character, from: Place, dt: number): { place: Place; inputs: Input[] } {
     const speed = this.heading.lengthSq() === 0 ? 0 : this.running ? runSpeed : walkSpeed;
-    const hasSpeed = character.graph.parameters.some(
-      ({ name, type }) => name === "speed" && type === "number",
-    );
+    const hasSpeed = hasSpeedParameter(character.graph);
     const inputs = speed !== this.#speed && hasSpeed ? [{ set: { speed } }] : [];
     this.#speed = speed;
 
@@ -38,8 +40,10 @@ export class Driver {
       const wanted = MathUtils.radToDeg(Math.atan2(this.heading.x, this.heading.z));
       const turn = MathUtils.euclideanModulo(wanted - yaw + 180, 360) - 180;
       yaw += MathUtils.clamp(turn, -turnDegreesASecond * dt, turnDegreesASecond * dt);
-      if (step.lengthSq() === 0) step.copy(this.heading).setLength(speed * dt);
     }
+    const pace =
+      speed > 0 || !hasSpeed || !useStudio.getState().travels ? speed : Number(character.get("speed"));
+    if (step.lengthSq() === 0) step.set(0, 0, pace * dt).applyAxisAngle(up, MathUtils.degToRad(yaw));
     // Pointer events come unevenly, and the hair would feel each as a jolt.
     if (this.heldAt)
       step

@@ -34,8 +34,6 @@ export class Stage {
   #crowd: { throng: Throng; model?: CrowdModel } | undefined;
   #framed = "";
   #isWaiting = false;
-  /** The camera has yet to catch up with a character that was dragged away. */
-  #lags = false;
 
   /** It lasts as long as the page. */
   constructor(host: HTMLElement, handles: HTMLElement) {
@@ -155,9 +153,8 @@ export class Stage {
     const [figure, scene, viewpoint] = [this.#figure, this.#scene, this.#viewpoint];
     if (figure && scene) {
       figure.visible = !this.#crowd;
-      if (player.driver.heldAt) this.#lags = true;
-      else if (!this.#crowd) this.#lags = !viewpoint.follow(figure.space.position, this.#lags ? 0.15 : 1);
-      if (this.#lags && !player.driver.heldAt && !this.#crowd) this.#invalidate();
+      if (player.driver.heldAt) viewpoint.wait(figure.space.position);
+      else if (!this.#crowd && !viewpoint.follow(figure.space.position)) this.#invalidate();
       this.#drawOverlays(figure, scene);
     }
     const { target } = viewpoint.orbit;

@@ -7,6 +7,7 @@ export class Viewpoint {
   readonly orbit: OrbitControls;
   readonly #canvas: HTMLCanvasElement;
   readonly #followed = new Vector3();
+  readonly #lag = new Vector3();
 
   constructor(canvas: HTMLCanvasElement) {
     this.#canvas = canvas;
@@ -17,6 +18,7 @@ export class Viewpoint {
   /** Looks at something of that size, which is `offset` from the point that it will follow. */
   frame(followed: Vector3, offset: Vector3, size: number, rise: number): void {
     this.#followed.copy(followed);
+    this.#lag.setScalar(0);
     this.orbit.target.copy(followed).add(offset);
     this.camera.position
       .set(0.8, rise, 0.75)
@@ -26,12 +28,17 @@ export class Viewpoint {
     Object.assign(this.orbit, { minDistance: size / 20, maxDistance: size * 20 }).update();
   }
 
-  /** Goes a share of the way after a point. True once it is there. */
-  follow(point: Vector3, share: number): boolean {
-    const step = point.clone().sub(this.#followed).multiplyScalar(share);
+  /** Stays where it is while the point moves, and so has a way to catch up afterwards. */
+  wait(point: Vector3): void {
+    this.#lag.subVectors(this.#followed, point);
+  }
+
+  /** Keeps up with a point. False while it is still catching up. */
+  follow(point: Vector3): boolean {
+    const step = this.#lag.multiplyScalar(0.85).clone().add(point).sub(this.#followed);
     for (const moved of [this.#followed, this.camera.position, this.orbit.target]) moved.add(step);
     this.camera.updateMatrixWorld();
-    return this.#followed.distanceTo(point) < this.orbit.getDistance() / 2000;
+    return this.#lag.length() < this.orbit.getDistance() / 2000;
   }
 
   /** Pixels from the canvas's corner; `z` is above 1 behind the camera. */

@@ -5,6 +5,7 @@ import { useMemo, useState } from "react";
 import { MathUtils } from "three";
 import { useShallow } from "zustand/shallow";
 import { rangeOf } from "../document/ranges";
+import { hasSpeedParameter } from "../play/driver";
 import { player } from "../play/player";
 import type { Triple } from "../play/recording";
 import { useLive, useStudio } from "../store";
@@ -140,7 +141,7 @@ function NumberRow(props: {
 }
 
 export function Controls({ graph }: { graph: Graph }) {
-  const fps = useStudio((state) => state.fps);
+  const { fps, travels } = useStudio();
   const lod = useLive((live) => live.settings.lod ?? 0);
   const every = useLive((live) => live.settings.update_every ?? 1);
   const lods = Array.from({ length: Math.max(2, graph.skeleton.lodCount) }, (_, level) => level);
@@ -163,6 +164,17 @@ export function Controls({ graph }: { graph: Graph }) {
         </Section>
       )}
       <Section title="World">
+        {hasSpeedParameter(graph) && (
+          <Row label="Travel at speed">
+            <Switch
+              label="Travel at speed"
+              on={travels}
+              onChange={(on) => {
+                useStudio.setState({ travels: on });
+              }}
+            />
+          </Row>
+        )}
         <Wind />
         <div className="buttons">
           <button onClick={teleport}>Teleport</button>

@@ -33,7 +33,7 @@ function Spans({ lane, first, frames }: { lane: Lane } & Window) {
         };
         return (
           <div key={`${from} ${i}`} role="listitem" title={name} style={style}>
-            {name}
+            {(lane.kind !== "events" || name !== shown[i - 1]?.name) && name}
           </div>
         );
       })}

@@ -115,10 +115,13 @@ function Fold({
   about,
   tools,
 }: Props & { label: string; about?: string; tools: ReactNode }) {
-  const isSmall = value !== undefined && inline(value).length < 130;
+  const isSmall = value !== undefined && inline(value).length < (path.length > 4 ? 50 : 220);
   const [open, setOpen] = useOpen(
     path,
-    path.length === 3 ? path[0] === "nodes" && value !== undefined : isSmall && path.length > 1,
+    path[0] === "nodes" &&
+      (path.length === 3
+        ? value !== undefined
+        : isSmall && (typeof path.at(-1) === "string" || path.at(-1) === 0)),
   );
   const add = () => {
     if (schema.items) edit([[[...path, listOf(value).length], first(schema.items, "")]]);
