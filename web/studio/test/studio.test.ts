@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { test, type TestContext } from "node:test";
 import { preview } from "vite";
 import { withPage } from "../../lissom/test/browser.js";
+import { dracoTriangle } from "../../lissom/test/draco.js";
 import { data, demoGraph, demoModel, native, needsData, root, scratch } from "../../lissom/test/support.js";
 import { parseObject, valueAt } from "../src/document/json.js";
 import { User, viewing } from "./user.js";
@@ -70,7 +71,7 @@ async function playing(t: TestContext, user: User) {
       await user.give(() => user.type("Wind value", "6"));
       await user.give(() => user.click("Teleport"));
       let hash = await user.field("Hash").textContent();
-      await user.drag(page.locator(".stage canvas"), 30, 0, async () => void (await moving()));
+      await user.drag(page.locator(".stage canvas"), 30, 0, moving);
       hash = await user.field("Hash").textContent();
       await page.keyboard.down("KeyA");
       await moving();
@@ -158,6 +159,11 @@ async function dropping(t: TestContext, user: User) {
     await page.getByRole("tab", { name: "Crowd" }).click();
     await user.step(3);
     assert(Number(await page.locator(".crowd output").textContent()) > 0);
+  });
+
+  await t.test("a model that is compressed with Draco opens", async () => {
+    await user.drop("draco.gltf", Buffer.from(await dracoTriangle()));
+    await user.hasOpened("draco.json");
   });
 
   for (const file of ["characters/KayKit_Knight.glb", "vrm/Godette.vrm", "fbx/Platformer_Character.fbx"]) {

@@ -28,7 +28,6 @@ export class User {
 
   constructor(page: Page) {
     this.page = page;
- page.setDefaultTimeout(60_000);
   }
 
   async visit(url: string) {
@@ -67,7 +66,7 @@ export class User {
   }
 
   /** From the middle of `what`, by so many pixels. */
-  async drag(what: Locator, x: number, y: number, whileHeld?: () => Promise<void>) {
+  async drag(what: Locator, x: number, y: number, whileHeld?: () => Promise<unknown>) {
     const box = await what.boundingBox();
     assert(box);
     const [left, top] = [box.x + box.width / 2, box.y + box.height / 2];

@@ -108,7 +108,7 @@ class Player {
   give(input: Input): void {
     this.#inputs.push(input);
     useStudio.setState({ preview: undefined });
-    this.wake();
+    if (!useStudio.getState().playing && !this.driver.isActive) void this.#inTurn(() => this.#advance(1));
   }
 
   seek(frame: number): void {
@@ -127,7 +127,8 @@ class Player {
     this.#isWaiting = true;
     requestAnimationFrame((time) => {
       this.#isWaiting = false;
-      void this.#inTurn(() => this.#onFrame(time), time - this.#publishedAt < panelMilliseconds);
+      const isSoon = time - this.#publishedAt < panelMilliseconds && this.#inputs.length === 0;
+      void this.#inTurn(() => this.#onFrame(time), isSoon);
     });
   }
 
@@ -148,9 +149,11 @@ class Player {
     if (preview !== undefined) {
       this.#previewTime += frames / fps;
     } else if (this.#throng) {
-      if (this.#inputs.length > 0) await this.#throng.give(this.#inputs);
-      // The take hears them too, so that the controls show what was set.
-      if (this.#inputs.length > 0) await this.#playFrame();
+      if (this.#inputs.length > 0) {
+        await this.#throng.give(this.#inputs);
+        // The take hears them too, so that the controls show what was set.
+        await this.#playFrame();
+      }
       this.#throng.tick(1 / fps);
     } else {
       for (let i = 0; i < frames; ++i) await this.#playFrame();
@@ -192,10 +195,11 @@ class Player {
     const ranges = graph.parameters.flatMap(({ name, type, initial }) =>
       type === "number" ? [[name, rangeOf(json, name, initial)] as const] : [],
     );
-    this.#throng = await Throng.create(take.character, crowdSize, new Map(ranges));
+    this.#throng = new Throng(take.character, crowdSize, new Map(ranges));
     await this.#throng.give(carriedOver(take, graph).map((input) => ({ ...input, set: {} })));
   }
 
+  /** `isSoon` spares the panels, if another frame is to follow. */
   #inTurn(work: () => Promise<void> | void, isSoon = false) {
     const turn = async () => {
       await work();

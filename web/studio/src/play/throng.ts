@@ -7,7 +7,7 @@ const framesTimed = 60;
 
 /** Many characters of one graph on a grid, and the time that their frames take. */
 export class Throng {
-  readonly crowd: Crowd;
+  readonly crowd = Crowd.create();
   readonly graph: Graph;
   /** From one side of the grid to the other, in metres. */
   readonly width: number;
@@ -15,31 +15,20 @@ export class Throng {
   #times: number[] = [];
 
   /** Each gets numbers of its own from `ranges`, and a head start, so that they do not move as one. */
-  static async create(
-    like: Character,
-    count: number,
-    ranges: Map<string, [number, number]>,
-  ): Promise<Throng> {
-    const throng = new Throng(await Crowd.create(), like, count);
-    for (const character of throng.crowd.characters) {
-      for (const [name, range] of ranges) character.set(name, MathUtils.randFloat(...range));
-      for (const dt of [0, 0.5, Math.random()]) character.tick(dt);
-    }
-    return throng;
-  }
-
-  private constructor(crowd: Crowd, like: Character, count: number) {
+  constructor(like: Character, count: number, ranges: Map<string, [number, number]>) {
     const { min, max } = like.bounds();
     const size = new Box3(new Vector3().copy(min), new Vector3().copy(max)).getSize(new Vector3());
     const spacing = 1.1 * Math.max(size.x, size.z, 0.7 * size.y, 0.01);
     const columns = Math.ceil(Math.sqrt(count));
     const along = (cell: number) => (cell - (columns - 1) / 2 + MathUtils.randFloatSpread(0.4)) * spacing;
-    [this.crowd, this.graph, this.width, this.bytes] = [crowd, like.graph, columns * spacing, 0];
+    [this.graph, this.width, this.bytes] = [like.graph, columns * spacing, 0];
     for (let seed = 0; seed < count; ++seed) {
-      const character = crowd.spawn(like.graph, { seed });
+      const character = this.crowd.spawn(like.graph, { seed });
       character.teleport({
         position: { x: along(seed % columns), y: 0, z: along(Math.floor(seed / columns)) },
       });
+      for (const [name, range] of ranges) character.set(name, MathUtils.randFloat(...range));
+      for (const dt of [0, 0.5, Math.random()]) character.tick(dt);
       this.bytes += character.sizeInMemory();
     }
   }

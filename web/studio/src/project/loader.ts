@@ -11,7 +11,7 @@ import type { Object3D } from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { inline, parseObject } from "../document/json";
 import { messageOf } from "../store";
-import type { Source } from "./source";
+import { fileNameOf, type Source } from "./source";
 
 export interface Loaded {
   /** Not there if the diagnostics have an error. */
@@ -55,7 +55,13 @@ export class Loader {
     let graph: Graph | undefined;
     try {
       const cache = (this.#cache ??= await LoadCache.create());
-      const options = { ...this.#options, cache, report: (heard: Diagnostic) => diagnostics.push(heard) };
+      const folder = graphPath.slice(0, -fileNameOf(graphPath).length);
+      const report = ({ severity, message }: Diagnostic) =>
+        diagnostics.push({
+          severity,
+          message: message.startsWith(folder) ? message.slice(folder.length) : message,
+        });
+      const options = { ...this.#options, cache, report };
       graph = await (isPack ? loadGraph(graphPath, options) : parseGraph(text, graphPath, options));
       return { graph, model: isPack ? undefined : await this.#modelOf(text), diagnostics };
     } catch (failure) {

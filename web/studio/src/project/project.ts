@@ -195,4 +195,5 @@ export function edit(changes: Change[], gesture?: string): void {
 export function follow({ node, changes }: Recipe): void {
   edit(changes);
   selectNode(node);
+  useStudio.setState({ bone: undefined });
 }

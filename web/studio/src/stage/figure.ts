@@ -11,7 +11,7 @@ import {
   Texture,
   Vector3,
 } from "three";
-import type { BufferGeometry, Material, Object3D } from "three";
+import type { BufferGeometry, Intersection, Material, Object3D } from "three";
 
 const maskColors = ["#46506b", "#4fd6be", "#ffa53d"].map((color) => new Color(color));
 const maskMaterial = new MeshLambertMaterial({ vertexColors: true });
@@ -46,6 +46,7 @@ export class Figure extends Group {
   readonly #drawn: CharacterModel | undefined;
   readonly #unmasked = new Map<Mesh, { geometry: BufferGeometry; material: Material | Material[] }>();
   #mask = "";
+  #bones: Map<Object3D | undefined, number> | undefined;
 
   constructor(character: Character, model: Object3D | undefined) {
     super();
@@ -77,6 +78,24 @@ export class Figure extends Group {
       : box.translate(this.space.position.clone().negate());
   }
 
+  /** The bone that moves a place on the mesh the most. */
+  boneAt({ object, face }: Intersection): number | undefined {
+    let mover = object;
+    if (object instanceof SkinnedMesh && face) {
+      const { skinIndex, skinWeight } = (object as SkinnedMesh).geometry.attributes;
+      const weights = [0, 1, 2, 3].map((i) => skinWeight.getComponent(face.a, i));
+      mover = object.skeleton.bones[skinIndex.getComponent(face.a, weights.indexOf(Math.max(...weights)))];
+    }
+    return this.#boneMoving(mover);
+  }
+
+  #boneMoving(object: Object3D | null): number | undefined {
+    this.#bones ??= new Map(
+      this.character.graph.skeleton.bones.map(({ name }, bone) => [this.#drawn?.bone(name), bone]),
+    );
+    return object ? (this.#bones.get(object) ?? this.#boneMoving(object.parent)) : undefined;
+  }
+
   /** Takes a weight for each bone, or nothing for the model's own materials. */
   paint(mask?: number[]): void {
     if ((mask?.join() ?? "") === this.#mask) return;
@@ -87,10 +106,7 @@ export class Figure extends Group {
     }
     this.#unmasked.clear();
     if (!mask) return;
-    const { bones } = this.character.graph.skeleton;
-    const weights = new Map(bones.map(({ name }, bone) => [this.#drawn?.bone(name), mask[bone]]));
-    const weightOf = (object: Object3D | null): number =>
-      object ? (weights.get(object) ?? weightOf(object.parent)) : 0;
+    const weightOf = (object: Object3D) => mask[this.#boneMoving(object) ?? -1] ?? 0;
     for (const mesh of this.meshes) {
       this.#unmasked.set(mesh, { geometry: mesh.geometry, material: mesh.material });
       mesh.geometry = mesh.geometry.clone().setAttribute("color", colorsOf(mesh, weightOf));

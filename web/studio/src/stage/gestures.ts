@@ -43,8 +43,10 @@ export function listenToPointer(
     const nearest = nearestBone(figure, viewpoint, down);
     const showsBones = useStudio.getState().overlays.skeleton || figure.meshes.length === 0;
     const origin = figure.space.position.clone();
-    const onMesh = viewpoint.rayAt(down).intersectObjects(figure.meshes, false).at(0)?.point;
-    const held = onMesh ?? (showsBones && nearest.pixels < reachPixels ? origin : undefined);
+    const onMesh = viewpoint.rayAt(down).intersectObjects(figure.meshes, false).at(0);
+    const onBone = showsBones && nearest.pixels < reachPixels;
+    const held = onMesh?.point ?? (onBone ? origin : undefined);
+    const bone = onBone ? nearest.bone : onMesh && figure.boneAt(onMesh);
     let moved = false;
     viewpoint.orbit.enabled = !held;
     canvas.setPointerCapture(down.pointerId);
@@ -57,7 +59,7 @@ export function listenToPointer(
       player.wake();
     };
     canvas.onlostpointercapture = () => {
-      if (!moved) useStudio.setState({ bone: held && nearest.bone });
+      if (!moved) useStudio.setState({ bone });
       [canvas.onpointermove, canvas.onlostpointercapture, player.driver.heldAt] = [null, null, undefined];
       viewpoint.orbit.enabled = true;
       player.wake();

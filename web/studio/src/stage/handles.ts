@@ -74,7 +74,7 @@ export class Handles {
     const [a, b] = [new Vector3().copy(shape.a), new Vector3().copy(shape.b)];
     const right = new Vector3(1, 0, 0).applyQuaternion(this.#viewpoint.camera.quaternion);
     right.applyQuaternion(figure.space.quaternion.clone().invert());
-    const points =
+    const points: Record<string, Vector3> =
       shape.kind === "plane"
         ? { point: a, normal: b.setLength(planeReach(size)).add(a) }
         : {

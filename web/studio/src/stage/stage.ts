@@ -68,7 +68,7 @@ export class Stage {
       this.#viewpoint.frame(
         new Vector3(),
         new Vector3(),
-        0.42 * this.#crowd.throng.width + this.#size / 2,
+        0.5 * this.#crowd.throng.width + this.#size / 2,
         0.4,
       );
     } else if (this.#figure) {

@@ -61,7 +61,6 @@ export function BoneActions({ bone }: { bone: string }) {
             key={preset}
             onClick={() => {
               follow(addChain(json, bone, preset, node));
-              useStudio.setState({ bone: undefined });
             }}
           >
             {preset}

@@ -12,8 +12,11 @@ export function TextView() {
   const marks = new Map(diagnostics.toReversed().map((one) => [lineOf(one, name), one.severity]));
   const lines = text.split("\n");
   useEffect(() => {
-    gutter.current?.children.item((line ?? from) - 1)?.scrollIntoView({ block: "center" });
-  }, [line, from]);
+    gutter.current?.querySelector(".selected")?.scrollIntoView({ block: "center" });
+  }, [node]);
+  useEffect(() => {
+    if (line !== undefined) gutter.current?.children.item(line - 1)?.scrollIntoView({ block: "center" });
+  }, [line]);
   // A text area knows only one kind of line end.
   const type = (typed: string) => {
     changeHistory((history) => {

@@ -72,7 +72,7 @@ export function CardView({ id, data: { type, isOutput, subject, states, samples 
         <span>{id}</span>
         {isOutput && <em>out</em>}
       </h3>
-      <small className={montage && "montage"}>{montage ?? (subject.split("|").at(-1) || type)}</small>
+      <small className={montage && "montage"}>{montage ?? (subject.replace(/.*\|/, "") || type)}</small>
       {type === "state_machine" && <States states={states} trace={trace} />}
       {samples.length > 0 && <Space samples={samples} trace={trace} />}
       <Handle type="source" position={Position.Right} isConnectable={false} />
