@@ -77,6 +77,8 @@ TEST_F(Clips, AreDroppedUnlessListedOrSet) {
   const Graph graph =
       load(R"("only_clips": ["Turn"], "clips": {"Up": {"from": "Lift"}, "Idle": {}}, )" + playing("Up"));
   EXPECT_EQ(clip_names(graph), "Idle Turn Up");
+  EXPECT_TRUE(fails_with(load_graph(doll.graph(R"("only_clips": ["Turn"], )" + playing("Lift"))),
+                         R"("only_clips" drops)"));
 }
 
 TEST_F(Clips, HandTheirRootMotionToTheCaller) {

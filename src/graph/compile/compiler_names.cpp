@@ -26,7 +26,9 @@ Result<ClipRef> Compiler::find_clip(std::string_view name) noexcept {
   for (const ClipSet& set : program_.clip_sets) {
     for (const std::string_view known : set.data().names.names()) suggestion.consider(known);
   }
-  return suggestion.not_found("clip");
+  const Error missing = suggestion.not_found("clip");
+  if (!root_["only_clips"]) return missing;
+  return Error(missing.code(), missing.message(), R"( ("only_clips" drops the clips that it does not list))");
 }
 
 void Compiler::set_main_input(NodeId input, int max_lod) noexcept {
