@@ -16,7 +16,7 @@ import { fileNameOf, type Source } from "./source";
 export interface Loaded {
   /** Not there if the diagnostics have an error. */
   graph?: Graph;
-  /** A pack has none. The same object comes back until the model changes. */
+  /** A pack may have none. The same object comes back until the model changes. */
   model?: Object3D;
   diagnostics: Diagnostic[];
 }
@@ -63,7 +63,8 @@ export class Loader {
         });
       const options = { ...this.#options, cache, report };
       graph = await (isPack ? loadGraph(graphPath, options) : parseGraph(text, graphPath, options));
-      return { graph, model: isPack ? undefined : await this.#modelOf(text), diagnostics };
+      const model = this.#modelOf(text);
+      return { graph, model: await (isPack ? model.catch(() => undefined) : model), diagnostics };
     } catch (failure) {
       graph?.dispose();
       const isReported =
@@ -80,8 +81,8 @@ export class Loader {
   async #modelOf(text: string) {
     const setting = inline(parseObject(text)?.model);
     if (this.#model?.setting !== setting) {
-      const { graphPath } = this.#source;
-      const read = (path: string) => (path === graphPath ? text : this.#source.read(path));
+      const { graphPath, isPack } = this.#source;
+      const read = (path: string) => (path === graphPath && !isPack ? text : this.#source.read(path));
       const glb = await exportGlbOf(graphPath, { ...this.#options, read });
       this.#model = { setting, object: (await new GLTFLoader().parseAsync(glb.buffer, "")).scene };
     }

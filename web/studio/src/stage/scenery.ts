@@ -77,6 +77,6 @@ export class Scenery extends Scene {
       far: 8 * size,
     });
     shadow.camera.updateProjectionMatrix();
-    shadow.normalBias = size / 150;
+    shadow.normalBias = size / 70;
   }
 }

@@ -1,6 +1,6 @@
 // The three.js view. It draws when something has changed, and otherwise not at all.
 import { CrowdModel } from "lissom/three";
-import { NeutralToneMapping, Vector3, WebGLRenderer } from "three";
+import { NeutralToneMapping, Object3D, Vector3, WebGLRenderer } from "three";
 import { maskOf } from "../document/masks";
 import { nodeOf } from "../document/recipes";
 import { player, type Scene } from "../play/player";
@@ -76,7 +76,12 @@ export class Stage {
       const { x, y, z } = bounds.getSize(new Vector3());
       const size = Math.max(y, 0.7 * x, 0.7 * z) || 1;
       useStudio.setState({ size });
-      this.#viewpoint.frame(this.#figure.space.position, bounds.getCenter(new Vector3()), size, 0.22);
+      this.#viewpoint.frame(
+        this.#figure.space.position,
+        bounds.getCenter(new Vector3()).addScaledVector(Object3D.DEFAULT_UP, size / 25),
+        size,
+        0.22,
+      );
     }
   }
 

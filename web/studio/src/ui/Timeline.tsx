@@ -7,7 +7,7 @@ import { useLive, useStudio } from "../store";
 import { IconButton } from "./parts";
 import { commands } from "./shortcuts";
 
-const secondsShown = 10;
+const secondsShown = 6;
 const hues = [222, 168, 275, 345, 195, 95];
 
 interface Window {
@@ -33,7 +33,7 @@ function Spans({ lane, first, frames }: { lane: Lane } & Window) {
         };
         return (
           <div key={`${from} ${i}`} role="listitem" title={name} style={style}>
-            {(lane.kind !== "events" || name !== shown[i - 1]?.name) && name}
+            {name}
           </div>
         );
       })}

@@ -107,6 +107,10 @@ function Contents({ schema, value, path }: Props) {
   );
 }
 
+function bringIntoView(element: HTMLElement | null) {
+  element?.scrollIntoView({ block: "nearest" });
+}
+
 function Fold({
   schema,
   value,
@@ -151,7 +155,12 @@ function Fold({
         {tools}
       </div>
       {open && (
-        <div className="inside">
+        <div
+          className="inside"
+          ref={
+            limitKinds.some((kind) => `${kind}s` === path[2]) && path.length === 4 ? bringIntoView : undefined
+          }
+        >
           <Contents schema={schema} value={value} path={path} />
         </div>
       )}
