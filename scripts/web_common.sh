@@ -25,7 +25,7 @@ need_node_modules() {
 
 # Leaves both modules in build/wasm, and the package in web/lissom/dist.
 build_web() {
-  need "${build_packages[@]}"
+  need "${build_packages[@]}" python3
   need_emscripten
   need_node_modules
   cmake -S web/native -B build/wasm -G Ninja -DCMAKE_PROGRAM_PATH="$emscripten/bin" \

@@ -47,7 +47,7 @@ void send(Response& response, Bytes bytes, const char* type) {
   const auto held = std::make_shared<Bytes>(std::move(bytes));
   response.set_content_provider(held->size(), type, [held](size_t at, size_t size, httplib::DataSink& sink) {
     const std::string_view part = as_text(*held).substr(std::min(at, held->size()), size);
-    return part.size() == size && sink.write(part.data(), size);
+    return part.size() == size && sink.write(part.data(), part.size());
   });
 }
 

@@ -1,12 +1,14 @@
 // The tarball, used as a newcomer would: from a copy of the example outside the checkout, in Node and Chromium.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
+import { exportGlb } from "lissom/authoring";
 import { preview } from "vite";
 import { withPage } from "./browser.js";
+import { dracoTriangle } from "./draco.js";
 import type { Outcome } from "./page/check.js";
 import { demoGraph, nativePack, root, scratch } from "./support.js";
 
@@ -24,6 +26,7 @@ const check = join(project, "check");
 cpSync(join(root, "web/lissom/test/page/check.html"), join(check, "index.html"));
 cpSync(fileURLToPath(new URL("page/check.js", import.meta.url)), join(check, "check.js"));
 cpSync(join(root, "demo"), join(check, "public/demo"), { recursive: true });
+writeFileSync(join(check, "public/draco.gltf"), await dracoTriangle());
 run("npx", "vite", "build", "check", "--logLevel=error", "--base=./", "--outDir=../dist/check");
 
 const server = await preview({ root: project, appType: "mpa", preview: { host: "127.0.0.1", port: 0 } });
@@ -74,6 +77,7 @@ test("a page compiles a graph, and draws a crowd just as three.js skins each cha
     const outcome = JSON.parse(await page.locator("output").innerText()) as Outcome;
     t.diagnostic(JSON.stringify(outcome));
     assert.equal(outcome.packSize, statSync(pack).size);
+    assert.equal(outcome.dracoGlbSize, (await exportGlb(join(check, "public/draco.gltf"))).length);
     assert(outcome.covered > 8000 && outcome.different < outcome.covered / 500);
     // The wall, and the model's four meshes and their shadows.
     assert(outcome.drawCalls <= 9);

@@ -1,12 +1,15 @@
 // Draws three characters twice, as CharacterModels and as a CrowdModel, for package.test.ts to compare.
+import wasm from "draco3d/draco_decoder.wasm?url";
+import createDecoder from "draco3d/draco_decoder_nodejs.js";
 import { Crowd } from "lissom";
-import { loadGraph, makePack } from "lissom/authoring";
+import { exportGlb, loadGraph, makePack } from "lissom/authoring";
 import { CharacterModel, CrowdModel } from "lissom/three";
 import * as THREE from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 
 export interface Outcome {
   packSize: number;
+  dracoGlbSize: number;
   /** Counts of pixels. */
   covered: number;
   different: number;
@@ -79,7 +82,9 @@ const alone = [idle, runner, fighter].map(async (one) => new CharacterModel(one,
 const wanted = draw(...(await Promise.all(alone)));
 const covered = differences(wanted, draw());
 const different = differences(wanted, draw(crowdModel));
+const glb = await exportGlb("draco.gltf", { draco: () => createDecoder({ locateFile: () => wasm }) });
 const outcome: Outcome = {
+  dracoGlbSize: glb.length,
   packSize: makePack(graph).length,
   covered,
   different,
