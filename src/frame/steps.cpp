@@ -111,7 +111,7 @@ void pay_root_motion(CharacterData& character, const RootMotion* fresh) noexcept
   CharacterState& state = character.state;
   RootMotion& paid = character.next_motion = {};
   if (fresh != nullptr) {
-    state.owed = then(state.owed, *fresh);
+    if (fresh->yaw != 0 || fresh->translation != Vec3{}) state.owed = then(state.owed, *fresh);
     state.frames_to_pay = 1;
     if (state.interpolates != 0 && std::exchange(state.is_primed, 1) != 0) {
       state.frames_to_pay += (state.offset + state.every - state.frames % state.every) % state.every;

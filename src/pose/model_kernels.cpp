@@ -175,6 +175,18 @@ HWY_INLINE void write_out(D d, const float* model, std::size_t floats, std::span
   }
 }
 
+/// Asks for a group's worth of each output, which arrives while the matrices are worked out.
+HWY_INLINE void prefetch_group(std::span<const ModelJob> jobs, std::size_t group, std::size_t floats) {
+  constexpr std::size_t share = width * matrix_floats;
+  if (floats < share) return;
+  const std::size_t first = math::min(group * share, floats - share);
+  for (const ModelJob& job : jobs) {
+    HWY_UNROLL(6)
+    for (std::size_t at = 0; at < share; at += cache_line / sizeof(float))
+      hwy::Prefetch(reinterpret_cast<const float*>(job.out) + first + at);
+  }
+}
+
 /// A character in each lane. Spare lanes repeat the last character.
 template <class D>
 HWY_NOINLINE void run_side_by_side(D d, const SkeletonData& skeleton, std::span<const ModelJob> jobs,
@@ -201,6 +213,7 @@ HWY_NOINLINE void run_side_by_side(D d, const SkeletonData& skeleton, std::span<
       for (std::size_t i = 0; i < lanes; ++i) from[i] = poses[i]->scale(g)[0];
       load_rows(from, 0, 3, local.from(scales));
     }
+    if (!streaming) prefetch_group(jobs, g, floats);
     place_group(skeleton, g, own, local, model);
   }
   streaming ? write_out<true>(d, scratch, floats, jobs) : write_out<false>(d, scratch, floats, jobs);

@@ -66,6 +66,7 @@ std::vector<std::byte> write(ClipHeader header, const Plan& plan, const Curves& 
 
   const auto data = static_cast<std::size_t>(ClipLayout(header).data);
   std::vector<Segment> segments;
+  segments.reserve(packed.size());
   std::size_t at = data;
   for (const PackedSegment& segment : packed) {
     segments.push_back(
