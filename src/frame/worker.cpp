@@ -15,7 +15,7 @@ RootMotion motion_of_montages(const Tick& tick) {
   if (tick.root_motion != RootMotionMode::everything && tick.root_motion != RootMotionMode::montages)
     return motion;
   for (const SlotPlay& play : tick.plays) {
-    if (play.is_first_track) motion = motion + play.motion * play.motion_weight;
+    if (play.is_first_track) motion = motion + play.motion;
   }
   return motion;
 }

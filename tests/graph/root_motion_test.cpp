@@ -84,6 +84,34 @@ TEST(RootMotion, R3APlantedFootDoesNotSlide) {
   EXPECT_TRUE(near(position(character), {0, 0, 15}));
 }
 
+TEST(RootMotion, AFadingMontageGoesAsFarAtAnyFrameRate) {
+  for (const int fps : {4, 30, 144}) {
+    const float dt = 1.0F / static_cast<float>(fps);
+    Character character = mover(playing("Stroll"));
+    must(character.set("rate", 0));
+    must(character.play("Walk"));
+    run(character, 2 * fps, dt);
+    // Each fade of 0.2 s loses half of its part.
+    EXPECT_TRUE(near(position(character), z_axis * (1.5F * 0.8F))) << fps;
+    must(character.play("Walk"));
+    run(character, fps / 2, dt);
+    must(character.stop("Walk", 0.3F));
+    run(character, fps, dt);
+    EXPECT_TRUE(near(position(character), z_axis * (1.5F * (0.8F + 0.4F + 0.15F)))) << fps;
+  }
+}
+
+TEST(RootMotion, AFadingStateGoesNearlyAsFarAtAnyFrameRate) {
+  for (const int fps : {30, 60, 240}) {
+    Character character = mover(
+        settings + R"("output": "m", "nodes": {"a": {"type": "rest"}, "b": {"type": "clip", "clip": "Walk"},
+        "m": {"type": "state_machine", "initial": "a", "states": {"a": "a", "b": "b"}, "transitions": [{"from": "a", "to": "b", "duration": 0.5}]}})");
+    run(character, fps, 1.0F / static_cast<float>(fps));
+    // The fade's last step counts in full, which at 30 frames a second adds 1.7 mm.
+    EXPECT_TRUE(near(position(character), z_axis * (1.5F * 0.75F), 2e-3F)) << fps;
+  }
+}
+
 TEST(RootMotion, HasFourModes) {
   const std::tuple<RootMotionMode, float, float> modes[] = {{RootMotionMode::everything, 0.75F + 0.5F, 0},
                                                             {RootMotionMode::montages, 0.5F, 0},

@@ -5,9 +5,26 @@
 namespace lissom {
 namespace {
 
-void add_motion(const Montage& montage, const Stretch& stretch, std::span<SlotPlay> plays) {
-  for (std::size_t track = 0; track < plays.size(); ++track)
-    plays[track].motion = then(plays[track].motion, motion_over(montage.tracks[track], stretch));
+/// Adds the stretch's motion times `weight_at(seconds into the update)`. A fade is taken in short pieces, so
+/// that how far it goes does not depend on the length of the update.
+template <class WeightAt>
+void add_motion(const Montage& montage, const Stretch& stretch, float dt, WeightAt weight_at,
+                std::span<SlotPlay> plays) {
+  constexpr float pieces_a_second = 240, most_pieces = 256;
+  const float seconds = stretch.end - stretch.start;
+  const bool is_steady = weight_at(stretch.start) == 1 && weight_at(stretch.end) == 1;
+  const int pieces =
+      is_steady ? 1 : static_cast<int>(math::clamp(std::ceil(seconds * pieces_a_second), 1.0F, most_pieces));
+  const float each = seconds / static_cast<float>(pieces);
+  Stretch piece = stretch;
+  for (int i = 1; i <= pieces; ++i, piece.from = piece.to) {
+    piece.to = i == pieces ? stretch.to : stretch.from + (stretch.to - stretch.from) * i / pieces;
+    const float weight = is_steady ? 1 : weight_at(stretch.start + each * (static_cast<float>(i) - 0.5F));
+    for (std::size_t track = 0; track < plays.size(); ++track) {
+      plays[track].motion = then(plays[track].motion, motion_over(montage.tracks[track], piece) * weight);
+      if (dt > 0) plays[track].mean_weight += weight * each / dt;
+    }
+  }
 }
 
 /// The playing montage's weight after `dt`, with `left` seconds then to go.
@@ -37,7 +54,7 @@ void Montages::show(const MontageClock& clock, float weight, std::span<SlotPlay>
     const MontageSegment& segment = segment_at(montage_of(clock).tracks[track], clock.time);
     plays[track].clip = segment.clip;
     plays[track].time = static_cast<float>(segment.clip_time(clock.time));
-    plays[track].weight = plays[track].motion_weight = weight;
+    plays[track].weight = weight;
   }
 }
 
@@ -55,16 +72,18 @@ void Montages::advance_fades(MontageGroup& group, float dt, SlotPlays& plays) co
   group.fade_count = 0;
   for (MontageFade& place : fades) {
     MontageFade fade = std::exchange(place, {});
-    if (fade.left - dt < 1e-5F) continue;
-    fade.weight *= (fade.left - dt) / fade.left;
-    fade.left -= dt;
-    if (fade.weight < 1e-6F) continue;
+    if (fade.left < 1e-5F) continue;
+    const auto weight_at = [&](float time) {
+      return fade.left - time < 1e-5F ? 0 : fade.weight * ((fade.left - time) / fade.left);
+    };
     const Montage& montage = montage_of(fade.clock);
     const std::span<SlotPlay> tracks = add_plays(fade.clock, plays);
-    Route{montage}.run(fade.clock, double{fade.clock.rate} * dt, dt,
-                       [&](const Stretch& stretch, bool) { add_motion(montage, stretch, tracks); });
-    show(fade.clock, fade.weight, tracks);
-    group.fades[group.fade_count++] = fade;
+    Route{montage}.run(fade.clock, double{fade.clock.rate} * dt, dt, [&](const Stretch& stretch, bool) {
+      add_motion(montage, stretch, dt, weight_at, tracks);
+    });
+    const float weight = weight_at(dt) < 1e-6F ? 0 : weight_at(dt);
+    show(fade.clock, weight, tracks);
+    if (weight > 0) group.fades[group.fade_count++] = {fade.clock, weight, fade.left - dt};
   }
 }
 
@@ -76,36 +95,35 @@ void Montages::advance_playing(MontageGroup& group, const Tick& tick, EventList&
   const double step = double{clock.rate} * tick.dt + std::exchange(group.skip, 0.0F);
   MontageClock after = clock;
   const float ended = route.run(after, step, tick.dt, [](const Stretch&, bool) {});
-  // In its last step a montage has no weight in the pose, but has had some on the way.
-  group.weight = ended < 0 ? weight_after(group, tick.dt, route.seconds_left(after))
-                           : math::max(group.weight, weight_after(group, tick.dt, ended));
+  const float left = ended < 0 ? route.seconds_left(after) : ended - tick.dt;
+  const auto weight_at = [&](float time) {
+    return weight_after(group, time, math::max(left + (tick.dt - time), 0.0F));
+  };
+  // In its last step a montage has no weight in the pose, but its events have that of the way there.
+  const float weight =
+      ended < 0 ? weight_at(tick.dt) : math::max(group.weight, weight_after(group, tick.dt, ended));
 
   const std::span<SlotPlay> tracks = add_plays(clock, plays);
-  const Emitter emitter{origin_of(group), Origin::of(Origin::montage, clock.montage), "", group.weight,
-                        group.weight};
+  const Emitter emitter{origin_of(group), Origin::of(Origin::montage, clock.montage), "", weight, weight};
   EventWriter events(tick, list);
   route.run(clock, step, tick.dt, [&](Stretch stretch, bool enters_section) {
     const std::string_view section = montage.sections[clock.section].name;
     if ((std::exchange(group.has_jumped, 0) != 0 || enters_section) && !section.empty())
-      list.add({event::section_entered, montage.name, section, group.weight, stretch.start});
+      list.add({event::section_entered, montage.name, section, weight, stretch.start});
     stretch.includes_from |= std::exchange(group.is_fresh, 0) != 0;
     fire_events(montage, stretch, emitter, events);
-    add_motion(montage, stretch, tracks);
+    add_motion(montage, stretch, tick.dt, weight_at, tracks);
   });
+  group.weight = ended < 0 ? weight : 0;
   show(clock, group.weight, tracks);
   if (ended < 0) {
     hold_spans(montage, clock.time, emitter, events);
     return events.sweep(&emitter.owner);
   }
 
-  for (SlotPlay& play : tracks) {
-    play.weight = 0;
-    play.covered = tick.dt > 0 ? ended / tick.dt : 1;
-  }
   events.end_all(emitter.owner, ended);
   list.insist({event::montage_completed, montage.name, montage.sections[clock.section].name, 0, ended});
   group.is_playing = 0;
-  group.weight = 0;
   if (group.is_inertial != 0) group.cut = group.blend_out;
 }
 

@@ -69,12 +69,11 @@ struct Slot {
     if (tick.plays.empty()) return pass.give(settings.input, 1);
 
     float moving = 0;
-    each_play(settings, pass, [&](const SlotPlay& play) { moving += play.motion_weight * play.covered; });
+    each_play(settings, pass, [&](const SlotPlay& play) { moving += play.mean_weight; });
     const Split motion(moving), pose = split_of(settings, pass);
     if (tick.root_motion == RootMotionMode::everything || tick.root_motion == RootMotionMode::montages) {
       each_play(settings, pass, [&](const SlotPlay& play) {
-        pass.updater().add_motion(play.motion,
-                                  pass.updater().weights().shared(0, play.motion_weight * motion.scale));
+        pass.updater().add_motion(play.motion, pass.updater().weights().shared(0, motion.scale));
       });
     }
     pass.give(settings.input, pose.input, motion.input);

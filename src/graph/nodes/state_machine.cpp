@@ -121,10 +121,21 @@ struct StateMachine {
     if (chart.inertia.is_prepared()) Inertia::advance(state.inertia, pass);
     if (state.stack.is_settled()) return pass.give(chart.states[state.current].pose, 1);
 
+    const Mixture before = state.stack.mixture(chart);
     state.stack.advance(chart, pass.dt());
-    const Mixture mixture = state.stack.mixture(chart);
-    for (const auto& [index, weight] : mixture.shares()) {
-      weight > 0 ? pass.give(chart.states[index].pose, weight) : pass.keep_running(chart.states[index].pose);
+    give(chart, before, state.stack.mixture(chart), pass);
+  }
+
+  /// Root motion takes the mean of the weights before and after, so that it hardly depends on the step.
+  static void give(const Chart& chart, const Mixture& before, const Mixture& after, WeightPass& pass) {
+    const auto both = [&](const StateShare& share) {
+      return share.weight + before.items[before.place_of(share.state)].weight;
+    };
+    float total = 0;
+    for (const StateShare& share : after.shares()) total += both(share);
+    for (const StateShare& share : after.shares()) {
+      const NodeId pose = chart.states[share.state].pose;
+      share.weight > 0 ? pass.give(pose, share.weight, both(share) / total) : pass.keep_running(pose);
     }
   }
 

@@ -7,12 +7,10 @@ namespace lissom {
 struct SlotPlay {
   ClipRef clip = nullptr;
   const Montage* montage = nullptr;
-  float time = 0;    ///< In the clip; for a cut, the seconds that its difference takes to decay.
-  float weight = 0;  ///< In the pose.
-  /// Differs from `weight` as a montage ends, so that its last step still counts.
-  float motion_weight = 0;
-  float covered = 1;  ///< The part of the update that it played through.
-  RootMotion motion;
+  float time = 0;         ///< In the clip; for a cut, the seconds that its difference takes to decay.
+  float weight = 0;       ///< In the pose.
+  float mean_weight = 0;  ///< Over the update.
+  RootMotion motion;      ///< Weighted already.
   std::uint8_t slot = 0;  ///< For a cut, the group.
   bool is_first_track = true;
 };
