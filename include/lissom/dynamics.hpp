@@ -136,10 +136,9 @@ struct DynamicsSettings {
   std::span<const BoneIndex> fitted;
   bool fit_nearby = false;  ///< Does so for every sizeable bone of a skin that a chain can reach.
 
-  float rate = 120;              ///< Steps a second, from 20 to 2,000.
-  std::uint32_t max_steps = 64;  ///< In one tick; the rest of a longer tick is dropped.
-  /// Solves in a step. More catch limits that a solve runs into; 0 takes 1, or 4 for cones under 15 degrees.
-  std::uint32_t iterations = 0;
+  float rate = 120;                    ///< Steps a second, from 20 to 2,000.
+  std::uint32_t max_steps = 64;        ///< In one tick; the rest of a longer tick is dropped.
+  std::uint32_t iterations = 1;        ///< Solves in a step. More catch limits that a solve runs into.
   std::uint32_t pose_iterations = 24;  ///< The most passes that turn the output out of the limits.
   float warm_up = 0;                   ///< Seconds of settling before the first pose, at most 10.
   float teleport_distance = 3;         ///< A longer move in one tick counts as a teleport.

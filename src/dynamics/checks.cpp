@@ -188,7 +188,7 @@ Status check_settings(const Skeleton& skeleton, const DynamicsSettings& settings
   }
   LISSOM_TRY(within("rate", settings.rate, 20, 2000));
   LISSOM_TRY(within("max_steps", static_cast<float>(settings.max_steps), 1, 1024));
-  LISSOM_TRY(within("iterations", static_cast<float>(settings.iterations), 0, 32));
+  LISSOM_TRY(within("iterations", static_cast<float>(settings.iterations), 1, 32));
   LISSOM_TRY(within("pose_iterations", static_cast<float>(settings.pose_iterations), 0, 32));
   LISSOM_TRY(within("warm_up", settings.warm_up, 0, 10, " s"));
   LISSOM_TRY(within("teleport_distance", settings.teleport_distance, 0, farthest, " m"));

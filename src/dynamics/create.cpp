@@ -183,15 +183,6 @@ std::uint16_t find_body(const DynamicsData& data, BoneIndex bone) noexcept {
              : none;
 }
 
-/// In a narrow cone a body crosses to the far side within a step, which one solve does not see coming.
-static std::uint32_t usual_iterations(const DynamicsData& data) noexcept {
-  const auto is_narrow = [](const Body& body) {
-    const Blended& cone = body.live[static_cast<int>(LiveField::cone)];
-    return !cone.live() && cone.at({}) < math::radians(15);
-  };
-  return std::ranges::any_of(data.bodies, is_narrow) ? 4 : 1;
-}
-
 }  // namespace dynamics
 
 Result<Dynamics> Dynamics::create(const Skeleton& skeleton, const DynamicsSettings& settings,
@@ -207,6 +198,7 @@ Result<Dynamics> Dynamics::create(const Skeleton& skeleton, const DynamicsSettin
   data->rate = settings.rate;
   data->step = 1 / settings.rate;
   data->max_steps = settings.max_steps;
+  data->iterations = settings.iterations;
   data->pose_iterations = settings.pose_iterations;
   data->warm_up_steps = static_cast<std::uint32_t>(settings.warm_up * settings.rate);
   data->teleport_distance = settings.teleport_distance;
@@ -217,7 +209,6 @@ Result<Dynamics> Dynamics::create(const Skeleton& skeleton, const DynamicsSettin
   Arena temporary(allocator);
   const auto starved = [&] { return data->arena.failed() || temporary.failed(); };
   LISSOM_TRY(dynamics::make_bodies(*data, settings, temporary));
-  data->iterations = settings.iterations != 0 ? settings.iterations : dynamics::usual_iterations(*data);
   LISSOM_TRY(dynamics::make_links(*data, settings.links));
   const auto limits = dynamics::with_fitted_limits(*data, settings, temporary);
   if (!limits) return limits.error();

@@ -89,10 +89,8 @@ class Describer {
     DynamicsSettings& solver = node_.solver;
     fields_.number({"rate", "Steps a second, whatever the frame rate."}, solver.rate, {20, 2000});
     count({"max_steps", "In one tick; the rest of a longer tick is dropped."}, solver.max_steps, {1, 1024});
-    count({"iterations",
-           "Solves in a step. More catch limits that a solve runs into; 0 takes 1, or 4 for cones under 15 "
-           "degrees."},
-          solver.iterations, {0, 32});
+    count({"iterations", "Solves in a step. More catch limits that a solve runs into."}, solver.iterations,
+          {1, 32});
     count({"pose_iterations", "The most passes that turn each output bone out of the limits."},
           solver.pose_iterations, {0, 32});
     fields_.number({"warm_up", "Seconds of settling before the first pose."}, solver.warm_up, {0, 10});

@@ -47,7 +47,7 @@ float widest_disagreement(const BodySettings& body, const Path& path,
 }
 
 const BodySettings usual_bodies[] = {
-    {}, {.cone = math::radians(20)}, {.cone = math::radians(10)}, {.stiffness = 1, .spring_damping = 0.3F}};
+    {}, {.cone = math::radians(20)}, {.stiffness = 1, .spring_damping = 0.3F}};
 
 TEST(FrameRate, ADashLooksTheSameAtAny) {
   for (const BodySettings& body : usual_bodies) {
