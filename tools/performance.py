@@ -40,7 +40,7 @@ def against_ozz(row: Row) -> list[str]:
 def against_other(row: Row) -> list[str]:
     notes = ", ".join(f"{key.replace('_', ' ')} {value:,g}" for key, value in row.items() if key not in FIELDS)
     peer = [row["peer"], f"{row['peer_ns']:,.0f}", f"{ratio(row):.2f}"] if row["peer"] else [""] * 3
-    return [f"`{row['workload']}`", f"{row['characters']:,}", f"{row['ns']:,.0f}", *peer, notes]
+    return [f"`{row['workload']}`", row["rig"], f"{row['characters']:,}", f"{row['ns']:,.0f}", *peer, notes]
 
 
 def chart(rows: list[Row]) -> str:
@@ -86,7 +86,7 @@ def main() -> None:
                      ([f"`{row['workload']}`", row["rig"], f"{row['characters']:,}", *against_ozz(row)]
                       for row in raced)),
         "simd": table(["`LISSOM_SIMD`", *times], ([f"`{simd}`", *against_ozz(row)] for simd, row in by_simd.items())),
-        "others": table(["workload", "characters", "ns", "against", "its ns", "its time over ours", "also"],
+        "others": table(["workload", "rig", "characters", "ns", "against", "its ns", "its time over ours", "also"],
                         (against_other(row) for row in rows if row["peer"] != "ozz"))}))
     CHART.write_text(chart([row for row in raced if row["rig"] == rig]))
 
