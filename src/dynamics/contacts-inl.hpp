@@ -274,8 +274,9 @@ HWY_INLINE Mask turn_out(BodyWork& body, SlideWork* slide, const Contact& contac
   return deep;
 }
 
-/// Takes one output body out of the limits, leaving its parent as it is. Returns the lanes that it moved.
-inline HWY_NOINLINE Mask push_out(const Pass& pass, BodyWork& body, SlideWork* slide) {
+/// Takes one output body out of the limits, leaving its parent as it is. Returns the lanes that it moved,
+/// and adds to `overrun` those in which it was over half way to the middle of an outside limit.
+inline HWY_NOINLINE Mask push_out(const Pass& pass, BodyWork& body, SlideWork* slide, Mask& overrun) {
   const V reach = body.half_length + body.record.radius;
   V3 lever = rotate(body.shown, body.middle);
   Mask moved = no_lanes();
@@ -294,6 +295,7 @@ inline HWY_NOINLINE Mask push_out(const Pass& pass, BodyWork& body, SlideWork* s
           continue;
         const Mask deep = turn_out(body, slide, contact, kind, near, round == 0);
         if (!any(deep)) continue;
+        if (is_convex(kind)) overrun = hn::Or(overrun, hn::And(deep, contact.depth > contact.distance));
         moved = hn::Or(moved, deep);
         again = true;
         lever = rotate(body.shown, body.middle);

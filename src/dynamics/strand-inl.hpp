@@ -66,9 +66,10 @@ HWY_INLINE void prepare(const Pass& pass, BodyWork& body, SlideWork* slide, V we
 }
 
 /// Makes the output in model space, on a copy of the state: each joint is interpolated between its last two
-/// steps, put on this tick's pose, clamped and turned out of the limits, root first.
-inline HWY_NOINLINE void show(const Pass& pass) {
-  const V fraction = pass.tick.fraction;
+/// steps, put on this tick's pose, clamped and turned out of the limits, root first. Returns the lanes that
+/// a limit had overrun.
+inline HWY_NOINLINE Mask show_at(const Pass& pass, V fraction) {
+  Mask overrun = no_lanes();
   for (LimitWork& limit : pass.limits) enclose(limit, limit.now, limit.now);
   for (BodyWork& body : pass.bodies) {
     body.shown_bend = clamp_angles(body, nlerp(body.state.earlier_bend, body.state.bend, fraction));
@@ -91,9 +92,18 @@ inline HWY_NOINLINE void show(const Pass& pass) {
       body.origin = body.origin + slide_offset(*slide, slide->shown);
     }
     if (pass.limits.empty()) continue;
-    const Mask moved = push_out(pass, body, slide);
+    const Mask moved = push_out(pass, body, slide, overrun);
     if (any(moved)) body.shown_bend = pick(moved, between(frame, body.shown), body.shown_bend);
   }
+  return overrun;
+}
+
+/// Interpolated bends are a step older than the limits. In that time a fast limit gets so far into a bone
+/// that the nearest way out may be behind it, so such a strand is shown a step on, level with the limit.
+HWY_INLINE void show(const Pass& pass) {
+  const V fraction = pass.tick.fraction;
+  const Mask overrun = show_at(pass, fraction);
+  if (any(overrun)) show_at(pass, pick(overrun, fraction + all(1), fraction));
 }
 
 /// Nothing ever turns a rope's round body about its bone, so it would wring the skin as the character turns.

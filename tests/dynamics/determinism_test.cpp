@@ -52,7 +52,7 @@ TEST(DynamicsDeterminism, SameBitsInAnyBatchOnEveryInstructionSet) {
     }
   }
   must(use_simd(usual));
-  EXPECT_EQ(all, 8065407139551888734U);
+  EXPECT_EQ(all, 5924320656802547160U);
 }
 
 TEST(DynamicsDeterminism, AChainAmongOthersHasTheBitsThatItHasAlone) {

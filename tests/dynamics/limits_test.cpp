@@ -208,6 +208,23 @@ TEST(Limits, AFastSpherePushesAStrandInsteadOfPassingThrough) {
   }
 }
 
+TEST(Limits, AStrandIsShownInFrontOfTheFastSphereThatHitsIt) {
+  for (const int fps : {30, 60, 144}) {
+    for (const float start : {0.7F, 0.676F, 0.652F, 0.604F, 0.556F}) {
+      auto bones = strand_bones(5, {0, -0.1F, 0});
+      bones.push_back({"ball"});
+      const ChainSettings chain = strand_chain();
+      const LimitSettings ball{LimitShape::sphere, BoneIndex(7), {}, {}, 0.05F};
+      Rig rig(must(Skeleton::create(bones)), {.chains = {&chain, 1}, .limits = {&ball, 1}});
+      rig.run((start + 0.12) / 6,
+              [&](double t) {
+                rig.animated.set_translation(rig.compact(7), {6 * static_cast<float>(t) - start, -0.35F, 0});
+              },
+              [&] { EXPECT_GT(rig.at(5).x, rig.at(7).x) << fps << " frames a second, from " << start; }, fps);
+    }
+  }
+}
+
 TEST(Limits, HoldOnlyTheChainsOfTheirGroups) {
   ChainSettings chain = strand_chain();
   LimitSettings floor = plane({0, -0.2F, 0}, {0.1F, 1, 0});
