@@ -22,6 +22,7 @@ TEST(BadInput, SaysWhatAStrangeFileIs) {
       {"<?xml version=\"1.0\"?>\n<COLLADA xmlns=", "COLLADA"},
       {"\n<!DOCTYPE html>", "web page"},
       {"BLENDER-v304", "Blender file"},
+      {"\x89LISSOM\n", "a pack, not a model"},
       {"hello", "not a glTF, GLB, VRM, FBX or BVH file"},
       {R"({"name": "package"})", "JSON but not glTF"},
       {"// A graph.\n{\"format\": 1, \"nodes\": {}}", "a graph, not a model"},

@@ -43,6 +43,7 @@ constexpr Stranger binary_strangers[] = {
     {"\xC1\x83\x2A\x9E", "an Unreal asset; export it as FBX or glTF"},
     {"PMX ", "a MikuMikuDance model; convert it to glTF or VRM"},
     {"Vocaloid Motion Data", "a MikuMikuDance motion; convert it to glTF or BVH"},
+    {"\x89LISSOM", "a pack, not a model; `lissom check` says what is in it"},
     {"\x89PNG", "a PNG image, not a model"},
     {"\xFF\xD8\xFF", "a JPEG image, not a model"},
 };
