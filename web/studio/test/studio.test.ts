@@ -71,7 +71,10 @@ async function playing(t: TestContext, user: User) {
       await user.give(() => user.type("Wind value", "6"));
       await user.give(() => user.click("Teleport"));
       let hash = await user.field("Hash").textContent();
-      await user.drag(page.locator(".stage canvas"), 30, 0, moving);
+      await user.field("Selected node").selectOption("hair");
+      const head = await user.handle("sphere 1 center");
+      await page.keyboard.press("Escape");
+      await user.dragRight(head, 30, moving);
       hash = await user.field("Hash").textContent();
       await page.keyboard.down("KeyA");
       await moving();
@@ -106,7 +109,7 @@ async function editing(t: TestContext, user: User) {
   });
 
   await t.test("a handle sizes it, and undo takes that back", async () => {
-    await user.drag(page.getByTitle("sphere 1 radius"), 20, 0);
+    await user.dragRight(await user.handle("sphere 1 radius"), 20);
     assert(Number(await user.field("radius").inputValue()) > 0.3);
     await user.click("Undo");
     assert.equal(await user.field("radius").inputValue(), "0.25");

@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import type { Locator, Page } from "playwright-core";
+import type { Page } from "playwright-core";
 import { root, scratch } from "../../lissom/test/support.js";
 
 /** Runs `lissom view` on a file for as long as `work` takes. LISSOM names an installed copy of it. */
@@ -65,16 +65,31 @@ export class User {
     }, frames);
   }
 
-  /** From the middle of `what`, by so many pixels. */
-  async drag(what: Locator, x: number, y: number, whileHeld?: () => Promise<unknown>) {
-    const box = await what.boundingBox();
+  /** Waits until the stage has drawn what there is to draw. */
+  async drawn() {
+    await this.page.evaluate(async () => {
+      for (let i = 0; i < 2; ++i) await new Promise(requestAnimationFrame);
+    });
+  }
+
+  /** Where a handle on the stage is. */
+  async handle(title: string): Promise<[x: number, y: number]> {
+    await this.drawn();
+    const box = await this.page.getByTitle(title).boundingBox();
     assert(box);
-    const [left, top] = [box.x + box.width / 2, box.y + box.height / 2];
-    await this.page.mouse.move(left, top);
+    return [box.x + box.width / 2, box.y + box.height / 2];
+  }
+
+  async dragRight([x, y]: [number, number], pixels: number, whileHeld?: () => Promise<unknown>) {
+    await this.drawn();
+    await this.page.mouse.move(x, y);
     await this.page.mouse.down();
-    await this.page.mouse.move(left + x, top + y);
-    await whileHeld?.();
-    await this.page.mouse.up();
+    try {
+      await this.page.mouse.move(x + pixels, y);
+      await whileHeld?.();
+    } finally {
+      await this.page.mouse.up();
+    }
   }
 
   async drop(path: string, bytes = readFileSync(path)) {
@@ -110,6 +125,7 @@ export class User {
 
   /** The share of the stage's pixels for which red, green or blue (0, 1, 2) is well above another of them. */
   async stageShare(more: number, less: number) {
+    await this.drawn();
     const picture = await this.page.locator(".stage canvas").screenshot();
     return this.page.evaluate(
       async ([base64, high, low]) => {
