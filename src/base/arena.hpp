@@ -36,8 +36,8 @@ class Arena {
   template <class T>
   std::span<T> array(std::size_t count, std::size_t alignment = alignof(T)) noexcept {
     if (count == 0) return {};
-    auto* items =
-        static_cast<T*>(bytes(count > SIZE_MAX / sizeof(T) ? SIZE_MAX : count * sizeof(T), alignment));
+    constexpr std::size_t each = sizeof(T);  // NOLINT(bugprone-sizeof-expression): T may be a pointer
+    auto* items = static_cast<T*>(bytes(count > SIZE_MAX / each ? SIZE_MAX : count * each, alignment));
     if (items == nullptr) return {};
     if constexpr (!std::is_trivially_destructible_v<T>) {
       const auto destroy = [](void* first, std::size_t size) {
@@ -45,7 +45,7 @@ class Arena {
       };
       if (!on_destruction(destroy, items, count)) return {};
     }
-    for (std::size_t i = 0; i < count; ++i) new (items + i) T();
+    for (std::size_t i = 0; i < count; ++i) new (static_cast<void*>(items + i)) T();
     return {items, count};
   }
   template <class T>

@@ -50,7 +50,7 @@ float Parameters::run(const Instruction* code, StateClock clock) const noexcept 
       case Instruction::logical_and: out = truth(in[0] != 0 && in[1] != 0); break;
       case Instruction::logical_or: out = truth(in[0] != 0 || in[1] != 0); break;
       case Instruction::clamp: out = math::clamp(in[0], in[1], in[2]); break;
-      case Instruction::lerp: out = bounded(math::lerp(in[0], in[1], in[2])); break;
+      case Instruction::mix: out = bounded(math::lerp(in[0], in[1], in[2])); break;
       case Instruction::choose: out = in[0] != 0 ? in[1] : in[2]; break;
     }
     *top++ = out;

@@ -32,7 +32,7 @@ struct Instruction {
     logical_and,
     logical_or,
     clamp,
-    lerp,
+    mix,
     choose,
   };
 

@@ -30,8 +30,8 @@
 // Highway's assertions would need its library, where we otherwise need only its headers.
 #define HWY_IS_DEBUG_BUILD 0
 #if defined(__aarch64__) && !defined(TOOLCHAIN_MISS_SYS_AUXV_H)
-// Every 64-bit Arm has NEON. This is how all versions of Highway are told not to choose at run time, for which
-// they would compile our kernels for extensions that some lack.
+// Every 64-bit Arm has NEON. This is how all versions of Highway are told not to choose at run time, for
+// which they would compile our kernels for extensions that some lack.
 #define TOOLCHAIN_MISS_SYS_AUXV_H
 #endif
 #ifndef HWY_COMPILE_ALL_ATTAINABLE

@@ -245,6 +245,7 @@ TEST(PoseDeterminism, CompressionAndEveryKernelGiveThePinnedBits) {
     std::vector<Matrix> palette(assets.skeleton.skins()[0].joints.size());
     std::vector<Vec3> points, positions(palette.size()), normals(palette.size());
     std::vector<JointIndex> joints;
+    joints.reserve(2 * palette.size());
     for (std::size_t i = 0; i < palette.size(); ++i) points.push_back(assets.random.vector(-1, 1));
     for (std::size_t i = 0; i < 2 * points.size(); ++i)
       joints.emplace_back(assets.random.below(palette.size()));

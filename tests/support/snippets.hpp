@@ -21,6 +21,7 @@ void report(std::string_view message);
 void react_to(const lissom::Event& event);
 void draw(std::span<const lissom::Matrix> matrices);
 void simulate_physics();
+void give_inputs(lissom::Character& character, int frame);
 float ground_height();
 bool pressed(std::string_view button);
 lissom::WorldTransform where_she_is();

@@ -79,6 +79,7 @@ class SpringWriter {
   void claim_subtree(const SpringChain& spring) {
     constexpr float leaf_length = 0.07F;
     std::vector<BoneIndex> waiting;
+    waiting.reserve(spring.joints.size());
     for (const SpringJoint& joint : spring.joints) waiting.push_back(joint.bone);
     while (!waiting.empty()) {
       const BoneIndex bone = waiting.back(), parent = model_.bones[bone.value].parent;

@@ -23,7 +23,7 @@ constexpr Operator binary_operators[] = {
     {"*", Op::multiply, 6},     {"/", Op::divide, 6}};
 constexpr Operator functions[] = {{"min", Op::min}, {"max", Op::max},   {"clamp", Op::clamp},
                                   {"abs", Op::abs}, {"sqrt", Op::sqrt}, {"sin", Op::sin},
-                                  {"cos", Op::cos}, {"lerp", Op::lerp}, {"if", Op::choose}};
+                                  {"cos", Op::cos}, {"lerp", Op::mix},  {"if", Op::choose}};
 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 bool is_word_letter(char letter) {
