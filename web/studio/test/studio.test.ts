@@ -86,7 +86,7 @@ async function playing(t: TestContext, user: User) {
         await user.field("Frame").fill(String(frame));
         assert.equal(await user.field("Hash").textContent(), frames[frame].hash);
       }
-      await user.give(() => user.click("jump"));
+      await user.give(() => user.field("armed").click());
       await user.step(20);
       assert.equal((await replay(user, graph)).length, 67);
     },
