@@ -13,6 +13,7 @@ option(LISSOM_SHARED "Build shared libraries beside the static ones" ${shared_by
 option(LISSOM_INSTALL "Add the rules for installing and for CPack" ${PROJECT_IS_TOP_LEVEL})
 option(LISSOM_PROGRAM "Build the lissom command" ${PROJECT_IS_TOP_LEVEL})
 option(LISSOM_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(LISSOM_UNITY "Compile each folder of sources as one file" ON)
 option(LISSOM_FUZZ "Build a libFuzzer program for each reader; needs Clang" OFF)
 option(LISSOM_BENCH "Build the benchmark" ${PROJECT_IS_TOP_LEVEL})
 

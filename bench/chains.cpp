@@ -12,8 +12,6 @@
 namespace lissom::bench {
 namespace {
 
-using Scene = ChainScene;
-
 /// A skeleton of strands that hang from one bone, and the text of the node that simulates them.
 class Hairdo {
  public:
@@ -57,13 +55,13 @@ class Dancers {
 
   void step(float dt = frame_seconds) {
     for (std::size_t i = 0; i < characters_.size(); ++i) {
-      const Vec3 place = Scene::place(i, frame_);
+      const Vec3 place = ChainScene::place(i, frame_);
       must(characters_[i].set_transform({{place.x, place.y, place.z}}));
     }
     ++frame_;
     must(crowd_.tick(dt));
   }
-  Vec3 tip() const { return transform_point(characters_[0].model_pose().back(), {0, -Scene::link, 0}); }
+  Vec3 tip() const { return transform_point(characters_[0].model_pose().back(), {0, -ChainScene::link, 0}); }
 
  private:
   Crowd crowd_;
@@ -78,7 +76,7 @@ void expect_same_swing(Dancers& ours, const PeerChains& peer) {
   for (int frame = 0; frame < 60; ++frame) {
     ours.step();
     peer.step();
-    furthest = std::max(furthest, length(ours.tip() - Vec3{0, -Scene::link * Scene::links, 0}));
+    furthest = std::max(furthest, length(ours.tip() - Vec3{0, -ChainScene::link * ChainScene::links, 0}));
     widest_gap = std::max(widest_gap, length(ours.tip() - peer.tip()));
   }
   if (!(widest_gap < furthest)) {
@@ -110,9 +108,9 @@ PeerChains bullet_chains(std::size_t /*characters*/) { return {}; }
 
 void run_chains(const Bench& bench) {
   Hairdo hairdo;
-  hairdo.add_strand({}, {0, -Scene::link, 0}, Scene::links,
-                    fmt::format(R"("angular": {{"cone": {}}})", Scene::cone_degrees));
-  for (const Scene::Ball& ball : Scene::balls) hairdo.add_sphere(ball.center, ball.radius);
+  hairdo.add_strand({}, {0, -ChainScene::link, 0}, ChainScene::links,
+                    fmt::format(R"("angular": {{"cone": {}}})", ChainScene::cone_degrees));
+  for (const ChainScene::Ball& ball : ChainScene::balls) hairdo.add_sphere(ball.center, ball.radius);
   for (const std::size_t count : bench.sizes({64})) {
     Dancers with(hairdo.graph(120), count), without(hairdo.graph(0), count);
     const PeerChains peer = bench.wants_peers() ? bullet_chains(count) : PeerChains();

@@ -1,5 +1,21 @@
+# Compiles each folder of a target as one file, which is several times quicker than parsing the same headers
+# again for each source. Highway's kernels include themselves, and so stay apart, in the target's LISSOM_KERNELS.
+function(lissom_join_folders target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${LISSOM_UNITY} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    file(STRINGS ${source} kernel REGEX "^#include <hwy/")
+    if(kernel)
+      set_property(TARGET ${target} APPEND PROPERTY LISSOM_KERNELS ${source})
+    elseif(source MATCHES "([a-z_]+)/(\\./)?[^/]+$")
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${CMAKE_MATCH_1})
+    endif()
+  endforeach()
+endfunction()
+
 # What every target of ours is compiled with.
 function(lissom_configure target)
+  lissom_join_folders(${target})
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)

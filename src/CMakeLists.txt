@@ -24,8 +24,7 @@ endif()
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # The kernels are vectorised by hand. In the code of a frame, GCC's own attempts only cause stalls.
-  lissom_sources(frame_sources pose graph/update graph/emit frame)
-  set_source_files_properties(${frame_sources} PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
+  target_compile_options(lissom_runtime PRIVATE -fno-tree-vectorize)
 endif()
 
 if(LISSOM_AUTHORING)

@@ -79,7 +79,7 @@ Result<Recording> record(const Scene& scene, const Model& model, const Arguments
   return recording;
 }
 
-Status run(const Arguments& arguments) {
+Status do_bake(const Arguments& arguments) {
   const std::string& output = arguments.text("--output");
   LISSOM_LET(scene, read_scene(arguments));
   LISSOM_TRY(check_length(scene.graph, arguments));
@@ -105,7 +105,7 @@ Command bake_command() {
                                .takes = Takes::text,
                                .value_name = "OUT.glb",
                                .required = true}}),
-          run};
+          do_bake};
 }
 
 }  // namespace lissom::cli

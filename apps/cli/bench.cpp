@@ -79,7 +79,7 @@ Result<Figures> measure(const Scene& scene, const Arguments& arguments) {
   return figures;
 }
 
-Status run(const Arguments& arguments) {
+Status do_bench(const Arguments& arguments) {
   LISSOM_LET(scene, read_scene(arguments));
   LISSOM_LET(figures, measure(scene, arguments));
   const std::string_view simd = simd_name(active_simd());
@@ -127,7 +127,7 @@ Command bench_command() {
               fps_option(),
               {.names = "--json", .help = "Print one line of JSON"},
           }),
-          run};
+          do_bench};
 }
 
 }  // namespace lissom::cli

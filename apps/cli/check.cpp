@@ -24,7 +24,7 @@ std::string summary_of(const Scene& scene) {
                      counted(graph.montages().size(), "montage"));
 }
 
-Status run(const Arguments& arguments) {
+Status do_check(const Arguments& arguments) {
   LISSOM_LET(scene, read_scene(arguments));
   const std::string& path = arguments.text("GRAPH");
   if (scene.warnings > 0 && arguments.has("--strict"))
@@ -45,7 +45,7 @@ Command check_command() {
           {.names = "--clips", .help = "Check a set of clips, which needs no nodes", .excludes = "--script"},
           {.names = "--strict", .help = "Fail on warnings too"},
       }),
-      run};
+      do_check};
 }
 
 }  // namespace lissom::cli

@@ -120,7 +120,7 @@ void print_text(const Model& model, const std::vector<ClipSizes>& sizes) {
   if (!model.clips.empty()) print_clips(model, sizes);
 }
 
-Status run(const Arguments& arguments) {
+Status do_info(const Arguments& arguments) {
   LISSOM_LET(model, read_model(arguments));
   LISSOM_LET(sizes, measure_clips(model, arguments));
   arguments.has("--json") ? print_json(model, sizes) : print_text(model, sizes);
@@ -133,7 +133,7 @@ Command info_command() {
   return {"info", "List a file's bones, skins and clips, and how well the clips compress",
           "lissom info hero.glb\nlissom info walk.bvh --json --tolerance 0.001",
           with_model_options({{.names = "--json", .help = "Print one line of JSON"}, tolerance_option()}),
-          run};
+          do_info};
 }
 
 }  // namespace lissom::cli

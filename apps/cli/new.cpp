@@ -7,7 +7,7 @@
 namespace lissom::cli {
 namespace {
 
-Status run(const Arguments& arguments) {
+Status do_new(const Arguments& arguments) {
   const std::string &file = arguments.text("FILE"), &output = arguments.text("--output");
   if (same_file(file, output))
     return Error(ErrorCode::bad_argument, output, ": this is the model; give the graph a name of its own");
@@ -25,7 +25,7 @@ Command new_command() {
                                .takes = Takes::text,
                                .value_name = "GRAPH",
                                .required = true}}),
-          run};
+          do_new};
 }
 
 }  // namespace lissom::cli

@@ -5,7 +5,7 @@
 namespace lissom::cli {
 namespace {
 
-Status run(const Arguments& arguments) {
+Status do_pack(const Arguments& arguments) {
   LISSOM_LET(scene, read_scene(arguments));
   const std::string& output = arguments.text("--output");
   LISSOM_TRY(check_output(scene, output));
@@ -26,7 +26,7 @@ Command pack_command() {
            .required = true},
           {.names = "--clips", .help = "Pack a set of clips for graphs to share; the file needs no nodes"},
       }),
-      run};
+      do_pack};
 }
 
 }  // namespace lissom::cli

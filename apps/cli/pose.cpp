@@ -74,7 +74,7 @@ Status print_pose(const Model& model, const Arguments& arguments) {
   return {};
 }
 
-Status run(const Arguments& arguments) {
+Status do_pose(const Arguments& arguments) {
   LISSOM_LET(model, read_model(arguments));
   const Status status = print_pose(model, arguments);
   return status ? status : status.error().in(arguments.text("FILE"));
@@ -105,7 +105,7 @@ Command pose_command() {
               {.names = "--raw", .help = "Play the file's own keys, not the compressed clip"},
               tolerance_option(),
           }),
-          run};
+          do_pose};
 }
 
 }  // namespace lissom::cli

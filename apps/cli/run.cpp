@@ -101,7 +101,7 @@ Status write_frame(const Character& character, std::span<const BoneIndex> bones,
   return traced ? write_trace(character, out.key("trace")) : Status();
 }
 
-Status run(const Arguments& arguments) {
+Status do_run(const Arguments& arguments) {
   LISSOM_LET(scene, read_scene(arguments));
   LISSOM_LET(bones, chosen_bones(scene.graph.skeleton(), arguments));
   std::optional<OutputFile> file;
@@ -145,7 +145,7 @@ Command run_command() {
            .takes = Takes::text,
            .value_name = "OUT"},
       }),
-      run};
+      do_run};
 }
 
 }  // namespace lissom::cli

@@ -7,7 +7,7 @@
 namespace lissom::cli {
 namespace {
 
-Status run(const Arguments& arguments) {
+Status do_schema(const Arguments& arguments) {
   if (!arguments.has("--markdown") && !arguments.has("--examples")) {
     print_line(graph_schema());
     return {};
@@ -28,7 +28,7 @@ Command schema_command() {
             .help = "For the page: a folder with a NAME.json to show for each node",
             .takes = Takes::text,
             .value_name = "FOLDER"}},
-          run};
+          do_schema};
 }
 
 }  // namespace lissom::cli

@@ -11,7 +11,7 @@ std::vector<ModelBone> rig(const Transform& armature = {}) {
           {"hand", BoneIndex(1), {{0.5F, 0.5F, 0.2F}}},
           {"foot", BoneIndex(0), {{0.1F, 0, 0}}}};
 }
-constexpr BoneIndex hips(1);
+constexpr BoneIndex hip_bone(1);
 
 RawClip clip_of(Keys translation, Keys rotation = {}) {
   return {.name = "move", .duration = 1, .tracks = {{"hips", std::move(translation), std::move(rotation)}}};
@@ -36,21 +36,21 @@ void expect_as_authored(Bones bones, const RawClip& authored, const RawClip& spl
 
 TEST(Center, StartsTheClipOverTheRestPoseFacingItsWay) {
   const RawClip east = clip_of(spread<Vec3>({{5, 0.9F, 2}, {7, 1, 2}}), spread<Quat>({turn(y_axis, 90)}));
-  const RawClip centred = must(center(east, rig(), hips));
+  const RawClip centred = must(center(east, rig(), hip_bone));
   EXPECT_TRUE(near(position_at(rig(), centred, "hand", 0), {0.5F, 1.4F, 0.2F}, 1e-5F));
   EXPECT_TRUE(near(position_at(rig(), centred, "hips", 1), {0, 1, 2}, 1e-5F));
 }
 
 TEST(RootMotion, TakesTravelAndKeepsTheBounce) {
   const RawClip walk = clip_of(spread<Vec3>({{0, 1, 0}, {0, 1.1F, 0.75F}, {0, 1, 1.5F}}));
-  const RawClip split = must(extract_root_motion(walk, rig(), hips));
+  const RawClip split = must(extract_root_motion(walk, rig(), hip_bone));
   EXPECT_TRUE(near(sample_vector(split.root_translation, 0.5), {0, 0, 0.75F}, 1e-6F));
   EXPECT_TRUE(near(position_at(rig(), split, "hips", 0.5), {0, 1.1F, 0}, 1e-6F));
-  const RawClip lifted = must(extract_root_motion(walk, rig(), hips, {.vertical = true}));
+  const RawClip lifted = must(extract_root_motion(walk, rig(), hip_bone, {.vertical = true}));
   EXPECT_TRUE(near(sample_vector(lifted.root_translation, 0.5), {0, 0.1F, 0.75F}, 1e-6F));
-  EXPECT_TRUE(fails_with(extract_root_motion(split, rig(), hips), "already"));
+  EXPECT_TRUE(fails_with(extract_root_motion(split, rig(), hip_bone), "already"));
   EXPECT_TRUE(fails_with(extract_root_motion(walk, rig(), {}), "motion_bone"));
-  const RawClip still = must(make_in_place(walk, rig(), hips));
+  const RawClip still = must(make_in_place(walk, rig(), hip_bone));
   EXPECT_TRUE(still.root_translation.empty());
   EXPECT_TRUE(near(position_at(rig(), still, "hips", 1), {0, 1, 0}));
 }
@@ -59,10 +59,10 @@ TEST(RootMotion, CountsWholeTurnsOffTheOrigin) {
   const RawClip spin =
       clip_of(spread<Vec3>({{1, 1, 2}, {3, 1, 0}}),
               spread<Quat>({turn(y_axis, 30), turn(y_axis, 180), turn(y_axis, 330), turn(y_axis, 480)}));
-  const RawClip split = must(extract_root_motion(spin, rig(), hips));
+  const RawClip split = must(extract_root_motion(spin, rig(), hip_bone));
   EXPECT_NEAR(yaw_at(split, 1), 450, 0.01);
   expect_as_authored(rig(), spin, split);
-  EXPECT_TRUE(must(extract_root_motion(spin, rig(), hips, {.turn = false})).root_yaw.empty());
+  EXPECT_TRUE(must(extract_root_motion(spin, rig(), hip_bone, {.turn = false})).root_yaw.empty());
 }
 
 TEST(RootMotion, CopesWithTurnedScaledAndMirroredAncestors) {
@@ -70,7 +70,7 @@ TEST(RootMotion, CopesWithTurnedScaledAndMirroredAncestors) {
                                spread<Quat>({turn(x_axis, 20), turn(z_axis, 80) * turn(y_axis, 25)}));
   for (const Vec3 scale : {Vec3{0.5F, 0.5F, 0.5F}, Vec3{-1, 1, 1}, Vec3{1.5F, 1, 0.7F}}) {
     const auto bones = rig({{1, 0, 0}, turn(x_axis, -90), scale});
-    const RawClip split = must(extract_root_motion(clip, bones, hips));
+    const RawClip split = must(extract_root_motion(clip, bones, hip_bone));
     EXPECT_GT(yaw_at(split, 1) * scale.x, 20);
     expect_as_authored(bones, clip, split);
   }
@@ -80,7 +80,7 @@ TEST(RootMotion, KeepsItsHeadingThroughASomersault) {
   for (const Vec3 axis : {x_axis, normalized(Vec3{1, 0.1F, 0})}) {
     const RawClip roll = clip_of(spread<Vec3>({{0, 1, 0}, {0, 1, 2}}),
                                  spread<Quat>({{}, turn(axis, 120), turn(axis, 240), turn(axis, 360)}));
-    const RawClip split = must(extract_root_motion(roll, rig(), hips));
+    const RawClip split = must(extract_root_motion(roll, rig(), hip_bone));
     for (int i = 0; i <= 50; ++i) EXPECT_NEAR(yaw_at(split, i / 50.0), 0, 6);
     EXPECT_NEAR(yaw_at(split, 1), 0, 0.01);
     expect_as_authored(rig(), roll, split);
@@ -93,7 +93,7 @@ TEST(RootMotion, FollowsStepsCubicsAndFeetBesideTheHips) {
               spread<Quat>({{}, turn(y_axis, 40), turn(y_axis, 90)}));
   clip.tracks[0].rotation.interpolation = Interpolation::step;
   clip.tracks.push_back({"foot", spread<Vec3>({{0.1F, 0, 0}})});
-  const RawClip split = must(extract_root_motion(clip, rig(), hips));
+  const RawClip split = must(extract_root_motion(clip, rig(), hip_bone));
   expect_as_authored(rig(), clip, split);
   expect_as_authored(rig(), clip, split, "foot");
 }
@@ -105,7 +105,7 @@ TEST(RootMotion, FindsTheTopmostBoneThatReallyMoves) {
   clips.push_back({.duration = 1, .tracks = {{"hand", moving}, {"foot", moving}}});
   EXPECT_EQ(find_motion_bone(rig(), clips), BoneIndex(3));
   clips.push_back(clip_of(moving));
-  EXPECT_EQ(find_motion_bone(rig(), clips), hips);
+  EXPECT_EQ(find_motion_bone(rig(), clips), hip_bone);
 }
 
 TEST(Cut, KeepsTheShapeOfEveryKindOfKey) {

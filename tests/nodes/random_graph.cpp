@@ -112,9 +112,9 @@ class Writer {
   explicit Writer(std::uint32_t seed) : dice_(seed) {}
 
   /// `first` is the first node's type, and `rest` that of the others.
-  std::string file(const std::string& head, const std::string& first, const std::string& rest,
+  std::string file(const std::string& preamble, const std::string& first, const std::string& rest,
                    std::size_t most) {
-    std::string text = R"({"format": 1, )" + expand(head) + R"(
+    std::string text = R"({"format": 1, )" + expand(preamble) + R"(
       "parameters": {"x": 0.5, "y": 0, "w": 0.5, "on": true, "off": false, "go": "trigger", "v": [0.3, 1, 0.5]},
       "curves": {"smile": 0}, "output": "out", "nodes": {)";
     const std::size_t size = 2 + dice_.below(most - 1);

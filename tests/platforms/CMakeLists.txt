@@ -22,8 +22,6 @@ else()
   add_subdirectory(${root} lissom)
 endif()
 
-include(${root}/cmake/cross/unity.cmake)
-
 add_executable(play_graph_c ${root}/examples/play_graph.c)
 target_link_libraries(play_graph_c PRIVATE $<IF:$<BOOL:${LISSOM_SHARED}>,lissom::runtime_shared,lissom::runtime>)
 

@@ -15,9 +15,9 @@ add_subdirectory(${root} lissom)
 set_target_properties(lissom_runtime PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 
 # The kernels are compiled for speed, and for SIMD alone. The rest of the runtime is compiled for size.
-include(${root}/cmake/cross/unity.cmake)
+get_target_property(kernels lissom_runtime LISSOM_KERNELS)
 target_compile_options(lissom_runtime PRIVATE -Oz -flto)
-set_source_files_properties(${lissom_kernels} TARGET_DIRECTORY lissom_runtime PROPERTIES COMPILE_OPTIONS "-O2;-fno-lto")
+set_source_files_properties(${kernels} TARGET_DIRECTORY lissom_runtime PROPERTIES COMPILE_OPTIONS "-O2;-fno-lto")
 target_compile_definitions(lissom_runtime PRIVATE HWY_COMPILE_ONLY_STATIC)
 
 lissom_sources(authoring_sources ${root}/src/authoring ${root}/src/capi/authoring)

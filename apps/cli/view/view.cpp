@@ -33,7 +33,7 @@ void open_in_browser(const std::string& url) {
   if (std::system(command.c_str()) != 0) report("could not start a browser; open that address in one");
 }
 
-Status run(const Arguments& arguments) {
+Status do_view(const Arguments& arguments) {
   const Threads threads(0);
   const GraphFileOptions options{.import = import_options(arguments),
                                  .compress = compress_options(arguments),
@@ -68,7 +68,7 @@ Command view_command() {
             .value_name = "FOLDER"},
            tolerance_option(),
            outside_files_option()},
-          run};
+          do_view};
 }
 
 }  // namespace lissom::cli

@@ -7,7 +7,7 @@
 namespace lissom::retargeting {
 namespace {
 
-constexpr Vec3 up{0, 1, 0};
+constexpr Vec3 upward{0, 1, 0};
 
 /// From +Z to where the body looks.
 Quat heading(const Body& body, const ModelPose& pose) {
@@ -18,7 +18,7 @@ Quat heading(const Body& body, const ModelPose& pose) {
   }
   return leftward.x == 0 && leftward.z == 0
              ? Quat{}
-             : axis_angle(up, static_cast<float>(math::atan2(-leftward.z, leftward.x)));
+             : axis_angle(upward, static_cast<float>(math::atan2(-leftward.z, leftward.x)));
 }
 
 /// Upright, with the left side a mirror of the right, as far as there are parts to tell by.
@@ -35,8 +35,8 @@ bool stands_evenly(const Body& body, const ModelPose& pose) {
     if (on_left != Vec3{} && on_right != Vec3{} && dot(on_left, on_right * Vec3{-1, 1, 1}) < 0.95F)
       return false;
   }
-  return direction(hips, head, up).y > 0.8F && std::ranges::all_of(sides, [&](Side side) {
-           return direction(part(side, upper_leg), part(side, foot), -up).y < -0.8F;
+  return direction(hips, head, upward).y > 0.8F && std::ranges::all_of(sides, [&](Side side) {
+           return direction(part(side, upper_leg), part(side, foot), -upward).y < -0.8F;
          });
 }
 
@@ -114,7 +114,7 @@ std::vector<SolePoint> find_soles(Bones bones, const Body& body, const ModelPose
     if (!has_skin(bone)) return;
     const Vec3 direction = ahead * end;
     const Matrix to_bone = inverse(pose[bone.value]);
-    const Vec3 below = position(pose, bone) * Vec3{1, 0, 1}, start = below + up * (0.02F * leg_length);
+    const Vec3 below = position(pose, bone) * Vec3{1, 0, 1}, start = below + upward * (0.02F * leg_length);
     const auto [enters, leaves] = clip_line(bones[bone.value].bounds, transform_point(to_bone, start),
                                             transform_vector(to_bone, direction));
     // Further than that, it is a stray weight and not a foot.
@@ -131,7 +131,7 @@ std::vector<SolePoint> find_soles(Bones bones, const Body& body, const ModelPose
 
 Quat nearest_quarter_turn(Quat yaw) {
   const double quarters = std::floor(4 * math::atan2(yaw.y, yaw.w) / math::pi + 0.5);
-  return axis_angle(up, static_cast<float>(quarters * math::pi / 2));
+  return axis_angle(upward, static_cast<float>(quarters * math::pi / 2));
 }
 
 }  // namespace

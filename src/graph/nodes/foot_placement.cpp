@@ -5,7 +5,7 @@
 namespace lissom {
 namespace {
 
-constexpr Vec3 up{0, 1, 0};
+constexpr Vec3 upward{0, 1, 0};
 
 struct FootPlacement {
   static constexpr std::string_view name = "foot_placement";
@@ -16,7 +16,7 @@ struct FootPlacement {
   struct Foot {
     Limb leg;
     Expression height, weight = 1;
-    VectorExpression normal = up;
+    VectorExpression normal = upward;
     float ankle_height = 0;
     float clear_lift = 0;  ///< The lift at which it no longer tilts with the ground.
   };
@@ -92,7 +92,7 @@ struct FootPlacement {
       normal = rotate(conjugate(transform.rotation), normal) * transform.scale;
     }
     normal = normalized(normal);
-    normal = is_finite(normal) ? settings.tilt.clamp(normal, up) : up;
+    normal = is_finite(normal) ? settings.tilt.clamp(normal, upward) : upward;
     const float weight = pass.get_weight(foot.weight), lean = weight / math::max(normal.y, 0.1F);
     ground.height.follow(math::clamp(height, -settings.max_drop, settings.max_rise) * weight, smoothing,
                          pass.dt());
@@ -113,18 +113,18 @@ struct FootPlacement {
   /// `pelvis` is how far the pelvis has already been raised, and `height` the ground's.
   static void place(const Foot& foot, const ControlledPose& pose, float pelvis, float height, Vec3 normal) {
     const Limb& leg = foot.leg;
-    const bool level = normal == up;
+    const bool level = normal == upward;
     if ((height == pelvis && level) || !pose.has(leg.joint)) return;
     const Transform end = pose.get(leg.end);
     const Vec3 ankle = leg.carriers().point_out(pose, end.translation);
     Quat rotation = leg.carriers().orientation(pose).rotation * end.rotation;
-    Vec3 shift = up * (height - pelvis);
+    Vec3 shift = upward * (height - pelvis);
     if (!level) {
       const float lift = leg.above.point_out(pose, ankle).y - pelvis - foot.ankle_height;
       const float contact = math::saturate(2 - 2 * lift / foot.clear_lift);
-      const Quat tilt = nlerp({}, rotation_between(up, normal), contact);
+      const Quat tilt = nlerp({}, rotation_between(upward, normal), contact);
       // The foot rocks on the point of its sole that is under the ankle.
-      shift = shift + (rotate(tilt, up) - up) * foot.ankle_height;
+      shift = shift + (rotate(tilt, upward) - upward) * foot.ankle_height;
       rotation = turned(leg.above.orientation(pose).rotation, tilt, rotation);
     }
     leg.reach(pose, {.target = ankle + leg.above.vector_in(pose, shift)});
@@ -146,7 +146,7 @@ struct FootPlacement {
     const float pelvis = pelvis_offset(settings, grounds, weight);
     if (pelvis != 0) {
       pose.move_to(settings.pelvis,
-                   pose.get(settings.pelvis).translation + settings.above.vector_in(pose, up * pelvis));
+                   pose.get(settings.pelvis).translation + settings.above.vector_in(pose, upward * pelvis));
     }
     for (std::size_t i = 0; i < settings.feet.size(); ++i)
       place(settings.feet[i], pose, pelvis, grounds[i].height.value * weight, grounds[i].normal(weight));
