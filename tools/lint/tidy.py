@@ -8,6 +8,7 @@ import functools
 import hashlib
 import json
 import os
+import re
 import subprocess
 import sys
 from collections import defaultdict
@@ -27,6 +28,12 @@ def run(*command: str) -> subprocess.CompletedProcess[str]:
 @functools.cache
 def digest(path: str) -> str:
     return hashlib.sha256(Path(path).read_bytes()).hexdigest()
+
+
+def parts(source: Path) -> list[Path]:
+    """The sources that the build has joined into this file, or the file itself."""
+    joined = re.findall(r'^#include "(.+\.cpp)"$', source.read_text(), re.MULTILINE)
+    return [(source.parent / path).resolve() for path in joined] or [source]
 
 
 def included_files(jobs: int) -> dict[Path, set[str]]:
@@ -57,7 +64,7 @@ def main() -> int:
     commands: dict[Path, list[str]] = defaultdict(list)
     for entry in json.loads(DATABASE.read_text()):
         source = Path(entry["file"]).resolve()
-        if any(source.is_relative_to(path.resolve()) for path in options.paths):
+        if any(part.is_relative_to(path.resolve()) for part in parts(source) for path in options.paths):
             commands[source].append(entry["command"])
     if not commands:
         parser.error("the build compiles none of those files")
@@ -76,8 +83,9 @@ def main() -> int:
             stamps[source].touch()
         return result.returncode == 0
 
+    pending.sort(key=lambda source: sum(map(os.path.getsize, parts(source))), reverse=True)
     with ThreadPoolExecutor(options.jobs) as pool:
-        failed = list(pool.map(is_clean, sorted(pending, key=os.path.getsize, reverse=True))).count(False)
+        failed = list(pool.map(is_clean, pending)).count(False)
     print(f"clang-tidy: {len(commands)} files, {len(commands) - len(pending)} cached, {failed} with findings")
     return 1 if failed else 0
 
