@@ -7,7 +7,7 @@ struct Spin {
 
   /// Shared by all characters.
   struct Settings {
-    lissom::NodeId input;
+    lissom::NodeRef input;
     lissom::CompactIndex bone;
     lissom::Vec3 axis{0, 1, 0};
     lissom::Expression speed = 1;

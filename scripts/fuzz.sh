@@ -25,7 +25,7 @@ fuzz() {
   if [[ -d ../shared/data ]]; then
     find ../shared/data \( "${names[@]}" \) -size -64k -exec cp -u --no-preserve=mode {} "$work/corpus" \;
   fi
-  LISSOM_FUZZ_SEEDS=$work/corpus UBSAN_OPTIONS=print_stacktrace=1 nice -n 19 "build/fuzz/bin/fuzz_$1" \
+  LISSOM_FUZZ_SEEDS=$work/corpus UBSAN_OPTIONS=print_stacktrace=1 "build/fuzz/bin/fuzz_$1" \
     -max_total_time="$seconds" -timeout=60 -rss_limit_mb=2048 -max_len=65536 -print_final_stats=1 \
     -artifact_prefix="$work/" "$work/corpus" "${inputs[@]}" >"$work/log" 2>&1
 }

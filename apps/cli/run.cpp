@@ -68,7 +68,7 @@ Status write_states(const Character& character, JsonWriter& out) {
   out.object();
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     if (!nodes[i].is_state_machine) continue;
-    LISSOM_LET(state, character.state(NodeIndex(i)));
+    LISSOM_LET(state, character.state(NodeId(i)));
     out.member(nodes[i].name, state);
   }
   out.end();

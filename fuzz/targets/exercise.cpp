@@ -20,7 +20,7 @@ void read_outputs(const Character& character) {
   for (const Event& event : character.events())
     names.append(event.name).append(event.source).append(event.detail);
   for (std::size_t i = 0; i < graph.nodes().size(); ++i) {
-    if (graph.nodes()[i].is_state_machine) names += expect(character.state(NodeIndex(i)));
+    if (graph.nodes()[i].is_state_machine) names += expect(character.state(NodeId(i)));
   }
   for (std::size_t i = 0; i < graph.sockets().size(); ++i) character.socket(SocketId(i));
   for (std::size_t i = 0; i < graph.skeleton().skins().size(); ++i) {

@@ -162,16 +162,17 @@ class LISSOM_API Character {
   /// Ties a montage's clock to another's, here or on another character, until either ends; between frames. Up
   /// to four on a character. A leader in another crowd must have its frame first. Snapshots do not hold the
   /// tie.
-  Status follow(std::string_view montage, Character& leader, std::string_view leader_montage) noexcept;
+  Status follow_montage(std::string_view montage, Character& leader,
+                        std::string_view leader_montage) noexcept;
 
   // Nodes; between frames, or in a callback.
 
-  Result<std::string_view> state(NodeIndex machine) const noexcept;
+  Result<std::string_view> state(NodeId machine) const noexcept;
   /// Takes the machine there in the next update, over `duration` seconds.
-  Status set_state(NodeIndex machine, std::string_view state, float duration = 0) noexcept;
+  Status set_state(NodeId machine, std::string_view state, float duration = 0) noexcept;
   /// Of a node that plays a clip.
-  Result<float> time(NodeIndex player) const noexcept;
-  Status seek(NodeIndex player, float time, Seek how = Seek::silently) noexcept;
+  Result<float> time(NodeId player) const noexcept;
+  Status seek(NodeId player, float time, Seek how = Seek::silently) noexcept;
   /// Reports on the last update. Fails without CharacterOptions::trace.
   Status inspect(Inspector& inspector) const noexcept;
 
@@ -181,7 +182,7 @@ class LISSOM_API Character {
   std::span<const Matrix> model_pose() const noexcept;
   /// Empty without CharacterOptions::local_pose.
   ConstPoseView local_pose() const noexcept;
-  /// By CurveIndex; morph weights are among them.
+  /// By CurveId; morph weights are among them.
   std::span<const float> curves() const noexcept;
   /// In model space; the identity for an id that the graph does not have.
   Matrix socket(SocketId socket) const noexcept;

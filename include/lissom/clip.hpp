@@ -3,14 +3,9 @@
 #include <string_view>
 
 #include "lissom/pose.hpp"
+#include "lissom/root_motion.hpp"
 
 namespace lissom {
-
-/// How far a clip has carried the character since its time 0, in model space.
-struct RootPlacement {
-  Vec3 translation;
-  float yaw = 0;  ///< Radians about Y, not wrapped.
-};
 
 struct ClipData;
 
@@ -42,7 +37,8 @@ class LISSOM_API Clip : public detail::Shared<ClipData> {
   float sample_curve(std::size_t curve, float time) const noexcept;
 
   bool has_root_motion() const noexcept;
-  RootPlacement sample_root(float time) const noexcept;
+  /// How far the clip has carried the character since its time 0.
+  RootMotion sample_root(float time) const noexcept;
 };
 
 }  // namespace lissom

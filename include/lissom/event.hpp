@@ -1,7 +1,6 @@
 #pragma once
+#include <cstdint>
 #include <string_view>
-
-#include "lissom/math.hpp"
 
 namespace lissom {
 
@@ -28,14 +27,5 @@ inline constexpr std::string_view section_entered = "@section_entered";
 /// Last in a frame that had more events than there was room for. No span's end is ever among those lost.
 inline constexpr std::string_view overflow = "@overflow";
 }  // namespace event
-
-/// A movement in the character's own frame before it: a step, then a turn about its Y.
-struct RootMotion {
-  Vec3 translation;
-  float yaw = 0;  ///< Radians.
-};
-
-/// Where a character ends up after the movement.
-LISSOM_API WorldTransform moved(const WorldTransform& from, const RootMotion& motion) noexcept;
 
 }  // namespace lissom

@@ -11,7 +11,8 @@
 
 namespace lissom {
 
-using NodeId = Index<struct NodeNumbering>;
+/// A node of the same file. What settings hold is a "Ref", where what a game holds is an "Id".
+using NodeRef = Index<struct NodeNumbering>;
 
 struct ClipEntry;
 /// A clip with its events and markers. It lasts as long as the graph.
@@ -85,9 +86,9 @@ class Fields : public Storage {
   virtual bool expression(const Field& field, VectorExpression& value) noexcept = 0;
   virtual bool bone(const Field& field, CompactIndex& value, bool may_be_absent = false) noexcept = 0;
   virtual bool clip(const Field& field, ClipRef& value) noexcept = 0;
-  virtual bool node(const Field& field, NodeId& value) noexcept = 0;
+  virtual bool node(const Field& field, NodeRef& value) noexcept = 0;
   /// The keys `input` and `max_lod`, of a node that changes one pose and passes it through at far LODs.
-  virtual void input(NodeId& value) noexcept = 0;
+  virtual void input(NodeRef& value) noexcept = 0;
   /// A bone that is named by a map's key; none, with an error, if there is no such bone.
   virtual CompactIndex bone_named(std::string_view name) noexcept = 0;
 

@@ -58,14 +58,14 @@ struct ParameterInfo {
 // reloaded with another graph; linking and attaching keep the ids of what the main graph's own file declares.
 using ParameterId = Index<struct ParameterNumbering>;
 using MontageId = Index<struct MontageNumbering>;
-using CurveIndex = Index<struct CurveNumbering>;
+using CurveId = Index<struct CurveNumbering>;
 using SocketId = Index<struct SocketNumbering>;
-using NodeIndex = Index<struct GraphNodeNumbering>;
+using NodeId = Index<struct GraphNodeNumbering>;
 
 struct NodeInfo {
   std::string_view name;  ///< "LINK/NAME" in a linked graph, "post_process/NAME" in the post-process one.
   std::string_view type;
-  std::span<const NodeIndex> inputs;
+  std::span<const NodeId> inputs;
   bool is_state_machine = false;
 };
 
@@ -94,13 +94,13 @@ class LISSOM_API Graph : public detail::Shared<GraphData> {
   std::span<const std::string_view> slots() const noexcept;
   /// Morph weights are among them.
   std::span<const std::string_view> curves() const noexcept;
-  Result<CurveIndex> find_curve(std::string_view name) const noexcept;
+  Result<CurveId> find_curve(std::string_view name) const noexcept;
   std::span<const std::string_view> sockets() const noexcept;
   Result<SocketId> find_socket(std::string_view name) const noexcept;
   std::span<const NodeInfo> nodes() const noexcept;
-  Result<NodeIndex> find_node(std::string_view name) const noexcept;
+  Result<NodeId> find_node(std::string_view name) const noexcept;
   /// The main graph's.
-  NodeIndex output() const noexcept;
+  NodeId output() const noexcept;
 
   /// Every set that the graph can play from, its own first.
   std::span<const ClipSet> clip_sets() const noexcept;

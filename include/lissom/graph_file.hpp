@@ -15,8 +15,9 @@ struct LoadCacheData;
 
 /// Remembers the models and compressed clips of the last load, so that reloading a graph imports and
 /// compresses only what has changed. Keep one for each graph file, and use it for one load at a time.
-struct LoadCache {
-  std::shared_ptr<LoadCacheData> data;  ///< The library's own.
+class LoadCache {
+  friend struct LoadCacheData;
+  std::shared_ptr<LoadCacheData> data_;
 };
 
 struct GraphFileOptions {

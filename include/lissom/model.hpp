@@ -47,8 +47,8 @@ struct Mesh {
   std::vector<std::array<float, 4>> weights;
   std::vector<std::uint32_t> indices;
   std::vector<MorphTarget> morphs;
-  std::vector<std::array<float, 4>>
-      colors;  ///< Linear RGBA, which multiplies the material's. From glTF only.
+  /// Linear RGBA, which multiplies the material's. From glTF only.
+  std::vector<std::array<float, 4>> colors;
 };
 
 /// Which bone plays a part of the body. Parts have VRM 1.0's names: "hips", "leftUpperArm".

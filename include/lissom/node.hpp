@@ -32,7 +32,7 @@ class NodeBuilder : public Storage {
   /// The graph's group of that name; an empty name gives a new one.
   virtual SyncGroupId sync_group(std::string_view name) noexcept = 0;
   /// Adds the curve to the graph's if it is new. The name is copied.
-  virtual CurveId curve(std::string_view name) noexcept = 0;
+  virtual CurveRef curve(std::string_view name) noexcept = 0;
   /// Those of the graph's clips, and those added so far.
   virtual std::span<const std::string_view> curve_names() const noexcept = 0;
   /// A mask from a weight for each CompactIndex; null if memory is refused.
@@ -71,7 +71,7 @@ struct NoState {};
 /// The State of one of the passes that `evaluate_batch` is given.
 template <class State>
 State& state_of(const NodePass& pass) noexcept {
-  return *static_cast<State*>(pass.state());
+  return *static_cast<State*>(detail::state_at(pass));
 }
 
 /// `Node` has a `name` and a `doc`; a `Settings` type; a `State` type of plain data, with no pointers, no
@@ -129,12 +129,12 @@ constexpr NodeType node_type() noexcept {
   if constexpr (requires { Node::evaluate_batch; }) {
     type.batched = true;
     type.evaluate = [](std::span<PosePass> passes, std::span<std::byte> scratch) {
-      Node::evaluate_batch(*static_cast<const Settings*>(passes[0].settings()), passes, scratch);
+      Node::evaluate_batch(*static_cast<const Settings*>(detail::settings_at(passes[0])), passes, scratch);
     };
   } else if constexpr (requires { Node::evaluate; }) {
     type.evaluate = [](std::span<PosePass> passes, std::span<std::byte>) {
       for (PosePass& pass : passes)
-        Node::evaluate(*static_cast<const Settings*>(pass.settings()), state_of<State>(pass), pass);
+        Node::evaluate(*static_cast<const Settings*>(detail::settings_at(pass)), state_of<State>(pass), pass);
     };
   }
   return type;

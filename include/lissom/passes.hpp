@@ -15,6 +15,13 @@ struct Instance;
 struct Tick;
 class TaskList;
 class Updater;
+class NodePass;
+
+namespace detail {
+struct PassInternals;
+LISSOM_API const void* settings_at(const NodePass& pass) noexcept;
+LISSOM_API void* state_at(const NodePass& pass) noexcept;
+}  // namespace detail
 
 LISSOM_API const Clip& clip_of(ClipRef clip) noexcept;
 
@@ -51,16 +58,15 @@ class LISSOM_API NodePass : public Parameters {
     return {reinterpret_cast<T*>(bytes.data()), bytes.size() / sizeof(T)};
   }
 
-  // The library's own view; not part of the API.
+ protected:
   const Tick& context() const noexcept { return *tick_; }
   const Instance& instance() const noexcept { return *instance_; }
   const CompiledNode& node() const noexcept { return *node_; }
   const CompiledNode* current_node() const noexcept { return node_; }
   void visit(const CompiledNode& node) noexcept { node_ = &node; }
-  const void* settings() const noexcept;
-  void* state() const noexcept;
 
  private:
+  friend struct detail::PassInternals;
   std::span<std::byte> extra_bytes() const noexcept;
 
   const Tick* tick_;
@@ -100,16 +106,16 @@ class LISSOM_API WeightPass : public NodePass {
 
   float weight() const noexcept;
   /// Hands on a share of this node's weight. An input that gets none is not visited, and its clocks pause.
-  void give(NodeId input, float share) noexcept { give(input, share, share); }
+  void give(NodeRef input, float share) noexcept { give(input, share, share); }
   /// The same, where root motion has a share of its own.
-  void give(NodeId input, float share, float motion_share) noexcept;
+  void give(NodeRef input, float share, float motion_share) noexcept;
   /// The input's root motion is reflected along X (0) or Z (2), and its markers change sides.
-  void give_mirrored(NodeId input, float share, int axis) noexcept;
+  void give_mirrored(NodeRef input, float share, int axis) noexcept;
   /// Lets an input's clocks run though it has no weight.
-  void keep_running(NodeId input) noexcept;
+  void keep_running(NodeRef input) noexcept;
   /// Starts an input afresh, with all that is under it, except what was visited in the last update.
-  void restart(NodeId input) noexcept;
-  bool was_visited(NodeId node) const noexcept;
+  void restart(NodeRef input) noexcept;
+  bool was_visited(NodeRef node) const noexcept;
 
   /// Has the second pass move `playhead`, with the clip's events, root motion and sync.
   void play(Playhead& playhead, const Playback& playback) noexcept;
@@ -117,11 +123,10 @@ class LISSOM_API WeightPass : public NodePass {
   void fire(std::string_view name, std::string_view detail = "") noexcept;
   /// In the second pass: the seconds left in the heaviest clip under `input`, for nodes that asked in
   /// `prepare`.
-  float remaining(NodeId input) const noexcept;
-
-  Updater& updater() const noexcept { return *updater_; }  ///< Not part of the API.
+  float remaining(NodeRef input) const noexcept;
 
  private:
+  friend struct detail::PassInternals;
   Updater* updater_;
 };
 
@@ -149,7 +154,7 @@ class LISSOM_API TaskPass : public NodePass {
   TaskPass(TaskList& list, const Tick& tick, const Instance& instance) noexcept
       : NodePass(tick, instance), list_(&list) {}
 
-  PoseId pose_of(NodeId input) noexcept;
+  PoseId pose_of(NodeRef input) noexcept;
   PoseId rest() noexcept;
   /// A whole pose that lasts as long as the graph, in memory aligned as BoneGroup is.
   PoseId stored(ConstPoseView pose) noexcept;
@@ -158,7 +163,7 @@ class LISSOM_API TaskPass : public NodePass {
   /// Weights are above 0 and add up to 1.
   PoseId blend(std::span<const WeightedPose> poses) noexcept;
   /// Asks only for the side that shows, if `weight` is 0 or 1.
-  PoseId blend(NodeId a, NodeId b, float weight) noexcept;
+  PoseId blend(NodeRef a, NodeRef b, float weight) noexcept;
   /// The masks share no bone.
   PoseId layer(PoseId base, std::span<const WeightedPose> layers, Layering layering) noexcept;
   /// What `add` must apply to `reference` to give `pose`.
@@ -170,9 +175,8 @@ class LISSOM_API TaskPass : public NodePass {
   /// Room to gather one entry for each input or clip of this node, to pass to `blend` or `layer`.
   std::span<WeightedPose> gather(std::size_t count) noexcept;
 
-  TaskList& list() const noexcept { return *list_; }  ///< Not part of the API.
-
  private:
+  friend struct detail::PassInternals;
   PoseId ask(const CompiledNode& asked) noexcept;
 
   TaskList* list_;
@@ -209,7 +213,7 @@ struct Continuity {
   std::uint32_t tick = 0;
 };
 
-struct CurveId {
+struct CurveRef {
   std::uint64_t key = 0;
 };
 
@@ -221,9 +225,9 @@ class LISSOM_API CurvePass : public NodePass {
   CurvePass(const NodePass& pass, CurveValues& curves) noexcept : NodePass(pass), curves_(&curves) {}
 
   /// Its rest value, usually 0, where the pose lacks the curve.
-  float curve(CurveId id) const noexcept;
-  void set_curve(CurveId id, float value) noexcept;
-  void swap_curves(CurveId a, CurveId b) noexcept;
+  float curve(CurveRef id) const noexcept;
+  void set_curve(CurveRef id, float value) noexcept;
+  void swap_curves(CurveRef a, CurveRef b) noexcept;
 
  private:
   CurveValues* curves_;

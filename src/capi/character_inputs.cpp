@@ -148,25 +148,25 @@ lissom_status lissom_character_set_next_section(lissom_context* context, lissom_
               [&](Character& self) { return self.set_next_section(montage, section, text_of(next)); });
 }
 
-lissom_status lissom_character_follow(lissom_context* context, lissom_character character,
-                                      const char* montage, lissom_character leader,
-                                      const char* leader_montage) {
+lissom_status lissom_character_follow_montage(lissom_context* context, lissom_character character,
+                                              const char* montage, lissom_character leader,
+                                              const char* leader_montage) {
   return with(context, character, {montage, leader_montage}, [&](Character& self) -> Status {
     LISSOM_LET(other, find(context, leader));
-    return self.follow(montage, *other, leader_montage);
+    return self.follow_montage(montage, *other, leader_montage);
   });
 }
 
 lissom_status lissom_character_set_state(lissom_context* context, lissom_character character,
                                          uint32_t machine, const char* state, float duration) {
   return with(context, character, {state},
-              [&](Character& self) { return self.set_state(id_of<NodeIndex>(machine), state, duration); });
+              [&](Character& self) { return self.set_state(id_of<NodeId>(machine), state, duration); });
 }
 
 lissom_status lissom_character_seek(lissom_context* context, lissom_character character, uint32_t player,
                                     float time, lissom_seek how) {
   return with(context, character, [&](Character& self) -> Status {
     LISSOM_LET(chosen, enum_of(how, Seek::playing, "lissom_seek"));
-    return self.seek(id_of<NodeIndex>(player), time, chosen);
+    return self.seek(id_of<NodeId>(player), time, chosen);
   });
 }

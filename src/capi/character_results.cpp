@@ -35,13 +35,13 @@ lissom_status lissom_character_montage(lissom_context* context, lissom_character
 lissom_status lissom_character_state(lissom_context* context, lissom_character character, uint32_t machine,
                                      const char** state) {
   return with(context, character, {state},
-              [&](const Character& self) { return give(self.state(id_of<NodeIndex>(machine)), state); });
+              [&](const Character& self) { return give(self.state(id_of<NodeId>(machine)), state); });
 }
 
 lissom_status lissom_character_time(lissom_context* context, lissom_character character, uint32_t player,
                                     float* time) {
   return with(context, character, {time},
-              [&](const Character& self) { return give(self.time(id_of<NodeIndex>(player)), time); });
+              [&](const Character& self) { return give(self.time(id_of<NodeId>(player)), time); });
 }
 
 lissom_status lissom_character_model_pose(lissom_context* context, lissom_character character,

@@ -135,7 +135,7 @@ lissom_status lissom_clip_sample_curve(lissom_context* context, lissom_clip clip
 lissom_status lissom_clip_sample_root(lissom_context* context, lissom_clip clip, float time,
                                       lissom_root_motion* out) {
   return with(context, clip, {out}, [&](const Clip& self) {
-    const RootPlacement root = self.sample_root(time);
+    const RootMotion root = self.sample_root(time);
     *out = {to_c(root.translation), root.yaw};
   });
 }

@@ -33,7 +33,7 @@ float ClipData::sample_curve(std::size_t curve, float time) const noexcept {
   return math::lerp(before.value, after->value, (time - before.time) / (after->time - before.time));
 }
 
-RootPlacement ClipData::sample_root(float time) const noexcept {
+RootMotion ClipData::sample_root(float time) const noexcept {
   if (!has_root_motion()) return {};
   const auto part = [&](std::size_t index) { return sample_curve(curve_count() + index, time); };
   return {{part(0), part(1), part(2)}, part(3)};
@@ -56,7 +56,7 @@ float Clip::sample_curve(std::size_t curve, float time) const noexcept {
   return data().sample_curve(curve, time);
 }
 
-RootPlacement Clip::sample_root(float time) const noexcept {
+RootMotion Clip::sample_root(float time) const noexcept {
   const StandardFloatMode mode;
   return data().sample_root(time);
 }

@@ -33,7 +33,7 @@ struct alignas(32) ClipData : detail::Counted {
   }
   /// These clamp `time` to the clip.
   float sample_curve(std::size_t curve, float time) const noexcept;
-  RootPlacement sample_root(float time) const noexcept;
+  RootMotion sample_root(float time) const noexcept;
   Keyframes locate(float time) const noexcept {
     const auto [frame, fraction] = header().has(ClipHeader::uneven) ? search(time) : divide(time);
     const std::uint32_t span = header().segment_span, index = frame < span ? 0 : frame / span;

@@ -76,8 +76,8 @@ class Migration {
     const std::uint32_t index =
         translate(to_.node_names, instance.first_node + node.id.value, from_.node_names);
     if (index == NameTable::absent) return;
-    const Instance& old_instance = from_.instance_of(NodeIndex(index));
-    const CompiledNode& old = from_.node(NodeIndex(index));
+    const Instance& old_instance = from_.instance_of(NodeId(index));
+    const CompiledNode& old = from_.node(NodeId(index));
     if (old.type->name != node.type->name) return;
     if (has_bit(old_.visited(old_instance), old.id)) set_bit(fresh_.visited(instance), node.id);
     if (has_bit(old_.restarting(old_instance), old.id)) set_bit(fresh_.restarting(instance), node.id);
@@ -87,10 +87,11 @@ class Migration {
     // State of a size that settings give may be numbered by bone.
     bool kept = old.settings_hash == node.settings_hash && old.state_size() == node.state_size() &&
                 (same_skeleton_ || node.extra_size == 0);
-    if (kept) std::memcpy(pass.state(), old_pass.state(), node.state_size());
-    kept = kept && (node.type->is_valid == nullptr || node.type->is_valid(node.settings, pass.state(), pass));
+    if (kept) std::memcpy(detail::state_at(pass), detail::state_at(old_pass), node.state_size());
+    kept = kept && (node.type->is_valid == nullptr ||
+                    node.type->is_valid(node.settings, detail::state_at(pass), pass));
     if (kept && (!is_machine || current_state(pass) == current_state(old_pass))) return;
-    std::memcpy(pass.state(), &to_.initial_state[instance.state_offset + node.state_offset],
+    std::memcpy(detail::state_at(pass), &to_.initial_state[instance.state_offset + node.state_offset],
                 node.state_size());
     if (is_machine) take_over_state(pass, old_pass);
   }
@@ -196,7 +197,7 @@ class Migration {
         owner = Origin::of(Origin::montage, heir - Montages(to_, fresh_.state).groups().data());
       return heir != nullptr;
     }
-    const Instance& old = from_.instance_of(NodeIndex(owner.index()));
+    const Instance& old = from_.instance_of(NodeId(owner.index()));
     const Instance* instance = instance_named(to_, old.path);
     const std::size_t group = owner.index() - old.first_node;
     if (instance == nullptr || group >= old.program->sync_groups.size()) return false;

@@ -121,10 +121,10 @@ Status Character::set_next_section(std::string_view montage, std::string_view se
   return {};
 }
 
-Status Character::follow(std::string_view montage, Character& leader,
-                         std::string_view leader_montage) noexcept {
+Status Character::follow_montage(std::string_view montage, Character& leader,
+                                 std::string_view leader_montage) noexcept {
   if (!leader) return Error(ErrorCode::bad_argument, "the leader is an empty handle");
-  LISSOM_TRY(data_->crowd->check_between_frames("follow"));
+  LISSOM_TRY(data_->crowd->check_between_frames("follow_montage"));
   LISSOM_LET(own, playing_group(*data_, montage));
   LISSOM_LET(lead, playing_group(*leader.data_, leader_montage));
   return tie(*data_, MontageId(own->clock.montage), *leader.data_, MontageId(lead->clock.montage));

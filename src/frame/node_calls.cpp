@@ -10,7 +10,7 @@ namespace {
 
 enum class Wanted : std::uint8_t { machine, player };
 
-Result<NodePass> find_node(const CharacterData& character, const Tick& tick, NodeIndex index, Wanted wanted,
+Result<NodePass> find_node(const CharacterData& character, const Tick& tick, NodeId index, Wanted wanted,
                            std::string_view call) {
   LISSOM_TRY(character.crowd->check_workers_idle(call));
   const GraphData& graph = character.graph();
@@ -24,18 +24,18 @@ Result<NodePass> find_node(const CharacterData& character, const Tick& tick, Nod
 }
 
 Playhead& playhead_of(const NodePass& pass) {
-  return *pass.node().type->playhead(pass.settings(), pass.state(), pass);
+  return *node_of(pass).type->playhead(detail::settings_at(pass), detail::state_at(pass), pass);
 }
 
 }  // namespace
 
-Result<std::string_view> Character::state(NodeIndex machine) const noexcept {
+Result<std::string_view> Character::state(NodeId machine) const noexcept {
   const Tick tick = data_->tick();
   LISSOM_LET(pass, find_node(*data_, tick, machine, Wanted::machine, "state"));
   return current_state(pass);
 }
 
-Status Character::set_state(NodeIndex machine, std::string_view state, float duration) noexcept {
+Status Character::set_state(NodeId machine, std::string_view state, float duration) noexcept {
   if (!(duration >= 0) || !is_bounded(duration))
     return Error(ErrorCode::bad_argument, "the duration must be finite, and at least 0");
   const Tick tick = data_->tick();
@@ -43,13 +43,13 @@ Status Character::set_state(NodeIndex machine, std::string_view state, float dur
   return request_state(pass, state, duration);
 }
 
-Result<float> Character::time(NodeIndex player) const noexcept {
+Result<float> Character::time(NodeId player) const noexcept {
   const Tick tick = data_->tick();
   LISSOM_LET(pass, find_node(*data_, tick, player, Wanted::player, "time"));
   return static_cast<float>(playhead_of(pass).time);
 }
 
-Status Character::seek(NodeIndex player, float time, Seek how) noexcept {
+Status Character::seek(NodeId player, float time, Seek how) noexcept {
   if (!is_bounded(time)) return Error(ErrorCode::bad_argument, "the time must be finite");
   const StandardFloatMode mode;
   const Tick tick = data_->tick();
@@ -57,7 +57,7 @@ Status Character::seek(NodeIndex player, float time, Seek how) noexcept {
   Playhead& playhead = playhead_of(pass);
   if (how == Seek::silently) playhead = {math::max(time, 0.0F), placed_by_host};
   if (how == Seek::playing) playhead.skip = static_cast<float>(time - playhead.time);
-  clear_bit(tick.restarting(pass.instance()), pass.node().id);
+  clear_bit(tick.restarting(instance_of(pass)), node_of(pass).id);
   return {};
 }
 
@@ -77,7 +77,7 @@ Status Character::inspect(Inspector& inspector) const noexcept {
         if (edge.from == index) inspector.link(graph.nodes[edge.to].name, trace.weights[index] * edge.share);
       }
       InspectPass pass(pass_at(tick, *instance, node), inspector, data_->model());
-      if (node.type->inspect != nullptr) node.type->inspect(node.settings, pass.state(), pass);
+      if (node.type->inspect != nullptr) node.type->inspect(node.settings, detail::state_at(pass), pass);
     }
   }
   return {};

@@ -30,7 +30,7 @@ void move_results(CharacterData& character, CharacterBody& body, const Buffer& i
   const GraphData &from = character.graph(), &to = body.graph.data();
   const auto move_curves = [&](const float* old, float* fresh) {
     for (std::size_t i = 0; i < to.curve_keys.size(); ++i) {
-      const CurveIndex index = from.find_curve(to.curve_keys[i]);
+      const CurveId index = from.find_curve(to.curve_keys[i]);
       fresh[i] = index ? old[index.value] : to.curve_rests[i];
     }
   };

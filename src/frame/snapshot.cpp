@@ -54,8 +54,8 @@ bool is_valid(const Tick& tick) {
   for (const Instance* instance : graph.instances) {
     NodePass pass(tick, *instance);
     for (const CompiledNode& node : instance->program->nodes) {
-      pass.visit(node);
-      if (node.type->is_valid != nullptr && !node.type->is_valid(node.settings, pass.state(), pass))
+      stand_at(pass, node);
+      if (node.type->is_valid != nullptr && !node.type->is_valid(node.settings, detail::state_at(pass), pass))
         return false;
     }
   }
@@ -94,7 +94,8 @@ Status Character::restore(std::span<const std::byte> snapshot) noexcept {
   SnapshotHeader header;
   std::memcpy(&header, snapshot.data(), sizeof header);
   if (header.magic != SnapshotHeader::version_1) return refusal("is damaged, or is not one");
-  if (header.fingerprint != graph.fingerprint) return refusal("is from another graph, or is damaged");
+  if (header.fingerprint != graph.fingerprint)
+    return refusal("is from another graph or version, or is damaged");
   if (header.size > snapshot.size()) return refusal("is cut short, or is damaged");
 
   // It is checked in a copy, so that a refusal changes nothing.

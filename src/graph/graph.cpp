@@ -33,15 +33,15 @@ Result<Graph> reassemble(const GraphData& graph, const ClipSet& set, bool attach
 
 }  // namespace
 
-CurveIndex GraphData::find_curve(std::uint64_t key) const noexcept {
+CurveId GraphData::find_curve(std::uint64_t key) const noexcept {
   for (auto at = static_cast<std::size_t>(key);; ++at) {
     const std::uint16_t entry = curve_buckets[at & (curve_buckets.size() - 1)];
     if (entry == 0) return {};
-    if (curve_keys[entry - 1] == key) return CurveIndex(entry - 1);
+    if (curve_keys[entry - 1] == key) return CurveId(entry - 1);
   }
 }
 
-const Instance& GraphData::instance_of(NodeIndex node) const noexcept {
+const Instance& GraphData::instance_of(NodeId node) const noexcept {
   for (const Instance* instance : instances) {
     if (node.value >= instance->first_node &&
         node.value - instance->first_node < instance->program->nodes.size())
@@ -60,8 +60,8 @@ std::span<const std::string_view> Graph::slots() const noexcept { return data().
 std::span<const std::string_view> Graph::curves() const noexcept { return data().curve_names.names(); }
 std::span<const std::string_view> Graph::sockets() const noexcept { return data().socket_names.names(); }
 std::span<const NodeInfo> Graph::nodes() const noexcept { return data().nodes; }
-NodeIndex Graph::output() const noexcept {
-  return NodeIndex(data().main->first_node + data().main->program->output.value);
+NodeId Graph::output() const noexcept {
+  return NodeId(data().main->first_node + data().main->program->output.value);
 }
 std::span<const ClipSet> Graph::clip_sets() const noexcept { return data().clip_sets.items(); }
 std::uint64_t Graph::fingerprint() const noexcept { return data().fingerprint; }
@@ -69,14 +69,14 @@ std::uint64_t Graph::fingerprint() const noexcept { return data().fingerprint; }
 Result<ParameterId> Graph::find_parameter(std::string_view name) const noexcept {
   return find_in<ParameterId>(data().parameter_names, "parameter", name);
 }
-Result<CurveIndex> Graph::find_curve(std::string_view name) const noexcept {
-  return find_in<CurveIndex>(data().curve_names, "curve", name);
+Result<CurveId> Graph::find_curve(std::string_view name) const noexcept {
+  return find_in<CurveId>(data().curve_names, "curve", name);
 }
 Result<SocketId> Graph::find_socket(std::string_view name) const noexcept {
   return find_in<SocketId>(data().socket_names, "socket", name);
 }
-Result<NodeIndex> Graph::find_node(std::string_view name) const noexcept {
-  return find_in<NodeIndex>(data().node_names, "node", name);
+Result<NodeId> Graph::find_node(std::string_view name) const noexcept {
+  return find_in<NodeId>(data().node_names, "node", name);
 }
 
 Result<MontageId> Graph::find_montage(std::string_view name) const noexcept {

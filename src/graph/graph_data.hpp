@@ -11,7 +11,7 @@ namespace lissom {
 struct InputBinding {
   enum Kind : std::uint8_t { host, node_above, main_pose };
   Kind kind = host;
-  std::uint16_t index = 0;  ///< Among the host's inputs, or the NodeId in the instance above.
+  std::uint16_t index = 0;  ///< Among the host's inputs, or the NodeRef in the instance above.
 };
 
 /// One use of a program.
@@ -92,8 +92,8 @@ struct GraphData : Definition {
   ArenaList<ParameterInfo> parameters;
   ArenaList<std::uint16_t> parameter_slots;
   NameTable curve_names;
-  std::span<std::uint64_t> curve_keys;     ///< By CurveIndex.
-  std::span<std::uint16_t> curve_buckets;  ///< A CurveIndex plus one, by open addressing.
+  std::span<std::uint64_t> curve_keys;     ///< By CurveId.
+  std::span<std::uint16_t> curve_buckets;  ///< A CurveId plus one, by open addressing.
   NameTable slot_names;
   std::span<GraphSlot> slots;
   NameTable montage_names;  ///< The declared ones, then the clips.
@@ -112,9 +112,9 @@ struct GraphData : Definition {
   std::uint64_t fingerprint = 0;
 
   /// None if the graph lacks the curve.
-  CurveIndex find_curve(std::uint64_t key) const noexcept;
-  const Instance& instance_of(NodeIndex node) const noexcept;
-  const CompiledNode& node(NodeIndex index) const noexcept {
+  CurveId find_curve(std::uint64_t key) const noexcept;
+  const Instance& instance_of(NodeId node) const noexcept;
+  const CompiledNode& node(NodeId index) const noexcept {
     const Instance& instance = instance_of(index);
     return instance.nodes[index.value - instance.first_node];
   }

@@ -12,7 +12,7 @@ struct Inertia::Coasting {
 
 void Inertia::prepare(NodeBuilder& builder) noexcept {
   groups_ = group_count(builder.skeleton().bone_count());
-  curves_ = builder.array<CurveId>(builder.curve_names().size());
+  curves_ = builder.array<CurveRef>(builder.curve_names().size());
   for (std::size_t i = 0; i < curves_.size(); ++i) curves_[i] = builder.curve(builder.curve_names()[i]);
   builder.reserve_state(groups_ * (2 * sizeof(BoneGroup) + BoneGroup::width * sizeof(Coasting)) +
                         2 * curves_.size() * sizeof(float));

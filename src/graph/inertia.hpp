@@ -45,7 +45,7 @@ class Inertia {
   void capture(State& state, const NodePass& pass) const noexcept;
 
   std::size_t groups_ = 0;
-  std::span<CurveId> curves_;
+  std::span<CurveRef> curves_;
 };
 
 }  // namespace lissom

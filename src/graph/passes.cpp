@@ -16,8 +16,10 @@ std::uint32_t NodePass::tick() const noexcept { return tick_->number; }
 std::uint32_t NodePass::seed() const noexcept { return tick_->seed; }
 const Skeleton& NodePass::skeleton() const noexcept { return tick_->graph->skeleton; }
 const Surroundings& NodePass::surroundings() const noexcept { return *tick_->surroundings; }
-const void* NodePass::settings() const noexcept { return node_->settings; }
-void* NodePass::state() const noexcept { return tick_->state_of(*instance_, *node_); }
+const void* detail::settings_at(const NodePass& pass) noexcept { return node_of(pass).settings; }
+void* detail::state_at(const NodePass& pass) noexcept {
+  return tick_of(pass).state_of(instance_of(pass), node_of(pass));
+}
 
 std::span<std::byte> NodePass::extra_bytes() const noexcept {
   return {tick_->state + instance_->state_offset + node_->extra_offset, node_->extra_size};

@@ -16,13 +16,13 @@ struct CompiledNode {
   const NodeType* type = nullptr;
   std::uint32_t state_offset = 0;  ///< Within its instance's state.
   std::uint32_t extra_offset = 0, extra_size = 0;
-  NodeId id;
-  NodeId input;  ///< What it passes through beyond `max_lod`.
+  NodeRef id;
+  NodeRef input;  ///< What it passes through beyond `max_lod`.
   std::uint8_t max_lod = UINT8_MAX;
   bool advances = false;
   std::uint16_t shared_index = unshared;  ///< Among the nodes that feed several others.
 
-  std::span<const NodeId> inputs;
+  std::span<const NodeRef> inputs;
   std::string_view name;
   std::uint64_t settings_hash = 0;
   std::uint32_t depth = 0;  ///< Of the longest chain of inputs under it.
@@ -44,12 +44,12 @@ struct ProgramParameter {
 
 struct NamedInput {
   std::string_view name;
-  NodeId node;
+  NodeRef node;
 };
 
 /// A `linked` node.
 struct ProgramLink {
-  NodeId node;
+  NodeRef node;
   ProgramHandle program;
   std::span<const NamedInput> inputs;
 };
@@ -76,7 +76,7 @@ struct Program : Definition {
   Declarations declarations;
   /// Every node comes after its inputs.
   std::span<CompiledNode> nodes;
-  NodeId output;
+  NodeRef output;
 
   ArenaList<ProgramParameter> parameters;
   std::size_t value_count = 0;

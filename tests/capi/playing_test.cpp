@@ -99,21 +99,21 @@ TEST_F(CPlaying, AMontageFollowsAnother) {
   const lissom_character follower = make_character();
   for (const lissom_character each : {hero, follower}) call(lissom_character_play, each, "swing", nullptr);
   call(lissom_character_set_montage_rate, hero, "swing", 3);
-  call(lissom_character_follow, follower, "swing", hero, "swing");
+  call(lissom_character_follow_montage, follower, "swing", hero, "swing");
   for (const lissom_character each : {hero, follower}) call(lissom_character_tick, each, 0.1F, 0);
   EXPECT_NEAR(get<lissom_montage_status>(lissom_character_montage, follower, "swing").time, 0.3F, 1e-5F);
 }
 
 TEST_F(CPlaying, NodesAndResults) {
   call(lissom_character_set_state, hero, node("move"), "air", 0.1F);
-  must(twin.set_state(NodeIndex(node("move")), "air", 0.1F));
+  must(twin.set_state(NodeId(node("move")), "air", 0.1F));
   play(10);
   call(lissom_character_seek, hero, node("leap"), 0.4F, LISSOM_SEEK_SILENTLY);
-  must(twin.seek(NodeIndex(node("leap")), 0.4F));
+  must(twin.seek(NodeId(node("leap")), 0.4F));
   play(1);
 
   EXPECT_STREQ(get<const char*>(lissom_character_state, hero, node("move")), "air");
-  EXPECT_EQ(get<float>(lissom_character_time, hero, node("leap")), must(twin.time(NodeIndex(node("leap")))));
+  EXPECT_EQ(get<float>(lissom_character_time, hero, node("leap")), must(twin.time(NodeId(node("leap")))));
   EXPECT_TRUE(same_bits(get<lissom_matrix>(lissom_character_socket, hero, 0), twin.socket(SocketId(0))));
   EXPECT_TRUE(same_bits(get<lissom_bounds>(lissom_character_bounds, hero), twin.bounds()));
   EXPECT_TRUE(same_bits(get<lissom_vec3>(lissom_character_root_translation, hero), twin.root_translation()));

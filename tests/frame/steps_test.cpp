@@ -14,7 +14,7 @@ Names steps;
 struct Spy {
   static constexpr std::string_view name = "spy", doc = "Records steps.";
   struct Settings {
-    NodeId input;
+    NodeRef input;
     std::string_view label;
   };
   using State = NoState;

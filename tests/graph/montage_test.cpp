@@ -178,8 +178,8 @@ TEST(Montage, FollowsAnothersClockWhicheverComesFirst) {
     Character &leader = both[first], &follower = both[1 - first];
     must(leader.play("combo", {.rate = 1.3F, .start = 0.4F}));
     must(follower.play("combo"));
-    must(follower.follow("combo", leader, "combo"));
-    EXPECT_TRUE(fails_with(leader.follow("combo", follower, "combo"), "cannot follow"));
+    must(follower.follow_montage("combo", leader, "combo"));
+    EXPECT_TRUE(fails_with(leader.follow_montage("combo", follower, "combo"), "cannot follow"));
     for (int i = 0; i < 300; ++i) {
       if (i == 150) must(leader.set_next_section("combo", "hold", "last"));
       must(crowd.tick(frame));
@@ -195,7 +195,7 @@ TEST(Montage, AFollowerOutlivesItsLeader) {
   Character follower = must(Character::create(graph)), leader = must(Character::create(graph));
   must(leader.play("combo"));
   must(follower.play("combo"));
-  must(follower.follow("combo", leader, "combo"));
+  must(follower.follow_montage("combo", leader, "combo"));
   leader = {};
   run(follower, 1, 0.5F);
   EXPECT_EQ(status(follower, "combo").time, 0.5F);

@@ -29,7 +29,7 @@ void for_each_graph(const std::function<void(const Graph&, std::uint32_t seed)>&
 /// Each of these may be refused, as when the montage is not playing.
 void steer(Character& character, Dice& dice) {
   const std::string montage = "m" + std::to_string(dice.below(3));
-  const NodeIndex node(dice.below(character.graph().nodes().size()));
+  const NodeId node(dice.below(character.graph().nodes().size()));
   const Seek how = dice.of({Seek::silently, Seek::playing});
   switch (dice.below(40)) {
     case 0:
@@ -80,7 +80,7 @@ std::string gameplay_of(const Character& character) {
   const std::span<const NodeInfo> nodes = character.graph().nodes();
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     if (nodes[i].is_state_machine)
-      text += fmt::format("{} in {}\n", nodes[i].name, must(character.state(NodeIndex(i))));
+      text += fmt::format("{} in {}\n", nodes[i].name, must(character.state(NodeId(i))));
   }
   return text;
 }

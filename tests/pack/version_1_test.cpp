@@ -50,7 +50,7 @@ TEST_F(PackVersion1, HasClipsWithinTheToleranceOfTheirSource) {
 
 TEST_F(PackVersion1, PlaysItsGraphs) {
   Character character = must(Character::create(graph));
-  const CurveIndex smile = must(graph.find_curve("head/smile"));
+  const CurveId smile = must(graph.find_curve("head/smile"));
   const BoneIndex hand = must(skeleton.find("hand"));
   const auto probed = [&] { return transform_point(character.model_pose()[hand.value], probe); };
   must(character.tick(1));

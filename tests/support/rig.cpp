@@ -98,7 +98,7 @@ Matrix matrix(const Character& character, std::string_view bone) {
 float curve(const Character& character, std::string_view name) {
   return character.curves()[must(character.graph().find_curve(name)).value];
 }
-NodeIndex node(const Character& character, std::string_view name) {
+NodeId node(const Character& character, std::string_view name) {
   return must(character.graph().find_node(name));
 }
 std::string state(const Character& character, std::string_view machine) {

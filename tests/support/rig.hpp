@@ -49,7 +49,7 @@ class Rig {
 double angle(const Character& character, std::string_view bone);
 Matrix matrix(const Character& character, std::string_view bone);
 float curve(const Character& character, std::string_view name);
-NodeIndex node(const Character& character, std::string_view name);
+NodeId node(const Character& character, std::string_view name);
 std::string state(const Character& character, std::string_view machine);
 std::vector<std::byte> snapshot(const Character& character);
 /// What `inspect` says of a node: its weight under "", then its shares and numbers by name.

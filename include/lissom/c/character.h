@@ -199,9 +199,10 @@ LISSOM_C_API lissom_status lissom_character_set_next_section(lissom_context* con
                                                              lissom_character character, const char* montage,
                                                              const char* section, const char* next);
 /// Ties a montage's clock to another's until either ends; between frames.
-LISSOM_C_API lissom_status lissom_character_follow(lissom_context* context, lissom_character character,
-                                                   const char* montage, lissom_character leader,
-                                                   const char* leader_montage);
+LISSOM_C_API lissom_status lissom_character_follow_montage(lissom_context* context,
+                                                           lissom_character character, const char* montage,
+                                                           lissom_character leader,
+                                                           const char* leader_montage);
 
 // Nodes; between frames, or in a callback.
 

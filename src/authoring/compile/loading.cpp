@@ -69,7 +69,7 @@ Result<Bytes> Loading::read_side_file(const std::string& model, const std::strin
 }
 
 const LoadCacheData* Loading::earlier() const {
-  return options.cache != nullptr ? options.cache->data.get() : nullptr;
+  return options.cache != nullptr ? LoadCacheData::of(*options.cache).get() : nullptr;
 }
 
 std::shared_ptr<const ImportedModel> Loading::find_model(std::uint64_t key, const std::string& path) const {
@@ -115,7 +115,7 @@ Clip Loading::find_clip(std::uint64_t key) const {
 
 void Loading::update_cache(bool loaded) {
   if (options.cache == nullptr) return;
-  std::shared_ptr<LoadCacheData>& cache = options.cache->data;
+  std::shared_ptr<LoadCacheData>& cache = LoadCacheData::of(*options.cache);
   // After a broken edit, the next load will most likely want again what the last good one did.
   if (!loaded && cache != nullptr) {
     made_.models.insert(cache->models.begin(), cache->models.end());

@@ -21,6 +21,8 @@ struct ImportedModel {
 
 /// Each is found by a hash of all that it was made from.
 struct LoadCacheData {
+  static std::shared_ptr<LoadCacheData>& of(LoadCache& cache) { return cache.data_; }
+
   std::unordered_map<std::uint64_t, std::shared_ptr<const ImportedModel>> models;
   std::unordered_map<std::uint64_t, Clip> clips;
 };

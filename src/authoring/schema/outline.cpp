@@ -65,8 +65,8 @@ class Recorder final : public Fields {
     return add(field, {Kind::bone});
   }
   bool clip(const Field& field, ClipRef& /*value*/) noexcept override { return add(field, {Kind::clip}); }
-  bool node(const Field& field, NodeId& /*value*/) noexcept override { return add(field, {Kind::node}); }
-  void input(NodeId& /*value*/) noexcept override {
+  bool node(const Field& field, NodeRef& /*value*/) noexcept override { return add(field, {Kind::node}); }
+  void input(NodeRef& /*value*/) noexcept override {
     add(required("input", "The pose to change."), {Kind::node});
     add({"max_lod", "At any level beyond this, the input passes through."}, {Kind::integer, {0, 255}});
   }
@@ -131,7 +131,7 @@ std::vector<Key> outline_file() {
   SourceSettings sources;
   std::span<ClipSettings> clips;
   Declarations declarations;
-  NodeId output;
+  NodeRef output;
   describe_sources(recorder, sources);
   describe_clips(recorder, clips);
   describe_declarations(recorder, declarations);

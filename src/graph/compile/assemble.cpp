@@ -11,6 +11,7 @@
 #include "graph/nodes/state_machine.hpp"
 #include "graph/update/events.hpp"
 #include "graph/update/host_inputs.hpp"
+#include "lissom/version.h"
 
 namespace lissom {
 namespace {
@@ -277,9 +278,9 @@ class Assembler {
           graph_.word_count, graph_.word_count + static_cast<std::uint32_t>(program.word_count));
       instance->first_shared = static_cast<std::uint32_t>(total.shared_nodes);
       for (const CompiledNode& node : program.nodes) {
-        const auto inputs = arena_.array<NodeIndex>(node.inputs.size());
+        const auto inputs = arena_.array<NodeId>(node.inputs.size());
         for (std::size_t i = 0; i < inputs.size(); ++i)
-          inputs[i] = NodeIndex(instance->first_node + node.inputs[i].value);
+          inputs[i] = NodeId(instance->first_node + node.inputs[i].value);
         const std::string_view name = joined(instance->path, node.name);
         if (graph_.node_names.add(arena_, name) != count)
           return Error(ErrorCode::bad_input, "two nodes are called ", Quoted{name});
@@ -366,7 +367,9 @@ class Assembler {
     }
     for (const ClipSet& set : graph_.clip_sets.items())
       graph_.fingerprint = hash_mix(graph_.fingerprint, set.data().fingerprint);
-    graph_.fingerprint = hash_items(graph_.initial_state, graph_.fingerprint);
+    // Another version may give the same bytes another meaning.
+    graph_.fingerprint =
+        hash_items(graph_.initial_state, hash_text(LISSOM_VERSION_STRING, graph_.fingerprint));
     return {};
   }
 

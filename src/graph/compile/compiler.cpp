@@ -117,7 +117,7 @@ void Compiler::read_nodes(Json nodes, Json output) noexcept {
   program_.nodes = program_.arena.array<CompiledNode>(nodes.size());
   if (context_.scratch.failed() || program_.arena.failed()) return;
 
-  const Result<NodeId> found = find_node(output.string());
+  const Result<NodeRef> found = find_node(output.string());
   if (!found) report_at(Severity::error, output, found.error().in("output"));
   if (found) program_.output = *found;
   const std::size_t used = node_count_;
@@ -132,14 +132,14 @@ void Compiler::read_nodes(Json nodes, Json output) noexcept {
   }
 }
 
-Result<NodeId> Compiler::find_node(std::string_view name) noexcept {
+Result<NodeRef> Compiler::find_node(std::string_view name) noexcept {
   const std::uint32_t index = node_names_.find(name);
   if (index == NameTable::absent || index >= declared_.size()) return node_names_.not_found("node", name);
   if (declared_[index].started && !declared_[index].id) {
     return Error(ErrorCode::bad_input, "a cycle of nodes: ", Quoted{name}, " is among its own inputs");
   }
   if (compilation_.node_depth >= max_node_depth) return too_deep();
-  const NodeId id = declared_[index].started ? declared_[index].id : read_node(index);
+  const NodeRef id = declared_[index].started ? declared_[index].id : read_node(index);
   if (current_ != nullptr) current_->inputs.push(program_.arena, id);
   return id;
 }
@@ -164,7 +164,7 @@ const NodeType* Compiler::find_type(FieldReader& reader) noexcept {
   return nullptr;
 }
 
-NodeId Compiler::read_node(std::size_t index) noexcept {
+NodeRef Compiler::read_node(std::size_t index) noexcept {
   declared_[index].started = true;
   ++compilation_.node_depth;
   Draft draft{nodes_.at(index)};
@@ -178,7 +178,7 @@ NodeId Compiler::read_node(std::size_t index) noexcept {
   if (void* settings = node.type != nullptr ? node.type->describe(reader) : nullptr) {
     reader.finish();
     node.settings = settings;
-    node.id = NodeId(node_count_);
+    node.id = NodeRef(node_count_);
     const bool sound = compilation_.diagnostics.errors() == errors &&
                        !compilation_.diagnostics.has_had_enough() && !program_.arena.failed() &&
                        !context_.scratch.failed();
@@ -195,7 +195,7 @@ NodeId Compiler::read_node(std::size_t index) noexcept {
 
 void Compiler::add_node(Draft& draft) noexcept {
   CompiledNode& node = draft.node;
-  node.id = NodeId(node_count_++);
+  node.id = NodeRef(node_count_++);
   node.inputs = draft.inputs.items();
   node.extra_size = static_cast<std::uint32_t>(draft.extra_size);
   node.settings_hash = draft.json.hash();
@@ -208,7 +208,7 @@ void Compiler::add_node(Draft& draft) noexcept {
   const std::size_t own_poses =
       draft.poses + (draft.poses > 2 ? draft.poses : math::min<std::size_t>(draft.clips, 2));
   std::size_t deepest = 0;
-  for (const NodeId input : node.inputs) {
+  for (const NodeRef input : node.inputs) {
     deepest = math::max<std::size_t>(deepest, program_.nodes[input.value].poses);
     node.depth = math::max(node.depth, program_.nodes[input.value].depth + 1);
   }
@@ -244,7 +244,7 @@ void Compiler::lay_out() noexcept {
   program_.word_count = (program_.nodes.size() + 63) / 64;
   std::size_t size = 2 * program_.word_count * sizeof(std::uint64_t);
   for (CompiledNode& node : program_.nodes) {
-    for (const NodeId input : node.inputs) {
+    for (const NodeRef input : node.inputs) {
       if (++readers[input.value] == 2)
         program_.nodes[input.value].shared_index =
             static_cast<std::uint16_t>(program_.demands.shared_nodes++);

@@ -49,7 +49,7 @@ class Compiler final : public NodeBuilder, Resolver, Vocabulary {
   void play_steadily(const Playback& playback) noexcept override { current_->node.steady = &playback; }
   void reserve_events() noexcept override { program_.fires_events = true; }
   SyncGroupId sync_group(std::string_view name) noexcept override;
-  CurveId curve(std::string_view name) noexcept override;
+  CurveRef curve(std::string_view name) noexcept override;
   std::span<const std::string_view> curve_names() const noexcept override { return program_.curves.names(); }
   const BoneMask* mask(std::span<const float> weights) noexcept override;
   void error(std::string_view key, const Error& cause) noexcept override {
@@ -64,12 +64,12 @@ class Compiler final : public NodeBuilder, Resolver, Vocabulary {
   struct Draft {
     Json json;
     CompiledNode node;
-    ArenaList<NodeId> inputs;
+    ArenaList<NodeRef> inputs;
     std::size_t extra_size = 0, poses = 2, clips = 0, active_inputs = SIZE_MAX;
   };
   /// A node of the file, by its place there.
   struct Declared {
-    NodeId id;
+    NodeRef id;
     bool started = false;
   };
 
@@ -78,7 +78,7 @@ class Compiler final : public NodeBuilder, Resolver, Vocabulary {
   bool gather_clip_sets() noexcept;
   void declare() noexcept;
   void read_nodes(Json nodes, Json output) noexcept;
-  NodeId read_node(std::size_t index) noexcept;
+  NodeRef read_node(std::size_t index) noexcept;
   const NodeType* find_type(FieldReader& reader) noexcept;
   void add_node(Draft& draft) noexcept;
   void lay_out() noexcept;
@@ -94,10 +94,10 @@ class Compiler final : public NodeBuilder, Resolver, Vocabulary {
   }
   Result<CompactIndex> find_bone(std::string_view name) noexcept override;
   Result<ClipRef> find_clip(std::string_view name) noexcept override;
-  Result<NodeId> find_node(std::string_view name) noexcept override;
+  Result<NodeRef> find_node(std::string_view name) noexcept override;
   Result<Expression> compile(std::string_view formula, bool has_state_clock) noexcept override;
   Result<VectorExpression> find_vector(std::string_view name) noexcept override;
-  void set_main_input(NodeId input, int max_lod) noexcept override;
+  void set_main_input(NodeRef input, int max_lod) noexcept override;
   Result<ParameterSlot> use_parameter(std::string_view name) noexcept override;
   Result<ParameterSlot> use_curve(std::string_view name) noexcept override;
 

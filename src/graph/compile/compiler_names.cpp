@@ -31,7 +31,7 @@ Result<ClipRef> Compiler::find_clip(std::string_view name) noexcept {
   return Error(missing.code(), missing.message(), R"( ("only_clips" drops the clips that it does not list))");
 }
 
-void Compiler::set_main_input(NodeId input, int max_lod) noexcept {
+void Compiler::set_main_input(NodeRef input, int max_lod) noexcept {
   current_->node.input = input;
   current_->node.max_lod = static_cast<std::uint8_t>(max_lod);
 }
@@ -130,7 +130,7 @@ SyncGroupId Compiler::sync_group(std::string_view name) noexcept {
   return index == NameTable::absent ? SyncGroupId() : SyncGroupId(index);
 }
 
-CurveId Compiler::curve(std::string_view name) noexcept {
+CurveRef Compiler::curve(std::string_view name) noexcept {
   if (program_.curves.find(name) == NameTable::absent)
     program_.curves.add(program_.arena, program_.arena.copy(name));
   return {hash_text(name)};

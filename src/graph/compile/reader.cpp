@@ -20,7 +20,7 @@ Result<CompactIndex> Resolver::find_bone(std::string_view /*name*/) noexcept {
   return nothing_here("a bone");
 }
 Result<ClipRef> Resolver::find_clip(std::string_view /*name*/) noexcept { return nothing_here("a clip"); }
-Result<NodeId> Resolver::find_node(std::string_view /*name*/) noexcept { return nothing_here("a node"); }
+Result<NodeRef> Resolver::find_node(std::string_view /*name*/) noexcept { return nothing_here("a node"); }
 Result<Expression> Resolver::compile(std::string_view /*formula*/, bool /*has_state_clock*/) noexcept {
   return nothing_here("a parameter");
 }
@@ -336,12 +336,12 @@ bool FieldReader::clip(const Field& field, ClipRef& value) noexcept {
   return resolve(name, value, [&](Resolver& names) { return names.find_clip(name.string()); });
 }
 
-bool FieldReader::node(const Field& field, NodeId& value) noexcept {
+bool FieldReader::node(const Field& field, NodeRef& value) noexcept {
   const Json name = take(field, Shape::text);
   return resolve(name, value, [&](Resolver& names) { return names.find_node(name.string()); });
 }
 
-void FieldReader::input(NodeId& value) noexcept {
+void FieldReader::input(NodeRef& value) noexcept {
   int max_lod = max_lods;
   integer({"max_lod", ""}, max_lod, {0, 255});
   if (node(required("input", ""), value)) context_.resolver->set_main_input(value, max_lod);

@@ -11,10 +11,10 @@ class Resolver {
  public:
   virtual Result<CompactIndex> find_bone(std::string_view name) noexcept;
   virtual Result<ClipRef> find_clip(std::string_view name) noexcept;
-  virtual Result<NodeId> find_node(std::string_view name) noexcept;
+  virtual Result<NodeRef> find_node(std::string_view name) noexcept;
   virtual Result<Expression> compile(std::string_view formula, bool has_state_clock) noexcept;
   virtual Result<VectorExpression> find_vector(std::string_view name) noexcept;
-  virtual void set_main_input(NodeId /*input*/, int /*max_lod*/) noexcept {}
+  virtual void set_main_input(NodeRef /*input*/, int /*max_lod*/) noexcept {}
 
  protected:
   ~Resolver() = default;
@@ -59,8 +59,8 @@ class FieldReader final : public Fields {
   bool expression(const Field& field, VectorExpression& value) noexcept override;
   bool bone(const Field& field, CompactIndex& value, bool may_be_absent = false) noexcept override;
   bool clip(const Field& field, ClipRef& value) noexcept override;
-  bool node(const Field& field, NodeId& value) noexcept override;
-  void input(NodeId& value) noexcept override;
+  bool node(const Field& field, NodeRef& value) noexcept override;
+  void input(NodeRef& value) noexcept override;
   CompactIndex bone_named(std::string_view name) noexcept override;
   void error(std::string_view key, const Error& cause) noexcept override {
     report(Severity::error, place_of(key), cause);

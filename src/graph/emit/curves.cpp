@@ -83,7 +83,7 @@ void CurveMixer::run(const GraphData& graph, const Task& task, float* out) const
     out[i] = combined({{task.inputs, task.input_count}, results_.data(), i, graph.curve_rests[i]}, task);
   }
   for (std::size_t i = 0; task.kind == TaskKind::clip && i < task.clip->curve_count(); ++i) {
-    if (const CurveIndex curve = graph.find_curve(task.clip->curve_hash(i)))
+    if (const CurveId curve = graph.find_curve(task.clip->curve_hash(i)))
       out[curve.value] = bounded(task.clip->sample_curve(i, task.time));
   }
   if (task.kind == TaskKind::custom && task.custom->change_curves != nullptr) {
@@ -110,20 +110,20 @@ std::span<const float> CurveMixer::mix(const GraphData& graph, std::span<const T
   return curves;
 }
 
-float CurvePass::curve(CurveId id) const noexcept {
-  const CurveIndex index = curves_->graph.find_curve(id.key);
+float CurvePass::curve(CurveRef id) const noexcept {
+  const CurveId index = curves_->graph.find_curve(id.key);
   if (!index) return 0;
   return has(curves_->values[index.value]) ? curves_->values[index.value]
                                            : curves_->graph.curve_rests[index.value];
 }
 
-void CurvePass::set_curve(CurveId id, float value) noexcept {
-  if (const CurveIndex index = curves_->graph.find_curve(id.key))
+void CurvePass::set_curve(CurveRef id, float value) noexcept {
+  if (const CurveId index = curves_->graph.find_curve(id.key))
     curves_->values[index.value] = has(value) ? bounded(value) : absent;
 }
 
-void CurvePass::swap_curves(CurveId a, CurveId b) noexcept {
-  const CurveIndex one = curves_->graph.find_curve(a.key), other = curves_->graph.find_curve(b.key);
+void CurvePass::swap_curves(CurveRef a, CurveRef b) noexcept {
+  const CurveId one = curves_->graph.find_curve(a.key), other = curves_->graph.find_curve(b.key);
   if (one && other) std::swap(curves_->values[one.value], curves_->values[other.value]);
 }
 

@@ -5,7 +5,7 @@
 
 namespace lissom {
 
-/// One pose's curves, by CurveIndex. NaN marks one that the pose lacks.
+/// One pose's curves, by CurveId. NaN marks one that the pose lacks.
 struct CurveValues {
   const GraphData& graph;
   float* values;

@@ -23,7 +23,7 @@ void evaluate_nodes(std::span<const CustomCall> calls, std::span<std::byte> scra
 void change_curves(const CustomTask& task, CurveValues& curves) {
   const NodeCall& call = call_of(task);
   CurvePass pass(pass_at(*call.tick, *call.instance, *call.node), curves);
-  call.node->type->change_curves(pass.settings(), pass.state(), pass);
+  call.node->type->change_curves(detail::settings_at(pass), detail::state_at(pass), pass);
 }
 
 void put_root_motion_back(std::span<const CustomCall> calls, std::span<std::byte> /*scratch*/) {
@@ -126,7 +126,7 @@ PoseId TaskList::call(const NodeCall& call, PoseId pose, PoseId other) noexcept 
   return result;
 }
 
-PoseId TaskPass::pose_of(NodeId input) noexcept {
+PoseId TaskPass::pose_of(NodeRef input) noexcept {
   const CompiledNode& asked = instance().nodes[input.value];
   if (asked.steady == nullptr || asked.shared_index != CompiledNode::unshared ||
       asked.steady->clip->has_root_motion)
@@ -161,7 +161,7 @@ PoseId TaskPass::stored(ConstPoseView pose) noexcept {
 PoseId TaskPass::clip(ClipRef clip, double time) noexcept {
   const PoseId pose = list_->add_clip(*clip, time);
   if (!clip->has_root_motion || context().root_motion != RootMotionMode::off) return pose;
-  const RootPlacement root = clip->clip.data().sample_root(static_cast<float>(time));
+  const RootMotion root = clip->clip.data().sample_root(static_cast<float>(time));
   return list_->call({.task = {.run = put_root_motion_back}, .tick = &context(), .root = root}, pose, {});
 }
 
@@ -171,7 +171,7 @@ PoseId TaskPass::blend(std::span<const WeightedPose> poses) noexcept {
                                                              : list_->combine(TaskKind::blend, poses);
 }
 
-PoseId TaskPass::blend(NodeId a, NodeId b, float weight) noexcept {
+PoseId TaskPass::blend(NodeRef a, NodeRef b, float weight) noexcept {
   if (!(weight > 0)) return pose_of(a);
   if (weight >= 1) return pose_of(b);
   const WeightedPose both[] = {{pose_of(a), 1 - weight}, {pose_of(b), weight}};

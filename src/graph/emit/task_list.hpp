@@ -11,7 +11,7 @@ struct NodeCall {
   const Tick* tick;
   const Instance* instance;
   const CompiledNode* node;
-  RootPlacement root;
+  RootMotion root;
 };
 
 /// Holds the lists of a batch of characters, one after another.

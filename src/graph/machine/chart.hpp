@@ -8,7 +8,7 @@ namespace lissom {
 enum class BlendCurve : std::uint8_t { linear, smooth, ease_in, ease_out };
 
 struct ChartState {
-  NodeId pose;  ///< None for a conduit.
+  NodeRef pose;  ///< None for a conduit.
   std::span<std::uint16_t> exits;
   std::string_view name, enter_event, exit_event;
 };

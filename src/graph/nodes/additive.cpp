@@ -8,7 +8,7 @@ struct Additive {
   static constexpr std::string_view doc =
       "Adds to its input how far a pose is from a base. Any node can be the pose; it gives no root motion.";
   struct Settings {
-    NodeId input, pose;
+    NodeRef input, pose;
     Expression weight = 1;
     bool model_rotation = false;
     HeldFrame base;

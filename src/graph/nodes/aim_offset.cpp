@@ -16,7 +16,7 @@ struct AimOffset {
     ConstPoseView difference;
   };
   struct Settings {
-    NodeId input;
+    NodeRef input;
     SampleSpace space;
     std::span<Sample> samples;
     Expression weight = 1;

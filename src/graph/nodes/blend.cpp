@@ -6,7 +6,7 @@ namespace {
 struct Blend {
   static constexpr std::string_view name = "blend", doc = "Blends two poses.";
   struct Settings {
-    NodeId a, b;
+    NodeRef a, b;
     Expression weight;
   };
   struct State {

@@ -13,7 +13,7 @@ struct ChainIk {
     float degrees = 180;
   };
   struct Settings {
-    NodeId input;
+    NodeRef input;
     CompactIndex root, tip;
     Space space;
     ControlPoint target;

@@ -7,7 +7,7 @@ struct CopyBone {
   static constexpr std::string_view name = "copy_bone", doc = "Gives one bone the transform of another.";
   enum class Frame : std::uint8_t { model, local };
   struct Settings {
-    NodeId input;
+    NodeRef input;
     CompactIndex bone, source;
     Expression weight = 1;
     Frame space = Frame::model;

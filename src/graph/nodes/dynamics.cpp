@@ -8,7 +8,7 @@ struct DynamicsNode {
   static constexpr std::string_view name = "dynamics";
   static constexpr std::string_view doc = "Simulates chains of bones: hair, tails, capes and pendants.";
   struct Settings {
-    NodeId input;
+    NodeRef input;
     DynamicsFields fields;
     Dynamics dynamics;
     DynamicsTuning constant_tuning;
@@ -41,7 +41,7 @@ struct DynamicsNode {
 
   static void weigh(const Settings& settings, State& state, WeightPass& pass) {
     pass.give(settings.input, 1);
-    if (pass.surroundings().lod > pass.node().max_lod) {
+    if (pass.surroundings().lod > node_of(pass).max_lod) {
       state.fade = 1;
       return;
     }

@@ -21,7 +21,7 @@ struct FootPlacement {
     float clear_lift = 0;  ///< The lift at which it no longer tilts with the ground.
   };
   struct Settings {
-    NodeId input;
+    NodeRef input;
     CompactIndex pelvis;
     std::span<Foot> feet;
     Space space;

@@ -26,17 +26,17 @@ struct Input {
   }
 
   static void weigh(const Settings& settings, State& /*state*/, WeightPass& pass) {
-    const InputBinding binding = pass.instance().inputs[settings.index];
+    const InputBinding binding = instance_of(pass).inputs[settings.index];
     if (binding.kind == InputBinding::node_above)
-      pass.updater().give_all(*pass.instance().above, NodeId(binding.index));
+      updater_of(pass).give_all(*instance_of(pass).above, NodeRef(binding.index));
   }
 
   static PoseId emit(const Settings& settings, const State& /*state*/, TaskPass& pass) {
-    const Tick& tick = pass.context();
-    const InputBinding binding = pass.instance().inputs[settings.index];
-    if (binding.kind == InputBinding::main_pose) return pass.list().main_pose();
+    const Tick& tick = tick_of(pass);
+    const InputBinding binding = instance_of(pass).inputs[settings.index];
+    if (binding.kind == InputBinding::main_pose) return task_list_of(pass).main_pose();
     if (binding.kind == InputBinding::node_above)
-      return TaskPass(pass.list(), tick, *pass.instance().above).pose_of(NodeId(binding.index));
+      return TaskPass(task_list_of(pass), tick, *instance_of(pass).above).pose_of(NodeRef(binding.index));
     const std::size_t bones = pass.skeleton().bone_count();
     HostInput& input = HostInput::in(tick.state + tick.graph->layout.host_inputs, binding.index, bones);
     return input.has_frozen != 0 ? pass.stored(input.frozen(bones)) : pass.rest();

@@ -16,7 +16,7 @@ struct LayeredBlend {
     float weight = 0;
   };
   struct Layer {
-    NodeId pose;
+    NodeRef pose;
     Expression weight = 1;
     const BoneMask* mask = nullptr;
     float motion_bone_weight = 0;
@@ -24,7 +24,7 @@ struct LayeredBlend {
     std::span<BoneWeight> listed;
   };
   struct Settings {
-    NodeId base;
+    NodeRef base;
     Layering layering;
     std::span<Layer> layers;
   };

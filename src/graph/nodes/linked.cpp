@@ -30,16 +30,17 @@ struct Linked {
   }
 
   static void weigh(const Settings& settings, State& state, WeightPass& pass) {
-    pass.updater().weigh_linked(*pass.instance().links[settings.index], std::exchange(state.started, 1) == 0);
+    updater_of(pass).weigh_linked(*instance_of(pass).links[settings.index],
+                                  std::exchange(state.started, 1) == 0);
   }
 
   static PoseId emit(const Settings& settings, const State& /*state*/, TaskPass& pass) {
-    const Instance& linked = *pass.instance().links[settings.index];
-    return TaskPass(pass.list(), pass.context(), linked).pose_of(linked.program->output);
+    const Instance& linked = *instance_of(pass).links[settings.index];
+    return TaskPass(task_list_of(pass), tick_of(pass), linked).pose_of(linked.program->output);
   }
 
   static void inspect(const Settings& settings, const State& /*state*/, InspectPass& pass) {
-    pass.out.text("graph", pass.instance().links[settings.index]->program->own().source.file);
+    pass.out.text("graph", instance_of(pass).links[settings.index]->program->own().source.file);
   }
 };
 

@@ -13,7 +13,7 @@ struct LookAt {
     float share = 0;
   };
   struct Settings {
-    NodeId input;
+    NodeRef input;
     CompactIndex bone;
     Space space;
     ControlPoint target;

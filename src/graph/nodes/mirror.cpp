@@ -15,10 +15,10 @@ struct Mirror {
     CompactIndex one, other;
   };
   struct CurvePair {
-    CurveId one, other;
+    CurveRef one, other;
   };
   struct Settings {
-    NodeId input;
+    NodeRef input;
     Expression when = 1;
     Axis axis = Axis::automatic;
     std::span<BonePair> pairs;

@@ -17,7 +17,7 @@ struct ModifyBone {
       "Moves, turns or scales one bone. What is not given stays as animated.";
   enum class Mode : std::uint8_t { add, replace };
   struct Settings {
-    NodeId input;
+    NodeRef input;
     CompactIndex bone;
     Space space;
     VectorExpression translation, rotation, scale = Vec3{1, 1, 1};

@@ -8,7 +8,7 @@ struct MultiBlend {
   static constexpr std::string_view doc =
       "Blends any number of poses in proportion to their weights. With no weight at all, it gives the first.";
   struct Part {
-    NodeId pose;
+    NodeRef pose;
     Expression weight = 1;
   };
   struct Settings {

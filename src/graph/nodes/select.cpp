@@ -7,7 +7,7 @@ struct Select {
   static constexpr std::string_view name = "select";
   static constexpr std::string_view doc = "Shows one of several poses, and fades when the choice changes.";
   struct Option {
-    NodeId pose;
+    NodeRef pose;
     Expression duration;
   };
   struct Settings {

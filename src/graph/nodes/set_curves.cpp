@@ -10,10 +10,10 @@ struct SetCurves {
   struct Curve {
     std::string_view name;
     Expression value;
-    CurveId id;
+    CurveRef id;
   };
   struct Settings {
-    NodeId input;
+    NodeRef input;
     std::span<Curve> curves;
     Expression weight = 1;
     Mode mode = Mode::replace;

@@ -10,7 +10,7 @@ struct Slot {
   static constexpr std::string_view name = "slot",
                                     doc = "Blends the montages that play in a slot over its input.";
   struct Settings {
-    NodeId input;
+    NodeRef input;
     std::uint16_t index = 0;
     bool keep_running = false, inertial = false;
     std::string_view slot;
@@ -41,8 +41,8 @@ struct Slot {
 
   template <class Visit>
   static void each_play(const Settings& settings, const NodePass& pass, Visit visit) {
-    for (const SlotPlay& play : pass.context().plays) {
-      if (play.clip != nullptr && play.slot == pass.instance().slots[settings.index]) visit(play);
+    for (const SlotPlay& play : tick_of(pass).plays) {
+      if (play.clip != nullptr && play.slot == instance_of(pass).slots[settings.index]) visit(play);
     }
   }
 
@@ -60,9 +60,10 @@ struct Slot {
   }
 
   static void weigh(const Settings& settings, State& state, WeightPass& pass) {
-    const Tick& tick = pass.context();
+    const Tick& tick = tick_of(pass);
     for (const SlotPlay& play : tick.plays) {
-      if (play.clip == nullptr && play.slot == tick.graph->slots[pass.instance().slots[settings.index]].group)
+      if (play.clip == nullptr &&
+          play.slot == tick.graph->slots[instance_of(pass).slots[settings.index]].group)
         Inertia::cut(state, pass, play.time);
     }
     if (settings.inertial) Inertia::advance(state, pass);
@@ -73,12 +74,12 @@ struct Slot {
     const Split motion(moving), pose = split_of(settings, pass);
     if (tick.root_motion == RootMotionMode::everything || tick.root_motion == RootMotionMode::montages) {
       each_play(settings, pass, [&](const SlotPlay& play) {
-        pass.updater().add_motion(play.motion, pass.updater().weights().shared(0, motion.scale));
+        updater_of(pass).add_motion(play.motion, updater_of(pass).weights().shared(0, motion.scale));
       });
     }
     pass.give(settings.input, pose.input, motion.input);
     // Some LOD may show the input alone, and clocks must not depend on which is in use.
-    if (pose.input == 0 && (settings.keep_running || pass.node().max_lod < max_lods))
+    if (pose.input == 0 && (settings.keep_running || node_of(pass).max_lod < max_lods))
       pass.keep_running(settings.input);
   }
 

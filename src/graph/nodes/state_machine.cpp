@@ -79,10 +79,10 @@ struct StateMachine {
 
   static void take(const Chart& chart, State& state, const BlendStack::Fade& fade, WeightPass& pass) {
     const Transition* transition = fade.settings(chart);
-    const NodeId pose = chart.states[fade.to].pose;
+    const NodeRef pose = chart.states[fade.to].pose;
     const Mixture before = state.stack.mixture(chart);
     const bool forced = transition != nullptr && transition->restart;
-    if (forced) pass.updater().forget(pass.instance(), pose);
+    if (forced) updater_of(pass).forget(instance_of(pass), pose);
     if (forced || before.place_of(fade.to) == before.count) pass.restart(pose);
     enter(chart, state, fade.to, pass);
     state.fired = fade.transition;
@@ -134,7 +134,7 @@ struct StateMachine {
     float total = 0;
     for (const StateShare& share : after.shares()) total += both(share);
     for (const StateShare& share : after.shares()) {
-      const NodeId pose = chart.states[share.state].pose;
+      const NodeRef pose = chart.states[share.state].pose;
       share.weight > 0 ? pass.give(pose, share.weight, both(share) / total) : pass.keep_running(pose);
     }
   }
@@ -181,7 +181,9 @@ struct StateMachine {
   }
 };
 
-const Chart& chart_of(const NodePass& machine) { return *static_cast<const Chart*>(machine.settings()); }
+const Chart& chart_of(const NodePass& machine) {
+  return *static_cast<const Chart*>(detail::settings_at(machine));
+}
 
 }  // namespace
 

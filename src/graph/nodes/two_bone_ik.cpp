@@ -9,7 +9,7 @@ struct TwoBoneIk {
   static constexpr std::string_view doc = "Bends an arm or a leg so that its hand or foot reaches a target.";
   enum class EndRotation : std::uint8_t { model, local, target };
   struct Settings {
-    NodeId input;
+    NodeRef input;
     Limb limb;
     Space space;
     ControlPoint target, pole;

@@ -14,7 +14,7 @@ Vec3 turned(Vec3 step, float yaw) {
 }
 
 RootMotion placement(const ClipEntry& clip, double time) {
-  const RootPlacement root = clip.clip.data().sample_root(static_cast<float>(time));
+  const RootMotion root = clip.clip.data().sample_root(static_cast<float>(time));
   return {root.translation, root.yaw};
 }
 

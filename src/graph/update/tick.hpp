@@ -40,20 +40,42 @@ struct Tick {
   }
 };
 
-inline bool has_bit(const std::uint64_t* words, NodeId node) noexcept {
+inline bool has_bit(const std::uint64_t* words, NodeRef node) noexcept {
   return (words[node.value / 64] >> node.value % 64 & 1) != 0;
 }
-inline void set_bit(std::uint64_t* words, NodeId node) noexcept {
+inline void set_bit(std::uint64_t* words, NodeRef node) noexcept {
   words[node.value / 64] |= std::uint64_t{1} << node.value % 64;
 }
-inline void clear_bit(std::uint64_t* words, NodeId node) noexcept {
+inline void clear_bit(std::uint64_t* words, NodeRef node) noexcept {
   words[node.value / 64] &= ~(std::uint64_t{1} << node.value % 64);
+}
+
+struct detail::PassInternals {
+  static const Tick& tick(const NodePass& pass) noexcept { return *pass.tick_; }
+  static const Instance& instance(const NodePass& pass) noexcept { return *pass.instance_; }
+  static auto& node(auto& pass) noexcept { return pass.node_; }
+  static Updater& updater(const WeightPass& pass) noexcept { return *pass.updater_; }
+  static TaskList& list(const TaskPass& pass) noexcept { return *pass.list_; }
+};
+
+// What our own nodes may see of a pass, and a user's may not.
+inline const Tick& tick_of(const NodePass& pass) noexcept { return detail::PassInternals::tick(pass); }
+inline const Instance& instance_of(const NodePass& pass) noexcept {
+  return detail::PassInternals::instance(pass);
+}
+inline const CompiledNode& node_of(const NodePass& pass) noexcept {
+  return *detail::PassInternals::node(pass);
+}
+inline Updater& updater_of(const WeightPass& pass) noexcept { return detail::PassInternals::updater(pass); }
+inline TaskList& task_list_of(const TaskPass& pass) noexcept { return detail::PassInternals::list(pass); }
+inline void stand_at(NodePass& pass, const CompiledNode& node) noexcept {
+  detail::PassInternals::node(pass) = &node;
 }
 
 /// A pass that stands at `node`.
 inline NodePass pass_at(const Tick& tick, const Instance& instance, const CompiledNode& node) noexcept {
   NodePass pass(tick, instance);
-  pass.visit(node);
+  stand_at(pass, node);
   return pass;
 }
 

@@ -125,7 +125,7 @@ void Updater::find_leads() noexcept {
 void Updater::advance_nodes() noexcept {
   for (const auto& [instance, node] : advancing_.first(advancing_count_)) {
     WeightPass pass(*this, *tick_, *instance);
-    pass.visit(*node);
+    stand_at(pass, *node);
     current_ = static_cast<std::uint16_t>(instance->first_node + node->id.value);
     here_ = weights_[current_];
     node->type->advance(node->settings, tick_->state_of(*instance, *node), pass);

@@ -4,7 +4,7 @@
 
 namespace lissom {
 
-/// Weight that one node handed to another, by NodeIndex.
+/// Weight that one node handed to another, by NodeId.
 struct WeightEdge {
   std::uint16_t from = 0, to = 0;
   float share = 0, motion_share = 0;
@@ -12,7 +12,7 @@ struct WeightEdge {
 
 /// What an update leaves for Character::inspect.
 struct Trace {
-  float* weights = nullptr;  ///< By NodeIndex.
+  float* weights = nullptr;  ///< By NodeId.
   WeightEdge* edges = nullptr;
   std::size_t edge_count = 0;
 };
@@ -28,13 +28,13 @@ class Updater {
   // For the nodes that tie graphs together or play montages.
   const Weights& weights() const noexcept { return here_; }
   /// Hands all of the current node's weight to a node of any instance.
-  void give_all(const Instance& instance, NodeId node) noexcept;
+  void give_all(const Instance& instance, NodeRef node) noexcept;
   /// Gives the current node's weight to another instance's output, and weighs that instance.
   void weigh_linked(const Instance& instance, bool afresh) noexcept;
   /// Adds movement that the current node is the source of.
   void add_motion(const RootMotion& motion, const Weights& weights) noexcept;
   /// Lets a restart reach `node` and all under it, though the last update visited them.
-  void forget(const Instance& instance, NodeId node) const noexcept;
+  void forget(const Instance& instance, NodeRef node) const noexcept;
 
  private:
   friend class WeightPass;
@@ -47,9 +47,9 @@ class Updater {
     float weight, remaining;
   };
 
-  void reach(const Instance& instance, NodeId node, const Weights& weights, float share,
+  void reach(const Instance& instance, NodeRef node, const Weights& weights, float share,
              float motion_share) noexcept;
-  void restart(const Instance& instance, NodeId node) const noexcept;
+  void restart(const Instance& instance, NodeRef node) const noexcept;
   void start_afresh(const Instance& instance, const CompiledNode& node) const noexcept;
   void weigh_from_output(const Instance& instance, const Weights& weights) noexcept;
   void weigh(const Instance& instance) noexcept;

@@ -6,7 +6,7 @@
 
 namespace lissom {
 
-inline void Updater::reach(const Instance& instance, NodeId node, const Weights& weights, float share,
+inline void Updater::reach(const Instance& instance, NodeRef node, const Weights& weights, float share,
                            float motion_share) noexcept {
   const auto index = static_cast<std::uint16_t>(instance.first_node + node.value);
   std::uint64_t* reached = reached_.data() + instance.first_word;
@@ -23,18 +23,20 @@ inline void Updater::reach(const Instance& instance, NodeId node, const Weights&
     edges_[edge_count_++] = {current_, index, share, motion_share};
 }
 
-void Updater::give_all(const Instance& instance, NodeId node) noexcept { reach(instance, node, here_, 1, 1); }
+void Updater::give_all(const Instance& instance, NodeRef node) noexcept {
+  reach(instance, node, here_, 1, 1);
+}
 
-void Updater::restart(const Instance& instance, NodeId node) const noexcept {
+void Updater::restart(const Instance& instance, NodeRef node) const noexcept {
   // In the first update all is fresh, and a time that the host has set must stay.
   if (tick_->number != 1 && !has_bit(tick_->visited(instance), node))
     set_bit(tick_->restarting(instance), node);
 }
 
-void Updater::forget(const Instance& instance, NodeId node) const noexcept {
+void Updater::forget(const Instance& instance, NodeRef node) const noexcept {
   if (!has_bit(tick_->visited(instance), node)) return;
   clear_bit(tick_->visited(instance), node);
-  for (const NodeId input : instance.nodes[node.value].inputs) forget(instance, input);
+  for (const NodeRef input : instance.nodes[node.value].inputs) forget(instance, input);
   for (std::size_t i = 0; i < instance.links.size(); ++i) {
     if (instance.program->links.items()[i].node == node)
       forget(*instance.links[i], instance.links[i]->program->output);
@@ -46,7 +48,7 @@ void Updater::start_afresh(const Instance& instance, const CompiledNode& node) c
   clear_bit(tick_->restarting(instance), node.id);
   const std::size_t offset = instance.state_offset + node.state_offset;
   std::memcpy(tick_->state + offset, tick_->graph->initial_state.data() + offset, node.state_size());
-  for (const NodeId input : node.inputs) restart(instance, input);
+  for (const NodeRef input : node.inputs) restart(instance, input);
 }
 
 inline bool Updater::move_at_once(const Playback& playback, Playhead& playhead) const noexcept {
@@ -80,11 +82,11 @@ void Updater::weigh(const Instance& instance) noexcept {
       }
       current_ = static_cast<std::uint16_t>(instance.first_node + node.id.value);
       here_ = weights_[current_];
-      pass.visit(node);
+      stand_at(pass, node);
       if (node.weigh != nullptr) {
         node.weigh(node.settings, state + node.state_offset, pass);
       } else {
-        for (const NodeId input : node.inputs) give_all(instance, input);
+        for (const NodeRef input : node.inputs) give_all(instance, input);
       }
       if (node.advances) advancing_[advancing_count_++] = {&instance, &node};
       waiting = reached[word] & ((std::uint64_t{1} << bit) - 1);
@@ -107,12 +109,12 @@ void Updater::weigh_linked(const Instance& instance, bool afresh) noexcept {
 
 float WeightPass::weight() const noexcept { return updater_->here_.total(); }
 
-void WeightPass::give(NodeId input, float share, float motion_share) noexcept {
+void WeightPass::give(NodeRef input, float share, float motion_share) noexcept {
   if (share > 0)
     updater_->reach(instance(), input, updater_->here_.shared(share, motion_share), share, motion_share);
 }
 
-void WeightPass::give_mirrored(NodeId input, float share, int axis) noexcept {
+void WeightPass::give_mirrored(NodeRef input, float share, int axis) noexcept {
   if (!(share > 0)) return;
   const Weights given = updater_->here_.shared(share, share);
   updater_->mirror_axis_ = axis;
@@ -120,9 +122,9 @@ void WeightPass::give_mirrored(NodeId input, float share, int axis) noexcept {
                   share, share);
 }
 
-void WeightPass::keep_running(NodeId input) noexcept { updater_->reach(instance(), input, {}, 0, 0); }
-void WeightPass::restart(NodeId input) noexcept { updater_->restart(instance(), input); }
-bool WeightPass::was_visited(NodeId node) const noexcept {
+void WeightPass::keep_running(NodeRef input) noexcept { updater_->reach(instance(), input, {}, 0, 0); }
+void WeightPass::restart(NodeRef input) noexcept { updater_->restart(instance(), input); }
+bool WeightPass::was_visited(NodeRef node) const noexcept {
   return has_bit(context().visited(instance()), node);
 }
 
@@ -138,7 +140,7 @@ void WeightPass::fire(std::string_view name, std::string_view detail) noexcept {
     updater_->events_->add({name, context().graph->node_names[updater_->current_], detail, weight()});
 }
 
-float WeightPass::remaining(NodeId input) const noexcept {
+float WeightPass::remaining(NodeRef input) const noexcept {
   const bool reached = has_bit(updater_->reached_.data() + instance().first_word, input);
   const bool is_known = reached && context().graph->demands.tracks_remaining;
   return is_known ? updater_->leads_[instance().first_node + input.value].remaining : endless;

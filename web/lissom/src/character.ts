@@ -207,8 +207,8 @@ export class Character extends Handle {
   }
 
   /** Ties a montage's clock to another's until either ends; between frames. */
-  follow(montage: string, leader: Character, leaderMontage: string): void {
-    this.#c.characterFollow(this.id, montage, idIn(this.engine, leader), leaderMontage);
+  followMontage(montage: string, leader: Character, leaderMontage: string): void {
+    this.#c.characterFollowMontage(this.id, montage, idIn(this.engine, leader), leaderMontage);
   }
 
   // Nodes, by name; between frames, or in a callback.

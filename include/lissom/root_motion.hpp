@@ -1,0 +1,15 @@
+#pragma once
+#include "lissom/math.hpp"
+
+namespace lissom {
+
+/// A movement in the character's own frame before it: a step, then a turn about its Y.
+struct RootMotion {
+  Vec3 translation;
+  float yaw = 0;  ///< Radians, not wrapped.
+};
+
+/// Where a character ends up after the movement.
+LISSOM_API WorldTransform moved(const WorldTransform& from, const RootMotion& motion) noexcept;
+
+}  // namespace lissom
