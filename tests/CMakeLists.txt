@@ -27,3 +27,4 @@ foreach(folder IN LISTS folders)
 endforeach()
 
 include(platforms/native.cmake)
+include(compat/releases.cmake)
