@@ -5,7 +5,7 @@
 namespace lissom {
 namespace {
 
-constexpr float degree = math::radians(1), half_turn_degrees = math::radians(180);
+constexpr float degree = math::radians(1), straight_angle = math::radians(180);
 constexpr float farthest = 1e4F;
 constexpr Range a_length{0, farthest}, a_place{-farthest, farthest};
 
@@ -180,7 +180,7 @@ class Describer {
         "angular",
         "How far the bone may turn from its animation, in degrees: a cone and a twist, or axis by axis."};
     const auto members = [&] {
-      if (!is_tip) body.cone = body.twist = half_turn_degrees;
+      if (!is_tip) body.cone = body.twist = straight_angle;
       const bool cone = tunable({"cone", "The half-angle about the twist axis."}, body.cone, degree, 180);
       const bool twist = tunable({"twist", "To either side."}, body.twist, degree, 180);
       AxisRanges ranges{AxisRange::free(), AxisRange::free(), AxisRange::free()};
@@ -190,7 +190,7 @@ class Describer {
       fields_.warn(cone ? "cone" : "twist",
                    Error(ErrorCode::bad_input, R"("cone" and "twist" are ignored beside "x", "y" or "z")"));
     };
-    if (is_free(field)) body.cone = body.twist = half_turn_degrees;
+    if (is_free(field)) body.cone = body.twist = straight_angle;
     if (fields_.is(field, Shape::object)) fields_.object(field, members);
     vector({"twist_axis", "The axis of the cone and the twist; by default the direction of `offset`."},
            body.twist_axis, a_place);

@@ -1,5 +1,6 @@
 #include "graph/dynamics_fields.hpp"
 #include "graph/program.hpp"
+#include "graph/update/tick.hpp"
 
 namespace lissom {
 namespace {
