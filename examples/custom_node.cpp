@@ -11,7 +11,7 @@ int main() {
 
   const lissom::Graph from_json = must(lissom::load_graph("examples/custom_node.json", {.graph = options}));
   // A shipped game does only this half, with the runtime library alone.
-  const lissom::Graph graph = must(lissom::Graph::load(lissom::make_pack(from_json), options));
+  const lissom::Graph graph = must(lissom::Graph::load_pack(lissom::make_pack(from_json), options));
 
   lissom::Character character = must(lissom::Character::create(graph));
   for (int frame = 1; frame <= 4; ++frame) {

@@ -27,7 +27,7 @@ static lissom_graph load_pack(const char* path) {
   fclose(file);
 
   lissom_graph graph;
-  must(lissom_graph_load(context, pack, size, NULL, &graph));
+  must(lissom_graph_load_pack(context, pack, size, NULL, &graph));
   return graph;
 }
 

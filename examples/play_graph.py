@@ -33,7 +33,7 @@ def call(name: str, *arguments: object) -> None:
 pack = Path(sys.argv[2]).read_bytes()
 graph, skeleton, hero = Handle(), Handle(), Handle()
 speed, armed, hand = c_uint32(), c_uint32(), c_uint32()
-call("graph_load", pack, c_size_t(len(pack)), None, byref(graph))
+call("graph_load_pack", pack, c_size_t(len(pack)), None, byref(graph))
 call("graph_find_parameter", graph, b"speed", byref(speed))
 call("graph_find_parameter", graph, b"armed", byref(armed))
 call("graph_skeleton", graph, byref(skeleton))

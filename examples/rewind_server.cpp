@@ -27,7 +27,7 @@ class Server {
   /// Whether a point in model space was within 15 cm of a bone, in one of the frames that are kept.
   bool hits(int frame, lissom::BoneIndex bone, lissom::Vec3 point) {
     must(ghost_.restore(history_[frame % kept_frames]));
-    must(ghost_.pose());
+    must(ghost_.compute_pose());
     return length(column(ghost_.model_pose()[bone.value], 3) - point) < 0.15F;
   }
 

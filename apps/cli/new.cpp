@@ -7,12 +7,26 @@
 namespace lissom::cli {
 namespace {
 
+/// A graph may be hours of work, and this command's line is easily run twice.
+Status keep_earlier(const std::string& path, std::string_view replacement) {
+  if (is_special_file(path)) return {};
+  const Result<Bytes> earlier = read_file(path);
+  if (!earlier || earlier->empty() || as_text(*earlier) == replacement) return {};
+  std::string copy = path + ".bak";
+  for (int number = 2; read_file(copy); ++number) copy = path + ".bak" + std::to_string(number);
+  LISSOM_TRY(write_file(copy, *earlier));
+  report("note: what was in " + path + " is now in " + copy);
+  return {};
+}
+
 Status do_new(const Arguments& arguments) {
   const std::string &file = arguments.text("FILE"), &output = arguments.text("--output");
   if (same_file(file, output))
     return Error(ErrorCode::bad_argument, output, ": this is the model; give the graph a name of its own");
   LISSOM_LET(model, read_model(arguments));
-  return write_file(output, starter_graph(model, relative_path(file, output), import_options(arguments)));
+  const std::string graph = starter_graph(model, relative_path(file, output), import_options(arguments));
+  LISSOM_TRY(keep_earlier(output, graph));
+  return write_file(output, graph);
 }
 
 }  // namespace

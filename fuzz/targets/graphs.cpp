@@ -152,7 +152,7 @@ bool run_graph(Input input) {
   if (!graph) return false;
   exercise(*graph);
   // Its own set comes first, and the sets that it borrows stay out of its pack.
-  expect(Graph::load(make_pack(*graph), {.clip_sets = graph->clip_sets().subspan(1)}));
+  expect(Graph::load_pack(make_pack(*graph), {.clip_sets = graph->clip_sets().subspan(1)}));
   Character character = expect(Character::create(loaded().graph));
   exercise(character);
   if (character.reload(*graph)) exercise(character);
@@ -173,14 +173,14 @@ bool run_script(Input input) {
 }
 
 bool run_pack(Input input) {
-  (void)Graph::load(input);
+  (void)Graph::load_pack(input);
   if (input.size() < sizeof(PackHeader)) return false;
   // Without a fresh checksum, no change would get any further.
   Bytes pack(input.begin(), input.end());
   seal_pack(pack);
-  const Result<ClipSet> clips = ClipSet::load(pack);
+  const Result<ClipSet> clips = ClipSet::load_pack(pack);
   if (const Result<Graph> graph = clips ? loaded().graph.with_clips(*clips) : clips.error()) exercise(*graph);
-  if (const Result<Graph> graph = Graph::load(pack)) exercise(*graph);
+  if (const Result<Graph> graph = Graph::load_pack(pack)) exercise(*graph);
   return clips.ok();
 }
 
@@ -196,7 +196,7 @@ bool run_snapshot(Input input) {
   Character character = expect(Character::create(loaded().graph));
   (void)character.restore(input);
   if (!character.restore(sealed_snapshot(input))) return false;
-  expect(character.pose());
+  expect(character.compute_pose());
   exercise(character);
   return true;
 }

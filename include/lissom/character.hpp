@@ -106,11 +106,12 @@ class LISSOM_API Character {
   Status tick(float dt, const FrameOptions& options = {}) noexcept;
   /// Computes the pose of the state as it is, advancing nothing; between frames. For after `restore`, or out
   /// of sight.
-  Status pose() noexcept;
+  Status compute_pose() noexcept;
 
   // Inputs. A value that is not finite, or is of the wrong type, is an error.
 
-  /// A flag or a trigger takes any number but 0 as true. A trigger is true for one update.
+  /// A flag or a trigger takes any number but 0 as true. A trigger is true for the next update, and 0
+  /// does not take that back.
   Status set(ParameterId parameter, float value) noexcept;
   Status set(ParameterId parameter, Vec3 value) noexcept;
   Status set(std::string_view parameter, float value) noexcept;
@@ -136,6 +137,7 @@ class LISSOM_API Character {
   Status apply_inputs_now() noexcept;
 
   void set_root_motion_mode(RootMotionMode mode) noexcept;
+  /// Past the last LOD that the graph lists, the bones are that one's, and only `max_lod` makes a difference.
   void set_lod(std::size_t lod) noexcept;
   void set_visible(bool visible) noexcept;
   void set_out_of_sight(OutOfSight choice) noexcept;
@@ -204,11 +206,11 @@ class LISSOM_API Character {
 
   // Rollback and reloading; between frames.
 
-  /// Grows while the character interpolates, and changes with its graph.
+  /// Grows while the character interpolates, up to Graph::max_snapshot_size.
   std::size_t snapshot_size() const noexcept;
   /// Writes snapshot_size bytes, which mean the same on every platform.
   Status save(std::span<std::byte> snapshot) const noexcept;
-  /// Refuses one that is damaged or from another graph. The results stay as they are until `pose` or a frame.
+  /// Refuses one that is damaged or from another graph. The results stay until `compute_pose` or a frame.
   Status restore(std::span<const std::byte> snapshot) noexcept;
   /// Swaps in another graph, keeping parameters and montages by name and the state of nodes that are
   /// unchanged. What is lost ends properly, with its events in the next frame.

@@ -28,7 +28,7 @@ class LISSOM_API ClipSet : public detail::Shared<ClipSetData> {
   /// Fails if there are none, if two share a name, or if their skeletons differ.
   static Result<ClipSet> create(std::span<const Clip> clips, const Allocator& allocator = {}) noexcept;
   /// The clips of any pack. Checks it in full and copies what it needs.
-  static Result<ClipSet> load(std::span<const std::byte> pack, const Allocator& allocator = {}) noexcept;
+  static Result<ClipSet> load_pack(std::span<const std::byte> pack, const Allocator& allocator = {}) noexcept;
 
   const Skeleton& skeleton() const noexcept;
   std::span<const Clip> clips() const noexcept;
@@ -79,7 +79,7 @@ class LISSOM_API Graph : public detail::Shared<GraphData> {
 
   /// From what `lissom pack` wrote. Checks it in full and copies what it needs, so `pack` may then go.
   /// For JSON, see load_graph in lissom/graph_file.hpp.
-  static Result<Graph> load(std::span<const std::byte> pack, const GraphOptions& options = {}) noexcept;
+  static Result<Graph> load_pack(std::span<const std::byte> pack, const GraphOptions& options = {}) noexcept;
 
   const Skeleton& skeleton() const noexcept;
   /// The bone that root motion is taken from.
@@ -115,6 +115,8 @@ class LISSOM_API Graph : public detail::Shared<GraphData> {
 
   /// Equal for graphs whose characters can exchange snapshots, on any platform.
   std::uint64_t fingerprint() const noexcept;
+  /// Room enough for any snapshot of a character that plays this graph.
+  std::size_t max_snapshot_size() const noexcept;
 };
 
 }  // namespace lissom

@@ -119,8 +119,8 @@ lissom_status lissom_character_tick(lissom_context* context, lissom_character ch
   });
 }
 
-lissom_status lissom_character_pose(lissom_context* context, lissom_character character) {
-  return between_frames(context, character, {}, [](Character& self) { return self.pose(); });
+lissom_status lissom_character_compute_pose(lissom_context* context, lissom_character character) {
+  return between_frames(context, character, {}, [](Character& self) { return self.compute_pose(); });
 }
 
 lissom_status lissom_character_snapshot_size(lissom_context* context, lissom_character character,

@@ -4,6 +4,7 @@
 
 #include "lissom/c/types.h"
 #include "lissom/event.hpp"
+#include "lissom/root_motion.hpp"
 #include "lissom/skeleton.hpp"
 
 namespace lissom::capi {

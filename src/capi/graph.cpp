@@ -64,12 +64,12 @@ Result<GraphOptions> HeldGraphOptions::convert(const lissom_graph_options* given
 using namespace lissom;
 using namespace lissom::capi;
 
-lissom_status lissom_graph_load(lissom_context* context, const void* pack, size_t size,
-                                const lissom_graph_options* options, lissom_graph* out) {
+lissom_status lissom_graph_load_pack(lissom_context* context, const void* pack, size_t size,
+                                     const lissom_graph_options* options, lissom_graph* out) {
   return checked(context, {pack, out}, [&]() -> Status {
     HeldGraphOptions held(context);
     LISSOM_LET(converted, held.convert(options));
-    return add(context, Graph::load(bytes_of(pack, size), converted), out);
+    return add(context, Graph::load_pack(bytes_of(pack, size), converted), out);
   });
 }
 
@@ -97,7 +97,8 @@ lissom_status lissom_graph_describe(lissom_context* context, lissom_graph graph,
             .clip_count = count_of(clip_count(self)),
             .bone_count = count_of(self.skeleton().bone_count()),
             .motion_bone = to_c(self.motion_bone()),
-            .output = to_c(self.output())};
+            .output = to_c(self.output()),
+            .max_snapshot_size = count_of(self.max_snapshot_size())};
   });
 }
 
@@ -210,10 +211,10 @@ lissom_status lissom_graph_without_clips(lissom_context* context, lissom_graph g
   });
 }
 
-lissom_status lissom_clip_set_load(lissom_context* context, const void* pack, size_t size,
-                                   lissom_clip_set* out) {
+lissom_status lissom_clip_set_load_pack(lissom_context* context, const void* pack, size_t size,
+                                        lissom_clip_set* out) {
   return checked(context, {pack, out}, [&] {
-    return add(context, ClipSet::load(bytes_of(pack, size), context->handles.allocator()), out);
+    return add(context, ClipSet::load_pack(bytes_of(pack, size), context->handles.allocator()), out);
   });
 }
 

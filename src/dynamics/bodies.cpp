@@ -102,6 +102,12 @@ Vec3 bone_vector(const Skeleton& skeleton, std::span<const Member> members, Comp
     const Vec3 mean = member.children * (1.0F / member.child_count) * rest_scales(skeleton, index);
     if (length(mean) >= shortest) return mean;
   }
+  // A cape or a pendant of one bone hangs where its mesh is, wherever its parent may be.
+  const Bounds& mesh = skeleton.bones()[index.value].bounds;
+  if (member.chain->preset != ChainPreset::none && member.depth == 0 && !mesh.empty()) {
+    const Vec3 across = (mesh.min + mesh.max) * rest_scales(skeleton, index);
+    if (length(across) >= shortest) return across;
+  }
   const Matrix& matrix = skeleton.rest_matrices()[index.value];
   for (CompactIndex above = skeleton.parent(bone); above; above = skeleton.parent(above)) {
     const Vec3 reach = column(matrix, 3) - column(skeleton.rest_matrices()[skeleton.bone(above).value], 3);

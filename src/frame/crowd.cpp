@@ -114,7 +114,7 @@ void each_in_frame(const CrowdData& crowd, Visit visit) {
 void enter(CrowdData& crowd, FramePhase phase) { crowd.phase.store(phase, std::memory_order_relaxed); }
 
 Status open_frame(CrowdData& crowd, CharacterData* soloist, float dt, const FrameOptions& options) {
-  LISSOM_TRY(crowd.check_between_frames("a new frame"));
+  LISSOM_TRY(crowd.check_between_frames("tick or begin"));
   if (!(dt >= 0 && dt <= longest_step))
     return Error(ErrorCode::bad_argument, "the time step is ", dt, " but must be from 0 to ", longest_step,
                  " seconds");
@@ -273,8 +273,8 @@ Status Character::tick(float dt, const FrameOptions& options) noexcept {
   return whole_frame(*data_->crowd, data_, dt, options);
 }
 
-Status Character::pose() noexcept {
-  LISSOM_TRY(data_->crowd->check_between_frames("pose"));
+Status Character::compute_pose() noexcept {
+  LISSOM_TRY(data_->crowd->check_between_frames("compute_pose"));
   const StandardFloatMode mode;
   data_->montages().freeze(data_->body.plays);
   data_->plan = {.poses = true};

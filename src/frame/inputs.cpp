@@ -30,9 +30,10 @@ Status set_parameter(CharacterData& character, ParameterId parameter, Vec3 value
   const auto bounded = [](float number) {
     return std::fabs(number) < 0x1p-126F ? 0 : math::clamp(number, -largest_value, largest_value);
   };
-  slots[0] = info.type == ParameterType::number || is_vector ? bounded(value.x)
-             : bounded(value.x) != 0                         ? 1.0F
-                                                             : 0.0F;
+  const bool is_true = bounded(value.x) != 0;
+  // A fired trigger waits for the next update, which may be some frames away.
+  if (info.type == ParameterType::trigger && !is_true) return {};
+  slots[0] = info.type == ParameterType::number || is_vector ? bounded(value.x) : is_true ? 1.0F : 0.0F;
   if (!is_vector) return {};
   slots[1] = bounded(value.y);
   slots[2] = bounded(value.z);

@@ -66,6 +66,8 @@ Error refusal(std::string_view cause) { return Error(ErrorCode::bad_input, "the 
 
 }  // namespace
 
+std::size_t Graph::max_snapshot_size() const noexcept { return size_for(data(), {.has_shown = 1}); }
+
 std::size_t Character::snapshot_size() const noexcept { return size_for(data_->graph(), data_->state); }
 
 Status Character::save(std::span<std::byte> snapshot) const noexcept {

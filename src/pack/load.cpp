@@ -32,14 +32,14 @@ Result<Graph> compile_pack(const PackContents& contents, const GraphOptions& opt
   return graph;
 }
 
-Result<Graph> Graph::load(std::span<const std::byte> pack, const GraphOptions& options) noexcept {
+Result<Graph> Graph::load_pack(std::span<const std::byte> pack, const GraphOptions& options) noexcept {
   Arena scratch(options.allocator);
   const Result<PackContents> contents = read_pack(pack, scratch);
   if (!contents) return Diagnostics(options.reporter).fail(contents.error());
   return compile_pack(*contents, options);
 }
 
-Result<ClipSet> ClipSet::load(std::span<const std::byte> pack, const Allocator& allocator) noexcept {
+Result<ClipSet> ClipSet::load_pack(std::span<const std::byte> pack, const Allocator& allocator) noexcept {
   Arena scratch(allocator);
   LISSOM_LET(contents, read_pack(pack, scratch));
   Diagnostics diagnostics;

@@ -157,7 +157,7 @@ TEST_F(CFiles, AGraphLoadsThroughTheHostAndPacks) {
   EXPECT_EQ(named, (std::vector<std::string>{"vault/bow.json", "vault/hero.glb", "vault/main.json"}));
 
   const std::string_view pack = text_of(get<lissom_buffer>(lissom_make_pack, loaded));
-  EXPECT_EQ(must(Graph::load(bytes_of(pack))).fingerprint(),
+  EXPECT_EQ(must(Graph::load_pack(bytes_of(pack))).fingerprint(),
             get<lissom_graph_info>(lissom_graph_describe, loaded).fingerprint);
   EXPECT_EQ(text_of(get<lissom_buffer>(lissom_make_pack, load("vault/main.json"))), pack);
   EXPECT_TRUE(contains(text_of(get<lissom_buffer>(lissom_graph_schema)), "layered_blend"));

@@ -33,9 +33,9 @@ const std::vector<std::byte>& game_pack() {
   return pack;
 }
 
-CApi::CApi() : cpp_graph(must(Graph::load(game_pack()))) {
+CApi::CApi() : cpp_graph(must(Graph::load_pack(game_pack()))) {
   EXPECT_EQ(lissom_context_create(nullptr, &context), LISSOM_OK);
-  graph = get<lissom_graph>(lissom_graph_load, game_pack().data(), game_pack().size(), nullptr);
+  graph = get<lissom_graph>(lissom_graph_load_pack, game_pack().data(), game_pack().size(), nullptr);
   speed = get<std::uint32_t>(lissom_graph_find_parameter, graph, "speed");
 }
 

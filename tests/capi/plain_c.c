@@ -39,7 +39,7 @@ static lissom_status play(lissom_context* context, const void* pack, size_t size
   lissom_crowd crowd;
   lissom_character characters[3];
   uint32_t speed;
-  TRY(lissom_graph_load(context, pack, size, NULL, &graph));
+  TRY(lissom_graph_load_pack(context, pack, size, NULL, &graph));
   TRY(lissom_graph_find_parameter(context, graph, "speed", &speed));
   TRY(lissom_crowd_create(context, NULL, &crowd));
   TRY(lissom_crowd_spawn(context, crowd, graph, NULL, characters, 3));

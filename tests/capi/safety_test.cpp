@@ -15,7 +15,7 @@ TEST(PlainC, PlaysAPackFromMemoryAsCppDoesAndLeaksNothing) {
   EXPECT_EQ(game.allocations_in_frames, 0U);
   EXPECT_EQ(game.bytes_leaked, 0U);
 
-  Character character = must(Character::create(must(Graph::load(game_pack()))));
+  Character character = must(Character::create(must(Graph::load_pack(game_pack()))));
   must(character.set("speed", 1));
   for (int frame = 0; frame < 60; ++frame) must(character.tick(1.0F / 60));
   EXPECT_EQ(game.hash, character.hash());
@@ -48,10 +48,10 @@ TEST_F(CApi, EachKindOfBadHandleIsNamed) {
                       "lissom_character_tick: the character handle is stale"));
   make_character();
   EXPECT_TRUE(refused(lissom_character_destroy(context, gone), "stale"));
-  EXPECT_TRUE(refused(lissom_character_pose(context, {0}), "is zero"));
-  EXPECT_TRUE(refused(lissom_character_pose(context, {graph.id}), "is that of a graph"));
+  EXPECT_TRUE(refused(lissom_character_compute_pose(context, {0}), "is zero"));
+  EXPECT_TRUE(refused(lissom_character_compute_pose(context, {graph.id}), "is that of a graph"));
   for (const std::uint32_t made_up : {5U, 0x12345678U, UINT32_MAX})
-    EXPECT_TRUE(refused(lissom_character_pose(context, {made_up}), "not from this context"));
+    EXPECT_TRUE(refused(lissom_character_compute_pose(context, {made_up}), "not from this context"));
 }
 
 TEST_F(CApi, AnIdIsNeverGivenOutTwice) {

@@ -106,6 +106,16 @@ TEST_F(New, WritesAGraphThatRunsFromAnotherFolder) {
   EXPECT_EQ(lissom("run 'my graphs/new.json'").lines().at(60).root()["states"]["move"].string(), "idle");
 }
 
+TEST_F(New, KeepsEveryGraphThatItReplaces) {
+  for (const char* edit : {"first", "second"}) {
+    doll.write("mine.json", edit);
+    EXPECT_TRUE(contains(lissom("new doll.gltf -o mine.json").err, "mine.json.bak"));
+  }
+  EXPECT_FALSE(contains(lissom("new doll.gltf -o mine.json").err, "mine.json.bak"));
+  EXPECT_EQ(doll.read("mine.json.bak"), "first");
+  EXPECT_EQ(doll.read("mine.json.bak2"), "second");
+}
+
 TEST_F(New, NeverReplacesTheModel) {
   const std::string before = doll.read("doll.gltf");
   EXPECT_EQ(lissom("new doll.gltf -o ./doll.gltf").status, 1);

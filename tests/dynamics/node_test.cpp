@@ -180,7 +180,7 @@ TEST(Node, ReplaysExactlyFromASnapshot) {
     seen.push_back(player.character.hash());
     player.run(1, [&] { seen.push_back(player.character.hash()); });
     must(player.character.restore(snapshot));
-    must(player.character.pose());
+    must(player.character.compute_pose());
     player.time = time;
   }
   EXPECT_EQ(hashes[0], hashes[1]);

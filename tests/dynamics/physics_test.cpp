@@ -18,6 +18,18 @@ void release(Rig& rig, Vec3 axis, double degrees) {
   rig.animated.set_rotation(rig.compact(1), {});
 }
 
+TEST(Physics, APresetHangsALoneBoneWhereItsMeshIs) {
+  std::vector<Bone> bones = strand_bones(1, {});
+  bones.resize(2);
+  bones[1].rest.translation = {0, 0.3F, 0};
+  bones[1].bounds = {{-0.2F, -0.8F, -0.02F}, {0.2F, 0, 0.02F}};
+  const ChainSettings cape{.bone = BoneIndex(1), .preset = ChainPreset::cape};
+  Rig rig(must(Skeleton::create(bones)), {.chains = {&cape, 1}});
+  release(rig, {1, 0, 0}, 20);
+  rig.run(5);
+  EXPECT_TRUE(near(rotate(rig.rotation(1), {0, -1, 0}), {0, -1, 0}, 0.01F));
+}
+
 struct Swing {
   double period;
   double first_peak, last_peak, between_peaks;

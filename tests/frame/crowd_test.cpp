@@ -121,7 +121,7 @@ TEST(Crowd, AFrameAllocatesNothing) {
 TEST(Crowd, RefusedMemoryComesBackAsAnError) {
   const std::vector<std::byte> pack = make_pack(hero_rig().graph(hero_keys()));
   const auto live = [&](const Allocator& allocator) -> Status {
-    const Result<Graph> graph = Graph::load(pack, {allocator});
+    const Result<Graph> graph = Graph::load_pack(pack, {allocator});
     if (!graph) return graph.error();
     Result<Crowd> crowd = Crowd::create({.allocator = allocator});
     if (!crowd) return crowd.error();

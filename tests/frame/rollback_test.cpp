@@ -18,6 +18,20 @@ Names record(Character& character, unsigned seed, int frames, const FrameOptions
   return lines;
 }
 
+TEST(Rollback, OneBufferServesWhileTheUpdateRateChanges) {
+  Character character = hero();
+  std::vector<std::byte> room(character.graph().max_snapshot_size());
+  for (const int every : {1, 4}) {
+    must(character.set_update_rate({.every = every}));
+    run(character, 9);
+    EXPECT_EQ(character.snapshot_size() == room.size(), every == 4);
+    must(character.save(room));
+    const Names first = record(character, 1, 20);
+    must(character.restore(room));
+    EXPECT_EQ(record(character, 1, 20), first);
+  }
+}
+
 TEST(Rollback, N1ReplaysExactlyFromMidTransitionWithAMontageAndHair) {
   for (const UpdateRate rate : {UpdateRate{}, UpdateRate{4, 1, true}, UpdateRate{3, 2, false}}) {
     Character character = hero();
@@ -35,7 +49,7 @@ TEST(Rollback, N1ReplaysExactlyFromMidTransitionWithAMontageAndHair) {
         must(restored->restore(saved));
         EXPECT_EQ(snapshot(*restored), saved);
         if (seed % 2 == 0) {
-          must(restored->pose());
+          must(restored->compute_pose());
           EXPECT_EQ(restored->hash(), hash) << rate.every << " " << seed;
         }
         ASSERT_EQ(record(*restored, seed, 60), first) << rate.every << " " << seed;
@@ -72,7 +86,7 @@ TEST(Rollback, AServerRewindsToReadAHitBox) {
   const std::vector<std::byte> past = snapshot(server);
   record(server, 1, 30, {.poses = false});
   must(server.restore(past));
-  must(server.pose());
+  must(server.compute_pose());
   EXPECT_EQ(matrix(server, "hand"), matrix(client, "hand"));
 }
 

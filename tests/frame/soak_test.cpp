@@ -73,7 +73,7 @@ class Soak {
         actor.saved_graph.fingerprint() == character.graph().fingerprint()) {
       must(character.restore(actor.saved));
       actor.debts = actor.saved_debts;
-      if (one_in(2)) must(character.pose());
+      if (one_in(2)) must(character.compute_pose());
     }
     if (one_in(500))
       actor = {must(crowd_.spawn(graphs_[random_() % graphs_.size()], {.max_events = 1 + random_() % 8}))};

@@ -49,6 +49,16 @@ TEST(Expression, ATriggerLastsForOneUpdate) {
   EXPECT_EQ(must(character.time(node(character, "a"))), 51);
 }
 
+TEST(Expression, ATriggerWaitsForASlowUpdateThoughTheButtonIsLetGo) {
+  Character character = long_clip().character(with_rate("go"));
+  must(character.set_update_rate({.every = 3, .offset = 0, .interpolate = false}));
+  for (int i = 0; i < 7; ++i) {
+    must(character.set("go", i == 1 ? 1 : 0));
+    must(character.tick(1));
+  }
+  EXPECT_EQ(must(character.time(node(character, "a"))), 53);
+}
+
 TEST(Expression, ACurveIsThePreviousUpdatesWithOrWithoutAPose) {
   for (const bool poses : {true, false}) {
     Character character = long_clip().character(with_rate("curve('ramp') / 10"));

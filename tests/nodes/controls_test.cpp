@@ -203,7 +203,7 @@ TEST_P(FootPlacement, SmoothsAStepButNotATeleport) {
   Puppet puppet = standing(body, R"("smoothing": 0.2)");
   EXPECT_NEAR(puppet.with("target", Vec3{0, 0.3F}).run(0.2F).at("toe_r").y, 0.27F, 1e-3F);
   const std::uint64_t hash = puppet.hash();
-  must(puppet.pose());
+  must(puppet.compute_pose());
   EXPECT_EQ(puppet.hash(), hash) << "posing again let time pass";
   must(puppet.teleport({{100, 0, 0}}));
   EXPECT_NEAR(puppet.with("target", Vec3{0, 0.1F}).step(0.01F).at("toe_r").y, 0.1F, 1e-3F);

@@ -26,7 +26,7 @@ TEST_P(NodeExample, LoadsWithoutAWarningAndPlaysTheSameFromAPackASnapshotOrARelo
   const Graph graph =
       must(load_graph("examples/nodes/" + name + ".json", {.graph = {.reporter = warnings_into(warnings)}}));
   EXPECT_EQ(warnings, "");
-  const Graph packed = must(Graph::load(make_pack(graph)));
+  const Graph packed = must(Graph::load_pack(make_pack(graph)));
   Puppet original(graph), reloaded(graph), restored(packed);
   original.run(0.5F);
   must(reloaded.run(0.5F).reload(packed));
@@ -72,14 +72,14 @@ constexpr NodeType ours[] = {node_type<Spin>()};
 TEST(OwnNode, PlaysFromJsonAndFromAPack) {
   const Graph graph = must(load_graph("examples/custom_node.json", {.graph = {.node_types = ours}}));
   const std::vector<std::byte> pack = make_pack(graph);
-  Puppet spinning(graph), packed(must(Graph::load(pack, {.node_types = ours}))), still(graph);
+  Puppet spinning(graph), packed(must(Graph::load_pack(pack, {.node_types = ours}))), still(graph);
   spinning.run(1.125F, 8);
   still.with("twirl", 0.0F).run(1.125F, 8);
   EXPECT_TRUE(
       near(to_transform(inverse(still.matrix("sword")) * spinning.matrix("sword")).rotation, turn(left, 90)));
   EXPECT_EQ(spinning.heard, std::vector<std::string>(2, "turned"));
   EXPECT_EQ(packed.run(1.125F, 8).hash(), spinning.hash());
-  EXPECT_TRUE(fails_with(Graph::load(pack), R"(no node type "spin")"));
+  EXPECT_TRUE(fails_with(Graph::load_pack(pack), R"(no node type "spin")"));
 }
 
 TEST(OwnNode, HasItsKeysChecked) {

@@ -194,7 +194,7 @@ TEST(RandomGraphs, ReloadingFromAPackChangesNothing) {
   for_each_graph([](const Graph& graph, std::uint32_t seed) {
     Puppet original(graph), reloaded(graph);
     for (int frame = 0; frame < frames; ++frame) {
-      if (frame == frames / 2) must(reloaded.reload(must(Graph::load(make_pack(graph)))));
+      if (frame == frames / 2) must(reloaded.reload(must(Graph::load_pack(make_pack(graph)))));
       const bool posed_anew = moves(original, drive(original, seed, frame));
       reloaded.step(drive(reloaded, seed, frame));
       ASSERT_EQ(gameplay_of(reloaded), gameplay_of(original)) << frame;

@@ -41,7 +41,7 @@ class Pack : public ::testing::Test {
 };
 
 TEST_F(Pack, GivesTheSameBitsAsItsSourcesAndTakesTheirSnapshots) {
-  const Graph loaded = must(Graph::load(Bytes(pack)));
+  const Graph loaded = must(Graph::load_pack(Bytes(pack)));
   EXPECT_EQ(hashes_of(loaded), hashes_of(graph));
   EXPECT_EQ(loaded.fingerprint(), graph.fingerprint());
   EXPECT_EQ(loaded.skeleton().skins()[0].bone(JointIndex(0)), must(graph.skeleton().find("hand")));
@@ -49,7 +49,7 @@ TEST_F(Pack, GivesTheSameBitsAsItsSourcesAndTakesTheirSnapshots) {
 
 TEST_F(Pack, IsTheSameFromAnyFolderAndWhenPackedAgain) {
   EXPECT_EQ(make_pack(load_from(Doll())), pack);
-  EXPECT_EQ(make_pack(must(Graph::load(pack))), pack);
+  EXPECT_EQ(make_pack(must(Graph::load_pack(pack))), pack);
 }
 
 TEST_F(Pack, StartsWithTheDocumentedHeader) {
@@ -61,18 +61,18 @@ TEST_F(Pack, StartsWithTheDocumentedHeader) {
 
 TEST_F(Pack, LoadsFromAnyAddress) {
   pack.insert(pack.begin(), std::byte{});
-  EXPECT_EQ(hashes_of(must(Graph::load(std::span(pack).subspan(1)))), hashes_of(graph));
+  EXPECT_EQ(hashes_of(must(Graph::load_pack(std::span(pack).subspan(1)))), hashes_of(graph));
 }
 
 TEST_F(Pack, KeepsAGraphThatWasSwappedIn) {
   const Graph other = must(load_graph(doll.part("other.json", playing("Turn")), {.graph = {.host = &graph}}));
   const Graph swapped = must(graph.with_link("b", other));
-  const Graph loaded = must(Graph::load(make_pack(swapped)));
+  const Graph loaded = must(Graph::load_pack(make_pack(swapped)));
   EXPECT_NE(hashes_of(swapped), hashes_of(graph));
   EXPECT_EQ(hashes_of(loaded), hashes_of(swapped));
   EXPECT_EQ(loaded.fingerprint(), swapped.fingerprint());
 
-  const Graph packed_alone = must(Graph::load(make_pack(other), {.host = &graph}));
+  const Graph packed_alone = must(Graph::load_pack(make_pack(other), {.host = &graph}));
   EXPECT_EQ(hashes_of(must(graph.with_link("b", packed_alone))), hashes_of(swapped));
 }
 
@@ -82,13 +82,13 @@ TEST_F(Pack, OfClipsIsSharedByGraphsAndLeftOutOfTheirPacks) {
                                           "set.json");
   const Bytes set_pack = make_pack(must(load_clip_set(set_path)));
   must(write_file(doll / "set.lissom", set_pack));
-  EXPECT_TRUE(fails_with(Graph::load(set_pack), "holds clips, not a graph"));
+  EXPECT_TRUE(fails_with(Graph::load_pack(set_pack), "holds clips, not a graph"));
 
   const Bytes lean = make_pack(
       must(load_graph(doll.graph(R"("only_clips": [], "clip_sets": ["set.lissom"], )" + playing("Wave")))));
-  EXPECT_TRUE(fails_with(Graph::load(lean), R"(no clip "Wave")"));
-  const ClipSet sets[] = {must(ClipSet::load(set_pack))};
-  const Character character = played(must(Graph::load(lean, {.clip_sets = sets})), 1);
+  EXPECT_TRUE(fails_with(Graph::load_pack(lean), R"(no clip "Wave")"));
+  const ClipSet sets[] = {must(ClipSet::load_pack(set_pack))};
+  const Character character = played(must(Graph::load_pack(lean, {.clip_sets = sets})), 1);
   EXPECT_TRUE(near(place_of(character, "hand"), hand_at(45)));
   ASSERT_EQ(character.events().size(), 1U);
   EXPECT_EQ(character.events()[0].name, "hello");
@@ -97,28 +97,29 @@ TEST_F(Pack, OfClipsIsSharedByGraphsAndLeftOutOfTheirPacks) {
 
 TEST_F(Pack, OfClipsBuiltInCodeComesBack) {
   const ClipSet set = must(ClipSet::create(graph.clip_sets()[0].clips().subspan(1, 2)));
-  const ClipSet loaded = must(ClipSet::load(make_pack(set)));
+  const ClipSet loaded = must(ClipSet::load_pack(make_pack(set)));
   ASSERT_EQ(loaded.clips().size(), 2U);
   EXPECT_EQ(as_text(loaded.clips()[1].bytes()), as_text(set.clips()[1].bytes()));
 }
 
 TEST_F(Pack, CutAnywhereIsRefused) {
   for (std::size_t size = 0; size < pack.size(); ++size)
-    ASSERT_TRUE(fails_with(Graph::load(std::span(pack).first(size)), size < 4 ? "pack" : "cut short"))
+    ASSERT_TRUE(fails_with(Graph::load_pack(std::span(pack).first(size)), size < 4 ? "pack" : "cut short"))
         << size;
 }
 
 TEST_F(Pack, WithAnyByteChangedIsRefused) {
   for (std::size_t at = 0; at < pack.size(); ++at) {
     const std::byte old = std::exchange(pack[at], pack[at] ^ static_cast<std::byte>(1 << at % 8));
-    ASSERT_FALSE(Graph::load(pack).ok()) << at;
+    ASSERT_FALSE(Graph::load_pack(pack).ok()) << at;
     pack[at] = old;
   }
 }
 
 TEST_F(Pack, OfALaterVersionIsRefusedByName) {
   pack[offsetof(PackHeader, version)] = std::byte{2};
-  EXPECT_TRUE(fails_with(Graph::load(pack), "the pack is of version 2, and this lissom reads version 1"));
+  EXPECT_TRUE(
+      fails_with(Graph::load_pack(pack), "the pack is of version 2, and this lissom reads version 1"));
 }
 
 TEST_F(Pack, WithDamageUnderAGoodChecksumIsRefusedOrPlays) {
@@ -127,7 +128,7 @@ TEST_F(Pack, WithDamageUnderAGoodChecksumIsRefusedOrPlays) {
     Bytes changed = pack;
     changed[at] = at % 2 == 0 ? std::byte{0xFF} : changed[at] ^ std::byte{1};
     seal_pack(changed);
-    const Result<Graph> loaded = Graph::load(changed);
+    const Result<Graph> loaded = Graph::load_pack(changed);
     refused += loaded ? 0 : 1;
     ASSERT_TRUE(!loaded || must(Character::create(*loaded)).tick(0.1F).ok()) << at;
   }
@@ -152,7 +153,7 @@ TEST_F(Pack, GivesBackAllMemoryWhereverItIsRefusedMore) {
   for (bool loaded = false; !loaded; ++allowed) {
     Heap heap{allowed};
     {
-      const Result<Graph> result = Graph::load(pack, {.allocator = {allocate, deallocate, &heap}});
+      const Result<Graph> result = Graph::load_pack(pack, {.allocator = {allocate, deallocate, &heap}});
       loaded = result.ok();
       ASSERT_TRUE(loaded || result.error().code() == ErrorCode::out_of_memory) << result.error().message();
     }

@@ -13,7 +13,7 @@ class PackVersion1 : public ::testing::Test {
   }
 
   static constexpr Vec3 probe{0.02F, 0.02F, 0.01F};
-  Graph graph = must(Graph::load(must(read_file("tests/pack/version_1/figure.lissom"))));
+  Graph graph = must(Graph::load_pack(must(read_file("tests/pack/version_1/figure.lissom"))));
   Skeleton skeleton = graph.skeleton();
   Model source = must(import_model("tests/pack/version_1/figure.gltf"));
 };

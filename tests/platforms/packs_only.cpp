@@ -6,16 +6,16 @@
 namespace lissom {
 
 Result<Graph> load_graph(const LoadedFile& file, const GraphFileOptions& options) {
-  return Graph::load(file.bytes, options.graph);
+  return Graph::load_pack(file.bytes, options.graph);
 }
 
 Result<Graph> load_graph(const std::string& path, const GraphFileOptions& options) {
   LISSOM_LET(pack, read_file(path));
-  return Graph::load(pack, options.graph);
+  return Graph::load_pack(pack, options.graph);
 }
 
 Result<ClipSet> load_clip_set(const LoadedFile& file, const GraphFileOptions& options) {
-  return ClipSet::load(file.bytes, options.graph.allocator);
+  return ClipSet::load_pack(file.bytes, options.graph.allocator);
 }
 
 Result<Model> import_model(std::span<const std::byte> /*bytes*/, const std::string& path,

@@ -70,11 +70,11 @@ LISSOM_C_API lissom_status lissom_character_set_callbacks(lissom_context* contex
 LISSOM_C_API lissom_status lissom_character_tick(lissom_context* context, lissom_character character,
                                                  float dt, lissom_frame_flags flags);
 /// Computes the pose of the state as it is, advancing nothing; between frames.
-LISSOM_C_API lissom_status lissom_character_pose(lissom_context* context, lissom_character character);
+LISSOM_C_API lissom_status lissom_character_compute_pose(lissom_context* context, lissom_character character);
 
 // Inputs. A value that is not finite, or is of the wrong type, is an error.
 
-/// A flag or a trigger takes any number but 0 as true.
+/// A flag or a trigger takes any number but 0 as true; 0 does not take a fired trigger back.
 LISSOM_C_API lissom_status lissom_character_set(lissom_context* context, lissom_character character,
                                                 uint32_t parameter, float value);
 LISSOM_C_API lissom_status lissom_character_set_vector(lissom_context* context, lissom_character character,
@@ -123,6 +123,7 @@ enum {
 /// An update rate's offset that evens out the crowd.
 #define LISSOM_SPREAD (-1)
 
+/// Most games want `{every, LISSOM_SPREAD, true}`, which is what C++ does by default.
 typedef struct lissom_update_rate {
   int32_t every;     ///< Updates once in this many frames, from 1 to 255.
   int32_t offset;    ///< Which of them, or LISSOM_SPREAD.

@@ -21,8 +21,8 @@ typedef struct lissom_graph_options {
 } lissom_graph_options;
 
 /// From what `lissom pack` wrote, which is checked in full. For JSON, see lissom_load_graph.
-LISSOM_C_API lissom_status lissom_graph_load(lissom_context* context, const void* pack, size_t size,
-                                             const lissom_graph_options* options, lissom_graph* out);
+LISSOM_C_API lissom_status lissom_graph_load_pack(lissom_context* context, const void* pack, size_t size,
+                                                  const lissom_graph_options* options, lissom_graph* out);
 LISSOM_C_API lissom_status lissom_graph_destroy(lissom_context* context, lissom_graph graph);
 /// A handle in `context` to a graph of `from`, with nothing copied: how a loading thread hands one over. No
 /// other thread may be using either context.
@@ -35,8 +35,9 @@ typedef struct lissom_graph_info {
   uint32_t parameter_count, montage_count, slot_count, curve_count, socket_count, node_count, clip_count;
   uint32_t bone_count;
   uint32_t motion_bone;
-  uint32_t output;  ///< The main graph's output node.
-  uint32_t reserved[8];
+  uint32_t output;             ///< The main graph's output node.
+  uint32_t max_snapshot_size;  ///< Room enough for any snapshot of a character that plays it.
+  uint32_t reserved[7];
 } lissom_graph_info;
 
 typedef int32_t lissom_parameter_type;
@@ -105,8 +106,8 @@ LISSOM_C_API lissom_status lissom_graph_without_clips(lissom_context* context, l
                                                       lissom_clip_set clips, lissom_graph* out);
 
 /// The clips of any pack.
-LISSOM_C_API lissom_status lissom_clip_set_load(lissom_context* context, const void* pack, size_t size,
-                                                lissom_clip_set* out);
+LISSOM_C_API lissom_status lissom_clip_set_load_pack(lissom_context* context, const void* pack, size_t size,
+                                                     lissom_clip_set* out);
 LISSOM_C_API lissom_status lissom_clip_set_destroy(lissom_context* context, lissom_clip_set clips);
 
 #endif

@@ -114,7 +114,7 @@ Result<Graph> load_any_graph(Loading& loading, const LoadedFile& file) {
 Result<ClipSet> load_any_clip_set(Loading& loading, const LoadedFile& file) {
   const Allocator& allocator = loading.options.graph.allocator;
   if (is_pack(file.bytes)) {
-    Result<ClipSet> set = ClipSet::load(file.bytes, allocator);
+    Result<ClipSet> set = ClipSet::load_pack(file.bytes, allocator);
     if (!set) return set.error().in(file.path);
     return set;
   }

@@ -82,12 +82,12 @@ Result<MontageClock> Montages::first_clock(MontageId id, const PlayOptions& opti
   }
   MontageClock clock{math::clamp(options.start, 0.0F, montage.duration), options.rate * montage.rate,
                      id.value, entry.slots[0]};
+  const std::uint32_t slot = options.slot.empty() ? 0 : graph_.slot_names.find(options.slot);
+  if (slot == NameTable::absent) return graph_.slot_names.not_found("slot", options.slot);
   if (entry.is_clip()) {
     if (options.slot.empty() && graph_.slots.size() > 1)
       return Error(ErrorCode::bad_argument, "clip ", Quoted{montage.name},
                    " needs a slot to play in, as the graph has several");
-    const std::uint32_t slot = options.slot.empty() ? 0 : graph_.slot_names.find(options.slot);
-    if (slot == NameTable::absent) return graph_.slot_names.not_found("slot", options.slot);
     clock.slot = static_cast<std::uint8_t>(slot);
   }
   if (clock.rate < 0 && options.start == 0) clock.time = montage.duration;

@@ -92,11 +92,11 @@ int main(void) {
   lissom_clip_set emotes;
   lissom_graph graphs[2];
   EXPECT(lissom_context_create(NULL, &context) == LISSOM_OK);
-  CALL(clip_set_load, bytes, read_file("emotes.lissom"), &emotes);
+  CALL(clip_set_load_pack, bytes, read_file("emotes.lissom"), &emotes);
   const lissom_graph_options options = {.clip_sets = &emotes, .clip_set_count = 1};
   const size_t size = read_file("every_field.lissom");
-  EXPECT(lissom_graph_load(context, bytes, size / 2, &options, &graphs[0]) == LISSOM_BAD_INPUT);
-  CALL(graph_load, bytes, size, &options, &graphs[0]);
+  EXPECT(lissom_graph_load_pack(context, bytes, size / 2, &options, &graphs[0]) == LISSOM_BAD_INPUT);
+  CALL(graph_load_pack, bytes, size, &options, &graphs[0]);
   CALL(load_graph, "every_field.json", NULL, &graphs[1]);
   for (int i = 0; i < 2; ++i) {
     lissom_graph_info info;

@@ -85,10 +85,10 @@ Graph opens_its_files() {
       load_graph("every_field.json", {.graph = {.reporter = reporter}, .files = &files, .cache = &cache}));
   EXPECT(complaints == 0 && std::ranges::count(files, "nod.bvh") == 1);
 
-  const ClipSet emotes[] = {must(ClipSet::load(read("emotes.lissom")))};
+  const ClipSet emotes[] = {must(ClipSet::load_pack(read("emotes.lissom")))};
   const GraphOptions options{.clip_sets = emotes};
-  const Graph packed = must(Graph::load(read("every_field.lissom"), options));
-  for (const Graph& graph : {source, packed, must(Graph::load(make_pack(source), options))}) {
+  const Graph packed = must(Graph::load_pack(read("every_field.lissom"), options));
+  for (const Graph& graph : {source, packed, must(Graph::load_pack(make_pack(source), options))}) {
     EXPECT(graph.skeleton().bone_count() == 43 && graph.skeleton().lod_count() == 3);
     EXPECT(graph.nodes().size() == 29 && graph.parameters().size() == 4 && graph.montages().size() == 3);
     EXPECT(graph.slots().size() == 2 && graph.sockets().size() == 1 && graph.curves().size() == 2);
@@ -170,7 +170,7 @@ void runs_a_crowd(const Graph& graph) {
   must(crowd.tick(dt));
   const std::uint64_t hash = hero.hash();
   must(hero.restore(snapshot));
-  must(hero.pose());
+  must(hero.compute_pose());
   must(hero.tick(dt, {.poses = true, .replayed = true}));
   EXPECT(hero.hash() == hash);
 

@@ -86,8 +86,8 @@ export class Character extends Handle {
   }
 
   /** Computes the pose of the state as it is, advancing nothing; between frames. For after `restore`. */
-  pose(): void {
-    this.#c.characterPose(this.id);
+  computePose(): void {
+    this.#c.characterComputePose(this.id);
   }
 
   // Inputs. A value that is not finite, or is of the wrong type, is an error.
@@ -319,7 +319,7 @@ export class Character extends Handle {
     });
   }
 
-  /** Refuses one that is damaged or from another graph. The results stay as they are until `pose` or a frame. */
+  /** Refuses one that is damaged or from another graph. The results stay until `computePose` or a frame. */
   restore(snapshot: Uint8Array): void {
     this.engine.scope((heap) => {
       this.#c.characterRestore(this.id, heap.putBytes(snapshot), snapshot.length);

@@ -61,9 +61,9 @@ async function bytesOf(pack: PackSource): Promise<Uint8Array> {
 /** Clips for one skeleton, to be shared by graphs or attached to characters while they play. Immutable. */
 export class ClipSet extends Handle {
   /** The clips of any pack. */
-  static async load(pack: PackSource): Promise<ClipSet> {
+  static async loadPack(pack: PackSource): Promise<ClipSet> {
     const [engine, bytes] = await Promise.all([startEngine(), bytesOf(pack)]);
-    const id = engine.scope((heap) => engine.c.clipSetLoad(heap.putBytes(bytes), bytes.length));
+    const id = engine.scope((heap) => engine.c.clipSetLoadPack(heap.putBytes(bytes), bytes.length));
     return new ClipSet(engine, id);
   }
 
@@ -91,16 +91,18 @@ export class Graph extends Handle {
   readonly motionBone: number;
   /** Equal for graphs whose characters can exchange snapshots, on any platform. */
   readonly fingerprint: string;
+  /** Room enough for any snapshot of a character that plays this graph. */
+  readonly maxSnapshotSize: number;
   readonly #parameterIds: Map<string, number>;
 
   /** From what `lissom pack` wrote, which is checked in full. For JSON, see loadGraph in lissom/authoring. */
-  static async load(pack: PackSource, options: GraphOptions = {}): Promise<Graph> {
+  static async loadPack(pack: PackSource, options: GraphOptions = {}): Promise<Graph> {
     const [engine, bytes] = await Promise.all([startEngine(), bytesOf(pack)]);
     const diagnostics: Diagnostic[] = [];
     const report: c.Host["report"] = (severity, message) => diagnostics.push({ severity, message });
     try {
       const id = engine.listening({ report }, (heap) =>
-        engine.c.graphLoad(heap.putBytes(bytes), bytes.length, toGraphOptions(engine, options)),
+        engine.c.graphLoadPack(heap.putBytes(bytes), bytes.length, toGraphOptions(engine, options)),
       );
       return new Graph(engine, id);
     } catch (failure) {
@@ -134,6 +136,7 @@ export class Graph extends Handle {
     this.output = info.output;
     this.motionBone = info.motionBone | 0;
     this.fingerprint = info.fingerprint;
+    this.maxSnapshotSize = info.maxSnapshotSize;
     this.#parameterIds = new Map(this.parameters.map(({ name }, index) => [name, index]));
   }
 

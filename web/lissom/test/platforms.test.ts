@@ -12,9 +12,9 @@ const pack = nativePack(join(folder, "every_node.json"));
 const [lastFrame, snapshotFrame] = [240, 130];
 
 // Loaded before the authoring module is imported, this one lives in the small module.
-const smallGraph = await Graph.load(pack);
+const smallGraph = await Graph.loadPack(pack);
 const { loadGraph, makePack, Script } = await import("lissom/authoring");
-const graph = await Graph.load(pack);
+const graph = await Graph.loadPack(pack);
 const script = await Script.load(scriptPath, graph);
 const create = (from: Graph) => Character.create(from, { applyRootMotion: !script.hasPath });
 

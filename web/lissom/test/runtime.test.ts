@@ -42,7 +42,7 @@ test("it gives the hashes, states and events of lissom run", async () => {
   const lines = native("lissom", "run", pack, "--script", script, "--fps", "64").trim().split("\n");
   assert.equal(lines.length, 65);
 
-  const hero = Character.create(await Graph.load(readFileSync(pack)), { applyRootMotion: true });
+  const hero = Character.create(await Graph.loadPack(readFileSync(pack)), { applyRootMotion: true });
   hero.set("speed", 4);
   hero.setWind({ x: 3, y: 0, z: 1 });
   const heard = lines.flatMap((line, frame) => {
@@ -60,7 +60,7 @@ test("it gives the hashes, states and events of lissom run", async () => {
 });
 
 test("a graph lists what its file declares", async () => {
-  const graph = await Graph.load(pack);
+  const graph = await Graph.loadPack(pack);
   assert.deepEqual(graph.parameters[graph.findParameter("speed")], {
     name: "speed",
     type: "number",
@@ -81,8 +81,8 @@ test("a graph lists what its file declares", async () => {
 test("bad input is an error that names its cause", async () => {
   const bytes = readFileSync(pack);
   for (const size of [40, bytes.length >> 1, bytes.length - 1])
-    await assert.rejects(Graph.load(bytes.subarray(0, size)), failure("bad_input", /pack/));
-  const graph = await Graph.load(bytes);
+    await assert.rejects(Graph.loadPack(bytes.subarray(0, size)), failure("bad_input", /pack/));
+  const graph = await Graph.loadPack(bytes);
   const hero = Character.create(graph);
   const refuses = (call: () => unknown, ...why: Parameters<typeof failure>) => {
     assert.throws(call, failure(...why));
@@ -99,8 +99,8 @@ test("bad input is an error that names its cause", async () => {
   );
   refuses(hero.writeSkinMatrices.bind(hero, 0, new Float32Array(12)), "bad_argument", /matrices/);
   refuses(hero.restore.bind(hero, hero.save().subarray(1)), "bad_input", /snapshot/);
-  refuses(hero.reload.bind(hero, Graph.load(bytes) as never), "bad_argument", /`await`/);
-  refuses(() => Character.create(Graph.load(bytes) as never), "bad_argument", /`await`/);
+  refuses(hero.reload.bind(hero, Graph.loadPack(bytes) as never), "bad_argument", /`await`/);
+  refuses(() => Character.create(Graph.loadPack(bytes) as never), "bad_argument", /`await`/);
   assert.equal(running(hero, 9).hash(), running(Character.create(graph), 9).hash());
   hero.dispose();
   hero.dispose();
@@ -108,7 +108,7 @@ test("bad input is an error that names its cause", async () => {
 });
 
 test("a character outlives its graph", async () => {
-  const graph = await Graph.load(pack);
+  const graph = await Graph.loadPack(pack);
   const [hero, hash] = [Character.create(graph), running(Character.create(graph), 9).hash()];
   graph.dispose();
   assert.equal(running(hero, 9).hash(), hash);
@@ -116,10 +116,10 @@ test("a character outlives its graph", async () => {
 
 test("what is disposed of gives its memory back", async () => {
   const bytes = readFileSync(pack);
-  const probe = Character.create(await Graph.load(bytes));
+  const probe = Character.create(await Graph.loadPack(bytes));
   const size = probe.modelPose().buffer.byteLength;
   for (let used = 0; used < 2 * size; used += bytes.length) {
-    const graph = await Graph.load(bytes);
+    const graph = await Graph.loadPack(bytes);
     running(Character.create(graph), 1).dispose();
     graph.dispose();
   }
@@ -127,7 +127,7 @@ test("what is disposed of gives its memory back", async () => {
 });
 
 test("a crowd gives what characters give alone, whole or step by step, as its memory grows", async () => {
-  const graph = await Graph.load(pack);
+  const graph = await Graph.loadPack(pack);
   const crowd = Crowd.create();
   const first = crowd.spawn(graph);
   const view = first.modelPose();
@@ -147,7 +147,7 @@ test("a crowd gives what characters give alone, whole or step by step, as its me
 });
 
 test("callbacks steer the frame, and what they throw waits for its end", async () => {
-  const graph = await Graph.load(pack);
+  const graph = await Graph.loadPack(pack);
   const [hero, twin] = [Character.create(graph), running(Character.create(graph), 64)];
   const [heard, thrown]: string[][] = [[], []];
   hero.setCallbacks({
@@ -175,8 +175,8 @@ test("callbacks steer the frame, and what they throw waits for its end", async (
 });
 
 test("montages are steered by name, and inspect shows them", async () => {
-  const hero = Character.create(await Graph.load(pack), { trace: true });
-  hero.attach(await ClipSet.load(pack));
+  const hero = Character.create(await Graph.loadPack(pack), { trace: true });
+  hero.attach(await ClipSet.loadPack(pack));
   hero.play("switch_weapon", { rate: 2, start: 0.25, blendIn: 0 });
   hero.tick(0.125);
   assert.deepEqual(
@@ -193,7 +193,7 @@ test("montages are steered by name, and inspect shows them", async () => {
 });
 
 test("clips are sampled and blended with no graph", async () => {
-  const graph = await Graph.load(pack);
+  const graph = await Graph.loadPack(pack);
   const { skeleton } = graph;
   const [rest, moved, out] = [Pose.create(skeleton), Pose.create(skeleton), Pose.create(skeleton)];
   graph.findClip("Run").sample(0.25, out);
