@@ -58,6 +58,12 @@ TEST(Montage, S3S8AnInterruptionFadesEndsSpansAndFiresNothingMore) {
   EXPECT_EQ(run(character, 100, frame, true), Names{"@montage_completed:b"});
 }
 
+TEST(Montage, AMisspeltSlotIsRefused) {
+  Character character = actions().character(with_slots(R"("a": {"slot": "body", "clip": "A"})"));
+  for (const char* name : {"a", "B"})
+    EXPECT_TRUE(fails_with(character.play(name, {.slot = "bdy"}), R"(no slot "bdy"; did you mean "body"?)"));
+}
+
 TEST(Montage, S3EachOfTwentyEndsExactlyOnce) {
   std::string montages;
   for (int i = 0; i < 20; ++i) {

@@ -280,7 +280,8 @@ void edits_models() {
   const RawClip half = must(center(must(cut(hero.clips[1], 0, 0.5F)), hero.bones, hips));
   EXPECT(!must(extract_root_motion(half, hero.bones, hips)).root_translation.empty());
   EXPECT(close_loop(must(make_in_place(half, hero.bones, hips))).duration == 0.5F);
-  EXPECT(must(import_model(must(export_glb(hero)).bytes, "copy.glb")).bones.size() == 43);
+  const ExportedGlb copy = must(export_glb(hero));
+  EXPECT(copy.node_of_bone.size() == 43 && !must(import_model(copy.bytes, "copy.glb")).meshes.empty());
   EXPECT(starter_graph(hero, "hero.glb").find("Idle") != std::string::npos);
 }
 
