@@ -24,7 +24,8 @@ Status do_new(const Arguments& arguments) {
   if (same_file(file, output))
     return Error(ErrorCode::bad_argument, output, ": this is the model; give the graph a name of its own");
   LISSOM_LET(model, read_model(arguments));
-  const std::string graph = starter_graph(model, relative_path(file, output), import_options(arguments));
+  const std::string graph = starter_graph(model, relative_path(file, output), import_options(arguments),
+                                          compress_options(arguments).tolerance);
   LISSOM_TRY(keep_earlier(output, graph));
   return write_file(output, graph);
 }
@@ -38,7 +39,8 @@ Command new_command() {
                                .help = "The graph to write",
                                .takes = Takes::text,
                                .value_name = "GRAPH",
-                               .required = true}}),
+                               .required = true},
+                              tolerance_option()}),
           do_new};
 }
 

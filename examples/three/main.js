@@ -7,7 +7,10 @@ import { everyFrame, scene } from "./stage.js";
 /** @param {string} id */
 const control = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
 
-const [graph, gltf] = await Promise.all([Graph.loadPack("hero.lissom"), new GLTFLoader().loadAsync("hero.glb")]);
+const [graph, gltf] = await Promise.all([
+  Graph.loadPack("hero.lissom"),
+  new GLTFLoader().loadAsync("hero.glb"),
+]);
 gltf.scene.traverse((object) => (object.castShadow = object.receiveShadow = true));
 
 const crowd = Crowd.create();

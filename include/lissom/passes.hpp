@@ -111,8 +111,8 @@ class LISSOM_API WeightPass : public NodePass {
   void give(NodeRef input, float share, float motion_share) noexcept;
   /// The input's root motion is reflected along X (0) or Z (2), and its markers change sides.
   void give_mirrored(NodeRef input, float share, int axis) noexcept;
-  /// Lets an input's clocks run though it has no weight.
-  void keep_running(NodeRef input) noexcept;
+  /// Lets an input's clocks run though it has no weight in the pose. Root motion may still take a share.
+  void keep_running(NodeRef input, float motion_share = 0) noexcept;
   /// Starts an input afresh, with all that is under it, except what was visited in the last update.
   void restart(NodeRef input) noexcept;
   bool was_visited(NodeRef node) const noexcept;

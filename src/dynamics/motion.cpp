@@ -172,14 +172,13 @@ void TickMaker::make(const DynamicsJob& job, const Placement<float>* places, Tic
   bool jumped = lost || (in_world && (frame.teleport || !is_usable(frame.shift)));
   if (!started) {
     motion = {place.position, place.rotation, place.rotation, {}, {}, 0, 1, 1, space, 0, 0};
-
   } else if (in_world && !jumped) {
     const WorldPoint last = motion.position;
     motion.position = {last.x + frame.shift.x, last.y + frame.shift.y, last.z + frame.shift.z};
   }
 
   tick.resume = frame.resume ? 1 : 0;
-  const bool afresh = !started || frame.reset || frame.resume || space != motion.space;
+  const bool restarts = !started || frame.reset || frame.resume, afresh = restarts || space != motion.space;
   jumped = jumped || afresh;
 
   if (started && dt > 0) {
@@ -195,7 +194,8 @@ void TickMaker::make(const DynamicsJob& job, const Placement<float>* places, Tic
       motion.heading = normalized(motion.heading * from_turn(motion.turn_rate * tick.seconds));
     }
   }
-  if (afresh) motion.awaits_velocity = 1;
+  // Bodies start at rest on the model in the world, and at rest in any other space.
+  if (afresh) motion.awaits_velocity = in_world || !restarts ? 1 : 0;
   if (dt > 0 || jumped) {
     motion.position = place.position;
     motion.rotation = place.rotation;
@@ -211,7 +211,7 @@ void TickMaker::make(const DynamicsJob& job, const Placement<float>* places, Tic
     hash = mixed(mixed(hash, vec3_of(tick.wind)), tick.wind_drag);
   }
   tick.heading = record_of(motion.heading);
-  tick.pace = record_of(motion.velocity * data_.step);
+  tick.pace = record_of(in_world ? motion.velocity * data_.step : Vec3{});
   tick.keep_linear = safe_.keep_linear;
   tick.keep_angular = safe_.keep_angular;
   tick.fraction = motion.fraction;

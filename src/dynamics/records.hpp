@@ -127,7 +127,7 @@ template <class T>
 struct Tick {
   Xyzw<T> heading;  ///< From the model's axes to the simulation's.
   Xyz<T> travel;    ///< Of the model's origin, in this tick.
-  Xyz<T> pace;      ///< Of the model's origin, in a step.
+  Xyz<T> pace;      ///< Of a body that starts, in a step.
   Xyz<T> boost;     ///< Added to every velocity, so that a change of pace is not felt.
   Xyz<T> gravity, force, wind, crosswind;
   T wind_drag, gust, gust_clock;

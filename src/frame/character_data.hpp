@@ -3,6 +3,7 @@
 #include "graph/montage/montages.hpp"
 #include "graph/update/host_inputs.hpp"
 #include "graph/update/updater.hpp"
+#include "pose/easing.hpp"
 
 namespace lissom {
 
@@ -49,15 +50,18 @@ struct PoseResults {
 struct InBetween {
   static std::size_t size(const GraphData& graph) noexcept {
     return 2 * (group_count(graph.skeleton.bone_count()) * sizeof(BoneGroup) +
-                graph.curve_rests.size() * sizeof(float));
+                graph.curve_rests.size() * sizeof(float)) +
+           sizeof(EasedExtents);
   }
   InBetween(const GraphData& graph, const Buffer& buffer) noexcept
       : shown(buffer.at<BoneGroup>()),
         target(shown + group_count(graph.skeleton.bone_count())),
-        shown_curves(reinterpret_cast<float*>(target + (target - shown))),
+        extents(reinterpret_cast<EasedExtents*>(target + (target - shown))),
+        shown_curves(reinterpret_cast<float*>(extents + 1)),
         target_curves(shown_curves + graph.curve_rests.size()) {}
 
   BoneGroup *shown, *target;
+  EasedExtents* extents;
   float *shown_curves, *target_curves;
 };
 

@@ -82,12 +82,13 @@ void keep_in_step(CharacterData& follower, MontageGroup& group) noexcept {
   const Route theirs = tie->leader->montages().route_of(*lead), ours = follower.montages().route_of(group);
   const auto unheard = [](const Stretch&, bool) {};
   MontageClock wanted = lead->clock;
-  theirs.run(wanted, wanted.rate * lag_of(*tie->leader, *lead, follower) + lead->skip, 0, unheard);
+  theirs.run(wanted, wanted.rate * (lag_of(*tie->leader, *lead, follower) - lead->wait) + lead->skip, 0,
+             unheard);
 
   group.clock.rate = wanted.rate;
   if (ours.montage.sections.size() == theirs.montage.sections.size())
     std::copy_n(lead->next, max_sections, group.next);
-  const double step = double{wanted.rate} * follower.state.dt;
+  const double step = double{wanted.rate} * (follower.state.dt - group.wait);
   MontageClock expected = group.clock;
   ours.run(expected, step, 0, unheard);
   group.skip = 0;

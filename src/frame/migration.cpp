@@ -146,6 +146,8 @@ class Migration {
   void move_playing(const MontageGroup& old, MontageGroup& group) const {
     group = old;
     group.was_interrupted = group.fade_count = 0;
+    group.hold = 0;
+    group.last = {};
     std::fill(std::begin(group.fades), std::end(group.fades), MontageFade{});
     move_clock(group.clock);
     const auto before = Montages(from_, old_.state).montage_of(old.clock).sections,
@@ -170,10 +172,12 @@ class Migration {
       }
     }
     for (const MontageGroup& group : old.groups()) {
-      for (MontageFade fade : group.fading()) {
+      for (std::size_t i = 0; i < group.fade_count; ++i) {
+        MontageFade fade = group.fades[i];
         MontageGroup* heir = move_clock(fade.clock) ? &fresh.group_of(fade.clock) : nullptr;
-        if (heir != nullptr && heir->fade_count < MontageGroup::max_fading)
-          heir->fades[heir->fade_count++] = fade;
+        if (heir == nullptr || heir->fade_count == MontageGroup::max_fading) continue;
+        heir->fades[heir->fade_count++] = fade;
+        heir->hold = i + 1 == group.fade_count ? group.hold : 0;
       }
     }
   }

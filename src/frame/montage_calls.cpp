@@ -15,6 +15,8 @@ void have_its_turn(CharacterData& character, MontageGroup& group) {
     advance_group_once(character, group);
 }
 
+float since_update(const CharacterData& character) { return static_cast<float>(character.state.carried); }
+
 /// Null if it is not playing.
 Result<MontageGroup*> find_group(CharacterData& character, std::string_view name) {
   LISSOM_LET(id, character.body.graph.find_montage(name));
@@ -45,10 +47,10 @@ Status Character::play(MontageId montage, const PlayOptions& options) noexcept {
   MontageGroup* elsewhere = montages.group_playing(montage);
   if (elsewhere != nullptr && elsewhere != &group) {
     have_its_turn(*data_, *elsewhere);
-    LISSOM_TRY(montages.stop(*elsewhere, -1));
+    LISSOM_TRY(montages.stop(*elsewhere, -1, since_update(*data_)));
   }
   have_its_turn(*data_, group);
-  LISSOM_TRY(montages.start(clock, options));
+  LISSOM_TRY(montages.start(clock, options, since_update(*data_)));
   if (data_->tie_count > 0) untie(*data_, montage);
   return {};
 }
@@ -62,7 +64,7 @@ Status Character::stop(std::string_view montage, float blend_out) noexcept {
   const StandardFloatMode mode;
   LISSOM_TRY(check_number("a blend time", blend_out));
   LISSOM_LET(group, find_group(*data_, montage));
-  return group != nullptr ? data_->montages().stop(*group, blend_out) : Status();
+  return group != nullptr ? data_->montages().stop(*group, blend_out, since_update(*data_)) : Status();
 }
 
 Result<MontageStatus> Character::montage(std::string_view montage) const noexcept {

@@ -44,6 +44,7 @@ void move_results(CharacterData& character, CharacterBody& body, const Buffer& i
   if (character.state.has_shown == 0) return;
   const InBetween old(from, character.interpolation), fresh(to, interpolation);
   std::copy_n(old.shown, 2 * group_count(bones), fresh.shown);
+  *fresh.extents = *old.extents;
   move_curves(old.shown_curves, fresh.shown_curves);
   move_curves(old.target_curves, fresh.target_curves);
 }

@@ -85,20 +85,23 @@ void Worker::pose(CharacterData& character, bool to_back) noexcept {
   plan.wrote_back = to_back;
   const PoseResults& results = to_back ? character.body.back : character.body.front;
   posed_[posed_count_++] = {&character, &results};
-  has_followups_ |= interpolates || character.skin_target_count > 0;
-  if (!interpolates) return evaluate(character, results);
+  has_followups_ |= (interpolates && results.local != nullptr) || character.skin_target_count > 0;
+  if (!interpolates) return evaluate(character, results, nullptr);
 
   const InBetween between(character.graph(), character.interpolation);
-  if (evaluates) evaluate(character, {nullptr, between.target_curves, between.target});
-  interpolate(character, results, std::exchange(state.has_shown, 1) == 0 ? 1 : math::max(plan.part, 0.0F));
+  if (evaluates)
+    evaluate(character, {nullptr, between.target_curves, between.target}, &between.extents->target);
+  const bool is_first = std::exchange(state.has_shown, 1) == 0;
+  if (is_first) between.extents->shown = {UINT32_MAX, PoseParts::all()};
+  interpolate(character, results, is_first ? 1 : math::max(plan.part, 0.0F));
 }
 
-void Worker::evaluate(CharacterData& character, const PoseResults& results) noexcept {
+void Worker::evaluate(CharacterData& character, const PoseResults& results, PoseExtent* extent) noexcept {
   const Tick& tick = ticks_[job_count_] = character.tick();
   const std::size_t lod = character.state.lod;
   const std::span<const Task> tasks = tasks_.emit(tick, lod);
   jobs_[job_count_++] = {tasks, skeleton_->bones_at_lod[math::min(lod, skeleton_->bones_at_lod.size() - 1)],
-                         results.model, results.local};
+                         results.model, results.local, extent};
   character.state.is_posed = 1;
   if (tick.graph->curve_rests.empty()) return;
   const std::span<const float> values = curves_.mix(*tick.graph, tasks);
@@ -107,18 +110,7 @@ void Worker::evaluate(CharacterData& character, const PoseResults& results) noex
 
 void Worker::interpolate(CharacterData& character, const PoseResults& results, float part) noexcept {
   const InBetween between(character.graph(), character.interpolation);
-  Task* tasks = blend_tasks_[blend_count_];
-  TaskInput* inputs = blend_inputs_[blend_count_];
-  tasks[0] = tasks[1] = {.readers = 1};
-  tasks[0].groups = part == 1 ? between.target : between.shown;
-  tasks[1].groups = between.target;
-  inputs[0] = {0, 1 - part};
-  inputs[1] = {1, part};
-  tasks[2] = {.kind = TaskKind::blend, .readers = 1, .input_count = 2, .inputs = inputs};
-  blends_[blend_count_++] = {{tasks, part > 0 && part < 1 ? 3U : 1U},
-                             skeleton_->bones.size(),
-                             results.model,
-                             part > 0 ? between.shown : nullptr};
+  eases_[ease_count_++] = {between.shown, between.target, between.extents, part, results.model};
   for (std::size_t i = 0; i < character.graph().curve_rests.size(); ++i) {
     float& shown = between.shown_curves[i];
     results.curves[i] = shown =
@@ -134,7 +126,7 @@ void Worker::flush() noexcept {
   // Matrices that are read again at once have to stay in cache.
   const bool streams = streaming && !has_followups_;
   if (job_count_ > 0) execute(*skeleton_, {jobs_, job_count_}, limits, workspace, streams);
-  if (blend_count_ > 0) execute(*skeleton_, {blends_, blend_count_}, limits, workspace, streams);
+  if (ease_count_ > 0) ease(*skeleton_, {eases_, ease_count_}, workspace, streams);
   for (const auto& [character, results] : std::span(posed_, has_followups_ ? posed_count_ : 0)) {
     if (character->state.interpolates != 0 && results->local != nullptr) {
       std::copy_n(character->interpolation.at<BoneGroup>(), skeleton_->rest.size(), results->local);
@@ -142,7 +134,7 @@ void Worker::flush() noexcept {
     character->write_skins(results->model);
   }
   tasks_.clear();
-  posed_count_ = job_count_ = blend_count_ = 0;
+  posed_count_ = job_count_ = ease_count_ = 0;
   has_followups_ = false;
 }
 

@@ -11,7 +11,7 @@ struct WorkerNeeds {
   WorkerNeeds with(const GraphData& graph) const noexcept;
   bool operator==(const WorkerNeeds&) const = default;
 
-  Demands demands{.tasks = 3, .poses = 3};  // What interpolating takes.
+  Demands demands;
   std::size_t nodes = 0, words = 0, curves = 0, bones = 0, state = 0;
 };
 
@@ -37,7 +37,7 @@ class Worker {
     CharacterData* character;
     const PoseResults* results;
   };
-  void evaluate(CharacterData& character, const PoseResults& results) noexcept;
+  void evaluate(CharacterData& character, const PoseResults& results, PoseExtent* extent) noexcept;
   void interpolate(CharacterData& character, const PoseResults& results, float part) noexcept;
   void read_curves(CharacterData& character, const Tick& tick) noexcept;
 
@@ -50,13 +50,12 @@ class Worker {
   Buffer workspace_;
 
   const SkeletonData* skeleton_ = nullptr;
-  std::size_t posed_count_ = 0, job_count_ = 0, blend_count_ = 0;
+  std::size_t posed_count_ = 0, job_count_ = 0, ease_count_ = 0;
   bool has_followups_ = false;
   Posed posed_[batch_size];
   Tick ticks_[batch_size];
-  PoseJob jobs_[batch_size], blends_[batch_size];
-  Task blend_tasks_[batch_size][3];
-  TaskInput blend_inputs_[batch_size][2];
+  PoseJob jobs_[batch_size];
+  EaseJob eases_[batch_size];
 };
 
 }  // namespace lissom

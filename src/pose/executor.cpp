@@ -17,6 +17,7 @@ struct Layout {
     const auto take = [&](std::size_t bytes) {
       return std::exchange(size, size + round_up(bytes, cache_line));
     };
+    // It comes first, where `ease` expects it.
     scratch = take(math::max(limits.custom_scratch, model_scratch_size(limits.bones, jobs)));
     poses = take(slots * group_count(limits.bones) * sizeof(BoneGroup));
     results = take(jobs * limits.tasks * sizeof(TaskResult));
@@ -121,6 +122,7 @@ class Executor {
         SparsePose local{run.job->local, rest_, pose.own};
         kernels_.copy(pose, skeleton_.rest.size(), local.groups);
         kernels_.fill(local, PoseParts::first(skeleton_.rest.size()));
+        if (run.job->extent != nullptr) *run.job->extent = {static_cast<std::uint32_t>(run.groups), pose.own};
       }
       if (run.job->model != nullptr) new (jobs + count++) ModelJob{pose, run.job->model};
     }

@@ -1,11 +1,18 @@
 #pragma once
 #include "base/arena.hpp"
 #include "pose/tasks.hpp"
+#include "skeleton/sparse_pose.hpp"
 
 namespace lissom {
 
 /// The most characters that are evaluated together.
 inline constexpr std::size_t batch_size = 16;
+
+/// Beyond its first `groups` a pose is at rest, and so are its translations and scales beyond `parts`.
+struct PoseExtent {
+  std::uint32_t groups = 0;
+  PoseParts parts;
+};
 
 /// One character's tasks, and where its pose goes.
 struct PoseJob {
@@ -17,6 +24,8 @@ struct PoseJob {
   Matrix* model = nullptr;
   /// Every bone of the skeleton; null if not wanted.
   BoneGroup* local = nullptr;
+  /// Of `local`; null if not wanted.
+  PoseExtent* extent = nullptr;
 };
 
 /// What one character's list may need at most.

@@ -106,6 +106,11 @@ TEST_F(New, WritesAGraphThatRunsFromAnotherFolder) {
   EXPECT_EQ(lissom("run 'my graphs/new.json'").lines().at(60).root()["states"]["move"].string(), "idle");
 }
 
+TEST_F(New, WritesTheToleranceThatItIsGiven) {
+  ASSERT_EQ(lissom("new doll.gltf -o new.json --tolerance 0.002").status, 0);
+  EXPECT_TRUE(contains(doll.read("new.json"), R"("tolerance": 0.002,)"));
+}
+
 TEST_F(New, KeepsEveryGraphThatItReplaces) {
   for (const char* edit : {"first", "second"}) {
     doll.write("mine.json", edit);

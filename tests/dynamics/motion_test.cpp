@@ -249,6 +249,18 @@ TEST(Space, OnlyMovementRelativeToItSwingsTheBodies) {
   }
 }
 
+TEST(Space, ThatIsAlreadyMovingDoesNotKickBodiesThatStartInIt) {
+  const DynamicsSpace anchor{DynamicsSpace::of_bone, BoneIndex(0)};
+  Rig rig({}, {}, {.spaces = {&anchor, 1}});
+  for (int i = 0; i < 180; ++i) {
+    rig.animated.set(rig.compact(0), {{2 * frame_time * static_cast<float>(i), 0, 0}, turn({0, 1, 0}, i)});
+    rig.frame.reset = i == 60;
+    rig.frame.resume = i == 120;
+    rig.tick();
+    ASSERT_TRUE(near(rig.tip() - rig.at(1), {0, -0.5F, 0}, 1e-3F)) << i;
+  }
+}
+
 TEST(Space, SwitchesWithoutAJolt) {
   const DynamicsSpace spaces[] = {{DynamicsSpace::world}, {DynamicsSpace::model}};
   Rig rig({}, {}, {.spaces = spaces});

@@ -71,6 +71,38 @@ TEST(UpdateRate, PoseAndRootMotionMoveEvenlyAndInStep) {
   }
 }
 
+TEST(UpdateRate, AMontageStartsAndStopsBetweenUpdatesWhenItIsTold) {
+  for (const int every : {2, 4, 7}) {
+    // Its event is 15 frames in.
+    for (const int played : {14, 16, 17, 18, 19}) {
+      Character slow = spawn(), twin = spawn();
+      must(slow.set_update_rate({every, 0, false}));
+      for (Character* character : {&slow, &twin}) {
+        Names events = run(*character, 3);
+        must(character->play("m"));
+        for (const std::string& name : run(*character, played)) events.push_back(name);
+        must(character->stop("m", played % 2 == 0 ? 0 : 0.1F));
+        for (const std::string& name : run(*character, 57 - 3 - played)) events.push_back(name);
+        EXPECT_EQ(count(events, "hit"), played > 15 ? 1 : 0) << every << " " << played;
+      }
+      EXPECT_NEAR(slow.transform().position.x, twin.transform().position.x, 1e-3) << every << " " << played;
+      EXPECT_NEAR(slow.transform().position.z, twin.transform().position.z, 1e-3) << every << " " << played;
+    }
+  }
+}
+
+TEST(UpdateRate, EasesABoneThatALodDropsBackToRest) {
+  Character character = spawn();
+  must(character.set_update_rate({4, 0}));
+  run(character, 32);
+  const double before = angle(character, "hand");
+  character.set_lod(1);
+  for (const double share : {0.75, 0.5, 0.25, 0.0, 0.0}) {
+    run(character, 1);
+    EXPECT_NEAR(angle(character, "hand"), before * share, 0.2);
+  }
+}
+
 TEST(UpdateRate, SpreadsACrowdEvenlyOverTheFrames) {
   const Graph graph = walker();
   Crowd crowd = must(Crowd::create());

@@ -79,7 +79,8 @@ std::string model_entry(std::string_view path, const ImportOptions& options) {
 }  // namespace
 }  // namespace starter
 
-std::string starter_graph(const Model& model, std::string_view model_path, const ImportOptions& options) {
+std::string starter_graph(const Model& model, std::string_view model_path, const ImportOptions& options,
+                          float tolerance) {
   using starter::quoted;
   const StandardFloatMode float_mode;
   const std::vector<starter::Gait> gaits = starter::find_gaits(model);
@@ -100,6 +101,7 @@ std::string starter_graph(const Model& model, std::string_view model_path, const
 
   std::vector<std::string> members{R"("format": 1)"};
   if (!model_path.empty()) members.push_back(R"("model": )" + starter::model_entry(model_path, options));
+  if (tolerance > 0) members.push_back(fmt::format(R"("tolerance": {})", tolerance));
   if (gaits.size() > 1) members.emplace_back(R"("parameters": { "speed": 0 })");
   members.push_back(fmt::format(R"("nodes": {{{}}})", starter::lines(nodes.members, 2)));
   members.push_back(R"("output": )" + quoted(nodes.last));

@@ -14,7 +14,9 @@ void add_motion(const Montage& montage, const Stretch& stretch, float dt, Weight
   const float seconds = stretch.end - stretch.start;
   const bool is_steady = weight_at(stretch.start) == 1 && weight_at(stretch.end) == 1;
   const int pieces =
-      is_steady ? 1 : static_cast<int>(math::clamp(std::ceil(seconds * pieces_a_second), 1.0F, most_pieces));
+      is_steady
+          ? 1
+          : static_cast<int>(math::clamp(std::ceil(seconds * pieces_a_second - 1e-3F), 1.0F, most_pieces));
   const float each = seconds / static_cast<float>(pieces);
   Stretch piece = stretch;
   for (int i = 1; i <= pieces; ++i, piece.from = piece.to) {
@@ -72,9 +74,11 @@ void Montages::advance_fades(MontageGroup& group, float dt, SlotPlays& plays) co
   group.fade_count = 0;
   for (MontageFade& place : fades) {
     MontageFade fade = std::exchange(place, {});
+    const float hold = &place == &fades.back() ? std::exchange(group.hold, 0.0F) : 0;
     if (fade.left < 1e-5F) continue;
     const auto weight_at = [&](float time) {
-      return fade.left - time < 1e-5F ? 0 : fade.weight * ((fade.left - time) / fade.left);
+      if (fade.left - time < 1e-5F) return 0.0F;
+      return time < hold ? fade.weight : fade.weight * ((fade.left - time) / (fade.left - hold));
     };
     const Montage& montage = montage_of(fade.clock);
     const std::span<SlotPlay> tracks = add_plays(fade.clock, plays);
@@ -92,21 +96,24 @@ void Montages::advance_playing(MontageGroup& group, const Tick& tick, EventList&
   MontageClock& clock = group.clock;
   const Route route = route_of(group);
   const Montage& montage = route.montage;
-  const double step = double{clock.rate} * tick.dt + std::exchange(group.skip, 0.0F);
+  const float wait = math::min(std::exchange(group.wait, 0.0F), tick.dt), dt = tick.dt - wait;
+  const double step = double{clock.rate} * dt + std::exchange(group.skip, 0.0F);
   MontageClock after = clock;
-  const float ended = route.run(after, step, tick.dt, [](const Stretch&, bool) {});
-  const float left = ended < 0 ? route.seconds_left(after) : ended - tick.dt;
+  const float ended = route.run(after, step, dt, [](const Stretch&, bool) {});
+  const float left = ended < 0 ? route.seconds_left(after) : ended - dt;
   const auto weight_at = [&](float time) {
-    return weight_after(group, time, math::max(left + (tick.dt - time), 0.0F));
+    return weight_after(group, time - wait, math::max(left + (tick.dt - time), 0.0F));
   };
   // In its last step a montage has no weight in the pose, but its events have that of the way there.
   const float weight =
-      ended < 0 ? weight_at(tick.dt) : math::max(group.weight, weight_after(group, tick.dt, ended));
+      ended < 0 ? weight_at(tick.dt) : math::max(group.weight, weight_after(group, dt, ended));
 
   const std::span<SlotPlay> tracks = add_plays(clock, plays);
   const Emitter emitter{origin_of(group), Origin::of(Origin::montage, clock.montage), "", weight, weight};
   EventWriter events(tick, list);
-  route.run(clock, step, tick.dt, [&](Stretch stretch, bool enters_section) {
+  route.run(clock, step, dt, [&](Stretch stretch, bool enters_section) {
+    stretch.start += wait;
+    stretch.end += wait;
     const std::string_view section = montage.sections[clock.section].name;
     if ((std::exchange(group.has_jumped, 0) != 0 || enters_section) && !section.empty())
       list.add({event::section_entered, montage.name, section, weight, stretch.start});
@@ -121,8 +128,9 @@ void Montages::advance_playing(MontageGroup& group, const Tick& tick, EventList&
     return events.sweep(&emitter.owner);
   }
 
-  events.end_all(emitter.owner, ended);
-  list.insist({event::montage_completed, montage.name, montage.sections[clock.section].name, 0, ended});
+  events.end_all(emitter.owner, wait + ended);
+  list.insist(
+      {event::montage_completed, montage.name, montage.sections[clock.section].name, 0, wait + ended});
   group.is_playing = 0;
   if (group.is_inertial != 0) group.cut = group.blend_out;
 }

@@ -19,6 +19,12 @@ struct MontageFade {
   float left = 0;  ///< Seconds.
 };
 
+/// What an interrupted montage still played after the last update, whose events the next frame fires.
+struct LastStretch {
+  MontageClock clock;
+  float seconds = 0, weight = 0;
+};
+
 /// Slots that play one montage at a time.
 struct MontageGroup {
   static constexpr std::size_t max_fading = 7;
@@ -32,7 +38,8 @@ struct MontageGroup {
   std::uint8_t is_inertial = 0;
   std::uint8_t was_interrupted = 0;  ///< Its spans have yet to be ended.
   std::uint8_t has_jumped = 0;       ///< Its section has yet to be announced.
-  std::uint16_t reserved = 0;
+  std::uint8_t was_fresh = 0;        ///< When `last` began.
+  std::uint8_t reserved = 0;
   float cut = 0;            ///< The seconds of an inertial blend that the next update starts.
   std::uint32_t frame = 0;  ///< The character's, when it last advanced.
 
@@ -40,6 +47,12 @@ struct MontageGroup {
   float weight = 0, blend_in = 0, blend_out = 0;
   float skip = 0;                        ///< Seconds to play on top of the next step.
   std::uint8_t next[max_sections] = {};  ///< For each section.
+
+  // At a slow update rate, calls come part of the way through the next update's step.
+  float wait = 0;  ///< Seconds into it at which the playing montage starts.
+  float hold = 0;  ///< And at which the newest fade begins to fall.
+  LastStretch last;
+
   MontageFade fades[max_fading];
 };
 

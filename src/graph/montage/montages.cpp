@@ -99,7 +99,7 @@ Result<MontageClock> Montages::first_clock(MontageId id, const PlayOptions& opti
   return clock;
 }
 
-Status Montages::interrupt(MontageGroup& group, float seconds, bool cuts) noexcept {
+Status Montages::interrupt(MontageGroup& group, float seconds, bool cuts, float late) noexcept {
   if (group.is_playing != 0) {
     if (state_->unreported_count == MontageState::max_unreported) {
       return Error(ErrorCode::over_limit, "more than ", MontageState::max_unreported,
@@ -108,24 +108,33 @@ Status Montages::interrupt(MontageGroup& group, float seconds, bool cuts) noexce
     state_->unreported[state_->unreported_count++] = group.clock.montage;
     group.is_playing = 0;
     group.was_interrupted = 1;
-    if (group.weight > 0 && group.fade_count == MontageGroup::max_fading) fold_lightest(group);
-    if (group.weight > 0) group.fades[group.fade_count++] = {group.clock, group.weight, seconds};
+    if (const float played = late - group.wait; played > 0) {
+      const float risen = group.blend_in > 0 && group.is_inertial == 0 ? played / group.blend_in : 1;
+      group.last = {group.clock, played, math::min(group.weight + risen, 1.0F)};
+      group.was_fresh = group.is_fresh;
+    }
+    if (group.weight > 0) {
+      if (group.fade_count == MontageGroup::max_fading) fold_lightest(group);
+      group.fades[group.fade_count++] = {group.clock, group.weight, late + seconds};
+      group.hold = late;
+    }
   }
-  for (MontageFade& fade : group.fading()) fade.left = cuts ? 0 : math::min(fade.left, seconds);
+  for (MontageFade& fade : group.fading()) fade.left = math::min(fade.left, late + (cuts ? 0 : seconds));
   if (cuts) group.cut = seconds;
   return {};
 }
 
-Status Montages::start(const MontageClock& clock, const PlayOptions& options) noexcept {
+Status Montages::start(const MontageClock& clock, const PlayOptions& options, float late) noexcept {
   const Montage& montage = montage_of(clock);
   MontageGroup& group = group_of(clock);
   const float blend_in = options.blend_in < 0 ? montage.blend_in : options.blend_in;
   const bool cuts = can_cut(clock);
-  LISSOM_TRY(interrupt(group, blend_in, cuts));
+  LISSOM_TRY(interrupt(group, blend_in, cuts, late));
   group.is_playing = group.is_fresh = group.has_jumped = 1;
   group.is_inertial = cuts ? 1 : 0;
   group.clock = clock;
   group.weight = group.skip = 0;
+  group.wait = late;
   group.blend_in = blend_in;
   group.blend_out = options.blend_out < 0 ? montage.blend_out : options.blend_out;
   for (std::size_t i = 0; i < max_sections; ++i)
@@ -133,8 +142,8 @@ Status Montages::start(const MontageClock& clock, const PlayOptions& options) no
   return {};
 }
 
-Status Montages::stop(MontageGroup& group, float blend_out) noexcept {
-  return interrupt(group, blend_out < 0 ? group.blend_out : blend_out, group.is_inertial != 0);
+Status Montages::stop(MontageGroup& group, float blend_out, float late) noexcept {
+  return interrupt(group, blend_out < 0 ? group.blend_out : blend_out, group.is_inertial != 0, late);
 }
 
 void Montages::place(MontageGroup& group, double time) const noexcept {
@@ -145,10 +154,22 @@ void Montages::place(MontageGroup& group, double time) const noexcept {
   group.skip = 0;
 }
 
+void Montages::fire_last_stretch(MontageGroup& group, EventWriter& events) const noexcept {
+  LastStretch last = std::exchange(group.last, {});
+  const Montage& montage = montage_of(last.clock);
+  const Emitter emitter{origin_of(group), Origin::of(Origin::montage, last.clock.montage), "", last.weight,
+                        last.weight};
+  Route{montage}.run(last.clock, double{last.clock.rate} * last.seconds, 0, [&](Stretch stretch, bool) {
+    stretch.includes_from |= std::exchange(group.was_fresh, 0) != 0;
+    fire_events(montage, stretch, emitter, events);
+  });
+}
+
 void Montages::report_interruptions(const Tick& tick, EventList& events) noexcept {
   if (state_->unreported_count == 0) return;
   EventWriter writer(tick, events);
   for (MontageGroup& group : groups()) {
+    if (group.last.seconds > 0) fire_last_stretch(group, writer);
     if (std::exchange(group.was_interrupted, 0) != 0) writer.end_all(origin_of(group), 0);
   }
   for (const std::uint16_t montage : unreported())
@@ -170,6 +191,10 @@ bool Montages::is_valid() const noexcept {
     return false;
   return std::all_of(groups().begin(), groups().end(), [&](const MontageGroup& group) {
     if (group.fade_count > MontageGroup::max_fading || !is_within(group.cut, 0, endless)) return false;
+    if (!is_within(group.wait, 0, endless) || !is_within(group.hold, 0, endless)) return false;
+    if (group.last.seconds != 0 && !(is_within(group.last.seconds, 0, 1e6) &&
+                                     is_within(group.last.weight, 0, 1) && is_sound(group.last.clock)))
+      return false;
     for (const MontageFade& fade : group.fading()) {
       if (!is_sound(fade.clock) || &group_of(fade.clock) != &group ||
           !(fade.weight > 0 && fade.weight <= 1) || !is_within(fade.left, 0, endless))

@@ -34,8 +34,9 @@ class Montages {
   /// Where the montage would start, and in which slot.
   Result<MontageClock> first_clock(MontageId montage, const PlayOptions& options) const noexcept;
   MontageGroup& group_of(const MontageClock& clock) const noexcept;
-  Status start(const MontageClock& clock, const PlayOptions& options) noexcept;
-  Status stop(MontageGroup& group, float blend_out) noexcept;
+  /// For these two, `late` is the seconds that have passed since the last update.
+  Status start(const MontageClock& clock, const PlayOptions& options, float late) noexcept;
+  Status stop(MontageGroup& group, float blend_out, float late) noexcept;
   void place(MontageGroup& group, double time) const noexcept;
 
   std::span<const std::uint16_t> unreported() const noexcept {
@@ -51,7 +52,8 @@ class Montages {
   bool is_valid() const noexcept;
 
  private:
-  Status interrupt(MontageGroup& group, float seconds, bool cuts) noexcept;
+  Status interrupt(MontageGroup& group, float seconds, bool cuts, float late) noexcept;
+  void fire_last_stretch(MontageGroup& group, EventWriter& events) const noexcept;
   bool can_cut(const MontageClock& clock) const noexcept;
   std::uint8_t slot_of(const MontageClock& clock, std::size_t track) const noexcept;
   Origin origin_of(const MontageGroup& group) const noexcept {

@@ -80,7 +80,7 @@ struct Slot {
     pass.give(settings.input, pose.input, motion.input);
     // Some LOD may show the input alone, and clocks must not depend on which is in use.
     if (pose.input == 0 && (settings.keep_running || node_of(pass).max_lod < max_lods))
-      pass.keep_running(settings.input);
+      pass.keep_running(settings.input, motion.input);
   }
 
   static PoseId emit(const Settings& settings, const State& /*state*/, TaskPass& pass) {

@@ -122,7 +122,10 @@ void WeightPass::give_mirrored(NodeRef input, float share, int axis) noexcept {
                   share, share);
 }
 
-void WeightPass::keep_running(NodeRef input) noexcept { updater_->reach(instance(), input, {}, 0, 0); }
+void WeightPass::keep_running(NodeRef input, float motion_share) noexcept {
+  updater_->reach(instance(), input, updater_->here_.shared(0, motion_share), 0, motion_share);
+}
+
 void WeightPass::restart(NodeRef input) noexcept { updater_->restart(instance(), input); }
 bool WeightPass::was_visited(NodeRef node) const noexcept {
   return has_bit(context().visited(instance()), node);

@@ -1,0 +1,25 @@
+#pragma once
+// Takes a stored pose towards another, for the frames between a character's updates.
+#include "pose/executor.hpp"
+
+namespace lissom {
+
+/// How far into the skeleton each of the two poses may differ from rest.
+struct EasedExtents {
+  PoseExtent shown, target;
+};
+
+struct EaseJob {
+  /// Both are whole poses. `shown` is changed in place.
+  BoneGroup* shown = nullptr;
+  const BoneGroup* target = nullptr;
+  EasedExtents* extents = nullptr;
+  float part = 0;  ///< From 0 to 1.
+  Matrix* model = nullptr;
+};
+
+/// Runs up to `batch_size` jobs of one skeleton, with the workspace and the promises of `execute`.
+void ease(const SkeletonData& skeleton, std::span<const EaseJob> jobs, std::span<std::byte> workspace,
+          bool streaming) noexcept;
+
+}  // namespace lissom
