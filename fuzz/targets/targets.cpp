@@ -25,7 +25,7 @@ const Target& find_target(std::string_view reader) {
 }
 
 void broken(const Error& error) {
-  std::fprintf(stderr, "%s\n", error.message().data());
+  std::fprintf(stderr, "%s\n", std::string(error.message()).c_str());
   std::abort();
 }
 

@@ -11,7 +11,8 @@ namespace {
 std::string_view cut_to(std::string_view text, std::size_t size) {
   if (text.size() <= size) return text;
   while (size > 0 && (static_cast<unsigned char>(text[size]) & 0xC0) == 0x80) --size;
-  return {text.data(), size};
+  text.remove_suffix(text.size() - size);
+  return text;
 }
 
 }  // namespace

@@ -56,7 +56,8 @@ lissom_status lissom_character_local_pose(lissom_context* context, lissom_charac
                                           lissom_transform* out, size_t capacity) {
   return with(context, character, [&](const Character& self) -> Status {
     if (self.local_pose().size() == 0)
-      return Error(ErrorCode::bad_argument, "the character was made without the `local_pose` option");
+      return Error(ErrorCode::bad_argument,
+                   "the character was made without the option to keep its local pose");
     return write_transforms(self.graph().skeleton(), self.local_pose(), out, capacity);
   });
 }

@@ -17,7 +17,8 @@ std::uint64_t checksum_of(std::span<const std::byte> pack) {
 
 Status check_header(std::span<const std::byte> pack) {
   if (pack.empty()) return Error(ErrorCode::bad_input, "the pack is empty");
-  if (!is_pack(pack)) return Error(ErrorCode::bad_input, "not a pack; make one with `lissom pack`");
+  if (!is_pack(pack))
+    return Error(ErrorCode::bad_input, "not a pack; `lissom pack` makes one from a graph's JSON");
   PackHeader header;
   if (pack.size() < sizeof header) return Error(ErrorCode::bad_input, "the pack is cut short in its header");
   std::memcpy(&header, pack.data(), sizeof header);

@@ -120,6 +120,14 @@ TEST_F(View, SavesABrokenGraphUnlessItNamesNewFiles) {
   EXPECT_EQ(save(graph_playing("Wlak"), file("doll.json")).status, 204);
 }
 
+TEST_F(View, KeepsServingTheModelWhileTheGraphCannotBeRead) {
+  doll.write("doll.json", graph_playing("Walk"));
+  start("doll.json");
+  EXPECT_EQ(file("doll.gltf").status, 200);
+  doll.write("doll.json", "{ broken");
+  EXPECT_EQ(file("doll.gltf").status, 200);
+}
+
 TEST_F(View, FollowsChangesOnDisk) {
   doll.write("doll.json", "{ broken");
   start("doll.json");

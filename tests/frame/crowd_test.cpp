@@ -55,6 +55,7 @@ std::vector<std::uint64_t> histories(const std::vector<Graph>& graphs, unsigned 
     const CharacterOptions options{.apply_root_motion = true};
     return Member(threads == 0 ? Character::create(graph, options) : crowd.spawn(graph, options), seed);
   };
+  members.reserve(count);
   for (unsigned i = 0; i < count; ++i) members.push_back(make(i));
   for (int i = 0; i < frames; ++i) {
     if (i % 4 == 3) members[i * 7 % count] = make(count + i);

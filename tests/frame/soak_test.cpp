@@ -115,8 +115,8 @@ class Soak {
       if (event.name.starts_with("@montage")) --actor.debts[std::string(event.source)];
       if (event.phase == EventPhase::instant) continue;
       int& open = actor.debts[std::string(event.source) + "/" + std::string(event.name)];
-      if ((open += event.phase == EventPhase::begin ? 1 : -1) < 0)
-        throw std::runtime_error("a span ended that had not begun");
+      open += event.phase == EventPhase::begin ? 1 : -1;
+      if (open < 0) throw std::runtime_error("a span ended that had not begun");
     }
     if (!one_in(30)) return;
     actor.saved = snapshot(character);

@@ -91,7 +91,9 @@ void WatchedFiles::refresh() {
   if (model) static_cast<void>(add_model_files(*model, files));
   if (!model_.empty() && !(model && *model == model_)) static_cast<void>(add_model_files(model_, files));
 
-  std::erase_if(stamps_, [&](const auto& file) { return std::ranges::count(files, file.first) == 0; });
+  // A graph that cannot be read names nothing, but the page needs its files to try a mended one.
+  if (model)
+    std::erase_if(stamps_, [&](const auto& file) { return std::ranges::count(files, file.first) == 0; });
   for (const std::string& path : files) stamps_.try_emplace(path, stamp_of(path));
 }
 

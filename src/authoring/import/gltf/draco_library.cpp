@@ -40,7 +40,8 @@ bool copy_attribute(const draco::PointCloud& cloud, DracoAttribute& to) {
 bool draco_library_decode(std::span<const std::byte> packed, std::span<DracoAttribute> attributes,
                           std::vector<std::uint32_t>& indices) {
   draco::DecoderBuffer buffer;
-  buffer.Init(as_text(packed).data(), packed.size());
+  const std::string_view bytes = as_text(packed);
+  buffer.Init(bytes.data(), bytes.size());
   const auto kind = draco::Decoder::GetEncodedGeometryType(&buffer);
   const auto decoded = draco::Decoder().DecodePointCloudFromBuffer(&buffer);
   if (!kind.ok() || !decoded.ok()) return false;
