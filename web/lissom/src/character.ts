@@ -1,5 +1,7 @@
 import type { Engine, Listener } from "./engine/engine.js";
 import { Handle, idIn } from "./engine/handle.js";
+import { onlyKeys } from "./engine/keys.js";
+import { LissomError } from "./error.js";
 import * as c from "./generated/c.js";
 import { Graph, parameterValue, type ClipSet, type ParameterValue } from "./graph.js";
 import { inspect, type NodeTrace } from "./inspector.js";
@@ -23,6 +25,19 @@ export interface CharacterCallbacks {
 export const frameFlags = (frame?: options.FrameOptions) =>
   (frame?.poses === false ? c.frameFlagsValues.no_poses : 0) |
   (frame?.replayed ? c.frameFlagsValues.replayed : 0);
+
+/** @internal */
+export const checkedOptions = onlyKeys<options.CharacterOptions>(
+  "maxEvents",
+  "seed",
+  "localPose",
+  "trace",
+  "immediateUpdate",
+  "applyRootMotion",
+);
+const checkedPlay = onlyKeys<options.PlayOptions>("rate", "start", "blendIn", "blendOut", "section", "slot");
+const checkedRate = onlyKeys<options.UpdateRate>("every", "offset", "interpolate");
+const checkedTransform = onlyKeys<Partial<WorldTransform>>("position", "rotation", "scale");
 
 function toEvent({ name, source, detail, weight, time, phase, replayed }: c.Event): options.AnimationEvent {
   return { name, source, detail, weight, time, phase, replayed };
@@ -48,7 +63,7 @@ export class Character extends Handle {
   /** A character on its own. For many, Crowd.spawn is smaller and faster. */
   static create(graph: Graph, settings: options.CharacterOptions = {}): Character {
     const id = idIn(graph.engine, graph);
-    return new Character(graph, graph.engine.c.characterCreate(id, settings));
+    return new Character(graph, graph.engine.c.characterCreate(id, checkedOptions(settings)));
   }
 
   /** @internal */
@@ -92,8 +107,10 @@ export class Character extends Handle {
 
   // Inputs. A value that is not finite, or is of the wrong type, is an error.
 
-  /** A trigger is true for one update. */
+  /** A trigger is true for the next update, and false does not take that back. */
   set(parameter: string, value: ParameterValue): void {
+    if (arguments.length < 2)
+      throw new LissomError("bad_argument", "set needs a value; true fires a trigger");
     const id = this.graph.findParameter(parameter);
     if (typeof value === "object") this.#c.characterSetVector(this.id, id, value);
     else this.#c.characterSet(this.id, id, Number(value));
@@ -159,7 +176,8 @@ export class Character extends Handle {
   }
 
   /** Between frames. */
-  setUpdateRate({ every, offset = -1, interpolate = true }: options.UpdateRate): void {
+  setUpdateRate(rate: options.UpdateRate): void {
+    const { every, offset = -1, interpolate = true } = checkedRate(rate);
     this.#c.characterSetUpdateRate(this.id, { every, offset, interpolate });
   }
 
@@ -176,7 +194,8 @@ export class Character extends Handle {
   // Montages, each by the name of a montage or of a clip. The calls that steer one throw if it is not playing.
 
   /** Interrupts the one playing in its group. */
-  play(montage: string, { rate = 1, blendIn = -1, blendOut = -1, ...rest }: options.PlayOptions = {}): void {
+  play(montage: string, settings: options.PlayOptions = {}): void {
+    const { rate = 1, blendIn = -1, blendOut = -1, ...rest } = checkedPlay(settings);
     this.#c.characterPlay(this.id, montage, { rate, blendIn, blendOut, ...rest });
   }
 
@@ -353,7 +372,8 @@ export class Character extends Handle {
     else this.#graph = new Graph(this.engine, id);
   }
 
-  #completed({ position, rotation, scale }: Partial<WorldTransform>): WorldTransform {
+  #completed(transform: Partial<WorldTransform>): WorldTransform {
+    const { position, rotation, scale } = checkedTransform(transform);
     if (position && rotation && scale) return { position, rotation, scale };
     const now = this.transform();
     return {

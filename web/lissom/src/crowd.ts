@@ -1,4 +1,4 @@
-import { Character, frameFlags } from "./character.js";
+import { Character, checkedOptions, frameFlags } from "./character.js";
 import { u32 } from "./engine/codec.js";
 import type { Engine } from "./engine/engine.js";
 import { Handle, idIn } from "./engine/handle.js";
@@ -30,7 +30,13 @@ export class Crowd extends Handle {
     const { engine } = this;
     const id = engine.scope((heap) => {
       const out = heap.temporary(u32.size);
-      engine.c.crowdSpawn(this.id, idIn(engine, graph), heap.put(characterOptions, options), out, 1);
+      engine.c.crowdSpawn(
+        this.id,
+        idIn(engine, graph),
+        heap.put(characterOptions, checkedOptions(options)),
+        out,
+        1,
+      );
       return u32.read(heap, out);
     });
     return new Character(graph, id, this.#members);

@@ -91,6 +91,17 @@ test("bad input is an error that names its cause", async () => {
   refuses(hero.set.bind(hero, "speed", NaN), "bad_argument", /finite/);
   refuses(hero.play.bind(hero, "atack"), "not_found", /did you mean "attack"/);
   refuses(hero.play.bind(hero, "attack\0ed"), "bad_argument", /zero byte/);
+  refuses(
+    hero.play.bind(hero, "attack", { blend_in: 1 } as never),
+    "bad_argument",
+    /"blend_in" is not.*blendIn/,
+  );
+  refuses(
+    hero.teleport.bind(hero, { x: 5, y: 0, z: 0 } as never),
+    "bad_argument",
+    /"x" is not one of: position/,
+  );
+  refuses(hero.restore.bind(hero, hero.save().buffer as never), "bad_argument", /Uint8Array/);
   refuses(hero.setWind.bind(hero, [1, 2, 3] as never), "bad_argument", /finite/);
   refuses(
     hero.setOutOfSight.bind(hero, "sleep" as never),

@@ -8,6 +8,7 @@ import { withPage } from "../../lissom/test/browser.js";
 import { dracoTriangle } from "../../lissom/test/draco.js";
 import { data, demoGraph, demoModel, native, needsData, root, scratch } from "../../lissom/test/support.js";
 import { parseObject, valueAt } from "../src/document/json.js";
+import { presets } from "../src/document/presets.js";
 import { User, viewing } from "./user.js";
 
 interface Frame {
@@ -125,6 +126,17 @@ async function editing(t: TestContext, user: User) {
     assert.equal(await user.field("radius").inputValue(), "0.17");
   });
 
+  await t.test("a recording that an edit breaks comes back with its undoing", async () => {
+    const frames = async () => Number(await user.field("Frame").getAttribute("max"));
+    const before = await frames();
+    writeFileSync(graph, original.replace('"switch_weapon"', '"draw"'));
+    await user.sees("button", "draw");
+    assert.equal(await frames(), 0);
+    writeFileSync(graph, original);
+    await user.sees("listitem", "switch_weapon");
+    assert.equal(await frames(), before);
+  });
+
   await t.test("a newer file and unsaved edits are both kept", async () => {
     await user.type("radius", "0.2");
     writeFileSync(graph, `// Newer.\n${original}`);
@@ -186,6 +198,7 @@ async function dropping(t: TestContext, user: User) {
     await user.click("Tail1");
     await user.click("tail");
     await page.locator(".node[data-type=dynamics]").waitFor();
+    assert.equal(await user.field("stiffness").getAttribute("placeholder"), "2.2");
     const saved = await user.download("Save");
     assert.equal(
       valueAt(parseObject(readFileSync(saved, "utf8")), ["nodes", "tail", "chains", 0, "bone"]),
@@ -198,6 +211,21 @@ async function dropping(t: TestContext, user: User) {
     assert(tipX("--script", windy) > tipX() + 0.02);
   });
 }
+
+test("the presets' values are the runtime's", () => {
+  const [path, windy] = [join(scratch, "preset.json"), join(scratch, "gale.json")];
+  writeFileSync(windy, '{ "steps": [{ "at": 0, "wind": [5, 0, 0] }] }');
+  const hashOf = (settings: object) => {
+    const chains = [{ bone: "hair_1", ...settings }];
+    const nodes = { rest: { type: "rest" }, hair: { type: "dynamics", input: "rest", chains } };
+    writeFileSync(path, JSON.stringify({ format: 1, model: demoModel, nodes, output: "hair" }));
+    return run(path, "--script", windy, "--seconds", "0.2").at(-1)?.hash;
+  };
+  for (const [preset, values] of Object.entries(presets)) {
+    assert.equal(hashOf({ preset, ...values }), hashOf({ preset }), preset);
+    assert.notEqual(hashOf({ preset, stiffness: 9 }), hashOf({ preset }), preset);
+  }
+});
 
 test("the studio", async (t) => {
   writeFileSync(graph, original);

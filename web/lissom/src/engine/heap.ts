@@ -87,6 +87,7 @@ export class Heap {
   }
 
   putBytes(bytes: Uint8Array): number {
+    if (!ArrayBuffer.isView(bytes)) throw new LissomError("bad_argument", "expected a Uint8Array");
     const address = this.temporary(bytes.length);
     this.bytes.set(bytes, address);
     return address;

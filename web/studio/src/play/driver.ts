@@ -18,6 +18,8 @@ export class Driver {
   /** Along the ground, in the world; zero while no key is held. */
   readonly heading = new Vector3();
   running = false;
+  /** The yaw at which the model faces +Z. */
+  frontYaw = 0;
   /** Where the pointer holds it. */
   heldAt: Vector3 | undefined;
   #speed = 0;
@@ -37,13 +39,14 @@ export class Driver {
     const step = new Vector3().copy(motion.translation).applyAxisAngle(up, MathUtils.degToRad(from.yaw));
     let yaw = from.yaw + MathUtils.radToDeg(motion.yaw);
     if (speed > 0) {
-      const wanted = MathUtils.radToDeg(Math.atan2(this.heading.x, this.heading.z));
+      const wanted = MathUtils.radToDeg(Math.atan2(this.heading.x, this.heading.z)) + this.frontYaw;
       const turn = MathUtils.euclideanModulo(wanted - yaw + 180, 360) - 180;
       yaw += MathUtils.clamp(turn, -turnDegreesASecond * dt, turnDegreesASecond * dt);
     }
     const pace =
       speed > 0 || !hasSpeed || !useStudio.getState().travels ? speed : Number(character.get("speed"));
-    if (step.lengthSq() === 0) step.set(0, 0, pace * dt).applyAxisAngle(up, MathUtils.degToRad(yaw));
+    if (step.lengthSq() === 0)
+      step.set(0, 0, pace * dt).applyAxisAngle(up, MathUtils.degToRad(yaw - this.frontYaw));
     // Pointer events come unevenly, and the hair would feel each as a jolt.
     if (this.heldAt)
       step

@@ -4,8 +4,9 @@ import type { Object3D } from "three";
 import { rangeOf } from "../document/ranges";
 import { showFailure, useLive, useStudio } from "../store";
 import { Driver } from "./driver";
+import { yawToFaceFront } from "./facing";
 import { previewPose } from "./preview";
-import { origin, Recording, type Input, type Settings } from "./recording";
+import { Recording, type Input, type Settings } from "./recording";
 import { Take } from "./take";
 import { Throng } from "./throng";
 
@@ -45,6 +46,10 @@ class Player {
   #model: Object3D | undefined;
   #throng: Throng | undefined;
   #inputs: Input[] = [];
+  /** What an edit made unplayable, kept in case the next one mends it. */
+  #shelved: { recording: Recording; frame: number } | undefined;
+  /** The numbers that a control has set for the whole crowd. */
+  readonly #crowdValues = new Map<string, number>();
   #previewTime = 0;
   /** Scripts are parsed asynchronously, so all work on the take is put in line. */
   #turn = Promise.resolve();
@@ -66,7 +71,7 @@ class Player {
     useStudio.setState({ preview: undefined, crowdSize: 0 });
     return this.#inTurn(() => {
       this.take?.dispose();
-      [this.take, this.#inputs] = [undefined, []];
+      [this.take, this.#inputs, this.#shelved] = [undefined, [], undefined];
       useStudio.getState().graph?.dispose();
       useStudio.setState({ graph: undefined });
     });
@@ -76,14 +81,16 @@ class Player {
   adopt(graph: Graph, model: Object3D | undefined): Promise<void> {
     return this.#inTurn(async () => {
       const { graph: old, playing, preview, bone } = useStudio.getState();
-      const { take } = this;
+      const past = this.#shelved ?? (this.take && { recording: this.take.recording, frame: this.take.frame });
       const canReplay =
-        take && (!playing || take.recording.lastFrame < longestReplaySeconds * take.recording.fps);
+        past && (!playing || past.recording.lastFrame < longestReplaySeconds * past.recording.fps);
       // If the recording names what the edit has removed, a new one starts.
       const replayed = canReplay
-        ? await Take.create(graph, take.recording).catch(() => undefined)
+        ? await Take.create(graph, past.recording).catch(() => undefined)
         : undefined;
-      if (take) await replayed?.seek(take.frame);
+      if (past) await replayed?.seek(past.frame);
+      this.#shelved = canReplay && !replayed ? past : undefined;
+      this.driver.frontYaw = yawToFaceFront(graph);
       this.#replace(replayed ?? (await this.#newTake(graph)));
       this.#model = model;
       useStudio.setState({
@@ -99,6 +106,7 @@ class Player {
 
   /** Starts a new take, with the parameters and settings as they are. */
   restart(): void {
+    this.#shelved = undefined;
     void this.#inTurn(async () => {
       if (this.take) this.#replace(await this.#newTake(this.take.character.graph));
     });
@@ -151,7 +159,10 @@ class Player {
     } else if (this.#throng) {
       if (this.#inputs.length > 0) {
         await this.#throng.give(this.#inputs);
-        // The take hears them too, so that the controls show what was set.
+        for (const [name, value] of this.#inputs.flatMap(({ set = {} }) => Object.entries(set)))
+          if (typeof value === "number") this.#crowdValues.set(name, value);
+        // The take hears them too, at its end, so that the controls show what was set.
+        await this.take?.seek(Infinity);
         await this.#playFrame();
       }
       this.#throng.tick(1 / fps);
@@ -167,6 +178,7 @@ class Player {
     if (frame < recording.lastFrame && this.#inputs.length === 0 && !driver.isActive)
       return take.seek(frame + 1);
     const { place, inputs } = driver.next(character, recording.placeAt(frame), 1 / recording.fps);
+    if (this.#inputs.length > 0 || driver.isActive) this.#shelved = undefined;
     await take.extend([...this.#inputs.splice(0), ...inputs], place);
     if (frame >= longestTakeSeconds * recording.fps) this.#replace(await this.#newTake(character.graph));
   }
@@ -175,7 +187,7 @@ class Player {
     const { take } = this;
     const recording = new Recording(useStudio.getState().fps);
     const { x, y, z } = take?.character.transform().position ?? { x: 0, y: 0, z: 0 };
-    const { yaw } = take?.recording.placeAt(take.frame) ?? origin;
+    const { yaw } = take?.recording.placeAt(take.frame) ?? { yaw: this.driver.frontYaw };
     recording.record(0, take ? carriedOver(take, graph) : [], { position: [x, y, z], yaw });
     return Take.create(graph, recording);
   }
@@ -190,10 +202,15 @@ class Player {
     const { take } = this;
     this.#throng?.crowd.dispose();
     this.#throng = undefined;
+    if (crowdSize === 0) this.#crowdValues.clear();
     if (!take || crowdSize === 0) return;
     const { graph } = take.character;
+    const rangeFor = (name: string, initial: number): [number, number] => {
+      const value = this.#crowdValues.get(name);
+      return value === undefined ? rangeOf(json, name, initial) : [value, value];
+    };
     const ranges = graph.parameters.flatMap(({ name, type, initial }) =>
-      type === "number" ? [[name, rangeOf(json, name, initial)] as const] : [],
+      type === "number" ? [[name, rangeFor(name, initial)] as const] : [],
     );
     this.#throng = new Throng(take.character, crowdSize, new Map(ranges));
     await this.#throng.give(carriedOver(take, graph).map((input) => ({ ...input, set: {} })));

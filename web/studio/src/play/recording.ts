@@ -23,7 +23,7 @@ export interface Place {
   yaw: number;
 }
 
-export const origin: Place = { position: [0, 0, 0], yaw: 0 };
+const origin: Place = { position: [0, 0, 0], yaw: 0 };
 
 export class Recording {
   readonly fps: number;

@@ -18,6 +18,10 @@ export async function droppedSource(files: File[]): Promise<Source> {
   const model = names.find(isModel);
   const graph =
     jsons.filter(has("nodes")).find(has("model")) ?? names.find(isPack) ?? (model ? undefined : jsons.at(0));
+  if (graph && jsons.includes(graph) && has("steps")(graph) && !has("nodes")(graph))
+    throw new Error(
+      `${graph} is a script, which \`lissom run --script\` plays; the studio opens graphs and models.`,
+    );
   const modelPath = graph ? undefined : (model ?? names[0]);
   const graphPath = graph ?? `${stemOf(modelPath ?? "")}.json`;
   const bytes = graph === undefined ? undefined : read(graph);

@@ -18,6 +18,8 @@ class Project {
   /** Loads, saves and looks at the disk take turns. */
   #turn = Promise.resolve();
   #isStale = false;
+  /** Perhaps only for a moment, while an editor saves. */
+  #isGone = false;
 
   constructor(source: Source, loader: Loader, stored: StoredGraph | undefined, text: string) {
     [this.#source, this.#loader, this.#stored] = [source, loader, stored];
@@ -43,7 +45,7 @@ class Project {
       text,
       canUndo,
       canRedo,
-      isSaved: this.#isSaved(),
+      isSaved: this.#isSaved() && !this.#isGone,
       isWellFormed: !!json,
       ...(json && { json }),
     });
@@ -99,6 +101,8 @@ class Project {
       this.refresh();
     }
     const stored = await this.#source.readGraph();
+    this.#isGone = !this.#source.isPack && !stored;
+    this.publish();
     if (this.#source.isPack || !stored || stored.version === this.#stored?.version) return;
     if (this.#isSaved()) this.#take(stored);
     else useStudio.setState({ conflict: true });
@@ -149,7 +153,10 @@ async function openSource(source: Source) {
   const loaded = await loader.load(text);
   if (!loaded.graph && current) {
     loader.dispose();
-    throw new Error(loaded.diagnostics.find(({ severity }) => severity === "error")?.message);
+    const message = loaded.diagnostics.find(({ severity }) => severity === "error")?.message ?? "";
+    throw new Error(
+      message.includes("no such file") ? `${message}. Open a graph together with its files.` : message,
+    );
   }
   current?.close();
   current = new Project(source, loader, stored, text);

@@ -14,7 +14,7 @@ const tabs = [
 
 export function Dock() {
   const state = useStudio();
-  const { dock, graph, json, isPack, diagnostics } = state;
+  const { dock, graph, json, isPack, isWellFormed, diagnostics } = state;
   const warnings = diagnostics.filter(({ severity }) => severity === "warning").length;
   const show = (tab: typeof dock) => {
     useStudio.setState({ dock: tab, line: undefined });
@@ -33,7 +33,7 @@ export function Dock() {
             {warnings} warning{warnings > 1 && "s"}
           </button>
         )}
-        {!isPack && (
+        {!isPack && isWellFormed && (
           <Select
             label="Add a node"
             className="add"

@@ -24,8 +24,8 @@ function CrowdCard() {
       </p>
       <meter value={(milliseconds * fps) / 1000} title={`Of a frame at ${fps} a second`} />
       <small>
-        {((1000 * milliseconds) / crowdSize).toFixed(1)} µs and {(bytes / crowdSize / 1000).toFixed(1)} kB a
-        character. WebAssembly on one thread, without drawing.
+        {milliseconds > 0 ? ((1000 * milliseconds) / crowdSize).toFixed(1) : "–"} µs and{" "}
+        {(bytes / crowdSize / 1000).toFixed(1)} kB a character. WebAssembly on one thread, without drawing.
       </small>
       <Tabs
         label="Characters"

@@ -9,6 +9,7 @@ import { commands } from "./shortcuts";
 
 const secondsShown = 6;
 const hues = [222, 168, 275, 345, 195, 95];
+const montageHues = [34, 8, 58];
 
 interface Window {
   first: number;
@@ -25,7 +26,8 @@ function Spans({ lane, first, frames }: { lane: Lane } & Window) {
       {shown.map(({ name, from, to }, i) => {
         const start = Math.max(from, first);
         const end = lane.kind === "events" ? (shown.at(i + 1)?.from ?? first + frames) : to;
-        const hue = lane.kind === "states" ? hues[names.indexOf(name) % hues.length] : 34;
+        const shades = lane.kind === "states" ? hues : montageHues;
+        const hue = shades[names.indexOf(name) % shades.length];
         const style = {
           left: percent((start - first) / frames),
           width: percent((end - start) / frames),

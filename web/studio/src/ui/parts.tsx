@@ -132,7 +132,10 @@ export function TextInput({ label, value, onCommit, ...rest }: TextProps) {
       onBlur={() => {
         commit();
       }}
-      onKeyDown={({ key }) => {
+      onKeyDown={(event) => {
+        const { key } = event;
+        // Until it is committed, the field's own undo is the one that is meant.
+        if (draft !== undefined && /^[zy]$/i.test(key)) event.stopPropagation();
         const shown = draft ?? value;
         const sign = Number(key === "ArrowUp") - Number(key === "ArrowDown");
         const step = Number.isInteger(Number(shown)) ? 1 : stepOf(Number(shown));

@@ -6,10 +6,12 @@ import {
   isObject,
   listOf,
   objectOf,
+  textOf,
   type Json,
   type JsonObject,
   type Path,
 } from "../../document/json";
+import { presets } from "../../document/presets";
 import { limitKinds } from "../../document/recipes";
 import {
   entriesOf,
@@ -31,8 +33,8 @@ interface Props {
   value: Json | undefined;
   path: Path;
   required?: boolean;
-  /** A preset stands between the setting and its default. */
-  hasPreset?: boolean;
+  /** It stands between the setting and its default. */
+  preset?: string;
 }
 
 const formNames: Partial<Record<Kind, string>> = {
@@ -186,7 +188,7 @@ function dragNumber(
   name.onlostpointercapture = () => (name.onpointermove = null);
 }
 
-function Field({ schema, value, path, required, hasPreset }: Props) {
+function Field({ schema, value, path, required, preset = "" }: Props) {
   const key = path.at(-1);
   const label = typeof key === "number" ? `${key + 1}` : (key ?? "");
   const [forms, form] = [formsOf(schema), formOf(schema, value)];
@@ -221,9 +223,8 @@ function Field({ schema, value, path, required, hasPreset }: Props) {
     return (
       <Fold schema={form} value={value} path={path} label={label} about={schema.description} tools={tools} />
     );
-  const fallback =
-    hasPreset && kindOf(form) !== "flag" && schema.default !== undefined ? "preset" : schema.default;
-  const number = value ?? schema.default;
+  const fallback = presets[preset]?.[label] ?? schema.default;
+  const number = value ?? fallback;
   return (
     <div className={typeof key === "number" ? "row item" : "row"} data-unset={value === undefined}>
       <span
@@ -269,7 +270,7 @@ export function Members({ schema, value, path }: { schema: Schema; value: JsonOb
           value={value[key]}
           path={[...path, key]}
           required={isRequired(key)}
-          hasPreset={"preset" in value && value.preset !== "none"}
+          preset={textOf(value.preset)}
         />
       ))}
       {usual.length < members.length && (
