@@ -6,8 +6,6 @@ graph=tests/data/every_node.json
 script=tests/data/every_node.script.json
 pinned=tests/platforms/hash.txt
 reference=build/platforms
-# The same processor, so the release build can lend its script reader.
-native=(-DLISSOM_AUTHORING_ARCHIVE="$PWD/build/release/src/liblissom_authoring.a")
 
 # check_platform NAME RUNNER CMAKE_OPTION...: builds tests/platforms/ and compares it with the release build.
 # RUNNER is the command that runs its programs.

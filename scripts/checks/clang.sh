@@ -8,4 +8,4 @@ if [[ ! -d $highway/include/hwy ]]; then
   command -v micromamba >/dev/null || fail "this needs micromamba, to install Highway from conda-forge"
   micromamba create --quiet --yes --prefix "$highway" --channel conda-forge libhwy
 fi
-check_platform clang env "${native[@]}" -DCMAKE_CXX_COMPILER=clang++-19 -Dhwy_DIR="$highway/lib/cmake/hwy"
+check_platform clang env -DCMAKE_CXX_COMPILER=clang++-19 -Dhwy_DIR="$highway/lib/cmake/hwy"

@@ -10,4 +10,4 @@ git=(git --git-dir="$repository" --work-tree=. -c user.name=check -c user.email=
 "${git[@]}" add --all CMakeLists.txt cmake include src
 "${git[@]}" commit --quiet --allow-empty --message "The working tree"
 
-check_platform fetched env "${native[@]}" -DCMAKE_BUILD_TYPE=Debug -DLISSOM_GIT_URL="file://$repository"
+check_platform fetched env -DCMAKE_BUILD_TYPE=Debug -DLISSOM_GIT_URL="file://$repository"
