@@ -22,7 +22,7 @@ struct Traits;
 
 template <Kind K, class T>
 struct HandleOf {
-  static constexpr Kind kind = K;
+  static constexpr Kind kind = K;  // NOLINT(bugprone-dynamic-static-initializers): it is a constant
   using Object = T;
 };
 

@@ -130,7 +130,7 @@ async function editing(t: TestContext, user: User) {
     const frames = async () => Number(await user.field("Frame").getAttribute("max"));
     const before = await frames();
     writeFileSync(graph, original.replace('"switch_weapon"', '"draw"'));
-    await user.sees("button", "draw");
+    await user.button("draw").waitFor();
     assert.equal(await frames(), 0);
     writeFileSync(graph, original);
     await user.sees("listitem", "switch_weapon");
