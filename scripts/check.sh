@@ -11,7 +11,7 @@ done
 
 if [[ "${1:-}" =~ ^(--list|--help|-h)$ ]]; then
   for step in "${all_steps[@]}"; do
-    printf '%-12s%s\n' "$step" "$(sed -n '2s/^# //p' "scripts/checks/$step.sh")"
+    printf '%-13s%s\n' "$step" "$(sed -n '2s/^# //p' "scripts/checks/$step.sh")"
   done
   exit
 fi
@@ -26,12 +26,28 @@ done
 
 status=0
 report=()
+
+# record STEP COMMAND...
+record() {
+  local start=$SECONDS outcome=passed
+  say "check $1"
+  "${@:2}" || outcome=FAILED status=1
+  report+=("$(printf '%-13s%s in %d s' "$1" "$outcome" $((SECONDS - start)))")
+}
+
+# Beside other steps, clang-tidy fills the time in which they leave a core idle.
+tidy=
+if [[ $# -gt 1 && " $* " == *" tidy "* ]]; then
+  mkdir -p build
+  scripts/checks/tidy.sh >build/tidy.log 2>&1 &
+  tidy=$!
+fi
 for step in "$@"; do
-  say "check $step"
-  start=$SECONDS
-  outcome=passed
-  "scripts/checks/$step.sh" || outcome=FAILED status=1
-  report+=("$(printf '%-12s%s in %d s' "$step" "$outcome" $((SECONDS - start)))")
+  [[ -n $tidy && $step == tidy ]] || record "$step" "scripts/checks/$step.sh"
 done
+if [[ -n $tidy ]]; then
+  record tidy wait "$tidy"
+  cat build/tidy.log
+fi
 printf '%s\n' "${report[@]}"
 exit "$status"

@@ -33,6 +33,8 @@ need() {
     return
   fi
   local package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+  # Two steps of a check may get here at once.
+  apt=(flock --close scripts/common.sh "${apt[@]}")
   for package in "$@"; do
     [[ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" == installed* ]] || missing+=("$package")
   done

@@ -3,5 +3,5 @@
 source "$(dirname "$0")/../common.sh"
 
 need python3 clang-tidy-19 clang-tools-19
-configure release
-"$python" -m tools.lint.tidy --jobs "$jobs"
+configure tidy
+nice -n 19 "$python" -m tools.lint.tidy --jobs "$jobs"

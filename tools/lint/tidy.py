@@ -1,4 +1,4 @@
-"""Runs clang-tidy on each file of the release build, except those already found clean as they are now.
+"""Runs clang-tidy on each file of the `tidy` preset, except those already found clean as they are now.
 
 A file's key covers its flags, all that it includes, the settings and the linter's version, but not the
 checkout's path, so that clones share one cache.
@@ -16,7 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-DATABASE = ROOT / "build" / "release" / "compile_commands.json"
+DATABASE = ROOT / "build" / "tidy" / "compile_commands.json"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "lissom" / "tidy"
 TIDY = ["clang-tidy-19", "--quiet", "--extra-arg=-Wno-unknown-warning-option", "-p", str(DATABASE.parent)]
 
