@@ -250,8 +250,8 @@ TEST(Space, OnlyMovementRelativeToItSwingsTheBodies) {
 }
 
 TEST(Space, ThatIsAlreadyMovingDoesNotKickBodiesThatStartInIt) {
-  const DynamicsSpace anchor{DynamicsSpace::of_bone, BoneIndex(0)};
-  Rig rig({}, {}, {.spaces = {&anchor, 1}});
+  const DynamicsSpace space{DynamicsSpace::of_bone, BoneIndex(0)};
+  Rig rig({}, {}, {.spaces = {&space, 1}});
   for (int i = 0; i < 180; ++i) {
     rig.animated.set(rig.compact(0), {{2 * frame_time * static_cast<float>(i), 0, 0}, turn({0, 1, 0}, i)});
     rig.frame.reset = i == 60;
