@@ -36,6 +36,8 @@ if(LISSOM_AUTHORING)
 
   lissom_sources(authoring_sources authoring capi/authoring)
   lissom_add_library(authoring ${authoring_sources})
+  # For a check that needs it only to set the scene, and so wants it built quickly.
+  target_compile_options(lissom_authoring PRIVATE ${LISSOM_AUTHORING_FLAGS})
   target_link_libraries(lissom_authoring PUBLIC lissom::runtime PRIVATE ${authoring_libraries})
   if(LISSOM_SHARED)
     # It holds the runtime too, since it uses parts of it that are not exported.
