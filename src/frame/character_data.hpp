@@ -1,7 +1,7 @@
 #pragma once
 #include "frame/buffer.hpp"
 #include "graph/montage/montages.hpp"
-#include "graph/update/host_inputs.hpp"
+#include "graph/state/host_inputs.hpp"
 #include "graph/update/updater.hpp"
 #include "pose/easing.hpp"
 

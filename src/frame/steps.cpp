@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "frame/following.hpp"
-#include "graph/update/root_motion.hpp"
+#include "graph/clips/root_motion.hpp"
 
 namespace lissom {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "frame/steps.hpp"
-#include "graph/update/root_motion.hpp"
+#include "graph/clips/root_motion.hpp"
 #include "skeleton/skeleton_data.hpp"
 
 namespace lissom {

@@ -1,6 +1,6 @@
 #include "base/try.hpp"
 #include "graph/compile/compile.hpp"
-#include "graph/compile/file_settings.hpp"
+#include "graph/settings/file_settings.hpp"
 #include "pack/pack.hpp"
 
 namespace lissom {

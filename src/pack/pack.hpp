@@ -1,7 +1,7 @@
 #pragma once
 // The pack format; docs/packs.md has its layout.
 #include "base/document.hpp"
-#include "graph/clip_entry.hpp"
+#include "graph/clips/clip_entry.hpp"
 
 namespace lissom {
 

@@ -1,4 +1,4 @@
-#include "graph/foot_markers.hpp"
+#include "graph/controls/foot_markers.hpp"
 
 #include <algorithm>
 

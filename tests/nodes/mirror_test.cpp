@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "graph/sides.hpp"
+#include "graph/controls/sides.hpp"
 #include "nodes/puppet.hpp"
 
 namespace lissom::test {

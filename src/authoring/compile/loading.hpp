@@ -6,8 +6,8 @@
 #include "authoring/io/guarded.hpp"
 #include "authoring/io/paths.hpp"
 #include "authoring/json/parse.hpp"
-#include "graph/compile/diagnostics.hpp"
-#include "graph/compile/file_settings.hpp"
+#include "graph/settings/diagnostics.hpp"
+#include "graph/settings/file_settings.hpp"
 #include "lissom/graph_file.hpp"
 
 namespace lissom {

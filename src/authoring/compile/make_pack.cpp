@@ -3,7 +3,7 @@
 #include <unordered_map>
 
 #include "authoring/io/paths.hpp"
-#include "graph/graph_data.hpp"
+#include "graph/state/graph_data.hpp"
 #include "lissom/graph_file.hpp"
 #include "pack/pack.hpp"
 #include "skeleton/skeleton_data.hpp"

@@ -1,8 +1,8 @@
 #include "authoring/compile/source_file.hpp"
 
 #include "base/try.hpp"
-#include "graph/compile/any_name.hpp"
 #include "graph/compile/compile.hpp"
+#include "graph/settings/any_name.hpp"
 
 namespace lissom {
 namespace {

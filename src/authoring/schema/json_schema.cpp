@@ -1,7 +1,7 @@
 #include "authoring/json/parse.hpp"
 #include "authoring/json/writer.hpp"
 #include "authoring/schema/outline.hpp"
-#include "graph/compile/file_settings.hpp"
+#include "graph/settings/file_settings.hpp"
 #include "lissom/graph_file.hpp"
 
 namespace lissom {

@@ -5,8 +5,8 @@
 
 #include "authoring/json/writer.hpp"
 #include "graph/compile/compile.hpp"
-#include "graph/compile/file_settings.hpp"
-#include "graph/compile/reader.hpp"
+#include "graph/settings/file_settings.hpp"
+#include "graph/settings/reader.hpp"
 
 namespace lissom::schema {
 namespace {

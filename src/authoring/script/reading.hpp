@@ -1,7 +1,7 @@
 #pragma once
 // What steps and the points of a path have in common.
 #include "authoring/compile/loading.hpp"
-#include "graph/compile/reader.hpp"
+#include "graph/settings/reader.hpp"
 
 namespace lissom {
 

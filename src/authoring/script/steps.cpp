@@ -6,7 +6,7 @@
 
 #include "authoring/script/reading.hpp"
 #include "base/try.hpp"
-#include "graph/graph_data.hpp"
+#include "graph/state/graph_data.hpp"
 
 namespace lissom {
 namespace {

@@ -6,11 +6,11 @@
 #include "base/sort.hpp"
 #include "base/try.hpp"
 #include "graph/compile/compile.hpp"
-#include "graph/graph_data.hpp"
 #include "graph/montage/montage_state.hpp"
 #include "graph/nodes/state_machine.hpp"
-#include "graph/update/events.hpp"
-#include "graph/update/host_inputs.hpp"
+#include "graph/state/events.hpp"
+#include "graph/state/graph_data.hpp"
+#include "graph/state/host_inputs.hpp"
 #include "lissom/version.h"
 
 namespace lissom {

@@ -4,10 +4,10 @@
 #include "base/sort.hpp"
 #include "base/try.hpp"
 #include "graph/compile/compile.hpp"
-#include "graph/compile/file_settings.hpp"
-#include "graph/compile/reader.hpp"
-#include "graph/foot_markers.hpp"
-#include "graph/sides.hpp"
+#include "graph/controls/foot_markers.hpp"
+#include "graph/controls/sides.hpp"
+#include "graph/settings/file_settings.hpp"
+#include "graph/settings/reader.hpp"
 
 namespace lissom {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
-#include "graph/clip_entry.hpp"
-#include "graph/compile/diagnostics.hpp"
+#include "graph/clips/clip_entry.hpp"
+#include "graph/settings/diagnostics.hpp"
 #include "lissom/node.hpp"
 
 namespace lissom {

@@ -3,7 +3,7 @@
 
 #include "base/float_mode.hpp"
 #include "base/try.hpp"
-#include "graph/graph_data.hpp"
+#include "graph/state/graph_data.hpp"
 #include "graph/update/sync.hpp"
 
 namespace lissom {

@@ -1,8 +1,8 @@
 #pragma once
 #include "graph/compile/compile.hpp"
-#include "graph/compile/formula.hpp"
-#include "graph/compile/reader.hpp"
-#include "graph/program.hpp"
+#include "graph/expressions/formula.hpp"
+#include "graph/settings/reader.hpp"
+#include "graph/state/program.hpp"
 
 namespace lissom {
 

@@ -1,7 +1,7 @@
 #include "graph/controls/limb.hpp"
 
+#include "graph/controls/sides.hpp"
 #include "graph/controls/space.hpp"
-#include "graph/sides.hpp"
 
 namespace lissom {
 namespace {

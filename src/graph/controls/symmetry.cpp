@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "graph/controls/bone_path.hpp"
-#include "graph/sides.hpp"
+#include "graph/controls/sides.hpp"
 
 namespace lissom {
 namespace {

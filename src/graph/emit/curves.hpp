@@ -1,6 +1,6 @@
 #pragma once
 // Curves follow the same tasks as bones, in a pass of their own, so that they can be had without a pose.
-#include "graph/graph_data.hpp"
+#include "graph/state/graph_data.hpp"
 #include "pose/tasks.hpp"
 
 namespace lissom {

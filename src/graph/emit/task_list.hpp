@@ -1,6 +1,6 @@
 #pragma once
 // Update's last pass: turns a character's state into the tasks that make its pose.
-#include "graph/update/tick.hpp"
+#include "graph/state/tick.hpp"
 #include "pose/tasks.hpp"
 
 namespace lissom {

@@ -1,7 +1,7 @@
 #pragma once
 // A state machine's settings.
-#include "graph/clip_entry.hpp"
-#include "graph/inertia.hpp"
+#include "graph/clips/clip_entry.hpp"
+#include "graph/machine/inertia.hpp"
 
 namespace lissom {
 

@@ -1,6 +1,6 @@
 // Moves the montages' clocks and weights on, and freezes them for the slots.
+#include "graph/clips/root_motion.hpp"
 #include "graph/montage/montages.hpp"
-#include "graph/update/root_motion.hpp"
 
 namespace lissom {
 namespace {

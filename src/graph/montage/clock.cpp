@@ -1,6 +1,6 @@
 #include "graph/montage/clock.hpp"
 
-#include "graph/update/root_motion.hpp"
+#include "graph/clips/root_motion.hpp"
 
 namespace lissom {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 // A montage's way through its sections.
 #include "graph/montage/montage_state.hpp"
-#include "graph/update/events.hpp"
+#include "graph/state/events.hpp"
 
 namespace lissom {
 

@@ -1,6 +1,6 @@
 #pragma once
 // The montages' part of a character's state. All zeros means that none plays.
-#include "graph/clip_entry.hpp"
+#include "graph/clips/clip_entry.hpp"
 
 namespace lissom {
 

@@ -1,4 +1,4 @@
-#include "graph/held_frame.hpp"
+#include "graph/nodes/held_frame.hpp"
 
 namespace lissom {
 namespace {

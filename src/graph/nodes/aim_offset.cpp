@@ -1,5 +1,5 @@
-#include "graph/held_frame.hpp"
-#include "graph/sample_space.hpp"
+#include "graph/nodes/held_frame.hpp"
+#include "graph/spaces/sample_space.hpp"
 #include "lissom/blend.hpp"
 
 namespace lissom {

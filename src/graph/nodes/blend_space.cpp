@@ -1,5 +1,5 @@
-#include "graph/playback_fields.hpp"
-#include "graph/sample_space.hpp"
+#include "graph/nodes/playback_fields.hpp"
+#include "graph/spaces/sample_space.hpp"
 
 namespace lissom {
 namespace {

@@ -1,4 +1,4 @@
-#include "graph/playback_fields.hpp"
+#include "graph/nodes/playback_fields.hpp"
 
 namespace lissom {
 namespace {

@@ -1,6 +1,6 @@
-#include "graph/dynamics_fields.hpp"
-#include "graph/program.hpp"
-#include "graph/update/tick.hpp"
+#include "graph/nodes/dynamics_fields.hpp"
+#include "graph/state/program.hpp"
+#include "graph/state/tick.hpp"
 
 namespace lissom {
 namespace {

@@ -1,6 +1,6 @@
 #include "graph/controls/limb.hpp"
 #include "graph/controls/space.hpp"
-#include "graph/smoothing.hpp"
+#include "graph/spaces/smoothing.hpp"
 
 namespace lissom {
 namespace {

@@ -1,6 +1,6 @@
 #include "graph/compile/compiler.hpp"
 #include "graph/emit/task_list.hpp"
-#include "graph/update/host_inputs.hpp"
+#include "graph/state/host_inputs.hpp"
 #include "graph/update/updater.hpp"
 
 namespace lissom {

@@ -1,6 +1,6 @@
 #include "graph/controls/mirror_table.hpp"
+#include "graph/controls/sides.hpp"
 #include "graph/controls/symmetry.hpp"
-#include "graph/sides.hpp"
 
 namespace lissom {
 namespace {

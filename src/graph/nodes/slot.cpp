@@ -1,5 +1,5 @@
 #include "graph/compile/compiler.hpp"
-#include "graph/inertia.hpp"
+#include "graph/machine/inertia.hpp"
 #include "graph/montage/montage_state.hpp"
 #include "graph/update/updater.hpp"
 

@@ -1,5 +1,5 @@
 #pragma once
-#include "graph/clip_entry.hpp"
+#include "graph/clips/clip_entry.hpp"
 
 namespace lissom {
 

@@ -1,5 +1,5 @@
 #pragma once
-#include "graph/update/events.hpp"
+#include "graph/state/events.hpp"
 
 namespace lissom {
 

@@ -1,5 +1,5 @@
 #pragma once
-#include "graph/smoothing.hpp"
+#include "graph/spaces/smoothing.hpp"
 #include "lissom/node.hpp"
 
 namespace lissom {

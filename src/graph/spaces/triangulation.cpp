@@ -1,4 +1,4 @@
-#include "graph/triangulation.hpp"
+#include "graph/spaces/triangulation.hpp"
 
 namespace lissom {
 namespace {

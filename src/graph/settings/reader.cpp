@@ -1,4 +1,4 @@
-#include "graph/compile/reader.hpp"
+#include "graph/settings/reader.hpp"
 
 #include "base/names.hpp"
 

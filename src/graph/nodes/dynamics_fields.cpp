@@ -1,4 +1,4 @@
-#include "graph/dynamics_fields.hpp"
+#include "graph/nodes/dynamics_fields.hpp"
 
 #include <algorithm>
 

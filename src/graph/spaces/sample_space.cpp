@@ -1,9 +1,9 @@
-#include "graph/sample_space.hpp"
+#include "graph/spaces/sample_space.hpp"
 
 #include <algorithm>
 
 #include "base/sort.hpp"
-#include "graph/triangulation.hpp"
+#include "graph/spaces/triangulation.hpp"
 
 namespace lissom {
 namespace {

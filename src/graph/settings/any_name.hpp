@@ -1,5 +1,5 @@
 #pragma once
-#include "graph/compile/reader.hpp"
+#include "graph/settings/reader.hpp"
 
 namespace lissom {
 

@@ -1,4 +1,4 @@
-#include "graph/update/root_motion.hpp"
+#include "graph/clips/root_motion.hpp"
 
 #include "base/float_mode.hpp"
 #include "clip/clip_data.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 #include "base/arena.hpp"
 #include "base/document.hpp"
-#include "graph/compile/diagnostics.hpp"
+#include "graph/settings/diagnostics.hpp"
 #include "lissom/fields.hpp"
 
 namespace lissom {

@@ -1,10 +1,10 @@
-#include "graph/foot_markers.hpp"
+#include "graph/controls/foot_markers.hpp"
 
 #include <algorithm>
 
 #include "graph/controls/bone_path.hpp"
+#include "graph/controls/sides.hpp"
 #include "graph/controls/symmetry.hpp"
-#include "graph/sides.hpp"
 
 namespace lissom {
 namespace {

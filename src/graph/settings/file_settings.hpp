@@ -1,7 +1,7 @@
 #pragma once
 // The keys of a graph file other than its nodes. The runtime reads all of them, so that an unknown key is an
 // error in a pack too; those about source files mean something only to the authoring library.
-#include "graph/clip_entry.hpp"
+#include "graph/clips/clip_entry.hpp"
 
 namespace lissom {
 

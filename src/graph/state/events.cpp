@@ -1,4 +1,4 @@
-#include "graph/update/events.hpp"
+#include "graph/state/events.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #pragma once
-#include "graph/clip_entry.hpp"
-#include "graph/update/travel.hpp"
+#include "graph/clips/clip_entry.hpp"
+#include "graph/clips/travel.hpp"
 #include "lissom/event.hpp"
 
 namespace lissom {

@@ -1,4 +1,4 @@
-#include "graph/compile/any_name.hpp"
+#include "graph/settings/any_name.hpp"
 
 namespace lissom {
 

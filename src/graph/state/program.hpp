@@ -1,6 +1,6 @@
 #pragma once
 // One graph file, compiled. A Graph puts several together: see graph_data.hpp.
-#include "graph/compile/file_settings.hpp"
+#include "graph/settings/file_settings.hpp"
 #include "lissom/node.hpp"
 
 namespace lissom {

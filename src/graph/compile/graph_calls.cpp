@@ -1,5 +1,5 @@
 #include "base/try.hpp"
-#include "graph/graph_data.hpp"
+#include "graph/state/graph_data.hpp"
 
 namespace lissom {
 namespace {

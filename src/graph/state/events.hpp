@@ -1,7 +1,7 @@
 #pragma once
 // Finds the events that a playhead passes, and sees to it that every span that begins also ends.
-#include "graph/update/tick.hpp"
-#include "graph/update/travel.hpp"
+#include "graph/clips/travel.hpp"
+#include "graph/state/tick.hpp"
 
 namespace lissom {
 

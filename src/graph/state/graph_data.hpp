@@ -1,8 +1,8 @@
 #pragma once
 // A Graph: programs put together as instances, with one table each of parameters, curves, slots and montages,
 // and the layout of a character's state.
-#include "graph/compile/diagnostics.hpp"
-#include "graph/program.hpp"
+#include "graph/settings/diagnostics.hpp"
+#include "graph/state/program.hpp"
 #include "lissom/character.hpp"
 
 namespace lissom {

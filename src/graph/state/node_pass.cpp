@@ -1,6 +1,6 @@
 #include "lissom/passes.hpp"
 
-#include "graph/update/tick.hpp"
+#include "graph/state/tick.hpp"
 
 namespace lissom {
 

@@ -1,7 +1,7 @@
-#include "graph/compile/formula.hpp"
+#include "graph/expressions/formula.hpp"
 
 #include "base/names.hpp"
-#include "graph/instruction.hpp"
+#include "graph/expressions/instruction.hpp"
 
 namespace lissom {
 namespace {

@@ -1,4 +1,4 @@
-#include "graph/compile/file_settings.hpp"
+#include "graph/settings/file_settings.hpp"
 
 namespace lissom {
 namespace {

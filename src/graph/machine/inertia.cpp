@@ -1,4 +1,4 @@
-#include "graph/inertia.hpp"
+#include "graph/machine/inertia.hpp"
 
 #include <cstring>
 

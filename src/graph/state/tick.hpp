@@ -1,5 +1,5 @@
 #pragma once
-#include "graph/graph_data.hpp"
+#include "graph/state/graph_data.hpp"
 
 namespace lissom {
 

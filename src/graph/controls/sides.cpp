@@ -1,4 +1,4 @@
-#include "graph/sides.hpp"
+#include "graph/controls/sides.hpp"
 
 #include <algorithm>
 

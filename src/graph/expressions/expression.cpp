@@ -1,6 +1,6 @@
 #include "lissom/expression.hpp"
 
-#include "graph/instruction.hpp"
+#include "graph/expressions/instruction.hpp"
 
 namespace lissom {
 namespace {
