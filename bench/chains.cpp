@@ -69,8 +69,8 @@ class Dancers {
   std::size_t frame_ = 0;
 };
 
-/// Two solvers part ways in time, but over the first second they must be nearer each other than to hanging
-/// still.
+/// Two solvers diverge over time, but for the first second their chains must be closer to each other than to
+/// the rest pose.
 void expect_same_swing(Dancers& ours, const PeerChains& peer) {
   float furthest = 0, widest_gap = 0;
   for (int frame = 0; frame < 60; ++frame) {
@@ -115,7 +115,7 @@ void run_chains(const Bench& bench) {
     Dancers with(hairdo.graph(120), count), without(hairdo.graph(0), count);
     const PeerChains peer = bench.wants_peers() ? bullet_chains(count) : PeerChains();
     if (peer.step) expect_same_swing(with, peer);
-    const auto times = bench.race({[&] { with.step(); }, [&] { without.step(); }, peer.step});
+    const auto times = bench.measure({[&] { with.step(); }, [&] { without.step(); }, peer.step});
     const auto each = static_cast<double>(count);
     bench.report({"chains",
                   "six boxes",
@@ -145,7 +145,7 @@ void run_avatars(const Bench& bench) {
   for (const std::size_t count : bench.sizes({10})) {
     for (const int rate : {120, 60}) {
       Dancers avatars(hairdo.graph(rate), count);
-      const double ns = bench.race({[&] { avatars.step(); }})[0];
+      const double ns = bench.measure({[&] { avatars.step(); }})[0];
       bench.report({"avatars",
                     fmt::format("100 joints at {} Hz", rate),
                     count,

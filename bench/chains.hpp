@@ -22,7 +22,7 @@ struct ChainScene {
 
 struct PeerChains {
   Step step;                  ///< Empty if Bullet is not installed.
-  std::function<Vec3()> tip;  ///< Of the first character's chain, from its anchor.
+  std::function<Vec3()> tip;  ///< The tip of the first character's chain, relative to its anchor.
 };
 
 /// Bullet's constraint solver alone, with no world and no broad phase: one step a frame, of ten iterations.

@@ -9,7 +9,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using Nanoseconds = std::chrono::duration<double, std::nano>;
 
-/// Short enough to fit between two interruptions of a busy machine.
+/// A round is short enough to run without being preempted on a busy machine.
 constexpr Nanoseconds round_length = std::chrono::milliseconds(2);
 
 }  // namespace
@@ -21,7 +21,7 @@ constexpr Nanoseconds round_length = std::chrono::milliseconds(2);
   return Nanoseconds(Clock::now() - start).count() / static_cast<double>(count);
 }
 
-std::vector<double> Bench::race(const std::vector<Step>& steps) const {
+std::vector<double> Bench::measure(const std::vector<Step>& steps) const {
   std::vector<double> best(steps.size());
   std::vector<std::size_t> counts(steps.size(), 1);
   if (options.steps > 0) {
@@ -44,8 +44,8 @@ std::vector<double> Bench::race(const std::vector<Step>& steps) const {
   return best;
 }
 
-void Bench::race(Row row, const Step& ours, const Step& peer) const {
-  const std::vector<double> times = race({ours, peer});
+void Bench::measure(Row row, const Step& ours, const Step& peer) const {
+  const std::vector<double> times = measure({ours, peer});
   row.ns = times[0] / static_cast<double>(row.characters);
   row.peer_ns = times[1] / static_cast<double>(row.characters);
   if (row.peer_ns == 0) row.peer.clear();

@@ -1,5 +1,5 @@
 #pragma once
-// Times contenders side by side, and gathers the figures.
+// Times lissom and its peers side by side, and gathers the figures.
 #include <functional>
 #include <stdexcept>
 #include <string>
@@ -23,7 +23,7 @@ struct Options {
 /// One step of a workload for all its characters. Empty for a peer that is not installed.
 using Step = std::function<void()>;
 
-/// A figure of another kind than a time.
+/// A result that is not a time, such as a size in bytes.
 struct Note {
   std::string key;
   double value = 0;
@@ -33,7 +33,7 @@ struct Row {
   std::string workload, rig;
   std::size_t characters = 0;
   std::string peer;            ///< Empty if there is none.
-  double ns = 0, peer_ns = 0;  ///< For one character's step.
+  double ns = 0, peer_ns = 0;  ///< Nanoseconds for one character's step.
   std::vector<Note> notes;
 };
 
@@ -42,14 +42,14 @@ class Bench {
   Bench(Options chosen, std::function<void(const Row&)> on_row)
       : options(std::move(chosen)), on_row_(std::move(on_row)) {}
 
-  /// The nanoseconds of each one's step in its best round. They take turns, so that all meet the same
-  /// machine, and each warms the caches before it is timed. An empty one gives 0.
-  std::vector<double> race(const std::vector<Step>& steps) const;
+  /// Returns the nanoseconds that each step takes in its fastest round, or 0 for an empty step. The steps
+  /// are interleaved, so that machine load affects them alike, and each warms the caches before it is timed.
+  std::vector<double> measure(const std::vector<Step>& steps) const;
   /// Fills in the times of `row`, and reports it.
-  void race(Row row, const Step& ours, const Step& peer = {}) const;
+  void measure(Row row, const Step& ours, const Step& peer = {}) const;
   void report(const Row& row) const { on_row_(row); }
 
-  /// `usual`, unless the command line asks for one size.
+  /// Returns the crowd sizes to run: `usual`, unless the command line asks for one size.
   std::vector<std::size_t> sizes(const std::vector<std::size_t>& usual) const;
   bool wants_peers() const { return options.steps == 0; }
 

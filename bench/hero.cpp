@@ -81,11 +81,11 @@ class Game {
 
   /// A fifth stand still, a quarter aim, and a tenth each jump or attack.
   void decide(Hero& hero) {
-    hero.speed = dice_.roll() < 0.2F ? 0 : 1 + 8 * dice_.roll();
+    hero.speed = random_.next() < 0.2F ? 0 : 1 + 8 * random_.next();
     must(hero.character.set(speed_, hero.speed));
-    must(hero.character.set(aiming_, dice_.roll() < 0.25F ? 1.0F : 0.0F));
-    must(hero.character.set(pitch_, 90 * dice_.roll() - 45));
-    const float action = dice_.roll();
+    must(hero.character.set(aiming_, random_.next() < 0.25F ? 1.0F : 0.0F));
+    must(hero.character.set(pitch_, 90 * random_.next() - 45));
+    const float action = random_.next();
     if (action < 0.1F) must(hero.character.set(jump_, 1.0F));
     if (action > 0.9F) must(hero.character.play(attack_));
   }
@@ -95,7 +95,7 @@ class Game {
   MontageId attack_;
   std::vector<Matrix> palettes_;
   std::vector<Hero> heroes_;
-  Dice dice_;
+  Random random_;
   std::size_t frame_ = 0;
 };
 
@@ -108,9 +108,10 @@ void run_hero(const Bench& bench) {
   const Graph graph = hero_graph(rig);
   for (const std::size_t characters : bench.sizes({10'000})) {
     Game game(graph, characters);
-    const Step peer =
-        bench.wants_peers() ? ozz_frame(rig, cast(rig, characters, Casting::usual_clips)).step : Step();
-    bench.race({"hero", rig.name, characters, "ozz"}, [&] { game.step(); }, peer);
+    const Step peer = bench.wants_peers()
+                          ? ozz_frame(rig, make_playbacks(rig, characters, ClipChoice::usual_clips)).step
+                          : Step();
+    bench.measure({"hero", rig.name, characters, "ozz"}, [&] { game.step(); }, peer);
   }
 }
 

@@ -16,10 +16,10 @@ void print_row(const Row& row) {
   std::string remarks = row.peer;
   for (const Note& note : row.notes)
     remarks += fmt::format("{}{} {:g}", remarks.empty() ? "" : ", ", note.key, note.value);
-  const bool raced = !row.peer.empty();
+  const bool compared = !row.peer.empty();
   fmt::print(columns, row.workload, row.rig, row.characters, fmt::format("{:.1f}", row.ns),
-             raced ? fmt::format("{:.1f}", row.peer_ns) : "",
-             raced ? fmt::format("{:.2f}", row.peer_ns / row.ns) : "", remarks);
+             compared ? fmt::format("{:.1f}", row.peer_ns) : "",
+             compared ? fmt::format("{:.2f}", row.peer_ns / row.ns) : "", remarks);
   std::fflush(stdout);
 }
 

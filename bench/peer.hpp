@@ -15,10 +15,10 @@ bool has_ozz();
 /// Samples four clips, blends them in one job, and computes model-space matrices. With `two_jobs` it
 /// normalises the blend before it lays the fourth clip over it, as we do: slower, and meant for checking
 /// poses.
-Player ozz_frame(const Rig& rig, const std::vector<Part>& parts, bool two_jobs = false);
+Player ozz_frame(const Rig& rig, const std::vector<Playback>& playbacks, bool two_jobs = false);
 
 /// Samples each character's first clip into one local pose; `pose` is the last character's.
-Player ozz_sample(const Rig& rig, const std::vector<Part>& parts, Playing playing);
+Player ozz_sample(const Rig& rig, const std::vector<Playback>& playbacks, Playing playing);
 
 /// The furthest apart, in metres, that two poses put a bone or a point 3 cm along one of its axes.
 float pose_gap(std::span<const Matrix> ours, std::span<const Matrix> theirs);

@@ -66,7 +66,7 @@ class Chains {
  private:
   static constexpr float margin = 0.02F;
 
-  /// Keeps the last frame's impulse, to start from.
+  /// Keeps the last frame's impulse, for warm starting.
   static bool touch(btPersistentManifold& manifold, const btRigidBody& body, const btVector3& anchor,
                     const Scene::Ball& ball) {
     const btVector3 center = anchor + to_bullet(ball.center);

@@ -3,7 +3,11 @@
 namespace lissom::bench {
 
 bool has_ozz() { return false; }
-Player ozz_frame(const Rig& /*rig*/, const std::vector<Part>& /*parts*/, bool /*two_jobs*/) { return {}; }
-Player ozz_sample(const Rig& /*rig*/, const std::vector<Part>& /*parts*/, Playing /*playing*/) { return {}; }
+Player ozz_frame(const Rig& /*rig*/, const std::vector<Playback>& /*playbacks*/, bool /*two_jobs*/) {
+  return {};
+}
+Player ozz_sample(const Rig& /*rig*/, const std::vector<Playback>& /*playbacks*/, Playing /*playing*/) {
+  return {};
+}
 
 }  // namespace lissom::bench

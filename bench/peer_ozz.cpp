@@ -117,7 +117,7 @@ struct Assets {
     return pose;
   }
 
-  std::vector<BoneIndex> bones;  ///< Ours, for each of its joints.
+  std::vector<BoneIndex> bones;  ///< The lissom bone for each ozz joint.
   ozz::unique_ptr<oa::Skeleton> skeleton;
   std::vector<ozz::unique_ptr<oa::Animation>> clips;
   std::vector<Lanes> mask;
@@ -129,14 +129,14 @@ const Assets& assets_of(const Rig& rig) {
 }
 
 struct Cursor {
-  void start(const Assets& assets, const Part& part, std::size_t index) {
-    clip = assets.clips[part.clips[index]].get();
-    time = part.times[index];
+  void start(const Assets& assets, const Playback& playback, std::size_t index) {
+    clip = assets.clips[playback.clips[index]].get();
+    time = playback.times[index];
     context.Resize(clip->num_tracks());
   }
 
-  void advance(Playing playing, Dice& dice, LocalPose& out) {
-    time = next_time(time, clip->duration(), playing, dice);
+  void advance(Playing playing, Random& random, LocalPose& out) {
+    time = next_time(time, clip->duration(), playing, random);
     oa::SamplingJob job;
     job.animation = clip;
     job.context = &context;
@@ -152,17 +152,17 @@ struct Cursor {
 
 class Frames {
  public:
-  Frames(const Assets& assets, const std::vector<Part>& parts, bool two_jobs)
+  Frames(const Assets& assets, const std::vector<Playback>& playbacks, bool two_jobs)
       : assets_(assets),
         two_jobs_(two_jobs),
-        characters_(parts.size()),
+        characters_(playbacks.size()),
         blended_(assets.groups()),
         uncovered_(assets.groups()),
-        models_(parts.size() * assets.bones.size()) {
+        models_(playbacks.size() * assets.bones.size()) {
     sampled_.fill(blended_);
-    for (std::size_t i = 0; i < parts.size(); ++i) {
-      characters_[i].weights = parts[i].weights;
-      for (std::size_t k = 0; k < frame_clips; ++k) characters_[i].cursors[k].start(assets, parts[i], k);
+    for (std::size_t i = 0; i < playbacks.size(); ++i) {
+      characters_[i].weights = playbacks[i].weights;
+      for (std::size_t k = 0; k < frame_clips; ++k) characters_[i].cursors[k].start(assets, playbacks[i], k);
     }
   }
 
@@ -174,7 +174,7 @@ class Frames {
         uncovered_[i].value = om::simd_float4::one() - cover * assets_.mask[i].value;
       std::array<oa::BlendingJob::Layer, frame_clips> layers;
       for (std::size_t k = 0; k < frame_clips; ++k) {
-        character.cursors[k].advance(Playing::forward, dice_, sampled_[k]);
+        character.cursors[k].advance(Playing::forward, random_, sampled_[k]);
         layers[k].weight = character.weights[k];
         layers[k].transform = ozz::make_span(sampled_[k]);
         layers[k].joint_weights = {&(k < blended_clips ? uncovered_ : assets_.mask).front().value,
@@ -211,7 +211,7 @@ class Frames {
 
   const Assets& assets_;
   bool two_jobs_;
-  Dice dice_;
+  Random random_;
   std::vector<Animated> characters_;
   std::array<LocalPose, frame_clips> sampled_;
   LocalPose blended_;
@@ -223,18 +223,18 @@ class Frames {
 
 bool has_ozz() { return true; }
 
-Player ozz_frame(const Rig& rig, const std::vector<Part>& parts, bool two_jobs) {
-  const auto frames = std::make_shared<Frames>(assets_of(rig), parts, two_jobs);
+Player ozz_frame(const Rig& rig, const std::vector<Playback>& playbacks, bool two_jobs) {
+  const auto frames = std::make_shared<Frames>(assets_of(rig), playbacks, two_jobs);
   return {[frames] { frames->step(); }, [frames](std::size_t character) { return frames->pose(character); }};
 }
 
-Player ozz_sample(const Rig& rig, const std::vector<Part>& parts, Playing playing) {
+Player ozz_sample(const Rig& rig, const std::vector<Playback>& playbacks, Playing playing) {
   const Assets& assets = assets_of(rig);
-  const auto cursors = std::make_shared<std::vector<Cursor>>(parts.size());
+  const auto cursors = std::make_shared<std::vector<Cursor>>(playbacks.size());
   const auto local = std::make_shared<LocalPose>(assets.groups());
-  for (std::size_t i = 0; i < parts.size(); ++i) (*cursors)[i].start(assets, parts[i], 0);
-  const auto step = [=, dice = Dice()]() mutable {
-    for (Cursor& cursor : *cursors) cursor.advance(playing, dice, *local);
+  for (std::size_t i = 0; i < playbacks.size(); ++i) (*cursors)[i].start(assets, playbacks[i], 0);
+  const auto step = [=, random = Random()]() mutable {
+    for (Cursor& cursor : *cursors) cursor.advance(playing, random, *local);
   };
   const auto pose = [&assets, local](std::size_t /*character*/) {
     std::vector<om::Float4x4> model(assets.bones.size());

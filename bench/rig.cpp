@@ -65,20 +65,20 @@ const std::vector<Rig>& rigs(const Options& options) {
   return loaded;
 }
 
-std::vector<Part> cast(const Rig& rig, std::size_t characters, Casting casting) {
-  Dice dice;
-  std::vector<Part> parts(characters);
-  for (Part& part : parts) {
+std::vector<Playback> make_playbacks(const Rig& rig, std::size_t characters, ClipChoice choice) {
+  Random random;
+  std::vector<Playback> playbacks(characters);
+  for (Playback& playback : playbacks) {
     for (std::size_t i = 0; i < frame_clips; ++i) {
-      const auto any = static_cast<std::size_t>(dice.roll() * static_cast<double>(rig.clips.size()));
-      part.clips[i] = casting == Casting::any_clips ? any : rig.usual[i];
-      part.times[i] = dice.roll() * rig.clips[part.clips[i]].duration();
-      part.weights[i] = 0.15F + 0.7F * dice.roll();
+      const auto any = static_cast<std::size_t>(random.next() * static_cast<double>(rig.clips.size()));
+      playback.clips[i] = choice == ClipChoice::any_clips ? any : rig.usual[i];
+      playback.times[i] = random.next() * rig.clips[playback.clips[i]].duration();
+      playback.weights[i] = 0.15F + 0.7F * random.next();
     }
-    const float total = part.weights[0] + part.weights[1] + part.weights[2];
-    for (std::size_t i = 0; i < blended_clips; ++i) part.weights[i] /= total;
+    const float total = playback.weights[0] + playback.weights[1] + playback.weights[2];
+    for (std::size_t i = 0; i < blended_clips; ++i) playback.weights[i] /= total;
   }
-  return parts;
+  return playbacks;
 }
 
 }  // namespace lissom::bench

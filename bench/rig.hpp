@@ -15,30 +15,30 @@ struct Rig {
   std::string name, path;
   Model model;
   Skeleton skeleton;
-  std::vector<Clip> clips;  ///< All the file's, at the default settings.
-  std::array<std::size_t, frame_clips> usual{};
-  std::string spine;  ///< Where the layer starts.
+  std::vector<Clip> clips;  ///< Every clip in the file, compressed with the default settings.
+  std::array<std::size_t, frame_clips> usual{};  ///< The indices of the clips that `frame` plays.
+  std::string spine;                             ///< The bone at which the upper-body layer starts.
 };
 
-/// Those of the data folder, or our demo character if it has none. Loaded once.
+/// Returns the rigs in the data folder, or the demo character if it has none. They are loaded once.
 const std::vector<Rig>& rigs(const Options& options);
 
 /// What one character plays.
-struct Part {
+struct Playback {
   std::array<std::size_t, frame_clips> clips{};
-  std::array<float, frame_clips> times{};    ///< Where each starts.
+  std::array<float, frame_clips> times{};    ///< The start time of each clip, in seconds.
   std::array<float, frame_clips> weights{};  ///< Never 0 or 1; the first three add up to 1.
 };
 
-enum class Casting : std::uint8_t { usual_clips, any_clips };
+enum class ClipChoice : std::uint8_t { usual_clips, any_clips };
 
-/// Each with its own phases and weights, the same in every run.
-std::vector<Part> cast(const Rig& rig, std::size_t characters, Casting casting);
+/// Gives each character random start times and weights, which are the same in every run.
+std::vector<Playback> make_playbacks(const Rig& rig, std::size_t characters, ClipChoice choice);
 
-/// Seeded numbers from 0 up to 1, cheap enough to draw inside a timed loop.
-class Dice {
+/// A linear congruential generator of numbers in [0, 1), cheap enough to call inside a timed loop.
+class Random {
  public:
-  float roll() {
+  float next() {
     state_ = state_ * 6364136223846793005 + 1442695040888963407;
     return static_cast<float>(state_ >> 40) * 0x1p-24F;
   }
@@ -50,8 +50,8 @@ class Dice {
 enum class Playing : std::uint8_t { forward, at_random };
 
 /// The next time at which a looping clip is sampled.
-inline float next_time(float time, float duration, Playing playing, Dice& dice) {
-  if (playing == Playing::at_random) return dice.roll() * duration;
+inline float next_time(float time, float duration, Playing playing, Random& random) {
+  if (playing == Playing::at_random) return random.next() * duration;
   time += frame_seconds;
   return time < duration ? time : math::min(time - duration, duration);
 }

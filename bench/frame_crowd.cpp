@@ -1,4 +1,4 @@
-#include "troupe.hpp"
+#include "frame_crowd.hpp"
 
 #include <fmt/core.h>
 
@@ -17,8 +17,8 @@ void add_player(JsonWriter& out, const std::string& name, const Clip& clip) {
 }
 
 /// Returns the name of a node that plays the input's usual clip, or whichever a parameter chooses.
-std::string add_input(JsonWriter& out, const Rig& rig, std::size_t input, Casting casting) {
-  if (casting == Casting::usual_clips) {
+std::string add_input(JsonWriter& out, const Rig& rig, std::size_t input, ClipChoice choice) {
+  if (choice == ClipChoice::usual_clips) {
     add_player(out, player_name(input, rig.usual[input]), rig.clips[rig.usual[input]]);
     return player_name(input, rig.usual[input]);
   }
@@ -53,25 +53,25 @@ void add_machine(JsonWriter& out, const Rig& rig, std::size_t idle_states) {
   out.end().end();
 }
 
-std::string graph_text(const Rig& rig, const Staging& staging) {
+std::string graph_text(const Rig& rig, const FrameOptions& options) {
   JsonWriter out;
   out.object().member("format", 1).key("parameters").object();
   for (std::size_t i = 0; i < frame_clips; ++i) {
     out.member(fmt::format("weight{}", i), 0);
-    if (staging.casting == Casting::any_clips) out.member(fmt::format("choice{}", i), 0);
+    if (options.choice == ClipChoice::any_clips) out.member(fmt::format("choice{}", i), 0);
   }
   out.end().key("nodes").object();
   std::vector<std::string> inputs(frame_clips);
-  for (std::size_t i = 0; i < frame_clips; ++i) inputs[i] = add_input(out, rig, i, staging.casting);
+  for (std::size_t i = 0; i < frame_clips; ++i) inputs[i] = add_input(out, rig, i, options.choice);
   out.key("legs").raw(fmt::format(R"({{"type": "multi_blend", "poses": [{{"pose": "{}", "weight": "weight0"}},
       {{"pose": "{}", "weight": "weight1"}}, {{"pose": "{}", "weight": "weight2"}}]}})",
                                   inputs[0], inputs[1], inputs[2]));
   out.key("body").raw(fmt::format(R"({{"type": "layered_blend", "base": "legs",
       "layers": [{{"pose": "{}", "weight": "weight3", "filters": [{{"bone": "{}"}}]}}]}})",
                                   inputs[3], rig.spine));
-  const char* top = staging.machine ? "machine" : "body";
-  if (staging.machine) add_machine(out, rig, staging.idle_states);
-  if (staging.slot)
+  const char* top = options.machine ? "machine" : "body";
+  if (options.machine) add_machine(out, rig, options.idle_states);
+  if (options.slot)
     out.key("action")
         .object()
         .member("type", "slot")
@@ -83,17 +83,17 @@ std::string graph_text(const Rig& rig, const Staging& staging) {
 
 }  // namespace
 
-Troupe::Troupe(const Rig& rig, const std::vector<Part>& parts, const Staging& staging)
-    : crowd(must(Crowd::create({.parallel_for = staging.threads}))) {
-  const Graph graph = must(parse_graph(graph_text(rig, staging), rig.skeleton, rig.clips));
-  characters.reserve(parts.size());
-  for (const Part& part : parts) {
+FrameCrowd::FrameCrowd(const Rig& rig, const std::vector<Playback>& playbacks, const FrameOptions& options)
+    : crowd(must(Crowd::create({.parallel_for = options.threads}))) {
+  const Graph graph = must(parse_graph(graph_text(rig, options), rig.skeleton, rig.clips));
+  characters.reserve(playbacks.size());
+  for (const Playback& playback : playbacks) {
     Character& character = characters.emplace_back(must(crowd.spawn(graph)));
     for (std::size_t i = 0; i < frame_clips; ++i) {
-      must(character.set(fmt::format("weight{}", i), part.weights[i]));
-      if (staging.casting == Casting::any_clips)
-        must(character.set(fmt::format("choice{}", i), static_cast<float>(part.clips[i])));
-      must(character.seek(must(graph.find_node(player_name(i, part.clips[i]))), part.times[i]));
+      must(character.set(fmt::format("weight{}", i), playback.weights[i]));
+      if (options.choice == ClipChoice::any_clips)
+        must(character.set(fmt::format("choice{}", i), static_cast<float>(playback.clips[i])));
+      must(character.seek(must(graph.find_node(player_name(i, playback.clips[i]))), playback.times[i]));
     }
   }
 }
