@@ -2,6 +2,8 @@
 // Blending without a graph. All the poses of one call are local poses of one skeleton, and each input has at
 // least the bones of `out`. `out` may be the same pose as `base` or as any input of `blend`. Any thread may
 // call these, and none allocates.
+#include "lissom/detail/push_macros.hpp"
+
 #include <span>
 
 #include "lissom/pose.hpp"
@@ -42,3 +44,5 @@ LISSOM_API void to_model_rotations(const Skeleton& skeleton, PoseView pose) noex
 LISSOM_API void to_local_rotations(const Skeleton& skeleton, PoseView pose) noexcept;
 
 }  // namespace lissom
+
+#include "lissom/detail/pop_macros.hpp"

@@ -1,4 +1,6 @@
 #pragma once
+#include "lissom/detail/push_macros.hpp"
+
 #include <span>
 #include <string_view>
 
@@ -229,3 +231,5 @@ class LISSOM_API Character {
 };
 
 }  // namespace lissom
+
+#include "lissom/detail/pop_macros.hpp"

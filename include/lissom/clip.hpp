@@ -1,4 +1,6 @@
 #pragma once
+#include "lissom/detail/push_macros.hpp"
+
 #include <span>
 #include <string_view>
 
@@ -42,3 +44,5 @@ class LISSOM_API Clip : public detail::Shared<ClipData> {
 };
 
 }  // namespace lissom
+
+#include "lissom/detail/pop_macros.hpp"

@@ -2,6 +2,8 @@
 // Changes to uncompressed clips. Part of lissom::authoring. Each call takes valid clips (see `validate`) and
 // bones whose parents come first, keeps nothing, and may be made on any thread. Where several apply, the
 // order is: cut, center, make_in_place or extract_root_motion, and close_loop.
+#include "lissom/detail/push_macros.hpp"
+
 #include <span>
 
 #include "lissom/model.hpp"
@@ -42,3 +44,5 @@ LISSOM_API Result<RawClip> make_in_place(RawClip clip, std::span<const ModelBone
                                          BoneIndex motion_bone, RootMotionOptions options = {.turn = false});
 
 }  // namespace lissom
+
+#include "lissom/detail/pop_macros.hpp"

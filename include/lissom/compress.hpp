@@ -1,5 +1,7 @@
 #pragma once
 // Part of lissom::authoring.
+#include "lissom/detail/push_macros.hpp"
+
 #include <functional>
 
 #include "lissom/clip.hpp"
@@ -25,3 +27,5 @@ LISSOM_API Result<Clip> compress(const RawClip& clip, const Skeleton& skeleton,
                                  const CompressOptions& options = {});
 
 }  // namespace lissom
+
+#include "lissom/detail/pop_macros.hpp"

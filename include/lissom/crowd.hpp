@@ -1,4 +1,6 @@
 #pragma once
+#include "lissom/detail/push_macros.hpp"
+
 #include "lissom/character.hpp"
 
 namespace lissom {
@@ -70,3 +72,5 @@ class LISSOM_API Crowd {
 };
 
 }  // namespace lissom
+
+#include "lissom/detail/pop_macros.hpp"

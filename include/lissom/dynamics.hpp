@@ -3,6 +3,8 @@
 //
 // Angles are radians. Lengths are metres at the rest pose of a character of scale 1, along the bone's own
 // axes, whatever scale the rig has baked into its bones.
+#include "lissom/detail/push_macros.hpp"
+
 #include <cstdint>
 #include <limits>
 #include <optional>
@@ -248,3 +250,5 @@ LISSOM_API Result<LimitSettings> fit_capsule(const Skeleton& skeleton, BoneIndex
                                              float thickness = 1) noexcept;
 
 }  // namespace lissom
+
+#include "lissom/detail/pop_macros.hpp"

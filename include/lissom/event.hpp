@@ -1,4 +1,6 @@
 #pragma once
+#include "lissom/detail/push_macros.hpp"
+
 #include <cstdint>
 #include <string_view>
 
@@ -29,3 +31,5 @@ inline constexpr std::string_view overflow = "@overflow";
 }  // namespace event
 
 }  // namespace lissom
+
+#include "lissom/detail/pop_macros.hpp"

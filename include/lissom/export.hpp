@@ -1,5 +1,7 @@
 #pragma once
 // Models as GLB files. Part of lissom::authoring; any thread may call these.
+#include "lissom/detail/push_macros.hpp"
+
 #include "lissom/model.hpp"
 
 namespace lissom {
@@ -28,3 +30,5 @@ struct ExportedGlb {
 LISSOM_API Result<ExportedGlb> export_glb(const Model& model, const Recording* recording = nullptr);
 
 }  // namespace lissom
+
+#include "lissom/detail/pop_macros.hpp"

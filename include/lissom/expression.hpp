@@ -1,4 +1,6 @@
 #pragma once
+#include "lissom/detail/push_macros.hpp"
+
 #include <cstdint>
 
 #include "lissom/math.hpp"
@@ -59,3 +61,5 @@ class LISSOM_API Parameters {
 };
 
 }  // namespace lissom
+
+#include "lissom/detail/pop_macros.hpp"

@@ -1,6 +1,8 @@
 #pragma once
 // A node's settings are described once, by a function that names each field to a Fields. One kind of Fields
 // fills the settings from a graph or a pack; another writes the JSON Schema and the reference page.
+#include "lissom/detail/push_macros.hpp"
+
 #include <initializer_list>
 #include <span>
 #include <string_view>
@@ -153,3 +155,5 @@ class Fields : public Storage {
 };
 
 }  // namespace lissom
+
+#include "lissom/detail/pop_macros.hpp"

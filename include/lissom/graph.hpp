@@ -1,4 +1,6 @@
 #pragma once
+#include "lissom/detail/push_macros.hpp"
+
 #include <span>
 #include <string_view>
 
@@ -92,6 +94,8 @@ class LISSOM_API Graph : public detail::Shared<GraphData> {
   std::span<const std::string_view> montages() const noexcept;
   Result<MontageId> find_montage(std::string_view name) const noexcept;
   std::span<const std::string_view> slots() const noexcept;
+  /// Another name for `slots`, for code in which Qt defines that as a macro.
+  std::span<const std::string_view> slot_names() const noexcept { return slots(); }
   /// Morph weights are among them.
   std::span<const std::string_view> curves() const noexcept;
   Result<CurveId> find_curve(std::string_view name) const noexcept;
@@ -120,3 +124,5 @@ class LISSOM_API Graph : public detail::Shared<GraphData> {
 };
 
 }  // namespace lissom
+
+#include "lissom/detail/pop_macros.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 // Graphs from JSON. Part of lissom::authoring; any thread may call these.
+#include "lissom/detail/push_macros.hpp"
+
 #include <memory>
 #include <string>
 #include <vector>
@@ -22,11 +24,11 @@ class LoadCache {
 
 struct GraphFileOptions {
   GraphOptions graph;
-  /// Its `read` also reads the graphs, and its `progress` covers compression too.
+  /// Its `read` callback also reads graph files, and its `progress` callback also covers compression.
   ImportOptions import;
-  /// Where the graph and its clips do not say otherwise.
+  /// These settings apply unless the graph or a clip overrides them.
   CompressOptions compress;
-  /// If set, gains the path of every file that the graph names, itself included, even when loading fails.
+  /// If set, receives the path of every file that the graph names, itself included, even when loading fails.
   std::vector<std::string>* files = nullptr;
   LoadCache* cache = nullptr;
   /// Compresses clips in parallel; the allocator must then be safe on any thread.
@@ -35,32 +37,34 @@ struct GraphFileOptions {
 
 /// Loads a graph with its model, clips and linked graphs; or a pack. An error names the file and the line.
 LISSOM_API Result<Graph> load_graph(const std::string& path, const GraphFileOptions& options = {});
-/// The same from text. `path` names it in errors, and the paths in it are relative to that.
+/// Loads a graph from text. `path` names it in errors, and is the base of its relative paths.
 LISSOM_API Result<Graph> parse_graph(std::string_view json, const std::string& path,
                                      const GraphFileOptions& options = {});
-/// For a model that came from elsewhere than a file: the text needs no `model`.
+/// Loads a graph for a model that is already in memory: the text needs no `model`.
 LISSOM_API Result<Graph> parse_graph(std::string_view json, const Model& model,
                                      const GraphFileOptions& options = {});
-/// For a skeleton and clips that are ready: the text needs no `model`, and `lods` and the clip settings that
-/// change keys are errors.
+/// Loads a graph for a compiled skeleton and clips: the text needs no `model`, and `lods` and the clip
+/// settings that change keys are errors.
 LISSOM_API Result<Graph> parse_graph(std::string_view json, const Skeleton& skeleton,
                                      std::span<const Clip> clips, const GraphFileOptions& options = {});
 
-/// Where the model is that a graph file names. A pack's is sought as if the pack lay where its graph did.
+/// Finds the model that a graph file names. For a pack, the model's path is relative to the pack.
 LISSOM_API Result<std::string> model_path_of(const std::string& graph_path,
                                              const GraphFileOptions& options = {});
 
-/// That model, with the graph's `unit` and `up`, for drawing it.
+/// Imports the model that a graph file names, with the graph's `unit` and `up`, for drawing.
 LISSOM_API Result<Model> load_model_of(const std::string& graph_path, const GraphFileOptions& options = {});
 
-/// Loads a file like a graph's that needs no `nodes` or `output`, for its clips alone; or a pack.
+/// Loads only the clips of a pack or a graph file. The file needs no `nodes` or `output`.
 LISSOM_API Result<ClipSet> load_clip_set(const std::string& path, const GraphFileOptions& options = {});
 
 /// The bytes of a pack, the same on every platform. Clip sets that the graph only borrows are left out.
 LISSOM_API std::vector<std::byte> make_pack(const Graph& graph);
 LISSOM_API std::vector<std::byte> make_pack(const ClipSet& clips);
 
-/// The JSON Schema of a graph file, with these kinds of node beside ours.
+/// The JSON Schema of a graph file, with these node types added to the built-in ones.
 LISSOM_API std::string graph_schema(std::span<const NodeType> node_types = {});
 
 }  // namespace lissom
+
+#include "lissom/detail/pop_macros.hpp"

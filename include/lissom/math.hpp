@@ -1,6 +1,8 @@
 #pragma once
 // Metres, radians, right-handed, Y up. Everything here gives the same bits on every platform, provided that
 // the calling code is compiled with -ffp-contract=off.
+#include "lissom/detail/push_macros.hpp"
+
 #include <cmath>
 
 #include "lissom/detail/attributes.hpp"
@@ -42,7 +44,7 @@ struct WorldTransform {
   WorldPoint position;
   Quat rotation;
   Vec3 scale{1, 1, 1};
-  float reserved = 0;  ///< Fills what would be padding.
+  float reserved = 0;  ///< Explicit padding, so that every byte is defined.
 };
 
 /// An axis-aligned box; empty while `min` is above `max`.
@@ -55,14 +57,15 @@ namespace math {
 
 inline constexpr double pi = 3.14159265358979323846;
 
-/// These stand in for the C library's, whose last bits differ between platforms. Good to about 1e-15.
+/// These replace the C library's functions, whose last bits differ between platforms. The error is about
+/// 1e-15.
 LISSOM_API double sin(double angle) noexcept;
 LISSOM_API double cos(double angle) noexcept;
 LISSOM_API double atan2(double y, double x) noexcept;
 /// The argument is clamped to [-1, 1].
 LISSOM_API double asin(double sine) noexcept;
 LISSOM_API double acos(double cosine) noexcept;
-/// Zero below -700.
+/// Returns zero for an argument below -700.
 LISSOM_API double exp(double x) noexcept;
 LISSOM_API double log(double x) noexcept;
 
@@ -97,7 +100,7 @@ LISSOM_INLINE Vec3 cross(Vec3 a, Vec3 b) noexcept {
 }
 LISSOM_INLINE float length(Vec3 a) noexcept { return std::sqrt(dot(a, a)); }
 LISSOM_INLINE Vec3 lerp(Vec3 a, Vec3 b, float t) noexcept { return a + (b - a) * t; }
-/// `fallback` stands in for a vector too short to have a direction.
+/// Returns `fallback` for a vector too short to have a direction.
 LISSOM_INLINE Vec3 normalized(Vec3 a, Vec3 fallback = {0, 1, 0}) noexcept {
   const float square = dot(a, a);
   return square > 1e-30F ? a * (1 / std::sqrt(square)) : fallback;
@@ -106,7 +109,7 @@ LISSOM_INLINE bool is_finite(Vec3 a) noexcept {
   return std::isfinite(a.x) && std::isfinite(a.y) && std::isfinite(a.z);
 }
 
-/// Turns by `b`, then by `a`.
+/// Rotates by `b`, then by `a`.
 LISSOM_INLINE Quat operator*(Quat a, Quat b) noexcept {
   return {a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y, a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
           a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
@@ -116,7 +119,7 @@ LISSOM_INLINE Quat operator+(Quat a, Quat b) noexcept { return {a.x + b.x, a.y +
 LISSOM_INLINE float dot(Quat a, Quat b) noexcept { return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w; }
 /// The inverse of a unit quaternion.
 LISSOM_INLINE Quat conjugate(Quat a) noexcept { return {-a.x, -a.y, -a.z, a.w}; }
-/// Zero gives no rotation.
+/// A zero quaternion gives the identity.
 LISSOM_INLINE Quat normalized(Quat a) noexcept {
   const float square = dot(a, a);
   return square > 1e-30F ? a * (1 / std::sqrt(square)) : Quat{};
@@ -126,7 +129,7 @@ LISSOM_INLINE Vec3 rotate(Quat q, Vec3 v) noexcept {
   const Vec3 twice = cross(axis, v) * 2;
   return v + twice * q.w + cross(axis, twice);
 }
-/// Normalised linear blend along the shorter arc.
+/// Normalised linear interpolation along the shorter arc.
 LISSOM_INLINE Quat nlerp(Quat a, Quat b, float t) noexcept {
   return normalized(a * (1 - t) + b * (dot(a, b) < 0 ? -t : t));
 }
@@ -135,16 +138,16 @@ LISSOM_INLINE bool is_finite(const Transform& a) noexcept {
   return is_finite(a.translation) && is_finite(a.rotation) && is_finite(a.scale);
 }
 
-/// Constant-speed blend along the shorter arc.
+/// Spherical linear interpolation along the shorter arc.
 LISSOM_API Quat slerp(Quat a, Quat b, float t) noexcept;
 /// `axis` is of unit length.
 LISSOM_API Quat axis_angle(Vec3 axis, float angle) noexcept;
-/// The axis times the angle, the shorter way round, and its inverse.
+/// Convert to and from a rotation vector: the axis times the angle, which is at most pi.
 LISSOM_API Vec3 to_rotation_vector(Quat rotation) noexcept;
 LISSOM_API Quat from_rotation_vector(Vec3 turn) noexcept;
-/// The least rotation that takes one direction to another; neither need be of unit length.
+/// The shortest-arc rotation that takes one direction to another; neither need be of unit length.
 LISSOM_API Quat rotation_between(Vec3 from, Vec3 to) noexcept;
-/// Some unit vector at right angles to `direction`.
+/// An arbitrary unit vector perpendicular to `direction`.
 LISSOM_API Vec3 perpendicular(Vec3 direction) noexcept;
 
 /// Column 0, 1 or 2 is an axis, and 3 the translation.
@@ -160,12 +163,13 @@ LISSOM_INLINE Vec3 transform_point(const Matrix& m, Vec3 p) noexcept {
 /// Applies `b`, then `a`.
 LISSOM_API Matrix operator*(const Matrix& a, const Matrix& b) noexcept;
 LISSOM_API float determinant(const Matrix& m) noexcept;
-/// A matrix that has no inverse gives zeros.
+/// A singular matrix gives zeros.
 LISSOM_API Matrix inverse(const Matrix& m) noexcept;
 LISSOM_API Matrix to_matrix(const Transform& transform) noexcept;
-/// Drops any shear. A mirror goes on the axis that leaves the least rotation.
+/// Decomposes a matrix, dropping any shear. A reflection becomes a negative scale on the axis that leaves the
+/// smallest rotation.
 LISSOM_API Transform to_transform(const Matrix& m) noexcept;
-/// To and from 16 numbers in column-major order, as glTF and OpenGL have them.
+/// Convert to and from 16 numbers in column-major order, as glTF and OpenGL have them.
 LISSOM_API void to_column_major(const Matrix& m, float* sixteen) noexcept;
 LISSOM_API Matrix from_column_major(const float* sixteen) noexcept;
 LISSOM_API bool is_finite(const Matrix& m) noexcept;
@@ -174,3 +178,5 @@ LISSOM_API bool is_finite(const Matrix& m) noexcept;
 LISSOM_API Bounds including(const Bounds& bounds, Vec3 point) noexcept;
 
 }  // namespace lissom
+
+#include "lissom/detail/pop_macros.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 // What the importers read from a file. Part of lissom::authoring.
+#include "lissom/detail/push_macros.hpp"
+
 #include <array>
 #include <functional>
 #include <memory>
@@ -136,3 +138,5 @@ LISSOM_API Result<Model> import_model(std::span<const std::byte> bytes, const st
                                       const ImportOptions& options = {});
 
 }  // namespace lissom
+
+#include "lissom/detail/pop_macros.hpp"

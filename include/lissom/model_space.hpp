@@ -1,5 +1,7 @@
 #pragma once
 // From local poses to model-space matrices, without a graph. Any thread may call these, and none allocates.
+#include "lissom/detail/push_macros.hpp"
+
 #include <cstddef>
 #include <span>
 
@@ -20,3 +22,5 @@ LISSOM_API void to_model_space(const Skeleton& skeleton, std::span<const ConstPo
                                std::span<Matrix> out, std::span<std::byte> scratch) noexcept;
 
 }  // namespace lissom
+
+#include "lissom/detail/pop_macros.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 // How a kind of node is defined: ours and yours alike. See docs/custom-nodes.md.
+#include "lissom/detail/push_macros.hpp"
+
 #include "lissom/passes.hpp"
 
 namespace lissom {
@@ -121,6 +123,13 @@ constexpr NodeType node_type() noexcept {
   LISSOM_FORWARD(inspect)
   LISSOM_FORWARD(is_valid)
 #undef LISSOM_FORWARD
+  // A node may call its `emit` function `emit_tasks`, because Qt defines `emit` as a macro.
+  if constexpr (requires { Node::emit_tasks; }) {
+    type.emit = [](const void* settings, const void* state, auto& pass) {
+      return Node::emit_tasks(*static_cast<const Settings*>(settings), *static_cast<const State*>(state),
+                              pass);
+    };
+  }
   if constexpr (requires { Node::playhead; }) {
     type.playhead = [](const void* settings, void* state, const NodePass& pass) {
       return &Node::playhead(*static_cast<const Settings*>(settings), *static_cast<State*>(state), pass);
@@ -141,3 +150,5 @@ constexpr NodeType node_type() noexcept {
 }
 
 }  // namespace lissom
+
+#include "lissom/detail/pop_macros.hpp"

@@ -1,6 +1,8 @@
 #pragma once
 // What a node sees of a character. A pass lasts for one call, on whichever thread has the character; no call
 // on it allocates or fails.
+#include "lissom/detail/push_macros.hpp"
+
 #include <span>
 
 #include "lissom/clip.hpp"
@@ -243,3 +245,5 @@ class InspectPass : public NodePass {
 };
 
 }  // namespace lissom
+
+#include "lissom/detail/pop_macros.hpp"

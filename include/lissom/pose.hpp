@@ -1,4 +1,6 @@
 #pragma once
+#include "lissom/detail/push_macros.hpp"
+
 #include <cstddef>
 
 #include "lissom/skeleton.hpp"
@@ -108,3 +110,5 @@ LISSOM_API ConstPoseView rest_pose(const Skeleton& skeleton) noexcept;
 LISSOM_API Matrix model_matrix(const Skeleton& skeleton, ConstPoseView pose, CompactIndex bone) noexcept;
 
 }  // namespace lissom
+
+#include "lissom/detail/pop_macros.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 // Part of lissom::authoring.
+#include "lissom/detail/push_macros.hpp"
+
 #include <string>
 #include <vector>
 
@@ -55,3 +57,5 @@ LISSOM_API Transform sample(const BoneTrack& track, const Transform& rest, doubl
 LISSOM_API void sample(const RawClip& clip, const Skeleton& skeleton, double time, PoseView out) noexcept;
 
 }  // namespace lissom
+
+#include "lissom/detail/pop_macros.hpp"

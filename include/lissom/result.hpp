@@ -1,4 +1,6 @@
 #pragma once
+#include "lissom/detail/push_macros.hpp"
+
 #include <concepts>
 #include <cstdint>
 #include <new>
@@ -29,7 +31,7 @@ struct Quoted {
 class LISSOM_API Error {
  public:
   Error() noexcept { text_[0] = '\0'; }
-  /// The message is the parts in a row: strings, numbers and Quoted names.
+  /// The message is the concatenation of the parts: strings, numbers and Quoted names.
   template <class... Parts>
   explicit Error(ErrorCode code, const Parts&... parts) noexcept : code_(code) {
     text_[0] = '\0';
@@ -40,7 +42,7 @@ class LISSOM_API Error {
   ~Error() = default;
 
   ErrorCode code() const noexcept { return code_; }
-  /// Followed by a zero byte, and valid as long as this error is.
+  /// The text is null-terminated, and is valid as long as this error is.
   std::string_view message() const noexcept { return {text_, size_}; }
 
   template <class... Parts>
@@ -48,7 +50,7 @@ class LISSOM_API Error {
     (append(parts), ...);
     return *this;
   }
-  /// The same failure with a place before it: `in(file)` gives "file: message".
+  /// Returns the same failure with a location before its message: `in(file)` gives "file: message".
   template <class... Parts>
   Error in(const Parts&... place) const noexcept {
     return Error(code_, place..., ": ", message());
@@ -67,26 +69,71 @@ class LISSOM_API Error {
   char text_[capacity];
 };
 
-/// Success, or an Error.
-class [[nodiscard]] Status {
- public:
-  Status() noexcept {}  // Not defaulted: `return {}` would zero the whole text.
-  Status(const Error& error) noexcept : error_(error) {}
+namespace detail {
 
-  bool ok() const noexcept { return error_.code() == ErrorCode::none; }
-  explicit operator bool() const noexcept { return ok(); }
-  const Error& error() const noexcept { return error_; }
+/// A reference-counted copy of an Error on the C++ heap, or null. Moving copies, so that a failure that was
+/// moved from still has its error.
+class LISSOM_API SharedError {
+ public:
+  SharedError() = default;
+  explicit SharedError(const Error& error) noexcept : block_(make(error)) {}
+  SharedError(const SharedError& other) noexcept : block_(other.block_) {
+    if (block_ != nullptr) retain(block_);
+  }
+  SharedError& operator=(SharedError other) noexcept {
+    std::swap(block_, other.block_);
+    return *this;
+  }
+  ~SharedError() {
+    if (block_ != nullptr) release(block_);
+  }
+
+  bool empty() const noexcept { return block_ == nullptr; }
+  /// Null gives an Error with no code and no message.
+  const Error& get() const noexcept { return error_of(block_); }
 
  private:
-  Error error_;
+  struct Block;
+  static Block* make(const Error& error) noexcept;
+  static void retain(Block* block) noexcept;
+  static void release(Block* block) noexcept;
+  static const Error& error_of(const Block* block) noexcept;
+
+  Block* block_ = nullptr;
 };
 
-/// A value, or the Error that stands in its place. Check it before taking the value.
+/// Prints the error of a Result whose value was taken, and aborts.
+[[noreturn]] LISSOM_API void abort_without_value(const Error& error) noexcept;
+
+}  // namespace detail
+
+/// Success, or an Error. It is the size of a pointer, and only a failure allocates. If the C++ heap refuses,
+/// the failure keeps its code and gets a fixed message.
+class [[nodiscard]] Status {
+ public:
+  Status() = default;
+  Status(const Error& error) noexcept
+      : error_(error.code() == ErrorCode::none ? detail::SharedError() : detail::SharedError(error)) {}
+
+  bool ok() const noexcept { return error_.empty(); }
+  explicit operator bool() const noexcept { return ok(); }
+  /// A success gives ErrorCode::none and an empty message. Valid until this is destroyed or assigned to.
+  const Error& error() const noexcept { return error_.get(); }
+
+ private:
+  detail::SharedError error_;
+};
+
+/// Another name for Status, for code in which Xlib defines `Status` as a macro.
+using VoidResult = Status;
+
+/// A value, or an Error that is stored as in a Status. Taking the value of a failure prints the error and
+/// aborts, in every build.
 template <class T>
 class [[nodiscard]] Result {
  public:
-  Result(T value) : ok_(true), value_(std::move(value)) {}
-  Result(const Error& error) noexcept : error_(error) {}
+  Result(T value) : value_(std::move(value)) {}
+  Result(const Error& error) noexcept : error_(error), ok_(false) {}
   Result(Result&& other) noexcept : error_(other.error_), ok_(other.ok_) {
     if (ok_) new (&value_) T(std::move(other.value_));
   }
@@ -103,20 +150,33 @@ class [[nodiscard]] Result {
 
   bool ok() const noexcept { return ok_; }
   explicit operator bool() const noexcept { return ok_; }
-  const Error& error() const noexcept { return error_; }
+  /// A success gives ErrorCode::none and an empty message. Valid until this is destroyed or assigned to.
+  const Error& error() const noexcept { return error_.get(); }
 
-  T& operator*() & noexcept { return value_; }
-  const T& operator*() const& noexcept { return value_; }
-  T&& operator*() && noexcept { return std::move(value_); }
-  T* operator->() noexcept { return &value_; }
-  const T* operator->() const noexcept { return &value_; }
+  T& operator*() & noexcept { return *operator->(); }
+  const T& operator*() const& noexcept { return *operator->(); }
+  T&& operator*() && noexcept { return std::move(*operator->()); }
+  T* operator->() noexcept {
+    assert_ok();
+    return &value_;
+  }
+  const T* operator->() const noexcept {
+    assert_ok();
+    return &value_;
+  }
 
  private:
-  Error error_;
-  bool ok_ = false;
+  void assert_ok() const noexcept {
+    if (!ok_) detail::abort_without_value(error());
+  }
+
+  detail::SharedError error_;
+  bool ok_ = true;
   union {
     T value_;
   };
 };
 
 }  // namespace lissom
+
+#include "lissom/detail/pop_macros.hpp"

@@ -1,6 +1,8 @@
 #pragma once
 // Clips from one rig on another; see docs/retargeting.md. Part of lissom::authoring. The calls keep nothing,
 // and may be made on any thread with models from import_model.
+#include "lissom/detail/push_macros.hpp"
+
 #include <map>
 #include <optional>
 
@@ -53,3 +55,5 @@ LISSOM_API Result<Retargeted> retarget(const Model& from, const Model& target,
 LISSOM_API std::vector<HumanoidBone> guess_humanoid(const Model& model);
 
 }  // namespace lissom
+
+#include "lissom/detail/pop_macros.hpp"

@@ -1,4 +1,6 @@
 #pragma once
+#include "lissom/detail/push_macros.hpp"
+
 #include "lissom/math.hpp"
 
 namespace lissom {
@@ -13,3 +15,5 @@ struct RootMotion {
 LISSOM_API WorldTransform moved(const WorldTransform& from, const RootMotion& motion) noexcept;
 
 }  // namespace lissom
+
+#include "lissom/detail/pop_macros.hpp"

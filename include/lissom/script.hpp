@@ -1,5 +1,7 @@
 #pragma once
 // Plays a script, as `lissom run` does. Part of lissom::authoring.
+#include "lissom/detail/push_macros.hpp"
+
 #include <memory>
 #include <string>
 
@@ -20,13 +22,13 @@ class LISSOM_API Script {
   static Result<Script> parse(std::string_view json, const std::string& path, const Graph& graph,
                               const GraphFileOptions& options = {});
 
-  /// Does nothing.
+  /// An empty script gives no inputs.
   Script() = default;
 
-  /// If not, root motion should move the character: see CharacterOptions::apply_root_motion.
+  /// Without a path, root motion should move the character: see CharacterOptions::apply_root_motion.
   bool has_path() const noexcept;
   /// Call before the frame at `time`: gives the character the steps after `previous_time` and up to `time`,
-  /// and its place on the path. For the first frame, `previous_time` is below 0.
+  /// and its position on the path. For the first frame, `previous_time` is below 0.
   Status apply(Character& character, double previous_time, double time) const;
 
  private:
@@ -34,3 +36,5 @@ class LISSOM_API Script {
 };
 
 }  // namespace lissom
+
+#include "lissom/detail/pop_macros.hpp"

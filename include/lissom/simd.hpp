@@ -1,5 +1,7 @@
 #pragma once
 // Which instruction set the kernels run on. Every one gives the same bits, so the choice only affects speed.
+#include "lissom/detail/push_macros.hpp"
+
 #include <cstdint>
 #include <string_view>
 
@@ -12,20 +14,23 @@ enum class Simd : std::uint8_t { scalar, sse4, avx2, avx512, neon, wasm };
 inline constexpr Simd all_simd[] = {Simd::scalar, Simd::sse4, Simd::avx2,
                                     Simd::avx512, Simd::neon, Simd::wasm};
 
-/// As the environment variable LISSOM_SIMD spells it. Followed by a zero byte.
+/// Returns the null-terminated name that the environment variable LISSOM_SIMD uses.
 LISSOM_API std::string_view simd_name(Simd simd) noexcept;
 
 /// Whether this build has kernels for it and this processor can run them.
 LISSOM_API bool is_supported(Simd simd) noexcept;
 
-/// The one in use: at first the one that LISSOM_SIMD names if it is supported, or else the widest that is.
+/// Returns the instruction set in use. It starts as the one that LISSOM_SIMD names, if that is supported, and
+/// otherwise as the widest supported one.
 LISSOM_API Simd active_simd() noexcept;
 
 /// Switches the whole process; meant for tests and benchmarks. Any thread may call it between frames. Fails,
 /// changing nothing, if `simd` is not supported.
 LISSOM_API Status use_simd(Simd simd) noexcept;
 
-/// Fails if LISSOM_SIMD is set to something unknown or unsupported, which the runtime itself passes over.
+/// Fails if LISSOM_SIMD is set to something unknown or unsupported, which the runtime itself ignores.
 LISSOM_API Status check_simd_environment() noexcept;
 
 }  // namespace lissom
+
+#include "lissom/detail/pop_macros.hpp"

@@ -1,4 +1,6 @@
 #pragma once
+#include "lissom/detail/push_macros.hpp"
+
 #include <compare>
 #include <cstdint>
 #include <span>
@@ -89,3 +91,5 @@ class LISSOM_API Skeleton : public detail::Shared<SkeletonData> {
 };
 
 }  // namespace lissom
+
+#include "lissom/detail/pop_macros.hpp"

@@ -1,6 +1,8 @@
 #pragma once
 // From model-space matrices to what a renderer wants. Any thread may call these, none allocates, and one that
 // fails has written nothing.
+#include "lissom/detail/push_macros.hpp"
+
 #include <span>
 
 #include "lissom/skeleton.hpp"
@@ -33,3 +35,5 @@ LISSOM_API Status skin_vertices(std::span<const Matrix> matrices, const BindVert
                                 std::span<Vec3> positions, std::span<Vec3> normals = {}) noexcept;
 
 }  // namespace lissom
+
+#include "lissom/detail/pop_macros.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 // Part of lissom::authoring.
+#include "lissom/detail/push_macros.hpp"
+
 #include "lissom/model.hpp"
 
 namespace lissom {
@@ -13,3 +15,5 @@ LISSOM_API std::string starter_graph(const Model& model, std::string_view model_
                                      const ImportOptions& options = {}, float tolerance = 0);
 
 }  // namespace lissom
+
+#include "lissom/detail/pop_macros.hpp"

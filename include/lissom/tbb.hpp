@@ -1,5 +1,7 @@
 #pragma once
 // oneTBB as a crowd's threads. The libraries do not use it: link TBB::tbb yourself if you include this.
+#include "lissom/detail/push_macros.hpp"
+
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
@@ -18,3 +20,5 @@ inline ParallelFor tbb_parallel_for(tbb::task_arena& arena) {
 }
 
 }  // namespace lissom
+
+#include "lissom/detail/pop_macros.hpp"

@@ -18,11 +18,11 @@ typedef struct lissom_file_options {
   /// the load ends, or returns LISSOM_NOT_FOUND or LISSOM_IO.
   lissom_status (*read)(void* user, const char* path, const void** data, size_t* size);
   void (*progress)(void* user, double fraction);
-  /// Hears the path of every file that a graph names, itself included, even when loading fails.
+  /// Receives the path of every file that a graph names, itself included, even when loading fails.
   void (*file)(void* user, const char* path);
   void* user;
-  double unit;      ///< Metres to the file's unit; 0 takes the file's word, or guesses.
-  float tolerance;  ///< Of compression, in metres; 0 means 0.1 mm.
+  double unit;      ///< Metres per file unit; 0 reads it from the file, or guesses.
+  float tolerance;  ///< The compression error allowed, in metres; 0 means 0.1 mm.
   lissom_compression compression;
   lissom_up_axis up;
   bool allow_outside_files;  ///< Lets a model refer to files outside its own folder.
@@ -40,13 +40,13 @@ LISSOM_C_API lissom_status lissom_buffer_data(lissom_context* context, lissom_bu
                                               const void** data, size_t* size);
 LISSOM_C_API lissom_status lissom_buffer_destroy(lissom_context* context, lissom_buffer buffer);
 
-/// A graph with its model, clips and linked graphs; or a pack. An error names the file and the line.
+/// Loads a pack, or a graph with its model, clips and linked graphs. An error names the file and the line.
 LISSOM_C_API lissom_status lissom_load_graph(lissom_context* context, const char* path,
                                              const lissom_file_options* options, lissom_graph* out);
-/// The same from text. `path` names it in errors, and the paths in it are relative to that.
+/// Loads a graph from text. `path` names it in errors, and is the base of its relative paths.
 LISSOM_C_API lissom_status lissom_parse_graph(lissom_context* context, const char* json, const char* path,
                                               const lissom_file_options* options, lissom_graph* out);
-/// A file like a graph's that needs no `nodes` or `output`, for its clips alone; or a pack.
+/// Loads only the clips of a pack or a graph file. The file needs no `nodes` or `output`.
 LISSOM_C_API lissom_status lissom_load_clip_set(lissom_context* context, const char* path,
                                                 const lissom_file_options* options, lissom_clip_set* out);
 
@@ -64,10 +64,10 @@ LISSOM_C_API lissom_status lissom_script_parse(lissom_context* context, const ch
                                                lissom_graph graph, const lissom_file_options* options,
                                                lissom_script* out);
 LISSOM_C_API lissom_status lissom_script_destroy(lissom_context* context, lissom_script script);
-/// If not, the character should have the `apply_root_motion` option.
+/// Without a path, the character should have the `apply_root_motion` option.
 LISSOM_C_API lissom_status lissom_script_has_path(lissom_context* context, lissom_script script, bool* out);
 /// Call before the frame at `time`: gives the character the steps after `previous_time` and up to `time`, and
-/// its place on the path. For the first frame, `previous_time` is below 0.
+/// its position on the path. For the first frame, `previous_time` is below 0.
 LISSOM_C_API lissom_status lissom_script_apply(lissom_context* context, lissom_script script,
                                                lissom_character character, double previous_time, double time);
 

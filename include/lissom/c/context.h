@@ -1,4 +1,4 @@
-// Where everything starts. Include lissom/lissom.h, which has the rules for every call.
+// The context, which owns all handles. Include lissom/lissom.h, which has the rules for every call.
 #ifndef LISSOM_C_CONTEXT_H
 #define LISSOM_C_CONTEXT_H
 

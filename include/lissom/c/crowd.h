@@ -19,7 +19,7 @@ typedef struct lissom_crowd_options {
 } lissom_crowd_options;
 
 typedef struct lissom_budget {
-  float milliseconds;         ///< Of wall time in the crowd's calls, each frame; 0 is no budget.
+  float milliseconds;         ///< Wall time allowed in the crowd's calls each frame; 0 is no budget.
   int32_t slowest;            ///< No character updates less often than once in this many frames; 0 means 16.
   int32_t interpolate_up_to;  ///< Slower characters hold their pose; 0 means 4.
   uint32_t reserved[5];
@@ -39,7 +39,7 @@ LISSOM_C_API lissom_status lissom_crowd_size(lissom_context* context, lissom_cro
 LISSOM_C_API lissom_status lissom_crowd_set_budget(lissom_context* context, lissom_crowd crowd,
                                                    const lissom_budget* budget);
 
-/// A whole frame, and the quickest way to have one. It allocates nothing.
+/// Runs a whole frame, faster than the separate steps do. It allocates nothing.
 LISSOM_C_API lissom_status lissom_crowd_tick(lissom_context* context, lissom_crowd crowd, float dt,
                                              lissom_frame_flags flags);
 /// Opens a frame: advances montages, calls the update callbacks and freezes the inputs.
@@ -54,7 +54,7 @@ LISSOM_C_API lissom_status lissom_crowd_evaluate(lissom_context* context, lissom
 LISSOM_C_API lissom_status lissom_crowd_finish(lissom_context* context, lissom_crowd crowd);
 
 // The calls of lissom/c/character.h for `count` characters, each with its own element of the other array: for
-// languages in which a call is dear. One that fails names the character's place; those before it were done.
+// languages in which a call is costly. One that fails names the character's index; those before it were done.
 
 LISSOM_C_API lissom_status lissom_characters_set(lissom_context* context, const lissom_character* characters,
                                                  size_t count, uint32_t parameter, const float* values);

@@ -9,7 +9,7 @@ typedef int32_t lissom_severity;
 enum { LISSOM_SEVERITY_NOTE = 0, LISSOM_SEVERITY_WARNING = 1, LISSOM_SEVERITY_ERROR = 2 };
 
 typedef struct lissom_graph_options {
-  /// Hears every note, warning and error, where lissom_error_message has only the first error.
+  /// Receives every note, warning and error, where lissom_error_message has only the first error.
   void (*report)(void* user, lissom_severity severity, const char* message);
   void* user;
   /// Where to look for clips that the graph's own files lack.
@@ -20,11 +20,11 @@ typedef struct lissom_graph_options {
   uintptr_t reserved[8];
 } lissom_graph_options;
 
-/// From what `lissom pack` wrote, which is checked in full. For JSON, see lissom_load_graph.
+/// Loads and fully validates what `lissom pack` wrote. For JSON, see lissom_load_graph.
 LISSOM_C_API lissom_status lissom_graph_load_pack(lissom_context* context, const void* pack, size_t size,
                                                   const lissom_graph_options* options, lissom_graph* out);
 LISSOM_C_API lissom_status lissom_graph_destroy(lissom_context* context, lissom_graph graph);
-/// A handle in `context` to a graph of `from`, with nothing copied: how a loading thread hands one over. No
+/// Shares a graph of `from` with `context` without copying it, as from a loading thread. No
 /// other thread may be using either context.
 LISSOM_C_API lissom_status lissom_graph_share(lissom_context* context, lissom_context* from,
                                               lissom_graph graph, lissom_graph* out);
@@ -51,14 +51,14 @@ enum {
 typedef struct lissom_parameter_info {
   const char* name;
   lissom_parameter_type type;
-  lissom_vec3 initial;  ///< All but a vector use `x` alone.
+  lissom_vec3 initial;  ///< Every type but a vector uses only `x`.
   uint32_t reserved[4];
 } lissom_parameter_info;
 
 typedef struct lissom_node_info {
   const char* name;  ///< "LINK/NAME" in a linked graph, "post_process/NAME" in the post-process one.
   const char* type;
-  const uint16_t* inputs;  ///< Nodes.
+  const uint16_t* inputs;  ///< The indices of its input nodes.
   uint32_t input_count;
   bool is_state_machine;
   uint32_t reserved[4];
@@ -79,7 +79,7 @@ LISSOM_C_API lissom_status lissom_graph_curve(lissom_context* context, lissom_gr
 LISSOM_C_API lissom_status lissom_graph_socket(lissom_context* context, lissom_graph graph, uint32_t socket,
                                                const char** name);
 
-// The error names the nearest valid name. A number holds for every character of the graph.
+// The error names the nearest valid name. An index is valid for every character of the graph.
 LISSOM_C_API lissom_status lissom_graph_find_parameter(lissom_context* context, lissom_graph graph,
                                                        const char* name, uint32_t* parameter);
 LISSOM_C_API lissom_status lissom_graph_find_curve(lissom_context* context, lissom_graph graph,
@@ -105,7 +105,7 @@ LISSOM_C_API lissom_status lissom_graph_with_clips(lissom_context* context, liss
 LISSOM_C_API lissom_status lissom_graph_without_clips(lissom_context* context, lissom_graph graph,
                                                       lissom_clip_set clips, lissom_graph* out);
 
-/// The clips of any pack.
+/// Loads the clips of any pack.
 LISSOM_C_API lissom_status lissom_clip_set_load_pack(lissom_context* context, const void* pack, size_t size,
                                                      lissom_clip_set* out);
 LISSOM_C_API lissom_status lissom_clip_set_destroy(lissom_context* context, lissom_clip_set clips);

@@ -15,27 +15,28 @@ enum {
   LISSOM_SHAPE_CAPSULE = 6
 };
 
-/// Something to draw, in model space.
+/// A debug shape, in model space.
 typedef struct lissom_debug_shape {
   const char* role;  ///< Such as "body", "inside", "outside" or "target".
   lissom_shape_kind kind;
-  int32_t index;  ///< Its place in the node's own list of such things.
+  int32_t index;  ///< Its index among the node's shapes of that role.
   lissom_vec3 a;  ///< The centre, the start, a cone's apex or a point on the plane.
   lissom_vec3 b;  ///< The end, a box's edge lengths, a cone's axis at its length or the plane's normal.
-  lissom_quat rotation;  ///< Of a box.
+  lissom_quat rotation;  ///< The orientation of a box.
   float size;            ///< A radius, or a cone's half-angle.
   uint32_t reserved[5];
 } lissom_debug_shape;
 
-/// Hears `node` for each node that had weight, then that node's facts. Any may be null. What they are given
-/// lasts until they return, and they may not create, destroy, tick, reload or restore a character.
+/// `node` is called for each node that had weight, followed by the callbacks that describe that node. Any may
+/// be null. What they are given lasts until they return, and they may not create, destroy, tick, reload or
+/// restore a character.
 typedef struct lissom_inspector {
   void (*node)(void* user, const char* name, const char* type, float weight);
-  /// The weight that the node handed to one of its inputs.
+  /// Reports the weight that the node gave to one of its inputs.
   void (*link)(void* user, const char* input, float weight);
   void (*number)(void* user, const char* key, double value);
   void (*text)(void* user, const char* key, const char* value);
-  /// The part that one of the node's clips, states or montages has in it.
+  /// Reports what one of the node's clips, states or montages contributes to its pose.
   void (*share)(void* user, const char* name, float weight);
   void (*shape)(void* user, const lissom_debug_shape* shape);
   void* user;
