@@ -3,4 +3,5 @@
 source "$(dirname "$0")/common.sh"
 
 need clang-format-19
-sources '*.cpp' '*.hpp' '*.c' '*.h' | xargs -0 clang-format-19 "${@:--i}"
+# The files of a release never change, even if the style does.
+sources '*.cpp' '*.hpp' '*.c' '*.h' | grep -zv '^./tests/compat/[0-9]' | xargs -0 clang-format-19 "${@:--i}"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Includes run one way, down the table in docs/architecture.md.
+# Includes run one way, down the tables in docs/architecture.md.
 source "$(dirname "$0")/../common.sh"
 
 need python3

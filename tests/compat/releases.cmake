@@ -1,6 +1,7 @@
 # The programs of every release, each run in its own folder.
 enable_language(C)
 file(GLOB releases RELATIVE ${CMAKE_CURRENT_LIST_DIR} CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/[0-9]*)
+list(FILTER releases EXCLUDE REGEX "\\.sha256$")
 foreach(release IN LISTS releases)
   set(folder ${CMAKE_CURRENT_LIST_DIR}/${release})
   add_executable(compat_${release}_cpp ${folder}/program.cpp)
