@@ -40,7 +40,7 @@ class Pool {
  private:
   using Job = void (*)(void* context, std::size_t index);
 
-  /// Every thread calls this, the game's too. Returns false when the pool is closing.
+  /// Every thread calls this, including the game's. Returns false when the pool is closing.
   bool share_work() {
     meeting_.arrive_and_wait();
     if (job_ == nullptr) return false;
@@ -58,7 +58,7 @@ class Pool {
   std::atomic<std::size_t> next_ = 0;
 };
 
-/// Plays a second of 500 characters, and returns a hash of them all.
+/// Plays 500 characters for one second, and returns a hash of them all.
 std::uint64_t play(const lissom::Graph& graph, std::size_t workers) {
   Pool pool(workers);
   lissom::Crowd crowd = must(lissom::Crowd::create({.parallel_for = pool.parallel_for()}));

@@ -5,14 +5,14 @@
 struct Spin {
   static constexpr std::string_view name = "spin", doc = "Keeps a bone turning about one of its own axes.";
 
-  /// Shared by all characters.
+  /// All characters share the settings.
   struct Settings {
     lissom::NodeRef input;
     lissom::CompactIndex bone;
     lissom::Vec3 axis{0, 1, 0};
     lissom::Expression speed = 1;
   };
-  /// One for each character. Plain data, so snapshots and reloading need no code.
+  /// Each character has its own state. It is plain data, so snapshots and reloading need no code.
   struct State {
     float turns = 0;
   };
@@ -29,7 +29,7 @@ struct Spin {
     settings.axis = normalized(settings.axis);
   }
 
-  /// Update keeps the clock, whether or not a pose is computed.
+  /// The update advances the angle, whether or not a pose is computed.
   static void weigh(const Settings& settings, State& state, lissom::WeightPass& pass) {
     const float turns = state.turns + pass.get(settings.speed) * pass.dt();
     state.turns = turns - std::floor(turns);
@@ -38,7 +38,7 @@ struct Spin {
   }
 
   static void evaluate(const Settings& settings, State& state, lissom::PosePass& pass) {
-    if (!pass.pose.has(settings.bone)) return;  // This LOD drops it.
+    if (!pass.pose.has(settings.bone)) return;  // The current LOD leaves this bone out.
     const lissom::Quat turn = axis_angle(settings.axis, lissom::math::radians(360 * state.turns));
     pass.pose.set_rotation(settings.bone, normalized(pass.pose.rotation(settings.bone) * turn));
   }

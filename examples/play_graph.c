@@ -55,7 +55,7 @@ int main(int argc, char** argv) {
       printf("frame %d: %s\n", frame, events[i].name);
       if (strcmp(events[i].name, "grab") == 0) must(lissom_character_set(context, hero, armed, 1));
     }
-    lissom_matrix skin[max_joints];  // What a renderer uploads.
+    lissom_matrix skin[max_joints];  // A renderer uploads these matrices.
     must(lissom_character_write_skin_matrices(context, hero, 0, skin, max_joints));
   }
 
@@ -68,6 +68,6 @@ int main(int argc, char** argv) {
          bones[hand].rows[2][3]);
   printf("hash %016" PRIx64 "\n", hash);
 
-  lissom_context_destroy(context);  // And with it every handle.
+  lissom_context_destroy(context);  // This destroys every handle too.
   return 0;
 }

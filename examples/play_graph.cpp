@@ -1,4 +1,4 @@
-// Plays a graph: the character runs, draws its sword, and the game answers its events.
+// Plays a graph: the character runs, draws its sword, and the game handles its events.
 #include <vector>
 
 #include "lissom/character.hpp"
@@ -20,7 +20,7 @@ int main(int argc, char** argv) {
       std::printf("frame %d: %s\n", frame, event.name.data());
       if (event.name == "grab") must(hero.set("armed", 1));
     }
-    must(hero.write_skin_matrices(0, skin));  // What a renderer uploads.
+    must(hero.write_skin_matrices(0, skin));  // A renderer uploads these matrices.
   }
 
   const lissom::Matrix& hand = hero.model_pose()[must(graph.skeleton().find("hand_r")).value];

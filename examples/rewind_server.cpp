@@ -1,5 +1,5 @@
-// A server that judges a shot against the pose that the shooter saw. It computes no poses as it ticks, keeps
-// a snapshot of each recent frame, and poses one only when a shot arrives.
+// Lag compensation: a server that tests a shot against the pose that the shooter saw. It computes no poses as
+// it ticks, keeps a snapshot of each recent frame, and poses one only when a shot arrives.
 #include <array>
 #include <vector>
 
@@ -49,7 +49,7 @@ int main() {
   must(server.player.set("speed", 4));
   must(on_client.set("speed", 4));
 
-  // The client shoots at the runner's foot in one frame, and the server hears of it in a later one.
+  // The client shoots at the runner's foot in one frame, and the server receives the shot in a later one.
   constexpr int fired = 45, heard = 59;
   for (int frame = 0; frame <= fired; ++frame) must(on_client.tick(dt));
   const lissom::Vec3 shot = column(on_client.model_pose()[foot.value], 3);

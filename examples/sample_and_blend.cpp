@@ -23,7 +23,7 @@ int main() {
   std::vector<lissom::Matrix> matrices(skeleton.bone_count());
 
   for (int step = 0; step < 8; ++step) {
-    // The clips differ in length, so each is sampled at the same part of its stride.
+    // The clips differ in length, so each is sampled at the same phase of its stride.
     const float phase = static_cast<float>(step) / 8;
     walk.sample(phase * walk.duration(), walking);
     run.sample(phase * run.duration(), running);

@@ -24,7 +24,7 @@ COLOURS = ("#fbe3cd", "#fdd6b4", "#fec79a", "#ffb880", "#ffa866", "#ff974d", "#f
 
 @dataclass
 class Scene:
-    """A strand that is let go from the left."""
+    """A strand that is released from the left."""
     title: str
     chain: dict[str, Any]
     limits: dict[str, Any] = field(default_factory=dict)

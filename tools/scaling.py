@@ -104,7 +104,7 @@ CASES = [
 
 
 def measure(program: Path, arguments: str, folder: Path) -> tuple[float, float]:
-    """The least seconds and MiB of three runs. GNU time measures, since a child of Python starts at its size."""
+    """The least seconds and MiB of three runs. It uses GNU time, as a forked child inherits Python's peak memory."""
     command = ["time", "--format=%M", "--output=peak", str(program), *arguments.split()]
     runs = []
     for _ in range(3):

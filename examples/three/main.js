@@ -19,7 +19,7 @@ for (let i = 0; i < crowdModel.capacity; ++i) {
   const extra = crowd.spawn(graph, { seed: i });
   extra.teleport({ position: { x: 1.5 * ((i % 16) - 7.5), y: 0, z: -4 - 2 * Math.floor(i / 16) } });
   extra.set("speed", [0, 1.4, 4][i % 3]);
-  extra.tick((i * 0.618) % 1); // Each at its own phase.
+  extra.tick((i * 0.618) % 1); // Each starts at its own phase.
 }
 
 const hero = Character.create(graph);
@@ -34,7 +34,7 @@ control("sword").onclick = () => hero.play(hero.get("armed") ? "sheathe" : "swit
 everyFrame((dt) => {
   const speed = control("speed").valueAsNumber;
   hero.set("speed", speed);
-  heroModel.rotateY((-speed * dt) / 1.5).translateZ(speed * dt); // Her hair and cape feel this movement.
+  heroModel.rotateY((-speed * dt) / 1.5).translateZ(speed * dt); // Her hair and cape react to this movement.
   heroModel.tick(dt);
   for (const { name } of hero.events()) {
     if (name === "grab" || name === "release") hero.set("armed", name === "grab");

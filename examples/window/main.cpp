@@ -28,7 +28,7 @@ class Player {
     speed_ += std::clamp((held[SDL_SCANCODE_UP] != 0 ? pace : 0) - speed_, -12 * dt, 12 * dt);
     const auto turn = static_cast<float>(held[SDL_SCANCODE_LEFT] - held[SDL_SCANCODE_RIGHT]);
 
-    // The hair and the cape swing by how the transform moves.
+    // The hair and the cape react to the movement of the transform.
     must(hero.set_transform(moved(hero.transform(), {{0, 0, speed_ * dt}, 3 * turn * dt})));
     must(hero.set("speed", speed_));
     must(hero.set("armed", armed_ ? 1 : 0));

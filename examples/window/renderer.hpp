@@ -4,8 +4,8 @@
 #include "lissom/character.hpp"
 #include "lissom/model.hpp"
 
-/// Draws a character on a chequered floor with OpenGL 3.3, skinning it in the vertex shader. Its buffers go
-/// with the OpenGL context.
+/// Draws a character on a chequered floor with OpenGL 3.3, skinning it in the vertex shader. Its buffers are
+/// freed with the OpenGL context.
 class Renderer {
  public:
   explicit Renderer(const lissom::Model& model);

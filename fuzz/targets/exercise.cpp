@@ -15,7 +15,7 @@ void set_parameters(Character& character, std::size_t frame) {
 
 void read_outputs(const Character& character) {
   const Graph& graph = character.graph();
-  // Under AddressSanitizer, copying is what checks each view.
+  // Under AddressSanitizer, copying a view checks that its memory is valid.
   std::string names;
   for (const Event& event : character.events())
     names.append(event.name).append(event.source).append(event.detail);
@@ -37,7 +37,7 @@ void exercise(Character& character) {
   constexpr float steps[] = {0, 1.0F / 60, 0.1F, 1.0F / 60, 1.3F, 1.0F / 60};
   for (std::size_t frame = 0; frame < std::size(steps); ++frame) {
     set_parameters(character, frame);
-    // It may have no slot to play in.
+    // Playing may fail, because the graph may have no slot for the montage.
     if (const std::size_t montages = character.graph().montages().size(); montages > 0 && frame % 2 == 1)
       (void)character.play(MontageId(frame / 2 % montages));
     character.set_lod(frame == 3 ? 1 : 0);

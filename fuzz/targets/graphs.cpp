@@ -47,7 +47,8 @@ constexpr std::string_view main_graph = R"({
     "more": {"type": "linked", "graph": "more.json", "inputs": {"body": "reach"}}},
   "output": "more"})";
 
-/// The other kinds of node, so that packs and snapshots hold the settings and the state of each.
+/// This graph has the remaining node types, so that packs and snapshots hold the settings and the state of
+/// each.
 constexpr std::string_view more_nodes = R"({
   "format": 1, "model": {"file": "walk.bvh", "unit": 1}, "lods": [["tip"]],
   "parameters": {"speed": 1, "side": false, "gaze": [0, 1, 1]}, "curves": {"smile": 0},
@@ -122,7 +123,7 @@ Bytes snapshot_of(const Character& character) {
   return snapshot;
 }
 
-/// Gives it the checksum that Character::save would, without which no change would get any further.
+/// Recomputes the snapshot's checksum. Otherwise every mutated input would be rejected at once.
 Bytes sealed_snapshot(Input input) {
   Bytes snapshot(input.begin(), input.end());
   SnapshotHeader header;
@@ -151,7 +152,7 @@ bool run_graph(Input input) {
   const Result<Graph> graph = parse_graph(as_text(input), "input.json", options);
   if (!graph) return false;
   exercise(*graph);
-  // Its own set comes first, and the sets that it borrows stay out of its pack.
+  // The graph's own clip set comes first. The borrowed sets after it are not in its pack.
   expect(Graph::load_pack(make_pack(*graph), {.clip_sets = graph->clip_sets().subspan(1)}));
   Character character = expect(Character::create(loaded().graph));
   exercise(character);
@@ -175,7 +176,7 @@ bool run_script(Input input) {
 bool run_pack(Input input) {
   (void)Graph::load_pack(input);
   if (input.size() < sizeof(PackHeader)) return false;
-  // Without a fresh checksum, no change would get any further.
+  // The checksum is recomputed, or every mutated input would be rejected at once.
   Bytes pack(input.begin(), input.end());
   seal_pack(pack);
   const Result<ClipSet> clips = ClipSet::load_pack(pack);

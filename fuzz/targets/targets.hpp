@@ -1,5 +1,5 @@
 #pragma once
-// What the fuzzers run. The tests run the same on every file in inputs/.
+// The fuzz targets. The tests also run them on every file in inputs/.
 #include "authoring/io/files.hpp"
 #include "lissom/character.hpp"
 
@@ -11,7 +11,7 @@ struct Target {
   std::string_view reader;
   /// Loads the input and, if that works, ticks it. Returns whether it loaded.
   bool (*run)(Input) = nullptr;
-  /// Valid inputs that would go stale if they were kept in inputs/; may be null.
+  /// Generates seed inputs that would go stale if they were kept in inputs/. It may be null.
   std::vector<Bytes> (*seeds)() = nullptr;
 };
 
@@ -21,7 +21,7 @@ const Target& find_target(std::string_view reader);
 /// Prints the error and aborts, which a fuzzer counts as a finding.
 [[noreturn]] void broken(const Error& error);
 
-/// For what must work whatever the input was.
+/// Returns the value of a call that must succeed for any input, or aborts.
 template <class T>
 T expect(Result<T> result) {
   if (!result) broken(result.error());

@@ -59,7 +59,7 @@ void* Arena::bytes(std::size_t size, std::size_t alignment) noexcept {
     free_ = memory + size;
     room_ -= gap + size;
   } else {
-    // Chunks grow with the arena, so that a small definition wastes little and a large one asks seldom.
+    // Chunks grow with the arena, so that a small definition wastes little and a large one seldom allocates.
     const std::size_t usual = 1024 + size_ / 4;
     const std::size_t total = cache_line + (size > usual ? size : usual);
     memory = size < SIZE_MAX / 2 && !failed_ ? static_cast<std::byte*>(allocate(allocator_, total)) : nullptr;

@@ -15,13 +15,13 @@ inline constexpr std::size_t cache_line = 64;
 
 constexpr std::size_t round_up(std::size_t size, std::size_t step) { return (size + step - 1) / step * step; }
 
-/// Aligned to a cache line; null if refused.
+/// Returns memory aligned to a cache line, or null if the allocator refuses.
 void* allocate(const Allocator& allocator, std::size_t size) noexcept;
 void deallocate(const Allocator& allocator, void* memory, std::size_t size) noexcept;
 Error out_of_memory() noexcept;
 
-/// Hands out memory that is all freed together. A refusal gives an empty span or null and is remembered, so a
-/// builder can loop over what it got and ask `failed()` once.
+/// A bump allocator whose memory is all freed together. A failed allocation gives an empty span or null and
+/// is remembered, so a builder can loop over what it got and ask `failed()` once.
 class Arena {
  public:
   explicit Arena(const Allocator& allocator = {}) noexcept : allocator_(allocator) {}
@@ -29,10 +29,10 @@ class Arena {
   Arena& operator=(const Arena&) = delete;
   ~Arena();
 
-  /// Zeroed. `alignment` is at most a cache line.
+  /// Returns zeroed memory. `alignment` is at most a cache line.
   void* bytes(std::size_t size, std::size_t alignment) noexcept;
 
-  /// Value-initialised, and destroyed with the arena, so handles may live here.
+  /// The items are value-initialised and are destroyed with the arena, so they may be handles.
   template <class T>
   std::span<T> array(std::size_t count, std::size_t alignment = alignof(T)) noexcept {
     if (count == 0) return {};
@@ -59,11 +59,11 @@ class Arena {
     for (std::size_t i = 0; i < items.size(); ++i) items[i] = source[i];
     return items;
   }
-  /// Followed by a zero byte.
+  /// Returns a null-terminated copy.
   std::string_view copy(std::string_view text) noexcept;
 
   bool failed() const noexcept { return failed_; }
-  /// All that was taken from the allocator.
+  /// The total number of bytes taken from the allocator.
   std::size_t size() const noexcept { return size_; }
   const Allocator& allocator() const noexcept { return allocator_; }
 
@@ -81,7 +81,8 @@ class Arena {
   bool failed_ = false;
 };
 
-/// A list that grows inside an arena. An item that finds no memory is dropped, and the arena has failed.
+/// A list that grows inside an arena. If allocation fails, the item is dropped and the arena's `failed()` is
+/// true.
 template <class T>
 class ArenaList {
  public:
@@ -102,7 +103,7 @@ class ArenaList {
   std::size_t size_ = 0;
 };
 
-/// The base of what a Shared handle points to.
+/// The reference-counted base class of the objects that Shared handles point to.
 struct detail::Counted {
   mutable std::atomic<std::uint32_t> references{1};
   void (*destroy)(const Counted*) = nullptr;
@@ -114,7 +115,8 @@ struct Definition : detail::Counted {
   Arena arena;
 };
 
-/// A new Definition with one reference, which a handle should take over at once; null if refused.
+/// Creates a Definition with one reference, which a handle should take over at once. Returns null if
+/// allocation fails.
 template <class Data>
 Data* new_definition(const Allocator& allocator) noexcept {
   void* memory = allocate(allocator, sizeof(Data));

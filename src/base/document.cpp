@@ -26,7 +26,8 @@ Result<Json> Json::open(std::span<const std::byte> block) noexcept {
   const auto holds_text = [&](std::uint64_t at, std::uint64_t size) {
     return at + size < text_size && text[at + size] == 0;
   };
-  // In breadth-first order each container's children start where the last one's ended, which makes it a tree.
+  // In breadth-first order each container's children start where the previous container's ended. Checking
+  // this rules out cycles and shared children.
   std::uint64_t claimed = 1, level_end = 1, depth = 0;
   for (std::uint64_t i = 0; i < count; ++i) {
     if (i == level_end) {

@@ -13,7 +13,7 @@ namespace lissom {
 
 enum class JsonKind : std::uint32_t { missing, null, boolean, number, string, array, object };
 
-/// "a number", "a list" and so on, for messages.
+/// Names a kind for messages, as in "a number" or "a list".
 std::string_view describe(JsonKind kind) noexcept;
 
 inline constexpr std::size_t max_json_depth = 64;
@@ -22,7 +22,8 @@ struct DocumentEntry {
   JsonKind kind = JsonKind::missing;
   std::uint32_t line = 0;
   std::uint32_t key_at = 0, key_size = 0;
-  /// A string's place in the text, a container's among the entries, or a number's bits, low half first.
+  /// These hold a string's range in the text, a container's range of entries, or a number's bits, low half
+  /// first.
   std::uint32_t first = 0, count = 0;
 };
 
@@ -38,7 +39,7 @@ class Json {
   bool is(JsonKind wanted) const noexcept { return kind() == wanted; }
   explicit operator bool() const noexcept { return entry_ != nullptr; }
   std::uint32_t line() const noexcept { return entry_ != nullptr ? entry_->line : 0; }
-  /// Its name within the object that holds it. Keys and strings are followed by a zero byte.
+  /// Returns the value's name in its parent object. Keys and strings are null-terminated.
   std::string_view key() const noexcept {
     return entry_ != nullptr ? std::string_view(text_ + entry_->key_at, entry_->key_size) : "";
   }
@@ -46,7 +47,7 @@ class Json {
   bool boolean(bool fallback = false) const noexcept {
     return is(JsonKind::boolean) ? entry_->first != 0 : fallback;
   }
-  /// Always finite.
+  /// A document's numbers are always finite.
   double number(double fallback = 0) const noexcept {
     return is(JsonKind::number) ? std::bit_cast<double>(std::uint64_t{entry_->count} << 32 | entry_->first)
                                 : fallback;
@@ -55,21 +56,21 @@ class Json {
     return is(JsonKind::string) ? std::string_view(text_ + entry_->first, entry_->count) : fallback;
   }
 
-  /// The items of an array or the members of an object, in the text's order.
+  /// Counts the items of an array or the members of an object. They keep the order of the text.
   std::size_t size() const noexcept {
     return is(JsonKind::array) || is(JsonKind::object) ? entry_->count : 0;
   }
   Json at(std::size_t index) const noexcept {
     return index < size() ? Json(entries_, text_, entries_ + entry_->first + index) : Json();
   }
-  /// The first member of that name; a linear search.
+  /// Finds the first member of that name by linear search.
   Json operator[](std::string_view name) const noexcept;
 
   class Iterator;
   Iterator begin() const noexcept;
   Iterator end() const noexcept;
 
-  /// Of the content alone: not of its key, its lines or the order of an object's members.
+  /// Hashes the content, ignoring the value's key, line numbers and the order of an object's members.
   std::uint64_t hash() const noexcept;
 
  private:

@@ -7,7 +7,7 @@
 namespace lissom {
 namespace {
 
-/// At most `size` bytes, and never part of a UTF-8 character.
+/// Truncates the text to at most `size` bytes, without splitting a UTF-8 character.
 std::string_view cut_to(std::string_view text, std::size_t size) {
   if (text.size() <= size) return text;
   while (size > 0 && (static_cast<unsigned char>(text[size]) & 0xC0) == 0x80) --size;

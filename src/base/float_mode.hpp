@@ -9,7 +9,8 @@
 namespace lissom {
 
 /// For its lifetime, this thread rounds to nearest, keeps denormals and traps nothing, whatever the host has
-/// set. WebAssembly can do nothing else, so this is the one mode that gives the same bits everywhere.
+/// set. WebAssembly has no other floating-point mode, so this is the only one that gives the same bits
+/// everywhere.
 class StandardFloatMode {
  public:
   StandardFloatMode() noexcept : host_(read()) {

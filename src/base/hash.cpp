@@ -14,7 +14,7 @@ std::uint64_t word_at(const std::byte* bytes) {
   return word;
 }
 
-/// One-to-one in each argument, so damage within a single word always shows.
+/// This step is a bijection in each argument, so corruption within a single word always changes the hash.
 std::uint64_t absorb(std::uint64_t lane, std::uint64_t word) {
   return std::rotl((lane ^ word) * 0x9E3779B185EBCA87ULL, 29);
 }

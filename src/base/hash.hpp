@@ -6,7 +6,8 @@
 
 namespace lissom {
 
-/// The same on every platform. It catches damage and tells definitions apart; it does not resist forgery.
+/// A non-cryptographic hash that is the same on every platform. It detects corruption and identifies
+/// definitions.
 std::uint64_t hash_bytes(const void* bytes, std::size_t size, std::uint64_t seed = 0) noexcept;
 
 inline std::uint64_t hash_text(std::string_view text, std::uint64_t seed = 0) noexcept {
@@ -19,7 +20,7 @@ std::uint64_t hash_items(std::span<T, Extent> items, std::uint64_t seed = 0) noe
   return hash_bytes(items.data(), items.size_bytes(), seed);
 }
 
-/// Folds a number into a hash; with a counter as `value` it is also a seeded random stream.
+/// Combines a number with a hash. With a counter as `value`, it is also a seeded random number generator.
 constexpr std::uint64_t hash_mix(std::uint64_t hash, std::uint64_t value) noexcept {
   hash = (hash ^ (hash >> 29)) * 0xD6E8FEB86659FD93ULL + (value + 1) * 0x9E3779B97F4A7C15ULL;
   hash = (hash ^ (hash >> 30)) * 0xBF58476D1CE4E5B9ULL;

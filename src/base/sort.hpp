@@ -3,8 +3,8 @@
 
 namespace lissom {
 
-/// For work that is done once, at load: it takes far less code than std::sort, and a web page downloads that
-/// code.
+/// A sort for work that is done once, at load. It compiles to far less code than std::sort, which keeps the
+/// WebAssembly small.
 template <class Iterator, class Less>
 void heap_sort(Iterator first, Iterator last, const Less& less) noexcept {
   std::make_heap(first, last, less);

@@ -11,7 +11,7 @@ struct lissom_context {
 
   lissom::capi::HandleTable handles;
   lissom::Error error;
-  int callback_depth = 0;  ///< Of those that characters and inspectors make.
+  int callback_depth = 0;  ///< How many character or inspector callbacks are running.
 };
 
 namespace lissom::capi {
@@ -29,7 +29,7 @@ struct HandleOf {
 template <class Handle>
 using ObjectOf = typename Traits<Handle>::Object;
 
-/// Null for a bad handle.
+/// Returns null for an invalid or stale handle.
 template <class Handle>
 ObjectOf<Handle>* lookup(const lissom_context* context, Handle handle) noexcept {
   return static_cast<ObjectOf<Handle>*>(context->handles.find(Traits<Handle>::kind, handle.id));
@@ -41,7 +41,7 @@ Result<ObjectOf<Handle>*> find(const lissom_context* context, Handle handle) noe
   return context->handles.not_found(Traits<Handle>::kind, handle.id);
 }
 
-/// Gives the context what was made, and `out` its handle.
+/// Moves the new object into the context, and writes its handle to `out`.
 template <class Handle>
 Status add(lissom_context* context, Result<ObjectOf<Handle>> made, Handle* out) noexcept {
   LISSOM_TRY(made);
@@ -50,14 +50,14 @@ Status add(lissom_context* context, Result<ObjectOf<Handle>> made, Handle* out) 
   return {};
 }
 
-/// Whether a pointer was given.
-struct Given {
+/// Records whether a pointer argument is null.
+struct PointerArgument {
   template <class T>
-  Given(T* pointer) noexcept : is_null(pointer == nullptr) {}
+  PointerArgument(T* pointer) noexcept : is_null(pointer == nullptr) {}
   bool is_null;
 };
-/// The pointers without which a call cannot run.
-using Needed = std::initializer_list<Given>;
+/// The pointer arguments that must not be null.
+using RequiredPointers = std::initializer_list<PointerArgument>;
 
 /// One call in progress. It is made from the context at the call site, and so knows the function's name.
 class Call {
@@ -66,7 +66,7 @@ class Call {
       : context_(context), function_(function) {}
 
   const lissom_context* context() const noexcept { return context_; }
-  lissom_status check(Needed pointers) const noexcept;
+  lissom_status check(RequiredPointers pointers) const noexcept;
   lissom_status bad_handle(Kind kind, std::uint32_t id) const noexcept;
   lissom_status end(const Status& status) const noexcept;
 
@@ -88,14 +88,14 @@ class Call {
 
 /// Runs `work` if there is a context and none of the pointers is null.
 template <class Work>
-lissom_status checked(Call call, Needed pointers, const Work& work) noexcept {
+lissom_status checked(Call call, RequiredPointers pointers, const Work& work) noexcept {
   const lissom_status status = call.check(pointers);
   return status == LISSOM_OK ? call.run(work) : status;
 }
 
-/// The same, giving `work` the handle's object.
+/// Checks the arguments as `checked` does, and calls `work` with the handle's object.
 template <class Handle, class Work>
-lissom_status with(Call call, Handle handle, Needed pointers, const Work& work) noexcept {
+lissom_status with(Call call, Handle handle, RequiredPointers pointers, const Work& work) noexcept {
   if (const lissom_status status = call.check(pointers); status != LISSOM_OK) return status;
   auto* object = lookup(call.context(), handle);
   return object != nullptr ? call.run(work, *object) : call.bad_handle(Traits<Handle>::kind, handle.id);
@@ -112,7 +112,7 @@ lissom_status destroy(lissom_context* context, Handle handle,
   return with({context, function}, handle, [&](const auto&) { context->handles.remove(handle.id); });
 }
 
-/// Marks the time that is spent in the host's code.
+/// A scope guard that marks the context as being inside one of the host's callbacks.
 class InCallback {
  public:
   explicit InCallback(lissom_context* context) noexcept : context_(context) { ++context_->callback_depth; }
@@ -124,15 +124,17 @@ class InCallback {
   lissom_context* context_;
 };
 
-/// For calls that could pull the ground from under the one that is calling back.
+/// Fails inside a callback. It guards calls that could destroy or change an object that the outer call is
+/// using.
 Status check_outside_callbacks(const lissom_context* context) noexcept;
-/// `kind` is such as "bone".
+/// Fails unless `index` is below `count`. `kind` names the item in the message, as in "bone".
 Status check_index(std::string_view kind, std::uint32_t index, std::size_t count) noexcept;
-/// `items` is such as "matrices". A buffer may be null if nothing is needed.
-Status check_room(const void* buffer, std::size_t capacity, std::size_t needed,
-                  std::string_view items) noexcept;
+/// Fails if the buffer is too small. `items` names its contents in the message, as in "matrices". The buffer
+/// may be null if `needed` is 0.
+Status check_capacity(const void* buffer, std::size_t capacity, std::size_t needed,
+                      std::string_view items) noexcept;
 
-/// A copy of the host's options, or the defaults for null.
+/// Returns a copy of the host's options, or the defaults if `given` is null.
 template <class Options>
 Result<Options> options_of(const Options* given, const Options& defaults = {}) noexcept {
   if (given == nullptr) return defaults;
@@ -142,7 +144,7 @@ Result<Options> options_of(const Options* given, const Options& defaults = {}) n
   return *given;
 }
 
-/// The C++ enumerator with the number of a C one.
+/// Converts a C enumerator to the C++ one with the same value, checking its range.
 template <class Enum>
 Result<Enum> enum_of(std::int32_t number, Enum last, std::string_view kind) noexcept {
   if (number >= 0 && number <= static_cast<std::int32_t>(last)) return static_cast<Enum>(number);

@@ -1,4 +1,4 @@
-// A character's life: making it, its frames and callbacks, snapshots and reloading.
+// A character's lifecycle: creation, frames, callbacks, snapshots and reloading.
 #include "lissom/c/character.h"
 
 #include "capi/objects.hpp"
@@ -15,7 +15,7 @@ void call_update(void* user, Character& /*character*/, InstanceKind kind, std::s
   const InCallback scope(self.context);
   if (self.callbacks.update == nullptr) return;
   self.callbacks.update(self.callbacks.user, self.handle, static_cast<lissom_instance_kind>(kind),
-                        Terminated(instance).c_str(), dt);
+                        NullTerminated(instance).c_str(), dt);
 }
 
 void call_event(void* user, Character& /*character*/, const Event& event) {
@@ -25,9 +25,10 @@ void call_event(void* user, Character& /*character*/, const Event& event) {
   if (self.callbacks.event != nullptr) self.callbacks.event(self.callbacks.user, &converted);
 }
 
-/// `with`, for work that may run only between frames.
+/// Runs `work` as `with` does, but fails unless the character is between frames.
 template <class Work>
-lissom_status between_frames(Call call, lissom_character character, Needed pointers, const Work& work) {
+lissom_status between_frames(Call call, lissom_character character, RequiredPointers pointers,
+                             const Work& work) {
   return with(call, character, pointers, [&](CharacterObject& self) -> Status {
     LISSOM_TRY(check_between_frames(self.context, self.crowd));
     return work(self);
@@ -131,7 +132,7 @@ lissom_status lissom_character_snapshot_size(lissom_context* context, lissom_cha
 lissom_status lissom_character_save(lissom_context* context, lissom_character character, void* snapshot,
                                     size_t capacity) {
   return with(context, character, [&](const Character& self) -> Status {
-    LISSOM_TRY(check_room(snapshot, capacity, self.snapshot_size(), "bytes"));
+    LISSOM_TRY(check_capacity(snapshot, capacity, self.snapshot_size(), "bytes"));
     return self.save({static_cast<std::byte*>(snapshot), self.snapshot_size()});
   });
 }

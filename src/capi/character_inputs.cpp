@@ -1,4 +1,4 @@
-// What the host tells a character: parameters, its place, settings, montages and nodes.
+// The calls that set a character's inputs: parameters, transform, settings, montages and nodes.
 #include "capi/objects.hpp"
 
 using namespace lissom;

@@ -1,4 +1,4 @@
-// What the host reads from a character.
+// The calls that read a character's results.
 #include "capi/objects.hpp"
 
 using namespace lissom;
@@ -105,7 +105,7 @@ lissom_status lissom_character_write_skin_matrices(lissom_context* context, liss
 lissom_status lissom_character_set_skin_target(lissom_context* context, lissom_character character,
                                                uint32_t skin, lissom_matrix* out, size_t capacity) {
   return with(context, character, [&](Character& self) -> Status {
-    LISSOM_TRY(check_room(out, capacity, capacity, "matrices"));
+    LISSOM_TRY(check_capacity(out, capacity, capacity, "matrices"));
     return self.set_skin_target(skin, matrices_of(out, capacity));
   });
 }

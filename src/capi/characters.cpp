@@ -7,7 +7,7 @@
 namespace lissom::capi {
 namespace {
 
-/// Gives `work` each character and its place. `items` is the call's other array.
+/// Calls `work` with each character and its index. `items` is the call's other array.
 template <class Work>
 lissom_status with_each(Call call, const lissom_character* characters, std::size_t count, const void* items,
                         const Work& work) {
@@ -39,7 +39,7 @@ Status write_events(const lissom_context* context, std::span<const lissom_charac
   total = needed;
   if (out == nullptr) return {};
 
-  LISSOM_TRY(check_room(out, capacity, needed, "events"));
+  LISSOM_TRY(check_capacity(out, capacity, needed, "events"));
   for (const lissom_character character : characters) {
     for (const Event& event : lookup(context, character)->events()) *out++ = to_c(event, character);
   }
@@ -105,7 +105,7 @@ lissom_status lissom_characters_write_model_pose(lissom_context* context, const 
                                                  size_t count, lissom_matrix* out, size_t stride) {
   return with_each(context, characters, count, out, [&](const Character& each, size_t i) -> Status {
     const std::span<const Matrix> pose = each.model_pose();
-    LISSOM_TRY(check_room(out, stride, pose.size(), "matrices a character"));
+    LISSOM_TRY(check_capacity(out, stride, pose.size(), "matrices a character"));
     std::memcpy(out + i * stride, pose.data(), pose.size_bytes());
     return {};
   });
@@ -131,7 +131,7 @@ lissom_status lissom_characters_set_skin_target(lissom_context* context, const l
 lissom_status lissom_characters_events(lissom_context* context, const lissom_character* characters,
                                        size_t count, lissom_event* out, size_t capacity, size_t* total) {
   return checked(context, {total}, [&]() -> Status {
-    LISSOM_TRY(check_room(characters, count, count, "characters"));
+    LISSOM_TRY(check_capacity(characters, count, count, "characters"));
     return write_events(context, {characters, count}, out, capacity, *total);
   });
 }

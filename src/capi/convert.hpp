@@ -1,5 +1,6 @@
 #pragma once
-// Between C's plain values and C++'s. The math types have one layout in both, so arrays need no copy.
+// Conversions between the C API's values and C++'s. The math types have one layout in both, so arrays need no
+// copy.
 #include <bit>
 
 #include "lissom/c/types.h"
@@ -48,28 +49,28 @@ const std::uint16_t* to_c(std::span<const Index<Numbering>> indices) {
   static_assert(sizeof(Index<Numbering>) == sizeof(std::uint16_t));
   return reinterpret_cast<const std::uint16_t*>(indices.data());
 }
-/// A number that does not fit is none, where a cast would make it some other one.
+/// An index that is too large gives an invalid id. A cast would wrap it to a valid one.
 template <class Id>
 Id id_of(std::uint32_t number) {
   return number < UINT16_MAX ? Id(number) : Id();
 }
 inline std::uint32_t count_of(std::size_t size) { return static_cast<std::uint32_t>(size); }
 
-/// For text that the library keeps with a zero byte after it, as it does every name.
+/// The text must already be null-terminated, as every name in the library is.
 inline const char* to_c(std::string_view name) { return name.empty() ? "" : name.data(); }
 inline std::string_view text_of(const char* text) { return text != nullptr ? text : ""; }
 
-/// Any other text, with a zero byte after it, for as long as this lasts.
-class Terminated {
+/// A null-terminated copy of any text, valid as long as this object is.
+class NullTerminated {
  public:
-  explicit Terminated(std::string_view text) noexcept : copy_(ErrorCode::none, text) {}
+  explicit NullTerminated(std::string_view text) noexcept : copy_(ErrorCode::none, text) {}
   const char* c_str() const noexcept { return to_c(copy_.message()); }
 
  private:
   Error copy_;  // A bounded buffer that never allocates.
 };
 
-/// Writes the value of a result that has one.
+/// Writes a successful result's value, or returns its error.
 template <class T, class Out>
 Status give(const Result<T>& result, Out* out) {
   if (!result) return result.error();

@@ -5,7 +5,7 @@
 namespace lissom::capi {
 namespace {
 
-/// `with`, for work that a callback may not start.
+/// Runs `work` as `with` does, but fails inside a callback.
 template <class Work>
 lissom_status outside_callbacks(Call call, lissom_crowd crowd, const Work& work) {
   return with(call, crowd, [&](CrowdObject& self) -> Status {
@@ -14,7 +14,7 @@ lissom_status outside_callbacks(Call call, lissom_crowd crowd, const Work& work)
   });
 }
 
-/// All of them, or none.
+/// Spawns every character, or none if one fails.
 Status spawn(lissom_context* context, lissom_crowd crowd, const Graph& graph, CharacterOptions options,
              std::span<lissom_character> out) {
   for (std::size_t made = 0; made < out.size(); ++made, ++options.seed) {
@@ -64,7 +64,7 @@ lissom_status lissom_crowd_spawn(lissom_context* context, lissom_crowd crowd, li
                                  const lissom_character_options* options, lissom_character* out,
                                  size_t count) {
   return outside_callbacks(context, crowd, [&](const Crowd&) -> Status {
-    LISSOM_TRY(check_room(out, count, count, "characters"));
+    LISSOM_TRY(check_capacity(out, count, count, "characters"));
     LISSOM_LET(definition, find(context, graph));
     LISSOM_LET(converted, from_c(options));
     return spawn(context, crowd, *definition, converted, {out, count});
@@ -108,7 +108,8 @@ lissom_status lissom_crowd_update(lissom_context* context, lissom_crowd crowd) {
   return outside_callbacks(context, crowd, [](Crowd& self) { return self.update(); });
 }
 
-// It may run beside the context's own thread, so it reads only its own slot and writes nothing there.
+// This call may run concurrently with the context's own thread, so it reads only its own slot and writes
+// nothing there.
 lissom_status lissom_crowd_evaluate(lissom_context* context, lissom_crowd crowd) {
   Crowd* self = context != nullptr ? lookup(context, crowd) : nullptr;
   return self != nullptr ? static_cast<lissom_status>(self->evaluate().error().code()) : LISSOM_BAD_ARGUMENT;

@@ -10,7 +10,7 @@ static_assert(static_cast<int>(ParameterType::vector) == LISSOM_PARAMETER_VECTOR
 
 void report(void* options, Severity severity, std::string_view message) {
   const auto& host = *static_cast<const lissom_graph_options*>(options);
-  host.report(host.user, static_cast<lissom_severity>(severity), Terminated(message).c_str());
+  host.report(host.user, static_cast<lissom_severity>(severity), NullTerminated(message).c_str());
 }
 
 Status give_name(std::string_view kind, std::span<const std::string_view> names, std::uint32_t index,
@@ -26,7 +26,7 @@ std::size_t clip_count(const Graph& graph) {
   return count;
 }
 
-/// Counts on from one of the graph's sets to the next.
+/// Clips are numbered consecutively across all the graph's clip sets.
 Result<Clip> clip_at(const Graph& graph, std::uint32_t index) {
   LISSOM_TRY(check_index("clip", index, clip_count(graph)));
   const ClipSet* set = graph.clip_sets().data();
@@ -48,7 +48,7 @@ Result<GraphOptions> HeldGraphOptions::convert(const lissom_graph_options* given
     options.host = &host_;
   }
 
-  LISSOM_TRY(check_room(given_.clip_sets, given_.clip_set_count, given_.clip_set_count, "clip sets"));
+  LISSOM_TRY(check_capacity(given_.clip_sets, given_.clip_set_count, given_.clip_set_count, "clip sets"));
   const std::span<ClipSet> sets = arena_.array<ClipSet>(given_.clip_set_count);
   if (arena_.failed()) return out_of_memory();
   for (std::size_t i = 0; i < sets.size(); ++i) {

@@ -13,7 +13,7 @@ std::string_view name_of(Kind kind) {
 }  // namespace
 
 HandleTable::~HandleTable() {
-  // Crowds go first, as a character may not be destroyed while its crowd has a frame open.
+  // Crowds are destroyed first, because a character may not be destroyed while its crowd has a frame open.
   for (const bool crowds_only : {true, false}) {
     for (std::uint32_t number = 0; number < slot_count_; ++number) {
       const Slot& slot = *slot_of(number);
@@ -37,7 +37,7 @@ Error HandleTable::not_found(Kind kind, std::uint32_t id) const noexcept {
 void HandleTable::remove(std::uint32_t id) noexcept {
   Slot& slot = *slot_of(id);
   slot.destroy(allocator_, std::exchange(slot.object, nullptr));
-  // A slot whose count would wrap is retired.
+  // A slot whose generation would wrap is never reused.
   if (slot.id <= UINT32_MAX - max_slots) slot.next_free = std::exchange(free_, &slot);
 }
 

@@ -19,9 +19,9 @@ enum class Kind : std::uint8_t {
   leader_pose
 };
 
-/// Owns objects, and finds them by ids that are never given out twice: an id is a slot's number and, above
-/// it, a count of that slot's uses. Slots never move, so one thread may find an object while another adds
-/// others.
+/// Owns objects, and finds them by ids that are never given out twice: an id has a slot's index in its low
+/// bits and that slot's generation in its high bits. Slots never move, so one thread may find an object while
+/// another adds others.
 class HandleTable {
  public:
   explicit HandleTable(const Allocator& allocator) noexcept : allocator_(allocator) {}
@@ -39,14 +39,14 @@ class HandleTable {
     });
   }
 
-  /// Null unless `id` is that of a living object of this kind.
+  /// Returns null unless `id` refers to a live object of this kind.
   void* find(Kind kind, std::uint32_t id) const noexcept {
     const Slot* slot = slot_of(id);
     return slot != nullptr && slot->id == id && slot->kind == kind ? slot->object : nullptr;
   }
-  /// Why `find` found nothing.
+  /// Returns the error that explains why `find` returned null.
   Error not_found(Kind kind, std::uint32_t id) const noexcept;
-  /// Destroys an object that `find` finds.
+  /// Destroys the object with this id, which must be live.
   void remove(std::uint32_t id) noexcept;
 
   const Allocator& allocator() const noexcept { return allocator_; }
@@ -56,7 +56,7 @@ class HandleTable {
   struct Slot {
     void* object = nullptr;
     Destroy destroy = nullptr;
-    std::uint32_t id = 0;  ///< The last that it gave out.
+    std::uint32_t id = 0;  ///< The id that this slot issued last.
     Kind kind{};
     Slot* next_free = nullptr;
   };
@@ -67,7 +67,7 @@ class HandleTable {
     return page != nullptr ? page + id % page_size : nullptr;
   }
   Result<Slot*> free_slot() noexcept;
-  /// Destroys the object if it fails.
+  /// On failure, this destroys the object.
   Result<std::uint32_t> adopt(Kind kind, void* object, Destroy destroy) noexcept;
 
   Allocator allocator_;

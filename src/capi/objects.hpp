@@ -1,5 +1,5 @@
 #pragma once
-// What each handle stands for, and what more than one file does with it.
+// The C++ object behind each type of handle, and the helpers that several files share.
 #include "capi/call.hpp"
 #include "capi/convert.hpp"
 #include "lissom/c/character.h"
@@ -36,10 +36,10 @@ template <> struct Traits<lissom_character> : HandleOf<Kind::character, Characte
 template <> struct Traits<lissom_crowd> : HandleOf<Kind::crowd, CrowdObject> {};
 // clang-format on
 
-/// Fails unless the pose is one of `skeleton`.
+/// Fails unless the pose belongs to `skeleton`.
 Result<PoseView> find_pose(const lissom_context* context, lissom_pose pose,
                            const Skeleton& skeleton) noexcept;
-/// By BoneIndex. Bones that a LOD's pose lacks are at rest.
+/// Writes the transforms in BoneIndex order. Bones that a LOD's pose lacks get their rest transform.
 Status write_transforms(const Skeleton& skeleton, ConstPoseView pose, lissom_transform* out,
                         std::size_t capacity) noexcept;
 
@@ -48,18 +48,18 @@ Result<FrameOptions> frame_options_of(lissom_frame_flags flags) noexcept;
 Status add_character(lissom_context* context, Result<Character> made, lissom_crowd crowd,
                      lissom_character* out) noexcept;
 lissom_event to_c(const Event& event, lissom_character character) noexcept;
-/// As lissom_characters_events.
+/// Copies events as lissom_characters_events specifies.
 Status write_events(const lissom_context* context, std::span<const lissom_character> characters,
                     lissom_event* out, std::size_t capacity, std::size_t& total) noexcept;
-/// Fails while the crowd, if it is still there, has a frame open, and in a callback.
+/// Fails inside a callback, or if the crowd still exists and has a frame open.
 Status check_between_frames(const lissom_context* context, lissom_crowd crowd) noexcept;
 
-/// GraphOptions, with all that they point to.
+/// Owns everything that a converted GraphOptions points to.
 class HeldGraphOptions {
  public:
   explicit HeldGraphOptions(const lissom_context* context) noexcept
       : context_(context), arena_(context->handles.allocator()) {}
-  /// They last as long as this does.
+  /// The returned options are valid as long as this object is.
   Result<GraphOptions> convert(const lissom_graph_options* given) noexcept;
 
  private:

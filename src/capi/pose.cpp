@@ -43,7 +43,7 @@ Result<PoseView> find_pose(const lissom_context* context, lissom_pose pose,
 
 Status write_transforms(const Skeleton& skeleton, ConstPoseView pose, lissom_transform* out,
                         std::size_t capacity) noexcept {
-  LISSOM_TRY(check_room(out, capacity, skeleton.bone_count(), "transforms"));
+  LISSOM_TRY(check_capacity(out, capacity, skeleton.bone_count(), "transforms"));
   for (std::size_t bone = 0; bone < skeleton.bone_count(); ++bone) {
     const CompactIndex compact = skeleton.compact(BoneIndex(bone));
     out[bone] = to_c((pose.has(compact) ? pose : rest_pose(skeleton)).get(compact));
@@ -161,7 +161,7 @@ lissom_status lissom_pose_get(lissom_context* context, lissom_pose pose, lissom_
 lissom_status lissom_pose_set(lissom_context* context, lissom_pose pose, const lissom_transform* bones,
                               size_t count) {
   return with(context, pose, [&](const SkeletonPose& self) -> Status {
-    LISSOM_TRY(check_room(bones, count, self.skeleton.bone_count(), "transforms"));
+    LISSOM_TRY(check_capacity(bones, count, self.skeleton.bone_count(), "transforms"));
     return set_transforms(self, {bones, self.skeleton.bone_count()});
   });
 }
@@ -186,7 +186,7 @@ lissom_status lissom_blend_layer(lissom_context* context, lissom_pose base, liss
   return with(context, base, [&](const SkeletonPose& result) -> Status {
     LISSOM_LET(over, find_pose(context, layer, result.skeleton));
     const std::size_t masked = mask != nullptr ? result.skeleton.bone_count() : 0;
-    LISSOM_TRY(check_room(mask, mask_count, masked, "weights"));
+    LISSOM_TRY(check_capacity(mask, mask_count, masked, "weights"));
     float compact_mask[max_bones];
     for (std::size_t bone = 0; bone < masked; ++bone)
       compact_mask[result.skeleton.compact(BoneIndex(bone)).value] = math::saturate(mask[bone]);
@@ -199,7 +199,7 @@ lissom_status lissom_blend_layer(lissom_context* context, lissom_pose base, liss
 lissom_status lissom_to_model_space(lissom_context* context, lissom_pose pose, lissom_matrix* out,
                                     size_t capacity) {
   return with(context, pose, [&](const SkeletonPose& self) -> Status {
-    LISSOM_TRY(check_room(out, capacity, self.skeleton.bone_count(), "matrices"));
+    LISSOM_TRY(check_capacity(out, capacity, self.skeleton.bone_count(), "matrices"));
     to_model_space(self.skeleton, self.pose, matrices_of(out, capacity));
     return {};
   });

@@ -10,7 +10,7 @@ namespace {
 
 constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 constexpr double infinity = std::numeric_limits<double>::infinity();
-// Split so that a whole multiple of the first part is exact.
+// Cody-Waite range reduction: each constant is split so that an integer multiple of its high part is exact.
 constexpr double half_pi_high = 1.57079632673412561417, half_pi_low = 6.07710050650619224932e-11;
 constexpr double ln2_high = 6.93147180369123816490e-01, ln2_low = 1.90821492927058770002e-10;
 
@@ -46,7 +46,7 @@ double sin_shifted(double angle, int quarter_turns) {
   return quadrant < 2 ? value : -value;
 }
 
-/// For 0 <= x <= 1.
+/// Returns the arctangent of `x`, which must be from 0 to 1.
 double atan_of_fraction(double x) {
   constexpr double tan_of_eighth_pi = 0.41421356237309504880;
   constexpr double tan_of_sixteenth_pi = 0.19891236737965800691,

@@ -17,7 +17,7 @@ Quat rotation_of_axes(Vec3 x, Vec3 y, Vec3 z) {
   return normalized(Quat{z.x + x.z, z.y + y.z, 1 + z.z - x.x - y.y, x.y - y.x});
 }
 
-/// Gives a direction to each axis that was scaled to nothing.
+/// Gives a direction to each axis that has a scale of zero.
 void complete_axes(Vec3 (&axes)[3]) {
   if (axes[0] == Vec3{} && axes[1] == Vec3{} && axes[2] == Vec3{}) {
     axes[0] = {1, 0, 0};
@@ -78,7 +78,8 @@ Transform to_transform(const Matrix& m) noexcept {
   }
   complete_axes(axes);
   if (dot(axes[0], cross(axes[1], axes[2])) < 0) {
-    // Flipping the axis that points most backwards raises the trace most, and so leaves the least turn.
+    // Flipping the axis that points most backwards raises the trace most, and so leaves the smallest
+    // rotation.
     const float diagonal[3] = {axes[0].x, axes[1].y, axes[2].z};
     int flipped = 0;
     for (const int i : {1, 2}) flipped = diagonal[i] < diagonal[flipped] ? i : flipped;

@@ -4,7 +4,7 @@ namespace lissom {
 
 Quat slerp(Quat a, Quat b, float t) noexcept {
   if (dot(a, b) < 0) b = b * -1;
-  // The chords keep their precision at small angles, where the dot product has none.
+  // The angle comes from chord lengths, which stay precise at small angles where the dot product does not.
   const Quat gap = a + b * -1, sum = a + b;
   const double angle = 2 * math::atan2(std::sqrt(dot(gap, gap)), std::sqrt(dot(sum, sum)));
   if (angle < 1e-3) return nlerp(a, b, t);

@@ -22,15 +22,15 @@ class Demo : public ::testing::Test {
   }
   Vec3 at(std::string_view bone) const { return place_of(hero, bone); }
 
-  Heard heard;
-  Graph graph = must(load_graph("demo/hero.json", heard.options()));
+  LoadMessages messages;
+  Graph graph = must(load_graph("demo/hero.json", messages.options()));
   Script script = must(Script::load("demo/script.json", graph));
   Character hero = must(Character::create(graph));
   int frame = 0;
 };
 
 TEST_F(Demo, GoesThroughItsStatesAndEventsInOrder) {
-  EXPECT_EQ(heard.warnings, "");
+  EXPECT_EQ(messages.warnings, "");
   std::vector<std::pair<std::string, double>> seen;
   std::map<std::string, std::string> states;
   int running_steps = 0;

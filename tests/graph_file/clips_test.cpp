@@ -16,24 +16,24 @@ std::string_view motion_bone(const Graph& graph) {
 
 class Clips : public ::testing::Test {
  protected:
-  Graph load(const std::string& members) { return must(load_graph(doll.graph(members), heard.options())); }
+  Graph load(const std::string& members) { return must(load_graph(doll.graph(members), messages.options())); }
 
   Doll doll;
-  Heard heard;
+  LoadMessages messages;
 };
 
 TEST_F(Clips, ComeFromTheModelInItsOrder) {
   const Graph graph = load(playing("Lift"));
   EXPECT_EQ(clip_names(graph), "Idle Walk Lift Turn");
   EXPECT_TRUE(near(place_of(played(graph, 1), "hand"), hand_at(45)));
-  EXPECT_EQ(heard.warnings + heard.errors, "");
+  EXPECT_EQ(messages.warnings + messages.errors, "");
 }
 
 TEST_F(Clips, OfAnotherFileAreBoundByNameAndTakeItsNameOnAClash) {
   doll.write_model("far", 4);
   const Graph graph = load(R"("animations": ["far.gltf"], )" + playing("far/Walk"));
   EXPECT_TRUE(near(place_of(played(graph, 0.5F), "hips"), {0, 1, 2}));
-  EXPECT_TRUE(contains(heard.notes,
+  EXPECT_TRUE(contains(messages.notes,
                        R"(doll.json:2: an earlier file has a clip "Walk", so this one's is "far/Walk")"));
 }
 
@@ -116,7 +116,7 @@ TEST_F(Clips, ThatOnlyTurnStillHaveAMotionBone) {
 TEST_F(Clips, WithNothingToTakeOutGetAWarning) {
   doll.write_model("doll", 0);
   load(R"("clips": {"Idle": {"root_motion": true}}, )" + playing("Idle"));
-  EXPECT_TRUE(contains(heard.warnings, R"(doll.json:2: clip "Idle" has no root motion)"));
+  EXPECT_TRUE(contains(messages.warnings, R"(doll.json:2: clip "Idle" has no root motion)"));
 }
 
 TEST_F(Clips, TakeTheStatedMotionBone) {

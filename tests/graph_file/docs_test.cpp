@@ -13,23 +13,24 @@ std::string example(const std::string& page, int index) {
 }
 
 TEST(Manual, HasExamplesThatLoad) {
-  Heard heard;
-  const Graph graph = must(parse_graph(example("graphs.md", 0), "demo/example.json", heard.options()));
+  LoadMessages messages;
+  const Graph graph = must(parse_graph(example("graphs.md", 0), "demo/example.json", messages.options()));
   EXPECT_TRUE(must(Script::parse(example("scripts.md", 0), "script.json", graph)).has_path());
 
   const std::string clips =
       R"({"format": 1, "model": "hero.glb", "only_clips": [], )" + example("graphs.md", 1);
-  EXPECT_TRUE(parse_graph(clips + ", " + playing("Step") + "}", "demo/example.json", heard.options()).ok());
+  EXPECT_TRUE(
+      parse_graph(clips + ", " + playing("Step") + "}", "demo/example.json", messages.options()).ok());
 
-  EXPECT_TRUE(parse_graph(example("tutorial.md", 0), "demo/example.json", heard.options()).ok());
-  const Graph taught = must(parse_graph(example("tutorial.md", 1), "demo/example.json", heard.options()));
+  EXPECT_TRUE(parse_graph(example("tutorial.md", 0), "demo/example.json", messages.options()).ok());
+  const Graph taught = must(parse_graph(example("tutorial.md", 1), "demo/example.json", messages.options()));
   EXPECT_TRUE(Script::parse(example("tutorial.md", 2), "run.json", taught).ok());
 
   const ScratchFolder folder;
   folder.write("hero.glb", as_text(must(read_file("demo/hero.glb"))));
   const ClipSet set = must(load_clip_set(folder.write("emotes.json", example("packs.md", 0))));
   EXPECT_TRUE(must(graph.with_clips(set)).find_montage("Salute").ok());
-  EXPECT_EQ(heard.warnings + heard.errors, "");
+  EXPECT_EQ(messages.warnings + messages.errors, "");
 }
 
 }  // namespace

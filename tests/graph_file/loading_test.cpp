@@ -12,21 +12,21 @@ const void* memory_of(const Graph& graph, std::string_view clip) {
 
 TEST(Loading, ReportsEachErrorOnceAndReturnsTheFirst) {
   const Doll doll;
-  Heard heard;
+  LoadMessages messages;
   const auto graph = load_graph(doll.graph(R"("paramters": {},
       "lods": [["tial"]],
       "clips": {"Wlak": {}, "Top": {"from": "Lfit"},
                 "Late": {"from": "Lift", "range": [5, 6]}},
       "nodes": {"a": {"type": "clip", "clip": "Top"}, "b": {"type": "clip", "clip": "Late"},
                 "c": {"type": "blend", "a": "a", "b": "b", "weight": "speed"}}, "output": "c")"),
-                                heard.options());
+                                messages.options());
   EXPECT_TRUE(fails_with(graph, R"(doll.json:2: no key "paramters"; did you mean "parameters"?)"));
-  EXPECT_TRUE(contains(heard.errors, R"(doll.json:3: lods: no bone "tial"; did you mean "tail"?)"));
-  EXPECT_TRUE(contains(heard.errors, R"(doll.json:4: no clip "Wlak"; did you mean "Walk"?)"));
-  EXPECT_TRUE(contains(heard.errors, R"(doll.json:4: clip "Top": no clip "Lfit"; did you mean "Lift"?)"));
-  EXPECT_TRUE(contains(heard.errors, R"(doll.json:5: cannot cut clip "Late")"));
-  EXPECT_TRUE(contains(heard.errors, R"(doll.json:7: node "c")"));
-  EXPECT_EQ(std::ranges::count(heard.errors, '\n'), 6) << heard.errors;
+  EXPECT_TRUE(contains(messages.errors, R"(doll.json:3: lods: no bone "tial"; did you mean "tail"?)"));
+  EXPECT_TRUE(contains(messages.errors, R"(doll.json:4: no clip "Wlak"; did you mean "Walk"?)"));
+  EXPECT_TRUE(contains(messages.errors, R"(doll.json:4: clip "Top": no clip "Lfit"; did you mean "Lift"?)"));
+  EXPECT_TRUE(contains(messages.errors, R"(doll.json:5: cannot cut clip "Late")"));
+  EXPECT_TRUE(contains(messages.errors, R"(doll.json:7: node "c")"));
+  EXPECT_EQ(std::ranges::count(messages.errors, '\n'), 6) << messages.errors;
 }
 
 TEST(Loading, ListsItsFilesEvenWhenItFails) {

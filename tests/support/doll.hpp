@@ -19,7 +19,7 @@ class Doll : public ScratchFolder {
  public:
   Doll() { write_model("doll", 1.5F); }
 
-  /// As NAME.gltf and NAME.bin, with Walk covering `stride`.
+  /// Writes the model as NAME.gltf and NAME.bin. Its Walk clip travels `stride` metres.
   void write_model(const std::string& name, float stride) const {
     const float half = std::sqrt(0.5F);
     GltfText file;
@@ -50,7 +50,7 @@ class Doll : public ScratchFolder {
   std::string graph(const std::string& members, const std::string& name = "doll.json") const {
     return write(name, "{\"format\": 1, \"model\": \"doll.gltf\",\n" + members + "}");
   }
-  /// The same without a model, for linking.
+  /// Writes a graph that has no model, for linking.
   std::string part(const std::string& name, const std::string& members) const {
     return write(name, "{\"format\": 1,\n" + members + "}");
   }
@@ -61,7 +61,7 @@ inline std::string playing(const std::string& clip) {
   return R"("nodes": {"play": {"type": "clip", "loop": false, "clip": ")" + clip + R"("}}, "output": "play")";
 }
 
-/// Where the doll's hand is with its arm lifted that far.
+/// Returns the position of the doll's hand when its arm is lifted by that angle.
 inline Vec3 hand_at(double degrees) { return Vec3{0, 1.5F, 0} + rotate(turn({0, 0, 1}, degrees), {1, 0, 0}); }
 
 inline Vec3 place_of(const Character& character, std::string_view bone) {
@@ -75,14 +75,14 @@ inline Character played(const Graph& graph, float seconds) {
   return character;
 }
 
-/// Keeps what a load reports, a line each.
-struct Heard {
+/// Collects the messages that a load reports, one to a line.
+struct LoadMessages {
   std::string notes, warnings, errors;
 
   GraphFileOptions options() {
     const auto report = [](void* user, Severity severity, std::string_view message) {
-      auto& heard = *static_cast<Heard*>(user);
-      std::string* const lists[] = {&heard.notes, &heard.warnings, &heard.errors};
+      auto& messages = *static_cast<LoadMessages*>(user);
+      std::string* const lists[] = {&messages.notes, &messages.warnings, &messages.errors};
       lists[static_cast<int>(severity)]->append(message) += '\n';
     };
     return {.graph = {.reporter = {report, this}}};

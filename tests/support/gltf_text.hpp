@@ -8,7 +8,7 @@ namespace lissom::test {
 /// Writes small glTF files. Views and accessors are numbered in the order that they are added.
 class GltfText {
  public:
-  /// `more` is further members, each after a comma.
+  /// `more` holds further JSON members, each preceded by a comma.
   template <class Number>
   GltfText& view(const std::vector<Number>& numbers, const std::string& more = "") {
     const std::string_view bytes = as_text(std::as_bytes(std::span(numbers)));
@@ -27,7 +27,7 @@ class GltfText {
     add(accessors_, json);
     return *this;
   }
-  /// A view with an accessor of all of it.
+  /// Adds a buffer view, and an accessor that covers all of it.
   template <class Number>
   GltfText& data(const std::string& type, int component_type, const std::vector<Number>& numbers,
                  const std::string& more = "") {

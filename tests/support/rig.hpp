@@ -15,7 +15,7 @@ class Rig {
  public:
   Rig();
 
-  // Each adds to the clip of that name, which the first call creates.
+  // Each of these functions adds to the named clip, and creates it if it is new.
   /// Turns a bone evenly from one angle to another, in degrees.
   Rig& turns(const std::string& clip, const std::string& bone, double from, double to, float seconds = 1,
              Vec3 axis = z_axis);
@@ -25,13 +25,13 @@ class Rig {
   /// Moves the root through evenly spaced points.
   Rig& walks(const std::string& clip, const std::vector<Vec3>& points, float seconds = 1);
   Rig& curve(const std::string& clip, const std::string& name, float from, float to, float seconds = 1);
-  /// A graph that others can link, from the text between its braces.
+  /// Adds a graph that others can link, given the text between its braces.
   Rig& file(const std::string& path, const std::string& keys);
 
-  /// From the text between a graph's braces, less its `format`.
+  /// Loads a graph from the text between its braces, without its `format`.
   Result<Graph> parse(const std::string& keys, const Graph* host = nullptr);
   Graph graph(const std::string& keys) { return must(parse(keys)); }
-  /// With its local pose and trace.
+  /// Creates a character that keeps its local pose and trace.
   Character character(const std::string& keys);
 
   Model model;
@@ -45,14 +45,14 @@ class Rig {
   std::map<std::string, std::string> files_;
 };
 
-/// The bone's local turn about Z, in degrees.
+/// Returns the bone's local rotation about Z, in degrees.
 double angle(const Character& character, std::string_view bone);
 Matrix matrix(const Character& character, std::string_view bone);
 float curve(const Character& character, std::string_view name);
 NodeId node(const Character& character, std::string_view name);
 std::string state(const Character& character, std::string_view machine);
 std::vector<std::byte> snapshot(const Character& character);
-/// What `inspect` says of a node: its weight under "", then its shares and numbers by name.
+/// Returns what `inspect` reports for a node: its weight under "", then its shares and numbers by name.
 std::map<std::string, double> facts(const Character& character, std::string_view node);
 
 using Names = std::vector<std::string>;

@@ -7,7 +7,7 @@
 
 namespace lissom::test {
 
-/// An empty folder that is removed with all that it holds.
+/// A temporary folder, which the destructor removes with its contents.
 class ScratchFolder {
  public:
   ScratchFolder()
@@ -23,7 +23,7 @@ class ScratchFolder {
   }
 
   std::string operator/(const std::string& name) const { return (path_ / name).generic_string(); }
-  /// Makes the folders on the way, and returns the file's path.
+  /// Writes a file, creating its parent folders, and returns its path.
   std::string write(const std::string& name, std::string_view content) const {
     std::filesystem::create_directories((path_ / name).parent_path());
     must(write_file(*this / name, content));

@@ -1,5 +1,5 @@
 #pragma once
-// The game that the manual's C++ snippets stand in. They are compiled, never linked.
+// Declarations for the names that the manual's C++ snippets use. They are compiled, never linked.
 #include <thread>
 
 #include "custom_node.hpp"

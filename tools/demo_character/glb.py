@@ -27,7 +27,7 @@ class Glb:
 
     def accessor(self, code: str, rows: Sequence[Iterable[float]], target: int | None = None, bounds: bool = False,
                  normalized: bool = False) -> int:
-        """`code` is the components' type, as `struct` names it. Data that is there already is shared."""
+        """`code` is the components' type, as `struct` names it. Identical data is stored once."""
         table = [tidy(row) if code == "f" else list(row) for row in rows]
         data = b"".join(struct.pack(f"<{len(row)}{code}", *row) for row in table)
         entry: Json = {"componentType": COMPONENTS[code], "count": len(table), "type": TYPES[len(table[0])]}

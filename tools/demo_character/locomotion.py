@@ -11,7 +11,7 @@ LEFT_TOES_OUT, RIGHT_TOES_OUT = 9, 20
 
 
 def on_feet(controls: Controls, pitch: float = 0.0) -> Controls:
-    """Puts the feet on their standing marks, with the heels raised by `pitch`."""
+    """Puts the feet at their standing positions, with the heels raised by `pitch`."""
     return replace(controls, ankle_l=ankle_over(LEFT_FOOT, pitch, LEFT_TOES_OUT),
                    ankle_r=ankle_over(RIGHT_FOOT, pitch, RIGHT_TOES_OUT),
                    foot_l=Vec(pitch, LEFT_TOES_OUT, pitch), foot_r=Vec(pitch, RIGHT_TOES_OUT, pitch))

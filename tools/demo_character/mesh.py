@@ -28,7 +28,7 @@ def rigid(bone: str) -> Skin:
 
 
 def shares(value: float, stops: Sequence[tuple[float, str]]) -> Weights:
-    """Each bone has all the weight at its own stop, and shares it on the way to the next."""
+    """Skin weights: each bone has full weight at its own position, and blends into the next bone."""
     weights = {stops[0][1]: 1.0}
     for (start, _), (end, bone) in itertools.pairwise(stops):
         amount = ramp(value, start, end)
@@ -48,7 +48,7 @@ def ring(centre: Vec, u: Vec, v: Vec, sides: int, phase: float = 0.0) -> Ring:
 
 
 def level(y: float, half_width: float, half_depth: float, x: float = 0.0, z: float = 0.0, sides: int = 12) -> Ring:
-    """A level ring, for lofts that go up."""
+    """A horizontal ring, for lofts that go up."""
     return ring(Vec(x, y, z), Z * half_depth, X * half_width, sides)
 
 

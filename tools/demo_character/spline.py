@@ -8,7 +8,7 @@ Keys = Sequence[tuple[float, Vec]]
 
 
 def _slope(keys: Keys, index: int) -> Vec:
-    """Flat at the ends and wherever a component turns round, so that the curve never overshoots a key."""
+    """The tangent is zero at the ends and at each local extremum, so that the curve never overshoots a key."""
     if index in (0, len(keys) - 1):
         return Vec()
     before, after = ((keys[at + 1][1] - keys[at][1]) * (1 / (keys[at + 1][0] - keys[at][0]))

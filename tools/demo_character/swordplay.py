@@ -23,7 +23,7 @@ def _switch() -> Clip:
 
 
 def _attack() -> Clip:
-    """A lunging cut from over the right shoulder. The blade is dangerous from 0.33 s to 0.46 s."""
+    """A lunging cut from over the right shoulder. The hit window is from 0.33 s to 0.46 s."""
     def step(ahead: float, lift: float) -> Vec:
         return ankle_over(RIGHT_FOOT + Vec(0, 0, ahead), 0, RIGHT_TOES_OUT) + Y * lift
 

@@ -102,12 +102,12 @@ def turn(axis: Vec, degrees: float) -> Quat:
 
 
 def euler(angles: Vec) -> Quat:
-    """x bows forwards, y turns to the character's left, and z leans to its right."""
+    """Euler angles: x pitches forwards, y turns to the character's left, and z leans to its right."""
     return turn(Y, angles.y) * turn(X, angles.x) * turn(Z, angles.z)
 
 
 def arc(start: Vec, end: Vec) -> Quat:
-    """The shortest turn from one direction to another."""
+    """The shortest-arc rotation from one direction to another."""
     return Quat(start.unit().cross(end.unit()), 1 + start.unit().dot(end.unit())).unit()
 
 

@@ -67,7 +67,7 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def pose_source(model: Model, options: argparse.Namespace) -> tuple[Callable[[float], Pose], float, float]:
-    """The pose at any time, and the first and last times that there are."""
+    """Returns a function from time to pose, and the first and last times available."""
     if options.run:
         run = read_run(model, options.run)
         return lambda time: min(run, key=lambda pose: abs(pose.time - time)), run[0].time, run[-1].time

@@ -12,7 +12,7 @@ from .pose import Pose
 # Yaw and pitch in degrees, for a character that faces +Z.
 VIEWS = {"quarter": (-35.0, 10.0), "front": (0.0, 6.0), "side": (-90.0, 6.0), "left": (90.0, 6.0),
          "back": (180.0, 8.0), "behind": (-140.0, 14.0), "top": (0.0, 89.0)}
-# The distance to the target over the height of the view there: a long lens, which flatters figures.
+# The distance to the target divided by the height of the view there. A long lens distorts less.
 LENS = 2.6
 
 

@@ -40,7 +40,7 @@ class Pose:
                 for bone in sorted(bones) if (parent := self.model.parents[bone]) in bones]
 
     def points(self) -> Array:
-        """All that a camera should keep in view."""
+        """The points that a camera should keep in view."""
         return np.vstack([surface.positions for surface in self.surfaces()] or [self.world[:, :3, 3]])
 
 

@@ -48,7 +48,7 @@ def _spans(corners: Array, size: tuple[int, int]) -> tuple[Array, Array, Array, 
 
 
 def rasterise(corners: Array, size: tuple[int, int]) -> Fragments:
-    """`corners` holds x, y and nearness (positive, linear on the screen) for each corner of each triangle."""
+    """`corners` holds x, y and inverse depth (positive, linear on the screen) for each corner of each triangle."""
     drawn = np.flatnonzero(np.isfinite(corners).all(axis=(1, 2)) & (corners[:, :, 2] > 0).all(axis=1))
     drawn = drawn[np.argsort(corners[drawn, :, 2].sum(axis=1))]
     corners = corners[drawn]
@@ -59,7 +59,7 @@ def rasterise(corners: Array, size: tuple[int, int]) -> Fragments:
     pixels = (rows * size[0] + first)[spans] + steps
     nearness = start[spans] + slopes[owners, 0][spans] * steps
 
-    # Of several writes to a pixel one survives, so repeat with those that should have won.
+    # NumPy keeps one of several writes to a pixel, so repeat with the fragments that are nearer than it.
     # Far triangles come first, which leaves few for the second round.
     nearest = np.zeros(size[0] * size[1])
     winner = np.full(size[0] * size[1], -1)

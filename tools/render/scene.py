@@ -1,4 +1,4 @@
-"""Draws one picture: backdrop, ground, solid surfaces, glass, then whatever goes on top."""
+"""Draws one picture: backdrop, ground, opaque surfaces, transparent surfaces, then overlays."""
 import math
 from dataclasses import dataclass
 from typing import Sequence
@@ -128,7 +128,7 @@ def render(poses: Pose | Sequence[Pose], camera: Camera, style: Style = Style(),
 
 
 def _blend(picture: Array, layer: _Layer, lighting: Lighting, nearest: Array) -> None:
-    """Glass is thicker where it turns away from the eye, which outlines it."""
+    """Transparent surfaces are more opaque at grazing angles, which outlines them."""
     grazing = 1 - np.abs(np.einsum("ij,ij->i", layer.normals, layer.to_eye))
     alpha = (np.minimum(layer.opacity * (0.7 + 2 * grazing ** 3) + layer.opacity ** 4, 1)
              * (layer.nearness > nearest[layer.pixels]))[:, None]

@@ -11,7 +11,7 @@ ORANGE, BLUE = "#ff8a3d", "#3d9bff"
 
 
 class Shapes:
-    """Colours are '#rrggbb'. A shape whose opacity is under 1 is drawn as glass, and casts no shadow."""
+    """Colours are '#rrggbb'. A shape whose opacity is under 1 is transparent, and casts no shadow."""
 
     def __init__(self) -> None:
         self.surfaces: list[Surface] = []

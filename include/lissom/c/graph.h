@@ -24,8 +24,8 @@ typedef struct lissom_graph_options {
 LISSOM_C_API lissom_status lissom_graph_load_pack(lissom_context* context, const void* pack, size_t size,
                                                   const lissom_graph_options* options, lissom_graph* out);
 LISSOM_C_API lissom_status lissom_graph_destroy(lissom_context* context, lissom_graph graph);
-/// Shares a graph of `from` with `context` without copying it, as from a loading thread. No
-/// other thread may be using either context.
+/// Shares a graph of `from` with `context` without copying it, for example from a loading thread. No other
+/// thread may be using either context.
 LISSOM_C_API lissom_status lissom_graph_share(lissom_context* context, lissom_context* from,
                                               lissom_graph graph, lissom_graph* out);
 

@@ -1,5 +1,5 @@
 #pragma once
-// What the calls that read source files share.
+// Helpers for the calls that read source files.
 #include "authoring/io/guarded.hpp"
 #include "capi/objects.hpp"
 #include "lissom/c/authoring.h"
@@ -13,10 +13,10 @@ template <> struct Traits<lissom_buffer> : HandleOf<Kind::buffer, std::string> {
 template <> struct Traits<lissom_load_cache> : HandleOf<Kind::load_cache, LoadCache> {};
 // clang-format on
 
-/// They refer to `host` and `held`.
+/// The returned options point into `host` and `held`.
 Result<GraphFileOptions> convert(const lissom_file_options& host, HeldGraphOptions& held);
 
-/// Gives `out` what `load` makes from the file at `path`, given the host's options.
+/// Calls `load` on `path` with the host's options, and writes a handle for the result to `out`.
 template <class Handle, class Load>
 Status add_loaded(lissom_context* context, const char* path, const lissom_file_options* given, Handle* out,
                   const Load& load) {
@@ -26,7 +26,7 @@ Status add_loaded(lissom_context* context, const char* path, const lissom_file_o
     LISSOM_LET(options, convert(host, held));
     std::vector<std::string> files;
     options.files = &files;
-    LoadCache cache;  // A copy, as one of the host's callbacks might destroy the handle.
+    LoadCache cache;  // It is copied because a callback might destroy the handle.
     if (host.cache.id != 0) {
       LISSOM_LET(kept, find(context, host.cache));
       options.cache = &(cache = *kept);
