@@ -20,7 +20,8 @@ inline constexpr std::size_t max_dynamics_links = 4096;
 /// The most characters that Dynamics::step simulates side by side.
 inline constexpr std::size_t dynamics_batch = 16;
 
-/// A setting that may change while it runs: `value`, times DynamicsFrame::dials[dial] if it names a dial.
+/// A setting that may change while it runs: `value`, times the parameter DynamicsFrame::dials[dial] if it has
+/// one.
 struct Tunable {
   static constexpr std::uint16_t fixed = UINT16_MAX;
   float value = 0;
@@ -43,7 +44,7 @@ struct AxisRanges {
   AxisRange x, y, z;
 };
 
-/// The shape of a body that limits hold.
+/// The shape of a body that colliders hold.
 enum class Collision : std::uint8_t {
   capsule,       ///< Along the bone, as thick as the box's shortest edge unless `radius` is given.
   center,        ///< The box's centre alone.
@@ -97,15 +98,16 @@ struct ChainSettings {
   BodySettings body;  ///< For every body.
   BodySettings tip;   ///< For the last; the numbers of those before it are blended from `body` to this.
   std::span<const BodyOverride> bodies;
-  /// The chain is held by the limits that have one of these bits.
+  /// The chain is held by the colliders that have one of these bits.
   std::uint64_t groups = UINT64_MAX;
 };
 
 enum class LimitShape : std::uint8_t { plane, sphere, capsule };
 
+/// A collider.
 struct LimitSettings {
   LimitShape shape = LimitShape::sphere;
-  BoneIndex bone;  ///< The limit follows its animation. None fixes it in model space.
+  BoneIndex bone;  ///< The collider follows its animation. None fixes it in model space.
   Vec3 a;          ///< A point of the plane, the sphere's centre or one end of the capsule.
   Vec3 b;          ///< The plane's normal, which points to where bodies stay, or the capsule's other end.
   Tunable radius;
@@ -131,7 +133,7 @@ struct DynamicsSpace {
 
 struct DynamicsSettings {
   std::span<const ChainSettings> chains;
-  std::span<const LimitSettings> limits;
+  std::span<const LimitSettings> limits;  ///< The colliders.
   std::span<const LinkSettings> links;
   std::span<const DynamicsSpace> spaces;  ///< DynamicsTuning::space picks one. Empty is the world.
   /// Bones that get a capsule from fit_capsule, thinned until the chains' rest pose is clear of it.
@@ -140,8 +142,8 @@ struct DynamicsSettings {
 
   float rate = 120;                    ///< Steps a second, from 20 to 2,000.
   std::uint32_t max_steps = 64;        ///< In one tick; the rest of a longer tick is dropped.
-  std::uint32_t iterations = 1;        ///< Solves in a step. More catch limits that a solve runs into.
-  std::uint32_t pose_iterations = 24;  ///< The most passes that turn the output out of the limits.
+  std::uint32_t iterations = 1;        ///< Solves in a step. More catch colliders that a solve runs into.
+  std::uint32_t pose_iterations = 24;  ///< The most passes that turn the output out of the colliders.
   float warm_up = 0;                   ///< Seconds of settling before the first pose, at most 10.
   float teleport_distance = 3;         ///< A longer move in one tick counts as a teleport.
   bool sleep = true;                   ///< Chains that are still take no steps until something moves.
@@ -178,7 +180,7 @@ struct DynamicsFrame {
   /// Ticks were left out: each joint keeps the bend that it last showed, on the pose as it is now.
   bool resume = false;
   DynamicsTuning tuning;
-  std::span<const float> dials;  ///< For Tunable settings. A missing one counts as 1.
+  std::span<const float> dials;  ///< The parameters of Tunable settings. A missing one counts as 1.
 };
 
 struct DynamicsJob {
@@ -193,7 +195,7 @@ struct DebugBody {
   Vec3 origin, center;
   Quat rotation;   ///< Of the box.
   Vec3 box;        ///< Full edge lengths.
-  Vec3 a, b;       ///< The ends of the shape that limits hold, which are the same for a sphere.
+  Vec3 a, b;       ///< The ends of the shape that colliders hold, which are the same for a sphere.
   float radius{};  ///< Negative if nothing holds it.
   Vec3 cone_axis;  ///< Where the animation points the twist axis.
   float cone = 0;  ///< A half-angle; pi if there is no cone.
@@ -201,7 +203,8 @@ struct DebugBody {
 
 struct DynamicsData;
 
-/// Bodies, joints and limits on a skeleton. An immutable shared handle: any thread may copy it and call it.
+/// Bodies, joints and colliders on a skeleton. An immutable shared handle: any thread may copy it and call
+/// it.
 ///
 /// Each character brings its own state: plain bytes, all zeros at first, which mean the same on every
 /// platform. Copy them to save and restore. Bytes that make no sense start the simulation afresh.
@@ -209,8 +212,8 @@ class LISSOM_API Dynamics : public detail::Shared<DynamicsData> {
  public:
   using Shared::Shared;
 
-  /// Copies what it needs. Fails, naming the bone or limit, on a setting that is out of range, an `end` that
-  /// is not below its `bone`, or a bone in two chains.
+  /// Copies what it needs. Fails, naming the bone or collider, on a setting that is out of range, an `end`
+  /// that is not below its `bone`, or a bone in two chains.
   static Result<Dynamics> create(const Skeleton& skeleton, const DynamicsSettings& settings,
                                  const Allocator& allocator = {}) noexcept;
 
@@ -237,7 +240,7 @@ class LISSOM_API Dynamics : public detail::Shared<DynamicsData> {
   /// bone.
   DebugBody body(std::size_t index, std::span<const Matrix> model, std::span<const std::byte> state = {},
                  std::span<const float> dials = {}) const noexcept;
-  /// With `a`, `b` and `radius` in model space. Fitted capsules come after the limits that were given.
+  /// With `a`, `b` and `radius` in model space. Fitted capsules come after the colliders that were given.
   LimitSettings limit(std::size_t index, std::span<const Matrix> model,
                       std::span<const float> dials = {}) const noexcept;
   /// The two points that it ties, in model space.

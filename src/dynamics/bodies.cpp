@@ -243,7 +243,7 @@ bool is_plain(const Layers& layers) {
                  &Settings::twist, &Settings::twist_axis, &Settings::angular_spring, &Settings::stiffness);
 }
 
-/// Sums what hangs from each body, and finds the starts that no parent keeps out of the limits.
+/// Sums what hangs from each body, and finds the starts that no parent keeps out of the colliders.
 void weigh_branches(DynamicsData& data) {
   for (std::size_t i = data.bodies.size(); i-- > 0;) {
     Body& body = data.bodies[i];

@@ -84,14 +84,14 @@ Status check(const Skeleton& skeleton, const ChainSettings& chain) {
   return {};
 }
 
-Status check(const Skeleton& skeleton, const LimitSettings& limit) {
-  const bool plane = limit.shape == LimitShape::plane, capsule = limit.shape == LimitShape::capsule;
-  LISSOM_TRY(check(skeleton, "bone", limit.bone, false));
-  LISSOM_TRY(within(plane ? "point" : (capsule ? "a" : "center"), limit.a, -farthest, farthest, " m"));
-  LISSOM_TRY(within(plane ? "normal" : "b", limit.b, -farthest, farthest, " m"));
-  if (plane && normalized(limit.b, {}) == Vec3{})
+Status check(const Skeleton& skeleton, const LimitSettings& collider) {
+  const bool plane = collider.shape == LimitShape::plane, capsule = collider.shape == LimitShape::capsule;
+  LISSOM_TRY(check(skeleton, "bone", collider.bone, false));
+  LISSOM_TRY(within(plane ? "point" : (capsule ? "a" : "center"), collider.a, -farthest, farthest, " m"));
+  LISSOM_TRY(within(plane ? "normal" : "b", collider.b, -farthest, farthest, " m"));
+  if (plane && normalized(collider.b, {}) == Vec3{})
     return Error(ErrorCode::bad_argument, "\"normal\" has no direction");
-  return within("radius", limit.radius, 0, farthest, " m");
+  return within("radius", collider.radius, 0, farthest, " m");
 }
 
 Status check(const Skeleton& skeleton, const LinkSettings& link) {
@@ -101,13 +101,13 @@ Status check(const Skeleton& skeleton, const LinkSettings& link) {
   return within("squeeze", link.squeeze, 0, 1);
 }
 
-/// "sphere 2", counting from 1 among the limits of its shape.
-Error limit_name(std::span<const LimitSettings> limits, std::size_t index) {
+/// "sphere 2", counting from 1 among the colliders of its shape.
+Error collider_name(std::span<const LimitSettings> colliders, std::size_t index) {
   std::size_t number = 0;
-  for (const LimitSettings& limit : limits.first(index + 1))
-    number += limit.shape == limits[index].shape ? 1 : 0;
+  for (const LimitSettings& collider : colliders.first(index + 1))
+    number += collider.shape == colliders[index].shape ? 1 : 0;
   constexpr std::string_view names[] = {"plane ", "sphere ", "capsule "};
-  return Error(ErrorCode::bad_argument, names[static_cast<int>(limits[index].shape)], number);
+  return Error(ErrorCode::bad_argument, names[static_cast<int>(colliders[index].shape)], number);
 }
 
 /// Whether nothing inside the sphere `room` satisfies `other`.
@@ -134,8 +134,9 @@ void warn_of_joint(DynamicsData& data, const Body& body) {
   bool unbounded = false;
   for (int i = 0; i < 3; ++i)
     unbounded = unbounded || body.slide.low[i] <= -farthest || body.slide.high[i] >= farthest;
-  if (unbounded && body.slide.spring == 0 && data.limits.empty()) {
-    warn(data, "bone ", name, " has a free linear axis, and no spring or limit to keep it from falling away");
+  if (unbounded && body.slide.spring == 0 && data.colliders.empty()) {
+    warn(data, "bone ", name,
+         " has a free linear axis, and no spring or collider to keep it from falling away");
   }
   const auto [x, y, z, w] = record.angular_target;
   const float twist = dot(Vec3{x, y, z}, vec3_of(record.axis));
@@ -145,16 +146,16 @@ void warn_of_joint(DynamicsData& data, const Body& body) {
   }
 }
 
-/// Looks at the rest pose for a limit that the body cannot obey.
-bool warn_of_reach(DynamicsData& data, const Dynamics& handle, std::size_t index, const LimitSettings& limit,
-                   std::string_view limit_name) {
+/// Looks at the rest pose for a collider that the body cannot obey.
+bool warn_of_reach(DynamicsData& data, const Dynamics& handle, std::size_t index,
+                   const LimitSettings& collider, std::string_view collider_name) {
   const std::span<const Matrix> rest = data.skeleton.rest_matrices();
   const Body& body = data.bodies[index];
-  if (body.record.radius < 0 || (body.groups & limit.groups) == 0) return false;
+  if (body.record.radius < 0 || (body.groups & collider.groups) == 0) return false;
   const DebugBody shown = handle.body(index, rest);
   const Quoted name = name_of(data.skeleton, shown.bone);
-  if (limit.inside && shown.radius > limit.radius.value) {
-    warn(data, "bone ", name, " is too thick to fit inside ", limit_name);
+  if (collider.inside && shown.radius > collider.radius.value) {
+    warn(data, "bone ", name, " is too thick to fit inside ", collider_name);
     return true;
   }
   float reach = length(shown.b - shown.origin);
@@ -163,27 +164,27 @@ bool warn_of_reach(DynamicsData& data, const Dynamics& handle, std::size_t index
     reach +=
         length(rest_point(data.skeleton, *top, {}) - rest_point(data.skeleton, data.bodies[top->parent], {}));
   }
-  if (top->slides || depth_in(limit, rest_point(data.skeleton, *top, {})) + shown.radius <= reach + 1e-3F)
+  if (top->slides || depth_in(collider, rest_point(data.skeleton, *top, {})) + shown.radius <= reach + 1e-3F)
     return false;
-  warn(data, "bone ", name, " cannot reach the side of ", limit_name,
+  warn(data, "bone ", name, " cannot reach the side of ", collider_name,
        " that it must keep to; its joint wins");
   return true;
 }
 
 }  // namespace
 
-float depth_in(const LimitSettings& limit, Vec3 point) noexcept {
-  if (limit.shape == LimitShape::plane) return dot(limit.a - point, limit.b);
-  const Vec3 axis = limit.b - limit.a;
-  const float along = math::saturate(dot(point - limit.a, axis) / math::max(dot(axis, axis), 1e-12F));
-  const float beyond = length(point - limit.a - axis * along) - limit.radius.value;
-  return limit.inside ? beyond : -beyond;
+float depth_in(const LimitSettings& collider, Vec3 point) noexcept {
+  if (collider.shape == LimitShape::plane) return dot(collider.a - point, collider.b);
+  const Vec3 axis = collider.b - collider.a;
+  const float along = math::saturate(dot(point - collider.a, axis) / math::max(dot(axis, axis), 1e-12F));
+  const float beyond = length(point - collider.a - axis * along) - collider.radius.value;
+  return collider.inside ? beyond : -beyond;
 }
 
 Status check_settings(const Skeleton& skeleton, const DynamicsSettings& settings) noexcept {
   if (settings.limits.size() + settings.fitted.size() > max_dynamics_limits ||
       settings.links.size() > max_dynamics_links) {
-    return Error(ErrorCode::over_limit, "dynamics can have at most ", max_dynamics_limits, " limits and ",
+    return Error(ErrorCode::over_limit, "dynamics can have at most ", max_dynamics_limits, " colliders and ",
                  max_dynamics_links, " links");
   }
   LISSOM_TRY(within("rate", settings.rate, 20, 2000));
@@ -201,7 +202,7 @@ Status check_settings(const Skeleton& skeleton, const DynamicsSettings& settings
   }
   for (std::size_t i = 0; i < settings.limits.size(); ++i) {
     if (const Status status = check(skeleton, settings.limits[i]); !status) {
-      return status.error().in(limit_name(settings.limits, i).message());
+      return status.error().in(collider_name(settings.limits, i).message());
     }
   }
   for (std::size_t i = 0; i < settings.links.size(); ++i) {
@@ -219,22 +220,22 @@ void warn_of_contradictions(DynamicsData& data, const Dynamics& handle,
                             const DynamicsSettings& settings) noexcept {
   const std::span<const Matrix> rest = data.skeleton.rest_matrices();
   for (const Body& body : data.bodies) warn_of_joint(data, body);
-  for (std::size_t i = 0; i < data.limits.size(); ++i) {
-    const LimitSettings limit = handle.limit(i, rest);
-    const Error name = limit_name(settings.limits, i);
-    if (limit.bone && find_body(data, limit.bone) != none) {
-      warn(data, name.message(), " is on the simulated bone ", name_of(data.skeleton, limit.bone),
+  for (std::size_t i = 0; i < data.colliders.size(); ++i) {
+    const LimitSettings collider = handle.limit(i, rest);
+    const Error name = collider_name(settings.limits, i);
+    if (collider.bone && find_body(data, collider.bone) != none) {
+      warn(data, name.message(), " is on the simulated bone ", name_of(data.skeleton, collider.bone),
            ", but follows its animation and not its body");
     }
     if (settings.limits[i].radius.dial != Tunable::fixed) continue;
     for (std::size_t body = 0; body < data.bodies.size(); ++body) {
-      if (warn_of_reach(data, handle, body, limit, name.message())) break;
+      if (warn_of_reach(data, handle, body, collider, name.message())) break;
     }
     for (std::size_t j = 0; j < i; ++j) {
       const LimitSettings other = handle.limit(j, rest);
-      if ((limit.groups & other.groups) == 0 || settings.limits[j].radius.dial != Tunable::fixed) continue;
-      if (!excludes(limit, other) && !excludes(other, limit)) continue;
-      warn(data, limit_name(settings.limits, j).message(), " and ", name.message(),
+      if ((collider.groups & other.groups) == 0 || settings.limits[j].radius.dial != Tunable::fixed) continue;
+      if (!excludes(collider, other) && !excludes(other, collider)) continue;
+      warn(data, collider_name(settings.limits, j).message(), " and ", name.message(),
            " leave no room between them");
     }
   }

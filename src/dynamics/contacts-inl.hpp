@@ -11,7 +11,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace lissom::dynamics::HWY_NAMESPACE {
 
-/// The shape that limits hold: all within `radius` of a segment.
+/// The shape that colliders hold: all within `radius` of a segment.
 struct Probe {
   V3 start, along;
   V radius, per_length_squared;
@@ -20,63 +20,64 @@ struct Probe {
 struct Contact {
   V3 point, normal;  ///< On the probe's segment, and the way out.
   V depth;
-  V distance;  ///< From a round limit's axis,
+  V distance;  ///< From a round collider's axis,
   V place;     ///< and how far along that axis the nearest point is.
 };
 
-HWY_INLINE bool is_convex(LimitKind kind) { return kind.shape != LimitShape::plane && !kind.inside; }
+HWY_INLINE bool is_convex(ColliderKind kind) { return kind.shape != LimitShape::plane && !kind.inside; }
 
 HWY_INLINE V nearest(const V3& start, const V3& along, V per_length_squared, const V3& point) {
   return saturate(dot(point - start, along) * per_length_squared);
 }
 HWY_INLINE V per_square(const V3& v) { return all(1) / hn::Max(dot(v, v), all(1e-12F)); }
 
-/// Where along the probe an outside limit should push. A start that is inside cannot be helped from here, so
-/// the deeper it is, the further out the push must be.
-HWY_INLINE V pushed_at(const Probe& probe, const LimitPlace<V>& limit, V per_axis, bool capsule) {
+/// Where along the probe an outside collider should push. A start that is inside cannot be helped from here,
+/// so the deeper it is, the further out the push must be.
+HWY_INLINE V pushed_at(const Probe& probe, const ColliderPlace<V>& collider, V per_axis, bool capsule) {
   const V per_probe = probe.per_length_squared;
-  V3 aim = limit.a, by_start = limit.a;
+  V3 aim = collider.a, by_start = collider.a;
   if (capsule) {
-    const V3 axis = limit.b - limit.a, gap = limit.a - probe.start;
+    const V3 axis = collider.b - collider.a, gap = collider.a - probe.start;
     const V shared = dot(probe.along, axis) * per_axis;
     const V3 across = probe.along - axis * shared;
     // Leaning towards the far end keeps the answer steady when the two are parallel.
     const V lean = all(0.02F);
     const V t = saturate((dot(gap, across) * per_probe + lean) / (dot(across, across) * per_probe + lean));
-    aim = limit.a + axis * nearest(limit.a, axis, per_axis, probe.start + probe.along * t);
-    by_start = limit.a + axis * nearest(limit.a, axis, per_axis, probe.start);
+    aim = collider.a + axis * nearest(collider.a, axis, per_axis, probe.start + probe.along * t);
+    by_start = collider.a + axis * nearest(collider.a, axis, per_axis, probe.start);
   }
   const V t = nearest(probe.start, probe.along, per_probe, aim);
   const V3 gap = probe.start - by_start;
-  const V clear = limit.radius + probe.radius;
+  const V clear = collider.radius + probe.radius;
   const Mask buried = dot(gap, gap) < clear * clear;
   if (!any(buried)) return t;
   const V least = saturate((clear - hn::Sqrt(dot(gap, gap))) * all(4) * hn::Sqrt(per_probe));
   return pick(buried, hn::Max(t, least), t);
 }
 
-/// Planes and inside limits hold the probe's far end, since the parent holds its start. Takes the lanes that
-/// are more than `room` clear of an outside limit out of `near`, and returns false if that leaves none.
-HWY_INLINE bool touch(const Probe& probe, const LimitPlace<V>& limit, LimitKind kind, V room, Mask& near,
-                      Contact& contact) {
+/// Planes and inside colliders hold the probe's far end, since the parent holds its start. Takes the lanes
+/// that are more than `room` clear of an outside collider out of `near`, and returns false if that leaves
+/// none.
+HWY_INLINE bool touch(const Probe& probe, const ColliderPlace<V>& collider, ColliderKind kind, V room,
+                      Mask& near, Contact& contact) {
   const bool capsule = kind.shape == LimitShape::capsule;
   if (kind.shape == LimitShape::plane) {
     const V3 end = probe.start + probe.along;
-    contact = {end, limit.b, probe.radius - dot(end - limit.a, limit.b), zero(), zero()};
+    contact = {end, collider.b, probe.radius - dot(end - collider.a, collider.b), zero(), zero()};
     return true;
   }
-  const V3 axis = limit.b - limit.a;
+  const V3 axis = collider.b - collider.a;
   const V per_axis = capsule ? per_square(axis) : zero();
   const V3 point =
-      probe.start + probe.along * (kind.inside ? all(1) : pushed_at(probe, limit, per_axis, capsule));
+      probe.start + probe.along * (kind.inside ? all(1) : pushed_at(probe, collider, per_axis, capsule));
   V place = zero();
-  V3 gap = point - limit.a;
+  V3 gap = point - collider.a;
   if (capsule) {
-    place = nearest(limit.a, axis, per_axis, point);
+    place = nearest(collider.a, axis, per_axis, point);
     gap = gap - axis * place;
   }
   if (!kind.inside) {
-    const V clear = limit.radius + probe.radius + room;
+    const V clear = collider.radius + probe.radius + room;
     near = hn::And(near, dot(gap, gap) < clear * clear);
     if (!any(near)) return false;
   }
@@ -84,25 +85,27 @@ HWY_INLINE bool touch(const Probe& probe, const LimitPlace<V>& limit, LimitKind 
   gap = pick(dot(gap, gap) > all(1e-14F), gap, all(Vec3{6e-8F, 5e-8F, 7e-8F}));
   const V distance = hn::Sqrt(dot(gap, gap));
   const V3 normal = gap * (all(kind.inside ? -1 : 1) / distance);
-  const V depth =
-      kind.inside ? distance - positive(limit.radius - probe.radius) : limit.radius + probe.radius - distance;
+  const V depth = kind.inside ? distance - positive(collider.radius - probe.radius)
+                              : collider.radius + probe.radius - distance;
   contact = {point, normal, depth, distance, place};
   return true;
 }
 
-/// Sets the sphere around an outside limit on its way between two places.
-HWY_INLINE void enclose(LimitWork& limit, const LimitPlace<V>& from, const LimitPlace<V>& to) {
+/// Sets the sphere around an outside collider on its way between two places.
+HWY_INLINE void enclose(ColliderWork& collider, const ColliderPlace<V>& from, const ColliderPlace<V>& to) {
   const V3 half = (from.b - from.a) * all(0.5F);
-  limit.center = from.a + half;
-  limit.sweep = hn::Max(taxicab(to.a - from.a), taxicab(to.b - from.b)) + positive(to.radius - from.radius);
-  limit.bound = hn::Sqrt(dot(half, half)) + from.radius + limit.sweep;
+  collider.center = from.a + half;
+  collider.sweep =
+      hn::Max(taxicab(to.a - from.a), taxicab(to.b - from.b)) + positive(to.radius - from.radius);
+  collider.bound = hn::Sqrt(dot(half, half)) + from.radius + collider.sweep;
 }
 
-/// The lanes in which a limit could matter to what is within `reach` of `middle`.
-HWY_INLINE Mask within_reach(const LimitWork& limit, LimitKind kind, Mask solid, const V3& middle, V reach) {
+/// The lanes in which a collider could matter to what is within `reach` of `middle`.
+HWY_INLINE Mask within_reach(const ColliderWork& collider, ColliderKind kind, Mask solid, const V3& middle,
+                             V reach) {
   if (!is_convex(kind)) return solid;
-  const V3 gap = middle - limit.center;
-  const V most = limit.bound + reach;
+  const V3 gap = middle - collider.center;
+  const V most = collider.bound + reach;
   return hn::And(solid, dot(gap, gap) < most * most);
 }
 
@@ -135,7 +138,7 @@ HWY_INLINE void add(Quadratic& cost, const Quadratic& more) {
 
 /// A bone that is exactly in line with a push would never turn aside, so where that balance is unstable, the
 /// push is put at least `least` of the lever to one side.
-HWY_INLINE V3 off_centre(const V3& lever, const Contact& contact, LimitKind kind, float least) {
+HWY_INLINE V3 off_centre(const V3& lever, const Contact& contact, ColliderKind kind, float least) {
   const V3& normal = contact.normal;
   const V toward = dot(lever, normal);
   const V3 aside = lever - normal * toward;
@@ -150,23 +153,25 @@ HWY_INLINE V3 off_centre(const V3& lever, const Contact& contact, LimitKind kind
 }
 
 /// The contact is found where both were before the step, so that no speed can take one through the other.
-HWY_INLINE void add_contact(const BodyWork& body, Quadratic& cost, const Probe& probe, const LimitWork& limit,
-                            LimitKind kind, Mask near, V sweep, V mend) {
+HWY_INLINE void add_contact(const BodyWork& body, Quadratic& cost, const Probe& probe,
+                            const ColliderWork& collider, ColliderKind kind, Mask near, V sweep,
+                            V max_correction) {
   Contact contact;
-  if (!touch(probe, limit.last, kind, sweep + limit.sweep, near, contact)) return;
+  if (!touch(probe, collider.last, kind, sweep + collider.sweep, near, contact)) return;
   const V3 lever = contact.point - body.origin;
   const V3 guess = body.travel + cross(body.turn, lever);
-  V3 approach = zero3() - body.carried;  // Of the limit, as the unknown travel sees it.
+  V3 approach = zero3() - body.carried;  // Of the collider, as the unknown travel sees it.
   V closing = zero();
   if (kind.shape == LimitShape::plane) {
-    closing = probe.radius - dot(contact.point - limit.next.a, limit.next.b) - contact.depth;
+    closing = probe.radius - dot(contact.point - collider.next.a, collider.next.b) - contact.depth;
   } else {
-    approach = approach + lerp(limit.next.a - limit.last.a, limit.next.b - limit.last.b, contact.place);
-    closing = (limit.next.radius - limit.last.radius) * all(kind.inside ? -1 : 1);
+    approach =
+        approach + lerp(collider.next.a - collider.last.a, collider.next.b - collider.last.b, contact.place);
+    closing = (collider.next.radius - collider.last.radius) * all(kind.inside ? -1 : 1);
   }
   const V needed = contact.depth + closing + dot(approach, contact.normal);
   const V predicted = needed - dot(guess, contact.normal);
-  const Mask held = hn::And(contact.depth > zero(), predicted > mend * all(-0.5F));
+  const Mask held = hn::And(contact.depth > zero(), predicted > max_correction * all(-0.5F));
   Mask active = hn::And(near, hn::Or(predicted > zero(), held));
   if (!any(active)) return;
 
@@ -174,11 +179,11 @@ HWY_INLINE void add_contact(const BodyWork& body, Quadratic& cost, const Probe& 
     // What only crosses the tangent plane, well to the side, goes by.
     const V3 gap = contact.normal * contact.distance, path = guess - approach;
     const V3 closest = gap + path * nearest(gap, path, per_square(path), zero3());
-    const V wide = (limit.next.radius + probe.radius) * all(1.25F);
+    const V wide = (collider.next.radius + probe.radius) * all(1.25F);
     active = hn::And(active, hn::Or(held, dot(closest, closest) < wide * wide));
   }
   const V weight = only(active, all(penalty) * body.record.heaviest);
-  const V out = mended(contact.depth, mend), pressure = weight * out;
+  const V out = correction(contact.depth, max_correction), pressure = weight * out;
   add_push(cost, off_centre(lever, contact, kind, 1e-3F), contact.normal, weight,
            needed - positive(contact.depth) + out);
   cost.pressure = cost.pressure + pressure;
@@ -197,7 +202,8 @@ HWY_INLINE Mask is_solid(const BodyWork& body, bool start_alone) {
   return start_alone ? hn::And(solid, is_set(body.record.holds_start)) : solid;
 }
 
-inline HWY_NOINLINE void add_contacts(const Pass& pass, const BodyWork& body, Quadratic& cost, V mend) {
+inline HWY_NOINLINE void add_contacts(const Pass& pass, const BodyWork& body, Quadratic& cost,
+                                      V max_correction) {
   const V3 lever = body.axes * body.middle, middle = body.origin + lever;
   const V3 moved = body.carried + body.travel + cross(body.turn, lever);
   const V sweep = taxicab(moved) + taxicab(body.turn) * body.half_length;
@@ -205,20 +211,20 @@ inline HWY_NOINLINE void add_contacts(const Pass& pass, const BodyWork& body, Qu
   for (const bool start_alone : {false, true}) {
     const Mask solid = is_solid(body, start_alone);
     if (!any(solid)) return;
-    for (std::size_t i = 0; i < pass.limits.size(); ++i) {
+    for (std::size_t i = 0; i < pass.colliders.size(); ++i) {
       if (!body.held_by[i]) continue;
-      const LimitKind kind = pass.shape.limits[i];
-      const Mask near = within_reach(pass.limits[i], kind, solid, middle, reach);
+      const ColliderKind kind = pass.shape.colliders[i];
+      const Mask near = within_reach(pass.colliders[i], kind, solid, middle, reach);
       if (!any(near)) continue;
       Probe probe = probe_of(body, lever, body.axes * (body.record.end - body.middle));
       if (start_alone) probe.along = zero3();
-      add_contact(body, cost, probe, pass.limits[i], kind, near, sweep, mend);
+      add_contact(body, cost, probe, pass.colliders[i], kind, near, sweep, max_correction);
     }
   }
 }
 
 /// A link is no joint of the tree. Each end goes half of the way, taking the other's guess on trust.
-inline HWY_NOINLINE void add_link(const LinkRecord<V>& link, BodyWork& a, BodyWork& b, V mend) {
+inline HWY_NOINLINE void add_link(const LinkRecord<V>& link, BodyWork& a, BodyWork& b, V max_correction) {
   const V3 on_a = a.axes * link.on_a, on_b = b.axes * link.on_b;
   const V3 guess_a = a.travel + cross(a.turn, on_a), guess_b = b.travel + cross(b.turn, on_b);
   const V3 before = (b.origin + on_b) - (a.origin + on_a);
@@ -230,11 +236,12 @@ inline HWY_NOINLINE void add_link(const LinkRecord<V>& link, BodyWork& a, BodyWo
   const V error = predicted - clamp(predicted, link.shortest, link.longest);
   const Mask active = hn::Abs(error) > zero();
   if (!any(active)) return;
-  const V most = mend * all(4);
+  const V most = max_correction * all(4);
   const V half =
       clamp(error, hn::Min(neg(most), error - standing), hn::Max(most, error - standing)) * all(0.5F);
   // It fades in, since it also adds to the inertia, and switching that on and off would never settle.
-  const V weight = hn::Min(a.record.mass, b.record.mass) * all(4) * saturate(hn::Abs(error) * all(4) / mend);
+  const V weight =
+      hn::Min(a.record.mass, b.record.mass) * all(4) * saturate(hn::Abs(error) * all(4) / max_correction);
   add_push(a.gathered, on_a, direction, weight, dot(guess_a, direction) + half);
   add_push(b.gathered, on_b, direction, weight, dot(guess_b, direction) - half);
   const V pressure = weight * hn::Abs(half);
@@ -242,12 +249,12 @@ inline HWY_NOINLINE void add_link(const LinkRecord<V>& link, BodyWork& a, BodyWo
   b.gathered.pressure = b.gathered.pressure + pressure;
 }
 
-/// After one pass, the output is left alone where it is less than this many metres into a limit.
+/// After one pass, the output is left alone where it is less than this many metres into a collider.
 inline constexpr float deep_enough = 3e-4F;
 
-/// One Newton step of the output body's turn and slide, out of one limit. Returns the lanes that it moved.
-HWY_INLINE Mask turn_out(BodyWork& body, SlideWork* slide, const Contact& contact, LimitKind kind, Mask near,
-                         bool first) {
+/// One Newton step of the output body's turn and slide, out of one collider. Returns the lanes that it moved.
+HWY_INLINE Mask turn_out(BodyWork& body, SlideWork* slide, const Contact& contact, ColliderKind kind,
+                         Mask near, bool first) {
   const Mask deep = hn::And(near, contact.depth > all(first ? 0 : deep_enough));
   if (!any(deep)) return deep;
   const V3 lever = contact.point - body.origin;
@@ -274,8 +281,8 @@ HWY_INLINE Mask turn_out(BodyWork& body, SlideWork* slide, const Contact& contac
   return deep;
 }
 
-/// Takes one output body out of the limits, leaving its parent as it is. Returns the lanes that it moved,
-/// and adds to `overrun` those in which it was over half way to the middle of an outside limit.
+/// Takes one output body out of the colliders, leaving its parent as it is. Returns the lanes that it moved,
+/// and adds to `overrun` those in which it was over half way to the middle of an outside collider.
 inline HWY_NOINLINE Mask push_out(const Pass& pass, BodyWork& body, SlideWork* slide, Mask& overrun) {
   const V reach = body.half_length + body.record.radius;
   V3 lever = rotate(body.shown, body.middle);
@@ -283,15 +290,16 @@ inline HWY_NOINLINE Mask push_out(const Pass& pass, BodyWork& body, SlideWork* s
   for (std::uint32_t round = 0; round < pass.data.pose_iterations; ++round) {
     bool again = false;
     for (int part = 0; part < (slide != nullptr ? 2 : 1); ++part) {
-      for (std::size_t i = 0; i < pass.limits.size(); ++i) {
+      for (std::size_t i = 0; i < pass.colliders.size(); ++i) {
         if (!body.held_by[i]) continue;
-        const LimitKind kind = pass.shape.limits[i];
-        Mask near = within_reach(pass.limits[i], kind, is_solid(body, part == 1), body.origin + lever, reach);
+        const ColliderKind kind = pass.shape.colliders[i];
+        Mask near =
+            within_reach(pass.colliders[i], kind, is_solid(body, part == 1), body.origin + lever, reach);
         if (!any(near)) continue;
         Probe probe = probe_of(body, lever, rotate(body.shown, body.record.end - body.middle));
         if (part == 1) probe.along = zero3();
         Contact contact;
-        if (!touch(probe, pass.limits[i].now, kind, all(round == 0 ? 0 : -deep_enough), near, contact))
+        if (!touch(probe, pass.colliders[i].now, kind, all(round == 0 ? 0 : -deep_enough), near, contact))
           continue;
         const Mask deep = turn_out(body, slide, contact, kind, near, round == 0);
         if (!any(deep)) continue;

@@ -56,16 +56,17 @@ CompactIndex compact_or_none(const Skeleton& skeleton, BoneIndex bone) {
   return bone ? skeleton.compact(bone) : CompactIndex();
 }
 
-Limit limit_of(const Skeleton& skeleton, const LimitSettings& settings, Placer& placer) {
-  Limit limit{settings};
-  if (settings.shape == LimitShape::sphere) limit.settings.b = settings.a;
-  if (settings.shape == LimitShape::plane) limit.settings.inside = false;
-  limit.a = in_bone_units(skeleton, settings.bone, settings.a);
-  limit.b = settings.shape == LimitShape::plane ? normalized(settings.b)
-                                                : in_bone_units(skeleton, settings.bone, limit.settings.b);
-  limit.per_rest_scale = per_rest_scale(skeleton, compact_or_none(skeleton, settings.bone));
-  limit.place = placer.place(compact_or_none(skeleton, settings.bone), false);
-  return limit;
+Collider collider_of(const Skeleton& skeleton, const LimitSettings& settings, Placer& placer) {
+  Collider collider{settings};
+  if (settings.shape == LimitShape::sphere) collider.settings.b = settings.a;
+  if (settings.shape == LimitShape::plane) collider.settings.inside = false;
+  collider.a = in_bone_units(skeleton, settings.bone, settings.a);
+  collider.b = settings.shape == LimitShape::plane
+                   ? normalized(settings.b)
+                   : in_bone_units(skeleton, settings.bone, collider.settings.b);
+  collider.per_rest_scale = per_rest_scale(skeleton, compact_or_none(skeleton, settings.bone));
+  collider.place = placer.place(compact_or_none(skeleton, settings.bone), false);
+  return collider;
 }
 
 void place_bones(DynamicsData& data, const DynamicsSettings& settings, Arena& temporary) {
@@ -77,9 +78,9 @@ void place_bones(DynamicsData& data, const DynamicsSettings& settings, Arena& te
     body.place = placer.place(body.bone, true);
     if (body.parent != none) body.parent_place = placer.place(data.bodies[body.parent].bone, true);
   }
-  data.limits = data.arena.array<Limit>(settings.limits.size());
-  for (std::size_t i = 0; i < data.limits.size(); ++i)
-    data.limits[i] = limit_of(skeleton, settings.limits[i], placer);
+  data.colliders = data.arena.array<Collider>(settings.limits.size());
+  for (std::size_t i = 0; i < data.colliders.size(); ++i)
+    data.colliders[i] = collider_of(skeleton, settings.limits[i], placer);
   data.spaces = data.arena.array<Space>(math::max<std::size_t>(settings.spaces.size(), 1));
   for (std::size_t i = 0; i < settings.spaces.size() && i < data.spaces.size(); ++i) {
     const DynamicsSpace& space = settings.spaces[i];
@@ -134,15 +135,15 @@ HalfAngle<float> half_angle(float radians) noexcept {
 }
 
 float per_step(float hertz, float step) noexcept {
-  // A stiffer spring would look no different, and would be a match for the limits.
+  // A stiffer spring would look no different, and would be a match for the colliders.
   constexpr float stiffest = 6;
   return math::min(hertz * step * static_cast<float>(2 * math::pi), stiffest);
 }
 
-float Blended::at(std::span<const float> dials) const noexcept {
+float Blended::at(std::span<const float> parameters) const noexcept {
   const auto of = [&](Tunable part) {
-    const bool dialled = part.dial < dials.size() && std::isfinite(dials[part.dial]);
-    return math::clamp(dialled ? part.value * dials[part.dial] : part.value, 0.0F, farthest);
+    const bool is_given = part.dial < parameters.size() && std::isfinite(parameters[part.dial]);
+    return math::clamp(is_given ? part.value * parameters[part.dial] : part.value, 0.0F, farthest);
   };
   return of(first) + of(second);
 }
@@ -210,10 +211,10 @@ Result<Dynamics> Dynamics::create(const Skeleton& skeleton, const DynamicsSettin
   const auto starved = [&] { return data->arena.failed() || temporary.failed(); };
   LISSOM_TRY(dynamics::make_bodies(*data, settings, temporary));
   LISSOM_TRY(dynamics::make_links(*data, settings.links));
-  const auto limits = dynamics::with_fitted_limits(*data, settings, temporary);
-  if (!limits) return limits.error();
+  const auto colliders = dynamics::with_fitted_colliders(*data, settings, temporary);
+  if (!colliders) return colliders.error();
   DynamicsSettings complete = settings;
-  complete.limits = *limits;
+  complete.limits = *colliders;
   dynamics::place_bones(*data, complete, temporary);
   if (!starved()) dynamics::make_strands(*data, temporary);
   if (!starved()) dynamics::warn_of_contradictions(*data, handle, complete);

@@ -19,13 +19,13 @@ inline Xyzw<float> record_of(Quat q) { return {q.x, q.y, q.z, q.w}; }
 inline Vec3 vec3_of(const Xyz<float>& v) { return {v.x, v.y, v.z}; }
 HalfAngle<float> half_angle(float radians) noexcept;
 
-/// A number that depends on up to two dials, as one that is blended along a chain may.
+/// A number that depends on up to two parameters, as one that is blended along a chain may.
 struct Blended {
   Tunable first, second;
 
   bool live() const noexcept { return first.dial != Tunable::fixed || second.dial != Tunable::fixed; }
   /// Never negative, always finite.
-  float at(std::span<const float> dials) const noexcept;
+  float at(std::span<const float> parameters) const noexcept;
 };
 
 enum class LiveField : std::uint8_t { linear_spring, angular_spring, stiffness, cone, twist };
@@ -62,7 +62,7 @@ struct Link {
   std::uint16_t a = 0, b = 0;  ///< Among all bodies.
 };
 
-struct Limit {
+struct Collider {
   LimitSettings settings;
   Vec3 a, b;  ///< In the bone's own units.
   float per_rest_scale = 1;
@@ -71,7 +71,7 @@ struct Limit {
 
 /// Bodies that joints and links tie together. A strand takes one SIMD lane.
 struct Strand {
-  std::span<std::uint16_t> bodies, limits, links;  ///< Indices into the definition's lists.
+  std::span<std::uint16_t> bodies, colliders, links;  ///< Indices into the definition's lists.
   std::span<LiveSetting> live;
   std::uint32_t state = 0;  ///< Where its own begins, in floats.
   CompactIndex top;         ///< Its first bone: a LOD that drops this drops them all.
@@ -87,10 +87,10 @@ struct JointShape {
   friend bool operator==(const JointShape&, const JointShape&) = default;
 };
 
-struct LimitKind {
+struct ColliderKind {
   LimitShape shape{};
   bool inside = false;
-  friend bool operator==(const LimitKind&, const LimitKind&) = default;
+  friend bool operator==(const ColliderKind&, const ColliderKind&) = default;
 };
 
 struct LinkShape {
@@ -101,9 +101,9 @@ struct LinkShape {
 /// What strands must have in common to share a vector.
 struct Shape {
   std::span<JointShape> joints;
-  std::span<LimitKind> limits;
+  std::span<ColliderKind> colliders;
   std::span<LinkShape> links;
-  std::span<bool> holds;  ///< For each body, whether each limit holds it.
+  std::span<bool> holds;  ///< For each body, whether each collider holds it.
   std::uint32_t slides = 0;
   bool is_rope = false;  ///< Several bodies, all plain.
   ArenaList<Strand> strands;
@@ -115,17 +115,17 @@ struct Shape {
   std::uint32_t slide_state(std::size_t slide) const {
     return body_state(joints.size()) + slide * numbers_in<SlideState<float>>;
   }
-  std::uint32_t limit_state(std::size_t limit) const {
-    return slide_state(slides) + limit * numbers_in<LimitPlace<float>>;
+  std::uint32_t collider_state(std::size_t collider) const {
+    return slide_state(slides) + collider * numbers_in<ColliderPlace<float>>;
   }
-  std::uint32_t state_floats() const { return limit_state(limits.size()); }
+  std::uint32_t state_floats() const { return collider_state(colliders.size()); }
 };
 
 /// A bone whose model-space transform is needed. Parents come first.
 struct PlacedBone {
   CompactIndex bone;
   std::uint16_t parent = none;  ///< Among the placed bones.
-  bool read = false;            ///< By a body or a space, and not only by its children and limits.
+  bool read = false;            ///< By a body or a space, and not only by its children and colliders.
 };
 
 struct Space {
@@ -161,7 +161,7 @@ struct DynamicsData : Definition {
 
   Skeleton skeleton;
   std::span<dynamics::Body> bodies;
-  std::span<dynamics::Limit> limits;
+  std::span<dynamics::Collider> colliders;
   std::span<dynamics::Link> links;
   std::span<dynamics::PlacedBone> placed;
   std::span<dynamics::Space> spaces;
@@ -173,7 +173,7 @@ struct DynamicsData : Definition {
   bool sleep = false;
   dynamics::Kept usual_damping;
   struct {
-    std::size_t bodies = 0, slides = 0, limits = 0, links = 0;
+    std::size_t bodies = 0, slides = 0, colliders = 0, links = 0;
   } most;  ///< In any one strand.
   std::size_t state_size = 0, scratch_size = 0;
 };
@@ -204,14 +204,14 @@ inline Quoted name_of(const Skeleton& skeleton, BoneIndex bone) {
 Status check_settings(const Skeleton& skeleton, const DynamicsSettings& settings) noexcept;
 /// Fills `data.bodies` from the chains.
 Status make_bodies(DynamicsData& data, const DynamicsSettings& settings, Arena& temporary) noexcept;
-/// The limits that were given, and then the fitted ones.
-Result<std::span<const LimitSettings>> with_fitted_limits(const DynamicsData& data,
-                                                          const DynamicsSettings& settings,
-                                                          Arena& temporary) noexcept;
+/// The colliders that were given, and then the fitted ones.
+Result<std::span<const LimitSettings>> with_fitted_colliders(const DynamicsData& data,
+                                                             const DynamicsSettings& settings,
+                                                             Arena& temporary) noexcept;
 /// Groups the bodies into strands and those into shapes, and lays out the state.
 void make_strands(DynamicsData& data, Arena& temporary) noexcept;
-/// How far a point is from where a limit allows it; negative if it has room.
-float depth_in(const LimitSettings& limit, Vec3 point) noexcept;
+/// How far a point is from where a collider allows it; negative if it has room.
+float depth_in(const LimitSettings& collider, Vec3 point) noexcept;
 void warn_of_contradictions(DynamicsData& data, const Dynamics& handle,
                             const DynamicsSettings& settings) noexcept;
 

@@ -43,7 +43,7 @@ std::span<const std::string_view> Dynamics::warnings() const noexcept { return d
 std::size_t Dynamics::state_size() const noexcept { return data().state_size; }
 std::size_t Dynamics::scratch_size() const noexcept { return data().scratch_size; }
 std::size_t Dynamics::body_count() const noexcept { return data().bodies.size(); }
-std::size_t Dynamics::limit_count() const noexcept { return data().limits.size(); }
+std::size_t Dynamics::limit_count() const noexcept { return data().colliders.size(); }
 std::size_t Dynamics::link_count() const noexcept { return data().links.size(); }
 
 bool Dynamics::step(std::span<const DynamicsJob> jobs, std::span<std::byte> scratch) const noexcept {
@@ -81,13 +81,13 @@ bool Dynamics::asleep(std::span<const std::byte> state) const noexcept {
 }
 
 DebugBody Dynamics::body(std::size_t index, std::span<const Matrix> model, std::span<const std::byte> state,
-                         std::span<const float> dials) const noexcept {
+                         std::span<const float> parameters) const noexcept {
   const Skeleton& skeleton = data().skeleton;
   const dynamics::Body& body = data().bodies[index];
   const BoneIndex bone = skeleton.bone(body.bone);
   const BoneSpace space(skeleton, bone, model);
   const Quat bend = state.size() < state_size() ? Quat{} : bend_of(body, state);
-  const float cone = body.live[static_cast<int>(dynamics::LiveField::cone)].at(dials);
+  const float cone = body.live[static_cast<int>(dynamics::LiveField::cone)].at(parameters);
   return {bone,
           space.point({}),
           space.point(vec3_of(body.record.offset)),
@@ -101,14 +101,14 @@ DebugBody Dynamics::body(std::size_t index, std::span<const Matrix> model, std::
 }
 
 LimitSettings Dynamics::limit(std::size_t index, std::span<const Matrix> model,
-                              std::span<const float> dials) const noexcept {
+                              std::span<const float> parameters) const noexcept {
   const Skeleton& skeleton = data().skeleton;
-  LimitSettings limit = data().limits[index].settings;
-  const BoneSpace space(skeleton, limit.bone, model);
-  limit.a = space.point(limit.a);
-  limit.b = limit.shape == LimitShape::plane ? space.direction(limit.b) : space.point(limit.b);
-  limit.radius = dynamics::Blended{limit.radius, {}}.at(dials) * space.size();
-  return limit;
+  LimitSettings collider = data().colliders[index].settings;
+  const BoneSpace space(skeleton, collider.bone, model);
+  collider.a = space.point(collider.a);
+  collider.b = collider.shape == LimitShape::plane ? space.direction(collider.b) : space.point(collider.b);
+  collider.radius = dynamics::Blended{collider.radius, {}}.at(parameters) * space.size();
+  return collider;
 }
 
 std::pair<Vec3, Vec3> Dynamics::link(std::size_t index, std::span<const Matrix> model) const noexcept {

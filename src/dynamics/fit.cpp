@@ -8,17 +8,17 @@ namespace dynamics {
 namespace {
 
 /// A capsule in model space in the rest pose.
-LimitSettings at_rest(const Skeleton& skeleton, LimitSettings limit) {
-  const Matrix& matrix = skeleton.rest_matrices()[limit.bone.value];
-  limit.a = transform_point(matrix, in_bone_units(skeleton, limit.bone, limit.a));
-  limit.b = transform_point(matrix, in_bone_units(skeleton, limit.bone, limit.b));
-  return limit;
+LimitSettings at_rest(const Skeleton& skeleton, LimitSettings collider) {
+  const Matrix& matrix = skeleton.rest_matrices()[collider.bone.value];
+  collider.a = transform_point(matrix, in_bone_units(skeleton, collider.bone, collider.a));
+  collider.b = transform_point(matrix, in_bone_units(skeleton, collider.bone, collider.b));
+  return collider;
 }
 
 /// The roots of hair and tails are meant to be under the skin, so a chain's first bone counts only at its
 /// end.
-LimitSettings thinned(const DynamicsData& data, LimitSettings limit) {
-  const LimitSettings placed = at_rest(data.skeleton, limit);
+LimitSettings thinned(const DynamicsData& data, LimitSettings collider) {
+  const LimitSettings placed = at_rest(data.skeleton, collider);
   float deepest = 0;
   for (const Body& body : data.bodies) {
     if (body.record.radius < 0) continue;
@@ -29,13 +29,13 @@ LimitSettings thinned(const DynamicsData& data, LimitSettings limit) {
       if (body.parent == none) break;
     }
   }
-  limit.radius = math::max(limit.radius.value - deepest, 0.0F);
-  return limit;
+  collider.radius = math::max(collider.radius.value - deepest, 0.0F);
+  return collider;
 }
 
 /// Allows for the bone to swing by its own length.
-bool within_reach(const DynamicsData& data, const LimitSettings& limit, std::span<const float> reaches) {
-  const LimitSettings placed = at_rest(data.skeleton, limit);
+bool within_reach(const DynamicsData& data, const LimitSettings& collider, std::span<const float> reaches) {
+  const LimitSettings placed = at_rest(data.skeleton, collider);
   const float swing = length(placed.b - placed.a);
   for (std::size_t i = 0; i < data.bodies.size(); ++i) {
     const Body& body = data.bodies[i];
@@ -61,7 +61,7 @@ bool is_carried_by_a_body(const DynamicsData& data, BoneIndex bone) {
   return static_cast<bool>(bone);
 }
 
-void fit_nearby(const DynamicsData& data, ArenaList<LimitSettings>& limits, Arena& temporary) {
+void fit_nearby(const DynamicsData& data, ArenaList<LimitSettings>& colliders, Arena& temporary) {
   const Skeleton& skeleton = data.skeleton;
   const auto reaches = reaches_of(data, temporary);
   const auto fitted = temporary.array<std::optional<LimitSettings>>(skeleton.bone_count());
@@ -78,26 +78,27 @@ void fit_nearby(const DynamicsData& data, ArenaList<LimitSettings>& limits, Aren
   // Fingers and eyes would cost time and catch hair.
   const float thinnest = thickest / 5;
   for (const std::optional<LimitSettings>& capsule : fitted) {
-    if (!capsule || capsule->radius.value < thinnest || limits.size() == max_dynamics_limits) continue;
-    const LimitSettings limit = thinned(data, *capsule);
-    if (limit.radius.value >= thinnest && within_reach(data, limit, reaches)) limits.push(temporary, limit);
+    if (!capsule || capsule->radius.value < thinnest || colliders.size() == max_dynamics_limits) continue;
+    const LimitSettings collider = thinned(data, *capsule);
+    if (collider.radius.value >= thinnest && within_reach(data, collider, reaches))
+      colliders.push(temporary, collider);
   }
 }
 
 }  // namespace
 
-Result<std::span<const LimitSettings>> with_fitted_limits(const DynamicsData& data,
-                                                          const DynamicsSettings& settings,
-                                                          Arena& temporary) noexcept {
-  ArenaList<LimitSettings> limits;
-  for (const LimitSettings& limit : settings.limits) limits.push(temporary, limit);
+Result<std::span<const LimitSettings>> with_fitted_colliders(const DynamicsData& data,
+                                                             const DynamicsSettings& settings,
+                                                             Arena& temporary) noexcept {
+  ArenaList<LimitSettings> colliders;
+  for (const LimitSettings& collider : settings.limits) colliders.push(temporary, collider);
   for (const BoneIndex bone : settings.fitted) {
     const Result<LimitSettings> capsule = fit_capsule(data.skeleton, bone);
     if (!capsule) return capsule.error();
-    limits.push(temporary, thinned(data, *capsule));
+    colliders.push(temporary, thinned(data, *capsule));
   }
-  if (settings.fit_nearby) fit_nearby(data, limits, temporary);
-  return std::span<const LimitSettings>(limits.items());
+  if (settings.fit_nearby) fit_nearby(data, colliders, temporary);
+  return std::span<const LimitSettings>(colliders.items());
 }
 
 }  // namespace dynamics

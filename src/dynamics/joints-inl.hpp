@@ -1,4 +1,4 @@
-// Angular limits, sliding axes and springs: what they add to a step, and how they clamp the output.
+// Angular LIMs, sliding axes and springs: what they add to a step, and how they clamp the output.
 #if defined(LISSOM_DYNAMICS_JOINTS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef LISSOM_DYNAMICS_JOINTS_INL
 #undef LISSOM_DYNAMICS_JOINTS_INL
@@ -122,26 +122,26 @@ HWY_INLINE Mask near_cone(const BodyWork& body, const V3& relative) {
                  swing_sine_squared(body.state.bend, body.record.axis) > room * hn::Abs(room));
 }
 
-/// Adds the penalties of one joint's angular limits. Directions are in the body's axes.
+/// Adds the penalties of one joint's angular LIMs. Directions are in the body's axes.
 struct AngleStops {
   const BodyWork& body;
   JointCost& joint;
   V3 slip;      ///< How far the inputs have turned the joint's frame in this step.
   V3 relative;  ///< The guess at the body's turn from its parent.
 
-  /// An error that was there before the step is mended by at most this, so nothing is flung.
-  static constexpr float mend = 0.02F;
+  /// An error that was there before the step is corrected by at most this, so nothing is flung.
+  static constexpr float max_correction = 0.02F;
 
   /// Returns the penalty times the standing error: the torque that the stop has been giving.
   HWY_INLINE V add(const V3& direction, V error, const Half& reach, Mask wanted) const {
     const V predicted = error + dot(direction, relative);
     const V before = error + dot(direction, slip);
     const Mask hit = hn::AndNot(before > zero(), predicted > zero());
-    const Mask held = still_pushes(before, predicted - before, all(mend));
+    const Mask held = still_pushes(before, predicted - before, all(max_correction));
     const Mask active = hn::And(wanted, hn::Or(hn::Or(hit, held), is_locked(reach)));
     if (!any(active)) return zero();
     const V weight = only(active, pick(is_locked(reach), body.angle_penalty, body.stop_penalty)),
-            load = weight * mended(before, all(mend));
+            load = weight * correction(before, all(max_correction));
     const V3 outer = body.axes * direction;
     joint.stiffness = joint.stiffness + along(outer, weight) + load;
     joint.torque = joint.torque - outer * (weight * (error - positive(before)) + load);
@@ -224,16 +224,18 @@ HWY_INLINE void add_angular_springs(const BodyWork& body, JointCost& joint, cons
                  pull + aside - cross(error, aside) * all(1.0F / 6);
 }
 
-/// `guess` is the travel of the bone's origin from the joint. A standing error is mended by at most `mend`.
-inline HWY_NOINLINE void add_slide_costs(const BodyWork& body, SlideWork& slide, const V3& guess, V mend) {
+/// `guess` is the travel of the bone's origin from the joint. A standing error is corrected by at most
+/// `max_correction`.
+inline HWY_NOINLINE void add_slide_costs(const BodyWork& body, SlideWork& slide, const V3& guess,
+                                         V max_correction) {
   for (int i = 0; i < 3; ++i) {
     const V at = slide.state.along[i], low = slide.record.low[i], high = slide.record.high[i];
-    const V predicted = at + dot(slide.axis[i], guess), margin = mend * all(0.5F);
+    const V predicted = at + dot(slide.axis[i], guess), margin = max_correction * all(0.5F);
     const Mask above = hn::Or(predicted > high, hn::And(at > high, predicted > high - margin));
     const Mask below = hn::Or(predicted < low, hn::And(at < low, predicted < low + margin));
     const V weight = only(hn::Or(above, below), all(penalty) * body.record.heaviest);
-    const V stop = pick(above, positive(high - at) - mended(at - high, mend),
-                        mended(low - at, mend) - positive(at - low));
+    const V stop = pick(above, positive(high - at) - correction(at - high, max_correction),
+                        correction(low - at, max_correction) - positive(at - low));
     const V drive = slide.spring.assist * (at - slide.state.earlier[i]) -
                     slide.spring.pull * (at - slide.record.target[i]);
     slide.stiffness[i] = body.record.mass * slide.spring.resist + weight;

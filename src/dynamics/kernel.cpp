@@ -45,7 +45,7 @@ struct Scratch {
   Local* locals;
   BodyWork* bodies;
   SlideWork* slides;
-  LimitWork* limits;
+  ColliderWork* colliders;
   LinkRecord<V>* links;
   std::size_t size;
 
@@ -53,23 +53,23 @@ struct Scratch {
     Carver carver(memory);
     ticks = carver.floats<Tick<float>>(dynamics_batch);
     places = {carver.floats<Placement<float>>(dynamics_batch * data.placed.size()),
-              carver.floats<LimitPlace<float>>(dynamics_batch * data.limits.size()), data.placed.size(),
-              data.limits.size()};
+              carver.floats<ColliderPlace<float>>(dynamics_batch * data.colliders.size()), data.placed.size(),
+              data.colliders.size()};
     // Placing is over before any strand is loaded, so the two share memory that is then warm.
     Carver early = carver;
     placing = early.vectors<PlaceWork>(data.placed.size());
     locals = carver.vectors<Local>(data.most.bodies);
     bodies = carver.vectors<BodyWork>(data.most.bodies);
     slides = carver.vectors<SlideWork>(data.most.slides);
-    limits = carver.vectors<LimitWork>(data.most.limits);
+    colliders = carver.vectors<ColliderWork>(data.most.colliders);
     links = carver.vectors<LinkRecord<V>>(data.most.links);
     size = math::max(early.used(), carver.used());
   }
 };
 
 HWY_INLINE V off_unit(const Q& q) { return hn::Abs(dot(q, q) - all(1)); }
-HWY_INLINE V bulk(const LimitPlace<V>& limit) {
-  return taxicab(limit.a) + taxicab(limit.b) + hn::Abs(limit.radius);
+HWY_INLINE V bulk(const ColliderPlace<V>& collider) {
+  return taxicab(collider.a) + taxicab(collider.b) + hn::Abs(collider.radius);
 }
 /// NaN fails too.
 HWY_INLINE Mask is_sane(V off_units, V bulk) { return hn::And(off_units < all(0.1F), bulk < all(1e7F)); }
@@ -104,7 +104,7 @@ class Lanes {
               tick,
               {scratch_.bodies, shape_.joints.size()},
               scratch_.slides,
-              {scratch_.limits, shape_.limits.size()},
+              {scratch_.colliders, shape_.colliders.size()},
               {scratch_.links, shape_.links.size()},
               zero(),
               strand};
@@ -166,7 +166,7 @@ class Lanes {
     for (std::size_t i = 0; i < pass.bodies.size(); ++i) {
       BodyWork& body = pass.bodies[i];
       body.has_euler = body_of(0, i).euler.in_use > 0;
-      body.held_by = shape_.holds.data() + i * shape_.limits.size();
+      body.held_by = shape_.holds.data() + i * shape_.colliders.size();
       if (is_one_strand()) {
         broadcast(body.record, body_of(0, i).record);
       } else {
@@ -247,11 +247,11 @@ class Lanes {
           body.input.rotation * (all(1.5F) - dot(body.input.rotation, body.input.rotation) * all(0.5F));
       sum = sum + taxicab(body.input.position) + hn::Abs(body.input.scale * body.record.per_rest_scale);
     }
-    for (std::size_t i = 0; i < pass.limits.size(); ++i) {
-      load(pass.limits[i].now, [&](std::size_t lane) {
-        return scratch_.places.limit(lanes_[lane].job, lanes_[lane].strand->limits[i]);
+    for (std::size_t i = 0; i < pass.colliders.size(); ++i) {
+      load(pass.colliders[i].now, [&](std::size_t lane) {
+        return scratch_.places.collider(lanes_[lane].job, lanes_[lane].strand->colliders[i]);
       });
-      sum = sum + bulk(pass.limits[i].now);
+      sum = sum + bulk(pass.colliders[i].now);
     }
     return is_sane(off_units, sum);
   }
@@ -267,7 +267,7 @@ class Lanes {
         sum = sum + hn::Abs(pass.slide(i)->state.along[axis]) + hn::Abs(pass.slide(i)->state.earlier[axis]);
       }
     }
-    for (const LimitWork& limit : pass.limits) sum = sum + bulk(limit.last);
+    for (const ColliderWork& collider : pass.colliders) sum = sum + bulk(collider.last);
     return is_sane(off_units, sum);
   }
 
@@ -282,8 +282,8 @@ class Lanes {
       load(pass.bodies[i].state, state_at(Shape::body_state(i)));
     for (std::size_t i = 0; i < shape_.slides; ++i)
       load(pass.slides[i].state, state_at(shape_.slide_state(i)));
-    for (std::size_t i = 0; i < pass.limits.size(); ++i)
-      load(pass.limits[i].last, state_at(shape_.limit_state(i)));
+    for (std::size_t i = 0; i < pass.colliders.size(); ++i)
+      load(pass.colliders[i].last, state_at(shape_.collider_state(i)));
     return hn::And(is_set(strand.started), is_sound(pass));
   }
 
@@ -294,8 +294,8 @@ class Lanes {
       store(pass.bodies[i].state, state_at(Shape::body_state(i)));
     for (std::size_t i = 0; i < shape_.slides; ++i)
       store(pass.slides[i].state, state_at(shape_.slide_state(i)));
-    for (std::size_t i = 0; i < pass.limits.size(); ++i)
-      store(pass.limits[i].last, state_at(shape_.limit_state(i)));
+    for (std::size_t i = 0; i < pass.colliders.size(); ++i)
+      store(pass.colliders[i].last, state_at(shape_.collider_state(i)));
     if (!any(strand.started < all(1))) return;
     // NaN has other bits on other processors, so none is kept.
     for (std::size_t lane = 0; lane < count_; ++lane) {

@@ -218,7 +218,7 @@ void TickMaker::make(const DynamicsJob& job, const Placement<float>* places, Tic
   tick.weight = tuning.weight;
 
   if (tick.seconds > 0) {
-    for (const float dial : frame.dials) hash = mixed(hash, dial);
+    for (const float parameter : frame.dials) hash = mixed(hash, parameter);
     tick.disturbed = hash != motion.tuning || tick.wind_drag * tick.gust > 0 ? 1 : 0;
     motion.tuning = hash;
     motion.gust_clock += static_cast<std::uint32_t>(tick.steps);

@@ -1,4 +1,4 @@
-// Reads poses into lanes, and finds where bones and limits are in model space, a character to a lane.
+// Reads poses into lanes, and finds where bones and colliders are in model space, a character to a lane.
 #if defined(LISSOM_DYNAMICS_PLACES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef LISSOM_DYNAMICS_PLACES_INL
 #undef LISSOM_DYNAMICS_PLACES_INL
@@ -88,17 +88,17 @@ struct PlaceWork {
   Placement<V> place;
 };
 
-/// Each character's placed bones and limits, in model space times its scale.
+/// Each character's placed bones and colliders, in model space times its scale.
 struct Places {
   Placement<float>* bones;
-  LimitPlace<float>* limits;
-  std::size_t bone_count, limit_count;
+  ColliderPlace<float>* colliders;
+  std::size_t bone_count, collider_count;
 
   Placement<float>* bone(std::size_t job, std::size_t index) const {
     return bones + job * bone_count + index;
   }
-  LimitPlace<float>* limit(std::size_t job, std::size_t index) const {
-    return limits + job * limit_count + index;
+  ColliderPlace<float>* collider(std::size_t job, std::size_t index) const {
+    return colliders + job * collider_count + index;
   }
 };
 
@@ -145,21 +145,21 @@ inline HWY_NOINLINE void place(const DynamicsData& data, std::span<const Dynamic
     store(unit, [&](std::size_t lane) { return places.bone(job(lane), i); });
   }
 
-  for (std::size_t i = 0; i < data.limits.size(); ++i) {
-    const Limit& limit = data.limits[i];
-    const PlaceWork& bone = work[limit.place];
-    LimitPlace<V> now{bone.place.position + bone.matrix * all(limit.a), zero3(),
-                      all(limit.settings.radius.value), zero()};
-    now.b = limit.settings.shape == LimitShape::plane
-                ? rotate(bone.place.rotation, all(limit.b)) * sign(bone.place.scale)
-                : bone.place.position + bone.matrix * all(limit.b);
-    if (limit.settings.radius.dial != Tunable::fixed) {
+  for (std::size_t i = 0; i < data.colliders.size(); ++i) {
+    const Collider& collider = data.colliders[i];
+    const PlaceWork& bone = work[collider.place];
+    ColliderPlace<V> now{bone.place.position + bone.matrix * all(collider.a), zero3(),
+                         all(collider.settings.radius.value), zero()};
+    now.b = collider.settings.shape == LimitShape::plane
+                ? rotate(bone.place.rotation, all(collider.b)) * sign(bone.place.scale)
+                : bone.place.position + bone.matrix * all(collider.b);
+    if (collider.settings.radius.dial != Tunable::fixed) {
       for (std::size_t lane = 0; lane < lanes; ++lane) {
-        lanes_of(now.radius)[lane] = Blended{limit.settings.radius, {}}.at(jobs[job(lane)].frame->dials);
+        lanes_of(now.radius)[lane] = Blended{collider.settings.radius, {}}.at(jobs[job(lane)].frame->dials);
       }
     }
-    now.radius = now.radius * hn::Abs(bone.place.scale) * all(limit.per_rest_scale);
-    store(now, [&](std::size_t lane) { return places.limit(job(lane), i); });
+    now.radius = now.radius * hn::Abs(bone.place.scale) * all(collider.per_rest_scale);
+    store(now, [&](std::size_t lane) { return places.collider(job(lane), i); });
   }
 }
 

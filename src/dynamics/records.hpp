@@ -45,9 +45,9 @@ struct BodyRecord {
   Xyz<T> lever_squared;   ///< The joint's distance from each of them.
   T arm;                  ///< The longer of bone and offset.
   T mass_below, inertia_below, heaviest;
-  Xyz<T> start, end;  ///< The segment that limits hold.
+  Xyz<T> start, end;  ///< The segment that colliders hold.
   T radius;           ///< Negative if they hold nothing.
-  T holds_start;      ///< 1 if no parent keeps the segment's start out of the limits.
+  T holds_start;      ///< 1 if no parent keeps the segment's start out of the colliders.
   Xyz<T> axis;        ///< The twist axis, or the first Euler axis.
   T per_rest_scale;
   HalfAngle<T> cone, twist;
@@ -88,7 +88,7 @@ struct Placement {
 
 /// A plane's `b` is its normal.
 template <class T>
-struct LimitPlace {
+struct ColliderPlace {
   Xyz<T> a, b;
   T radius, unused;
 };
@@ -112,8 +112,8 @@ struct SlideState {
   T unused[2];
 };
 
-/// A strand's state is this, a BodyState for each body, a SlideState for each that slides, and a LimitPlace
-/// for each limit that holds it.
+/// A strand's state is this, a BodyState for each body, a SlideState for each that slides, and a
+/// ColliderPlace for each collider that holds it.
 template <class T>
 struct StrandState {
   T started;

@@ -1,5 +1,5 @@
 // One fixed step. It is linearised at the old rotations and the new inputs, and finds the velocities that
-// are nearest to those of free flight, weighted by inertia, with penalties for limits and springs.
+// are nearest to those of free flight, weighted by inertia, with penalties for colliders and springs.
 // Positions are rebuilt from the anchors each time, so joints cannot open.
 #if defined(LISSOM_DYNAMICS_STEP_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef LISSOM_DYNAMICS_STEP_INL
@@ -16,12 +16,12 @@ namespace lissom::dynamics::HWY_NAMESPACE {
 
 struct Step {
   Mask active;
-  V advance;     ///< How much of the way from the last step's inputs to the tick's.
-  V keep;        ///< Multiplies what the damping keeps.
-  V3 air;        ///< The wind's travel.
-  V mend;        ///< How far a body that is already in a limit is moved out: half a metre a second.
-  Mask overdue;  ///< The damping should have brought the strand to rest by now.
-  Mask stuck;    ///< So should any creeping: what still moves is going round in circles.
+  V advance;         ///< How much of the way from the last step's inputs to the tick's.
+  V keep;            ///< Multiplies what the damping keeps.
+  V3 air;            ///< The wind's travel.
+  V max_correction;  ///< How far a body that is already in a collider is moved out: half a metre a second.
+  Mask overdue;      ///< The damping should have brought the strand to rest by now.
+  Mask stuck;        ///< So should any creeping: what still moves is going round in circles.
 };
 
 /// Smooth noise between -1 and 1 that repeats whenever `time` gains a whole number.
@@ -146,7 +146,7 @@ HWY_INLINE bool find_joint_cost(const Pass& pass, std::size_t index, const Step&
   if (body.has_euler) stops.add_euler(bend);
   if (slide != nullptr) {
     const V3 anchor = parent != nullptr ? parent->travel + cross(parent->turn, body.from_parent) : zero3();
-    add_slide_costs(body, *slide, body.travel - anchor, step.mend);
+    add_slide_costs(body, *slide, body.travel - anchor, step.max_correction);
   }
   return true;
 }
@@ -160,7 +160,7 @@ inline HWY_NOINLINE void solve(const Pass& pass, const Step& step) {
   }
   for (std::size_t i = 0; i < pass.links.size(); ++i) {
     add_link(pass.links[i], pass.bodies[pass.shape.links[i].a], pass.bodies[pass.shape.links[i].b],
-             step.mend);
+             step.max_correction);
   }
   Quadratic handed;
   for (std::size_t i = joints.size(); i-- > 0;) {
@@ -169,7 +169,7 @@ inline HWY_NOINLINE void solve(const Pass& pass, const Step& step) {
     Quadratic cost = inertial_cost(body, step);
     JointCost joint;
     body.is_slack = !find_joint_cost(pass, i, step, cost.a, joint);
-    if (!pass.limits.empty()) add_contacts(pass, body, cost, step.mend);
+    if (!pass.colliders.empty()) add_contacts(pass, body, cost, step.max_correction);
     if (joints[i].gathers) add(cost, body.gathered);
     if (i + 1 < joints.size() && joints[i + 1].parent == i) add(cost, handed);
     if (body.is_slack) {
@@ -247,15 +247,16 @@ inline HWY_NOINLINE void brake(const Pass& pass, const Step& step) {
 }
 
 inline HWY_NOINLINE void take_step(const Pass& pass, const Step& step) {
-  for (std::size_t i = 0; i < pass.limits.size(); ++i) {
-    LimitWork& limit = pass.limits[i];
-    limit.next = {lerp(limit.last.a, limit.target.a, step.advance),
-                  lerp(limit.last.b, limit.target.b, step.advance),
-                  limit.last.radius + (limit.target.radius - limit.last.radius) * step.advance, zero()};
-    if (pass.shape.limits[i].shape == LimitShape::plane) {
-      limit.next.b = limit.next.b * inverse_root(dot(limit.next.b, limit.next.b));
+  for (std::size_t i = 0; i < pass.colliders.size(); ++i) {
+    ColliderWork& collider = pass.colliders[i];
+    collider.next = {lerp(collider.last.a, collider.target.a, step.advance),
+                     lerp(collider.last.b, collider.target.b, step.advance),
+                     collider.last.radius + (collider.target.radius - collider.last.radius) * step.advance,
+                     zero()};
+    if (pass.shape.colliders[i].shape == LimitShape::plane) {
+      collider.next.b = collider.next.b * inverse_root(dot(collider.next.b, collider.next.b));
     } else {
-      enclose(limit, limit.last, limit.next);
+      enclose(collider, collider.last, collider.next);
     }
   }
   for (std::size_t i = 0; i < pass.bodies.size(); ++i) {
@@ -265,10 +266,10 @@ inline HWY_NOINLINE void take_step(const Pass& pass, const Step& step) {
   for (std::uint32_t round = 0; round < pass.data.iterations; ++round) solve(pass, step);
   if (any(step.overdue)) brake(pass, step);
   for (std::size_t i = 0; i < pass.bodies.size(); ++i) advance(pass, i, step.active);
-  for (LimitWork& limit : pass.limits) {
-    limit.last = {pick(step.active, snapped(limit.next.a), limit.last.a),
-                  pick(step.active, snapped(limit.next.b), limit.last.b),
-                  pick(step.active, snapped(limit.next.radius), limit.last.radius), zero()};
+  for (ColliderWork& collider : pass.colliders) {
+    collider.last = {pick(step.active, snapped(collider.next.a), collider.last.a),
+                     pick(step.active, snapped(collider.next.b), collider.last.b),
+                     pick(step.active, snapped(collider.next.radius), collider.last.radius), zero()};
   }
 }
 

@@ -66,11 +66,11 @@ HWY_INLINE void prepare(const Pass& pass, BodyWork& body, SlideWork* slide, V we
 }
 
 /// Makes the output in model space, on a copy of the state: each joint is interpolated between its last two
-/// steps, put on this tick's pose, clamped and turned out of the limits, root first. Returns the lanes that
-/// a limit had overrun.
+/// steps, put on this tick's pose, clamped and turned out of the colliders, root first. Returns the lanes
+/// that a collider had overrun.
 inline HWY_NOINLINE Mask show_at(const Pass& pass, V fraction) {
   Mask overrun = no_lanes();
-  for (LimitWork& limit : pass.limits) enclose(limit, limit.now, limit.now);
+  for (ColliderWork& collider : pass.colliders) enclose(collider, collider.now, collider.now);
   for (BodyWork& body : pass.bodies) {
     body.shown_bend = clamp_angles(body, nlerp(body.state.earlier_bend, body.state.bend, fraction));
   }
@@ -91,15 +91,16 @@ inline HWY_NOINLINE Mask show_at(const Pass& pass, V fraction) {
       }
       body.origin = body.origin + slide_offset(*slide, slide->shown);
     }
-    if (pass.limits.empty()) continue;
+    if (pass.colliders.empty()) continue;
     const Mask moved = push_out(pass, body, slide, overrun);
     if (any(moved)) body.shown_bend = pick(moved, between(frame, body.shown), body.shown_bend);
   }
   return overrun;
 }
 
-/// Interpolated bends are a step older than the limits. In that time a fast limit gets so far into a bone
-/// that the nearest way out may be behind it, so such a strand is shown a step on, level with the limit.
+/// Interpolated bends are a step older than the colliders. In that time a fast collider gets so far into a
+/// bone that the nearest way out may be behind it, so such a strand is shown a step on, level with the
+/// collider.
 HWY_INLINE void show(const Pass& pass) {
   const V fraction = pass.tick.fraction;
   const Mask overrun = show_at(pass, fraction);
@@ -124,13 +125,13 @@ inline HWY_NOINLINE void unroll(const Pass& pass) {
   }
 }
 
-HWY_INLINE V steps_mend(const Pass& pass) { return all(0.5F * pass.data.step); }
+HWY_INLINE V correction_in_step(const Pass& pass) { return all(0.5F * pass.data.step); }
 
 /// Settles the bodies under heavy damping, with the inputs held still.
 inline HWY_NOINLINE void warm_up(const Pass& pass, Mask lanes_to_warm) {
-  const Step step{lanes_to_warm,  all(1),           all(1 / (1 + 8 * pass.data.step)),
-                  pass.tick.wind, steps_mend(pass), no_lanes(),
-                  no_lanes()};
+  const Step step{
+      lanes_to_warm, all(1),    all(1 / (1 + 8 * pass.data.step)), pass.tick.wind, correction_in_step(pass),
+      no_lanes(),    no_lanes()};
   for (std::uint32_t i = 0; i < pass.data.warm_up_steps; ++i) take_step(pass, step);
 }
 
@@ -139,14 +140,14 @@ HWY_INLINE void shift_inputs(const Pass& pass, const V3& travel) {
   for (std::size_t i = 0; i < pass.bodies.size(); ++i) {
     if (pass.parent(i) == nullptr) pass.bodies[i].state.joint = pass.bodies[i].state.joint - travel;
   }
-  for (std::size_t i = 0; i < pass.limits.size(); ++i) {
-    LimitPlace<V>& last = pass.limits[i].last;
+  for (std::size_t i = 0; i < pass.colliders.size(); ++i) {
+    ColliderPlace<V>& last = pass.colliders[i].last;
     last.a = last.a - travel;
-    if (pass.shape.limits[i].shape != LimitShape::plane) last.b = last.b - travel;
+    if (pass.shape.colliders[i].shape != LimitShape::plane) last.b = last.b - travel;
   }
 }
 
-/// Sets the bodies of the `starting` lanes on this tick's pose, clear of their limits and moving with the
+/// Sets the bodies of the `starting` lanes on this tick's pose, clear of their colliders and moving with the
 /// character. Those that are not `fresh` keep their bends.
 inline HWY_NOINLINE void start(const Pass& pass, Mask starting, Mask fresh) {
   const Tick<V>& tick = pass.tick;
@@ -179,9 +180,10 @@ inline HWY_NOINLINE void start(const Pass& pass, Mask starting, Mask fresh) {
       slide.state.earlier[axis] = pick(starting, slide.shown[axis], slide.state.earlier[axis]);
     }
   }
-  for (LimitWork& limit : pass.limits) {
-    limit.last = {pick(starting, limit.target.a, limit.last.a), pick(starting, limit.target.b, limit.last.b),
-                  pick(starting, limit.target.radius, limit.last.radius), zero()};
+  for (ColliderWork& collider : pass.colliders) {
+    collider.last = {pick(starting, collider.target.a, collider.last.a),
+                     pick(starting, collider.target.b, collider.last.b),
+                     pick(starting, collider.target.radius, collider.last.radius), zero()};
   }
 
   const Mask warming = hn::And(starting, is_set(tick.warm_up));
@@ -205,9 +207,9 @@ inline HWY_NOINLINE Mask inputs_still(const Pass& pass) {
     const V3 turn = vec(between(state.frame, target.rotation));
     still = hn::And(still, dot(turn, turn) + distance_squared(target.position, state.joint) < tolerance);
   }
-  for (std::size_t i = 0; i < pass.limits.size() && any(still); ++i) {
-    const LimitPlace<V>& last = pass.limits[i].last;
-    const LimitPlace<V>& target = pass.limits[i].target;
+  for (std::size_t i = 0; i < pass.colliders.size() && any(still); ++i) {
+    const ColliderPlace<V>& last = pass.colliders[i].last;
+    const ColliderPlace<V>& target = pass.colliders[i].target;
     const V growth = target.radius - last.radius;
     const V change =
         distance_squared(target.a, last.a) + distance_squared(target.b, last.b) + growth * growth;
@@ -269,9 +271,9 @@ HWY_INLINE void run_tick(const Pass& pass, Mask sound) {
     const V a = pass.bodies[pass.shape.links[i].a].size, b = pass.bodies[pass.shape.links[i].b].size;
     link = {link.on_a * a, link.on_b * b, link.shortest * hn::Abs(a), link.longest * hn::Abs(a)};
   }
-  for (LimitWork& limit : pass.limits) {
-    limit.target = {rotate(tick.heading, limit.now.a), rotate(tick.heading, limit.now.b), limit.now.radius,
-                    zero()};
+  for (ColliderWork& collider : pass.colliders) {
+    collider.target = {rotate(tick.heading, collider.now.a), rotate(tick.heading, collider.now.b),
+                       collider.now.radius, zero()};
   }
   shift_inputs(pass, tick.travel);
 
@@ -284,7 +286,7 @@ HWY_INLINE void run_tick(const Pass& pass, Mask sound) {
   const Mask counts = hn::Or(ticking, starting);
   strand.quiet =
       pick(counts, only(still, hn::Min(strand.quiet + tick.seconds, all(longest_quiet))), strand.quiet);
-  Step step{no_lanes(), zero(), all(1), zero3(), steps_mend(pass), no_lanes(), no_lanes()};
+  Step step{no_lanes(), zero(), all(1), zero3(), correction_in_step(pass), no_lanes(), no_lanes()};
   find_overdue(pass, step);
   strand.brake = only(step.overdue, strand.brake);
   const Mask asleep = hn::And(still, strand.calm > all(calm_to_sleep));

@@ -50,8 +50,8 @@ Strand strand_of(DynamicsData& data, std::span<const std::uint16_t> leaders, std
     }
   }
   strand.live = live.items();
-  strand.limits = select(data.arena, data.limits.size(),
-                         [&](std::size_t i) { return (data.limits[i].settings.groups & groups) != 0; });
+  strand.colliders = select(data.arena, data.colliders.size(),
+                            [&](std::size_t i) { return (data.colliders[i].settings.groups & groups) != 0; });
   return strand;
 }
 
@@ -61,7 +61,7 @@ Shape shape_of(const DynamicsData& data, const Strand& strand, Arena& arena) {
   };
   Shape shape;
   shape.joints = arena.array<JointShape>(strand.bodies.size());
-  shape.limits = arena.array<LimitKind>(strand.limits.size());
+  shape.colliders = arena.array<ColliderKind>(strand.colliders.size());
   shape.links = arena.array<LinkShape>(strand.links.size());
   const auto is_plain = [&](std::uint16_t body) { return data.bodies[body].plain; };
   shape.is_rope = strand.bodies.size() > 1 && std::ranges::all_of(strand.bodies, is_plain);
@@ -73,27 +73,28 @@ Shape shape_of(const DynamicsData& data, const Strand& strand, Arena& arena) {
     if (const std::size_t parent = shape.joints[i].parent; parent != none && parent + 1 != i)
       shape.joints[parent].gathers = true;
   }
-  for (std::size_t i = 0; i < shape.limits.size(); ++i) {
-    const LimitSettings& limit = data.limits[strand.limits[i]].settings;
-    shape.limits[i] = {limit.shape, limit.inside};
+  for (std::size_t i = 0; i < shape.colliders.size(); ++i) {
+    const LimitSettings& collider = data.colliders[strand.colliders[i]].settings;
+    shape.colliders[i] = {collider.shape, collider.inside};
   }
   for (std::size_t i = 0; i < shape.links.size(); ++i) {
     shape.links[i] = {within(data.links[strand.links[i]].a), within(data.links[strand.links[i]].b)};
     shape.joints[shape.links[i].a].gathers = shape.joints[shape.links[i].b].gathers = true;
   }
-  // The chains of one strand may each be held by other limits.
+  // The chains of one strand may each be held by other colliders.
   const auto holds = [&](std::size_t pair) {
-    const Body& body = data.bodies[strand.bodies[pair / strand.limits.size()]];
-    return (body.groups & data.limits[strand.limits[pair % strand.limits.size()]].settings.groups) != 0;
+    const Body& body = data.bodies[strand.bodies[pair / strand.colliders.size()]];
+    return (body.groups & data.colliders[strand.colliders[pair % strand.colliders.size()]].settings.groups) !=
+           0;
   };
-  shape.holds = arena.array<bool>(strand.bodies.size() * strand.limits.size());
+  shape.holds = arena.array<bool>(strand.bodies.size() * strand.colliders.size());
   for (std::size_t pair = 0; pair < shape.holds.size(); ++pair) shape.holds[pair] = holds(pair);
   return shape;
 }
 
 bool same(const Shape& a, const Shape& b) {
   return a.is_rope == b.is_rope && std::ranges::equal(a.joints, b.joints) &&
-         std::ranges::equal(a.limits, b.limits) && std::ranges::equal(a.links, b.links) &&
+         std::ranges::equal(a.colliders, b.colliders) && std::ranges::equal(a.links, b.links) &&
          std::ranges::equal(a.holds, b.holds);
 }
 
@@ -120,7 +121,7 @@ void make_strands(DynamicsData& data, Arena& temporary) noexcept {
     if (match == known.end()) data.shapes.push(data.arena, shape);
     data.most.bodies = math::max(data.most.bodies, shape.joints.size());
     data.most.slides = math::max<std::size_t>(data.most.slides, shape.slides);
-    data.most.limits = math::max(data.most.limits, shape.limits.size());
+    data.most.colliders = math::max(data.most.colliders, shape.colliders.size());
     data.most.links = math::max(data.most.links, shape.links.size());
   }
   data.state_size = floats * sizeof(float);

@@ -50,13 +50,13 @@ struct BodyWork {
   V3 child_scale;        ///< From a child's local translation to metres.
   V size;                ///< Scales the record's lengths; negative for a mirror image.
   V present;             ///< 0 if the LOD drops the bone.
-  V3 middle;             ///< Of the segment that limits hold,
+  V3 middle;             ///< Of the segment that colliders hold,
   V half_length;         ///< half of its length,
   V per_length_squared;  ///< and one over the square of all of it.
   V angle_penalty;       ///< For a locked axis.
   V stop_penalty;        ///< Softer, since a hard impact on a stop depends on where in a step it falls.
   Spring own_spring, branch_spring;
-  const bool* held_by;  ///< For each limit.
+  const bool* held_by;  ///< For each collider.
   bool has_spring, has_cone, has_twist, has_euler;
   bool is_square;  ///< The same moment about two of the box's axes.
 
@@ -93,10 +93,10 @@ struct SlideWork {
   V base[3], travel[3], shown[3];
 };
 
-struct LimitWork {
-  LimitPlace<V> now;  ///< In model space.
-  LimitPlace<V> target, last, next;
-  V3 center;  ///< Of a sphere around all that an outside limit touches in this step.
+struct ColliderWork {
+  ColliderPlace<V> now;  ///< In model space.
+  ColliderPlace<V> target, last, next;
+  V3 center;  ///< Of a sphere around all that an outside collider touches in this step.
   V bound;
   V sweep;  ///< The most that its surface moves.
 };
@@ -108,7 +108,7 @@ struct Pass {
   Tick<V>& tick;
   std::span<BodyWork> bodies;
   SlideWork* slides;
-  std::span<LimitWork> limits;
+  std::span<ColliderWork> colliders;
   std::span<LinkRecord<V>> links;
   V gust_phase;
   StrandState<V>& strand;
@@ -126,13 +126,13 @@ struct Pass {
 /// Relative to the masses that it holds. Much more, and floats lose the inertia beside it.
 inline constexpr float penalty = 170;
 
-/// How much of an error that was there before a step the step mends. It stays behind as velocity, so mending
-/// it all would bounce a body off the stops that the guess missed, and off no others.
-HWY_INLINE V mended(V standing, V most) { return hn::Min(positive(standing) * all(0.2F), most); }
+/// Position correction. The Baumgarte factor of 0.2 is the share of a standing error that one step removes.
+/// The correction stays in the velocity, so a factor of 1 would make bodies bounce off their limits.
+HWY_INLINE V correction(V standing, V most) { return hn::Min(positive(standing) * all(0.2F), most); }
 
 /// Whether a stop with a standing error still pushes, given how much the error grew in the last step.
 HWY_INLINE Mask still_pushes(V standing, V growth, V most) {
-  return hn::And(standing > zero(), mended(standing - growth, most) + growth > zero());
+  return hn::And(standing > zero(), correction(standing - growth, most) + growth > zero());
 }
 
 }  // namespace lissom::dynamics::HWY_NAMESPACE

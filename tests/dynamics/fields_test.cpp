@@ -72,8 +72,9 @@ TEST(Fields, OfTheNode) {
   }
 }
 
-TEST(Fields, OfLimitsAndWhatTheyHold) {
-  const std::string limits = R"(, "planes": [{"bone": "bone0", "point": [0.05, 0, 0], "normal": [-2, 0, 0]}],
+TEST(Fields, OfCollidersAndWhatTheyHold) {
+  const std::string colliders =
+      R"(, "planes": [{"bone": "bone0", "point": [0.05, 0, 0], "normal": [-2, 0, 0]}],
       "spheres": [{"center": [0, -0.2, 0], "radius": "0.2 * two", "keep": "inside"}],
       "capsules": [{"a": [-0.2, -0.3, -1], "b": [-0.2, -0.3, 1], "radius": 0.1}])";
   const std::vector<LimitSettings> same{
@@ -87,10 +88,10 @@ TEST(Fields, OfLimitsAndWhatTheyHold) {
       {R"("outer_sphere")", {.collision = Collision::outer_sphere}},
       {"0.02", {.collision = Collision::sphere, .radius = 0.02F}}};
   for (const auto& [text, body] : cases)
-    expect_same(Player::strand(R"(, "collision": )" + text).append(limits), Rig(body, same));
+    expect_same(Player::strand(R"(, "collision": )" + text).append(colliders), Rig(body, same));
 }
 
-TEST(Fields, GroupsChooseTheLimits) {
+TEST(Fields, GroupsChooseTheColliders) {
   const std::string floor =
       R"(, "planes": [{"point": [0, -0.3, 0], "normal": [0, 1, 0], "groups": ["a", "b"]}])";
   for (const auto& [body, held] : {std::pair{"", true},

@@ -178,11 +178,11 @@ TEST(ZeroStep, ShowsTheSamePoseAndLeavesTheStateAlone) {
 
 TEST(LiveSettings, TakeEffectWithoutAJump) {
   Rig rig({.stiffness = Tunable(1, 0)}), twin({.stiffness = 0.5F});
-  float dial = 0.5F;
-  rig.frame.dials = {&dial, 1};
+  float parameter = 0.5F;
+  rig.frame.dials = {&parameter, 1};
   EXPECT_EQ(twins_differ(rig, twin, [](int) {}), 0);
   rig.frame.tuning.gravity_scale = 2;
-  dial = 1;
+  parameter = 1;
   // Twice the acceleration parts them as the square of time, from the same place and velocity.
   for (int frames = 1; frames <= 3; ++frames) {
     rig.tick();
@@ -193,11 +193,11 @@ TEST(LiveSettings, TakeEffectWithoutAJump) {
 }
 
 TEST(LiveSettings, MoveConesAndRadii) {
-  const float dials[] = {0.25F, 0.2F};
+  const float parameters[] = {0.25F, 0.2F};
   Rig cone({.cone = Tunable(1, 0)}),
       ball({}, {{LimitShape::sphere, {}, {0.1F, -0.3F, 0}, {}, Tunable(1, 1)}});
   cone.frame.tuning.force = {100, 0, 0};
-  cone.frame.dials = ball.frame.dials = dials;
+  cone.frame.dials = ball.frame.dials = parameters;
   cone.run(2);
   ball.run(2);
   EXPECT_TRUE(near(cone.rotation(1), turn({0, 0, 1}, math::degrees(0.25F))));
@@ -275,10 +275,11 @@ TEST(Space, SwitchesWithoutAJolt) {
 
 TEST(Scale, OfACharacterScalesItsLengthsAndAMirrorMirrorsTheMotion) {
   const BodySettings body{.linear = AxisRanges{.x = {0, 0.02F}}, .cone = 0.6F, .stiffness = 0.5F};
-  const std::vector<LimitSettings> limits{{LimitShape::sphere, BoneIndex(0), {0.1F, -0.3F, 0.02F}, {}, 0.08F},
-                                          {LimitShape::plane, BoneIndex(0), {0, 0, 0.05F}, {0.2F, 0, -1}}};
+  const std::vector<LimitSettings> colliders{
+      {LimitShape::sphere, BoneIndex(0), {0.1F, -0.3F, 0.02F}, {}, 0.08F},
+      {LimitShape::plane, BoneIndex(0), {0, 0, 0.05F}, {0.2F, 0, -1}}};
   for (const Vec3 scale : {Vec3{2, 2, 2}, Vec3{-1, 1, 1}, Vec3{-1, 1, -1}}) {
-    Rig rig(body, limits), twin(body, limits);
+    Rig rig(body, colliders), twin(body, colliders);
     rig.frame.transform.scale = scale;
     rig.frame.tuning.gravity_scale = scale.y;
     for (int i = 0; i < 60; ++i) {
@@ -328,9 +329,9 @@ TEST(Sleep, ComesWhenStillAndEndsWithAnyChange) {
       [](Rig& rig) { rig.frame.tuning.force = {1, 0, 0}; }, [](Rig& rig) { rig.frame.wind = {2, 0, 0}; },
       [](Rig& rig) { rig.animated.set_translation(rig.compact(0), {0.01F, 0, 0}); },
       [](Rig& rig) { rig.animated.set_translation(rig.compact(1), {0.01F, 0, 0}); }};
-  const std::vector<LimitSettings> limits{{LimitShape::plane, BoneIndex(0), {}, {1, 0.1F, 0}}};
+  const std::vector<LimitSettings> colliders{{LimitShape::plane, BoneIndex(0), {}, {1, 0.1F, 0}}};
   for (const auto& change : changes) {
-    Rig rig({}, limits), twin({}, limits, {.sleep = false});
+    Rig rig({}, colliders), twin({}, colliders, {.sleep = false});
     for (Rig* each : {&rig, &twin}) each->run(15);
     EXPECT_TRUE(rig.dynamics.asleep(rig.state));
     EXPECT_FALSE(twin.dynamics.asleep(twin.state));
@@ -343,17 +344,17 @@ TEST(Sleep, ComesWhenStillAndEndsWithAnyChange) {
   }
 }
 
-TEST(Lod, LimitsFollowTheRightBonesWhileOthersAreDropped) {
-  // 20 bones, and at the finer level 40 more that carry a limit of their own.
+TEST(Lod, CollidersFollowTheRightBonesWhileOthersAreDropped) {
+  // 20 bones, and at the finer level 40 more that carry a collider of their own.
   auto bones = strand_bones(58, {});
   for (std::size_t i = 2; i <= 6; ++i) bones[i].rest.translation = {0, -0.1F, 0};
   bones[7].parent = bones[20].parent = BoneIndex(0);
   bones[59].rest.translation = {-0.3F, -0.3F, 0};
   const LodCut cut{BoneIndex(20)};
   const ChainSettings chain = strand_chain();
-  const LimitSettings limits[] = {{LimitShape::sphere, BoneIndex(59), {}, {}, 0.1F},
-                                  {LimitShape::sphere, BoneIndex(19), {}, {}, 0.1F}};
-  Rig rig(must(Skeleton::create(bones, {}, {&cut, 1})), {.chains = {&chain, 1}, .limits = limits});
+  const LimitSettings colliders[] = {{LimitShape::sphere, BoneIndex(59), {}, {}, 0.1F},
+                                     {LimitShape::sphere, BoneIndex(19), {}, {}, 0.1F}};
+  Rig rig(must(Skeleton::create(bones, {}, {&cut, 1})), {.chains = {&chain, 1}, .limits = colliders});
   rig.animated.set_translation(rig.compact(19), {0.05F, -0.3F, 0});
   rig.animated.set_translation(rig.compact(59), {-0.25F, -0.3F, 0});
   for (int i = 0; i < 200; ++i) {

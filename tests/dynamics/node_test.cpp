@@ -141,7 +141,7 @@ TEST(Node, ComesBackIntoSightWithoutAPop) {
   }
 }
 
-TEST(Node, SurvivesLodsThatDropALimitsBone) {
+TEST(Node, SurvivesLodsThatDropACollidersBone) {
   auto bones = strand_bones(58, {});
   for (std::size_t i = 2; i <= 6; ++i) bones[i].rest.translation = {0, -0.1F, 0};
   bones[7].parent = bones[20].parent = BoneIndex(0);
@@ -157,8 +157,8 @@ TEST(Node, SurvivesLodsThatDropALimitsBone) {
   for (std::size_t turn = 0; turn < 20; ++turn) {
     player.character.set_lod(turn % 2);
     player.run(1.0 / 6, [&] {
-      for (const char* limit : {"bone19", "bone59"}) {
-        const float distance = length(player.at("bone4") - player.at(limit));
+      for (const char* collider : {"bone19", "bone59"}) {
+        const float distance = length(player.at("bone4") - player.at(collider));
         ASSERT_GT(distance, 0.108F);
         nearest = std::min(nearest, distance);
       }
@@ -211,11 +211,11 @@ TEST(Node, HasTheSameBitsInACrowdAsAlone) {
 TEST(Wolf, GallopsWithItsTailKeptOutOfASphereOnItsBack) {
   NEED_DATA(path, "characters/Quaternius_Wolf.glb");
   const Model model = must(import_model(path));
-  const auto wolf = [&](const std::string& limits) {
+  const auto wolf = [&](const std::string& colliders) {
     Player player(must(parse_graph(R"({"format": 1, "output": "tail", "nodes": {
         "gallop": {"type": "clip", "clip": "AnimalArmature|Gallop"},
         "tail": {"type": "dynamics", "input": "gallop", "chains": [{"bone": "Tail1", "end": "Tail8"}])" +
-                                       limits + "}}}",
+                                       colliders + "}}}",
                                    model)));
     // It stops dead, which throws its tail forward.
     player.play(R"({"path": [{"at": 0, "position": [0, 0, 0]}, {"at": 2, "position": [0, 0, 16]}]})");

@@ -15,9 +15,9 @@ std::string_view bone_name(std::size_t index) {
 }
 
 DynamicsSettings with(DynamicsSettings settings, const ChainSettings& chain,
-                      std::span<const LimitSettings> limits) {
+                      std::span<const LimitSettings> colliders) {
   settings.chains = {&chain, 1};
-  settings.limits = limits;
+  settings.limits = colliders;
   return settings;
 }
 
@@ -77,8 +77,8 @@ Rig::Rig(const Skeleton& its_skeleton, const DynamicsSettings& settings)
       state(dynamics.state_size()),
       scratch(dynamics.scratch_size()) {}
 
-Rig::Rig(const BodySettings& body, const std::vector<LimitSettings>& limits, DynamicsSettings settings)
-    : Rig(strand_skeleton(), with(settings, strand_chain(body), limits)) {}
+Rig::Rig(const BodySettings& body, const std::vector<LimitSettings>& colliders, DynamicsSettings settings)
+    : Rig(strand_skeleton(), with(settings, strand_chain(body), colliders)) {}
 
 DynamicsJob Rig::job(float dt) {
   std::copy_n(animated.groups(), group_count(animated.size()), pose.groups());
@@ -144,16 +144,16 @@ Rig careless_rig(std::uint32_t seed) {
   const Skeleton skeleton = strand_skeleton(count, normalized(random.vector(1)) * link);
   ChainSettings chain = strand_chain(careless_body(random, link), count);
   if (random.chance(0.3F)) chain.tip.mass = random.spread(0.1F, 10);
-  std::vector<LimitSettings> limits(random.below(4));
-  for (LimitSettings& limit : limits) {
-    limit = {static_cast<LimitShape>(random.below(3)),
-             BoneIndex(0),
-             random.vector(reach * 0.6F),
-             random.vector(reach * 0.6F),
-             random.between(0.1F, 0.8F) * reach,
-             random.chance(0.3F)};
+  std::vector<LimitSettings> colliders(random.below(4));
+  for (LimitSettings& collider : colliders) {
+    collider = {static_cast<LimitShape>(random.below(3)),
+                BoneIndex(0),
+                random.vector(reach * 0.6F),
+                random.vector(reach * 0.6F),
+                random.between(0.1F, 0.8F) * reach,
+                random.chance(0.3F)};
   }
-  return {skeleton, {.chains = {&chain, 1}, .limits = limits}};
+  return {skeleton, {.chains = {&chain, 1}, .limits = colliders}};
 }
 
 }  // namespace lissom::test

@@ -22,7 +22,7 @@ class Rig {
  public:
   Rig(const Skeleton& skeleton, const DynamicsSettings& settings);
   /// The usual strand.
-  explicit Rig(const BodySettings& body = {}, const std::vector<LimitSettings>& limits = {},
+  explicit Rig(const BodySettings& body = {}, const std::vector<LimitSettings>& colliders = {},
                DynamicsSettings settings = {});
 
   /// Starts from `animated`, and clears the frame's one-off flags afterwards.
@@ -71,7 +71,7 @@ class Random {
   std::mt19937 engine_;
 };
 
-/// Careless settings: boxes from 1 mm to 1 m, stiff springs, and limits that contradict each other.
+/// Careless settings: boxes from 1 mm to 1 m, stiff springs, and colliders that contradict each other.
 Rig careless_rig(std::uint32_t seed);
 
 }  // namespace lissom::test

@@ -28,8 +28,8 @@ struct DynamicsNode {
     settings.fields.describe(fields);
   }
 
-  static std::size_t dial_bytes(const Settings& settings) {
-    return settings.fields.dial_count * sizeof(float) * dynamics_batch;
+  static std::size_t parameter_bytes(const Settings& settings) {
+    return settings.fields.parameter_count * sizeof(float) * dynamics_batch;
   }
 
   static void prepare(Settings& settings, NodeBuilder& builder) {
@@ -37,7 +37,7 @@ struct DynamicsNode {
     if (!settings.dynamics) return;
     if (settings.fields.is_constant) settings.constant_tuning = settings.fields.tuning({nullptr, nullptr});
     builder.reserve_state(settings.dynamics.state_size());
-    builder.reserve_scratch(dial_bytes(settings) + settings.dynamics.scratch_size());
+    builder.reserve_scratch(parameter_bytes(settings) + settings.dynamics.scratch_size());
   }
 
   static void weigh(const Settings& settings, State& state, WeightPass& pass) {
@@ -58,10 +58,10 @@ struct DynamicsNode {
     return pass.get_weight(settings.fields.weight) > 0 ? pass.modify(input) : input;
   }
 
-  static DynamicsFrame frame_of(const Settings& settings, const PosePass& pass, std::span<float> dials) {
+  static DynamicsFrame frame_of(const Settings& settings, const PosePass& pass, std::span<float> parameters) {
     auto& state = state_of<State>(pass);
     const Surroundings& around = pass.surroundings();
-    settings.fields.read_dials(pass, dials);
+    settings.fields.read_parameters(pass, parameters);
     const Continuity::Kind kind = state.continuity.step(pass);
     const bool advances = kind != Continuity::repeat;
     const bool reset = advances && (std::exchange(state.afresh, 0) != 0 || around.reset != 0);
@@ -76,29 +76,29 @@ struct DynamicsNode {
             reset,
             kind == Continuity::gap,
             settings.fields.is_constant ? settings.constant_tuning : settings.fields.tuning(pass),
-            dials};
+            parameters};
   }
 
   static void evaluate_batch(const Settings& settings, std::span<PosePass> passes,
                              std::span<std::byte> scratch) {
-    const std::size_t dial_count = settings.fields.dial_count;
-    auto* dials = reinterpret_cast<float*>(scratch.data());
+    const std::size_t parameter_count = settings.fields.parameter_count;
+    auto* parameters = reinterpret_cast<float*>(scratch.data());
     // Each frame is made in its place: clearing and copying them would cost as much as a step.
     alignas(DynamicsFrame) std::byte frames[dynamics_batch][sizeof(DynamicsFrame)];
     DynamicsJob jobs[dynamics_batch];
     for (std::size_t i = 0; i < passes.size(); ++i) {
-      auto* frame =
-          new (frames[i]) DynamicsFrame(frame_of(settings, passes[i], {dials + i * dial_count, dial_count}));
+      auto* frame = new (frames[i])
+          DynamicsFrame(frame_of(settings, passes[i], {parameters + i * parameter_count, parameter_count}));
       if (const float fade = state_of<State>(passes[i]).fade; fade != 0) frame->tuning.weight *= 1 - fade;
       jobs[i] = {passes[i].pose, passes[i].extra_state(), frame};
     }
-    settings.dynamics.step({jobs, passes.size()}, scratch.subspan(dial_bytes(settings)));
+    settings.dynamics.step({jobs, passes.size()}, scratch.subspan(parameter_bytes(settings)));
   }
 
-  static void show_bodies(const Dynamics& dynamics, std::span<const float> dials, InspectPass& pass) {
+  static void show_bodies(const Dynamics& dynamics, std::span<const float> parameters, InspectPass& pass) {
     using Kind = DebugShape::Kind;
     for (std::size_t i = 0; i < dynamics.body_count(); ++i) {
-      const DebugBody body = dynamics.body(i, pass.model, pass.extra_state(), dials);
+      const DebugBody body = dynamics.body(i, pass.model, pass.extra_state(), parameters);
       const int index = static_cast<int>(i);
       pass.out.shape({Kind::box, "body", index, body.center, body.box, body.rotation});
       if (body.radius >= 0)
@@ -125,32 +125,32 @@ struct DynamicsNode {
   }
 
   /// Each has its place in the node's list of that shape; fitted capsules come after those that are listed.
-  static void show_limits(const Dynamics& dynamics, std::span<const float> dials, InspectPass& pass) {
+  static void show_colliders(const Dynamics& dynamics, std::span<const float> parameters, InspectPass& pass) {
     constexpr DebugShape::Kind kinds[] = {DebugShape::Kind::plane, DebugShape::Kind::sphere,
                                           DebugShape::Kind::capsule};
     int counts[std::size(kinds)] = {};
     for (std::size_t i = 0; i < dynamics.limit_count(); ++i) {
-      const LimitSettings limit = dynamics.limit(i, pass.model, dials);
-      const auto shape = static_cast<std::size_t>(limit.shape);
+      const LimitSettings collider = dynamics.limit(i, pass.model, parameters);
+      const auto shape = static_cast<std::size_t>(collider.shape);
       pass.out.shape({kinds[shape],
-                      limit.inside ? "inside" : "outside",
+                      collider.inside ? "inside" : "outside",
                       counts[shape]++,
-                      limit.a,
-                      limit.b,
+                      collider.a,
+                      collider.b,
                       {},
-                      limit.radius.value});
+                      collider.radius.value});
     }
   }
 
   static void inspect(const Settings& settings, const State& state, InspectPass& pass) {
-    float values[DynamicsFields::most_dials];
-    const std::span dials(values, settings.fields.dial_count);
-    settings.fields.read_dials(pass, dials);
+    float values[DynamicsFields::most_parameters];
+    const std::span parameters(values, settings.fields.parameter_count);
+    settings.fields.read_parameters(pass, parameters);
     pass.out.number("weight", pass.get_weight(settings.fields.weight) * (1 - state.fade));
     pass.out.number("bodies", static_cast<double>(settings.dynamics.body_count()));
     pass.out.number("asleep", settings.dynamics.asleep(pass.extra_state()) ? 1 : 0);
-    show_bodies(settings.dynamics, dials, pass);
-    show_limits(settings.dynamics, dials, pass);
+    show_bodies(settings.dynamics, parameters, pass);
+    show_colliders(settings.dynamics, parameters, pass);
   }
 };
 

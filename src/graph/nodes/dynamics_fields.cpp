@@ -56,10 +56,10 @@ class Describer {
                    node_.solver.teleport_distance, a_length);
   }
 
-  void limits() {
+  void colliders() {
     fields_.list({"planes", "Bodies stay on the side that each normal points to."}, node_.planes,
-                 [&](DynamicsFields::Limit& item) {
-                   limit(item, LimitShape::plane);
+                 [&](DynamicsFields::Collider& item) {
+                   collider(item, LimitShape::plane);
                    fields_.vector({"point", "On the plane."}, item.settings.a, a_place);
                    if (fields_.vector(required("normal", "Of any length."), item.settings.b, a_place) &&
                        item.settings.b == Vec3{}) {
@@ -67,13 +67,13 @@ class Describer {
                    }
                  });
     fields_.list({"spheres", "Each keeps bodies out, or in."}, node_.spheres,
-                 [&](DynamicsFields::Limit& item) {
-                   limit(item, LimitShape::sphere);
+                 [&](DynamicsFields::Collider& item) {
+                   collider(item, LimitShape::sphere);
                    fields_.vector({"center", "From the bone's origin."}, item.settings.a, a_place);
                  });
     fields_.list({"capsules", "Each keeps bodies out, or in."}, node_.capsules,
-                 [&](DynamicsFields::Limit& item) {
-                   limit(item, LimitShape::capsule);
+                 [&](DynamicsFields::Collider& item) {
+                   collider(item, LimitShape::capsule);
                    fields_.vector({"a", "One end of its axis."}, item.settings.a, a_place);
                    fields_.vector({"b", "The other end."}, item.settings.b, a_place);
                  });
@@ -89,9 +89,9 @@ class Describer {
     DynamicsSettings& solver = node_.solver;
     fields_.number({"rate", "Steps a second, whatever the frame rate."}, solver.rate, {20, 2000});
     count({"max_steps", "In one tick; the rest of a longer tick is dropped."}, solver.max_steps, {1, 1024});
-    count({"iterations", "Solves in a step. More catch limits that a solve runs into."}, solver.iterations,
+    count({"iterations", "Solves in a step. More catch colliders that a solve runs into."}, solver.iterations,
           {1, 32});
-    count({"pose_iterations", "The most passes that turn each output bone out of the limits."},
+    count({"pose_iterations", "The most passes that turn each output bone out of the colliders."},
           solver.pose_iterations, {0, 32});
     fields_.number({"warm_up", "Seconds of settling before the first pose."}, solver.warm_up, {0, 10});
     fields_.flag({"sleep", "Chains that are still take no steps until something moves."}, solver.sleep);
@@ -122,12 +122,13 @@ class Describer {
     if (!live(field, expression, not_negative)) return false;
     value = expression.constant * unit;
     if (expression.is_constant()) return true;
-    if (node_.dial_count == DynamicsFields::most_dials)
-      complain(field.key, "a node can have at most ", node_.dial_count, " settings that are expressions");
-    for (DynamicsFields::Dial& dial : fields_.array<DynamicsFields::Dial>(1)) {
-      dial = {expression, node_.last_dial};
-      node_.last_dial = &dial;
-      value = Tunable(unit, static_cast<std::uint16_t>(node_.dial_count++));
+    if (node_.parameter_count == DynamicsFields::most_parameters)
+      complain(field.key, "a node can have at most ", node_.parameter_count,
+               " settings that are expressions");
+    for (DynamicsFields::LiveParameter& parameter : fields_.array<DynamicsFields::LiveParameter>(1)) {
+      parameter = {expression, node_.last_parameter};
+      node_.last_parameter = &parameter;
+      value = Tunable(unit, static_cast<std::uint16_t>(node_.parameter_count++));
     }
     return true;
   }
@@ -220,7 +221,7 @@ class Describer {
   void collision(BodySettings& body) {
     number({"radius", "Of the capsule; by default half of the box's shortest edge."}, body.radius, 0,
            a_length);
-    const Field field{"collision", "What the limits hold: a shape, or a radius around the box's centre."};
+    const Field field{"collision", "What the colliders hold: a shape, or a radius around the box's centre."};
     if (int shape = 0;
         fields_.is(field, Shape::text) &&
         fields_.choice(field, shape, {"capsule", "center", "inner_sphere", "outer_sphere", "none"})) {
@@ -283,20 +284,21 @@ class Describer {
                   own.bone = fields_.bone_named(name);
                   body(own.settings);
                 });
-    groups("It is held only by the limits that have one of these names, or no `groups`.", settings.groups);
+    groups("It is held only by the colliders that have one of these names, or no `groups`.", settings.groups);
   }
 
-  void limit(DynamicsFields::Limit& limit, LimitShape shape) {
-    limit.settings.shape = shape;
+  void collider(DynamicsFields::Collider& collider, LimitShape shape) {
+    collider.settings.shape = shape;
     fields_.bone({"bone", "It follows this bone's animation; without one it is fixed in model space."},
-                 limit.bone);
-    groups("It holds only the chains that have one of these names, or no `groups`.", limit.settings.groups);
+                 collider.bone);
+    groups("It holds only the chains that have one of these names, or no `groups`.",
+           collider.settings.groups);
     if (shape == LimitShape::plane) return;
     if (std::optional<Tunable> radius; tunable(required("radius", "In metres."), radius))
-      limit.settings.radius = radius.value_or(0);
+      collider.settings.radius = radius.value_or(0);
     int side = 0;
     fields_.choice({"keep", "Where the bodies stay."}, side, {"outside", "inside"});
-    limit.settings.inside = side == 1;
+    collider.settings.inside = side == 1;
   }
 
   void row(DynamicsFields::Row& row) {
@@ -338,7 +340,7 @@ class Converter {
     return result;
   }
 
-  std::span<const LimitSettings> limits(const DynamicsFields& node) {
+  std::span<const LimitSettings> colliders(const DynamicsFields& node) {
     const auto result =
         builder_.array<LimitSettings>(node.planes.size() + node.spheres.size() + node.capsules.size());
     std::size_t count = 0;
@@ -389,7 +391,7 @@ void DynamicsFields::describe(Fields& fields) noexcept {
   Describer describer(fields, *this);
   describer.chains();
   describer.forces();
-  describer.limits();
+  describer.colliders();
   describer.movement();
   describer.stepping();
 }
@@ -398,7 +400,7 @@ Dynamics DynamicsFields::build(NodeBuilder& builder) const noexcept {
   Converter convert(builder);
   DynamicsSettings settings = solver;
   settings.chains = convert.all<ChainSettings>(chains);
-  settings.limits = convert.limits(*this);
+  settings.limits = convert.colliders(*this);
   settings.links = convert.links(rows);
   settings.spaces = convert.all<DynamicsSpace>(spaces);
   settings.fitted = convert.all<BoneIndex>(fitted);
@@ -429,10 +431,10 @@ DynamicsTuning DynamicsFields::tuning(const Parameters& parameters) const noexce
           static_cast<std::uint32_t>(math::max(parameters.get(space_index), 0.0F))};
 }
 
-void DynamicsFields::read_dials(const Parameters& parameters, std::span<float> values) const noexcept {
-  std::size_t index = dial_count;
-  for (const Dial* dial = last_dial; dial != nullptr; dial = dial->earlier)
-    values[--index] = parameters.get(dial->expression);
+void DynamicsFields::read_parameters(const Parameters& parameters, std::span<float> values) const noexcept {
+  std::size_t index = parameter_count;
+  for (const LiveParameter* live = last_parameter; live != nullptr; live = live->earlier)
+    values[--index] = parameters.get(live->expression);
 }
 
 }  // namespace lissom

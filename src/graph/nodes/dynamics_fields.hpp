@@ -16,7 +16,7 @@ struct DynamicsFields {
     ChainSettings settings;
     std::span<Body> bodies;
   };
-  struct Limit {
+  struct Collider {
     CompactIndex bone;
     LimitSettings settings;
   };
@@ -29,10 +29,10 @@ struct DynamicsFields {
     DynamicsSpace::Kind kind = DynamicsSpace::world;
     CompactIndex bone;
   };
-  /// A setting that is an expression. The list runs from the last dial to the first.
-  struct Dial {
+  /// A setting that is an expression. The list runs from the last parameter to the first.
+  struct LiveParameter {
     Expression expression;
-    const Dial* earlier = nullptr;
+    const LiveParameter* earlier = nullptr;
   };
 
   void describe(Fields& fields) noexcept;
@@ -40,10 +40,10 @@ struct DynamicsFields {
   Dynamics build(NodeBuilder& builder) const noexcept;
 
   DynamicsTuning tuning(const Parameters& parameters) const noexcept;
-  /// `values` has `dial_count` numbers.
-  void read_dials(const Parameters& parameters, std::span<float> values) const noexcept;
+  /// `values` has `parameter_count` numbers.
+  void read_parameters(const Parameters& parameters, std::span<float> values) const noexcept;
 
-  static constexpr std::size_t most_dials = 1024;
+  static constexpr std::size_t most_parameters = 1024;
   static constexpr DynamicsTuning usual{};
   Expression weight = usual.weight, gravity_scale = usual.gravity_scale;
   VectorExpression gravity = usual.gravity, force = usual.force;
@@ -53,12 +53,12 @@ struct DynamicsFields {
   Expression max_speed = usual.max_speed, max_acceleration = usual.max_acceleration;
   Expression max_turn_rate = 5e5F;  ///< In degrees.
   Expression space_index, reset;
-  bool is_constant = true;  ///< None of these, and no dial, is an expression.
-  const Dial* last_dial = nullptr;
-  std::size_t dial_count = 0;
+  bool is_constant = true;  ///< None of these, and no parameter, is an expression.
+  const LiveParameter* last_parameter = nullptr;
+  std::size_t parameter_count = 0;
 
   std::span<Chain> chains;
-  std::span<Limit> planes, spheres, capsules;
+  std::span<Collider> planes, spheres, capsules;
   std::span<Row> rows;
   std::span<Space> spaces;
   std::span<CompactIndex> fitted;

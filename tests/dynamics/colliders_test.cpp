@@ -21,14 +21,15 @@ LimitSettings capsule(Vec3 a, Vec3 b, float radius, bool inside = false) {
   return {LimitShape::capsule, anchor, a, b, radius, inside};
 }
 
-float depth_of(Vec3 point, const LimitSettings& limit) {
-  if (limit.shape == LimitShape::plane) return dot(limit.a - point, limit.b);
-  const Vec3 axis = limit.b - limit.a;
-  const float t = axis == Vec3{} ? 0 : std::clamp(dot(point - limit.a, axis) / dot(axis, axis), 0.0F, 1.0F);
-  return (limit.radius.value - length(point - limit.a - axis * t)) * (limit.inside ? -1.0F : 1.0F);
+float depth_of(Vec3 point, const LimitSettings& collider) {
+  if (collider.shape == LimitShape::plane) return dot(collider.a - point, collider.b);
+  const Vec3 axis = collider.b - collider.a;
+  const float t =
+      axis == Vec3{} ? 0 : std::clamp(dot(point - collider.a, axis) / dot(axis, axis), 0.0F, 1.0F);
+  return (collider.radius.value - length(point - collider.a - axis * t)) * (collider.inside ? -1.0F : 1.0F);
 }
 
-float deepest(const Rig& rig, const std::vector<LimitSettings>& limits,
+float deepest(const Rig& rig, const std::vector<LimitSettings>& colliders,
               Collision collision = Collision::capsule) {
   const float radius =
       collision == Collision::center ? 0 : (collision == Collision::outer_sphere ? 0.05196F : thickness);
@@ -39,7 +40,8 @@ float deepest(const Rig& rig, const std::vector<LimitSettings>& limits,
     const Vec3 end = rig.at(bone + 1);
     for (int i = 0; i <= samples; ++i) {
       const Vec3 point = lerp(start, end, samples > 0 ? static_cast<float>(i) / 8 : 0.5F);
-      for (const LimitSettings& limit : limits) most = std::max(most, depth_of(point, limit) + radius);
+      for (const LimitSettings& collider : colliders)
+        most = std::max(most, depth_of(point, collider) + radius);
     }
     start = end;
   }
@@ -66,7 +68,7 @@ void shake(Rig& rig, double seconds, const std::function<void()>& after, double 
 
 class Shaken : public ::testing::TestWithParam<Collision> {};
 
-TEST_P(Shaken, At4gNoBodyIsMoreThan2MillimetresIntoALimit) {
+TEST_P(Shaken, At4gNoBodyIsMoreThan2MillimetresIntoACollider) {
   for (std::size_t i = 0; i < arrangements.size(); ++i) {
     for (const double fps : {30, 144}) {
       Rig rig({.collision = GetParam()}, arrangements[i]);
@@ -79,7 +81,7 @@ TEST_P(Shaken, At4gNoBodyIsMoreThan2MillimetresIntoALimit) {
   }
 }
 
-TEST_P(Shaken, ComesToRestAgainstALimit) {
+TEST_P(Shaken, ComesToRestAgainstACollider) {
   for (std::size_t i = 0; i < arrangements.size(); ++i) {
     Rig rig({.collision = GetParam()}, arrangements[i], {.sleep = false});
     shake(rig, 1, {});
@@ -89,11 +91,11 @@ TEST_P(Shaken, ComesToRestAgainstALimit) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Limits, Shaken,
+INSTANTIATE_TEST_SUITE_P(Colliders, Shaken,
                          ::testing::Values(Collision::capsule, Collision::center, Collision::inner_sphere,
                                            Collision::outer_sphere));
 
-TEST(Limits, ConeAndTwistHoldAndTheChainKeepsItsLength) {
+TEST(JointLimits, ConeAndTwistHoldAndTheChainKeepsItsLength) {
   for (const float cone : {0.0F, 3.0F, 20.0F, 60.0F}) {
     Rig rig({.cone = radians(cone), .twist = radians(10)});
     float widest = 0, most_twist = 0;
@@ -116,7 +118,7 @@ TEST(Limits, ConeAndTwistHoldAndTheChainKeepsItsLength) {
   }
 }
 
-TEST(Limits, EulerAnglesHoldWithTheNarrowestInTheMiddle) {
+TEST(JointLimits, EulerAnglesHoldWithTheNarrowestInTheMiddle) {
   const AxisRanges ranges{
       {radians(-10), radians(50)}, {radians(-5), radians(5)}, {radians(-30), radians(20)}};
   Rig rig({.angular = ranges});
@@ -131,7 +133,7 @@ TEST(Limits, EulerAnglesHoldWithTheNarrowestInTheMiddle) {
   EXPECT_TRUE(near(seen.max, {50, 5, 20}, 0.1F));
 }
 
-TEST(Limits, AHingeTurnsAboutItsAxisAlone) {
+TEST(JointLimits, AHingeTurnsAboutItsAxisAlone) {
   Rig rig({.angular = AxisRanges{.x = AxisRange::free()}});
   float furthest = 0;
   shake(rig, 4, [&] {
@@ -141,7 +143,7 @@ TEST(Limits, AHingeTurnsAboutItsAxisAlone) {
   EXPECT_GT(furthest, 0.1F);
 }
 
-TEST(Limits, ALongChainHangsOnItsCones) {
+TEST(JointLimits, ALongChainHangsOnItsCones) {
   const ChainSettings chain = strand_chain({.cone = radians(2)}, 20);
   Rig rig(strand_skeleton(20, {0.02F, 0, 0}), {.chains = {&chain, 1}, .sleep = false});
   rig.run(10);
@@ -151,7 +153,7 @@ TEST(Limits, ALongChainHangsOnItsCones) {
   EXPECT_LT(rig.restlessness(), 1e-5F);
 }
 
-TEST(Limits, LinearAxesAreFreeLimitedOrLocked) {
+TEST(JointLimits, LinearAxesAreFreeLimitedOrLocked) {
   Rig rig({.linear = AxisRanges{{-0.02F, 0.03F}, {-0.01F, 0}, {}}});
   Bounds seen;
   shake(rig, 4, [&] { seen = including(seen, rig.at(1)); });
@@ -159,7 +161,7 @@ TEST(Limits, LinearAxesAreFreeLimitedOrLocked) {
   EXPECT_TRUE(near(seen.max, {0.03F, 0, 0}, 1e-5F));
 }
 
-TEST(Limits, AFreeBodyComesToLieOnAPlane) {
+TEST(Colliders, AFreeBodyComesToLieOnAPlane) {
   const AxisRange free = AxisRange::free();
   const ChainSettings chain = strand_chain({.linear = AxisRanges{free, free, free}}, 1);
   const LimitSettings floor = plane({0, -1, 0}, {0, 1, 0});
@@ -169,12 +171,12 @@ TEST(Limits, AFreeBodyComesToLieOnAPlane) {
   EXPECT_NEAR(rig.tip().y, -1 + thickness, 1e-4F);
 }
 
-TEST(Limits, BeatAnglesAndSpringsButNotALinearLock) {
-  const std::vector limits{sphere({0.03F, -0.3F, 0}, 0.1F)};
+TEST(Colliders, BeatAnglesAndSpringsButNotALinearLock) {
+  const std::vector colliders{sphere({0.03F, -0.3F, 0}, 0.1F)};
   for (const BodySettings& body : {BodySettings{.cone = radians(1)}, BodySettings{.angular_spring = 500}}) {
-    Rig rig(body, limits);
+    Rig rig(body, colliders);
     rig.run(3);
-    EXPECT_LT(deepest(rig, limits), 0.002F);
+    EXPECT_LT(deepest(rig, colliders), 0.002F);
     EXPECT_LT(rig.restlessness(), 1e-4F);
   }
   Rig buried({}, {sphere({0, -0.02F, 0.01F}, 0.1F)});
@@ -184,7 +186,7 @@ TEST(Limits, BeatAnglesAndSpringsButNotALinearLock) {
   EXPECT_LT(buried.restlessness(), 1e-4F);
 }
 
-TEST(Limits, AFastSpherePushesAStrandInsteadOfPassingThrough) {
+TEST(Colliders, AFastSpherePushesAStrandInsteadOfPassingThrough) {
   for (const float speed : {6.0F, 20.0F}) {
     for (const float start : {1.0F, 1.03F, 1.07F, 1.12F, 1.16F}) {
       auto bones = strand_bones(5, {0, -0.1F, 0});
@@ -208,7 +210,7 @@ TEST(Limits, AFastSpherePushesAStrandInsteadOfPassingThrough) {
   }
 }
 
-TEST(Limits, AStrandIsShownInFrontOfTheFastSphereThatHitsIt) {
+TEST(Colliders, AStrandIsShownInFrontOfTheFastSphereThatHitsIt) {
   for (const int fps : {30, 60, 144}) {
     for (const float start : {0.7F, 0.676F, 0.652F, 0.604F, 0.556F}) {
       auto bones = strand_bones(5, {0, -0.1F, 0});
@@ -225,7 +227,7 @@ TEST(Limits, AStrandIsShownInFrontOfTheFastSphereThatHitsIt) {
   }
 }
 
-TEST(Limits, HoldOnlyTheChainsOfTheirGroups) {
+TEST(Colliders, HoldOnlyTheChainsOfTheirGroups) {
   ChainSettings chain = strand_chain();
   LimitSettings floor = plane({0, -0.2F, 0}, {0.1F, 1, 0});
   floor.groups = 2;
