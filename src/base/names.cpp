@@ -30,6 +30,19 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return rows[a.size() % 3][b.size()];
 }
 
+/// How many edits still make one name a slip for the other: one for every three letters. Of what the names
+/// share at either end, such as "mixamorig:" or ".json", only a few letters count.
+std::size_t most_edits(std::string_view a, std::string_view b) {
+  constexpr std::size_t most_shared = 5;
+  const std::size_t size = std::max(a.size(), b.size());
+  const auto front = static_cast<std::size_t>(std::ranges::mismatch(a, b, alike).in1 - a.begin());
+  a.remove_prefix(front);
+  b.remove_prefix(front);
+  const auto back = static_cast<std::size_t>(
+      std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend(), alike).first - a.rbegin());
+  return (size - front - back + std::min(front + back, most_shared) + 1) / 3;
+}
+
 std::string_view ending(std::string_view name) {
   name.remove_prefix(name.size() - std::min(name.size(), longest_compared));
   return name;
@@ -38,11 +51,16 @@ std::string_view ending(std::string_view name) {
 }  // namespace
 
 void Suggestion::consider(std::string_view valid) noexcept {
+  has_choices_ = true;
   const std::string_view a = ending(wrong_), b = ending(valid);
-  std::size_t distance = longest_compared * edit_distance(a, b);
-  // People leave out prefixes such as "mixamorig:", which is a smaller slip than its length suggests.
-  if (a.size() >= 3 && std::search(b.begin(), b.end(), a.begin(), a.end(), alike) != b.end()) {
-    distance = std::min(distance, longest_compared + b.size() - a.size());
+  const auto [shorter, longer] = a.size() <= b.size() ? std::pair(a, b) : std::pair(b, a);
+  const std::size_t edits = edit_distance(a, b);
+  std::size_t distance = edits <= most_edits(a, b) ? longest_compared * edits : SIZE_MAX;
+  // People leave out or add prefixes such as "mixamorig:", which is a smaller slip than its length suggests.
+  if (shorter.size() >= 3 &&
+      std::search(longer.begin(), longer.end(), shorter.begin(), shorter.end(), alike) != longer.end()) {
+    const std::size_t extra = longer.size() - shorter.size();
+    distance = std::min(distance, longest_compared * (a.size() <= b.size() ? 1 : 3) + extra);
   }
   if (distance < distance_) {
     distance_ = distance;
@@ -52,8 +70,8 @@ void Suggestion::consider(std::string_view valid) noexcept {
 
 Error Suggestion::not_found(std::string_view kind) const noexcept {
   Error error(ErrorCode::not_found, "no ", kind, " ", Quoted{wrong_});
-  return distance_ == SIZE_MAX ? error.add("; there are none")
-                               : error.add("; did you mean ", Quoted{best_}, "?");
+  if (!has_choices_) return error.add("; there are none");
+  return distance_ == SIZE_MAX ? error : error.add("; did you mean ", Quoted{best_}, "?");
 }
 
 std::uint32_t& NameTable::bucket_of(std::string_view name) const noexcept {

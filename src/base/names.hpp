@@ -12,12 +12,14 @@ class Suggestion {
  public:
   explicit Suggestion(std::string_view wrong) noexcept : wrong_(wrong) {}
   void consider(std::string_view valid) noexcept;
-  /// `no bone "spnie"; did you mean "spine"?`, where `kind` is "bone".
+  /// `no bone "spnie"; did you mean "spine"?`, where `kind` is "bone". It suggests nothing if nothing is
+  /// near.
   Error not_found(std::string_view kind) const noexcept;
 
  private:
   std::string_view wrong_, best_;
   std::size_t distance_ = SIZE_MAX;
+  bool has_choices_ = false;
 };
 
 /// Numbers names in the order that they are added, and finds them in constant time. It keeps views, not
