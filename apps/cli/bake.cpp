@@ -6,7 +6,7 @@
 #include "console.hpp"
 #include "lissom/export.hpp"
 #include "model_options.hpp"
-#include "scene.hpp"
+#include "output.hpp"
 
 namespace lissom::cli {
 namespace {
@@ -37,6 +37,14 @@ Result<Model> model_to_bake(Scene& scene, const Arguments& arguments) {
   options.import.progress = [&](double fraction) { bar.show(fraction); };
   Result<Model> model = load_model_of(path, options);
   if (model ? has_bones_of(*model, skeleton) : model.error().code() != ErrorCode::not_found) return model;
+  // The output may be that model, where the pack has been moved away from it.
+  if (const std::string& output = arguments.text("--output"); !is_special_file(output)) {
+    if (const Result<Model> earlier = import_model(output); earlier && !earlier->meshes.empty()) {
+      return Error(ErrorCode::bad_argument, output,
+                   ": that file has meshes, and the pack's model is gone or changed, so this bake would have "
+                   "none; name another output");
+    }
+  }
   report("warning: " + path + ": baking the skeleton without meshes: " +
          std::string(model ? "its model now has other bones" : model.error().message()));
   return model_of(skeleton);
@@ -84,7 +92,7 @@ Status do_bake(const Arguments& arguments) {
   LISSOM_LET(scene, read_scene(arguments));
   LISSOM_TRY(check_length(scene.graph, arguments));
   LISSOM_LET(model, model_to_bake(scene, arguments));
-  LISSOM_TRY(check_output(scene, output));
+  LISSOM_TRY(check_output(scene, arguments, Content::glb));
   LISSOM_LET(recording, record(scene, model, arguments));
   const Result<ExportedGlb> glb = export_glb(model, &recording);
   return glb ? write_file(output, glb->bytes) : glb.error().in(arguments.text("GRAPH"));

@@ -1,6 +1,6 @@
 #include "authoring/io/files.hpp"
 #include "base/try.hpp"
-#include "scene.hpp"
+#include "output.hpp"
 
 namespace lissom::cli {
 namespace {
@@ -8,7 +8,7 @@ namespace {
 Status do_pack(const Arguments& arguments) {
   LISSOM_LET(scene, read_scene(arguments));
   const std::string& output = arguments.text("--output");
-  LISSOM_TRY(check_output(scene, output));
+  LISSOM_TRY(check_output(scene, arguments, Content::pack));
   return write_file(output, scene.clips ? make_pack(scene.clips) : make_pack(scene.graph));
 }
 

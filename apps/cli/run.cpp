@@ -8,7 +8,7 @@
 #include "base/try.hpp"
 #include "console.hpp"
 #include "interrupt.hpp"
-#include "scene.hpp"
+#include "output.hpp"
 #include "trace.hpp"
 
 namespace lissom::cli {
@@ -106,7 +106,7 @@ Status do_run(const Arguments& arguments) {
   LISSOM_LET(bones, chosen_bones(scene.graph.skeleton(), arguments));
   std::optional<OutputFile> file;
   if (const std::string& path = arguments.text("--output"); !path.empty() && path != "-") {
-    LISSOM_TRY(check_output(scene, path));
+    LISSOM_TRY(check_output(scene, arguments, Content::frames));
     LISSOM_LET(opened, OutputFile::open(path));
     file.emplace(std::move(opened));
   }

@@ -93,15 +93,6 @@ Result<Scene> read_scene(const Arguments& arguments) {
   return scene;
 }
 
-Status check_output(const Scene& scene, const std::string& output) {
-  if (is_special_file(output)) return {};
-  for (const std::string& file : scene.files) {
-    if (same_file(file, output))
-      return Error(ErrorCode::bad_argument, output, ": this command reads that file; name another output");
-  }
-  return {};
-}
-
 std::uint64_t frame_count(const Arguments& arguments) {
   // 4.1 s at 60 a second is frame 246, though the product comes out just under that.
   constexpr double slack = 1e-6;

@@ -26,9 +26,6 @@ struct Scene {
 /// Loads GRAPH and the script, showing progress. It prints every message, so its error has none.
 Result<Scene> read_scene(const Arguments& arguments);
 
-/// Fails if writing to `output` would destroy one of the scene's files.
-Status check_output(const Scene& scene, const std::string& output);
-
 /// Frame `n` is at `n / fps`.
 struct FrameClock {
   double fps = 60;
