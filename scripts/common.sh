@@ -5,7 +5,8 @@ caller_directory=$PWD
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 build_packages=(g++ cmake ninja-build ccache libhwy-dev libtbb-dev nlohmann-json3-dev libfmt-dev libcli11-dev
-  zlib1g-dev libmeshoptimizer-dev libdraco-dev draco libcpp-httplib-dev pkgconf)
+  zlib1g-dev libmeshoptimizer-dev libdraco-dev draco libcpp-httplib-dev pkgconf
+  libfast-float-dev libutfcpp-dev rapidjson-dev libboost-dev)
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
 bench_packages=(libbenchmark-dev libbullet-dev)
 picture_packages=(python3-numpy python3-pil fonts-dejavu-core)

@@ -36,6 +36,12 @@ if(LISSOM_AUTHORING)
 
   lissom_sources(authoring_sources authoring capi/authoring)
   lissom_add_library(authoring ${authoring_sources})
+  # Libraries that are all headers: fast_float, UTF8-CPP, RapidJSON and Boost.
+  foreach(header IN ITEMS fast_float/fast_float.h utf8/unchecked.h rapidjson/encodedstream.h boost/beast.hpp)
+    cmake_path(GET header PARENT_PATH library)
+    find_path(LISSOM_${library}_INCLUDE_DIR ${header} PATH_SUFFIXES utf8cpp REQUIRED)
+    target_include_directories(lissom_authoring SYSTEM PRIVATE ${LISSOM_${library}_INCLUDE_DIR})
+  endforeach()
   # For a check that needs it only to set the scene, and so wants it built quickly.
   target_compile_options(lissom_authoring PRIVATE ${LISSOM_AUTHORING_FLAGS})
   target_link_libraries(lissom_authoring PUBLIC lissom::runtime PRIVATE ${authoring_libraries})

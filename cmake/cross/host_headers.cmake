@@ -3,11 +3,11 @@ if(TARGET host_headers)
   return()
 endif()
 
-set(LISSOM_HOST_HEADERS /usr/include CACHE PATH "Holds hwy/, nlohmann/ and fmt/")
+set(LISSOM_HOST_HEADERS /usr/include CACHE PATH "Holds hwy/, fmt/ and the other libraries' folders")
 
 # The whole include folder would shadow the target's C library.
 file(MAKE_DIRECTORY ${CMAKE_BINARY_DIR}/host)
-foreach(library IN ITEMS hwy nlohmann fmt)
+foreach(library IN ITEMS hwy nlohmann fmt fast_float utf8 rapidjson boost)
   file(CREATE_LINK ${LISSOM_HOST_HEADERS}/${library} ${CMAKE_BINARY_DIR}/host/${library} SYMBOLIC)
 endforeach()
 add_library(host_headers INTERFACE IMPORTED GLOBAL)

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "lissom/raw_clip.hpp"
+#include "lissom/skinning.hpp"
 
 namespace lissom {
 
@@ -45,13 +46,20 @@ struct Mesh {
   int material = -1;
   std::vector<Vec3> positions, normals;  ///< Normals and the arrays below may be empty.
   std::vector<std::array<float, 2>> uvs;
+  /// Each vertex's four heaviest joints, as most shaders take them, with weights that add up to 1.
   std::vector<std::array<JointIndex, 4>> joints;
   std::vector<std::array<float, 4>> weights;
   std::vector<std::uint32_t> indices;
   std::vector<MorphTarget> morphs;
   /// Linear RGBA, which multiplies the material's. From glTF only.
   std::vector<std::array<float, 4>> colors;
+  /// The eight heaviest, likewise. Empty unless some vertex has more than four.
+  std::vector<std::array<JointIndex, 8>> wide_joints;
+  std::vector<std::array<float, 8>> wide_weights;
 };
+
+/// Views of a skinned mesh's arrays for skin_vertices, with all the joints that it has for each vertex.
+LISSOM_API BindVertices bind_vertices(const Mesh& mesh) noexcept;
 
 /// Which bone plays a part of the body. Parts have VRM 1.0's names: "hips", "leftUpperArm".
 struct HumanoidBone {

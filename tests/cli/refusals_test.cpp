@@ -129,6 +129,58 @@ TEST_F(Refusals, AnOutputThatIsAnInputOrCannotBeWritten) {
   EXPECT_EQ(lissom("run doll.json >&-").status, 1);
 }
 
+TEST_F(Refusals, AnOutputThatAPackWasMadeFrom) {
+  doll.write_model("more", 1);
+  doll.graph(R"("animations": [{"file": "more.gltf", "prefix": "more "}],)" + playing("Walk"));
+  doll.write("moved/keep", "");
+  for (const std::string pack : {"doll.lissom", "moved/doll.lissom"})
+    ASSERT_EQ(lissom("pack doll.json -o " + pack).status, 0);
+  const auto expect_kept = [&](const std::string& command, const std::string& file) {
+    const std::string before = doll.read(file);
+    const Outcome outcome = lissom(command + " -o " + file);
+    EXPECT_EQ(outcome.status, 1) << command << " -o " << file;
+    EXPECT_TRUE(contains(outcome.err, "name another output"));
+    EXPECT_EQ(doll.read(file), before);
+  };
+  for (const std::string command : {"run", "pack", "bake"}) {
+    for (const char* file : {"doll.gltf", "more.gltf", "doll.json"}) {
+      expect_kept(command + " doll.lissom", file);
+      expect_kept(command + " moved/doll.lissom", file);
+    }
+    expect_kept(command + " doll.lissom", "doll.bin");
+  }
+  expect_kept("run doll.json", "doll.lissom");
+  // Each command still replaces what it wrote before.
+  for (const char* command : {"run doll.lissom -o a", "pack doll.lissom -o b", "bake doll.lissom -o c.glb"}) {
+    for (int round = 0; round < 2; ++round) EXPECT_EQ(lissom(command).status, 0) << command;
+  }
+}
+
+TEST_F(Refusals, ABakeOverTheModelOfAPackThatWasMoved) {
+  const std::string model(as_text(must(read_file("demo/hero.glb"))));
+  doll.write("hero.glb", model);
+  doll.write(
+      "hero.json",
+      R"({"format": 1, "model": "hero.glb", "only_clips": [], "nodes": {"a": {"type": "rest"}}, "output": "a"})");
+  doll.write("moved/keep", "");
+  ASSERT_EQ(lissom("pack hero.json -o moved/hero.lissom").status, 0);
+  for (const std::string command : {"run", "bake"})
+    EXPECT_TRUE(contains(lissom(command + " moved/hero.lissom -o hero.glb").err, "name another output"));
+  EXPECT_TRUE(doll.read("hero.glb") == model);
+}
+
+TEST_F(Refusals, AGraphInALegacyCodePageOpensAndWarnsOfNamesThatLostLetters) {
+  doll.graph("// Ren\xE9's\n" + playing("Walk"));
+  const Outcome commented = lissom("run doll.json");
+  EXPECT_EQ(commented.status, 0);
+  EXPECT_EQ(commented.err, "");
+  doll.graph("\"nodes\": {\"t\xEAte\": {\"type\": \"rest\"}}, \"output\": \"t\xEAte\"");
+  const Outcome named = lissom("run doll.json");
+  EXPECT_EQ(named.status, 0);
+  EXPECT_TRUE(contains(named.err,
+                       "warning: doll.json:2: letters that are not UTF-8 are lost; save the file as UTF-8"));
+}
+
 TEST_F(Refusals, ABoneThatIsNotThere) {
   doll.graph(playing("Walk"));
   const Outcome outcome = lissom("run doll.json --bones hips,hnad");

@@ -1,5 +1,6 @@
 #include "lissom/export.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <limits>
 
@@ -126,6 +127,76 @@ TEST(Export, AnUnknownExtensionKeepsItsNumbers) {
   EXPECT_EQ(root["accessors"].at(1)["count"].number(), 2);
   EXPECT_EQ(root["bufferViews"].at(4)["byteLength"].number(), 48);
   expect_plays_back(model);
+}
+
+/// The names of the roots of the one scene, or of what is under the node that carries root motion.
+std::string shown_by(const Model& model, const Recording* recording) {
+  const Document document = json_of(must(export_glb(model, recording)).bytes);
+  const Json nodes = document.root()["nodes"], scenes = document.root()["scenes"];
+  EXPECT_EQ(scenes.size(), 1U);
+  std::string names;
+  const auto node_at = [&](Json index) { return nodes.at(static_cast<std::size_t>(index.number())); };
+  for (const Json root : scenes.at(0)["nodes"]) {
+    if (node_at(root)["name"].string() != "root_motion") {
+      names += node_at(root)["name"].string();
+      continue;
+    }
+    for (const Json child : node_at(root)["children"]) names += node_at(child)["name"].string();
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+TEST(Export, ShowsTheDefaultSceneAloneWithTheJointsThatItNeeds) {
+  const Model model = must(
+      GltfText()
+          .floats("SCALAR", {0, 1})
+          .floats("VEC3", {0, 0, 0, 1, 0, 0})
+          .load(
+              R"("nodes": [{"name": "X", "mesh": 0}, {"name": "A", "mesh": 0, "skin": 0}, {"name": "B"}, {"name": "C", "children": [4]}, {},
+                   {"name": "Y", "mesh": 0, "skin": 1}, {"name": "Z"}],
+         "scene": 1, "scenes": [{"nodes": [0, 5, 6]}, {"nodes": [1, 2]}], "skins": [{"joints": [4]}, {"joints": [6]}],
+         "meshes": [{"primitives": [{"attributes": {"POSITION": 1}}]}],)" +
+              one_channel(0, "translation")));
+  const Recording recording = sway(model);
+  EXPECT_EQ(shown_by(model, nullptr), "ABC");
+  EXPECT_EQ(shown_by(model, &recording), "ABC");
+}
+
+TEST(Export, AMissingWebpOrKtx2ImageLeavesItsExtension) {
+  const Model model = must(GltfText().load(R"("nodes": [{}],
+      "extensionsUsed": ["KHR_texture_basisu", "EXT_texture_webp"], "extensionsRequired": ["KHR_texture_basisu"],
+      "images": [{"uri": "gone.ktx2"}, {"uri": "gone.webp", "mimeType": "image/webp"}, {"uri": "data:,%89PNG"},
+                 {"uri": "data:,RIFF....WEBPVP8"}],
+      "textures": [{"extensions": {"KHR_texture_basisu": {"source": 0}}},
+                   {"source": 2, "extensions": {"EXT_texture_webp": {"source": 1}}},
+                   {"extensions": {"EXT_texture_webp": {"source": 3}}}])"));
+  const Document document = json_of(must(export_glb(model)).bytes);
+  const Json root = document.root(), textures = root["textures"];
+  EXPECT_EQ(textures.at(0)["source"].number(-1), 0);
+  EXPECT_EQ(root["images"].at(0)["mimeType"].string(), "image/png");
+  EXPECT_EQ(textures.at(1)["source"].number(-1), 2);
+  EXPECT_FALSE(textures.at(0)["extensions"] || textures.at(1)["extensions"] || textures.at(2)["source"]);
+  EXPECT_EQ(textures.at(2)["extensions"]["EXT_texture_webp"]["source"].number(), 3);
+  EXPECT_EQ(root["images"].at(3)["mimeType"].string(), "image/webp");
+  ASSERT_EQ(root["extensionsUsed"].size(), 1U);
+  EXPECT_EQ(root["extensionsUsed"].at(0).string(), "EXT_texture_webp");
+  EXPECT_FALSE(root["extensionsRequired"]);
+}
+
+TEST(Export, ScalesTwoSetsOfWeightsToAddUpToOne) {
+  const Model model = must(
+      GltfText()
+          .floats("VEC3", {0, 0, 0})
+          .data<std::uint8_t>("VEC4", 5121, {0, 0, 0, 0})
+          .floats("VEC4", {1, 1, 1, 1})
+          .floats("VEC4", {4, 0, 0, 0})
+          .load(
+              R"("nodes": [{}, {"mesh": 0, "skin": 0}], "skins": [{"joints": [0]}], "meshes": [{"primitives": [
+        {"attributes": {"POSITION": 0, "JOINTS_0": 1, "WEIGHTS_0": 2, "JOINTS_1": 1, "WEIGHTS_1": 3}}]}])"));
+  const Bytes glb = must(export_glb(model)).bytes;
+  for (const std::array<float, 4>& set : {std::array{0.125F, 0.125F, 0.125F, 0.125F}, {0.5F, 0, 0, 0}})
+    EXPECT_TRUE(contains(as_text(glb), as_text(std::as_bytes(std::span(set)))));
 }
 
 TEST(Export, RefusesARecordingThatDoesNotFit) {

@@ -14,7 +14,7 @@ namespace {
 
 Bytes from_base64(std::string_view text) {
   Bytes bytes;
-  append_base64(text, bytes);
+  EXPECT_TRUE(append_base64(std::string(text), bytes));
   return bytes;
 }
 

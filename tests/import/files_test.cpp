@@ -1,6 +1,8 @@
 // Files as they are really saved, and what a model may reach.
 #include <algorithm>
 
+#include "authoring/import/decimal.hpp"
+#include "authoring/io/base64.hpp"
 #include "authoring/io/paths.hpp"
 #include "authoring/io/text.hpp"
 #include "support/gltf_text.hpp"
@@ -27,13 +29,53 @@ TEST(Text, EveryEncodingGivesTheSameUtf8) {
   const std::u32string broad = U"{H\u00FC\u9AA8\U0001F9B4}";
   for (const bool big : {false, true}) {
     for (const std::string& saved :
-         {wanted, "\xEF\xBB\xBF" + wanted, wanted + '\0' + '\x1A', wide(narrow, big),
-          wide(u'\uFEFF' + narrow, big), wide(broad, big), wide(U'\uFEFF' + broad, big)}) {
+         {wanted, "\xEF\xBB\xBF" + wanted, wide(narrow, big), wide(u'\uFEFF' + narrow, big), wide(broad, big),
+          wide(U'\uFEFF' + broad, big)}) {
       EXPECT_EQ(decode_text(bytes_of(saved)), wanted);
     }
   }
-  EXPECT_EQ(decode_text(bytes_of("H\xFC \x80")), "H\xC3\xBC \xE2\x82\xAC");
-  EXPECT_EQ(decode_text(bytes_of(wide(std::u16string{u'a', 0xD800}, false))), "a\xEF\xBF\xBD");
+  // What is no character takes nothing after it along.
+  EXPECT_EQ(decode_text(bytes_of("caf\xE9\", \x80")), "caf\xEF\xBF\xBD\", \xEF\xBF\xBD");
+  EXPECT_EQ(decode_text(bytes_of(wide(std::u16string{0xFEFF, u'a', 0xD800}, false))), "a\xEF\xBF\xBD");
+}
+
+TEST(Text, AModelInALegacyCodePageIsReadAndSaysWhatItLost) {
+  const auto read = [](const std::string& author, const std::string& bone) {
+    const std::string text = R"({"asset": {"version": "2.0", "copyright": ")" + author +
+                             R"("}, "nodes": [{"name": ")" + bone + R"("}]})";
+    return must(import_model(bytes_of(text), "a.gltf"));
+  };
+  EXPECT_TRUE(read("\xA9 Ren\xE9", "hips").notes.empty());
+  const Model model = read("", "t\xEAte");
+  EXPECT_EQ(bone_names(model), "t\xEF\xBF\xBDte");
+  EXPECT_TRUE(contains(model.notes.at(0), "save or export the file as UTF-8"));
+}
+
+TEST(Text, DecimalsAreCorrectlyRounded) {
+  // The compiler's own reading of each is the reference.
+  EXPECT_EQ(parse_decimal("9007199254740993.0000001"), 9007199254740993.0000001);
+  EXPECT_EQ(parse_decimal("0.1234567890123456789"), 0.1234567890123456789);
+  EXPECT_EQ(parse_decimal("-2.2250738585072011e-308"), -2.2250738585072011e-308);
+  EXPECT_EQ(parse_decimal("+8.41E+021"), 8.41e21);
+  EXPECT_EQ(parse_decimal("1e23"), 1e23);
+  EXPECT_EQ(parse_decimal("2,5", ','), 2.5);
+  EXPECT_EQ(parse_decimal("1e999"), INFINITY);
+  for (const char* word : {"", "+", "+-1", "1e", "1.2.3", "2,5", "0x10", "1 "})
+    EXPECT_FALSE(parse_decimal(word)) << word;
+}
+
+TEST(Text, Base64MayBeWrappedOrUnpadded) {
+  // From RFC 4648.
+  for (const auto& [text, wanted] :
+       {std::pair{"", ""}, {"Zg==", "f"}, {"Zm8", "fo"}, {"Zm9v\r\nYmE=\n", "fooba"}}) {
+    Bytes bytes;
+    EXPECT_TRUE(append_base64(text, bytes));
+    EXPECT_EQ(as_text(bytes), wanted);
+  }
+  for (const char* text : {"Zm9v!", "Zg==Zg==", "Zm\xC3\xA9"}) {
+    Bytes bytes;
+    EXPECT_FALSE(append_base64(text, bytes)) << text;
+  }
 }
 
 TEST(Text, AGltfInUtf16IsRead) {

@@ -193,6 +193,43 @@ TEST(Gltf, AHugeSceneKeepsWhatIsAboveAndBelowItsJoints) {
             "above joint below");
 }
 
+/// A face with two morph targets. Each pointer has a sampler: one from 0 to 1, or for both weights from
+/// (0.25, 0.5) to (0.75, 0).
+Result<Model> face_driven_by(std::initializer_list<std::string> pointers) {
+  std::string channels;
+  for (const std::string& pointer : pointers) {
+    channels +=
+        std::string(channels.empty() ? "" : ",") + R"({"sampler": )" + (pointer == "weights" ? "1" : "0") +
+        R"(, "target": {"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": "/nodes/0/)" +
+        pointer + R"("}}}})";
+  }
+  return GltfText()
+      .floats("SCALAR", {0, 1})
+      .floats("SCALAR", {0.25F, 0.5F, 0.75F, 0})
+      .floats("VEC3", {1, 0, 0})
+      .load(R"("nodes": [{"name": "face", "mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 2}, "targets": [{"POSITION": 2}, {"POSITION": 2}]}]}],
+        "animations": [{"samplers": [{"input": 0, "output": 0}, {"input": 0, "output": 1}], "channels": [)" +
+            channels + "]}]");
+}
+
+TEST(Gltf, APointerMayDriveOneMorphWeight) {
+  const RawClip one = must(face_driven_by({"weights/1"})).clips.at(0);
+  ASSERT_EQ(one.curves.size(), 1U);
+  EXPECT_EQ(one.curves[0].name, "face/1");
+  EXPECT_EQ(one.duration, 1);
+  EXPECT_EQ(sample_number(one.curves[0].keys, 0.75), 0.75F);
+
+  const RawClip both = must(face_driven_by({"weights", "weights/1"})).clips.at(0);
+  ASSERT_EQ(both.curves.size(), 2U);
+  EXPECT_EQ(sample_number(both.curves[0].keys, 1), 0.75F);
+  EXPECT_EQ(sample_number(both.curves[1].keys, 1), 1);
+
+  EXPECT_TRUE(fails_with(face_driven_by({"weights/2"}), "morph target 2 of a node that has 2"));
+  for (const char* pointer : {"weights/", "weights/-1", "weights/1x"})
+    EXPECT_TRUE(fails_with(face_driven_by({pointer}), "does not end in the number of a morph target"));
+}
+
 TEST(Gltf, MeshesKeepTheirFourHeaviestJointsAndGiveTheBonesBounds) {
   GltfText file;
   file.floats("VEC3", {1, 2, 3})

@@ -137,6 +137,60 @@ TEST(Fbx, SaysWhereInheritanceWouldTakeAShearAndKeepsPositionsExact) {
   EXPECT_TRUE(contains(notes_of(file.model()), R"(bone "child" does not inherit)"));
 }
 
+/// The sum of the squared distances between two matrices' axes.
+double shape_error(const Matrix& a, const Matrix& b) {
+  double sum = 0;
+  for (int i = 0; i < 3; ++i) sum += dot(column(a, i) - column(b, i), column(a, i) - column(b, i));
+  return sum;
+}
+
+TEST(Fbx, ABoneThatWouldNeedAShearIsAsNearAsItCanBeInModelSpace) {
+  const auto child_turned_by = [](const std::string& parent_scale, const std::string& angles) {
+    FbxText file;
+    file.node("child", file.node("parent", 0, property("Lcl Scaling", parent_scale)),
+              property("Lcl Rotation", angles) + property("InheritType", "2"));
+    return matrix_at(file.model(), "child");
+  };
+  // At 45 degrees each axis is the wanted one, projected on the line that the parent's scale allows.
+  const Vec3 line = normalized(Vec3{1.5F, 1, 0});
+  EXPECT_TRUE(near(column(child_turned_by("1.5,1,1", "0,0,45"), 0),
+                   line * dot(line, normalized(Vec3{1, 1, 0})), 1e-4F));
+
+  // No small turn or stretch of the bone brings it nearer.
+  const Matrix parent = scaled({1.8F, 1, 0.7F}), found = child_turned_by("1.8,1,0.7", "20,35,-25");
+  const Matrix wanted = turned(z_axis, -25) * turned(y_axis, 35) * turned(x_axis, 20);
+  const double least = shape_error(found, wanted);
+  for (const Vec3 axis : {x_axis, y_axis, z_axis}) {
+    for (const float sign : {-1.0F, 1.0F}) {
+      EXPECT_GT(shape_error(parent * turned(axis, sign) * inverse(parent) * found, wanted), least);
+      EXPECT_GT(shape_error(found * scaled(Vec3{1, 1, 1} + axis * (0.01F * sign)), wanted), least);
+    }
+  }
+}
+
+TEST(Fbx, ALongTakeCostsWhatItsKeysDo) {
+  constexpr double day = 86'000;
+  FbxText file;
+  file.stop = day;
+  const int eased = file.node("eased", 0), spun = file.node("spun", 0), cycled = file.node("cycled", 0);
+  file.animate(eased, "Lcl Rotation", "X", {{0, 0, user}, {day, 90}});
+  file.animate(spun, "Lcl Rotation", "Y", {{0, 0}, {day, 36'000}});
+  file.animate(cycled, "Lcl Translation", "X", {{0, 0}, {1000, 1}}, FbxText::base_layer,
+               "Post-Extrapolation: {\nType: M\n}\n");
+  file.animate(file.node("stepped", cycled), "Lcl Translation", "Y", {{0, 0, hold}, {500, 1, hold}});
+  const Model model = file.model();
+  // It has 2,580,000 frames.
+  for (const BoneTrack& track : model.clips.at(0).tracks) EXPECT_LT(track.rotation.times.size(), 3000U);
+  for (const double time : {499.0, 501.0, 12'345.0, 43'210.0, 85'500.0}) {
+    const double t = time / day;
+    EXPECT_TRUE(near(to_transform(matrix_at(model, "eased", time)).rotation,
+                     turn(x_axis, 90 * t * t * (3 - 2 * t)), 0.01F));
+    EXPECT_TRUE(near(to_transform(matrix_at(model, "spun", time)).rotation, turn(y_axis, 36'000 * t), 0.01F));
+    const auto x = static_cast<float>(1 - std::fabs(std::fmod(time, 2000) / 1000 - 1));
+    EXPECT_TRUE(near(position_at(model, "stepped", time), {x, time < 500 ? 0.0F : 1.0F, 0}, 1e-4F));
+  }
+}
+
 TEST(Fbx, CurvesFollowTheirTangents) {
   EXPECT_NEAR(curve_at({{0, 0, user, 3, -1}, {1, 1}}, 0.5), 0.5 + (3 + 1) / 8.0, 1e-5);
   // Handles that span 60% and 20% of the time: half way along the Bezier it is 0.65 s.
@@ -214,6 +268,36 @@ TEST(Fbx, SkinsMoveTheirVertices) {
   EXPECT_TRUE(near(vertex_at(model, {1, 1, 1}, 0), {1, 1, 1}));
   EXPECT_TRUE(near(vertex_at(model, {1, 1, 1}, 1), {2, 0, 1}));
   EXPECT_TRUE(near(vertex_at(model, {0, 1, 1}, 1), {0, 1, 1}));
+}
+
+TEST(Fbx, AVertexKeepsEightJoints) {
+  FbxText file;
+  const int geometry = add_square(file), skin = file.add("Deformer", "", "Skin", "");
+  file.connect(skin, geometry);
+  std::vector<Matrix> matrices;
+  for (int i = 1; i <= 8; ++i) {
+    const int cluster =
+        file.add("Deformer", "", "Cluster", "",
+                 array("Indexes", "0,1,2,3") + array("Weights", fmt::format("{0},{0},{0},{0}", i / 36.0)) +
+                     array("Transform", "1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1"));
+    file.connect(cluster, skin);
+    file.connect(file.node(std::to_string(i), 0), cluster);
+    matrices.push_back(moved({0, 0, static_cast<float>(i)}));
+  }
+  const Model model = file.model();
+  Vec3 positions[4];
+  must(skin_vertices(matrices, bind_vertices(model.meshes.at(0)), positions));
+  EXPECT_NEAR(positions[0].z, (1 + 4 + 9 + 16 + 25 + 36 + 49 + 64) / 36.0, 1e-5);
+}
+
+TEST(Fbx, BrokenNumbersOfAMeshAreReadInEachSpelling) {
+  for (const std::string broken : {"nan", "-nan(ind)", "inf", "1.#INF", "-1.#IND00", "1.#QNAN"}) {
+    FbxText file;
+    add_square(file);
+    const Model model =
+        must(import_text(replaced(file.text(), "0,0,0,100", "0," + broken + ",0,100"), "a.fbx"));
+    EXPECT_EQ(std::ranges::count(model.meshes.at(0).positions, Vec3{}), 1) << broken;
+  }
 }
 
 /// A square whose channel "smile" goes from 0 to 100 through shapes that move its first two corners.

@@ -1,5 +1,6 @@
 #include "authoring/compile/source_file.hpp"
 
+#include "authoring/io/text.hpp"
 #include "base/try.hpp"
 #include "graph/compile/compile.hpp"
 #include "graph/settings/any_name.hpp"
@@ -49,6 +50,15 @@ class LinkFollower {
   std::unordered_map<std::string, std::uint32_t> numbers_;
 };
 
+/// The first key or string that was not UTF-8 in the file, if any.
+Json find_lost_letters(Json value) {
+  if (has_lost_letters(value.key()) || has_lost_letters(value.string())) return value;
+  for (const Json item : value) {
+    if (const Json found = find_lost_letters(item)) return found;
+  }
+  return {};
+}
+
 }  // namespace
 
 const Recipe* SourceFile::find(std::string_view clip) const {
@@ -66,6 +76,10 @@ SourceFile& read_source_file(Loading& loading, SourceFiles& files, const std::st
   SourceFile& file = files.emplace_back();
   file.path = path;
   file.document = std::move(document);
+  if (const Json lost = find_lost_letters(file.document.root())) {
+    loading.warn({file.path, lost},
+                 Error(ErrorCode::bad_input, "letters that are not UTF-8 are lost; save the file as UTF-8"));
+  }
 
   AnyName names;
   const ReadContext context{file.arena, file.arena, loading.diagnostics, file.path, &names};

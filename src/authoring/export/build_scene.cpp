@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "authoring/export/scene.hpp"
+#include "authoring/import/influences.hpp"
 
 namespace lissom {
 namespace {
@@ -78,28 +79,42 @@ TidySkin tidy(const ModelSkin& skin, std::size_t bones) {
   return result;
 }
 
-void write_influences(const Mesh& mesh, const TidySkin& skin, GlbBuilder& glb) {
-  std::vector<std::array<std::uint16_t, 4>> joints(mesh.positions.size());
-  std::vector<std::array<float, 4>> weights(mesh.positions.size());
-  for (std::size_t vertex = 0; vertex < joints.size(); ++vertex) {
-    std::size_t used = 0;
-    double sum = 0;
-    for (std::size_t i = 0; i < 4 && !mesh.joints.empty(); ++i) {
-      const float weight = mesh.weights[vertex][i];
-      if (!(weight > 0)) continue;
-      const std::uint16_t joint = skin.renumbered[mesh.joints[vertex][i].value];
-      std::size_t slot = 0;
-      while (slot < used && joints[vertex][slot] != joint) ++slot;
-      used = std::max(used, slot + 1);
-      joints[vertex][slot] = joint;
-      weights[vertex][slot] += weight;
-      sum += weight;
-    }
-    for (std::size_t i = 0; i < used; ++i) weights[vertex][i] = static_cast<float>(weights[vertex][i] / sum);
-    if (used == 0) weights[vertex][0] = 1;
+Influences tidy_vertex(const BindVertices& mesh, std::size_t vertex, const TidySkin& skin) {
+  Influences tidied;
+  std::size_t used = 0;
+  double sum = 0;
+  const std::size_t end = std::min((vertex + 1) * mesh.influences, mesh.joints.size());
+  for (std::size_t i = vertex * mesh.influences; i < end; ++i) {
+    if (!(mesh.weights[i] > 0)) continue;
+    const JointIndex joint(skin.renumbered[mesh.joints[i].value]);
+    std::size_t slot = 0;
+    while (slot < used && tidied.joints[slot] != joint) ++slot;
+    used = std::max(used, slot + 1);
+    tidied.joints[slot] = joint;
+    tidied.weights[slot] += mesh.weights[i];
+    sum += mesh.weights[i];
   }
-  glb.json().member("JOINTS_0", glb.add_accessor(raw(joints), Component::u16, 4, ViewTarget::vertices));
-  glb.json().member("WEIGHTS_0", glb.add_accessor(raw(weights), Component::f32, 4, ViewTarget::vertices));
+  for (std::size_t i = 0; i < used; ++i) tidied.weights[i] = static_cast<float>(tidied.weights[i] / sum);
+  if (used == 0) tidied.weights[0] = 1;
+  return tidied;
+}
+
+/// glTF has them in sets of four.
+void write_influences(const Mesh& mesh, const TidySkin& skin, GlbBuilder& glb) {
+  const BindVertices bound = bind_vertices(mesh);
+  for (std::size_t set = 0; set < bound.influences / 4; ++set) {
+    std::vector<JointIndex> joints;
+    std::vector<float> weights;
+    for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
+      const Influences tidied = tidy_vertex(bound, vertex, skin);
+      std::copy_n(&tidied.joints[4 * set], 4, std::back_inserter(joints));
+      std::copy_n(&tidied.weights[4 * set], 4, std::back_inserter(weights));
+    }
+    glb.json().member("JOINTS_" + std::to_string(set),
+                      glb.add_accessor(raw(joints), Component::u16, 4, ViewTarget::vertices));
+    glb.json().member("WEIGHTS_" + std::to_string(set),
+                      glb.add_accessor(raw(weights), Component::f32, 4, ViewTarget::vertices));
+  }
 }
 
 bool has_texture(const Material& material) {

@@ -2,6 +2,7 @@
 // faults that are common in real files and that the validator would hold against the copy.
 #include <algorithm>
 #include <cstring>
+#include <map>
 
 #include "authoring/export/scene.hpp"
 #include "base/try.hpp"
@@ -49,8 +50,10 @@ class Copier {
       keeps_numbers = keeps_numbers || !refers_to_no_data(extension.string());
     if (keeps_numbers) keep_all_data();
 
-    copy_members(root, {"accessors", "animations", "buffers", "bufferViews", "extensionsRequired",
-                        "extensionsUsed", "images", "meshes", "nodes", "scene", "scenes", "skins"});
+    copy_members(root,
+                 {"accessors", "animations", "buffers", "bufferViews", "extensionsRequired", "extensionsUsed",
+                  "images", "meshes", "nodes", "scene", "scenes", "skins", "textures"});
+    copy_list(file_.textures, &Copier::copy_texture);
     copy_extension_names(root["extensionsUsed"]);
     copy_extension_names(root["extensionsRequired"]);
     copy_list(file_.image_list, &Copier::copy_image);
@@ -65,11 +68,12 @@ class Copier {
   struct Kept {
     std::size_t accessor = 0;
     ViewTarget target = ViewTarget::other;
-    bool needs_bounds = false, holds_all_weights = false;
+    bool needs_bounds = false;
+    Json weights_of;  ///< If it holds skin weights, the attributes that it is among.
   };
 
   /// Empty lists, nulls and indices of -1 are left out too: glTF forbids them, but exporters write them.
-  void copy_members(Json object, Words except) {
+  void copy_members(Json object, Words except, bool is_texture = false) {
     if (!object.is(JsonKind::object)) return;
     for (const Json member : object) {
       if (is_among(member.key(), except) || member.is(JsonKind::null) ||
@@ -82,7 +86,7 @@ class Copier {
       }
       bool is_open = false;
       for (const Json extension : member) {
-        if (is_spent(extension.key())) continue;
+        if (is_spent(extension.key()) || (is_texture && lacks_image(extension))) continue;
         if (!std::exchange(is_open, true)) out_.key("extensions").object();
         out_.member(extension.key(), extension);
       }
@@ -93,7 +97,8 @@ class Copier {
   void copy_extension_names(Json names) {
     bool is_open = false;
     for (const Json name : names) {
-      if (is_spent(name.string())) continue;
+      const auto uses = keeps_an_image_.find(name.string());
+      if (is_spent(name.string()) || (uses != keeps_an_image_.end() && !uses->second)) continue;
       if (!std::exchange(is_open, true)) out_.key(names.key()).array();
       out_.value(name);
     }
@@ -121,7 +126,7 @@ class Copier {
   }
 
   /// Writes the member `reference` with the accessor's new number.
-  void refer(Json reference, ViewTarget target, bool holds_all_weights = false) {
+  void refer(Json reference, ViewTarget target, Json weights_of = {}) {
     const std::size_t old = index_in(reference, numbers_.size());
     if (old == no_index) return;
     if (numbers_[old] == no_index) {
@@ -129,20 +134,41 @@ class Copier {
       kept_.push_back({old});
     }
     Kept& kept = kept_[numbers_[old]];
-    kept = {old, target, kept.needs_bounds || reference.key() == "POSITION", holds_all_weights};
+    kept = {old, target, kept.needs_bounds || reference.key() == "POSITION", weights_of};
     out_.member(reference.key(), numbers_[old]);
   }
 
   void copy_attributes(Json attributes) {
     out_.object();
     for (const Json attribute : attributes)
-      refer(attribute, ViewTarget::vertices, attribute.key() == "WEIGHTS_0" && !attributes["WEIGHTS_1"]);
+      refer(attribute, ViewTarget::vertices, attribute.key().starts_with("WEIGHTS_") ? attributes : Json());
     out_.end();
   }
 
   void copy_image(std::size_t index) {
     copy_members(file_.image_list[index], {"uri", "bufferView", "mimeType"});
     glb_.embed_image(file_.images[index], file_.image_list[index]["mimeType"].string());
+  }
+
+  /// Whether a texture, or an extension of one, names an image that has become a white PNG.
+  bool lacks_image(Json user) const {
+    const std::size_t image = index_in(user["source"], file_.images.size());
+    return image != no_index &&
+           is_missing_image(file_.images[image], file_.image_list[image]["mimeType"].string());
+  }
+
+  /// An extension for WebP or KTX2 may not name a PNG. Without its image it goes, and the texture's own
+  /// source serves.
+  void copy_texture(std::size_t index) {
+    const Json texture = file_.textures[index];
+    copy_members(texture, {"source"}, true);
+    std::size_t source = index_in(texture["source"], file_.images.size());
+    for (const Json extension : texture["extensions"]) {
+      keeps_an_image_[extension.key()] |= !lacks_image(extension);
+      if (source == no_index && lacks_image(extension))
+        source = index_in(extension["source"], file_.images.size());
+    }
+    if (source != no_index) out_.member("source", source);
   }
 
   void copy_mesh(std::size_t index) {
@@ -193,23 +219,48 @@ class Copier {
     out_.end();
   }
 
+  /// The roots of what the scene shows, and of the joints that its skins need. The roots of other scenes stay
+  /// out, though a clip may have made bones of them.
+  std::vector<std::size_t> roots_for(Json scene) const {
+    const std::size_t count = file_.nodes.size();
+    std::vector<bool> is_shown(count, scene["nodes"].size() == 0), is_used(file_.skins.size());
+    std::vector<std::size_t> root_of(count, no_index), waiting;
+    for (std::size_t i = 0; i < count; ++i) {
+      for (const Json child : file_.nodes[i]["children"]) root_of[index_in(child, count)] = i;
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+      if (root_of[i] == no_index) waiting.push_back(root_of[i] = i);
+    }
+    std::vector<std::size_t> roots = waiting;
+    while (!waiting.empty()) {
+      const std::size_t node = waiting.back();
+      waiting.pop_back();
+      for (const Json child : file_.nodes[node]["children"])
+        root_of[waiting.emplace_back(index_in(child, count))] = root_of[node];
+    }
+    for (const Json node : scene["nodes"]) is_shown[root_of[index_in(node, count)]] = true;
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::size_t skin = index_in(file_.nodes[i]["skin"], is_used.size());
+      if (skin != no_index && is_shown[root_of[i]]) is_used[skin] = true;
+    }
+    for (std::size_t skin = 0; skin < is_used.size(); ++skin) {
+      if (!is_used[skin]) continue;
+      for (const Json joint : file_.skins[skin]["joints"]) is_shown[root_of[index_in(joint, count)]] = true;
+    }
+    std::erase_if(roots, [&](std::size_t root) { return !is_shown[root]; });
+    return roots;
+  }
+
   void copy_nodes_and_scenes(bool wrap) {
     const Json scenes = file_.root()["scenes"];
     const std::size_t chosen = index_in(file_.root()["scene"], scenes.size());
     const Json scene = scenes.at(chosen == no_index ? 0 : chosen);
-    std::vector<bool> is_shown(file_.nodes.size(), scene["nodes"].size() == 0), is_child(file_.nodes.size());
-    for (const Json node : scene["nodes"]) is_shown[index_in(node, is_shown.size())] = true;
     out_.key("nodes").array();
-    for (std::size_t i = 0; i < file_.nodes.size(); ++i) {
-      copy_node(i);
-      for (const Json child : file_.nodes[i]["children"]) is_child[index_in(child, is_child.size())] = true;
-    }
-    // One scene, with every bone in it. A skinned mesh follows its joints, and glTF wants it left at the top.
+    for (std::size_t i = 0; i < file_.nodes.size(); ++i) copy_node(i);
+    // A skinned mesh follows its joints, and glTF wants it left at the top.
     std::vector<std::size_t> top, wrapped;
-    for (std::size_t i = 0; i < file_.nodes.size(); ++i) {
-      if (is_child[i] || (!is_shown[i] && !bone_of_node_[i])) continue;
-      (wrap && (bone_of_node_[i] || !file_.nodes[i]["skin"]) ? wrapped : top).push_back(i);
-    }
+    for (const std::size_t root : roots_for(scene))
+      (wrap && (bone_of_node_[root] || !file_.nodes[root]["skin"]) ? wrapped : top).push_back(root);
     if (wrap) {
       write_wrapper(out_, wrapped, file_.node_names);
       top.push_back(file_.nodes.size());
@@ -233,28 +284,37 @@ class Copier {
     return glb_.add_view(bytes, target, to == size ? 0 : to);
   }
 
-  /// Whether any needed it.
-  static bool normalize_weights(std::span<float> weights) {
-    bool changed = false;
-    for (std::size_t i = 0; i < weights.size(); i += 4) {
-      const float sum = weights[i] + weights[i + 1] + weights[i + 2] + weights[i + 3];
-      if (std::fabs(sum - 1) < 2e-7F) continue;
-      changed = true;
-      for (std::size_t j = 0; j < 4; ++j)
-        weights[i + j] = sum > 0 ? weights[i + j] / sum : j == 0 ? 1.0F : 0.0F;
+  /// One set of a primitive's weights, scaled so that all its sets add up to 1; empty if they already do.
+  Result<std::vector<float>> mended_weights(const Kept& kept) {
+    const std::size_t count = file_.accessors[kept.accessor].count;
+    std::vector<float> sums(count), set(4 * count), own;
+    for (const Json attribute : kept.weights_of) {
+      const std::size_t index = index_in(attribute, file_.accessors.size());
+      if (!attribute.key().starts_with("WEIGHTS_") || index == no_index) continue;
+      const GltfAccessor& accessor = file_.accessors[index];
+      if (accessor.width() != 4 || accessor.count != count) return std::vector<float>();
+      LISSOM_TRY(budget_.take_bytes(count, 4 * sizeof(float), "copying its weights"));
+      unpack(file_, accessor, set.data());
+      for (std::size_t i = 0; i < set.size(); ++i) sums[i / 4] += set[i];
+      if (index == kept.accessor) own = set;
     }
-    return changed;
+    const auto is_whole = [](float sum) { return std::fabs(sum - 1) < 2e-7F; };
+    if (std::ranges::all_of(sums, is_whole)) return std::vector<float>();
+    const bool is_first = index_in(kept.weights_of["WEIGHTS_0"], file_.accessors.size()) == kept.accessor;
+    for (std::size_t i = 0; i < own.size(); ++i) {
+      const float sum = sums[i / 4];
+      if (!is_whole(sum)) own[i] = sum > 0 ? own[i] / sum : is_first && i % 4 == 0 ? 1.0F : 0.0F;
+    }
+    return own;
   }
 
   Status copy_accessor(const Kept& kept) {
     const GltfAccessor& old = file_.accessors[kept.accessor];
     LISSOM_TRY(budget_.take_bytes(old.count, old.width() * sizeof(float), "copying its accessors"));
-    std::vector<float> numbers;
-    if (kept.holds_all_weights && old.width() == 4) {
-      numbers.resize(old.count * 4);
-      unpack(file_, old, numbers.data());
-      if (normalize_weights(numbers)) {
-        glb_.add_accessor(std::as_bytes(std::span(numbers)), Component::f32, 4, kept.target);
+    if (kept.weights_of) {
+      LISSOM_LET(weights, mended_weights(kept));
+      if (!weights.empty()) {
+        glb_.add_accessor(std::as_bytes(std::span(weights)), Component::f32, 4, kept.target);
         return {};
       }
     }
@@ -279,7 +339,7 @@ class Copier {
     if (kept.needs_bounds || (old.json["min"] && old.type == Component::f32)) {
       GltfAccessor stored = old;
       stored.normalized = false;
-      numbers.resize(old.count * old.width());
+      std::vector<float> numbers(old.count * old.width());
       unpack(file_, stored, numbers.data());
       write_bounds(out, numbers, old.width());
     }
@@ -295,6 +355,7 @@ class Copier {
   std::vector<BoneIndex> bone_of_node_;
   std::vector<std::size_t> numbers_;  ///< Each old accessor's place in `kept_`, which is its new number.
   std::vector<Kept> kept_;
+  std::map<std::string_view, bool> keeps_an_image_;  ///< For each extension that textures have.
 };
 
 }  // namespace

@@ -76,8 +76,7 @@ std::size_t GlbBuilder::add_bounded(std::span<const std::byte> bytes, std::size_
 }
 
 void GlbBuilder::embed_image(std::span<const std::byte> image, std::string_view stated_type) {
-  if (media_type_of(image).empty() && (image.empty() || stated_type.empty()))
-    image = std::as_bytes(std::span(white_pixel_png));
+  if (is_missing_image(image, stated_type)) image = std::as_bytes(std::span(white_pixel_png));
   json_.member("mimeType", media_type_of(image).empty() ? stated_type : media_type_of(image));
   json_.member("bufferView", add_view(image));
 }
@@ -139,7 +138,15 @@ std::string_view media_type_of(std::span<const std::byte> image) {
   if (start.starts_with("\x89PNG")) return "image/png";
   if (start.starts_with("\xFF\xD8\xFF")) return "image/jpeg";
   if (start.starts_with("\xABKTX 20")) return "image/ktx2";
-  return start.starts_with("RIFF") && start.size() > 12 && start.substr(8, 4) == "WEBP" ? "image/webp" : "";
+  if (start.starts_with("DDS ")) return "image/vnd-ms.dds";
+  if (start.size() <= 12) return "";
+  if (start.substr(4, 8) == "ftypavif") return "image/avif";
+  return start.starts_with("RIFF") && start.substr(8, 4) == "WEBP" ? "image/webp" : "";
+}
+
+bool is_missing_image(std::span<const std::byte> image, std::string_view stated_type) {
+  if (!media_type_of(image).empty()) return false;
+  return image.empty() || stated_type.empty() || as_text(image).starts_with("version https://git-lfs");
 }
 
 }  // namespace lissom

@@ -44,5 +44,7 @@ void write_bounds(JsonWriter& out, std::span<const float> numbers, std::size_t w
 void write_transform(JsonWriter& out, const Transform& transform);
 /// "image/png" and the like; empty if it is no image that glTF knows.
 std::string_view media_type_of(std::span<const std::byte> image);
+/// Whether the bytes are no image that a GLB could hold, so that a white PNG is written in their place.
+bool is_missing_image(std::span<const std::byte> image, std::string_view stated_type);
 
 }  // namespace lissom

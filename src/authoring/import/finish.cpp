@@ -65,15 +65,12 @@ Status check_mesh(const Model& model, const Mesh& mesh) {
   }
   if (mesh.skin < 0) return {};
   const std::size_t joints = model.skins[mesh.skin].joints.size();
-  for (std::size_t vertex = 0; vertex < mesh.joints.size(); ++vertex) {
-    for (std::size_t i = 0; i < 4; ++i) {
-      const float weight = mesh.weights[vertex][i];
-      if (!std::isfinite(weight)) return fault("a weight of vertex ", vertex, " is NaN or infinite");
-      if (weight != 0 && mesh.joints[vertex][i].value >= joints) {
-        return fault("joint ", mesh.joints[vertex][i].value, " of vertex ", vertex,
-                     " is out of range; its skin has ", joints);
-      }
-    }
+  const BindVertices bound = bind_vertices(mesh);
+  for (std::size_t i = 0; i < bound.joints.size(); ++i) {
+    const std::size_t vertex = i / bound.influences, joint = bound.joints[i].value;
+    if (!std::isfinite(bound.weights[i])) return fault("a weight of vertex ", vertex, " is NaN or infinite");
+    if (bound.weights[i] != 0 && joint >= joints)
+      return fault("joint ", joint, " of vertex ", vertex, " is out of range; its skin has ", joints);
   }
   return {};
 }
@@ -81,6 +78,7 @@ Status check_mesh(const Model& model, const Mesh& mesh) {
 Vec3 absolute(Vec3 v) { return {std::fabs(v.x), std::fabs(v.y), std::fabs(v.z)}; }
 
 void grow_bounds(Model& model, const Mesh& mesh) {
+  const BindVertices bound = bind_vertices(mesh);
   for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
     // The box that the vertex stays in while each morph weight is between 0 and 1.
     const auto cover = [&](BoneIndex bone, const Matrix& to_bone) {
@@ -100,9 +98,9 @@ void grow_bounds(Model& model, const Mesh& mesh) {
       continue;
     }
     const ModelSkin& skin = model.skins[mesh.skin];
-    for (std::size_t i = 0; i < 4; ++i) {
-      const std::size_t joint = mesh.joints[vertex][i].value;
-      if (mesh.weights[vertex][i] != 0) cover(skin.joints[joint], skin.inverse_binds[joint]);
+    for (std::size_t i = vertex * bound.influences; i < (vertex + 1) * bound.influences; ++i) {
+      const std::size_t joint = bound.joints[i].value;
+      if (bound.weights[i] != 0) cover(skin.joints[joint], skin.inverse_binds[joint]);
     }
   }
 }

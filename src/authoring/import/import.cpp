@@ -84,6 +84,21 @@ Result<Model> read_any(std::span<const std::byte> bytes, const std::string& path
   return unreadable(as_text(head), text_start).in(path);
 }
 
+void note_lost_letters(Model& model) {
+  std::string_view first;
+  const auto look = [&](const auto& items) {
+    for (const auto& item : items) {
+      if (first.empty() && has_lost_letters(item.name)) first = item.name;
+    }
+  };
+  look(model.bones);
+  look(model.clips);
+  look(model.curves);
+  if (first.empty()) return;
+  model.notes.push_back("names such as \"" + std::string(first) +
+                        "\" have lost letters that were not UTF-8; save or export the file as UTF-8");
+}
+
 }  // namespace
 
 Result<Model> import_model(std::span<const std::byte> bytes, const std::string& path,
@@ -97,6 +112,7 @@ Result<Model> import_model(std::span<const std::byte> bytes, const std::string& 
   return guarded(path, [&]() -> Result<Model> {
     LISSOM_LET(model, read_any(bytes, path, options));
     if (const Status finished = finish_model(model); !finished) return finished.error().in(path);
+    note_lost_letters(model);
     if (!options.meshes) {
       model.meshes = {};
       model.materials = {};

@@ -3,8 +3,7 @@
 
 namespace lissom {
 
-/// Adds the bytes to `out`, passing over spaces and padding; either alphabet will do. Returns how many
-/// characters it read, which is fewer than all if one is not base64.
-std::size_t append_base64(std::string_view text, Bytes& out);
+/// Adds the bytes to `out`, passing over spaces and line ends. Returns whether all the text was base64.
+bool append_base64(std::string text, Bytes& out);
 
 }  // namespace lissom

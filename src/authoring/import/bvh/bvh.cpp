@@ -126,8 +126,10 @@ class Reader {
 
   Result<double> number(std::string_view what) {
     const std::string_view word = words_.next();
+    // A comma after a number separates it from the next, and one inside it is a decimal comma.
+    const std::string_view digits = word.substr(0, word.size() - (word.ends_with(',') ? 1 : 0));
     const std::optional<double> value =
-        parse_decimal(word.ends_with(',') ? word.substr(0, word.size() - 1) : word);
+        parse_decimal(digits, digits.find(',') == std::string_view::npos ? '.' : ',');
     if (!value || !(std::fabs(*value) < 1e30)) return expected(what, word);
     return *value;
   }

@@ -60,7 +60,9 @@ std::int64_t to_integer(double number) {
 }
 
 bool parse_number(std::string_view word, Value& value) {
-  const std::optional<double> number = parse_decimal(word);
+  // Exporters on Windows write "1.#INF", "-1.#IND" and "1.#QNAN" for the broken numbers of a mesh.
+  const bool is_broken = word.starts_with("1.#") || word.starts_with("-1.#");
+  const std::optional<double> number = is_broken ? std::optional<double>(NAN) : parse_decimal(word);
   if (!number) return false;
   value.number = *number;
   const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value.integer);

@@ -36,7 +36,7 @@ Bytes embedded_image(const Scene& scene, const Object& video) {
   Bytes bytes;
   for (const Value& part : video.record.child("Content").values) {
     if (scene.document.is_binary()) return {bytes_of(part.bytes).begin(), bytes_of(part.bytes).end()};
-    if (append_base64(part.bytes, bytes) != part.bytes.size()) return {};
+    if (!append_base64(std::string(part.bytes), bytes)) return {};
   }
   return bytes;
 }

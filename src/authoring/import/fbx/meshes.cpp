@@ -5,6 +5,7 @@
 
 #include "authoring/import/fbx/import.hpp"
 #include "authoring/import/fbx/triangulate.hpp"
+#include "authoring/import/influences.hpp"
 #include "base/try.hpp"
 
 namespace lissom::fbx {
@@ -45,20 +46,6 @@ struct Attribute {
     Triple value{};
     if (index < values.size() / width) std::copy_n(&values[index * width], width, value.begin());
     return value;
-  }
-};
-
-struct Influences {
-  std::array<JointIndex, 4> joints{JointIndex(0), JointIndex(0), JointIndex(0), JointIndex(0)};
-  std::array<float, 4> weights{};
-
-  /// Keeps the four heaviest.
-  void add(JointIndex joint, float weight) {
-    for (std::size_t i = 0; i < 4; ++i) {
-      if (weight <= weights[i]) continue;
-      std::swap(weight, weights[i]);
-      std::swap(joint, joints[i]);
-    }
   }
 };
 
@@ -201,18 +188,17 @@ class MeshReader {
     const JointIndex own(skin.joints.size());
     for (auto& [slot, part] : parts_) {
       part.mesh.skin = static_cast<int>(job_.model.skins.size());
+      std::vector<Influences> vertices;
+      vertices.reserve(part.points.size());
       for (const std::size_t point : part.points) {
-        Influences vertex = influences[point];
+        Influences& vertex = vertices.emplace_back(influences[point]);
         if (vertex.weights[0] == 0) {
           vertex.add(own, 1);
           skin.joints.resize(own.value + 1, node_.bone);
           skin.inverse_binds.resize(own.value + 1);
         }
-        const float sum = vertex.weights[0] + vertex.weights[1] + vertex.weights[2] + vertex.weights[3];
-        for (float& weight : vertex.weights) weight /= sum;
-        part.mesh.joints.push_back(vertex.joints);
-        part.mesh.weights.push_back(vertex.weights);
       }
+      set_influences(part.mesh, vertices);
     }
     job_.model.skins.push_back(std::move(skin));
     return {};

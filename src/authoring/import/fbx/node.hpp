@@ -55,6 +55,7 @@ class Inheritance {
     Vec3 scale{1, 1, 1};      ///< What follows the node's rotation in FBX's own product.
     Vec3 handed_on{1, 1, 1};  ///< The part of that which came from above.
     Matrix owed;              ///< From the node as we have it to the node as it should be.
+    Matrix model;             ///< The node as we have it, in model space.
     bool exact = true;
   };
 

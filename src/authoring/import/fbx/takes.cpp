@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "authoring/edit/keys.hpp"
-#include "authoring/import/fbx/curve.hpp"
 #include "authoring/import/fbx/import.hpp"
+#include "authoring/import/fbx/samples.hpp"
 #include "base/try.hpp"
 
 namespace lissom::fbx {
@@ -68,14 +68,34 @@ double frame_rate(const Properties& settings) {
   return rate * std::ceil(23.9 / rate);
 }
 
-struct Sample {
-  double time;
-  bool jump = false;
+/// All that a take says at one time.
+struct Moment {
+  std::vector<Transform> locals;
+  std::vector<float> weights;  ///< Of the shapes that it drives.
 };
+
+/// Whether `exact` is off the way from `from` to `to`, by about a tenth of what compression allows.
+bool is_off_line(const Moment& from, const Moment& to, float share, const Moment& exact) {
+  const auto is_off = [](Vec3 a, Vec3 b) { return length(a - b) > 1e-5F + 1e-6F * length(b); };
+  for (std::size_t i = 0; i < exact.locals.size(); ++i) {
+    const Transform &a = from.locals[i], &b = to.locals[i], &wanted = exact.locals[i];
+    const Quat miss = conjugate(slerp(a.rotation, b.rotation, share)) * wanted.rotation;
+    if (is_off({miss.x, miss.y, miss.z}, {}) ||
+        is_off(lerp(a.translation, b.translation, share), wanted.translation) ||
+        is_off(lerp(a.scale, b.scale, share), wanted.scale))
+      return true;
+  }
+  for (std::size_t i = 0; i < exact.weights.size(); ++i) {
+    if (std::fabs(from.weights[i] + (to.weights[i] - from.weights[i]) * share - exact.weights[i]) > 1e-5F)
+      return true;
+  }
+  return false;
+}
 
 class Take {
  public:
-  Take(Import& job, const Object& stack) : job_(job), scene_(job.scene), stack_(stack) {}
+  Take(Import& job, const Object& stack)
+      : job_(job), scene_(job.scene), stack_(stack), inheritance_(job.nodes) {}
 
   Result<RawClip> read() {
     LISSOM_TRY(read_layers());
@@ -84,7 +104,14 @@ class Take {
       return placed(Error(ErrorCode::over_limit, "it lasts ", stop_ - start_, " seconds; the limit is ",
                           max_import_seconds));
     }
-    return bake(choose_samples());
+    for (const Node& node : job_.nodes) unanimated_.push_back(node.local(node.rest));
+    for (const Shape& shape : job_.shapes) {
+      if (morphs_.contains(shape.dial)) shapes_.push_back(&shape);
+    }
+    return bake(choose_samples(
+        curves_, {start_, stop_, frame_rate(scene_.settings),
+                  static_cast<std::size_t>(max_file_keys / std::max<std::size_t>(keys_in_a_sample(), 1)),
+                  [&](double from, double to) { return strays(from, to); }}));
   }
 
  private:
@@ -175,47 +202,8 @@ class Take {
     }
   }
 
-  /// The file's keys, and its frames wherever a curve that changes has keys further apart. Between two frames
-  /// rotations then slerp, which is safe where Euler angles flip.
-  std::vector<Sample> choose_samples() const {
-    constexpr double same_time = 1e-4;
-    const double rate = frame_rate(scene_.settings);
-    std::vector<Sample> samples{{start_}, {stop_}};
-    std::vector<std::pair<double, double>> gaps;
-    const auto add = [&](double time, bool jump) {
-      if (time > start_ && time <= stop_) samples.push_back({time, jump});
-    };
-    for (const Curve& curve : curves_) {
-      if (curve.before.mode != 'C') gaps.emplace_back(start_, curve.keys.front().time);
-      if (curve.after.mode != 'C') gaps.emplace_back(curve.keys.back().time, stop_);
-      add(curve.keys[0].time, false);
-      for (std::size_t i = 1; i < curve.keys.size(); ++i) {
-        const Curve::Key &from = curve.keys[i - 1], &to = curve.keys[i];
-        const bool differs = from.value != to.value, holds = from.shape < Curve::Shape::linear;
-        add(to.time, differs && (from.shape == Curve::Shape::hold || from.time == to.time));
-        if (differs && from.shape == Curve::Shape::hold_next) add(from.time + 2 * same_time, true);
-        const bool moves = differs || from.out.slope != 0 || to.in.slope != 0;
-        if (moves && !holds && (to.time - from.time) * rate > 1.5) gaps.emplace_back(from.time, to.time);
-      }
-    }
-    std::ranges::sort(gaps);
-    double covered = start_;
-    for (const auto& [from, to] : gaps) {
-      const double end = std::min(to, stop_);
-      for (auto frame = to_integer(std::ceil(std::max(from, covered) * rate)); frame < end * rate; ++frame)
-        add(frame / rate, false);
-      covered = std::max(covered, end);
-    }
-    std::ranges::sort(samples, {}, &Sample::time);
-    std::vector<Sample> merged;
-    for (const Sample& sample : samples) {
-      if (merged.empty() || sample.time - merged.back().time > same_time) {
-        merged.push_back(sample);
-      } else if (sample.jump) {
-        merged.back() = sample;
-      }
-    }
-    return merged;
+  std::size_t keys_in_a_sample() const {
+    return std::max(3 * job_.nodes.size(), channel_count_) + shapes_.size() + layers_.size();
   }
 
   Triple value_at(const Stacked& stacked, std::size_t property, int order, Triple value, double time) const {
@@ -224,15 +212,47 @@ class Take {
     return value;
   }
 
-  void pose(double time, std::span<Transform> locals) {
+  Moment moment_at(double time) {
+    Moment moment{unanimated_};
     for (Layer& layer : layers_) layer.weight = math::clamp(layer.percent.at(time)[0] / 100, 0.0, 1.0);
     for (const auto& [bone, properties] : moves_) {
       const Node& node = job_.nodes[bone.value];
       NodeValues values = node.rest;
       for (std::size_t i = 0; i < values.size(); ++i)
         values[i] = value_at(properties[i], i, node.order, values[i], time);
-      locals[bone.value] = node.local(values);
+      moment.locals[bone.value] = node.local(values);
     }
+    inheritance_.apply(moment.locals);
+    for (const Shape* shape : shapes_)
+      moment.weights.push_back(shape->weight(value_at(morphs_[shape->dial], translation, 0, {}, time)[0]));
+    return moment;
+  }
+
+  /// Poses cannot tell whole turns from none, so the angles themselves are looked at.
+  bool turns_far(double from, double to) const {
+    const auto is_far = [&](const Curve* curve) {
+      return curve && std::fabs(curve->at(to) - curve->at(from)) > 90;
+    };
+    for (const auto& [bone, properties] : moves_) {
+      for (const NodeProperty angles : {rotation, pre_rotation, post_rotation}) {
+        for (const Channels& channels : properties[angles]) {
+          if (std::ranges::any_of(channels.curves, is_far)) return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  bool strays(double from, double to) {
+    // The peaks of a cubic's distance from its chord, and of an arc's.
+    constexpr float probes[] = {0.5F, 0.21F, 0.79F};
+    const auto time_at = [&](float share) { return from + (to - from) * share; };
+    if (turns_far(from, to) ||
+        std::ranges::any_of(probes, [&](float share) { return turns_far(from, time_at(share)); }))
+      return true;
+    const Moment first = moment_at(from), last = moment_at(to);
+    return std::ranges::any_of(
+        probes, [&](float share) { return is_off_line(first, last, share, moment_at(time_at(share))); });
   }
 
   /// Most channels never change, so their keys are made only once they do.
@@ -248,36 +268,24 @@ class Take {
     RawClip clip{.name = stack_.name,
                  .duration = static_cast<float>(stop_ - start_),
                  .start = static_cast<float>(start_)};
-    std::vector<const Shape*> shapes;
-    for (const Shape& shape : job_.shapes) {
-      if (!morphs_.contains(shape.dial)) continue;
-      shapes.push_back(&shape);
-      clip.curves.push_back({shape.curve});
-    }
+    for (const Shape* shape : shapes_) clip.curves.push_back({shape->curve});
     const std::size_t bones = job_.nodes.size();
     const std::uint64_t key_count =
         samples.size() + static_cast<std::size_t>(std::ranges::count(samples, true, &Sample::jump));
-    LISSOM_TRY(take_keys(key_count * (std::max(3 * bones, channel_count_) + shapes.size() + layers_.size())));
+    LISSOM_TRY(take_keys(key_count * keys_in_a_sample()));
 
-    std::vector<Transform> unanimated, locals, held(bones);
-    for (const Node& node : job_.nodes) unanimated.push_back(node.local(node.rest));
+    std::vector<Transform> held(bones);
     clip.tracks.resize(bones);
-    Inheritance inheritance(job_.nodes);
     std::vector<float> times;
     const auto add_keys = [&](double key_time, double time) {
       times.push_back(math::clamp(static_cast<float>(key_time - start_), 0.0F, clip.duration));
-      locals = unanimated;
-      pose(time, locals);
-      inheritance.apply(locals);
+      const auto [locals, weights] = moment_at(time);
       for (std::size_t i = 0; i < bones; ++i) {
         record(clip.tracks[i].translation, held[i].translation, locals[i].translation, times);
         record(clip.tracks[i].rotation, held[i].rotation, locals[i].rotation, times);
         record(clip.tracks[i].scale, held[i].scale, locals[i].scale, times);
       }
-      for (std::size_t i = 0; i < shapes.size(); ++i) {
-        append(clip.curves[i].keys, times.back(),
-               shapes[i]->weight(value_at(morphs_[shapes[i]->dial], translation, 0, {}, time)[0]));
-      }
+      for (std::size_t i = 0; i < weights.size(); ++i) append(clip.curves[i].keys, times.back(), weights[i]);
     };
     double previous = start_;
     for (const auto [time, jump] : samples) {
@@ -286,7 +294,7 @@ class Take {
       previous = time;
       add_keys(jump ? time - 1e-5 : time, time);
     }
-    if (!job_.sheared) job_.sheared = inheritance.sheared();
+    if (!job_.sheared) job_.sheared = inheritance_.sheared();
     for (std::size_t i = 0; i < bones; ++i) finish_track(clip.tracks[i], BoneIndex(i), held[i]);
     std::erase_if(clip.tracks, is_empty);
     for (CurveTrack& curve : clip.curves) collapse_if_constant(curve.keys, 1);
@@ -310,6 +318,9 @@ class Take {
   Import& job_;
   Scene& scene_;
   const Object& stack_;
+  Inheritance inheritance_;
+  std::vector<Transform> unanimated_;
+  std::vector<const Shape*> shapes_;
   std::vector<Layer> layers_;
   std::deque<Curve> curves_;
   std::map<BoneIndex, std::array<Stacked, node_property_names.size()>> moves_;

@@ -10,7 +10,8 @@ namespace {
 
 using Path = GltfTarget::Path;
 
-/// KHR_animation_pointer's "/nodes/3/rotation"; it may also point at what is no part of a pose.
+/// KHR_animation_pointer's "/nodes/3/rotation" or "/nodes/3/weights/1"; it may also point at what is no part
+/// of a pose.
 Result<GltfTarget> pointed_at(const GltfFile& file, const GltfItem& extension) {
   constexpr std::string_view prefix = "/nodes/",
                              paths[] = {"/translation", "/rotation", "/scale", "/weights"};
@@ -20,6 +21,12 @@ Result<GltfTarget> pointed_at(const GltfFile& file, const GltfItem& extension) {
   const char* end = pointer.data() + pointer.size();
   const std::string_view tail(std::from_chars(pointer.data() + prefix.size(), end, node).ptr, end);
   if (node >= file.nodes.size()) return extension.fault("the node of ", Quoted{pointer}, " is out of range");
+  if (constexpr std::string_view one_weight = "/weights/"; tail.starts_with(one_weight)) {
+    std::size_t weight = no_index;
+    if (std::from_chars(tail.data() + one_weight.size(), end, weight).ptr != end || weight == no_index)
+      return extension.fault(Quoted{pointer}, " does not end in the number of a morph target");
+    return GltfTarget{node, Path::weights, weight};
+  }
   const auto path =
       static_cast<Path>(std::find(std::begin(paths), std::end(paths), tail) - std::begin(paths));
   return path == Path::other ? GltfTarget{} : GltfTarget{node, path};
@@ -47,12 +54,17 @@ class ClipBuilder {
   ClipBuilder(GltfImport& import, RawClip& clip) : import_(import), clip_(clip) {}
 
   Status add(GltfTarget target, const GltfItem& sampler) {
-    const std::vector<std::string>& curves = import_.file.curves_of_node[target.node];
+    std::span<const std::string> curves = import_.file.curves_of_node[target.node];
     const bool is_weights = target.path == Path::weights;
     if (is_weights && curves.empty()) {
       import_.note(Error(ErrorCode::none, "node ", Quoted{import_.file.node_names[target.node]},
                          " has no morph targets, so its weights are passed over"));
       return {};
+    }
+    if (target.weight != no_index) {
+      if (target.weight >= curves.size())
+        return sampler.fault("it drives morph target ", target.weight, " of a node that has ", curves.size());
+      curves = curves.subspan(target.weight, 1);
     }
     const std::size_t width = is_weights ? 1 : target.path == Path::rotation ? 4 : 3;
     LISSOM_LET(keys, read_keys(import_, sampler, width, is_weights ? curves.size() : 1));
@@ -65,7 +77,7 @@ class ClipBuilder {
       const std::string_view cause = sound.error().message();
       return sampler.fault(cause.substr(cause.find(": ") + 2));
     }
-    is_weights ? merge_curves(target.node, channel.curves) : merge_track(target, channel.tracks[0]);
+    is_weights ? merge_curves(channel.curves) : merge_track(target, channel.tracks[0]);
     return {};
   }
 
@@ -83,7 +95,7 @@ class ClipBuilder {
     return {};
   }
 
-  Status split(const std::vector<std::string>& curves, const Keys& keys, RawClip& channel) {
+  Status split(std::span<const std::string> curves, const Keys& keys, RawClip& channel) {
     for (std::size_t i = 0; i < curves.size(); ++i) {
       LISSOM_TRY(import_.budget.take_bytes(1, sizeof(CurveTrack) + curves[i].size() + 4 * keys.times.size(),
                                            "its curves"));
@@ -102,16 +114,18 @@ class ClipBuilder {
     clip_.duration = std::max(clip_.duration, keys.times.back());
   }
 
-  void merge_curves(std::size_t node, std::vector<CurveTrack>& curves) {
-    clip_.duration = std::max(clip_.duration, curves[0].keys.times.back());
-    const auto [entry, is_new] = first_curve_of_node_.try_emplace(node, clip_.curves.size());
-    if (is_new) clip_.curves.resize(clip_.curves.size() + curves.size());
-    std::move(curves.begin(), curves.end(), &clip_.curves[entry->second]);
+  void merge_curves(std::vector<CurveTrack>& curves) {
+    for (CurveTrack& curve : curves) {
+      clip_.duration = std::max(clip_.duration, curve.keys.times.back());
+      const auto [entry, is_new] = place_of_curve_.try_emplace(curve.name, clip_.curves.size());
+      (is_new ? clip_.curves.emplace_back() : clip_.curves[entry->second]) = std::move(curve);
+    }
   }
 
   GltfImport& import_;
   RawClip& clip_;
-  std::unordered_map<std::size_t, std::size_t> track_of_node_, first_curve_of_node_;
+  std::unordered_map<std::size_t, std::size_t> track_of_node_;
+  std::unordered_map<std::string, std::size_t> place_of_curve_;
 };
 
 Status read_animation(GltfImport& import, const GltfItem& animation) {

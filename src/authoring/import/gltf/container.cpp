@@ -57,13 +57,12 @@ Result<Chunks> split_glb(ByteSpan bytes) {
 Result<Bytes> decode_data_uri(std::string_view uri) {
   const std::size_t comma = uri.find(',');
   if (comma == std::string_view::npos) return Error(ErrorCode::bad_input, "its data URI has no comma");
-  const std::string text = decode_percent_escapes(uri.substr(comma + 1));
+  std::string text = decode_percent_escapes(uri.substr(comma + 1));
   if (!lower_case(uri.substr(0, comma)).ends_with(";base64"))
     return Bytes(bytes_of(text).begin(), bytes_of(text).end());
   Bytes bytes;
-  bytes.reserve(text.size() / 4 * 3 + 3);
-  if (const std::size_t read = append_base64(text, bytes); read < text.size())
-    return Error(ErrorCode::bad_input, "its data URI is not base64 at character ", read);
+  if (!append_base64(std::move(text), bytes))
+    return Error(ErrorCode::bad_input, "its data URI is not base64");
   return bytes;
 }
 

@@ -162,6 +162,7 @@ struct GltfTarget {
   enum class Path : std::uint8_t { translation, rotation, scale, weights, other };
   std::size_t node = no_index;
   Path path = Path::other;
+  std::size_t weight = no_index;  ///< The one morph target that a pointer names; otherwise all of them.
 };
 Result<GltfTarget> target_of(const GltfFile& file, const GltfItem& channel);
 

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "authoring/import/gltf/file.hpp"
+#include "authoring/import/influences.hpp"
 #include "base/try.hpp"
 
 namespace lissom {
@@ -31,31 +32,21 @@ Status read_colors(GltfImport& import, const GltfItem& attributes, Mesh& mesh) {
   return {};
 }
 
-/// Keeps each vertex's four heaviest influences.
 Status read_influences(GltfImport& import, const GltfItem& attributes, Mesh& mesh) {
+  std::vector<Influences> vertices;
   for (int set = 0; attributes["JOINTS_" + std::to_string(set)].number(-1) >= 0; ++set) {
     LISSOM_LET(joints, read_numbers<float>(import, attributes, "JOINTS_" + std::to_string(set), 4));
     LISSOM_LET(weights, read_numbers<float>(import, attributes, "WEIGHTS_" + std::to_string(set), 4));
     if (joints.size() != 4 * mesh.positions.size() || weights.size() != joints.size())
       return attributes.fault("its joints and weights are not as many as its ", mesh.positions.size(),
                               " positions");
-    mesh.joints.resize(mesh.positions.size(), {JointIndex(0), JointIndex(0), JointIndex(0), JointIndex(0)});
-    mesh.weights.resize(mesh.positions.size());
+    vertices.resize(mesh.positions.size());
     for (std::size_t i = 0; i < joints.size(); ++i) {
-      auto& held = mesh.weights[i / 4];
-      const auto slot =
-          set == 0 ? i % 4
-                   : static_cast<std::size_t>(std::min_element(held.begin(), held.end()) - held.begin());
-      if (weights[i] <= held[slot]) continue;
-      held[slot] = weights[i];
-      mesh.joints[i / 4][slot] =
-          JointIndex(static_cast<std::size_t>(math::clamp<float>(joints[i], 0, UINT16_MAX)));
+      const auto joint = static_cast<std::size_t>(math::clamp<float>(joints[i], 0, UINT16_MAX));
+      vertices[i / 4].add(JointIndex(joint), weights[i]);
     }
   }
-  for (auto& weights : mesh.weights) {
-    const float sum = weights[0] + weights[1] + weights[2] + weights[3];
-    for (float& weight : weights) weight = sum > 0 ? weight / sum : weight;
-  }
+  set_influences(mesh, vertices);
   return {};
 }
 
@@ -124,7 +115,7 @@ struct SharedMesh {
 std::uint64_t size_in_memory(const Mesh& mesh) {
   std::uint64_t size = sizeof mesh + mesh.name.size() + 12 * (mesh.positions.size() + mesh.normals.size()) +
                        8 * mesh.uvs.size() + 16 * mesh.colors.size() + 24 * mesh.joints.size() +
-                       4 * mesh.indices.size();
+                       48 * mesh.wide_joints.size() + 4 * mesh.indices.size();
   for (const MorphTarget& morph : mesh.morphs) size += sizeof morph + 12 * morph.offsets.size();
   return size;
 }
