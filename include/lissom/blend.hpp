@@ -31,7 +31,8 @@ struct Layer {
 /// weight keeps the bits that it has in `base`.
 LISSOM_API void blend_layers(ConstPoseView base, std::span<const Layer> layers, PoseView out) noexcept;
 
-/// What `add_layers` must apply to `base` to get `pose`. The identity transform means no change.
+/// What `add_layers` must apply to `base` to get `pose`. The identity transform means no change. Scale is a
+/// ratio, which is 1 where `base` has a scale of 0 (within 0.00001).
 LISSOM_API void difference(ConstPoseView pose, ConstPoseView base, PoseView out) noexcept;
 
 /// Applies each layer's difference in turn to `base`, by its weight times its mask. A weight may be negative

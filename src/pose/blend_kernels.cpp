@@ -14,24 +14,28 @@ namespace {
 
 constexpr std::size_t width = BoneGroup::width;
 
-// Translations and scales blend alike; these let one loop serve both.
+// These let one loop serve translations and scales, which blend alike but add differently.
 struct Translations {
-  static constexpr float no_change = 0;
+  static HWY_INLINE RowVector change(RowVector to, RowVector from) { return to - from; }
+  static HWY_INLINE RowVector changed(RowVector value, RowVector by, RowVector t) { return value + by * t; }
   static std::size_t in(PoseParts parts) { return parts.translated; }
   static const Row* read(const SparsePose& pose, std::size_t group) { return pose.translation(group); }
   static Row* write(BoneGroup& group) { return group.translation; }
 };
 struct Scales {
-  static constexpr float no_change = 1;
+  /// A base this small hides its bone, and has no ratio to anything.
+  static constexpr float hidden = 1e-5F;
+  static HWY_INLINE RowVector change(RowVector to, RowVector from) {
+    const auto shows = hn::Abs(from) > splat(hidden);
+    return hn::IfThenElse(shows, to, splat(1)) / hn::IfThenElse(shows, from, splat(1));
+  }
+  static HWY_INLINE RowVector changed(RowVector value, RowVector by, RowVector t) {
+    return value * hn::IfThenElse(t == splat(1), by, splat(1) + (by - splat(1)) * t);
+  }
   static std::size_t in(PoseParts parts) { return parts.scaled; }
   static const Row* read(const SparsePose& pose, std::size_t group) { return pose.scale(group); }
   static Row* write(BoneGroup& group) { return group.scale; }
 };
-
-template <class Part>
-HWY_INLINE Triples<RowVector> no_change() {
-  return {splat(Part::no_change), splat(Part::no_change), splat(Part::no_change)};
-}
 
 void copy(const SparsePose& pose, std::size_t groups, BoneGroup* to) noexcept {
   const BoneGroup* from = pose.groups;
@@ -209,8 +213,10 @@ HWY_INLINE void add_vectors(BoneGroup* base, const SparsePose& change, const Inf
     for (std::size_t lane = 0; lane < width; lane += row_step) {
       const RowVector t = weights(influence, g, lane);
       const auto a = load_triples(Part::write(base[g]), lane);
-      const auto step = minus(load_triples(Part::read(change, g), lane), no_change<Part>());
-      store(choose(t == splat(0), a, sum(a, times(step, t))), Part::write(base[g]), lane);
+      const auto by = load_triples(Part::read(change, g), lane);
+      const Triples<RowVector> added{Part::changed(a.x, by.x, t), Part::changed(a.y, by.y, t),
+                                     Part::changed(a.z, by.z, t)};
+      store(choose(t == splat(0), a, added), Part::write(base[g]), lane);
     }
   }
 }
@@ -238,9 +244,10 @@ template <class Part>
 HWY_INLINE void subtract_vectors(const SparsePose& pose, const SparsePose& base, const SparsePose& out) {
   for (std::size_t g = 0; g < Part::in(out.own); ++g) {
     for (std::size_t lane = 0; lane < width; lane += row_step) {
-      const auto step =
-          minus(load_triples(Part::read(pose, g), lane), load_triples(Part::read(base, g), lane));
-      store(sum(step, no_change<Part>()), Part::write(out.groups[g]), lane);
+      const auto to = load_triples(Part::read(pose, g), lane), from = load_triples(Part::read(base, g), lane);
+      const Triples<RowVector> by{Part::change(to.x, from.x), Part::change(to.y, from.y),
+                                  Part::change(to.z, from.z)};
+      store(by, Part::write(out.groups[g]), lane);
     }
   }
 }

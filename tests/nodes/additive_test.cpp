@@ -41,6 +41,26 @@ TEST_P(Additive, B3AddsTheDifferenceFromItsBase) {
   }
 }
 
+TEST(AdditiveScale, IsARatioSoHiddenBonesStayHiddenAndNoneTurnsInsideOut) {
+  struct Case {
+    float input, base, pose, ratio;
+  };
+  for (const Case& sizes : {Case{1, 1, 1.2F, 1.2F}, Case{1, 0, 0, 1}, Case{2, 0, 1, 1}, Case{3, 2, 3, 1.5F},
+                            Case{0, 1, 1.2F, 1.2F}, Case{0.5F, 1, 0.25F, 0.25F}, Case{2, 1, 0, 0}}) {
+    Humanoid body;
+    for (const auto& [clip, size] :
+         {std::pair{"under", sizes.input}, {"reference", sizes.base}, {"source", sizes.pose}}) {
+      body.add_clip(clip, 1, {}).tracks.push_back(
+          {.bone = "prop", .scale = {.times = {0}, .values = {size, size, size}}});
+    }
+    Puppet puppet = added(body, R"("base": {"clip": "reference"})");
+    for (const float weight : {0.0F, 0.5F, 1.0F}) {
+      EXPECT_NEAR(column(puppet.with("w", weight).step().matrix("prop"), 0).x,
+                  sizes.input * (1 - weight + weight * sizes.ratio), 1e-4);
+    }
+  }
+}
+
 TEST_P(Additive, OnItsOwnBaseGivesTheClipBack) {
   body.add_clip("under", 1, {{"spine", {turn(up, 50)}, {up * 0.1F}}, {"arm_r", {turn(ahead, 70)}}});
   body.add_curve("smile", 0.25F, 0.25F);

@@ -93,17 +93,19 @@ Locals add(Locals base, const Locals& difference, const std::vector<double>& amo
     const Local& change = difference[i];
     const double t = amounts[i];
     const Rotation turn = unit(mix(none, 1 - t, change.rotation, t * side(none, change.rotation)));
-    base[i] = {mix(base[i].translation, 1, change.translation, t), times(turn, base[i].rotation),
-               mix(base[i].scale, 1, mix(change.scale, 1, {1, 1, 1}, -1), t)};
+    base[i].translation = mix(base[i].translation, 1, change.translation, t);
+    base[i].rotation = times(turn, base[i].rotation);
+    for (std::size_t k = 0; k < 3; ++k) base[i].scale[k] *= 1 - t + t * change.scale[k];
   }
   return base;
 }
 
 Locals difference(Locals pose, const Locals& base) {
   for (std::size_t i = 0; i < pose.size(); ++i) {
-    pose[i] = {mix(pose[i].translation, 1, base[i].translation, -1),
-               times(pose[i].rotation, undo(base[i].rotation)),
-               mix(mix(pose[i].scale, 1, base[i].scale, -1), 1, {1, 1, 1}, 1)};
+    pose[i].translation = mix(pose[i].translation, 1, base[i].translation, -1);
+    pose[i].rotation = times(pose[i].rotation, undo(base[i].rotation));
+    for (std::size_t k = 0; k < 3; ++k)
+      pose[i].scale[k] = base[i].scale[k] == 0 ? 1 : pose[i].scale[k] / base[i].scale[k];
   }
   return pose;
 }
