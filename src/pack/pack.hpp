@@ -7,7 +7,7 @@ namespace lissom {
 
 /// The first byte is not text and the last is a line end, so a transfer that changes either shows at once.
 inline constexpr std::string_view pack_magic = "\x89LISSOM\n";
-inline constexpr std::uint32_t pack_version = 1;
+inline constexpr std::uint32_t pack_version = 2;
 
 struct PackHeader {
   char magic[8] = {};
@@ -17,7 +17,7 @@ struct PackHeader {
   std::uint64_t checksum = 0;  ///< Of all that follows the header.
 };
 static_assert(sizeof(PackHeader) == 32 && sizeof(Transform) == 40 && sizeof(Bounds) == 24 &&
-              sizeof(Matrix) == 48 && sizeof(BoneIndex) == 2 && sizeof(LodCut) == 4);
+              sizeof(Vec3) == 12 && sizeof(Matrix) == 48 && sizeof(BoneIndex) == 2 && sizeof(LodCut) == 4);
 
 /// A graph file with those that it links, itself first.
 struct PackedGraph {

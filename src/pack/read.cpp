@@ -15,7 +15,8 @@ std::uint64_t checksum_of(std::span<const std::byte> pack) {
   return hash_items(pack.subspan(sizeof(PackHeader)));
 }
 
-Status check_header(std::span<const std::byte> pack) {
+/// Returns the version.
+Result<std::uint32_t> check_header(std::span<const std::byte> pack) {
   if (pack.empty()) return Error(ErrorCode::bad_input, "the pack is empty");
   if (!is_pack(pack))
     return Error(ErrorCode::bad_input, "not a pack; `lissom pack` makes one from a graph's JSON");
@@ -24,22 +25,22 @@ Status check_header(std::span<const std::byte> pack) {
   std::memcpy(&header, pack.data(), sizeof header);
   if (std::string_view(header.magic, sizeof header.magic) != pack_magic)
     return damaged("its first bytes have changed; was it copied as text?");
-  if (header.version != pack_version) {
+  if (header.version < 1 || header.version > pack_version) {
     return Error(ErrorCode::unsupported, "the pack is of version ", header.version,
-                 ", and this lissom reads version ", pack_version);
+                 ", and this lissom reads versions 1 to ", pack_version);
   }
   if (pack.size() != header.size) {
     return Error(ErrorCode::bad_input, "the pack is ", pack.size() < header.size ? "cut short" : "too long",
                  ": it has ", pack.size(), " bytes, and its header says ", header.size);
   }
   if (header.reserved != 0 || header.checksum != checksum_of(pack)) return damaged("its checksum is wrong");
-  return {};
+  return header.version;
 }
 
 /// After the first fault it reads only zeros, so that its callers need check just once.
 class BodyReader {
  public:
-  BodyReader(std::span<const std::byte> body, Arena& scratch) : rest_(body), scratch_(scratch) {}
+  BodyReader(std::span<const std::byte> body, std::uint32_t version, Arena& scratch) : rest_(body), version_(version), scratch_(scratch) {}
 
   Result<PackContents> contents() {
     LISSOM_LET(skeleton, read_skeleton());
@@ -106,8 +107,9 @@ class BodyReader {
     const auto skins = list<Skin>(SIZE_MAX, 3 * sizeof(std::uint32_t));
     for (Skin& skin : skins) skin = {text(), values<BoneIndex>(), values<Matrix>()};
     const auto lods = values<LodCut>();
+    const Vec3 forward = version_ >= 2 ? value<Vec3>() : Vec3{};
     LISSOM_TRY(status());
-    return Skeleton::create(bones, skins, lods, scratch_.allocator());
+    return Skeleton::create(bones, skins, lods, scratch_.allocator(), forward);
   }
 
   void read_graph(PackedGraph& graph) {
@@ -145,6 +147,7 @@ class BodyReader {
   }
 
   std::span<const std::byte> rest_;
+  std::uint32_t version_;
   Arena& scratch_;
   std::span<Clip> clips_;
   std::size_t bone_count_ = 0;
@@ -165,8 +168,8 @@ void seal_pack(std::span<std::byte> pack) noexcept {
 }
 
 Result<PackContents> read_pack(std::span<const std::byte> pack, Arena& scratch) noexcept {
-  LISSOM_TRY(check_header(pack));
-  return BodyReader(pack.subspan(sizeof(PackHeader)), scratch).contents();
+  LISSOM_LET(version, check_header(pack));
+  return BodyReader(pack.subspan(sizeof(PackHeader)), version, scratch).contents();
 }
 
 }  // namespace lissom

@@ -5,7 +5,7 @@
 #include "base/hash.hpp"
 #include "base/sort.hpp"
 #include "base/try.hpp"
-#include "skeleton/skeleton_data.hpp"
+#include "skeleton/facing.hpp"
 
 namespace lissom {
 namespace {
@@ -148,6 +148,16 @@ Status derive_rest_pose(SkeletonData& data) {
   return {};
 }
 
+Status set_forward(SkeletonData& data, Vec3 given) {
+  const Vec3 level = given == Vec3{} ? guess_forward(data) : Vec3{given.x, 0, given.z};
+  const float square = dot(level, level);
+  if (!is_finite(given) || !std::isfinite(square) || square < 1e-12F)
+    return Error(ErrorCode::bad_argument, "the forward direction must be finite, and not vertical");
+  // Leaving a unit vector alone lets a stored skeleton come back with the same bits.
+  data.forward = std::fabs(square - 1) > 1e-6F ? normalized(level) : level;
+  return {};
+}
+
 Status derive_boxes(SkeletonData& data) {
   const std::size_t bounded =
       std::ranges::count_if(data.bones, [](const Bone& bone) { return !bone.bounds.empty(); });
@@ -187,7 +197,7 @@ Status derive_for_kernels(SkeletonData& data) {
 }  // namespace
 
 Result<Skeleton> Skeleton::create(std::span<const Bone> bones, std::span<const Skin> skins,
-                                  std::span<const LodCut> lods, const Allocator& allocator) noexcept {
+                                  std::span<const LodCut> lods, const Allocator& allocator, Vec3 forward) noexcept {
   const StandardFloatMode mode;
   auto* data = new_definition<SkeletonData>(allocator);
   if (data == nullptr) return out_of_memory();
@@ -197,6 +207,7 @@ Result<Skeleton> Skeleton::create(std::span<const Bone> bones, std::span<const S
   data->lod_cuts = data->arena.copy(lods);
   LISSOM_TRY(order_bones(*data));
   LISSOM_TRY(derive_rest_pose(*data));
+  LISSOM_TRY(set_forward(*data, forward));
   LISSOM_TRY(derive_boxes(*data));
   LISSOM_TRY(derive_for_kernels(*data));
   return skeleton;
@@ -220,6 +231,7 @@ std::size_t Skeleton::bone_count() const noexcept { return data().bones.size(); 
 std::span<const Bone> Skeleton::bones() const noexcept { return data().bones; }
 std::span<const Skin> Skeleton::skins() const noexcept { return data().skins; }
 std::span<const Matrix> Skeleton::rest_matrices() const noexcept { return data().rest_matrices; }
+Vec3 Skeleton::forward() const noexcept { return data().forward; }
 CompactIndex Skeleton::compact(BoneIndex bone) const noexcept { return data().compact_of_bone[bone.value]; }
 BoneIndex Skeleton::bone(CompactIndex compact) const noexcept {
   return data().bone_of_compact[compact.value];

@@ -47,6 +47,7 @@ struct SkeletonData : Definition {
   std::span<Link> links;
 
   std::span<std::uint16_t> bones_at_lod;
+  Vec3 forward;
   std::uint64_t fingerprint = 0;
 };
 

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "graph/controls/sides.hpp"
+#include "skeleton/sides.hpp"
 #include "nodes/puppet.hpp"
 
 namespace lissom::test {

@@ -53,7 +53,7 @@ TEST_F(Pack, IsTheSameFromAnyFolderAndWhenPackedAgain) {
 }
 
 TEST_F(Pack, StartsWithTheDocumentedHeader) {
-  EXPECT_EQ(as_text(pack).substr(0, 16), std::string_view("\x89LISSOM\n\1\0\0\0\0\0\0\0", 16));
+  EXPECT_EQ(as_text(pack).substr(0, 16), std::string_view("\x89LISSOM\n\2\0\0\0\0\0\0\0", 16));
   std::size_t size = 0;
   for (int i = 3; i >= 0; --i) size = size << 8 | static_cast<std::size_t>(pack[16 + i]);
   EXPECT_EQ(size, pack.size());

@@ -52,6 +52,7 @@ class PackWriter {
       values(skin.inverse_binds);
     }
     values(skeleton.data().lod_cuts);
+    value(skeleton.forward());
   }
 
   /// A clip that several files have is stored once.

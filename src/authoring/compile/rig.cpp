@@ -69,6 +69,7 @@ Model model_of(const Skeleton& skeleton) {
     return ordered || !bone ? bone : BoneIndex(skeleton.compact(bone).value);
   };
   Model model;
+  model.forward = skeleton.forward();
   model.bones.resize(bones.size());
   for (std::size_t i = 0; i < bones.size(); ++i) {
     const Bone& bone = bones[i];
@@ -83,8 +84,10 @@ Model model_of(const Skeleton& skeleton) {
   return model;
 }
 
-Result<Skeleton> build_skeleton(Loading& loading, const SourceFile& file, const Model& model) {
+Result<Skeleton> build_skeleton(Loading& loading, const SourceFile& file, const Model& imported) {
   const Allocator& allocator = loading.options.graph.allocator;
+  const Vec3 choices[] = {imported.forward, {0, 0, 1}, {0, 0, -1}, {1, 0, 0}, {-1, 0, 0}};
+  const Model model{.bones = imported.bones, .skins = imported.skins, .forward = choices[file.settings.model.forward]};
   Result<Skeleton> whole = make_skeleton(model, {}, allocator);
   if (!whole) return file.place()["model"].locate(whole.error());
   const Place place = file.place()["lods"];

@@ -9,7 +9,7 @@ namespace lissom {
 Model model_of(const Skeleton& skeleton);
 
 /// With the file's `lods`.
-Result<Skeleton> build_skeleton(Loading& loading, const SourceFile& file, const Model& model);
+Result<Skeleton> build_skeleton(Loading& loading, const SourceFile& file, const Model& imported);
 
 /// The name of the bone that the files state, or else the host's, or else the topmost that travels in any of
 /// their clips. Empty if there is none.

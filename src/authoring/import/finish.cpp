@@ -4,6 +4,7 @@
 
 #include "authoring/import/importers.hpp"
 #include "base/try.hpp"
+#include "skeleton/facing.hpp"
 
 namespace lissom {
 namespace {
@@ -37,6 +38,18 @@ void put_parents_first(Model& model) {
   }
   model.bones = std::move(ordered);
   each_bone_reference(model, renumber);
+}
+
+/// A VRM states which bones are its legs, which tells more than their names do.
+Vec3 forward_of(const Model& model, const Skeleton& skeleton) {
+  const auto left = std::ranges::find(model.humanoid, "leftUpperLeg", &HumanoidBone::part),
+             right = std::ranges::find(model.humanoid, "rightUpperLeg", &HumanoidBone::part);
+  if (left != model.humanoid.end() && right != model.humanoid.end() && left->bone && right->bone) {
+    const std::span<const Matrix> rest = skeleton.rest_matrices();
+    const Vec3 apart = column(rest[left->bone.value], 3) - column(rest[right->bone.value], 3);
+    if (apart.x != 0 || apart.z != 0) return forward_of_left(apart);
+  }
+  return model.format == "VRM 0.x" ? Vec3{0, 0, -1} : skeleton.forward();
 }
 
 Status check_mesh(const Model& model, const Mesh& mesh) {
@@ -164,10 +177,11 @@ void make_names_unique(std::vector<std::string>& names, const std::vector<bool>&
 }
 
 Status finish_model(Model& model) {
-  LISSOM_TRY(make_skeleton(model));
+  LISSOM_LET(skeleton, make_skeleton(model));
   bool in_range = true;
   each_bone_reference(model, [&](BoneIndex bone) { in_range &= !bone || bone.value < model.bones.size(); });
   if (!in_range) return Error(ErrorCode::bad_input, "a mesh, body part or spring has a bone out of range");
+  model.forward = forward_of(model, skeleton);
   put_parents_first(model);
   for (const Mesh& mesh : model.meshes) {
     LISSOM_TRY(check_mesh(model, mesh));

@@ -24,7 +24,7 @@ Result<Skeleton> make_skeleton(const Model& model, std::span<const LodCut> lods,
   std::vector<Skin> skins;
   skins.reserve(model.skins.size());
   for (const ModelSkin& skin : model.skins) skins.push_back({skin.name, skin.joints, skin.inverse_binds});
-  return Skeleton::create(bones, skins, lods, allocator);
+  return Skeleton::create(bones, skins, lods, allocator, model.forward);
 }
 
 }  // namespace lissom

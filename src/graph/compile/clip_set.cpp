@@ -5,7 +5,7 @@
 #include "base/try.hpp"
 #include "graph/compile/compile.hpp"
 #include "graph/controls/foot_markers.hpp"
-#include "graph/controls/sides.hpp"
+#include "skeleton/sides.hpp"
 #include "graph/settings/file_settings.hpp"
 #include "graph/settings/reader.hpp"
 

@@ -5,6 +5,7 @@
 #include "graph/controls/bone_path.hpp"
 #include "graph/controls/sides.hpp"
 #include "graph/controls/symmetry.hpp"
+#include "skeleton/sides.hpp"
 
 namespace lissom {
 namespace {
@@ -51,13 +52,13 @@ Feet find_feet(const Skeleton& skeleton, std::span<CompactIndex> twins) {
     if (other == bone || !(named || low)) continue;
     const float rank = (named ? 2.0F : 0.0F) + (ends_a_leg(skeleton, bone, other) ? 1.0F : 0.0F);
     // Among equals, the lowest and hindmost.
-    const float score = rank * 100 * height - at.y - 0.2F * at.z;
+    const float score = rank * 100 * height - at.y - 0.2F * dot(at, skeleton.forward());
     if (rank == 0 || (best.left && score <= best_score)) continue;
     char buffer[longest_sided_name];
     const std::string_view swapped = other_side(name, buffer);
     // Of two names that differ only in their side, the left one sorts first.
     const bool is_left =
-        swapped != name ? name < swapped : dot(at - rest_position(skeleton, other), {1, 0, -1}) > 0;
+        swapped != name ? name < swapped : dot(at - rest_position(skeleton, other), cross({0, 1, 0}, skeleton.forward())) > 0;
     best = {is_left ? bone : other, is_left ? other : bone, height / 2};
     best_score = score;
   }

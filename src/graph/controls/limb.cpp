@@ -2,6 +2,7 @@
 
 #include "graph/controls/sides.hpp"
 #include "graph/controls/space.hpp"
+#include "skeleton/sides.hpp"
 
 namespace lissom {
 namespace {
@@ -109,8 +110,8 @@ bool Limb::prepare(NodeBuilder& builder) {
   const Vec3 along = normalized(at(joint) - at(root));
   Vec3 folds = across(normalized(at(end) - at(joint)), along);
   bent_at_rest = length(folds) > 0.01F;
-  // A character faces +Z: a straight leg folds backwards, and a straight arm forwards.
-  if (!bent_at_rest) folds = normalized(across({0, 0, along.y < -0.9F ? -1.0F : 1.0F}, along), {0, -1, 0});
+  // A straight leg folds backwards, and a straight arm forwards.
+  if (!bent_at_rest) folds = normalized(across(skeleton.forward() * (along.y < -0.9F ? -1.0F : 1.0F), along), {0, -1, 0});
   fold = normalized(transform_vector(inverse(rest_matrix(skeleton, skeleton.parent(joint))), folds));
   return true;
 }

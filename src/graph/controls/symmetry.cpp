@@ -1,24 +1,18 @@
 #include "graph/controls/symmetry.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "graph/controls/bone_path.hpp"
-#include "graph/controls/sides.hpp"
+#include "skeleton/sides.hpp"
 
 namespace lissom {
 namespace {
 
-bool is_letter(char c) { return (c | 32) >= 'a' && (c | 32) <= 'z'; }
-
-/// Exporters number bones as they go: "LeftLeg_015" is opposite "RightLeg_019".
-bool have_same_letters(std::string_view one, std::string_view other) {
-  for (const auto *a = one.data(), *b = other.data();; ++a, ++b) {
-    a = std::find_if(a, one.data() + one.size(), is_letter);
-    b = std::find_if(b, other.data() + other.size(), is_letter);
-    const bool a_ends = a == one.data() + one.size(), b_ends = b == other.data() + other.size();
-    if (a_ends || b_ends) return a_ends && b_ends;
-    if (*a != *b) return false;
-  }
+/// The model axes that may run from side to side, the likelier one first.
+std::array<int, 2> side_axes(const Skeleton& skeleton) {
+  const Vec3 forward = skeleton.forward();
+  return std::fabs(forward.x) > std::fabs(forward.z) ? std::array{2, 0} : std::array{0, 2};
 }
 
 class Pairing {
@@ -151,7 +145,7 @@ float unevenness_of(const Skeleton& skeleton, const Skin* skin, std::span<const 
 void find_twins(const Skeleton& skeleton, int axis, std::span<CompactIndex> twins) {
   const Pairing pairing(skeleton, twins);
   pairing.by_name();
-  for (const int across : {0, 2}) {
+  for (const int across : side_axes(skeleton)) {
     if ((axis == any_axis || axis == across) && !pairing.has_pairs()) pairing.by_place(across);
   }
   for (std::size_t i = 0; i < twins.size(); ++i) twins[i] = pairing.twin_of(CompactIndex(i));
@@ -164,11 +158,11 @@ int find_even_pose(const Skeleton& skeleton, int axis, std::span<const CompactIn
     if (skin.joints.size() > (largest != nullptr ? largest->joints.size() : 0)) largest = &skin;
   }
   const Skin* best_skin = nullptr;
-  int best_axis = math::max(axis, 0);
+  int best_axis = axis == any_axis ? side_axes(skeleton)[0] : axis;
   float to_beat = largest_value;
   for (const Skin* skin : {best_skin, largest}) {
     pose_as_bound(skeleton, skin, pose, model);
-    for (const int across : {0, 2}) {
+    for (const int across : side_axes(skeleton)) {
       const float unevenness = unevenness_of(skeleton, largest, twins, model, across);
       if ((axis != any_axis && axis != across) || !(unevenness < to_beat)) continue;
       best_skin = skin;

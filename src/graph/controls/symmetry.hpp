@@ -5,7 +5,6 @@
 namespace lissom {
 
 inline constexpr int any_axis = -1;
-inline constexpr std::size_t longest_sided_name = 256;
 
 /// `axis` is 0 for X or 2 for Z.
 inline Vec3 reflection(int axis) { return axis == 0 ? Vec3{-1, 1, 1} : Vec3{1, 1, -1}; }

@@ -33,7 +33,7 @@ struct LookAt {
     settings.target.describe(fields, required("target", "What to face."));
     settings.space.describe(fields, "Of the target.");
     fields.expression(control_weight, settings.weight);
-    fields.vector({"axis", "The bone's own axis that faces. Zeros mean whichever way is +Z at rest."},
+    fields.vector({"axis", "The bone's own axis that faces. Zeros mean the skeleton's forward at rest."},
                   settings.axis);
     fields.vector({"up", "In model space: the bone gains no tilt against it. Zeros take the shortest turn."},
                   settings.up);
@@ -52,7 +52,7 @@ struct LookAt {
     settings.shares = builder.array<float>(settings.path.bones.size());
     if (settings.shares.empty()) return;
     if (settings.axis == Vec3{})
-      settings.axis = settings.path.vector_in(ControlledPose(builder.skeleton()), {0, 0, 1});
+      settings.axis = settings.path.vector_in(ControlledPose(builder.skeleton()), builder.skeleton().forward());
     settings.axis = normalized(settings.axis, {0, 0, 1});
     settings.up = normalized(settings.up, {});
 

@@ -1,6 +1,7 @@
 #include "graph/controls/mirror_table.hpp"
 #include "graph/controls/sides.hpp"
 #include "graph/controls/symmetry.hpp"
+#include "skeleton/sides.hpp"
 
 namespace lissom {
 namespace {

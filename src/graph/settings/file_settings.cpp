@@ -40,7 +40,11 @@ void describe_file(Fields& fields, const Field& field, AnimationFile& file, bool
     fields.number({"unit", "Metres to the file's unit, where it has none or the wrong one."}, file.unit,
                   positive);
     fields.choice({"up", "Its up axis, where it has none or the wrong one."}, file.up, {"guess", "y", "z"});
-    if (is_model) return;
+    if (is_model) {
+      fields.choice({"forward", "The way that it faces once Y is up, where the guess is wrong."}, file.forward,
+                    {"guess", "+z", "-z", "+x", "-x"});
+      return;
+    }
     fields.text({"name", "A name for its one clip."}, file.name);
     fields.text({"prefix", "Goes before the names of its clips."}, file.prefix);
     describe_retargeting(fields, file);

@@ -19,6 +19,7 @@ struct AnimationFile {
   std::string_view name, prefix;
   float unit = 0;
   int up = 0;  ///< As UpAxis.
+  int forward = 0;  ///< Guessed, +Z, -Z, +X or -X.
   std::span<MappedBone> map;
   std::span<BoneTranslation> translation;
   std::string_view source;

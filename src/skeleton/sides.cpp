@@ -1,4 +1,4 @@
-#include "graph/controls/sides.hpp"
+#include "skeleton/sides.hpp"
 
 #include <algorithm>
 
@@ -7,6 +7,7 @@ namespace {
 
 bool is_lower(char letter) { return letter >= 'a' && letter <= 'z'; }
 bool is_upper(char letter) { return letter >= 'A' && letter <= 'Z'; }
+bool is_letter(char letter) { return is_lower(letter) || is_upper(letter); }
 
 /// Whether one word ends just before `at` and another may begin there.
 bool is_boundary(std::string_view name, std::size_t at) {
@@ -34,6 +35,16 @@ std::string_view other_side(std::string_view name, std::span<char> buffer) noexc
     }
   }
   return name;
+}
+
+bool have_same_letters(std::string_view one, std::string_view other) noexcept {
+  for (const auto *a = one.data(), *b = other.data();; ++a, ++b) {
+    a = std::find_if(a, one.data() + one.size(), is_letter);
+    b = std::find_if(b, other.data() + other.size(), is_letter);
+    const bool a_ends = a == one.data() + one.size(), b_ends = b == other.data() + other.size();
+    if (a_ends || b_ends) return a_ends && b_ends;
+    if (*a != *b) return false;
+  }
 }
 
 bool mentions(std::string_view name, std::string_view word) noexcept {
