@@ -28,6 +28,8 @@ class LISSOM_API Clip : public detail::Shared<ClipData> {
   const Skeleton& skeleton() const noexcept;
   std::string_view name() const noexcept;
   float duration() const noexcept;
+  /// Where a loop goes back to: 0, or the time of the first key if the clip's frames are numbered from 1.
+  float loop_start() const noexcept;
   /// The worst error that compression measured, in metres.
   float error() const noexcept;
 

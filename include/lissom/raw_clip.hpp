@@ -42,7 +42,13 @@ struct RawClip {
   /// Movement that was taken out of the pose, in model space since time 0; both linear, and usually empty.
   Keys root_translation;
   Keys root_yaw;  ///< Radians about Y, not wrapped.
+  /// Where a loop goes back to, before `duration`. Below 0 it is found from the keys; see `loop_start_of`.
+  float loop_start = -1;
 };
+
+/// The clip's `loop_start`, or else the time of its first key if that only marks where its frames begin: it
+/// is within 0.1 s, or the clip has a key on every frame from there on. Any other wait is part of the loop.
+LISSOM_API float loop_start_of(const RawClip& clip) noexcept;
 
 /// Checks that times are in order, sizes agree and every number is finite. The error names the clip and
 /// track.

@@ -64,7 +64,7 @@ lissom_status lissom_skeleton_describe(lissom_context* context, lissom_skeleton 
                                        lissom_skeleton_info* out) {
   return with(context, skeleton, {out}, [&](const Skeleton& self) {
     *out = {self.fingerprint(), count_of(self.bone_count()), count_of(self.skins().size()),
-            count_of(self.lod_count())};
+            count_of(self.lod_count()), to_c(self.forward())};
   });
 }
 
@@ -102,7 +102,7 @@ lissom_status lissom_clip_destroy(lissom_context* context, lissom_clip clip) {
 lissom_status lissom_clip_describe(lissom_context* context, lissom_clip clip, lissom_clip_info* out) {
   return with(context, clip, {out}, [&](const Clip& self) {
     *out = {to_c(self.name()), self.size_in_memory(),        self.duration(),
-            self.error(),      count_of(self.curve_count()), self.has_root_motion()};
+            self.error(),      count_of(self.curve_count()), self.has_root_motion(), self.loop_start()};
   });
 }
 

@@ -46,6 +46,7 @@ std::string_view Clip::name() const noexcept {
   return {data().at<char>(data().text_at), data().header().name_size};
 }
 float Clip::duration() const noexcept { return data().duration(); }
+float Clip::loop_start() const noexcept { return data().loop_start(); }
 float Clip::error() const noexcept { return data().header().error; }
 std::size_t Clip::curve_count() const noexcept { return data().curve_count(); }
 std::string_view Clip::curve_name(std::size_t curve) const noexcept { return data().curve_name(curve); }

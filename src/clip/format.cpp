@@ -31,6 +31,7 @@ ClipLayout::ClipLayout(const ClipHeader& header) noexcept {
              (Size{header.curves} + (header.has(ClipHeader::root_motion) ? root_curves : 0)) * sizeof(Curve);
   times = segments + Size{header.segments()} * sizeof(Segment);
   keys = times + (header.has(ClipHeader::uneven) ? Size{header.frames} * sizeof(float) : 0);
+  if (header.has(ClipHeader::late_start)) keys += sizeof(float);
   rotations = keys + Size{header.curve_keys} * sizeof(CurveKey);
   vectors = rotations + Size{header.rotation_blocks} * sizeof(RotationBlock);
   patches = vectors + Size{header.vector_blocks} * sizeof(VectorBlock);

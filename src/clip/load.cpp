@@ -24,7 +24,7 @@ Status check_header(const ClipHeader& header, const Skeleton& skeleton, std::siz
   const bool ordered = header.first_time >= 0 && header.first_time <= header.last_time &&
                        header.last_time <= header.duration && header.duration <= max_clip_duration;
   if (!ordered || header.frames < 2 || header.segment_span == 0) return damaged("times");
-  if (header.flags >= 2 * ClipHeader::unfolded || !(header.error >= 0) || !std::isfinite(header.error) ||
+  if (header.flags >= 2 * ClipHeader::late_start || !(header.error >= 0) || !std::isfinite(header.error) ||
       header.name_size >= header.text_size) {
     return damaged("header");
   }
@@ -33,6 +33,8 @@ Status check_header(const ClipHeader& header, const Skeleton& skeleton, std::siz
 
 Status check_times(const ClipData& clip) {
   const ClipHeader& header = clip.header();
+  if (header.has(ClipHeader::late_start) && !(clip.loop_start() > 0 && clip.loop_start() < header.duration))
+    return damaged("loop start");
   if (!header.has(ClipHeader::uneven)) return {};
   const std::span times(clip.at<float>(clip.times_at), header.frames);
   bool good = times.front() == header.first_time && times.back() == header.last_time;

@@ -117,9 +117,9 @@ TEST_F(Pack, WithAnyByteChangedIsRefused) {
 }
 
 TEST_F(Pack, OfALaterVersionIsRefusedByName) {
-  pack[offsetof(PackHeader, version)] = std::byte{2};
+  pack[offsetof(PackHeader, version)] = std::byte{3};
   EXPECT_TRUE(
-      fails_with(Graph::load_pack(pack), "the pack is of version 2, and this lissom reads version 1"));
+      fails_with(Graph::load_pack(pack), "the pack is of version 3, and this lissom reads versions 1 to 2"));
 }
 
 TEST_F(Pack, WithDamageUnderAGoodChecksumIsRefusedOrPlays) {

@@ -8,7 +8,8 @@
 typedef struct lissom_skeleton_info {
   uint64_t fingerprint;  ///< Equal for skeletons that can share clips and graphs.
   uint32_t bone_count, skin_count, lod_count;
-  uint32_t reserved[7];
+  lissom_vec3 forward;  ///< The way that the rest pose faces: a unit vector on the ground.
+  uint32_t reserved[4];
 } lissom_skeleton_info;
 
 typedef struct lissom_bone_info {
@@ -45,7 +46,8 @@ typedef struct lissom_clip_info {
   float error;  ///< The worst that compression measured, in metres.
   uint32_t curve_count;
   bool has_root_motion;
-  uint32_t reserved[4];
+  float loop_start;  ///< Where a loop goes back to: 0, or the time of a late first key.
+  uint32_t reserved[3];
 } lissom_clip_info;
 
 LISSOM_C_API lissom_status lissom_clip_destroy(lissom_context* context, lissom_clip clip);

@@ -45,7 +45,7 @@ void append(std::vector<std::byte>& bytes, const Items& items) {
 }
 
 /// `header` comes with what the plan does not say.
-std::vector<std::byte> write(ClipHeader header, const Plan& plan, const Curves& curves,
+std::vector<std::byte> write(ClipHeader header, float loop_start, const Plan& plan, const Curves& curves,
                              const std::vector<PackedSegment>& packed) {
   const auto count = [](auto& field, std::size_t size) {
     field = static_cast<std::remove_reference_t<decltype(field)>>(size);
@@ -79,8 +79,8 @@ std::vector<std::byte> write(ClipHeader header, const Plan& plan, const Curves& 
   append(bytes, curves.curves);
   append(bytes, segments);
   if (header.has(ClipHeader::uneven)) append(bytes, plan.frames.times);
+  if (header.has(ClipHeader::late_start)) append(bytes, std::span(&loop_start, 1));
   append(bytes, curves.keys);
-
   append(bytes, plan.rotation_blocks);
   append(bytes, plan.vector_blocks);
   append(bytes, plan.patches);
@@ -149,6 +149,8 @@ Result<Clip> compress_valid(const RawClip& raw, const Skeleton& skeleton, const 
   header.name_size = static_cast<std::uint16_t>(raw.name.size());
   const float slip = cost_of_even_times(rig, frames);
   const bool even = slip <= rig.tolerance / 10;
+  const float loop_start = loop_start_of(raw);
+  if (loop_start > 0) header.flags |= ClipHeader::late_start;
   if (!even) header.flags |= ClipHeader::uneven;
   if (curves.root_motion) header.flags |= ClipHeader::root_motion;
   if (options.compression == Compression::fastest) header.flags |= ClipHeader::unfolded;
@@ -158,7 +160,7 @@ Result<Clip> compress_valid(const RawClip& raw, const Skeleton& skeleton, const 
   float limit = 0.99F * allowed - (even ? slip : 0);
   for (int attempt = 0;; ++attempt) {
     std::vector<std::byte> bytes =
-        write(header, plan, curves, quantize(plan, limit, [&](double part) { show(0.3 + 0.6 * part); }));
+        write(header, loop_start, plan, curves, quantize(plan, limit, [&](double part) { show(0.3 + 0.6 * part); }));
     LISSOM_LET(trial, Clip::load(skeleton, bytes));
     const Measured error = measure(trial, rig, frames);
     if (!std::isfinite(error.at_frames))

@@ -78,13 +78,13 @@ void cut_root_motion(const RawClip& clip, float from, float to, RawClip& out) {
 
 class Seam {
  public:
-  Seam(float duration, float seconds)
-      : duration_(duration), start_(seconds > 0 && seconds < duration ? duration - seconds : 0) {}
+  Seam(float loop_start, float duration, float seconds)
+      : loop_start_(loop_start), duration_(duration), start_(seconds > 0 ? std::max(duration - seconds, loop_start) : loop_start) {}
 
   template <class Value, class Fit, class Mend>
   void close(Keys& keys, Value (*value)(const Keys&, double) noexcept, Fit fit, Mend mend) const {
     if (keys.empty() || keys.interpolation == Interpolation::step) return;
-    const Value first = value(keys, 0), last = value(keys, duration_);
+    const Value first = value(keys, loop_start_), last = value(keys, duration_);
     if (first == last) return;
     Timeline timeline(duration_);
     timeline.add(keys);
@@ -99,7 +99,7 @@ class Seam {
   }
 
  private:
-  float duration_, start_;
+  float loop_start_, duration_, start_;
 };
 
 }  // namespace
@@ -115,6 +115,7 @@ Result<RawClip> cut(const RawClip& clip, float from, float to) {
   }
   to = std::min(to, clip.duration);
   RawClip out{.name = clip.name, .duration = to - from, .start = clip.start + from};
+  out.loop_start = std::max(loop_start_of(clip) - from, 0.0F);
   for (const BoneTrack& track : clip.tracks) {
     out.tracks.push_back({track.bone, cut_keys(track.translation, 3, from, to),
                           cut_keys(track.rotation, 4, from, to), cut_keys(track.scale, 3, from, to)});
@@ -126,7 +127,8 @@ Result<RawClip> cut(const RawClip& clip, float from, float to) {
 }
 
 RawClip close_loop(RawClip clip, float seconds) {
-  const Seam seam(clip.duration, seconds);
+  clip.loop_start = loop_start_of(clip);
+  const Seam seam(clip.loop_start, clip.duration, seconds);
   const auto shift = [](auto value, auto first, auto last, float share) {
     return value + (first - last) * share;
   };

@@ -151,6 +151,7 @@ BoneTrack without_motion(const BoundClip& clip, Bones bones, BoneIndex bone, con
 }
 
 void take_out(const Motion& motion, RawClip& clip, Bones bones, BoneIndex motion_bone) {
+  clip.loop_start = loop_start_of(clip);  // The new tracks have keys at time 0.
   const BoundClip bound(clip, bones, index_names(bones));
   std::vector<BoneTrack> rewritten;
   for (const BoneIndex bone : carriers(bound, bones, motion_bone, !motion.yaw.empty())) {

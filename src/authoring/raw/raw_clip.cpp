@@ -81,6 +81,28 @@ Status validate(const RawClip& clip) {
   return check(clip.root_yaw, 1, "root motion", "yaw");
 }
 
+float loop_start_of(const RawClip& clip) noexcept {
+  constexpr float longest_frame = 0.1001F, longest_baked_frame = 1 / 11.9F;
+  constexpr std::size_t fewest_baked_keys = 8;
+  if (clip.loop_start >= 0) return clip.loop_start < clip.duration ? clip.loop_start : 0;
+  float first = clip.duration, first_baked = clip.duration;
+  const auto consider = [&](const Keys& keys) {
+    const std::size_t count = keys.times.size();
+    if (count < 2) return;
+    first = std::min(first, keys.times.front());
+    const float step = (clip.duration - keys.times.front()) / static_cast<float>(count - 1);
+    if (count >= fewest_baked_keys && step <= longest_baked_frame)
+      first_baked = std::min(first_baked, keys.times.front());
+  };
+  for (const BoneTrack& track : clip.tracks) {
+    for (const Keys* keys : {&track.translation, &track.rotation, &track.scale}) consider(*keys);
+  }
+  for (const CurveTrack& curve : clip.curves) consider(curve.keys);
+  consider(clip.root_translation);
+  consider(clip.root_yaw);
+  return first > 0 && first < clip.duration && (first <= longest_frame || first == first_baked) ? first : 0;
+}
+
 float sample_number(const Keys& keys, double time) noexcept {
   return interpolate<1>(keys, interval_at(keys, time))[0];
 }

@@ -97,6 +97,7 @@ Likeness compare_rigs(Bones source, Bones target, const Partners& partners,
 RawClip copy_tracks(const RawClip& clip, Bones source, Bones target, const Partners& partners,
                     std::span<const TranslationMode> modes, bool from_source_rest) {
   RawClip out{clip.name, clip.duration, clip.start, {}, clip.curves, clip.root_translation, clip.root_yaw};
+  out.loop_start = loop_start_of(clip);
   if (clip.tracks.empty()) return out;
   const BoundClip bound(clip, source, index_names(source));
   for (std::size_t i = 0; i < target.size(); ++i) {

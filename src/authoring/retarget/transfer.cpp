@@ -209,6 +209,7 @@ void Transfer::pose_on_ground(const ModelPose& from, ModelPose& to, std::span<Tr
 
 Result<RawClip> Transfer::apply(const RawClip& clip, ImportBudget& budget) const {
   RawClip out{.name = clip.name, .duration = clip.duration, .start = clip.start, .curves = clip.curves};
+  out.loop_start = loop_start_of(clip);
   if (clip.tracks.empty()) return out;
   LISSOM_LET(moments, choose_moments(clip, steps_.size() + source_.bones.size(), budget));
   const BoundClip bound(clip, source_.bones, index_names(source_.bones));

@@ -48,6 +48,7 @@ struct Section {
   std::string_view name;
   float at = 0, end = 0;
   std::uint8_t next = none;
+  float lead_in = 0;  ///< The seconds before its clip's loop start, which a loop back to it passes over.
 };
 
 enum class BlendKind : std::uint8_t { crossfade, inertial };
@@ -70,6 +71,10 @@ struct ClipEntry {
   std::span<EventDefinition> events;  ///< By time.
   std::span<Marker> markers;          ///< By time.
   Montage montage;                    ///< The clip alone.
+  /// Where a loop goes back to. The time before it, the lead-in, is played once; its events fire at each seam.
+  float loop_start = 0;
+
+  double lap() const noexcept { return double{duration} - loop_start; }
 };
 
 /// A curve, and its value where a pose lacks it.

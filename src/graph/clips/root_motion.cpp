@@ -48,7 +48,8 @@ RootMotion motion_between(const ClipEntry& clip, double from, double to) noexcep
 
 RootMotion motion_over(const ClipEntry& clip, const Travel& travel) noexcept {
   if (travel.seams == 0) return motion_between(clip, travel.from, travel.to);
-  const double entry = travel.forward ? 0 : clip.duration, exit = clip.duration - entry;
+  const double entry = travel.forward ? clip.loop_start : clip.duration;
+  const double exit = travel.forward ? clip.duration : clip.loop_start;
   RootMotion total = motion_between(clip, travel.from, exit);
   if (travel.seams > 1) total = then(total, repeated(motion_between(clip, entry, exit), travel.seams - 1));
   return then(total, motion_between(clip, entry, travel.to));

@@ -33,4 +33,11 @@ inline Travel travel(double from, double step, double length, bool loops) noexce
           static_cast<std::uint32_t>(math::clamp(seams, 0.0, 1e9)), forward};
 }
 
+/// The same for a loop that goes back to `start`. What is before that is only ever played forwards.
+inline Travel travel_in_loop(double from, double step, double start, double end) noexcept {
+  if (step < 0) from = math::max(from, start);
+  const Travel way = travel(from - start, step, end - start, true);
+  return {from, way.to + start, way.seams, way.forward};
+}
+
 }  // namespace lissom

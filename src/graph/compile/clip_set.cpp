@@ -46,6 +46,7 @@ Status add_entries(ClipSetData& set) {
 
     ClipEntry& entry = set.entries[i];
     entry = {clip, clip.duration(), clip.has_root_motion(), static_cast<std::uint32_t>(hash_text(name)) | 1};
+    entry.loop_start = clip.loop_start();
     segment[0] = {.clip = &entry, .to = entry.duration, .end = entry.duration};
     track[0].segments = segment;
     section[0] = {.name = "", .end = entry.duration};
@@ -55,8 +56,8 @@ Status add_entries(ClipSetData& set) {
   return set.arena.failed() ? out_of_memory() : Status();
 }
 
-void add_footfalls(FieldReader& reader, Arena& arena, const Clip& clip, ArenaList<Marker>& markers) {
-  const Result<FootMarkers> found = find_foot_markers(clip, arena);
+void add_footfalls(FieldReader& reader, Arena& arena, const ClipEntry& entry, ArenaList<Marker>& markers) {
+  const Result<FootMarkers> found = find_foot_markers(entry.clip, arena, entry.loop_start);
   if (!found) return reader.error("markers", found.error());
   for (const float time : found->left) markers.push(arena, make_marker("left", time));
   for (const float time : found->right) markers.push(arena, make_marker("right", time));
@@ -66,7 +67,7 @@ void add_footfalls(FieldReader& reader, Arena& arena, const Clip& clip, ArenaLis
 
 void set_markers(FieldReader& reader, Arena& arena, const ClipSettings& settings, ClipEntry& entry) {
   ArenaList<Marker> markers;
-  if (settings.auto_markers) add_footfalls(reader, arena, entry.clip, markers);
+  if (settings.auto_markers) add_footfalls(reader, arena, entry, markers);
   for (const MarkerTimes& marker : settings.markers) {
     for (const float time : marker.times) {
       if (time > entry.duration + 1e-3F) {
@@ -102,6 +103,11 @@ void apply_settings(ClipSetData& set, Json root, Diagnostics& diagnostics) {
     }
     ClipEntry& entry = set.entries[index];
     FieldReader reader(context, json, "clip", settings.name);
+    if (settings.loop_start > 0 && settings.loop_start >= entry.duration) {
+      reader.error("loop_start", Error(ErrorCode::bad_input, "the loop must start before the clip ends at ", entry.duration, " s"));
+    } else if (settings.loop_start >= 0) {
+      entry.loop_start = settings.loop_start;
+    }
     set_markers(reader, set.arena, settings, entry);
     entry.events = settings.events;
     if (const EventDefinition* late = settle_events(entry.events, entry.duration)) {

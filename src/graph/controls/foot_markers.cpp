@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "graph/controls/bone_path.hpp"
-#include "graph/controls/sides.hpp"
 #include "graph/controls/symmetry.hpp"
 #include "skeleton/sides.hpp"
 
@@ -104,7 +103,7 @@ void measure_swing(const Track& track, Vec3 ground, float leg, std::span<float> 
     swing[i] = math::min(swing[i], math::max(track.lift(i), length(track.move(i) - ground) / fastest));
 }
 
-std::span<float> touch_downs(std::span<const float> swing, float duration, bool loops, Arena& arena) {
+std::span<float> touch_downs(std::span<const float> swing, float start, float duration, bool loops, Arena& arena) {
   constexpr float planted = 0.2F, swinging = 0.55F;
   ArenaList<float> times;
   bool in_air = false;
@@ -112,7 +111,7 @@ std::span<float> touch_downs(std::span<const float> swing, float duration, bool 
   for (std::size_t i = loops ? 0 : swing.size(); i < 2 * swing.size(); ++i) {
     const float now = swing[i % swing.size()];
     if (in_air && now < planted && i >= swing.size())
-      times.push(arena, duration * static_cast<float>(i - swing.size()) / static_cast<float>(swing.size()));
+      times.push(arena, start + duration * static_cast<float>(i - swing.size()) / static_cast<float>(swing.size()));
     in_air = now > swinging || (in_air && now >= planted);
   }
   return times.items();
@@ -120,7 +119,7 @@ std::span<float> touch_downs(std::span<const float> swing, float duration, bool 
 
 }  // namespace
 
-Result<FootMarkers> find_foot_markers(const Clip& clip, Arena& arena) noexcept {
+Result<FootMarkers> find_foot_markers(const Clip& clip, Arena& arena, float start) noexcept {
   const Skeleton& skeleton = clip.skeleton();
   Arena scratch(arena.allocator());
   const auto twins = scratch.array<CompactIndex>(skeleton.bone_count());
@@ -138,15 +137,16 @@ Result<FootMarkers> find_foot_markers(const Clip& clip, Arena& arena) noexcept {
     }
   }
 
+  const float lap = clip.duration() - start;
   const auto steps =
-      static_cast<std::size_t>(math::clamp(clip.duration() * samples_a_second, 2.0F, most_samples));
+      static_cast<std::size_t>(math::clamp(lap * samples_a_second, 2.0F, most_samples));
   Track tracks[4];
   for (Track& track : tracks) track.points = scratch.array<Vec3>(steps + 1);
   const auto numbers = scratch.array<float>(4 * steps);
   const Result<Pose> pose = Pose::create(skeleton, arena.allocator());
   if (!pose || scratch.failed()) return out_of_memory();
   for (std::size_t step = 0; step <= steps; ++step) {
-    clip.sample(clip.duration() * static_cast<float>(step) / static_cast<float>(steps), *pose);
+    clip.sample(start + lap * static_cast<float>(step) / static_cast<float>(steps), *pose);
     for (std::size_t i = 0; i < 4; ++i) {
       const Vec3 point = tracks[i].points[step] = column(model_matrix(skeleton, *pose, bones[i]), 3);
       tracks[i].low = math::min(tracks[i].low, point.y);
@@ -164,7 +164,7 @@ Result<FootMarkers> find_foot_markers(const Clip& clip, Arena& arena) noexcept {
     for (const Track& track : {tracks[foot], tracks[foot + 1]}) {
       if (track.lifts(feet.leg)) measure_swing(track, ground, feet.leg, swing);
     }
-    return touch_downs(swing, clip.duration(), loops, arena);
+    return touch_downs(swing, start, lap, loops, arena);
   };
   const FootMarkers markers{markers_of(0), markers_of(2)};
   if (arena.failed()) return out_of_memory();

@@ -1,6 +1,5 @@
 #include "graph/controls/limb.hpp"
 
-#include "graph/controls/sides.hpp"
 #include "graph/controls/space.hpp"
 #include "skeleton/sides.hpp"
 

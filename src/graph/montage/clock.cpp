@@ -72,9 +72,10 @@ float Route::seconds_left(const MontageClock& clock) const noexcept {
   std::uint8_t section = clock.section;
   double left =
       forward ? montage.sections[section].end - clock.time : clock.time - montage.sections[section].at;
-  for (std::size_t links = 0; (section = after(section, forward)) != Section::none; ++links) {
+  for (std::size_t links = 0; after(section, forward) != Section::none; ++links) {
     if (links == montage.sections.size()) return endless;
-    left += montage.sections[section].end - montage.sections[section].at;
+    const std::uint8_t before = std::exchange(section, after(section, forward));
+    left += montage.sections[section].end - montage.sections[section].at - skipped_by(before, section, forward);
   }
   const double speed = std::fabs(clock.rate);
   return left >= speed * endless ? endless : static_cast<float>(left / speed);

@@ -13,6 +13,11 @@ struct Route {
   /// Backwards, it is the section that leads here, and by preference this one itself.
   std::uint8_t after(std::size_t section, bool forward) const noexcept;
   std::uint8_t section_at(double time) const noexcept;
+  /// The seconds that a link passes over: the lead-in of the earlier section, if the link closes a loop.
+  float skipped_by(std::size_t from, std::size_t to, bool forward) const noexcept {
+    const bool loops = to != Section::none && (forward ? to <= from : to >= from);
+    return loops ? montage.sections[forward ? to : from].lead_in : 0;
+  }
   /// Until the montage ends.
   float seconds_left(const MontageClock& clock) const noexcept;
 
@@ -25,9 +30,11 @@ struct Route {
     const double distance = std::fabs(step), sign = forward ? 1 : -1;
     double left = distance;
     const auto moment = [&] { return distance > 0 ? static_cast<float>((1 - left / distance) * dt) : 0; };
+    bool announces = false;
     for (int entered = 0; entered < most_sections; ++entered) {
       const Section& section = montage.sections[clock.section];
-      const double edge = forward ? section.end : section.at, room = (edge - clock.time) * sign;
+      const double first = section.at + (forward ? 0.0 : skipped_by(clock.section, after(clock.section, false), false));
+      const double edge = forward ? section.end : math::min(first, clock.time), room = (edge - clock.time) * sign;
       const bool stays = left + time_slack < room;
       Stretch stretch{clock.time, stays ? clock.time + sign * left : edge, moment(), 0, forward, entered > 0};
       left = stays ? 0 : math::max(left - room, 0.0);
@@ -36,11 +43,18 @@ struct Route {
       // A moment on the border belongs to the later section, and fires once.
       stretch.excludes_to = !stays && (forward ? edge < montage.duration : following + 1 == clock.section);
       clock.time = stretch.to;
-      visit(stretch, entered > 0);
+      visit(stretch, announces);
       if (stays) break;
       if (following == Section::none) return stretch.end;
+      const float lead_in = skipped_by(clock.section, following, forward);
+      if (lead_in > 0 && !forward) visit(Stretch::skipped(edge, section.at, stretch.end), false);
       clock.section = following;
       clock.time = forward ? montage.sections[following].at : montage.sections[following].end;
+      announces = !(lead_in > 0 && forward);
+      if (!announces) {
+        const double at = std::exchange(clock.time, clock.time + lead_in);
+        visit(Stretch::skipped(at, clock.time, stretch.end), true);
+      }
       if (left < time_slack) left = 0;
     }
     return -1;

@@ -1,5 +1,6 @@
 #include "graph/nodes/playback_fields.hpp"
 #include "graph/spaces/sample_space.hpp"
+#include "graph/clips/clip_entry.hpp"
 
 namespace lissom {
 namespace {
@@ -14,7 +15,7 @@ struct BlendSpace {
   struct Sample {
     SampleSpace::Place place;
     float rate = 1;
-    float duration = 0;
+    float loop_start = 0, duration = 0;  ///< The duration is that of one lap.
   };
   struct Settings {
     SampleSpace space;
@@ -43,7 +44,10 @@ struct BlendSpace {
 
   static void prepare(Settings& settings, NodeBuilder& builder) {
     if (!settings.space.prepare(settings.samples, builder)) return;
-    for (Sample& sample : settings.samples) sample.duration = clip_of(sample.place.clip).duration();
+    for (Sample& sample : settings.samples) {
+      sample.loop_start = sample.place.clip->loop_start;
+      sample.duration = static_cast<float>(sample.place.clip->lap());
+    }
     settings.group = builder.sync_group(settings.common.sync);
     builder.reserve_state(settings.samples.size() * sizeof(Playhead));
     builder.reserve_poses(4);
@@ -88,10 +92,11 @@ struct BlendSpace {
     for (const Shares::Part& part : cursor.shares.parts()) {
       const Sample& sample = settings.samples[part.sample];
       Playhead& playhead = playheads[part.sample];
+      const float phase = playhead.tick == 0 ? pass.get_weight(settings.phase) : 0;
       pass.play(playhead,
                 {.clip = sample.place.clip,
                  .rate = sample.duration * cycles_a_second,
-                 .start = playhead.tick == 0 ? pass.get_weight(settings.phase) * sample.duration : 0,
+                 .start = phase > 0 ? sample.loop_start + phase * sample.duration : 0,
                  .share = part.weight,
                  .precedence = sample.duration > 0 ? part.weight / most : 0,
                  .looping = settings.common.loop ? Looping::loop : Looping::once,

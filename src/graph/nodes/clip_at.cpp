@@ -1,3 +1,4 @@
+#include "graph/clips/clip_entry.hpp"
 #include "lissom/node.hpp"
 
 namespace lissom {
@@ -10,7 +11,7 @@ struct ClipAt {
     ClipRef clip = nullptr;
     Expression time;
     bool normalized = false, loop = false, play = false;
-    float duration = 0;
+    float start = 0, duration = 0;  ///< Of a loop, they are those of one lap.
   };
   struct State {
     Playhead playhead;
@@ -27,16 +28,23 @@ struct ClipAt {
   }
 
   static void prepare(Settings& settings, NodeBuilder& /*builder*/) {
-    settings.duration = clip_of(settings.clip).duration();
+    settings.start = settings.loop ? settings.clip->loop_start : 0;
+    settings.duration = settings.clip->duration - settings.start;
+  }
+
+  /// Seconds since the loop start. A lead-in shows the loop's first pose.
+  static double asked_for(const Settings& settings, double time) {
+    if (settings.normalized) return time * settings.duration;
+    return time < 0 ? time : math::max(time - settings.start, 0.0);
   }
 
   static double shown(const Settings& settings, double asked) {
     if (!settings.loop || settings.duration == 0) return math::clamp<double>(asked, 0, settings.duration);
-    return asked - settings.duration * std::floor(asked / settings.duration);
+    return settings.start + asked - settings.duration * std::floor(asked / settings.duration);
   }
 
   static void weigh(const Settings& settings, State& state, WeightPass& pass) {
-    double asked = double{pass.get(settings.time)} * (settings.normalized ? settings.duration : 1);
+    double asked = asked_for(settings, pass.get(settings.time));
     if (!settings.loop) asked = shown(settings, asked);
     const double before = std::exchange(state.asked, asked);
     if (!settings.play) return;

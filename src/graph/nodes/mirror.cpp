@@ -1,5 +1,4 @@
 #include "graph/controls/mirror_table.hpp"
-#include "graph/controls/sides.hpp"
 #include "graph/controls/symmetry.hpp"
 #include "skeleton/sides.hpp"
 

@@ -1,4 +1,5 @@
 #include "base/hash.hpp"
+#include "graph/clips/clip_entry.hpp"
 #include "lissom/node.hpp"
 
 namespace lissom {
@@ -12,7 +13,7 @@ struct Random {
   struct Entry {
     ClipRef clip = nullptr;
     float weight = 1, rate = 1;
-    float duration = 0;
+    float duration = 0;  ///< From its loop start.
   };
   struct Settings {
     std::span<Entry> entries;
@@ -53,7 +54,7 @@ struct Random {
   static void prepare(Settings& settings, NodeBuilder& builder) {
     if (settings.entries.empty())
       builder.error("clips", Error(ErrorCode::bad_input, "it needs at least one clip"));
-    for (Entry& entry : settings.entries) entry.duration = clip_of(entry.clip).duration();
+    for (Entry& entry : settings.entries) entry.duration = static_cast<float>(entry.clip->lap());
     builder.reserve_poses(3);
   }
 
@@ -75,11 +76,11 @@ struct Random {
     return math::min(settings.fade, math::min(from.duration / from.rate, to.duration / to.rate) / 2);
   }
 
-  static void play(const Settings& settings, Turn& turn, float rate, WeightPass& pass) {
+  static void play(const Settings& settings, Turn& turn, float rate, float start, WeightPass& pass) {
     const Entry& entry = settings.entries[turn.entry];
     pass.play(
         turn.playhead,
-        {.clip = entry.clip, .rate = rate * entry.rate, .share = turn.weight, .looping = Looping::once});
+        {.clip = entry.clip, .rate = rate * entry.rate, .start = start, .share = turn.weight, .looping = Looping::once});
   }
 
   static void weigh(const Settings& settings, State& state, WeightPass& pass) {
@@ -93,8 +94,8 @@ struct Random {
     const float rate = math::max(pass.get(settings.rate), 0.0F);
     const double step = double{rate} * pass.dt();
     const Entry& current = entries[state.now.entry];
-    double played = state.now.playhead.time / current.rate + step;
-    float new_rate = rate;
+    double played = (state.now.playhead.time - current.clip->loop_start) / current.rate + step;
+    float new_rate = rate, start = 0;
 
     const double length = double{current.duration} / current.rate;
     if (step > 0 && played > length - settings.fade) {
@@ -103,6 +104,7 @@ struct Random {
       const double overlap = played - (length - fade_between(settings, current, entries[next]));
       if (overlap > 0) {
         state = {{{}, next}, state.now, stream};
+        start = entries[next].clip->loop_start;
         played = math::min(overlap, step);
         new_rate = static_cast<float>(rate * played / step);  // It has only the end of this update.
       }
@@ -112,8 +114,8 @@ struct Random {
     state.now.weight =
         fading && played < fade * (1 - 1e-6) ? static_cast<float>(math::max(played / fade, 1e-6)) : 1;
     state.last.weight = 1 - state.now.weight;
-    if (fading) play(settings, state.last, rate, pass);
-    play(settings, state.now, new_rate, pass);
+    if (fading) play(settings, state.last, rate, 0, pass);
+    play(settings, state.now, new_rate, start, pass);
   }
 
   static PoseId emit(const Settings& settings, const State& state, TaskPass& pass) {

@@ -73,6 +73,9 @@ void describe_clip(Fields& fields, ClipSettings& clip) {
                   [&](float& time) { fields.number(this_item, time, not_negative); });
     });
   }
+  float loop_start = 0;
+  if (fields.number({"loop_start", "The time that a loop goes back to; by default that of a late first key."}, loop_start, not_negative))
+    clip.loop_start = loop_start;
   describe_motion(fields, {"root_motion", "Hands the motion bone's travel to the caller."}, clip.root_motion);
   describe_motion(fields, {"in_place", "Throws the motion bone's travel away."}, clip.in_place);
   if (fields.reading() && clip.root_motion.on && clip.in_place.on) {

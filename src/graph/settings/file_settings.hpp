@@ -51,6 +51,7 @@ struct ClipSettings {
   std::span<EventDefinition> events;
   std::span<MarkerTimes> markers;
   bool auto_markers = false;
+  float loop_start = -1;
 
   std::string_view from;
   float range[2] = {0, -1};

@@ -62,6 +62,20 @@ void lay_out_tracks(Fields& fields, Montage& montage) {
   }
 }
 
+/// How long, from the section's start, every track that plays there is still before its clip's loop start.
+float lead_in_of(const Montage& montage, const Section& section) {
+  constexpr float typed = 1e-3F;  // A section's time may be given to three decimals.
+  float until = section.end;
+  for (const MontageTrack& track : montage.tracks) {
+    for (const MontageSegment& segment : track.segments) {
+      if (segment.end <= section.at + typed) continue;
+      until = math::min(until, segment.start + (segment.clip->loop_start - segment.from) / segment.rate);
+      break;
+    }
+  }
+  return until > section.at + typed && until < section.end ? until - section.at : 0;
+}
+
 struct SectionSettings {
   std::string_view name, next;
   float at = 0;
@@ -79,6 +93,7 @@ void link_sections(Fields& fields, Montage& montage, std::span<const SectionSett
     const SectionSettings settings = i < unnamed ? SectionSettings{"", ""} : given[i - unnamed];
     const bool last = i + 1 == montage.sections.size();
     section = {settings.name, settings.at, last ? montage.duration : given[i + 1 - unnamed].at};
+    section.lead_in = lead_in_of(montage, section);
     if (!last && !settings.has_next) section.next = static_cast<std::uint8_t>(i + 1);
     if (i >= unnamed && section.end <= section.at) {
       fields.error("sections", Error(ErrorCode::bad_input, "section ", Quoted{section.name},

@@ -82,6 +82,11 @@ struct Stretch {
   bool includes_from = false;
   bool excludes_to = false;  ///< What would start there belongs to the next stretch.
 
+  /// A lead-in that a loop passes over in no time. Its later end belongs to the loop's own stretch.
+  static Stretch skipped(double first, double last, float when) noexcept {
+    const bool onward = first < last;
+    return {first, last, when, when, onward, onward, onward};
+  }
   float when_at(double moment) const noexcept;
 };
 

@@ -27,14 +27,14 @@ bool CommonMarkers::has(std::uint32_t name) const noexcept {
 }
 
 PhaseScale::PhaseScale(const Voice& voice, const CommonMarkers& common) noexcept
-    : length_(math::max(voice.clip->duration, 1e-6F)) {
+    : start_(voice.clip->loop_start), length_(math::max<double>(voice.clip->lap(), 1e-6F)) {
   for (const Marker& marker : voice.clip->markers) {
     if (!common.has(voice.name_of(marker))) continue;
-    times_[count_] = marker.time;
+    times_[count_] = math::max(marker.time, start_);
     names_[count_++] = voice.name_of(marker);
   }
   if (count_ > 0) return;
-  times_[0] = 0;
+  times_[0] = start_;
   names_[count_++] = 0;
 }
 
@@ -81,7 +81,8 @@ double PhaseScale::match(const PhaseScale& other, double phase, double time) con
 }
 
 double PhaseScale::distance(double from, double to) const noexcept {
-  const double ahead = phase_at(to) - phase_at(from), count = phases_in_a_lap();
+  const double ahead = phase_at(math::max<double>(to, start_)) - phase_at(math::max<double>(from, start_));
+  const double count = phases_in_a_lap();
   return ahead - count * std::floor(ahead / count + 0.5);
 }
 

@@ -29,7 +29,7 @@ class CommonMarkers {
 };
 
 /// Measures a clip in markers: the phase is `n` at its `n`th one, counting on through later laps, and even in
-/// between. With no markers, it has one at its start.
+/// between. With no markers, it has one at its loop start.
 class PhaseScale {
  public:
   PhaseScale(const Voice& voice, const CommonMarkers& common) noexcept;
@@ -50,6 +50,7 @@ class PhaseScale {
   float times_[max_markers];
   std::uint32_t names_[max_markers];
   std::size_t count_ = 0;
+  float start_;
   double length_;
 };
 

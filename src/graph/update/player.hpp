@@ -28,6 +28,11 @@ struct Player {
 
   const ClipEntry& clip() const noexcept { return *playback.clip; }
   float weight() const noexcept { return weights.total() * playback.share; }
+  /// Its playhead goes round between these two; a ping-pong's runs on through the way back.
+  double loop_start() const noexcept { return playback.looping == Looping::once ? 0 : clip().loop_start; }
+  double loop_end() const noexcept {
+    return playback.looping == Looping::ping_pong ? clip().duration + clip().lap() : clip().duration;
+  }
   /// Where it is before it moves.
   double time() const noexcept;
   double step(float dt) const noexcept {

@@ -13,9 +13,9 @@ int rank_of(const Player& player) {
 }
 
 double into_clip(const Player& player, double time) {
-  const double length = player.clip().duration;
-  if (player.playback.looping == Looping::once || length == 0) return math::clamp(time, 0.0, length);
-  return math::clamp(time - length * std::floor((time + time_slack) / length), 0.0, length);
+  const double start = player.clip().loop_start, end = player.clip().duration, lap = player.clip().lap();
+  if (player.playback.looping == Looping::once || lap == 0) return math::clamp(time, 0.0, end);
+  return math::clamp(time - lap * std::floor((time - start + time_slack) / lap), start, end);
 }
 
 }  // namespace
@@ -57,7 +57,9 @@ double SyncGroup::aligned(const Player& player, const Voice& with, double time) 
   CommonMarkers common = common_;
   common.narrow(with);
   const PhaseScale theirs(with, common), ours(voice_of(player), common);
-  const double same_part = with.clip->duration > 0 ? time / with.clip->duration * player.clip().duration : 0;
+  time = math::max<double>(time, with.clip->loop_start);
+  const double part = with.clip->duration > 0 ? (time - with.clip->loop_start) / with.clip->lap() : 0;
+  const double same_part = player.clip().loop_start + part * player.clip().lap();
   return into_clip(player, ours.time_at(ours.match(theirs, theirs.phase_at(time), same_part)));
 }
 
@@ -126,18 +128,20 @@ void SyncGroup::hand_over(const Voice& old, EventWriter& events) noexcept {
 }
 
 Move SyncGroup::follow(const Player& follower) const noexcept {
-  const double leader_length = leader_->clip().duration, length = follower.clip().duration;
-  if (leader_length == 0 || length == 0) return {};
-  const bool is_once = leader_->playback.looping == Looping::once;
-  const double to =
-      is_once ? math::clamp(lead_.from + lead_.step, 0.0, leader_length) : lead_.from + lead_.step;
-  const double stretch = length / leader_length;
-  if (common_.empty()) return {lead_.from * stretch, (to - lead_.from) * stretch, lead_.rate * stretch};
+  const ClipEntry& leading = leader_->clip();
+  if (leading.duration == 0 || follower.clip().duration == 0) return {};
+  // The phase stands still through the leader's lead-in.
+  const double first = leading.loop_start, at = math::max(lead_.from, first), unwrapped = lead_.from + lead_.step;
+  const double to = leader_->playback.looping == Looping::once ? math::clamp<double>(unwrapped, first, leading.duration)
+                    : lead_.step < 0 ? at + lead_.step : math::max(unwrapped, first);
+  const double stretch = follower.clip().lap() / leading.lap();
+  const double same_part = follower.clip().loop_start + (at - first) * stretch;
+  if (common_.empty()) return {same_part, (to - at) * stretch, lead_.rate * stretch};
 
   const PhaseScale theirs(voice_of(*leader_), common_), ours(voice_of(follower), common_);
-  const double phase = theirs.phase_at(lead_.from);
+  const double phase = theirs.phase_at(at);
   const double matched =
-      ours.match(theirs, phase, played_last_update(follower) ? follower.time() : lead_.from * stretch);
+      ours.match(theirs, phase, played_last_update(follower) ? follower.time() : same_part);
   const double start = ours.time_at(matched), end = ours.time_at(matched + (theirs.phase_at(to) - phase));
   const double from = into_clip(follower, start);
   return {from, follower.playback.looping == Looping::once ? into_clip(follower, end) - from : end - start,

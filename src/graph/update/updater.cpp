@@ -10,11 +10,10 @@ namespace {
 
 float seconds_left(const Player& player, const Travel& way, double rate) {
   // A lap's end counts for one update, or a condition on it could be stepped over for ever.
-  const bool left_from_seam = !way.forward && way.from < time_slack;
+  const bool left_from_seam = !way.forward && way.from < player.loop_start() + time_slack;
   if (way.seams > (left_from_seam ? 1U : 0U)) return 0;
-  const double length = player.clip().duration, time = player.playhead->time;
-  const double end = player.playback.looping == Looping::ping_pong ? 2 * length : length;
-  const double left = rate < 0 ? time : end - time;
+  const double time = player.playhead->time;
+  const double left = rate < 0 ? time - player.loop_start() : player.loop_end() - time;
   return left <= 0                           ? 0
          : left >= std::fabs(rate) * endless ? endless
                                              : static_cast<float>(left / std::fabs(rate));
@@ -63,12 +62,12 @@ inline Travel Updater::move(Player& player, const Move& move) noexcept {
   const ClipEntry& clip = player.clip();
   const Playback& playback = player.playback;
   const bool bounces = playback.looping == Looping::ping_pong;
-  const double length = bounces ? 2.0 * clip.duration : clip.duration;
-  const Travel way = travel(move.from, move.step, length, playback.looping != Looping::once);
+  const Travel way = playback.looping == Looping::once ? travel(move.from, move.step, clip.duration, false) : travel_in_loop(move.from, move.step, clip.loop_start, player.loop_end());
   *player.playhead = {way.to, tick_->number};
   player.moved = true;
 
   if (clip.has_root_motion && tick_->root_motion == RootMotionMode::everything) {
+    const double length = 2.0 * clip.duration;
     const RootMotion motion = bounces ? motion_between(clip, math::min(way.from, length - way.from),
                                                        math::min(way.to, length - way.to))
                                       : motion_over(clip, way);
