@@ -118,7 +118,8 @@ struct Model {
   /// A glTF source as it was read, so that export_glb loses nothing of it. Only if meshes were asked for.
   std::shared_ptr<const GltfFile> gltf;
   std::vector<std::string> notes;  ///< What was guessed or passed over, for the user to read.
-  /// The way that the rest pose faces, as Skeleton::forward. Importing sets it; zeros let make_skeleton find it.
+  /// The way that the rest pose faces, as Skeleton::forward. Importing sets it; zeros let make_skeleton find
+  /// it.
   Vec3 forward;
 };
 

@@ -64,10 +64,11 @@ class LISSOM_API Skeleton : public detail::Shared<SkeletonData> {
   using Shared::Shared;
 
   /// Copies all that it is given. Fails on a cycle, a repeated name, an index out of range or a number that
-  /// is not finite. `forward` is the way that the rest pose faces, and must not be vertical. Zeros find it from
-  /// the bones that are named left and right, and take +Z if there are none.
+  /// is not finite. `forward` is the way that the rest pose faces, and must not be vertical. Zeros find it
+  /// from the bones that are named left and right, and take +Z if there are none.
   static Result<Skeleton> create(std::span<const Bone> bones, std::span<const Skin> skins = {},
-                                 std::span<const LodCut> lods = {}, const Allocator& allocator = {}, Vec3 forward = {}) noexcept;
+                                 std::span<const LodCut> lods = {}, const Allocator& allocator = {},
+                                 Vec3 forward = {}) noexcept;
 
   std::size_t bone_count() const noexcept;
   std::span<const Bone> bones() const noexcept;

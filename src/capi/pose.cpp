@@ -102,7 +102,8 @@ lissom_status lissom_clip_destroy(lissom_context* context, lissom_clip clip) {
 lissom_status lissom_clip_describe(lissom_context* context, lissom_clip clip, lissom_clip_info* out) {
   return with(context, clip, {out}, [&](const Clip& self) {
     *out = {to_c(self.name()), self.size_in_memory(),        self.duration(),
-            self.error(),      count_of(self.curve_count()), self.has_root_motion(), self.loop_start()};
+            self.error(),      count_of(self.curve_count()), self.has_root_motion(),
+            self.loop_start()};
   });
 }
 

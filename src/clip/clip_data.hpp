@@ -23,7 +23,9 @@ struct Keyframes {
 struct alignas(32) ClipData : detail::Counted {
   const ClipHeader& header() const noexcept { return *at<ClipHeader>(0); }
   float duration() const noexcept { return header().duration; }
-  float loop_start() const noexcept { return header().has(ClipHeader::late_start) ? *at<float>(keys_at - sizeof(float)) : 0; }
+  float loop_start() const noexcept {
+    return header().has(ClipHeader::late_start) ? *at<float>(keys_at - sizeof(float)) : 0;
+  }
   bool has_root_motion() const noexcept { return header().has(ClipHeader::root_motion); }
 
   /// Curves are in the raw clip's order.

@@ -1,9 +1,9 @@
 #pragma once
 // The bytes of a compressed clip, little-endian; docs/sampling.md explains the design. In order:
 //
-//   ClipHeader, constant rows, curves, segments, frame times, loop start, curve keys, rotation blocks, vector blocks,
-//   patches, copies, text, each segment's lane words and frames, and `clip_padding` bytes that the decoder
-//   may read past a frame or a lane word.
+//   ClipHeader, constant rows, curves, segments, frame times, loop start, curve keys, rotation blocks, vector
+//   blocks, patches, copies, text, each segment's lane words and frames, and `clip_padding` bytes that the
+//   decoder may read past a frame or a lane word.
 #include <bit>
 #include <cstdint>
 
@@ -30,7 +30,7 @@ struct ClipHeader {
     uneven = 1,       ///< Frame times are listed, rather than evenly spaced.
     root_motion = 2,  ///< Four more curves follow the named ones: x, y, z and yaw.
     unfolded = 4,     ///< Loading unfolds every segment's lane words; otherwise each sample unfolds its own.
-    late_start = 8,  ///< A float before the curve keys is the time that a loop goes back to.
+    late_start = 8,   ///< A float before the curve keys is the time that a loop goes back to.
   };
 
   std::uint32_t magic = clip_magic;

@@ -40,7 +40,8 @@ Result<std::uint32_t> check_header(std::span<const std::byte> pack) {
 /// After the first fault it reads only zeros, so that its callers need check just once.
 class BodyReader {
  public:
-  BodyReader(std::span<const std::byte> body, std::uint32_t version, Arena& scratch) : rest_(body), version_(version), scratch_(scratch) {}
+  BodyReader(std::span<const std::byte> body, std::uint32_t version, Arena& scratch)
+      : rest_(body), version_(version), scratch_(scratch) {}
 
   Result<PackContents> contents() {
     LISSOM_LET(skeleton, read_skeleton());

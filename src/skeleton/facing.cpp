@@ -41,7 +41,8 @@ Vec3 leftward_of(const SkeletonData& skeleton) {
     if (!twin) continue;
     const BoneIndex parent = skeleton.bones[i].parent, twin_parent = skeleton.bones[twin.value].parent;
     const Vec3 apart = rest_place(skeleton, BoneIndex(i)) - rest_place(skeleton, twin);
-    if (length(rest_place(skeleton, parent) - rest_place(skeleton, twin_parent)) > 0.1F * length(apart)) continue;
+    if (length(rest_place(skeleton, parent) - rest_place(skeleton, twin_parent)) > 0.1F * length(apart))
+      continue;
     // A mirrored body has its left limbs on its right. A bone without children may be only an IK handle.
     const bool mirrored = parent && determinant(skeleton.rest_matrices[parent.value]) < 0 && twin_parent &&
                           determinant(skeleton.rest_matrices[twin_parent.value]) < 0;
@@ -57,7 +58,8 @@ Vec3 toes_and_eyes_of(const SkeletonData& skeleton) {
   for (std::size_t i = 0; i < skeleton.bones.size(); ++i) {
     const Bone& bone = skeleton.bones[i];
     char buffer[longest_sided_name];
-    const bool leads = mentions(bone.name, "toe") || has_word(bone.name, "ball") || has_word(bone.name, "eye");
+    const bool leads =
+        mentions(bone.name, "toe") || has_word(bone.name, "ball") || has_word(bone.name, "eye");
     if (!leads || !bone.parent || other_side(bone.name, buffer) == bone.name) continue;
     sum = sum + normalized(rest_place(skeleton, BoneIndex(i)) - rest_place(skeleton, bone.parent), {});
     ++count;

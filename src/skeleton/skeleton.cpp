@@ -197,7 +197,8 @@ Status derive_for_kernels(SkeletonData& data) {
 }  // namespace
 
 Result<Skeleton> Skeleton::create(std::span<const Bone> bones, std::span<const Skin> skins,
-                                  std::span<const LodCut> lods, const Allocator& allocator, Vec3 forward) noexcept {
+                                  std::span<const LodCut> lods, const Allocator& allocator,
+                                  Vec3 forward) noexcept {
   const StandardFloatMode mode;
   auto* data = new_definition<SkeletonData>(allocator);
   if (data == nullptr) return out_of_memory();

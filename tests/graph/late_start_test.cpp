@@ -87,7 +87,8 @@ TEST(LateFirstKey, LoopsInEveryKindOfPlayer) {
 }
 
 TEST(LateFirstKey, LoopsInAClipAtAPhase) {
-  const std::string nodes = R"("nodes": {"out": {"type": "clip_at", "clip": "Walk", "time": "t", "normalized": true,
+  const std::string nodes =
+      R"("nodes": {"out": {"type": "clip_at", "clip": "Walk", "time": "t", "normalized": true,
                                                  "loop": true, "play": true}})";
   for (const float speed : {1.0F, -1.0F}) {
     Character prompt = walker(0, 0, nodes), delayed = walker(late, 0, nodes);
@@ -96,7 +97,8 @@ TEST(LateFirstKey, LoopsInAClipAtAPhase) {
 }
 
 TEST(LateFirstKey, DoesNotPauseARandomPlayerBetweenClips) {
-  Character character = walker(late, 0, R"("nodes": {"out": {"type": "random", "clips": ["Walk"], "duration": 0}})");
+  Character character =
+      walker(late, 0, R"("nodes": {"out": {"type": "random", "clips": ["Walk"], "duration": 0}})");
   run(character, 1, late);
   EXPECT_EQ(count(run(character, 50, 0.07F), "zero"), 3);
   EXPECT_NEAR(angle(character, "arm"), 30, 0.02);
@@ -119,7 +121,8 @@ TEST(LateFirstKey, KeepsASyncGroupInStepWhicheverClipHasOne) {
 }
 
 TEST(LateFirstKey, LoopsInAMontageSection) {
-  const std::string keys = R"("nodes": {"rest": {"type": "rest"}, "out": {"type": "slot", "slot": "s", "input": "rest"}},
+  const std::string keys =
+      R"("nodes": {"rest": {"type": "rest"}, "out": {"type": "slot", "slot": "s", "input": "rest"}},
       "montages": {"m": {"slot": "s", "clip": "Walk", "blend_in": 0, "sections": [{"name": "loop", "at": 0, "next": "loop"}]}})";
   for (const float rate : {1.0F, -1.0F}) {
     Character prompt = walker(0, 0, keys), delayed = walker(late, 0, keys);
@@ -144,16 +147,19 @@ TEST(LateFirstKey, IsToldFromAWaitThatIsPartOfTheLoop) {
   EXPECT_NEAR(must(waiting.time(node(waiting, "out"))), 4.5, 1e-5);
   run(waiting, 1, 1);
   EXPECT_NEAR(must(waiting.time(node(waiting, "out"))), 0.5, 1e-5);
-  EXPECT_TRUE(fails_with(rig.parse(R"("clips": {"Baked": {"loop_start": 5}}, )" + nodes), "before the clip ends"));
+  EXPECT_TRUE(
+      fails_with(rig.parse(R"("clips": {"Baked": {"loop_start": 5}}, )" + nodes), "before the clip ends"));
 }
 
 TEST(LateFirstKey, SurvivesEditsAndAPack) {
   Rig rig;
   rig.turns("Walk", "arm", 0, 60).walks("Walk", {{1, 0, 0}, {1, 0, 2}});
   delay(rig.model.clips[0], late);
-  const Graph graph = rig.graph(R"("clips": {"Walk": {"range": [0.01, 0.6], "center": true, "root_motion": true,
+  const Graph graph =
+      rig.graph(R"("clips": {"Walk": {"range": [0.01, 0.6], "center": true, "root_motion": true,
       "close_loop": true}}, "output": "out", "nodes": {"out": {"type": "clip", "clip": "Walk"}})");
-  EXPECT_NEAR(must(Graph::load_pack(make_pack(graph))).clip_sets()[0].clips()[0].loop_start(), late - 0.01, 1e-7);
+  EXPECT_NEAR(must(Graph::load_pack(make_pack(graph))).clip_sets()[0].clips()[0].loop_start(), late - 0.01,
+              1e-7);
 }
 
 }  // namespace

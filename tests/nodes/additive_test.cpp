@@ -50,8 +50,8 @@ TEST(AdditiveScale, IsARatioSoHiddenBonesStayHiddenAndNoneTurnsInsideOut) {
     Humanoid body;
     for (const auto& [clip, size] :
          {std::pair{"under", sizes.input}, {"reference", sizes.base}, {"source", sizes.pose}}) {
-      body.add_clip(clip, 1, {}).tracks.push_back(
-          {.bone = "prop", .scale = {.times = {0}, .values = {size, size, size}}});
+      body.add_clip(clip, 1, {})
+          .tracks.push_back({.bone = "prop", .scale = {.times = {0}, .values = {size, size, size}}});
     }
     Puppet puppet = added(body, R"("base": {"clip": "reference"})");
     for (const float weight : {0.0F, 0.5F, 1.0F}) {

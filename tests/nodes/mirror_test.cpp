@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "skeleton/sides.hpp"
 #include "nodes/puppet.hpp"
+#include "skeleton/sides.hpp"
 
 namespace lissom::test {
 namespace {

@@ -43,7 +43,8 @@ BoneIndex motion_bone_of(const Recipe& recipe, const ClipTarget& target) {
 /// Covers all that the compressed clip depends on.
 std::uint64_t cache_key(const Recipe& recipe, const ClipTarget& target) {
   std::uint64_t hash = hash_text(recipe.name, target.skeleton.fingerprint());
-  hash = hash_numbers(hash, recipe.raw->duration, recipe.raw->loop_start, recipe.compress.tolerance, recipe.compress.compression);
+  hash = hash_numbers(hash, recipe.raw->duration, recipe.raw->loop_start, recipe.compress.tolerance,
+                      recipe.compress.compression);
   for_all_keys(*recipe.raw, [&](std::string_view name, const Keys& keys) {
     hash = hash_items(std::span(keys.times), hash_numbers(hash_text(name, hash), keys.interpolation));
     hash = hash_items(std::span(keys.values), hash);

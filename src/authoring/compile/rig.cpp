@@ -87,7 +87,8 @@ Model model_of(const Skeleton& skeleton) {
 Result<Skeleton> build_skeleton(Loading& loading, const SourceFile& file, const Model& imported) {
   const Allocator& allocator = loading.options.graph.allocator;
   const Vec3 choices[] = {imported.forward, {0, 0, 1}, {0, 0, -1}, {1, 0, 0}, {-1, 0, 0}};
-  const Model model{.bones = imported.bones, .skins = imported.skins, .forward = choices[file.settings.model.forward]};
+  const Model model{
+      .bones = imported.bones, .skins = imported.skins, .forward = choices[file.settings.model.forward]};
   Result<Skeleton> whole = make_skeleton(model, {}, allocator);
   if (!whole) return file.place()["model"].locate(whole.error());
   const Place place = file.place()["lods"];

@@ -159,8 +159,8 @@ Result<Clip> compress_valid(const RawClip& raw, const Skeleton& skeleton, const 
   const float allowed = 0.99F * rig.tolerance;
   float limit = 0.99F * allowed - (even ? slip : 0);
   for (int attempt = 0;; ++attempt) {
-    std::vector<std::byte> bytes =
-        write(header, loop_start, plan, curves, quantize(plan, limit, [&](double part) { show(0.3 + 0.6 * part); }));
+    std::vector<std::byte> bytes = write(header, loop_start, plan, curves,
+                                         quantize(plan, limit, [&](double part) { show(0.3 + 0.6 * part); }));
     LISSOM_LET(trial, Clip::load(skeleton, bytes));
     const Measured error = measure(trial, rig, frames);
     if (!std::isfinite(error.at_frames))

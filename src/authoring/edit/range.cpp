@@ -79,7 +79,9 @@ void cut_root_motion(const RawClip& clip, float from, float to, RawClip& out) {
 class Seam {
  public:
   Seam(float loop_start, float duration, float seconds)
-      : loop_start_(loop_start), duration_(duration), start_(seconds > 0 ? std::max(duration - seconds, loop_start) : loop_start) {}
+      : loop_start_(loop_start),
+        duration_(duration),
+        start_(seconds > 0 ? std::max(duration - seconds, loop_start) : loop_start) {}
 
   template <class Value, class Fit, class Mend>
   void close(Keys& keys, Value (*value)(const Keys&, double) noexcept, Fit fit, Mend mend) const {

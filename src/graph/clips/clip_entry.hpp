@@ -71,7 +71,8 @@ struct ClipEntry {
   std::span<EventDefinition> events;  ///< By time.
   std::span<Marker> markers;          ///< By time.
   Montage montage;                    ///< The clip alone.
-  /// Where a loop goes back to. The time before it, the lead-in, is played once; its events fire at each seam.
+  /// Where a loop goes back to. The time before it, the lead-in, is played once; its events fire at each
+  /// seam.
   float loop_start = 0;
 
   double lap() const noexcept { return double{duration} - loop_start; }

@@ -5,9 +5,9 @@
 #include "base/try.hpp"
 #include "graph/compile/compile.hpp"
 #include "graph/controls/foot_markers.hpp"
-#include "skeleton/sides.hpp"
 #include "graph/settings/file_settings.hpp"
 #include "graph/settings/reader.hpp"
+#include "skeleton/sides.hpp"
 
 namespace lissom {
 namespace {
@@ -104,7 +104,8 @@ void apply_settings(ClipSetData& set, Json root, Diagnostics& diagnostics) {
     ClipEntry& entry = set.entries[index];
     FieldReader reader(context, json, "clip", settings.name);
     if (settings.loop_start > 0 && settings.loop_start >= entry.duration) {
-      reader.error("loop_start", Error(ErrorCode::bad_input, "the loop must start before the clip ends at ", entry.duration, " s"));
+      reader.error("loop_start", Error(ErrorCode::bad_input, "the loop must start before the clip ends at ",
+                                       entry.duration, " s"));
     } else if (settings.loop_start >= 0) {
       entry.loop_start = settings.loop_start;
     }

@@ -57,7 +57,8 @@ Feet find_feet(const Skeleton& skeleton, std::span<CompactIndex> twins) {
     const std::string_view swapped = other_side(name, buffer);
     // Of two names that differ only in their side, the left one sorts first.
     const bool is_left =
-        swapped != name ? name < swapped : dot(at - rest_position(skeleton, other), cross({0, 1, 0}, skeleton.forward())) > 0;
+        swapped != name ? name < swapped
+                        : dot(at - rest_position(skeleton, other), cross({0, 1, 0}, skeleton.forward())) > 0;
     best = {is_left ? bone : other, is_left ? other : bone, height / 2};
     best_score = score;
   }
@@ -103,7 +104,8 @@ void measure_swing(const Track& track, Vec3 ground, float leg, std::span<float> 
     swing[i] = math::min(swing[i], math::max(track.lift(i), length(track.move(i) - ground) / fastest));
 }
 
-std::span<float> touch_downs(std::span<const float> swing, float start, float duration, bool loops, Arena& arena) {
+std::span<float> touch_downs(std::span<const float> swing, float start, float duration, bool loops,
+                             Arena& arena) {
   constexpr float planted = 0.2F, swinging = 0.55F;
   ArenaList<float> times;
   bool in_air = false;
@@ -111,7 +113,8 @@ std::span<float> touch_downs(std::span<const float> swing, float start, float du
   for (std::size_t i = loops ? 0 : swing.size(); i < 2 * swing.size(); ++i) {
     const float now = swing[i % swing.size()];
     if (in_air && now < planted && i >= swing.size())
-      times.push(arena, start + duration * static_cast<float>(i - swing.size()) / static_cast<float>(swing.size()));
+      times.push(arena,
+                 start + duration * static_cast<float>(i - swing.size()) / static_cast<float>(swing.size()));
     in_air = now > swinging || (in_air && now >= planted);
   }
   return times.items();
@@ -138,8 +141,7 @@ Result<FootMarkers> find_foot_markers(const Clip& clip, Arena& arena, float star
   }
 
   const float lap = clip.duration() - start;
-  const auto steps =
-      static_cast<std::size_t>(math::clamp(lap * samples_a_second, 2.0F, most_samples));
+  const auto steps = static_cast<std::size_t>(math::clamp(lap * samples_a_second, 2.0F, most_samples));
   Track tracks[4];
   for (Track& track : tracks) track.points = scratch.array<Vec3>(steps + 1);
   const auto numbers = scratch.array<float>(4 * steps);

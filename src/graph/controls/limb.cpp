@@ -110,7 +110,8 @@ bool Limb::prepare(NodeBuilder& builder) {
   Vec3 folds = across(normalized(at(end) - at(joint)), along);
   bent_at_rest = length(folds) > 0.01F;
   // A straight leg folds backwards, and a straight arm forwards.
-  if (!bent_at_rest) folds = normalized(across(skeleton.forward() * (along.y < -0.9F ? -1.0F : 1.0F), along), {0, -1, 0});
+  if (!bent_at_rest)
+    folds = normalized(across(skeleton.forward() * (along.y < -0.9F ? -1.0F : 1.0F), along), {0, -1, 0});
   fold = normalized(transform_vector(inverse(rest_matrix(skeleton, skeleton.parent(joint))), folds));
   return true;
 }

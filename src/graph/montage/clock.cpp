@@ -75,7 +75,8 @@ float Route::seconds_left(const MontageClock& clock) const noexcept {
   for (std::size_t links = 0; after(section, forward) != Section::none; ++links) {
     if (links == montage.sections.size()) return endless;
     const std::uint8_t before = std::exchange(section, after(section, forward));
-    left += montage.sections[section].end - montage.sections[section].at - skipped_by(before, section, forward);
+    left +=
+        montage.sections[section].end - montage.sections[section].at - skipped_by(before, section, forward);
   }
   const double speed = std::fabs(clock.rate);
   return left >= speed * endless ? endless : static_cast<float>(left / speed);

@@ -33,8 +33,10 @@ struct Route {
     bool announces = false;
     for (int entered = 0; entered < most_sections; ++entered) {
       const Section& section = montage.sections[clock.section];
-      const double first = section.at + (forward ? 0.0 : skipped_by(clock.section, after(clock.section, false), false));
-      const double edge = forward ? section.end : math::min(first, clock.time), room = (edge - clock.time) * sign;
+      const double first =
+          section.at + (forward ? 0.0 : skipped_by(clock.section, after(clock.section, false), false));
+      const double edge = forward ? section.end : math::min(first, clock.time),
+                   room = (edge - clock.time) * sign;
       const bool stays = left + time_slack < room;
       Stretch stretch{clock.time, stays ? clock.time + sign * left : edge, moment(), 0, forward, entered > 0};
       left = stays ? 0 : math::max(left - room, 0.0);

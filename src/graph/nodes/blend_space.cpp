@@ -1,6 +1,6 @@
+#include "graph/clips/clip_entry.hpp"
 #include "graph/nodes/playback_fields.hpp"
 #include "graph/spaces/sample_space.hpp"
-#include "graph/clips/clip_entry.hpp"
 
 namespace lissom {
 namespace {
@@ -93,15 +93,14 @@ struct BlendSpace {
       const Sample& sample = settings.samples[part.sample];
       Playhead& playhead = playheads[part.sample];
       const float phase = playhead.tick == 0 ? pass.get_weight(settings.phase) : 0;
-      pass.play(playhead,
-                {.clip = sample.place.clip,
-                 .rate = sample.duration * cycles_a_second,
-                 .start = phase > 0 ? sample.loop_start + phase * sample.duration : 0,
-                 .share = part.weight,
-                 .precedence = sample.duration > 0 ? part.weight / most : 0,
-                 .looping = settings.common.loop ? Looping::loop : Looping::once,
-                 .role = settings.common.role,
-                 .group = settings.group});
+      pass.play(playhead, {.clip = sample.place.clip,
+                           .rate = sample.duration * cycles_a_second,
+                           .start = phase > 0 ? sample.loop_start + phase * sample.duration : 0,
+                           .share = part.weight,
+                           .precedence = sample.duration > 0 ? part.weight / most : 0,
+                           .looping = settings.common.loop ? Looping::loop : Looping::once,
+                           .role = settings.common.role,
+                           .group = settings.group});
     }
   }
 

@@ -52,7 +52,8 @@ struct LookAt {
     settings.shares = builder.array<float>(settings.path.bones.size());
     if (settings.shares.empty()) return;
     if (settings.axis == Vec3{})
-      settings.axis = settings.path.vector_in(ControlledPose(builder.skeleton()), builder.skeleton().forward());
+      settings.axis =
+          settings.path.vector_in(ControlledPose(builder.skeleton()), builder.skeleton().forward());
     settings.axis = normalized(settings.axis, {0, 0, 1});
     settings.up = normalized(settings.up, {});
 

@@ -78,9 +78,11 @@ struct Random {
 
   static void play(const Settings& settings, Turn& turn, float rate, float start, WeightPass& pass) {
     const Entry& entry = settings.entries[turn.entry];
-    pass.play(
-        turn.playhead,
-        {.clip = entry.clip, .rate = rate * entry.rate, .start = start, .share = turn.weight, .looping = Looping::once});
+    pass.play(turn.playhead, {.clip = entry.clip,
+                              .rate = rate * entry.rate,
+                              .start = start,
+                              .share = turn.weight,
+                              .looping = Looping::once});
   }
 
   static void weigh(const Settings& settings, State& state, WeightPass& pass) {

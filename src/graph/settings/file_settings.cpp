@@ -41,8 +41,8 @@ void describe_file(Fields& fields, const Field& field, AnimationFile& file, bool
                   positive);
     fields.choice({"up", "Its up axis, where it has none or the wrong one."}, file.up, {"guess", "y", "z"});
     if (is_model) {
-      fields.choice({"forward", "The way that it faces once Y is up, where the guess is wrong."}, file.forward,
-                    {"guess", "+z", "-z", "+x", "-x"});
+      fields.choice({"forward", "The way that it faces once Y is up, where the guess is wrong."},
+                    file.forward, {"guess", "+z", "-z", "+x", "-x"});
       return;
     }
     fields.text({"name", "A name for its one clip."}, file.name);
@@ -74,7 +74,8 @@ void describe_clip(Fields& fields, ClipSettings& clip) {
     });
   }
   float loop_start = 0;
-  if (fields.number({"loop_start", "The time that a loop goes back to; by default that of a late first key."}, loop_start, not_negative))
+  if (fields.number({"loop_start", "The time that a loop goes back to; by default that of a late first key."},
+                    loop_start, not_negative))
     clip.loop_start = loop_start;
   describe_motion(fields, {"root_motion", "Hands the motion bone's travel to the caller."}, clip.root_motion);
   describe_motion(fields, {"in_place", "Throws the motion bone's travel away."}, clip.in_place);

@@ -18,7 +18,7 @@ struct AnimationFile {
   std::string_view file;
   std::string_view name, prefix;
   float unit = 0;
-  int up = 0;  ///< As UpAxis.
+  int up = 0;       ///< As UpAxis.
   int forward = 0;  ///< Guessed, +Z, -Z, +X or -X.
   std::span<MappedBone> map;
   std::span<BoneTranslation> translation;

@@ -28,7 +28,8 @@ void cross_with_lead_in(const ClipEntry& clip, bool loops_late, Stretch stretch,
 double Player::time() const noexcept {
   const double start = playback.start, end = loop_end();
   if (playhead->tick != 0) return math::clamp(playhead->time, 0.0, end);
-  if (playback.looping == Looping::once) return start == 0 && playback.rate < 0 ? end : math::clamp(start, 0.0, end);
+  if (playback.looping == Looping::once)
+    return start == 0 && playback.rate < 0 ? end : math::clamp(start, 0.0, end);
   if (start >= 0 && start < end) return start;
   const double lap = end - loop_start(), beyond = start < 0 ? start : start - end;
   return lap > 0 ? loop_start() + math::clamp(beyond - lap * std::floor(beyond / lap), 0.0, lap) : 0;
@@ -41,7 +42,8 @@ void fire_events(const Player& player, const Travel& way, bool is_first, float d
   const double origin = clip.loop_start, length = clip.lap();
   const bool bounces = player.playback.looping == Looping::ping_pong;
   // A ping-pong is taken as laps of the clip's own length, of which every other one runs backwards.
-  const int first_half = bounces && way.from > clip.duration ? 1 : 0, last_half = bounces && way.to > clip.duration ? 1 : 0;
+  const int first_half = bounces && way.from > clip.duration ? 1 : 0,
+            last_half = bounces && way.to > clip.duration ? 1 : 0;
   const double from = way.from - origin - first_half * length, to = way.to - origin - last_half * length;
   const std::int64_t seams = std::int64_t{way.seams} * (bounces ? 2 : 1) +
                              (way.forward ? last_half - first_half : first_half - last_half);

@@ -131,9 +131,12 @@ Move SyncGroup::follow(const Player& follower) const noexcept {
   const ClipEntry& leading = leader_->clip();
   if (leading.duration == 0 || follower.clip().duration == 0) return {};
   // The phase stands still through the leader's lead-in.
-  const double first = leading.loop_start, at = math::max(lead_.from, first), unwrapped = lead_.from + lead_.step;
-  const double to = leader_->playback.looping == Looping::once ? math::clamp<double>(unwrapped, first, leading.duration)
-                    : lead_.step < 0 ? at + lead_.step : math::max(unwrapped, first);
+  const double first = leading.loop_start, at = math::max(lead_.from, first),
+               unwrapped = lead_.from + lead_.step;
+  const double to = leader_->playback.looping == Looping::once
+                        ? math::clamp<double>(unwrapped, first, leading.duration)
+                    : lead_.step < 0 ? at + lead_.step
+                                     : math::max(unwrapped, first);
   const double stretch = follower.clip().lap() / leading.lap();
   const double same_part = follower.clip().loop_start + (at - first) * stretch;
   if (common_.empty()) return {same_part, (to - at) * stretch, lead_.rate * stretch};

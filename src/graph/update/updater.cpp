@@ -62,7 +62,9 @@ inline Travel Updater::move(Player& player, const Move& move) noexcept {
   const ClipEntry& clip = player.clip();
   const Playback& playback = player.playback;
   const bool bounces = playback.looping == Looping::ping_pong;
-  const Travel way = playback.looping == Looping::once ? travel(move.from, move.step, clip.duration, false) : travel_in_loop(move.from, move.step, clip.loop_start, player.loop_end());
+  const Travel way = playback.looping == Looping::once
+                         ? travel(move.from, move.step, clip.duration, false)
+                         : travel_in_loop(move.from, move.step, clip.loop_start, player.loop_end());
   *player.playhead = {way.to, tick_->number};
   player.moved = true;
 
