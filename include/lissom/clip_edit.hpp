@@ -14,21 +14,32 @@ namespace lissom {
 /// taken as the clip's. Fails if the range is backwards or starts outside the clip.
 LISSOM_API Result<RawClip> cut(const RawClip& clip, float from, float to);
 
-/// Makes the last pose equal the first, spreading the difference over the last `seconds`, or over the whole
-/// clip if that is 0. Root motion and stepped tracks are left as they are.
+/// Makes the last pose equal that at the loop's start, spreading the difference over the last `seconds`, or
+/// over the whole clip if that is 0. Root motion and stepped tracks are left as they are.
 LISSOM_API RawClip close_loop(RawClip clip, float seconds = 0);
 
 /// The topmost bone that moves over 0.1 mm on its parent within any clip; of several equally high, the one
 /// with the most descendants. None if no bone does.
 LISSOM_API BoneIndex find_motion_bone(std::span<const ModelBone> bones, std::span<const RawClip> clips);
 
+struct CenterOptions {
+  /// The clip is one lap of a loop. The bone then faces as at rest on average, and a lap that travels nearly
+  /// forwards, backwards, sideways or diagonally is turned to do so exactly.
+  bool loop = false;
+  Vec3 forward{0, 0, 1};  ///< As Model::forward.
+};
+
 /// Shifts and turns the whole clip, so that the bone starts over its rest position and faces as it does at
 /// rest. Fails as extract_root_motion does.
-LISSOM_API Result<RawClip> center(RawClip clip, std::span<const ModelBone> bones, BoneIndex motion_bone);
+LISSOM_API Result<RawClip> center(RawClip clip, std::span<const ModelBone> bones, BoneIndex motion_bone,
+                                  CenterOptions options = {});
 
 struct RootMotionOptions {
   bool turn = true;       ///< Takes the bone's twist about Y as well as its travel.
   bool vertical = false;  ///< Takes its rise and fall too, which otherwise stay in the pose.
+  /// The clip is one lap of a loop. The hips' swing then stays in the pose, and the yaw is the lap's steady
+  /// turn: none, where the lap is straight and merely ends a few degrees from how it began.
+  bool loop = false;
 };
 
 /// Moves the bone's travel since time 0 out of the pose and into `root_translation` and `root_yaw`, so that

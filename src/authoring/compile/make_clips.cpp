@@ -51,26 +51,33 @@ std::uint64_t cache_key(const Recipe& recipe, const ClipTarget& target) {
   });
   if (const ClipSettings* edits = recipe.edits) {
     hash = hash_numbers(hash, edits->range[0], edits->range[1], edits->close_loop, edits->close_loop_seconds);
-    hash = hash_numbers(hash, edits->center, motion_bone_of(recipe, target).value);
+    const Vec3 forward = target.skeleton.forward();
+    hash = hash_numbers(hash, edits->center, motion_bone_of(recipe, target).value, forward.x, forward.z,
+                        edits->loop_start);
     for (const MotionSettings& motion : {edits->root_motion, edits->in_place})
       hash = hash_numbers(hash, motion.on, motion.turn, motion.vertical);
   }
   return hash;
 }
 
-Result<RawClip> edited(RawClip clip, const ClipSettings& edits, Bones bones, BoneIndex motion_bone) {
+Result<RawClip> edited(RawClip clip, const ClipSettings& edits, const ClipTarget& target,
+                       BoneIndex motion_bone) {
+  const Bones bones = target.bones;
   if (edits.range[1] >= 0) {
     LISSOM_LET(part, cut(clip, edits.range[0], edits.range[1]));
     clip = std::move(part);
   }
+  if (edits.loop_start >= 0) clip.loop_start = edits.loop_start;
   if (edits.center && motion_bone) {
-    LISSOM_LET(centered, center(std::move(clip), bones, motion_bone));
+    LISSOM_LET(centered,
+               center(std::move(clip), bones, motion_bone, {edits.close_loop, target.skeleton.forward()}));
     clip = std::move(centered);
   }
   const MotionSettings& motion = edits.root_motion.on ? edits.root_motion : edits.in_place;
   if (motion.on && motion_bone) {
     const auto take_out = edits.root_motion.on ? extract_root_motion : make_in_place;
-    LISSOM_LET(still, take_out(std::move(clip), bones, motion_bone, {motion.turn, motion.vertical}));
+    LISSOM_LET(still, take_out(std::move(clip), bones, motion_bone,
+                               {motion.turn, motion.vertical, edits.close_loop}));
     clip = std::move(still);
   }
   return edits.close_loop ? close_loop(std::move(clip), edits.close_loop_seconds) : std::move(clip);
@@ -82,8 +89,8 @@ Result<Clip> make_clip(const Recipe& recipe, const ClipTarget& target) {
   const StandardFloatMode mode;
   RawClip copy = *recipe.raw;
   copy.name = recipe.name;
-  LISSOM_LET(raw, edited(std::move(copy), recipe.edits != nullptr ? *recipe.edits : ClipSettings(),
-                         target.bones, motion_bone_of(recipe, target)));
+  LISSOM_LET(raw, edited(std::move(copy), recipe.edits != nullptr ? *recipe.edits : ClipSettings(), target,
+                         motion_bone_of(recipe, target)));
   return compress(raw, target.skeleton, recipe.compress);
 }
 

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "authoring/edit/posing.hpp"
+#include "authoring/edit/heading.hpp"
 #include "base/try.hpp"
 #include "lissom/clip_edit.hpp"
 
@@ -11,7 +11,6 @@ constexpr Vec3 up{0, 1, 0};
 constexpr float least_travel = 1e-4F;
 /// In metres and radians. Both together keep a point a metre from the bone within 0.1 mm.
 constexpr float pose_tolerance = 3e-5F;
-constexpr float heading_tolerance = 5e-4F;
 
 bool changes(const Keys& translation, const Matrix& parent) {
   const auto moved = [&](double time) {
@@ -23,49 +22,6 @@ bool changes(const Keys& translation, const Matrix& parent) {
     if (moved(time) || moved(time - 0.3 * (time - translation.times[i - 1]))) return true;
   }
   return false;
-}
-
-double wrapped(double angle) { return angle - 2 * math::pi * std::floor(angle / (2 * math::pi) + 0.5); }
-
-/// The twist about Y of a turn that starts at none, unwrapped.
-Keys trace_yaw(std::span<const Moment> moments, const std::function<Quat(double)>& turn) {
-  // The squared cosine of half the tilt. At 0 the bone is upside down, and any twist fits.
-  const auto uprightness = [&](double time) {
-    const Quat q = turn(time);
-    return q.y * q.y + q.w * q.w;
-  };
-  constexpr float leaning = 0.85F, overturned = 0.25F;  // 45 and 120 degrees
-  const auto twist = [&](double time) {
-    const Quat q = turn(time);
-    return normalized(Quat{0, q.y, 0, q.w});
-  };
-  // Sparse keys can hide a whole somersault, as the twist on either side of it is the same.
-  Timeline looks(moments.back().time);
-  const auto tilts = fit_numbers(moments, uprightness, 0.02F);
-  looks.add(tilts);
-  const Keys twists = fit_rotations(looks.moments(), twist, heading_tolerance);
-
-  const std::size_t count = twists.times.size();
-  std::vector<bool> trusted(count, true);
-  for (std::size_t first = 1, end = 1; first < count; first = ++end) {
-    float least = 1;
-    for (; end < count; ++end) {
-      const float upright = uprightness(twists.times[end]);
-      if (upright >= leaning) break;
-      least = std::min(least, upright);
-    }
-    if (least >= overturned) continue;
-    for (std::size_t i = first; i < end; ++i) trusted[i] = false;
-  }
-  Keys yaw;
-  double angle = 0;
-  append(yaw, 0, 0.0F);
-  for (std::size_t i = 1; i < count; ++i) {
-    if (trusted[i])
-      angle += wrapped(2 * math::atan2(twists.values[4 * i + 1], twists.values[4 * i + 3]) - angle);
-    if (trusted[i] || i + 1 == count) append(yaw, twists.times[i], static_cast<float>(angle));
-  }
-  return yaw;
 }
 
 /// What a turn about model Y is in the space of `frame`. Uneven scale can make it a shear.
@@ -105,16 +61,13 @@ struct Motion {
   Quat turn(double time) const { return yaw.empty() ? Quat{} : axis_angle(up, sample_number(yaw, time)); }
 };
 
-Motion trace_motion(const BoundClip& clip, Bones bones, BoneIndex bone, RootMotionOptions options) {
+Motion trace_motion(const RawClip& raw, Bones bones, BoneIndex bone, RootMotionOptions options) {
+  const BoundClip clip(raw, bones, index_names(bones));
   Motion motion;
   Timeline timeline = clip.timeline(bone);
   if (options.turn) {
-    const auto facing = [&](double time) {
-      const Matrix parent = clip.model(bones[bone.value].parent, time);
-      return orientation(parent * to_matrix({.rotation = clip.local(bone, time).rotation}));
-    };
-    const Quat back = conjugate(facing(0));
-    motion.yaw = trace_yaw(timeline.moments(), [&](double time) { return facing(time) * back; });
+    motion.yaw = options.loop ? Lap(clip, bones, bone, loop_start_of(raw), raw.duration).heading()
+                              : trace_twist(clip, bones, bone);
     if (std::ranges::all_of(motion.yaw.values, [](float angle) { return std::fabs(angle) < 1e-6F; }))
       motion.yaw = {};
     timeline.add(motion.yaw);
@@ -206,20 +159,27 @@ BoneIndex find_motion_bone(std::span<const ModelBone> bones, std::span<const Raw
 Result<RawClip> extract_root_motion(RawClip clip, std::span<const ModelBone> bones, BoneIndex motion_bone,
                                     RootMotionOptions options) {
   LISSOM_TRY(check_can_move(clip, bones, motion_bone));
-  Motion motion = trace_motion(BoundClip(clip, bones, index_names(bones)), bones, motion_bone, options);
+  Motion motion = trace_motion(clip, bones, motion_bone, options);
   take_out(motion, clip, bones, motion_bone);
   clip.root_translation = std::move(motion.translation);
   clip.root_yaw = std::move(motion.yaw);
   return clip;
 }
 
-Result<RawClip> center(RawClip clip, std::span<const ModelBone> bones, BoneIndex motion_bone) {
+Result<RawClip> center(RawClip clip, std::span<const ModelBone> bones, BoneIndex motion_bone,
+                       CenterOptions options) {
   LISSOM_TRY(check_can_move(clip, bones, motion_bone));
-  const Matrix first = BoundClip(clip, bones, index_names(bones)).model(motion_bone, 0),
-               rest = rest_matrices(bones)[motion_bone.value];
+  const BoundClip bound(clip, bones, index_names(bones));
+  const Matrix first = bound.model(motion_bone, 0), rest = rest_matrices(bones)[motion_bone.value];
   const Quat turned = orientation(first) * conjugate(orientation(rest));
+  double heading = 2 * math::atan2(turned.y, turned.w);
+  if (options.loop) {
+    const Lap lap(bound, bones, motion_bone, loop_start_of(clip), clip.duration);
+    heading += lap.start_heading();
+    heading += lap.course_error(heading, options.forward);
+  }
   Motion offset;
-  append(offset.yaw, 0, static_cast<float>(2 * math::atan2(turned.y, turned.w)));
+  append(offset.yaw, 0, static_cast<float>(heading));
   append(offset.translation, 0, (column(first, 3) - rotate(offset.turn(0), column(rest, 3))) * Vec3{1, 0, 1});
   take_out(offset, clip, bones, motion_bone);
   return clip;
