@@ -251,6 +251,46 @@ TEST(Fbx, UnitsAndAxesBecomeMetresWithYUp) {
                    {1, -2, 3}, 1e-5F));
 }
 
+TEST(Fbx, AnyAxesBecomeXToTheLeftYUpAndZToTheFront) {
+  constexpr std::string_view names[] = {"CoordAxis", "UpAxis", "FrontAxis"};
+  std::array order{0, 1, 2};
+  do {
+    for (int signs = 0; signs < 8; ++signs) {
+      FbxText file;
+      Matrix to_ours{{}};
+      for (int row = 0; row < 3; ++row) {
+        const int sign = (signs >> row & 1) != 0 ? -1 : 1;
+        to_ours.rows[row][order[row]] = static_cast<float>(sign);
+        file.settings += property(names[row], std::to_string(order[row])) +
+                         property(std::string(names[row]) + "Sign", std::to_string(sign));
+      }
+      SCOPED_TRACE(file.settings);
+      const int root = file.node("a", 0, property("Lcl Translation", "1,2,3"));
+      file.node("b", root, property("Lcl Translation", "4,0,5"));
+      file.animate(root, "Lcl Rotation", "Z", {{0, 0}, {1, 90}});
+      const Model model = file.model();
+      EXPECT_TRUE(near(position_at(model.bones, {}, "b", 0), transform_point(to_ours, {5, 2, 8})));
+      EXPECT_TRUE(near(position_at(model, "b", 1), transform_point(to_ours, {1, 6, 8})));
+      EXPECT_GT(determinant(matrix_at(model, "b")), 0);
+    }
+  } while (std::ranges::next_permutation(order).found);
+}
+
+TEST(Fbx, ALeftHandedMeshIsMirroredWithItsFacesStillOutward) {
+  FbxText file;
+  add_square(file);
+  const auto front_of = [](const Mesh& mesh) {
+    const auto corner = [&](int i) { return mesh.positions[mesh.indices[i]]; };
+    return normalized(cross(corner(1) - corner(0), corner(2) - corner(0)));
+  };
+  const Mesh plain = file.model().meshes.at(0);
+  file.settings += property("FrontAxis", "2") + property("CoordAxis", "0") + property("CoordAxisSign", "-1");
+  const Mesh mirrored = file.model().meshes.at(0);
+  for (std::size_t i = 0; i < plain.positions.size(); ++i)
+    EXPECT_EQ(mirrored.positions.at(i), plain.positions[i] * (Vec3{-1, 1, 1}));
+  EXPECT_EQ(front_of(mirrored), front_of(plain));
+}
+
 TEST(Fbx, SkinsMoveTheirVertices) {
   FbxText file;
   const int geometry = add_square(file, property("GeometricTranslation", "0,0,100"));

@@ -64,20 +64,30 @@ Status read_bones(Import& job) {
   return {};
 }
 
+/// Zeros if the file does not state it.
+Vec3 stated_axis(const Properties& settings, const std::string& name) {
+  const std::int64_t axis = settings.integer(name, name == "UpAxis" ? 1 : -1);
+  if (axis < 0 || axis > 2) return {};
+  return column(Matrix{}, static_cast<int>(axis)) * (settings.integer(name + "Sign", 1) < 0 ? -1.0F : 1.0F);
+}
+
 void settle_space(Import& job) {
   const Properties& settings = job.scene.settings;
   const ImportOptions& options = job.source.options;
   const double centimetres = settings.number("UnitScaleFactor", 1);
   const double unit = centimetres > 0 && std::isfinite(centimetres) ? centimetres / 100 : 0.01;
-  const std::int64_t axis = options.up == UpAxis::guess ? settings.integer("UpAxis", 1)
-                            : options.up == UpAxis::z   ? 2
-                                                        : 1;
-  const float sign = options.up == UpAxis::guess && settings.integer("UpAxisSign", 1) < 0 ? -1 : 1;
-  convert_space(job.model, options.unit > 0 ? options.unit : unit,
-                column(Matrix{}, axis == 0   ? 0
-                                 : axis == 2 ? 2
-                                             : 1) *
-                    sign);
+  const Vec3 stated_up = stated_axis(settings, "UpAxis");
+  Vec3 up = options.up == UpAxis::z ? Vec3{0, 0, 1} : Vec3{0, 1, 0};
+  if (options.up == UpAxis::guess && stated_up != Vec3{}) up = stated_up;
+  // A file that is wrong about its up axis, or names one axis twice, is not believed about the others.
+  Vec3 front = up == stated_up ? stated_axis(settings, "FrontAxis") : Vec3{};
+  if (dot(front, up) != 0) front = {};
+  if (dot(cross(up, front), stated_axis(settings, "CoordAxis")) < 0) {
+    mirror_x(job.model);
+    up.x = -up.x;
+    front.x = -front.x;
+  }
+  convert_space(job.model, options.unit > 0 ? options.unit : unit, up, front);
 }
 
 }  // namespace
