@@ -14,7 +14,8 @@ enum class Compression : std::uint8_t { fastest, smallest };
 struct CompressOptions {
   /// The furthest, in metres, that a point 3 cm from any bone may be from where the raw clip puts it, in
   /// model space, at the clip's keys; ten times as much between them. 0 means 0.1 mm, which, like the 3 cm,
-  /// grows in proportion for a skeleton over 2 m from corner to corner.
+  /// grows in proportion for a rig over 2 m from corner to corner. That is measured on the bones that deform
+  /// its main skin, or without one on those that the clip animates.
   float tolerance = 0;
   Compression compression = Compression::fastest;
   Allocator allocator;

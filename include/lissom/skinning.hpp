@@ -15,7 +15,7 @@ LISSOM_API Status skin_matrices(const Skeleton& skeleton, std::size_t skin, std:
                                 std::span<Matrix> out) noexcept;
 
 /// A model-space box around every Bone::bounds, and so around every skinned vertex; or around the bones'
-/// origins, if none has bounds. Empty if `model` is too short.
+/// origins, if none has bounds, less loose ones such as cameras. Empty if `model` is too short.
 LISSOM_API Bounds pose_bounds(const Skeleton& skeleton, std::span<const Matrix> model) noexcept;
 
 /// A mesh in its bind pose.

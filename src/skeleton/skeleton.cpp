@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bitset>
 #include <tuple>
 
 #include "base/float_mode.hpp"
@@ -159,13 +160,21 @@ Status set_forward(SkeletonData& data, Vec3 given) {
 }
 
 Status derive_boxes(SkeletonData& data) {
-  const std::size_t bounded =
-      std::ranges::count_if(data.bones, [](const Bone& bone) { return !bone.bounds.empty(); });
-  data.boxes = data.arena.array<BoxGroup>(group_count(bounded > 0 ? bounded : data.bones.size()), cache_line);
+  const bool has_mesh =
+      std::ranges::any_of(data.bones, [](const Bone& bone) { return !bone.bounds.empty(); });
+  std::bitset<max_bones> counts;
+  for (std::size_t i = 0; i < data.bones.size(); ++i) {
+    const Bone& bone = data.bones[i];
+    if (has_mesh) counts[i] = !bone.bounds.empty();
+    // Cameras and lights have neither parents nor children.
+    if (!has_mesh && bone.parent) counts[i] = counts[bone.parent.value] = true;
+  }
+  const bool all = counts.none();
+  data.boxes = data.arena.array<BoxGroup>(group_count(all ? data.bones.size() : counts.count()), cache_line);
   if (data.arena.failed()) return out_of_memory();
   for (std::size_t i = 0, taken = 0; i < data.bones.size(); ++i) {
-    const Bounds bounds = bounded > 0 ? data.bones[i].bounds : Bounds{{}, {}};
-    if (bounds.empty()) continue;
+    if (!all && !counts[i]) continue;
+    const Bounds bounds = has_mesh ? data.bones[i].bounds : Bounds{{}, {}};
     BoxGroup& box = data.boxes[taken / BoneGroup::width];
     for (std::size_t lane = taken++ % BoneGroup::width; lane < BoneGroup::width; ++lane) {
       std::tie(box.min[0][lane], box.min[1][lane], box.min[2][lane]) =

@@ -1,7 +1,9 @@
 // Compression's promises, measured here in doubles against the raw keys.
 #include <algorithm>
+#include <map>
 #include <set>
 
+#include "authoring/compress/rig.hpp"
 #include "lissom/model.hpp"
 #include "pose/random.hpp"
 #include "pose/reference.hpp"
@@ -11,10 +13,36 @@ namespace {
 
 constexpr Compression settings[] = {Compression::fastest, Compression::smallest};
 
-double growth_of(const Skeleton& skeleton) {
-  Bounds bounds;
-  for (const Matrix& rest : skeleton.rest_matrices()) bounds = including(bounds, column(rest, 3));
-  return std::max(length(bounds.max - bounds.min) / 2.0, 1.0);
+/// By the joints that deform, or else by the largest family of animated bones.
+double growth_of(const Skeleton& skeleton, const RawClip& raw) {
+  const auto growth = [&](const std::vector<BoneIndex>& bones) {
+    Bounds bounds;
+    for (const BoneIndex bone : bones)
+      bounds = including(bounds, column(skeleton.rest_matrices()[bone.value], 3));
+    return bones.empty() ? 1 : std::max(length(bounds.max - bounds.min) / 2.0, 1.0);
+  };
+  std::vector<BoneIndex> counted;
+  for (const Skin& skin : skeleton.skins().first(std::min<std::size_t>(skeleton.skins().size(), 1))) {
+    std::ranges::copy_if(skin.joints, std::back_inserter(counted),
+                         [&](BoneIndex joint) { return !skeleton.bones()[joint.value].bounds.empty(); });
+  }
+  if (counted.size() > 1) return growth(counted);
+  std::set<BoneIndex> animated;
+  for (const BoneTrack& track : raw.tracks) {
+    if (compression::varies(track.translation) || compression::varies(track.rotation) ||
+        compression::varies(track.scale))
+      animated.insert(must(skeleton.find(track.bone)));
+  }
+  std::map<BoneIndex, std::vector<BoneIndex>> families;
+  for (const BoneIndex bone : animated) {
+    BoneIndex top = bone;
+    for (BoneIndex above = bone; above; above = skeleton.bones()[above.value].parent)
+      top = animated.contains(above) ? above : top;
+    families[top].push_back(bone);
+  }
+  counted.clear();
+  for (const auto& [top, family] : families) counted = family.size() > counted.size() ? family : counted;
+  return growth(counted);
 }
 
 /// The furthest that a point 3 cm along an axis of any bone is from where the raw clip puts it.
@@ -25,7 +53,7 @@ double error_at(const RawClip& raw, const Clip& clip, float time) {
   const auto exact = reference::model_space(skeleton, reference::read(pose));
   clip.sample(time, pose);
   const auto played = reference::model_space(skeleton, reference::read(pose));
-  const double shell = 0.03 * growth_of(skeleton);
+  const double shell = 0.03 * growth_of(skeleton, raw);
   double worst = 0;
   for (std::size_t bone = 0; bone < exact.size(); ++bone) {
     const reference::Affine &a = exact[bone], &b = played[bone];
@@ -73,7 +101,7 @@ TEST(Clip, RandomClipsKeepToTheToleranceAtAndBetweenKeys) {
       const float tolerance = random.one_in(2) ? 0 : 0.001F;
       const Clip clip = must(compress(raw, skeleton, {tolerance, compression}));
       on_every_simd(
-          [&] { expect_within(raw, clip, tolerance > 0 ? tolerance : 1e-4 * growth_of(skeleton)); });
+          [&] { expect_within(raw, clip, tolerance > 0 ? tolerance : 1e-4 * growth_of(skeleton, raw)); });
     }
   }
 }
@@ -87,7 +115,7 @@ TEST(Clip, ALongClipKeepsToTheToleranceInEverySegmentAndReportsProgress) {
     const Clip clip = must(compress(raw, skeleton, {.compression = compression, .progress = [&](double part) {
                                                       progress.push_back(part);
                                                     }}));
-    expect_within(raw, clip, 1e-4 * growth_of(skeleton));
+    expect_within(raw, clip, 1e-4 * growth_of(skeleton, raw));
     EXPECT_GT(progress.size(), 10);
     EXPECT_TRUE(std::ranges::is_sorted(progress));
     EXPECT_EQ(progress.back(), 1);
@@ -124,7 +152,7 @@ TEST(Clip, RealFilesKeepToTheToleranceNearAclsSize) {
       for (const RawClip& raw : model.clips) {
         const Clip clip = must(compress(raw, skeleton, {.compression = compression}));
         bytes += static_cast<double>(clip.size_in_memory());
-        expect_within(raw, clip, 1e-4 * growth_of(skeleton), 23);
+        expect_within(raw, clip, 1e-4 * growth_of(skeleton, raw), 23);
       }
       EXPECT_LE(bytes, file.acl_bytes * (compression == Compression::fastest ? 1.5 : 1));
     }

@@ -84,10 +84,10 @@ float Meter::error_of(std::size_t first, std::size_t end, float floor) {
 
 float Meter::noise() const {
   float furthest = rig_->shell;
-  for (const Bone& bone : bones_) {
-    const Vec3 origin = column(bone.exact, 3);
+  for (std::size_t i = 0; i < bones_.size(); ++i) {
+    const Vec3 origin = column(bones_[i].exact, 3);
     if (!is_finite(origin)) return std::numeric_limits<float>::infinity();
-    furthest = math::max(furthest, largest(origin));
+    if (rig_->joints[i].moves) furthest = math::max(furthest, largest(origin));
   }
   return furthest * 1e-6F;
 }

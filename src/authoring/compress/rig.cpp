@@ -1,5 +1,7 @@
 #include "authoring/compress/rig.hpp"
 
+#include <algorithm>
+
 #include "skeleton/skeleton_data.hpp"
 
 namespace lissom::compression {
@@ -7,10 +9,39 @@ namespace {
 
 constexpr float default_tolerance = 1e-4F, default_shell = 0.03F, usual_size = 2;
 
-float size_of(const Skeleton& skeleton) {
-  Bounds bounds;
-  for (const Matrix& rest : skeleton.rest_matrices()) bounds = including(bounds, column(rest, 3));
-  return length(bounds.max - bounds.min);
+float diagonal_of(const Bounds& bounds) { return bounds.empty() ? 0 : length(bounds.max - bounds.min); }
+
+/// Of the skin with the most joints, counting only those that move vertices where that is known.
+float size_of_skin(const Skeleton& skeleton) {
+  if (skeleton.skins().empty()) return 0;
+  const Skin& skin =
+      *std::ranges::max_element(skeleton.skins(), {}, [](const Skin& one) { return one.joints.size(); });
+  Bounds deforming;
+  for (const BoneIndex joint : skin.joints) {
+    if (!skeleton.bones()[joint.value].bounds.empty())
+      deforming = including(deforming, column(skeleton.rest_matrices()[joint.value], 3));
+  }
+  return diagonal_of(deforming);
+}
+
+/// Of the branch in which most bones are animated, so that a camera flying about beside it does not count.
+float size_of_motion(const Skeleton& skeleton, std::span<const Rig::Joint> joints) {
+  float size = 0;
+  std::size_t most = 0;
+  for (std::size_t top = 0; top < joints.size(); top = joints[top].varies ? joints[top].end : top + 1) {
+    if (!joints[top].varies) continue;
+    Bounds bounds;
+    std::size_t animated = 0;
+    for (const Rig::Joint& joint : joints.subspan(top, joints[top].end - top)) {
+      if (!joint.varies) continue;
+      bounds = including(bounds, column(skeleton.rest_matrices()[skeleton.bone(joint.compact).value], 3));
+      ++animated;
+    }
+    if (animated <= most) continue;
+    most = animated;
+    size = diagonal_of(bounds);
+  }
+  return size;
 }
 
 /// Each bone's place in a depth-first order, by CompactIndex, and the size of its subtree.
@@ -49,10 +80,6 @@ Transform Rig::Joint::at(double time) const {
 
 Rig::Rig(const RawClip& clip, const Skeleton& skeleton, float wanted) : joints(skeleton.bone_count()) {
   const SkeletonData& data = skeleton.data();
-  const float growth = math::max(size_of(skeleton) / usual_size, 1.0F);
-  tolerance = wanted > 0 ? wanted : default_tolerance * growth;
-  shell = default_shell * growth;
-
   const auto places = depth_first(data.parents);
   for (std::size_t i = 0; i < joints.size(); ++i) {
     Joint& joint = joints[places[i].first];
@@ -73,6 +100,14 @@ Rig::Rig(const RawClip& clip, const Skeleton& skeleton, float wanted) : joints(s
     if (!track.scale.empty()) joint.scale = &track.scale;
     joint.varies |= varies(track.translation) || varies(track.rotation) || varies(track.scale);
   }
+  for (Joint& joint : joints)
+    joint.moves = joint.varies || (joint.parent != no_parent && joints[joint.parent].moves);
+
+  const float skinned = size_of_skin(skeleton);
+  const float growth =
+      math::max((skinned > 0 ? skinned : size_of_motion(skeleton, joints)) / usual_size, 1.0F);
+  tolerance = wanted > 0 ? wanted : default_tolerance * growth;
+  shell = default_shell * growth;
 }
 
 }  // namespace lissom::compression

@@ -29,6 +29,7 @@ struct Rig {
     Vec3 rest_size;  ///< The lengths of its axes in model space.
     const Keys *translation = nullptr, *rotation = nullptr, *scale = nullptr;
     bool varies = false;
+    bool moves = false;  ///< It varies, or a bone above it does.
 
     Transform at(double time) const;
   };
