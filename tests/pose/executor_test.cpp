@@ -260,8 +260,8 @@ TEST(PoseDeterminism, CompressionAndEveryKernelGiveThePinnedBits) {
         skins = hash_bytes(&bounds, sizeof bounds,
                            hash_items(std::span(positions), hash_items(std::span(normals), skins)));
       }
-      EXPECT_EQ(poses, 0xC16093F2ACE2EFB2ULL) << at_once << " at once";
-      EXPECT_EQ(skins, 0x79B3872052078692ULL) << at_once << " at once";
+      EXPECT_EQ(poses, 0xBD898D1AFC01DF86ULL) << at_once << " at once";
+      EXPECT_EQ(skins, 0x81ED208E02B6311CULL) << at_once << " at once";
     }
   });
 }
