@@ -1,8 +1,8 @@
 // Graphs, scripts, packs and snapshots, all of one small figure whose files are held here.
 #include <cstring>
 
-#include "frame/character_data.hpp"
-#include "frame/snapshot_format.hpp"
+#include "frame/data/character_data.hpp"
+#include "frame/rollback/snapshot_format.hpp"
 #include "lissom/script.hpp"
 #include "pack/pack.hpp"
 #include "targets/targets.hpp"

@@ -1,4 +1,4 @@
-#include "frame/crowd_data.hpp"
+#include "frame/data/crowd_data.hpp"
 #include "hero.hpp"
 
 namespace lissom::test {

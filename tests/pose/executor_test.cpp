@@ -5,7 +5,7 @@
 #include <deque>
 
 #include "clip/clip_data.hpp"
-#include "frame/buffer.hpp"
+#include "frame/data/buffer.hpp"
 #include "lissom/skinning.hpp"
 #include "pose/random.hpp"
 #include "pose/reference.hpp"

@@ -1,12 +1,12 @@
 // A character's memory, and its coming and going.
-#include "frame/character_data.hpp"
+#include "frame/data/character_data.hpp"
 
 #include <algorithm>
 #include <cstring>
 
 #include "base/try.hpp"
-#include "frame/crowd_data.hpp"
-#include "frame/following.hpp"
+#include "frame/data/crowd_data.hpp"
+#include "frame/steps/following.hpp"
 #include "lissom/skinning.hpp"
 
 namespace lissom {

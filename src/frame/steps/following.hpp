@@ -1,6 +1,6 @@
 #pragma once
 // Montages that follow another's clock.
-#include "frame/character_data.hpp"
+#include "frame/data/character_data.hpp"
 
 namespace lissom {
 

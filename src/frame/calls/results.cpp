@@ -2,7 +2,7 @@
 #include "base/float_mode.hpp"
 #include "base/hash.hpp"
 #include "base/try.hpp"
-#include "frame/crowd_data.hpp"
+#include "frame/data/crowd_data.hpp"
 #include "lissom/skinning.hpp"
 
 namespace lissom {

@@ -1,6 +1,6 @@
 #pragma once
 // The steps of one character's frame that need no working memory. The others are in worker.hpp.
-#include "frame/character_data.hpp"
+#include "frame/data/character_data.hpp"
 
 namespace lissom {
 

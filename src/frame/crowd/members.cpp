@@ -1,5 +1,5 @@
 // Who is in a crowd, and its working memory.
-#include "frame/crowd_data.hpp"
+#include "frame/data/crowd_data.hpp"
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 #pragma once
-#include "frame/character_data.hpp"
+#include "frame/data/character_data.hpp"
 #include "graph/emit/curves.hpp"
 #include "graph/emit/task_list.hpp"
 #include "pose/executor.hpp"

@@ -6,9 +6,9 @@
 
 #include "base/float_mode.hpp"
 #include "base/try.hpp"
-#include "frame/crowd_data.hpp"
-#include "frame/following.hpp"
-#include "frame/steps.hpp"
+#include "frame/data/crowd_data.hpp"
+#include "frame/steps/following.hpp"
+#include "frame/steps/steps.hpp"
 
 namespace lissom {
 namespace {

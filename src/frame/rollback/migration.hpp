@@ -1,5 +1,5 @@
 #pragma once
-#include "frame/character_data.hpp"
+#include "frame/data/character_data.hpp"
 
 namespace lissom {
 

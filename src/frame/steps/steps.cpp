@@ -1,8 +1,8 @@
-#include "frame/steps.hpp"
+#include "frame/steps/steps.hpp"
 
 #include <cstring>
 
-#include "frame/following.hpp"
+#include "frame/steps/following.hpp"
 #include "graph/clips/root_motion.hpp"
 
 namespace lissom {

@@ -1,4 +1,4 @@
-#include "frame/migration.hpp"
+#include "frame/rollback/migration.hpp"
 
 #include <algorithm>
 #include <cstring>

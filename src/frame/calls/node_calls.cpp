@@ -1,8 +1,8 @@
 // The calls that read and set single nodes.
 #include "base/float_mode.hpp"
 #include "base/try.hpp"
-#include "frame/crowd_data.hpp"
-#include "frame/validity.hpp"
+#include "frame/data/crowd_data.hpp"
+#include "frame/data/validity.hpp"
 #include "graph/nodes/state_machine.hpp"
 
 namespace lissom {

@@ -1,8 +1,8 @@
 #pragma once
 #include <atomic>
 
-#include "frame/budget.hpp"
-#include "frame/worker.hpp"
+#include "frame/data/budget.hpp"
+#include "frame/steps/worker.hpp"
 
 namespace lissom {
 

@@ -1,8 +1,8 @@
-#include "frame/worker.hpp"
+#include "frame/steps/worker.hpp"
 
 #include <algorithm>
 
-#include "frame/steps.hpp"
+#include "frame/steps/steps.hpp"
 #include "graph/clips/root_motion.hpp"
 #include "skeleton/skeleton_data.hpp"
 

@@ -1,12 +1,12 @@
 #include "pose/dispatch.hpp"
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "frame/summing_copy.cpp"
+#define HWY_TARGET_INCLUDE "frame/rollback/summing_copy.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
 #include <cstring>
 
-#include "frame/snapshot_format.hpp"
+#include "frame/rollback/snapshot_format.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace lissom::HWY_NAMESPACE {

@@ -3,9 +3,9 @@
 
 #include "base/float_mode.hpp"
 #include "base/try.hpp"
-#include "frame/crowd_data.hpp"
-#include "frame/following.hpp"
-#include "frame/migration.hpp"
+#include "frame/data/crowd_data.hpp"
+#include "frame/steps/following.hpp"
+#include "frame/rollback/migration.hpp"
 
 namespace lissom {
 namespace {

@@ -1,8 +1,8 @@
-#include "frame/following.hpp"
+#include "frame/steps/following.hpp"
 
 #include <algorithm>
 
-#include "frame/crowd_data.hpp"
+#include "frame/data/crowd_data.hpp"
 
 namespace lissom {
 namespace {

@@ -3,9 +3,9 @@
 
 #include "base/float_mode.hpp"
 #include "base/try.hpp"
-#include "frame/crowd_data.hpp"
-#include "frame/steps.hpp"
-#include "frame/validity.hpp"
+#include "frame/data/crowd_data.hpp"
+#include "frame/steps/steps.hpp"
+#include "frame/data/validity.hpp"
 
 namespace lissom {
 namespace {

@@ -1,10 +1,10 @@
 // The calls that start and steer montages.
 #include "base/float_mode.hpp"
 #include "base/try.hpp"
-#include "frame/crowd_data.hpp"
-#include "frame/following.hpp"
-#include "frame/steps.hpp"
-#include "frame/validity.hpp"
+#include "frame/data/crowd_data.hpp"
+#include "frame/steps/following.hpp"
+#include "frame/steps/steps.hpp"
+#include "frame/data/validity.hpp"
 
 namespace lissom {
 namespace {

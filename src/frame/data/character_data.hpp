@@ -1,5 +1,5 @@
 #pragma once
-#include "frame/buffer.hpp"
+#include "frame/data/buffer.hpp"
 #include "graph/montage/montages.hpp"
 #include "graph/state/host_inputs.hpp"
 #include "graph/update/updater.hpp"

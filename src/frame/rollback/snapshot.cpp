@@ -4,9 +4,9 @@
 
 #include "base/float_mode.hpp"
 #include "base/try.hpp"
-#include "frame/crowd_data.hpp"
-#include "frame/snapshot_format.hpp"
-#include "frame/validity.hpp"
+#include "frame/data/crowd_data.hpp"
+#include "frame/rollback/snapshot_format.hpp"
+#include "frame/data/validity.hpp"
 
 namespace lissom {
 namespace {

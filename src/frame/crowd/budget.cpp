@@ -1,8 +1,8 @@
-#include "frame/budget.hpp"
+#include "frame/data/budget.hpp"
 
 #include <algorithm>
 
-#include "frame/character_data.hpp"
+#include "frame/data/character_data.hpp"
 
 namespace lissom {
 namespace {
