@@ -14,9 +14,6 @@
 namespace lissom::cli {
 namespace {
 
-/// The most that a character takes, so that no real graph loses one.
-constexpr std::size_t events_in_a_frame = 4096;
-
 /// The longest run of words that names a bone is taken first, since a name may have a comma in it.
 Result<BoneIndex> take_bone(const Skeleton& skeleton, std::string_view& list) {
   const auto find = [&](std::size_t end) { return skeleton.find(list.substr(0, end)); };
@@ -57,6 +54,9 @@ void write_events(const Character& character, bool traced, JsonWriter& out) {
     out.object().member("name", event.name).member("phase", phases[static_cast<int>(event.phase)]);
     if (traced || event.name.starts_with('@'))
       out.member("source", event.source).member("detail", event.detail);
+    if (event.play != 0) out.member("play", event.play);
+    if (event.value != 0) out.member("value", event.value);
+    if (!event.text.empty()) out.member("text", event.text);
     if (traced) out.member("weight", event.weight).member("time", event.time);
     out.end();
   }
@@ -121,8 +121,7 @@ Status do_run(const Arguments& arguments) {
     return std::ferror(stdout) == 0 ? Status() : flush_output();
   };
   const auto seed = static_cast<std::uint32_t>(arguments.number("--seed"));
-  LISSOM_TRY(play_scene(scene, arguments, {.max_events = events_in_a_frame, .seed = seed, .trace = traced},
-                        print_frame));
+  LISSOM_TRY(play_scene(scene, arguments, {.seed = seed, .trace = traced}, print_frame));
   return file ? file->commit() : Status();
 }
 

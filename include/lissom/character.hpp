@@ -22,14 +22,14 @@ enum class OutOfSight : std::uint8_t { update_only, everything, montages_only, m
 
 struct UpdateRate {
   static constexpr int spread = -1;
-  int every = 1;        ///< Updates once in this many frames; at most 255.
+  int every = 1;        ///< Computes a pose once in this many frames; at most 255.
   int offset = spread;  ///< Which of them, by the character's own frame count; `spread` evens out the crowd.
   bool interpolate = true;  ///< Blends towards the newest pose in between, where false holds it.
 };
 
 struct CharacterOptions {
-  /// In one frame, from 1 to 4,096; span ends and the overflow notice come on top.
-  std::size_t max_events = 48;
+  /// The most events in one frame, up to 16,384. 0 makes room for all that the graph can fire in two seconds.
+  std::size_t max_events = 0;
   std::uint32_t seed = 0;  ///< For random players and gusts.
   /// Keeps `local_pose`, at the cost of writing it out each frame.
   bool local_pose = false;
@@ -58,6 +58,9 @@ struct MontageStatus {
   bool playing = false;  ///< False once it is interrupted, though it may still be fading.
   float time = 0, weight = 0;
   std::string_view section;
+  /// Counts the character's plays of any montage from 1, and starts again after 65,535. Its events have it
+  /// too.
+  std::uint16_t play = 0;
 };
 
 enum class Seek : std::uint8_t {
@@ -133,6 +136,9 @@ class LISSOM_API Character {
   Status set_wind(Vec3 velocity) noexcept;
   /// Copies a whole pose for the `input` nodes of that name, which give the rest pose until then.
   Status set_input(std::string_view name, ConstPoseView pose) noexcept;
+  /// Gives the `input` nodes of that name the pose that the character shows now, to hold or to blend from;
+  /// between frames.
+  Status snapshot_pose(std::string_view input) noexcept;
   /// After an early update and before `evaluate`: makes the transform and the parameters set since `begin`,
   /// such as IK targets and ground heights, count for this frame's pose. They do not change what update
   /// decided.
@@ -143,29 +149,38 @@ class LISSOM_API Character {
   void set_lod(std::size_t lod) noexcept;
   void set_visible(bool visible) noexcept;
   void set_out_of_sight(OutOfSight choice) noexcept;
-  /// Between frames, as the first rate that interpolates allocates two poses.
+  /// Between frames, as the first rate slower than every frame allocates two poses.
   Status set_update_rate(const UpdateRate& rate) noexcept;
   /// With the offset that is in force, so that a replay can repeat it.
   UpdateRate update_rate() const noexcept;
   /// From 0 to 1; a crowd's budget slows the least significant first, and never one that is exempt.
   void set_significance(float significance, bool exempt = false) noexcept;
 
-  // Montages, each by the name of a montage or of a clip. The calls that steer one fail if it is not playing.
+  // Montages, each by its id or its name, or by those of a clip. The calls that steer one fail if it is not
+  // playing.
 
   /// Interrupts the one playing in its group. Up to 32 montages can be interrupted between two frames.
   Status play(MontageId montage, const PlayOptions& options = {}) noexcept;
   Status play(std::string_view montage, const PlayOptions& options = {}) noexcept;
   /// Interrupts it, if it is playing. Below 0, `blend_out` is the montage's own.
+  Status stop(MontageId montage, float blend_out = -1) noexcept;
   Status stop(std::string_view montage, float blend_out = -1) noexcept;
+  Result<MontageStatus> montage(MontageId montage) const noexcept;
   Result<MontageStatus> montage(std::string_view montage) const noexcept;
+  Status set_montage_rate(MontageId montage, float rate) noexcept;
   Status set_montage_rate(std::string_view montage, float rate) noexcept;
+  Status seek_montage(MontageId montage, float time, Seek how = Seek::silently) noexcept;
   Status seek_montage(std::string_view montage, float time, Seek how = Seek::silently) noexcept;
+  /// The jump is smoothed over the montage's `blend_between`.
+  Status jump_to_section(MontageId montage, std::string_view section) noexcept;
   Status jump_to_section(std::string_view montage, std::string_view section) noexcept;
   /// An empty `next` ends the montage after `section`.
+  Status set_next_section(MontageId montage, std::string_view section, std::string_view next) noexcept;
   Status set_next_section(std::string_view montage, std::string_view section, std::string_view next) noexcept;
   /// Ties a montage's clock to another's, here or on another character, until either ends; between frames. Up
   /// to four on a character. A leader in another crowd must have its frame first. Snapshots do not hold the
   /// tie.
+  Status follow_montage(MontageId montage, Character& leader, MontageId leader_montage) noexcept;
   Status follow_montage(std::string_view montage, Character& leader,
                         std::string_view leader_montage) noexcept;
 
@@ -184,6 +199,10 @@ class LISSOM_API Character {
 
   /// By BoneIndex.
   std::span<const Matrix> model_pose() const noexcept;
+  /// The pose that goes into the graph's barrier, by BoneIndex, between Crowd::evaluate_to_barrier and
+  /// `evaluate`. It is empty at other times, and if this frame computes no pose or gives the barrier no
+  /// weight.
+  std::span<const Matrix> barrier_pose() const noexcept;
   /// Empty without CharacterOptions::local_pose.
   ConstPoseView local_pose() const noexcept;
   /// By CurveId; morph weights are among them.
@@ -208,12 +227,14 @@ class LISSOM_API Character {
 
   // Rollback and reloading; between frames.
 
-  /// Grows while the character interpolates, up to Graph::max_snapshot_size.
+  /// Grows at a slow update rate and while an inertial blend runs, up to Graph::max_snapshot_size.
   std::size_t snapshot_size() const noexcept;
   /// Writes snapshot_size bytes, which mean the same on every platform.
   Status save(std::span<std::byte> snapshot) const noexcept;
   /// Refuses one that is damaged or from another graph. The results stay until `compute_pose` or a frame.
-  Status restore(std::span<const std::byte> snapshot) noexcept;
+  /// With `blend` seconds, what is shown now blends into the restored pose, from the first frame that is not
+  /// marked as replayed. States, events and root motion are the same either way.
+  Status restore(std::span<const std::byte> snapshot, float blend = 0) noexcept;
   /// Swaps in another graph, keeping parameters and montages by name and the state of nodes that are
   /// unchanged. What is lost ends properly, with its events in the next frame.
   Status reload(const Graph& graph) noexcept;

@@ -24,7 +24,7 @@ struct CrowdOptions {
 struct Budget {
   float milliseconds = 0;     ///< Of wall time in the crowd's calls, each frame; 0 is no budget.
   int slowest = 16;           ///< No character updates less often than once in this many frames.
-  int interpolate_up_to = 4;  ///< Slower characters hold their pose, which costs nothing.
+  int interpolate_up_to = 4;  ///< Slower characters hold their pose, which costs almost nothing.
 };
 
 struct CrowdData;
@@ -59,6 +59,9 @@ class LISSOM_API Crowd {
   /// Optional: runs every update early, in parallel, so that root motion can be read before poses are
   /// computed.
   Status update() noexcept;
+  /// Optional: runs any updates still to do, and evaluates each character as far as its graph's barrier. The
+  /// host can then read Character::barrier_pose, step its physics, set inputs and call `apply_inputs_now`.
+  Status evaluate_to_barrier() noexcept;
   /// The parallel part: any updates still to do, then the poses.
   Status evaluate() noexcept;
   /// Swaps the new poses in and delivers events, in the order that the characters were spawned.

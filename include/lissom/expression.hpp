@@ -16,7 +16,10 @@ struct Expression {
 
   static constexpr std::uint16_t no_slot = UINT16_MAX;
   float constant;
-  std::uint16_t slot = no_slot;       ///< Set for a lone parameter.
+  std::uint16_t slot = no_slot;  ///< Set for a lone parameter.
+  /// What it reads that changes with time, whatever the host does.
+  enum Reads : std::uint8_t { state_time = 1, state_remaining = 2, playback = 4 };
+  std::uint8_t reads = 0;
   const Instruction* code = nullptr;  ///< Set for anything longer.
 };
 

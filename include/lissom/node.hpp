@@ -6,6 +6,12 @@
 
 namespace lissom {
 
+/// The node that feeds a linked graph's `input` node of that name.
+struct NamedInput {
+  std::string_view name;
+  NodeRef node;
+};
+
 /// What a node's `prepare` may ask for, once its fields are read without error and its inputs are prepared.
 class NodeBuilder : public Storage {
  public:
@@ -28,8 +34,21 @@ class NodeBuilder : public Storage {
   /// `emit` only shows its clip, so that most updates can skip both. `playback` must last as long as the
   /// graph.
   virtual void play_steadily(const Playback& playback) noexcept = 0;
-  /// For a node that calls WeightPass::fire.
-  virtual void reserve_events() noexcept = 0;
+  /// For a node that calls WeightPass::fire, up to `count` times in an update.
+  virtual void reserve_events(std::size_t count = 8) noexcept = 0;
+  /// For a node that may play its clips faster than authored, so that there is room for their events.
+  virtual void expect_rate(float fastest) noexcept = 0;
+  /// For a node that calls WeightPass::start_inertial_blend, and perhaps `catch_cuts`.
+  virtual void reserve_inertial_blend(bool catches_cuts = false) noexcept = 0;
+  /// Lets Crowd::evaluate_to_barrier stop once this node's `input` is computed. A graph has one at most.
+  virtual void make_barrier() noexcept = 0;
+
+  /// Lets the node show the montages of that slot. It gets an inertial blend if one of them needs it.
+  virtual SlotRef slot(std::string_view name) noexcept = 0;
+  /// Links the graph that the node's `graph_key` names. A swap of it is smoothed over `blend_seconds`.
+  virtual LinkRef link(std::span<const NamedInput> inputs, float blend_seconds) noexcept = 0;
+  /// A pose from the graph that links this one, from the main graph, or from the host.
+  virtual InputRef outside_input(std::string_view name) noexcept = 0;
 
   /// The graph's group of that name; an empty name gives a new one.
   virtual SyncGroupId sync_group(std::string_view name) noexcept = 0;
@@ -65,6 +84,12 @@ struct NodeType {
   void (*inspect)(const void* settings, const void* state, InspectPass&) = nullptr;
   bool (*is_valid)(const void* settings, const void* state, const NodePass&) = nullptr;
   Playhead* (*playhead)(const void* settings, void* state, const NodePass&) = nullptr;
+  void (*change_motion)(const void* settings, void* state, MotionPass&) = nullptr;
+  std::string_view (*current_state)(const void* settings, const void* state) = nullptr;
+  Status (*request_state)(const void* settings, void* state, std::string_view name, float duration) = nullptr;
+  void (*carry_over)(const void* settings, void* state, const void* old_settings,
+                     const void* old_state) = nullptr;
+  std::string_view graph_key;
 };
 
 /// For a node that remembers nothing.
@@ -84,6 +109,7 @@ State& state_of(const NodePass& pass) noexcept {
 ///     void prepare(Settings&, NodeBuilder&)
 ///     void weigh(const Settings&, State&, WeightPass&)       by default every input gets the node's weight
 ///     void advance(const Settings&, State&, WeightPass&)     after the playheads have moved
+///     void change_motion(const Settings&, State&, MotionPass&)
 ///     PoseId emit(const Settings&, const State&, TaskPass&)  by default `modify` of its `input`
 ///     void evaluate(const Settings&, State&, PosePass&)
 ///     void evaluate_batch(const Settings&, std::span<PosePass>, std::span<std::byte> scratch)
@@ -91,6 +117,11 @@ State& state_of(const NodePass& pass) noexcept {
 ///     void inspect(const Settings&, const State&, InspectPass&)
 ///     bool is_valid(const Settings&, const State&, const NodePass&)   guards indices in a restored snapshot
 ///     Playhead& playhead(const Settings&, State&, const NodePass&)    for Character::time and seek
+///     std::string_view current_state(const Settings&, const State&)   for Character::state
+///     Status request_state(const Settings&, State&, std::string_view name, float duration)
+///     void carry_over(const Settings&, State&, const Settings& old, const State& old_state)   after an edit
+///
+/// A node that links a graph also has `graph_key`, the key of its settings that holds the file's path.
 template <class Node>
 constexpr NodeType node_type() noexcept {
   using Settings = typename Node::Settings;
@@ -118,6 +149,7 @@ constexpr NodeType node_type() noexcept {
   }
   LISSOM_FORWARD(weigh)
   LISSOM_FORWARD(advance)
+  LISSOM_FORWARD(change_motion)
   LISSOM_FORWARD(emit)
   LISSOM_FORWARD(change_curves)
   LISSOM_FORWARD(inspect)
@@ -135,6 +167,24 @@ constexpr NodeType node_type() noexcept {
       return &Node::playhead(*static_cast<const Settings*>(settings), *static_cast<State*>(state), pass);
     };
   }
+  if constexpr (requires { Node::current_state; }) {
+    type.current_state = [](const void* settings, const void* state) {
+      return Node::current_state(*static_cast<const Settings*>(settings), *static_cast<const State*>(state));
+    };
+  }
+  if constexpr (requires { Node::request_state; }) {
+    type.request_state = [](const void* settings, void* state, std::string_view name, float duration) {
+      return Node::request_state(*static_cast<const Settings*>(settings), *static_cast<State*>(state), name,
+                                 duration);
+    };
+  }
+  if constexpr (requires { Node::carry_over; }) {
+    type.carry_over = [](const void* settings, void* state, const void* old, const void* old_state) {
+      Node::carry_over(*static_cast<const Settings*>(settings), *static_cast<State*>(state),
+                       *static_cast<const Settings*>(old), *static_cast<const State*>(old_state));
+    };
+  }
+  if constexpr (requires { Node::graph_key; }) type.graph_key = Node::graph_key;
   if constexpr (requires { Node::evaluate_batch; }) {
     type.batched = true;
     type.evaluate = [](std::span<PosePass> passes, std::span<std::byte> scratch) {

@@ -14,6 +14,7 @@ namespace lissom {
 struct BoneMask;
 struct CompiledNode;
 struct Instance;
+class ModelCache;
 struct Tick;
 class TaskList;
 class Updater;
@@ -39,18 +40,56 @@ struct Surroundings {
   double shift[3] = {};
 };
 
+/// What NodeBuilder gives for a montage slot, a linked graph and a pose from outside the graph.
+using SlotRef = Index<struct SlotRefNumbering>;
+using LinkRef = Index<struct LinkNumbering>;
+using InputRef = Index<struct InputNumbering>;
+
+/// One track of one montage, as it stands in this update.
+struct MontagePlay {
+  std::string_view name;
+  ClipRef clip = nullptr;
+  ClipRef base = nullptr;         ///< What an additive montage is measured from; null for the rest pose.
+  float time = 0, base_time = 0;  ///< Seconds into the two clips.
+  float speed = 0;                ///< Seconds of `clip` in a second.
+  float weight = 0;               ///< In the pose.
+  float mean_weight = 0;          ///< Over the update, for root motion.
+  /// At least 0 if the track's pose jumps in this update: the seconds over which to smooth that.
+  float cut = -1;
+  RootMotion motion;  ///< Weighted already.
+  std::uint8_t slot = 0, track = 0;
+  bool is_additive = false, model_rotation = false;
+};
+
 class LISSOM_API NodePass : public Parameters {
  public:
   NodePass(const Tick& tick, const Instance& instance) noexcept;
 
-  /// The seconds that this update covers.
+  /// The seconds that this update covers; in evaluation, those since the last pose was due.
   float dt() const noexcept { return dt_; }
+  /// In evaluation, the frames since the last pose was due: more than 1 at a slow update rate.
+  std::uint32_t frames() const noexcept;
   /// Counts the character's updates, from 1.
   std::uint32_t tick() const noexcept;
   /// The character's, for whatever is random.
   std::uint32_t seed() const noexcept;
   const Skeleton& skeleton() const noexcept;
   const Surroundings& surroundings() const noexcept;
+  /// Whether the character's LOD is beyond this node's `max_lod`, and whether any LOD can be.
+  bool is_beyond_lod() const noexcept;
+  bool has_lod_limit() const noexcept;
+
+  /// Calls `visit(const MontagePlay&)` for each montage in the slot, the oldest first.
+  template <class Visit>
+  void each_play(SlotRef slot, Visit visit) const noexcept {
+    for (const MontagePlay& play : plays()) {
+      if (is_in(play, slot)) visit(play);
+    }
+  }
+  /// The path of the file that a link now holds.
+  std::string_view file_of(LinkRef link) const noexcept;
+  /// How far this node's inertial blend has got, from 0 to 1. It is 1 while none runs.
+  float inertial_progress() const noexcept;
 
   /// The state that `prepare` reserved beyond the node's State; all zeros at the start, and aligned to 8
   /// bytes.
@@ -69,7 +108,11 @@ class LISSOM_API NodePass : public Parameters {
 
  private:
   friend struct detail::PassInternals;
+  friend struct Continuity;
   std::span<std::byte> extra_bytes() const noexcept;
+  std::span<const MontagePlay> plays() const noexcept;
+  bool is_in(const MontagePlay& play, SlotRef slot) const noexcept;
+  std::uint32_t pose_number() const noexcept;
 
   const Tick* tick_;
   const Instance* instance_;
@@ -83,9 +126,15 @@ using SyncGroupId = Index<struct SyncGroupNumbering>;
 
 /// Where a player is in its clip. It lives in a node's state; zeros mean that it has yet to start.
 struct Playhead {
+  /// The `tick` of a playhead that Character::seek has placed, until it next plays.
+  static constexpr std::uint32_t placed_by_host = UINT32_MAX;
+  double time_before_seek() const noexcept { return tick == placed_by_host ? sought_from : time; }
+
   double time = 0;         ///< A ping-pong's way back runs from the clip's duration to twice that.
   std::uint32_t tick = 0;  ///< When it last played.
   float skip = 0;          ///< Seconds of the clip to play on top of the next step.
+  float speed = 0;         ///< Seconds of the clip in a second, as it last played.
+  float sought_from = 0;
 };
 
 struct Playback {
@@ -115,21 +164,55 @@ class LISSOM_API WeightPass : public NodePass {
   void give_mirrored(NodeRef input, float share, int axis) noexcept;
   /// Lets an input's clocks run though it has no weight in the pose. Root motion may still take a share.
   void keep_running(NodeRef input, float motion_share = 0) noexcept;
-  /// Starts an input afresh, with all that is under it, except what was visited in the last update.
-  void restart(NodeRef input) noexcept;
+  /// Hands all of this node's weight to a linked graph, or to the node above that feeds an outside pose.
+  void give(LinkRef link, bool afresh = false) noexcept;
+  void give(InputRef input) noexcept;
+  /// Starts an input afresh, with all that is under it. What the last update visited is left alone, unless
+  /// `even_if_playing`.
+  void restart(NodeRef input, bool even_if_playing = false) noexcept;
   bool was_visited(NodeRef node) const noexcept;
 
   /// Has the second pass move `playhead`, with the clip's events, root motion and sync.
   void play(Playhead& playhead, const Playback& playback) noexcept;
-  /// An instant event from this node. Both texts must last as long as the graph.
-  void fire(std::string_view name, std::string_view detail = "") noexcept;
+  /// An instant event from this node. The texts must last as long as the graph, and end in a zero byte.
+  void fire(std::string_view name, std::string_view detail = "", float value = 0,
+            std::string_view text = "") noexcept;
   /// In the second pass: the seconds left in the heaviest clip under `input`, for nodes that asked in
   /// `prepare`.
   float remaining(NodeRef input) const noexcept;
 
+  // A jump in the pose. Call these before changing the state that `emit` reads, as they take the old pose
+  // from it.
+
+  /// Lets the difference between this node's old pose and its new one decay over `seconds`. It needs
+  /// NodeBuilder::reserve_inertial_blend, and does nothing if the node had no weight in the last update.
+  void start_inertial_blend(float seconds) noexcept;
+  /// Says that this node's pose jumps with no blend, so that a node above that catches cuts can smooth it.
+  void report_cut() noexcept;
+  /// Smooths any cut that is reported under this node in this update, over `seconds`.
+  void catch_cuts(float seconds) noexcept;
+
+  // At a slow update rate, frames in which nothing changes are merged into one long update.
+
+  /// Has the next frame update too. Call it while this node's weights change with time, as they do in a fade.
+  void keep_updating() noexcept;
+  /// The most seconds that the next update may cover unless `keep_updating` is called; 0 at the full rate.
+  float lookahead() const noexcept;
+  /// Whether this update plays frames from before the host's latest commands, which have to wait for the
+  /// next.
+  bool is_catching_up() const noexcept;
+
  private:
-  friend struct detail::PassInternals;
   Updater* updater_;
+};
+
+/// Root motion on its way up from the clips to the output.
+class MotionPass : public WeightPass {
+ public:
+  MotionPass(const WeightPass& pass, RootMotion& handed_up) noexcept : WeightPass(pass), motion(handed_up) {}
+
+  /// That of the node's own clips, plus its inputs' by their shares. The node may change it.
+  RootMotion& motion;
 };
 
 /// A pose that evaluation will compute.
@@ -157,10 +240,22 @@ class LISSOM_API TaskPass : public NodePass {
       : NodePass(tick, instance), list_(&list) {}
 
   PoseId pose_of(NodeRef input) noexcept;
+  PoseId pose_of(LinkRef link) noexcept;
+  /// The rest pose, until the host gives one.
+  PoseId pose_of(InputRef input) noexcept;
   PoseId rest() noexcept;
   /// A whole pose that lasts as long as the graph, in memory aligned as BoneGroup is.
   PoseId stored(ConstPoseView pose) noexcept;
-  PoseId clip(ClipRef clip, double time) noexcept;
+  /// `speed` is in seconds of the clip a second. An inertial blend needs it to match velocities.
+  PoseId clip(ClipRef clip, double time, float speed = 0) noexcept;
+  PoseId clip(ClipRef clip, const Playhead& playhead) noexcept;
+
+  /// Whether the pose is wanted for a measurement, such as an inertial blend's. It is then evaluated on a
+  /// copy of the state.
+  bool is_probing() const noexcept;
+  /// A probe for velocities wants the pose this many seconds ahead. `clip` sees to that; weights are the
+  /// node's.
+  float time_offset() const noexcept;
 
   /// Weights are above 0 and add up to 1.
   PoseId blend(std::span<const WeightedPose> poses) noexcept;
@@ -178,21 +273,31 @@ class LISSOM_API TaskPass : public NodePass {
   std::span<WeightedPose> gather(std::size_t count) noexcept;
 
  private:
-  friend struct detail::PassInternals;
+  friend class TaskList;
   PoseId ask(const CompiledNode& asked) noexcept;
 
   TaskList* list_;
 };
 
-/// Evaluation: changes a pose in place. It may never run for an update, so nothing that states, events or
-/// root motion depend on may be decided here.
-class PosePass : public NodePass {
+struct CurveRef {
+  std::uint64_t key = 0;
+};
+
+/// Evaluation: changes a pose in place, and may keep history for later poses in the node's state. It may
+/// never run for an update, so nothing that states, events or root motion depend on may be decided here.
+class LISSOM_API PosePass : public NodePass {
  public:
   PosePass(const NodePass& pass, PoseView changed, ConstPoseView second) noexcept
       : NodePass(pass), pose(changed), other(second) {}
 
-  /// The bone's model-space matrix in `pose` as it now is.
-  Matrix model(CompactIndex bone) const noexcept { return model_matrix(skeleton(), pose, bone); }
+  /// The bone's model-space matrix in `pose` as it now is. Only what has changed since it was last asked for
+  /// is computed again.
+  Matrix model(CompactIndex bone) const noexcept;
+
+  /// The character's final curves, which are mixed before its bones. A node that works out a curve from the
+  /// pose writes it here; no blend above weighs it, and expressions do not see it.
+  float output_curve(CurveRef id) const noexcept;
+  void set_output_curve(CurveRef id, float value) noexcept;
 
   PoseView pose;  ///< Has only the bones of the current LOD.
   ConstPoseView other;
@@ -203,20 +308,18 @@ class PosePass : public NodePass {
 struct Continuity {
   enum Kind : std::uint8_t {
     first,
-    repeat,  ///< The same update is being posed again: give the same pose, and let no time pass.
+    repeat,  ///< The same moment is being posed again: give the same pose, and let no time pass.
     next,
-    gap,  ///< Updates went by without this node being evaluated.
+    gap,  ///< A pose was due, and this node was not evaluated for it.
   };
   Kind step(const PosePass& pass) noexcept {
-    const std::uint32_t last = std::exchange(tick, pass.tick() + 1);
+    const std::uint32_t last = std::exchange(tick, pass.pose_number() + 1);
     return last == 0 ? first : last == tick ? repeat : last + 1 == tick ? next : gap;
   }
+  /// Whether the node was evaluated for the last pose that was due.
+  bool is_current(const NodePass& pass) const noexcept { return tick == pass.pose_number() + 1; }
 
   std::uint32_t tick = 0;
-};
-
-struct CurveRef {
-  std::uint64_t key = 0;
 };
 
 struct CurveValues;

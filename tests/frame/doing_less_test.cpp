@@ -160,7 +160,7 @@ TEST(Budget, SlowsTheLeastSignificantAndSettlesWithoutFlicker) {
     Character& character = characters.emplace_back(must(crowd.spawn(graph)));
     character.set_significance(static_cast<float>(i) / 200, i == 0);
     members.push_back(&CharacterData::of(character));
-    must(members.back()->allocate_interpolation());
+    must(members.back()->allocate_kept_poses());
   }
   BudgetKeeper keeper;
   std::mt19937 random(1);

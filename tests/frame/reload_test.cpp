@@ -76,9 +76,9 @@ TEST(Link, SwapsAGraphWhileTheRestPlaysOn) {
                   &character.graph()));
   EXPECT_TRUE(fails_with(character.link("uper", other), R"(did you mean "upper")"));
   must(character.link("upper", other));
-  run(character, 1, 0.175F);
-  EXPECT_NEAR(angle(character, "arm"), 60, 0.1);
-  EXPECT_FLOAT_EQ(must(character.time(node(character, "walk"))), time + 0.175F);
+  run(character, 1, 0.21F);  // The swap is smoothed for 0.2 s.
+  EXPECT_NEAR(angle(character, "arm"), 72, 0.1);
+  EXPECT_FLOAT_EQ(must(character.time(node(character, "walk"))), time + 0.21F);
 }
 
 TEST(ClipSets, ComeAndGoWhilePlaying) {

@@ -24,7 +24,7 @@ TEST(Rollback, OneBufferServesWhileTheUpdateRateChanges) {
   for (const int every : {1, 4}) {
     must(character.set_update_rate({.every = every}));
     run(character, 9);
-    EXPECT_EQ(character.snapshot_size() == room.size(), every == 4);
+    EXPECT_EQ(character.snapshot_size() > hero().snapshot_size(), every == 4);
     must(character.save(room));
     const Names first = record(character, 1, 20);
     must(character.restore(room));

@@ -49,14 +49,14 @@ TEST(Expression, ATriggerLastsForOneUpdate) {
   EXPECT_EQ(must(character.time(node(character, "a"))), 51);
 }
 
-TEST(Expression, ATriggerWaitsForASlowUpdateThoughTheButtonIsLetGo) {
+TEST(Expression, ATriggerCountsForOneFrameAtASlowUpdateRateToo) {
   Character character = long_clip().character(with_rate("go"));
   must(character.set_update_rate({.every = 3, .offset = 0, .interpolate = false}));
   for (int i = 0; i < 7; ++i) {
     must(character.set("go", i == 1 ? 1 : 0));
-    must(character.tick(1));
+    must(character.tick(0.125F));
   }
-  EXPECT_EQ(must(character.time(node(character, "a"))), 53);
+  EXPECT_EQ(must(character.time(node(character, "a"))), 50.125F);
 }
 
 TEST(Expression, ACurveIsThePreviousUpdatesWithOrWithoutAPose) {

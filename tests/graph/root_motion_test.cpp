@@ -159,6 +159,7 @@ void wander(Character& character, unsigned seed, double seconds) {
       run(character, 1, dt);
     }
   }
+  run(character, 1, 0);  // It ends any delay that is left.
   must(character.set("rate", static_cast<float>(seconds - played)));
   run(character, 1, 1);
 }

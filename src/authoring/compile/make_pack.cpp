@@ -104,8 +104,10 @@ void recover_sources(const Program& program, std::size_t place, std::vector<Grap
     const auto link = std::ranges::find(links, path.string(), &SourceLink::path);
     if (linked && link != links.end()) recover_sources(linked.data(), link->source, sources);
   };
-  for (const ProgramLink& link : program.links.items())
-    follow(root[nodes_field.key][program.nodes[link.node.value].name]["graph"], link.program);
+  for (const ProgramLink& link : program.links.items()) {
+    const CompiledNode& node = program.nodes[link.node.value];
+    follow(root[nodes_field.key][node.name][node.type->graph_key], link.program);
+  }
   follow(root["post_process"], program.post_process);
 }
 

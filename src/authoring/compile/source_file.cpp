@@ -23,7 +23,9 @@ class LinkFollower {
       if (!number) loading_.error({file.path, path}, number.error());
     };
     for (const Json node : file.document.root()[nodes_field.key]) {
-      if (node["type"].string() == "linked" && !loading_.diagnostics.has_had_enough()) follow(node["graph"]);
+      const NodeType* type = find_node_type(node["type"].string(), loading_.options.graph.node_types);
+      if (type != nullptr && !type->graph_key.empty() && !loading_.diagnostics.has_had_enough())
+        follow(node[type->graph_key]);
     }
     if (!file.settings.post_process.empty()) follow(file.document.root()["post_process"]);
   }

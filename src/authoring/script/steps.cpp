@@ -23,6 +23,8 @@ class StepReader {
     fields_ = &reader;
     place_ = step;
     at_ = read_time(reader);
+    // A frame reports the montages that were interrupted before it, which makes room for more.
+    if (std::exchange(has_interrupted_, false)) static_cast<void>(stand_in_.tick(0, {.poses = false}));
     read_graph_changes();
     read_detail();
     read_world();
@@ -164,6 +166,8 @@ class StepReader {
   }
 
   void read_parameters() {
+    if (std::string_view input; fields_->text({"snapshot_pose"}, input))
+      add(place_["snapshot_pose"], [=](Character& character) { return character.snapshot_pose(input); });
     each_member("set", [&](std::string_view name, const Place& place) {
       const auto set = [&](auto value) {
         add(place, [=](Character& character) { return character.set(name, value); });
@@ -207,6 +211,7 @@ class StepReader {
   }
 
   void read_montage_starts() {
+    has_interrupted_ = place_.value["stop"] || place_.value["play"];
     one_or_each("stop", [&](const Field& field, const Place& place) {
       float blend_out = -1;
       const auto montage =
@@ -256,6 +261,7 @@ class StepReader {
   std::map<std::string, Graph> graphs_;
   std::map<std::string, ClipSet> clip_sets_;
   std::size_t graph_changes_ = 0;
+  bool has_interrupted_ = false;
   UpdateRate rate_;
   WorldPoint shift_;
 

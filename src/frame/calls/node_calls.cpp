@@ -3,7 +3,6 @@
 #include "base/try.hpp"
 #include "frame/data/crowd_data.hpp"
 #include "frame/data/validity.hpp"
-#include "graph/nodes/state_machine.hpp"
 
 namespace lissom {
 namespace {
@@ -12,12 +11,12 @@ enum class Wanted : std::uint8_t { machine, player };
 
 Result<NodePass> find_node(const CharacterData& character, const Tick& tick, NodeId index, Wanted wanted,
                            std::string_view call) {
-  LISSOM_TRY(character.crowd->check_workers_idle(call));
+  LISSOM_TRY(character.crowd().check_workers_idle(call));
   const GraphData& graph = character.graph();
   if (index.value >= graph.nodes.size())
     return Error(ErrorCode::bad_argument, "the graph has no node ", index.value);
   const CompiledNode& node = graph.node(index);
-  if (wanted == Wanted::machine ? node.type == &state_machine_node : node.type->playhead != nullptr)
+  if (wanted == Wanted::machine ? node.type->current_state != nullptr : node.type->playhead != nullptr)
     return pass_at(tick, graph.instance_of(index), node);
   return Error(ErrorCode::bad_argument, "node ", Quoted{graph.nodes[index.value].name},
                wanted == Wanted::machine ? " is not a state machine" : " has no time of its own");
@@ -32,7 +31,7 @@ Playhead& playhead_of(const NodePass& pass) {
 Result<std::string_view> Character::state(NodeId machine) const noexcept {
   const Tick tick = data_->tick();
   LISSOM_LET(pass, find_node(*data_, tick, machine, Wanted::machine, "state"));
-  return current_state(pass);
+  return node_of(pass).type->current_state(detail::settings_at(pass), detail::state_at(pass));
 }
 
 Status Character::set_state(NodeId machine, std::string_view state, float duration) noexcept {
@@ -40,7 +39,13 @@ Status Character::set_state(NodeId machine, std::string_view state, float durati
     return Error(ErrorCode::bad_argument, "the duration must be finite, and at least 0");
   const Tick tick = data_->tick();
   LISSOM_LET(pass, find_node(*data_, tick, machine, Wanted::machine, "set_state"));
-  return request_state(pass, state, duration);
+  const NodeType& type = *node_of(pass).type;
+  if (type.request_state == nullptr)
+    return Error(ErrorCode::bad_argument, "the state of a node of type ", Quoted{type.name},
+                 " cannot be set");
+  LISSOM_TRY(type.request_state(detail::settings_at(pass), detail::state_at(pass), state, duration));
+  data_->state.inputs.is_urgent = 1;
+  return {};
 }
 
 Result<float> Character::time(NodeId player) const noexcept {
@@ -55,15 +60,21 @@ Status Character::seek(NodeId player, float time, Seek how) noexcept {
   const Tick tick = data_->tick();
   LISSOM_LET(pass, find_node(*data_, tick, player, Wanted::player, "seek"));
   Playhead& playhead = playhead_of(pass);
-  if (how == Seek::silently) playhead = {math::max(time, 0.0F), placed_by_host};
+  if (how == Seek::silently) {
+    playhead = {.time = math::max(time, 0.0F),
+                .tick = Playhead::placed_by_host,
+                .speed = playhead.speed,
+                .sought_from = static_cast<float>(playhead.time_before_seek())};
+  }
+  data_->state.inputs.is_urgent = 1;
   if (how == Seek::playing) playhead.skip = static_cast<float>(time - playhead.time);
   clear_bit(tick.restarting(instance_of(pass)), node_of(pass).id);
   return {};
 }
 
 Status Character::inspect(Inspector& inspector) const noexcept {
-  LISSOM_TRY(data_->crowd->check_workers_idle("inspect"));
-  const Trace& trace = data_->body.trace;
+  LISSOM_TRY(data_->crowd().check_workers_idle("inspect"));
+  const Trace& trace = data_->memory.trace;
   if (trace.weights == nullptr)
     return Error(ErrorCode::bad_argument, "inspect needs a character that was made with the option trace");
   const Tick tick = data_->tick();

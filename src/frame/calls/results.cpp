@@ -7,16 +7,16 @@
 
 namespace lissom {
 
-const Graph& Character::graph() const noexcept { return data_->body.graph; }
+const Graph& Character::graph() const noexcept { return data_->memory.graph; }
 std::span<const Matrix> Character::model_pose() const noexcept { return data_->model(); }
 std::span<const float> Character::curves() const noexcept {
-  return {data_->body.front.curves, data_->graph().curve_rests.size()};
+  return {data_->memory.outputs.front.curves, data_->graph().curve_rests.size()};
 }
 Bounds Character::bounds() const noexcept { return pose_bounds(graph().skeleton(), model_pose()); }
-RootMotion Character::root_motion() const noexcept { return data_->motion; }
+RootMotion Character::root_motion() const noexcept { return data_->memory.outputs.motion; }
 
 ConstPoseView Character::local_pose() const noexcept {
-  const BoneGroup* groups = data_->body.front.local;
+  const BoneGroup* groups = data_->memory.outputs.front.local;
   return {groups, groups != nullptr ? graph().skeleton().bone_count() : 0};
 }
 
@@ -40,13 +40,19 @@ Vec3 Character::root_translation() const noexcept {
   return column(model_pose()[bone.value], 3) - column(graph().skeleton().rest_matrices()[bone.value], 3);
 }
 
+std::span<const Matrix> Character::barrier_pose() const noexcept {
+  const bool is_paused =
+      data_->crowd().phase.load(std::memory_order_relaxed) == FramePhase::open && data_->progress.has_paused;
+  return {data_->memory.barrier.model, is_paused ? graph().skeleton().bone_count() : 0};
+}
+
 Status Character::write_skin_matrices(std::size_t skin, std::span<Matrix> out) const noexcept {
   return skin_matrices(graph().skeleton(), skin, model_pose(), out);
 }
 
 Status Character::set_skin_target(std::size_t skin, std::span<Matrix> out) noexcept {
-  LISSOM_TRY(data_->crowd->check_between_frames("set_skin_target"));
-  std::uint8_t& count = data_->skin_target_count;
+  LISSOM_TRY(data_->crowd().check_between_frames("set_skin_target"));
+  std::uint8_t& count = data_->uses.skin_targets;
   std::size_t at = 0;
   while (at < count && data_->skin_targets[at].skin != skin) ++at;
   if (out.empty()) {
@@ -63,9 +69,9 @@ Status Character::set_skin_target(std::size_t skin, std::span<Matrix> out) noexc
 }
 
 std::span<const Event> Character::events() const noexcept {
-  const CrowdData& crowd = *data_->crowd;
+  const CrowdData& crowd = data_->crowd();
   const FramePhase phase = crowd.phase.load(std::memory_order_relaxed);
-  return phase == FramePhase::closed || phase == FramePhase::finishing ? data_->body.events.items()
+  return phase == FramePhase::closed || phase == FramePhase::finishing ? data_->memory.outputs.events.items()
                                                                        : std::span<const Event>();
 }
 

@@ -12,7 +12,7 @@ constexpr float hysteresis = 0.01F;  // Of the ranks.
 constexpr std::size_t levels = 256;
 
 std::size_t level_of(const CharacterData& character) {
-  return static_cast<std::size_t>(character.significance * (levels - 1));
+  return static_cast<std::size_t>(character.member.significance * (levels - 1));
 }
 
 }  // namespace
@@ -42,25 +42,25 @@ void BudgetKeeper::end_frame(std::span<CharacterData* const> characters) noexcep
 void BudgetKeeper::set_rates(std::span<CharacterData* const> characters) noexcept {
   std::uint32_t ranks[levels] = {};
   for (const CharacterData* character : characters)
-    ranks[level_of(*character)] += character->is_exempt ? 0 : 1;
+    ranks[level_of(*character)] += character->member.is_exempt ? 0 : 1;
   std::uint32_t count = 0;
   for (std::uint32_t& rank : ranks) count += std::exchange(rank, count);
 
   float load = 0;
   for (CharacterData* character : characters) {
-    if (!character->is_exempt) {
+    if (!character->member.is_exempt) {
       const float rank =
           (static_cast<float>(ranks[level_of(*character)]++) + 0.5F) / static_cast<float>(count);
-      const int now = character->state.every;
+      const int now = character->state.schedule.every;
       const bool stays =
           pressure_ > 0 && now >= rate_at(rank + hysteresis) && now <= rate_at(rank - hysteresis);
       const int every = stays ? now : rate_at(rank);
       character->set_rate({every, UpdateRate::spread, every <= budget_.interpolate_up_to});
-    } else if (character->has_budget_rate) {
+    } else if (character->member.has_budget_rate) {
       character->set_rate({});
     }
-    character->has_budget_rate = !character->is_exempt;
-    load += 1 / static_cast<float>(character->state.every);
+    character->member.has_budget_rate = !character->member.is_exempt;
+    load += 1 / static_cast<float>(character->state.schedule.every);
   }
   load_ = characters.empty() ? 1 : load / static_cast<float>(characters.size());
 }

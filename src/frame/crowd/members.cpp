@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "frame/steps/worker.hpp"
+
 namespace lissom {
 namespace {
 
@@ -53,26 +55,28 @@ Status CrowdData::add(CharacterData& character, const Graph& graph) noexcept {
   if (size * sizeof(CharacterData*) == places.size()) {
     Buffer wider(allocator, math::max<std::size_t>(2 * size, 8) * sizeof(CharacterData*));
     if (!wider) return out_of_memory();
-    std::copy_n(schedule().begin(), size, wider.at<CharacterData*>());
+    std::copy_n(members().begin(), size, wider.at<CharacterData*>());
     places = std::move(wider);
   }
-  character.crowd = this;
-  character.place = size++;
-  schedule().back() = &character;
-  character.previous = std::exchange(last, &character);
-  (character.previous != nullptr ? character.previous->next : first) = &character;
+  character.member.crowd = this;
+  character.member.place = size++;
+  members().back() = &character;
+  character.member.previous = std::exchange(last, &character);
+  (character.member.previous != nullptr ? character.member.previous->member.next : first) = &character;
   ++references;
   note_graph(graph);
   return {};
 }
 
 void CrowdData::remove(CharacterData& character) noexcept {
-  (character.previous != nullptr ? character.previous->next : first) = character.next;
-  (character.next != nullptr ? character.next->previous : last) = character.previous;
-  schedule()[character.place] = schedule().back();
-  schedule().back()->place = character.place;
+  (character.member.previous != nullptr ? character.member.previous->member.next : first) =
+      character.member.next;
+  (character.member.next != nullptr ? character.member.next->member.previous : last) =
+      character.member.previous;
+  members()[character.member.place] = members().back();
+  members().back()->member.place = character.member.place;
   --size;
-  ++untidy;
+  ++changes_since_sort;
   update_callbacks -= character.callbacks.update != nullptr ? 1 : 0;
   event_callbacks -= character.callbacks.event != nullptr ? 1 : 0;
   release();
@@ -81,18 +85,18 @@ void CrowdData::remove(CharacterData& character) noexcept {
 void CrowdData::note_graph(const Graph& graph) noexcept {
   if (size == 1) skeleton = graph.skeleton().fingerprint();
   mixes_skeletons = size > 1 && (mixes_skeletons || skeleton != graph.skeleton().fingerprint());
-  ++untidy;
+  ++changes_since_sort;
 }
 
-void CrowdData::tidy_schedule() noexcept {
-  if (!mixes_skeletons || untidy <= size / 32) return;
-  const std::span<CharacterData*> all = schedule();
+void CrowdData::sort_by_skeleton() noexcept {
+  if (!mixes_skeletons || changes_since_sort <= size / 32) return;
+  const std::span<CharacterData*> all = members();
   std::sort(all.begin(), all.end(), [](const CharacterData* a, const CharacterData* b) {
     const std::uint64_t one = a->graph().skeleton.fingerprint(), other = b->graph().skeleton.fingerprint();
-    return one != other ? one < other : a->place < b->place;
+    return one != other ? one < other : a->member.place < b->member.place;
   });
-  for (std::size_t i = 0; i < all.size(); ++i) all[i]->place = i;
-  untidy = 0;
+  for (std::size_t i = 0; i < all.size(); ++i) all[i]->member.place = i;
+  changes_since_sort = 0;
 }
 
 int CrowdData::next_turn(int every) noexcept {

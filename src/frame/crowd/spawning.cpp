@@ -7,14 +7,11 @@
 #include "base/try.hpp"
 #include "frame/data/crowd_data.hpp"
 #include "frame/steps/following.hpp"
-#include "lissom/skinning.hpp"
 
 namespace lissom {
 namespace {
 
-constexpr std::size_t most_events = 4096;
-
-/// Lays a body out twice: once to learn its size, and once in its memory.
+/// Lays memory out twice: once to learn its size, and once in the allocation.
 class Carver {
  public:
   explicit Carver(std::byte* memory) : memory_(memory) {}
@@ -33,55 +30,57 @@ class Carver {
   std::size_t size_ = 0;
 };
 
-std::size_t lay_out(CharacterBody& body, const CharacterOptions& options, std::size_t carried_events) {
-  const GraphData& graph = body.graph.data();
+std::size_t lay_out(CharacterMemory& memory, const CharacterOptions& options, std::size_t pending_events) {
+  const GraphData& graph = memory.graph.data();
   const std::size_t bones = graph.skeleton.bone_count();
-  Carver carver(body.memory.at());
-  const auto take_results = [&] {
+  Carver carver(memory.buffer.at());
+  const auto take_results = [&](bool local) {
     return PoseResults{carver.take<Matrix>(bones, cache_line), carver.take<float>(graph.curve_rests.size()),
-                       carver.take<BoneGroup>(options.local_pose ? group_count(bones) : 0)};
+                       carver.take<BoneGroup>(local ? group_count(bones) : 0)};
   };
-  // Never dropped are interruptions, which come first, and then the ends of spans and montages and the
-  // overflow notice.
-  const std::size_t events =
-      math::max(options.max_events, graph.group_count > 0 ? MontageState::max_unreported : 0) +
-      (graph.has_spans ? OpenSpans::capacity : 0) + graph.group_count + 1;
-  body.state = carver.take<std::byte>(graph.layout.size);
-  body.plays.items = carver.take<SlotPlay>(graph.most_slot_plays);
-  body.events = {carver.take<Event>(carried_events + (graph.has_events ? events : 0)), options.max_events};
-  body.front = take_results();
+  // What most frames leave untouched comes last.
+  memory.state = carver.take<std::byte>(graph.layout.size);
+  memory.outputs.front = take_results(options.local_pose);
+  memory.plays.items = carver.take<MontagePlay>(graph.most_plays);
+  memory.previous_plays.items = carver.take<MontagePlay>(graph.blends.empty() ? 0 : graph.most_plays);
+  const std::size_t most_events = max_events_of(graph, options);
+  memory.outputs.events = {carver.take<Event>(pending_events + EventList::room_for(graph, most_events)),
+                           most_events};
   if (options.trace)
-    body.trace = {carver.take<float>(graph.nodes.size()), carver.take<WeightEdge>(graph.demands.edges)};
-  body.back = take_results();
+    memory.trace = {carver.take<float>(graph.nodes.size()), carver.take<WeightEdge>(graph.demands.edges)};
+  memory.outputs.back = take_results(options.local_pose);
+  if (graph.barrier) memory.barrier = take_results(true);
+  memory.blend_poses = carver.take<std::byte>(graph.blends.size() * InertialBlend::size(graph), cache_line);
   return carver.size();
 }
 
 }  // namespace
 
-Result<CharacterBody> CharacterBody::create(const Graph& graph, const CharacterOptions& options,
-                                            std::size_t carried_events, const Allocator& allocator) noexcept {
-  CharacterBody body{graph};
-  body.memory = Buffer(allocator, lay_out(body, options, carried_events));
-  if (!body.memory) return out_of_memory();
-  lay_out(body, options, carried_events);
+Result<CharacterMemory> CharacterMemory::create(const Graph& graph, const CharacterOptions& options,
+                                                std::size_t pending_events,
+                                                const Allocator& allocator) noexcept {
+  CharacterMemory memory{graph};
+  memory.buffer = Buffer(allocator, lay_out(memory, options, pending_events));
+  if (!memory.buffer) return out_of_memory();
+  lay_out(memory, options, pending_events);
 
   const GraphData& data = graph.data();
   const std::span<const Matrix> rest = data.skeleton.rest_matrices();
-  std::memcpy(body.state, data.initial_state.data(), data.initial_state.size());
-  std::copy(rest.begin(), rest.end(), body.front.model);
-  std::copy(data.curve_rests.begin(), data.curve_rests.end(), body.front.curves);
+  std::memcpy(memory.state, data.initial_state.data(), data.initial_state.size());
+  std::copy(rest.begin(), rest.end(), memory.outputs.front.model);
+  std::copy(data.curve_rests.begin(), data.curve_rests.end(), memory.outputs.front.curves);
   if (options.local_pose)
-    std::copy_n(rest_pose(data.skeleton).groups(), group_count(rest.size()), body.front.local);
-  if (options.trace) std::fill_n(body.trace.weights, data.nodes.size(), 0.0F);
-  return body;
+    std::copy_n(rest_pose(data.skeleton).groups(), group_count(rest.size()), memory.outputs.front.local);
+  if (options.trace) std::fill_n(memory.trace.weights, data.nodes.size(), 0.0F);
+  return memory;
 }
 
 Result<Character> CharacterData::create(CrowdData& crowd, const Graph& graph,
                                         const CharacterOptions& options) noexcept {
   if (!graph) return Error(ErrorCode::bad_argument, "the graph is an empty handle");
-  if (options.max_events < 1 || options.max_events > most_events)
-    return Error(ErrorCode::bad_argument, "max_events is ", options.max_events, " but must be from 1 to ",
-                 most_events);
+  if (options.max_events > max_frame_events)
+    return Error(ErrorCode::bad_argument, "max_events is ", options.max_events, " but must be at most ",
+                 max_frame_events);
   LISSOM_TRY(crowd.make_room(graph.data()));
   auto* data = create_object<CharacterData>(crowd.allocator);
   if (data == nullptr) return out_of_memory();
@@ -91,47 +90,34 @@ Result<Character> CharacterData::create(CrowdData& crowd, const Graph& graph,
   }
   Character character;
   character.data_ = data;
-  data->handle = &character;
+  data->member.handle = &character;
   data->options = options;
-  data->applies_root_motion = options.apply_root_motion;
-  data->state.seed = options.seed;
-  LISSOM_LET(body, CharacterBody::create(graph, options, 0, crowd.allocator));
-  data->body = std::move(body);
-  if (crowd.budget.is_on()) LISSOM_TRY(data->allocate_interpolation());
+  data->uses.root_motion = options.apply_root_motion;
+  data->state.update.seed = options.seed;
+  LISSOM_LET(memory, CharacterMemory::create(graph, options, 0, crowd.allocator));
+  data->memory = std::move(memory);
+  if (crowd.budget.is_on()) LISSOM_TRY(data->allocate_kept_poses());
   return character;
 }
 
 CharacterData::~CharacterData() {
-  if (crowd == nullptr) return;
+  if (member.crowd == nullptr) return;
   untie_all(*this);
-  destroy_object(crowd->allocator, farewells);
-  crowd->remove(*this);
+  destroy_object(crowd().allocator, pending_events);
+  crowd().remove(*this);
 }
 
-Status CharacterData::allocate_interpolation() noexcept {
-  if (!interpolation) interpolation = Buffer(crowd->allocator, InBetween::size(graph()));
-  return interpolation ? Status() : out_of_memory();
+Status CharacterData::allocate_kept_poses() noexcept {
+  if (!kept_poses) kept_poses = Buffer::zeroed(crowd().allocator, KeptPoses::size(graph()));
+  return kept_poses ? Status() : out_of_memory();
 }
 
 void CharacterData::set_rate(const UpdateRate& rate) noexcept {
-  const bool interpolates = rate.interpolate && rate.every > 1;
-  if (!interpolates) state.is_primed = state.has_shown = state.frames_to_pay = 0;
-  state.interpolates = interpolates ? 1 : 0;
-  if (rate.offset != UpdateRate::spread) {
-    state.offset = static_cast<std::uint8_t>(rate.offset);
-  } else if (rate.every != state.every) {
-    state.offset =
-        static_cast<std::uint8_t>((state.frames % rate.every + crowd->next_turn(rate.every)) % rate.every);
-  }
-  state.every = static_cast<std::uint8_t>(rate.every);
-}
-
-void CharacterData::write_skins(const Matrix* matrices) const noexcept {
-  const Skeleton& skeleton = graph().skeleton;
-  for (const SkinTarget& target : std::span(skin_targets, skin_target_count)) {
-    // Its size was checked when it was set.
-    static_cast<void>(skin_matrices(skeleton, target.skin, {matrices, skeleton.bone_count()}, target.out));
-  }
+  Schedule& schedule = state.schedule;
+  int offset = rate.offset != UpdateRate::spread ? rate.offset : schedule.offset;
+  if (rate.offset == UpdateRate::spread && rate.every != schedule.every)
+    offset = static_cast<int>((schedule.frames % rate.every + crowd().next_turn(rate.every)) % rate.every);
+  schedule.set_rate(rate.every, offset, rate.interpolate);
 }
 
 Result<Character> Character::create(const Graph& graph, const CharacterOptions& options,
@@ -144,19 +130,19 @@ Result<Character> Character::create(const Graph& graph, const CharacterOptions& 
 
 Character& Character::operator=(Character&& other) noexcept {
   std::swap(data_, other.data_);
-  if (data_ != nullptr) data_->handle = this;
-  if (other.data_ != nullptr) other.data_->handle = &other;
+  if (data_ != nullptr) data_->member.handle = this;
+  if (other.data_ != nullptr) other.data_->member.handle = &other;
   return *this;
 }
 
 Character::~Character() {
-  if (data_ != nullptr) destroy_object(data_->crowd->allocator, data_);
+  if (data_ != nullptr) destroy_object(data_->crowd().allocator, data_);
 }
 
 std::size_t Character::size_in_memory() const noexcept {
-  const std::size_t farewells =
-      data_->farewells != nullptr ? sizeof(Farewells) + data_->farewells->arena.size() : 0;
-  return sizeof(CharacterData) + data_->body.memory.size() + data_->interpolation.size() + farewells;
+  const PendingEvents* pending = data_->pending_events;
+  return sizeof(CharacterData) + data_->memory.buffer.size() + data_->kept_poses.size() +
+         data_->correction.poses.size() + (pending != nullptr ? sizeof *pending + pending->arena.size() : 0);
 }
 
 }  // namespace lissom

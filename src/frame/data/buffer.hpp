@@ -1,4 +1,6 @@
 #pragma once
+#include <cstring>
+
 #include "base/arena.hpp"
 
 namespace lissom {
@@ -11,6 +13,11 @@ class Buffer {
       : data_(static_cast<std::byte*>(allocate(allocator, size))),
         size_(data_ != nullptr ? size : 0),
         allocator_(allocator) {}
+  static Buffer zeroed(const Allocator& allocator, std::size_t size) noexcept {
+    Buffer buffer(allocator, size);
+    if (buffer) std::memset(buffer.data_, 0, size);
+    return buffer;
+  }
   Buffer(Buffer&& other) noexcept { *this = std::move(other); }
   Buffer& operator=(Buffer&& other) noexcept {
     std::swap(data_, other.data_);

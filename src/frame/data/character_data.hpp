@@ -1,92 +1,82 @@
 #pragma once
+// A character, as parts that each have one job and one owner.
 #include "frame/data/buffer.hpp"
+#include "frame/data/inputs.hpp"
+#include "frame/data/outputs.hpp"
+#include "frame/data/presentation.hpp"
 #include "graph/montage/montages.hpp"
 #include "graph/state/host_inputs.hpp"
-#include "graph/update/updater.hpp"
-#include "pose/easing.hpp"
+#include "graph/state/inertial_state.hpp"
+#include "graph/update/trace.hpp"
 
 namespace lissom {
 
-/// What a snapshot holds beside the graph's state. While a frame is open, workers write only to `frozen`,
-/// `owed` and the bytes from `is_posed` to `frames_to_pay`, and the caller to none of those.
+/// What the last update ran with. `begin` and then the workers change it.
+struct UpdateState {
+  float dt = 0;
+  float may_skip = 0;  ///< The seconds after it in which nothing needs an update of its own.
+  std::uint32_t count = 0, seed = 0;
+  RootMotionMode root_motion = RootMotionMode::everything;
+  std::uint8_t lod = 0;  ///< A copy of the one in `surroundings`, in the cache line that every frame reads.
+  std::uint8_t surroundings_were_seen = 0;  ///< A pose has taken account of their teleports and resets.
+  std::uint8_t reserved[5] = {};
+  Surroundings surroundings;
+};
+
+/// What a snapshot holds beside the graph's state.
 struct CharacterState {
-  double carried = 0;  ///< Seconds of the frames since the last update.
-  float dt = 0;        ///< Of the last update.
-  std::uint32_t frames = 0, ticks = 0, seed = 0;
-
-  std::uint8_t every = 1, offset = 0;
-  std::uint8_t interpolates = 0;
-  std::uint8_t is_posed = 0;   ///< The last update's pose has been computed.
-  std::uint8_t is_primed = 0;  ///< It has updated since it began to interpolate.
-  std::uint8_t has_shown = 0;  ///< The poses that it interpolates between are there.
-  std::uint8_t frames_to_pay = 0;
-  std::uint8_t is_visible = 1;
-  OutOfSight out_of_sight = OutOfSight::update_only;
-  RootMotionMode root_motion = RootMotionMode::everything, pending_root_motion = RootMotionMode::everything;
-  std::uint8_t surroundings_changed = 0;
-  std::uint8_t lod = 0;  ///< A copy of the frozen one, in the cache line that every frame reads.
-  std::uint8_t reserved[3] = {};
-
-  RootMotion owed;  ///< Updated, but not yet shown.
-  Surroundings frozen, pending;
+  Schedule schedule;
+  Presentation presentation;
+  Inputs inputs;
+  UpdateState update;
 };
 
-/// What a character does in this frame.
-struct FramePlan {
-  bool plays = false;  ///< Its time passes, and it pays out root motion.
-  bool advances_montages = false, updates = false, poses = false;
+/// How far the workers have got with this frame.
+struct FrameProgress {
   bool has_updated = false;
-  bool wrote_back = false;  ///< Its new results wait in the back buffers.
-  float part = -1;          ///< How far the pose shown goes towards the newest; below 0 holds it.
+  bool has_paused = false;  ///< The pose at the barrier has been computed.
+  bool wrote_back = false;  ///< The new results wait in the back buffers.
 };
 
-struct PoseResults {
-  Matrix* model = nullptr;
-  float* curves = nullptr;
-  BoneGroup* local = nullptr;
-};
-
-/// The pose shown and the newest one, each with its curves, for a character that interpolates.
-struct InBetween {
-  static std::size_t size(const GraphData& graph) noexcept {
-    return 2 * (group_count(graph.skeleton.bone_count()) * sizeof(BoneGroup) +
-                graph.curve_rests.size() * sizeof(float)) +
-           sizeof(EasedExtents);
-  }
-  InBetween(const GraphData& graph, const Buffer& buffer) noexcept
-      : shown(buffer.at<BoneGroup>()),
-        target(shown + group_count(graph.skeleton.bone_count())),
-        extents(reinterpret_cast<EasedExtents*>(target + (target - shown))),
-        shown_curves(reinterpret_cast<float*>(extents + 1)),
-        target_curves(shown_curves + graph.curve_rests.size()) {}
-
-  BoneGroup *shown, *target;
-  EasedExtents* extents;
-  float *shown_curves, *target_curves;
-};
-
-/// All of a character that depends on its graph, in one allocation.
-struct CharacterBody {
-  /// With the graph's first state, at rest. `carried_events` are those that a reload leaves for the next
+/// All of a character's memory whose size depends on its graph, in one allocation.
+struct CharacterMemory {
+  /// With the graph's first state, at rest. `pending_events` are those that a reload leaves for the next
   /// frame.
-  static Result<CharacterBody> create(const Graph& graph, const CharacterOptions& options,
-                                      std::size_t carried_events, const Allocator& allocator) noexcept;
+  static Result<CharacterMemory> create(const Graph& graph, const CharacterOptions& options,
+                                        std::size_t pending_events, const Allocator& allocator) noexcept;
 
   Graph graph;
   std::byte* state = nullptr;
-  SlotPlays plays;
-  EventList events;
-  PoseResults front, back;
+  MontagePlays plays, previous_plays;
+  std::byte* blend_poses = nullptr;  ///< For each inertial blend; untouched while it is idle.
+  Outputs outputs;
   Trace trace;
-  Buffer memory;
+  PoseResults barrier;
+  Buffer buffer;
 };
 
-/// Events of what a reload dropped, with copies of their texts.
-struct Farewells {
-  explicit Farewells(const Allocator& allocator) noexcept : arena(allocator) {}
+/// Events that a reload has left for the next frame, with copies of their texts.
+struct PendingEvents {
+  explicit PendingEvents(const Allocator& allocator) noexcept : arena(allocator) {}
+  void add(Event event) noexcept {
+    for (std::string_view* text : {&event.name, &event.source, &event.detail, &event.text})
+      *text = arena.copy(*text);
+    event.time = 0;
+    events.push(arena, event);
+  }
+
   Arena arena;
   ArenaList<Event> events;
 };
+
+/// The inertial blend that hides a correction by `restore`. It is the host's, and in no snapshot.
+struct Correction {
+  InertialClock clock;
+  Buffer poses;
+};
+
+struct CharacterData;
+struct CrowdData;
 
 /// One montage's clock, tied to another's.
 struct Tie {
@@ -95,12 +85,30 @@ struct Tie {
   MontageId montage, leader_montage;
 };
 
-struct SkinTarget {
-  std::span<Matrix> out;
-  std::size_t skin = 0;
+struct Ties {
+  Tie own[4];
+  Tie* followers = nullptr;
+  std::uint32_t begun_in = 0;  ///< The crowd's frame; kept only while some of its characters are tied.
 };
 
-struct CrowdData;
+/// A character's place in its crowd.
+struct Membership {
+  CrowdData* crowd = nullptr;
+  Character* handle = nullptr;
+  CharacterData *previous = nullptr, *next = nullptr;  ///< In the order of spawning.
+  std::size_t place = 0;                               ///< In the order of work.
+  float significance = 1;
+  bool is_exempt = false, has_budget_rate = false;
+};
+
+/// Which of a character's rarer parts are in use, so that a frame need not look at them. Changed between
+/// frames.
+struct PartsInUse {
+  bool root_motion = false;  ///< CharacterOptions::apply_root_motion.
+  bool update_callback = false, pending_events = false, correction = false;
+  bool stale_results = false;  ///< The outputs are not those of the state.
+  std::uint8_t skin_targets = 0, ties = 0;
+};
 
 struct CharacterData {
   static Result<Character> create(CrowdData& crowd, const Graph& graph,
@@ -108,56 +116,48 @@ struct CharacterData {
   static CharacterData& of(const Character& character) noexcept { return *character.data_; }
   ~CharacterData();
 
-  const GraphData& graph() const noexcept { return body.graph.data(); }
-  Montages montages() const noexcept { return {graph(), body.state}; }
+  const GraphData& graph() const noexcept { return memory.graph.data(); }
+  CrowdData& crowd() const noexcept { return *member.crowd; }
+  Montages montages() const noexcept { return {graph(), memory.state}; }
+  /// As the last update saw it.
   Tick tick() const noexcept {
-    return {&graph(), body.state,  &state.frozen, body.plays.all(),
-            state.dt, state.ticks, state.seed,    state.root_motion};
+    const UpdateState& update = state.update;
+    return {&graph(),           memory.state,       &update.surroundings,
+            memory.plays.all(), memory.blend_poses, update.dt,
+            update.count,       update.seed,        state.presentation.pose_count(),
+            update.root_motion, update.lod};
   }
   float* pending_values() const noexcept {
-    return reinterpret_cast<float*>(body.state + graph().layout.pending_values);
+    return reinterpret_cast<float*>(memory.state + graph().layout.pending_values);
   }
-  float* values() const noexcept { return reinterpret_cast<float*>(body.state + graph().layout.values); }
+  float* values() const noexcept { return reinterpret_cast<float*>(memory.state + graph().layout.values); }
   HostInput& host_input(std::size_t index) const noexcept {
-    return HostInput::in(body.state + graph().layout.host_inputs, index, graph().skeleton.bone_count());
+    return HostInput::in(memory.state + graph().layout.host_inputs, index, graph().skeleton.bone_count());
   }
-  /// To be changed.
-  Surroundings& pending() noexcept {
-    state.surroundings_changed = 1;
-    return state.pending;
+  std::span<const Matrix> model() const noexcept {
+    return {memory.outputs.front.model, graph().skeleton.bone_count()};
   }
-  std::span<const Matrix> model() const noexcept { return {body.front.model, graph().skeleton.bone_count()}; }
+  InertialBlend correction_blend() noexcept { return {&correction.clock, correction.poses.at()}; }
 
-  Status allocate_interpolation() noexcept;
-  /// The interpolation has been allocated, if it is asked for.
+  Status allocate_kept_poses() noexcept;
+  /// A rate slower than every frame needs `allocate_kept_poses` first.
   void set_rate(const UpdateRate& rate) noexcept;
-  void write_skins(const Matrix* matrices) const noexcept;
 
   // What every frame touches comes first.
   FramePlan plan;
-  bool has_stale_results = false;  ///< They are not those of its state.
-  bool has_farewells = false;
-  bool transform_was_set = false;  ///< Since its inputs were frozen.
-  bool applies_root_motion = false, has_update_callback = false;
-  std::uint8_t skin_target_count = 0, tie_count = 0;
-  RootMotion motion, next_motion;
-  CharacterBody body;
+  FrameProgress progress;
+  PartsInUse uses;
+  CharacterMemory memory;
   CharacterState state;
 
-  CrowdData* crowd = nullptr;
-  Character* handle = nullptr;
-  CharacterData *previous = nullptr, *next = nullptr;  ///< In the order of spawning.
-  std::size_t place = 0;                               ///< In the crowd's schedule.
-  std::uint32_t begun_in = 0;                          ///< The crowd's frame; kept only while some are tied.
-  float significance = 1;
-  bool is_exempt = false, has_budget_rate = false;
+  Membership member;
   CharacterOptions options;
   CharacterCallbacks callbacks;
-  Buffer interpolation;
-  Farewells* farewells = nullptr;
+  Buffer kept_poses;
+  Correction correction;
+  PendingEvents* pending_events = nullptr;
   SkinTarget skin_targets[4];
-  Tie ties[4];
-  Tie* followers = nullptr;
+  Ties ties;
 };
 
 }  // namespace lissom

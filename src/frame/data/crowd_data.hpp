@@ -2,7 +2,7 @@
 #include <atomic>
 
 #include "frame/data/budget.hpp"
-#include "frame/steps/worker.hpp"
+#include "frame/data/character_data.hpp"
 
 namespace lissom {
 
@@ -15,6 +15,17 @@ enum class FramePhase : std::uint8_t {
   finishing,  ///< Event callbacks run.
 };
 
+/// The most that any of a crowd's graphs asks of a worker.
+struct WorkerNeeds {
+  WorkerNeeds with(const GraphData& graph) const noexcept;
+  bool operator==(const WorkerNeeds&) const = default;
+
+  Demands demands;
+  std::size_t nodes = 0, words = 0, curves = 0, bones = 0, state = 0, snapshot = 0;
+};
+
+class Worker;
+
 /// The characters that share working memory and frames. One on its own has a crowd to itself.
 struct CrowdData {
   static constexpr std::size_t max_workers = 256;
@@ -24,7 +35,8 @@ struct CrowdData {
   void release() noexcept;
   ~CrowdData();
 
-  std::span<CharacterData*> schedule() const noexcept { return {places.at<CharacterData*>(), size}; }
+  /// In the order of work.
+  std::span<CharacterData*> members() const noexcept { return {places.at<CharacterData*>(), size}; }
   std::span<Worker*> workers() const noexcept {
     return {worker_list.at<Worker*>(), worker_list ? parallel_for.workers : 0};
   }
@@ -35,7 +47,7 @@ struct CrowdData {
   /// A member has come, or has another graph.
   void note_graph(const Graph& graph) noexcept;
   /// Puts characters of one skeleton side by side, once enough have come and gone, as they share SIMD lanes.
-  void tidy_schedule() noexcept;
+  void sort_by_skeleton() noexcept;
   /// In how many frames a character that now takes this rate should update, to even out the work.
   int next_turn(int every) noexcept;
 
@@ -48,8 +60,8 @@ struct CrowdData {
   std::uint32_t frame = 0;
   float dt = 0;
   FrameOptions options;
-  CharacterData* soloist = nullptr;   ///< The one that has this frame to itself, if any.
-  CharacterData* beginner = nullptr;  ///< The one whose update callbacks are being called.
+  CharacterData* alone = nullptr;        ///< The character that has this frame to itself, if any.
+  CharacterData* in_callback = nullptr;  ///< The character whose update callbacks are being called.
   std::size_t size = 0, update_callbacks = 0, event_callbacks = 0, tie_count = 0;
   Buffer places, worker_list;
   CharacterData *first = nullptr, *last = nullptr;
@@ -58,7 +70,7 @@ struct CrowdData {
   ParallelFor parallel_for;
   WorkerNeeds needs;
   BudgetKeeper budget;
-  std::size_t references = 1, batch = batch_size, untidy = 0;
+  std::size_t references = 1, batch = batch_size, changes_since_sort = 0;
   std::uint64_t skeleton = 0;  ///< The first member's fingerprint.
   bool mixes_skeletons = false;
   std::uint8_t turns[256] = {};

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "graph/nodes/state_machine.hpp"
+#include "graph/inertial/blending.hpp"
+#include "graph/update/sync.hpp"
 
 namespace lissom {
 namespace {
@@ -13,14 +14,21 @@ std::uint32_t translate(const NameTable& from, std::size_t index, const NameTabl
   return to.find(from[index]);
 }
 
+const Instance* instance_named(const GraphData& graph, std::string_view path) {
+  const auto found = std::find_if(graph.instances.begin(), graph.instances.end(),
+                                  [&](const Instance* instance) { return instance->path == path; });
+  return found != graph.instances.end() ? *found : nullptr;
+}
+
 class Migration {
  public:
-  Migration(const Tick& old, const Tick& fresh, Farewells& farewells)
+  Migration(const Tick& old, const Tick& fresh, PoseProbe& probe, PendingEvents& pending)
       : old_(old),
         fresh_(fresh),
         from_(*old.graph),
         to_(*fresh.graph),
-        farewells_(farewells),
+        probe_(probe),
+        pending_(pending),
         same_skeleton_(from_.skeleton.fingerprint() == to_.skeleton.fingerprint()) {}
 
   void run() {
@@ -30,16 +38,12 @@ class Migration {
       for (const CompiledNode& node : instance->program->nodes) move_node(*instance, node);
       move_sync_groups(*instance);
     }
+    move_blends();
     move_spans();
     move_montages();
   }
 
  private:
-  void say_farewell(std::string_view name, std::string_view source, EventPhase phase) {
-    farewells_.events.push(farewells_.arena,
-                           {farewells_.arena.copy(name), farewells_.arena.copy(source), "", 0, 0, phase});
-  }
-
   void move_value(std::size_t from, std::size_t to, std::size_t count) const {
     std::copy_n(old_.at<float>(from_.layout.values) + from, count, fresh_.at<float>(to_.layout.values) + to);
     std::copy_n(old_.at<float>(from_.layout.pending_values) + from, count,
@@ -83,23 +87,47 @@ class Migration {
     if (has_bit(old_.restarting(old_instance), old.id)) set_bit(fresh_.restarting(instance), node.id);
 
     const NodePass pass = pass_at(fresh_, instance, node), old_pass = pass_at(old_, old_instance, old);
-    const bool is_machine = node.type == &state_machine_node && old.type == node.type;
     // State of a size that settings give may be numbered by bone.
     bool kept = old.settings_hash == node.settings_hash && old.state_size() == node.state_size() &&
                 (same_skeleton_ || node.extra_size == 0);
     if (kept) std::memcpy(detail::state_at(pass), detail::state_at(old_pass), node.state_size());
     kept = kept && (node.type->is_valid == nullptr ||
                     node.type->is_valid(node.settings, detail::state_at(pass), pass));
-    if (kept && (!is_machine || current_state(pass) == current_state(old_pass))) return;
+    // The order of a machine's states changes their numbers, though it leaves the settings' hash alone.
+    const bool is_same_kind = old.type->describe == node.type->describe;
+    if (const auto current = node.type->current_state; kept && is_same_kind && current != nullptr)
+      kept =
+          current(node.settings, detail::state_at(pass)) == current(old.settings, detail::state_at(old_pass));
+    if (kept) return;
     std::memcpy(detail::state_at(pass), &to_.initial_state[instance.state_offset + node.state_offset],
                 node.state_size());
-    if (is_machine) take_over_state(pass, old_pass);
+    if (is_same_kind && node.type->carry_over != nullptr)
+      node.type->carry_over(node.settings, detail::state_at(pass), old.settings, detail::state_at(old_pass));
   }
 
-  static const Instance* instance_named(const GraphData& graph, std::string_view path) {
-    const auto found = std::find_if(graph.instances.begin(), graph.instances.end(),
-                                    [&](const Instance* instance) { return instance->path == path; });
-    return found != graph.instances.end() ? *found : nullptr;
+  /// A blend that is under way runs on, and a node whose linked graph has been swapped starts one.
+  void move_blends() {
+    for (std::size_t i = 0; same_skeleton_ && i < to_.blends.size(); ++i) {
+      const auto& [instance, settings] = to_.blends[i];
+      const std::uint32_t index =
+          translate(to_.node_names, instance->first_node + settings->node.value, from_.node_names);
+      if (index == NameTable::absent || !has_bit(fresh_.visited(*instance), settings->node)) continue;
+      const Instance& old_instance = from_.instance_of(NodeId(index));
+      const CompiledNode& old = from_.node(NodeId(index));
+      const InertialBlend blend = InertialBlend::at(fresh_, i), old_blend = blend_of(old_, old_instance, old);
+      if (settings->link && is_swapped(*instance->links[settings->link.value])) {
+        capture_old_pose(probe_, old_, {.instance = &old_instance, .node = old.id}, to_, blend,
+                         settings->swap_seconds);
+      } else if (old_blend && old_blend.clock->phase != InertialClock::idle) {
+        copy_blend(from_, old_blend, to_, blend);
+      }
+      InertialClocks::of(fresh_).any_in_use |= blend.clock->phase != InertialClock::idle ? 1 : 0;
+    }
+  }
+
+  bool is_swapped(const Instance& linked) const {
+    const Instance* old = instance_named(from_, linked.path);
+    return old != nullptr && old->program->own().fingerprint != linked.program->own().fingerprint;
   }
 
   void move_sync_groups(const Instance& instance) {
@@ -132,8 +160,7 @@ class Migration {
   MontageGroup* heir_of(const MontageGroup& old) const {
     const auto group_for = [&](const MontageGroup& group) {
       MontageClock clock = group.clock;
-      return group.is_playing != 0 && move_clock(clock) ? &Montages(to_, fresh_.state).group_of(clock)
-                                                        : nullptr;
+      return group.is_playing() && move_clock(clock) ? &Montages(to_, fresh_.state).group_of(clock) : nullptr;
     };
     MontageGroup* heir = group_for(old);
     for (const MontageGroup* earlier = Montages(from_, old_.state).groups().data(); earlier != &old;
@@ -146,10 +173,15 @@ class Migration {
   void move_playing(const MontageGroup& old, MontageGroup& group) const {
     group = old;
     group.was_interrupted = group.fade_count = 0;
-    group.hold = 0;
-    group.last = {};
     std::fill(std::begin(group.fades), std::end(group.fades), MontageFade{});
     move_clock(group.clock);
+    group.shown_time =
+        math::min<double>(old.shown_time, Montages(to_, fresh_.state).montage_of(group.clock).duration);
+    // An edit may have moved the end at which it was held.
+    if (Montages(from_, old_.state).montage_of(old.clock).duration !=
+            Montages(to_, fresh_.state).montage_of(group.clock).duration ||
+        !Montages(to_, fresh_.state).montage_of(group.clock).holds)
+      group.rouse();
     const auto before = Montages(from_, old_.state).montage_of(old.clock).sections,
                now = Montages(to_, fresh_.state).montage_of(group.clock).sections;
     const auto same = [](const Section& a, const Section& b) { return a.name == b.name && a.next == b.next; };
@@ -160,15 +192,15 @@ class Migration {
 
   void move_montages() {
     if (from_.group_count == 0) return;
-    const Montages old(from_, old_.state), fresh(to_, fresh_.state);
-    for (const std::uint16_t montage : old.unreported())
-      say_farewell(event::montage_interrupted, from_.montage_names[montage], EventPhase::instant);
+    const Montages old(from_, old_.state);
+    Montages fresh(to_, fresh_.state);
+    if (to_.group_count > 0) fresh.continue_from(old);
+    for (const Interruption& ended : old.unreported()) pending_.add(interruption_event(from_, ended));
     for (const MontageGroup& group : old.groups()) {
       if (MontageGroup* heir = heir_of(group)) {
         move_playing(group, *heir);
-      } else if (group.is_playing != 0) {
-        say_farewell(event::montage_interrupted, from_.montage_names[group.clock.montage],
-                     EventPhase::instant);
+      } else if (group.is_playing()) {
+        pending_.add(interruption_event(from_, {group.clock.montage, group.play}));
       }
     }
     for (const MontageGroup& group : old.groups()) {
@@ -177,7 +209,6 @@ class Migration {
         MontageGroup* heir = move_clock(fade.clock) ? &fresh.group_of(fade.clock) : nullptr;
         if (heir == nullptr || heir->fade_count == MontageGroup::max_fading) continue;
         heir->fades[heir->fade_count++] = fade;
-        heir->hold = i + 1 == group.fade_count ? group.hold : 0;
       }
     }
   }
@@ -212,28 +243,54 @@ class Migration {
 
   void move_spans() {
     if (!from_.has_spans) return;
-    const OpenSpans& spans = *old_.at<OpenSpans>(from_.layout.spans);
-    for (const OpenSpan& old : std::span(spans.items, spans.count)) {
+    for (const OpenSpan& old : OpenSpans::of(old_).items()) {
       OpenSpan span = old;
-      if (find_span(to_, span.key) != nullptr && move_source(span.source) && move_owner(span.owner)) {
-        OpenSpans& kept = *fresh_.at<OpenSpans>(to_.layout.spans);
-        kept.items[kept.count++] = span;
+      OpenSpans& kept = OpenSpans::of(fresh_);
+      const bool has_room = to_.has_spans && kept.count < to_.most_spans;
+      if (has_room && find_span(to_, span) != nullptr && move_source(span.source) && move_owner(span.owner)) {
+        kept[kept.count++] = span;
       } else {
-        say_farewell(find_span(from_, old.key)->name, name_of(from_, old.source), EventPhase::end);
+        pending_.add(end_of(from_, old));
       }
     }
   }
 
   const Tick &old_, &fresh_;
   const GraphData &from_, &to_;
-  Farewells& farewells_;
+  PoseProbe& probe_;
+  PendingEvents& pending_;
   bool same_skeleton_;
 };
 
 }  // namespace
 
-void migrate(const Tick& old, const Tick& fresh, Farewells& farewells) noexcept {
-  Migration(old, fresh, farewells).run();
+bool plays_on_unchanged(const Tick& old, const GraphData& to) noexcept {
+  const GraphData& from = *old.graph;
+  for (const Instance* instance : from.instances) {
+    for (const CompiledNode& node : instance->program->nodes) {
+      if (!has_bit(old.visited(*instance), node.id)) continue;
+      const std::uint32_t index =
+          translate(from.node_names, instance->first_node + node.id.value, to.node_names);
+      if (index == NameTable::absent) return false;
+      const CompiledNode& twin = to.node(NodeId(index));
+      if (twin.settings_hash != node.settings_hash || twin.clips_hash != node.clips_hash) return false;
+    }
+    const Instance* twin = instance_named(to, instance->path);
+    if (twin == nullptr || twin->nodes[twin->program->output.value].name !=
+                               instance->nodes[instance->program->output.value].name)
+      return false;
+  }
+  // A montage that is held hides what is under it, for as long as the graph has it.
+  const auto is_kept = [&](const MontageGroup& group) {
+    return !group.is_playing() ||
+           translate(from.montage_names, group.clock.montage, to.montage_names) != NameTable::absent;
+  };
+  const std::span<MontageGroup> groups = Montages(from, old.state).groups();
+  return std::all_of(groups.begin(), groups.end(), is_kept);
+}
+
+void migrate(const Tick& old, const Tick& fresh, PoseProbe& probe, PendingEvents& pending) noexcept {
+  Migration(old, fresh, probe, pending).run();
 }
 
 }  // namespace lissom

@@ -3,9 +3,10 @@
 
 #include "base/float_mode.hpp"
 #include "base/try.hpp"
-#include "frame/data/crowd_data.hpp"
-#include "frame/steps/following.hpp"
 #include "frame/rollback/migration.hpp"
+#include "frame/steps/following.hpp"
+#include "frame/steps/worker.hpp"
+#include "graph/inertial/blending.hpp"
 
 namespace lissom {
 namespace {
@@ -16,42 +17,62 @@ void move_ties(CharacterData& character, const GraphData& to) {
     montage = MontageId(index);
     if (index == NameTable::absent) untie(tie);
   };
-  for (Tie& tie : character.ties) {
+  for (Tie& tie : character.ties.own) {
     if (tie.leader != nullptr) move(tie, tie.montage);
   }
-  for (Tie *tie = character.followers, *next = nullptr; tie != nullptr; tie = next) {
+  for (Tie *tie = character.ties.followers, *next = nullptr; tie != nullptr; tie = next) {
     next = tie->next_of_leader;
     move(*tie, tie->leader_montage);
   }
 }
 
 /// So that nothing flickers before the next pose.
-void move_results(CharacterData& character, CharacterBody& body, const Buffer& interpolation) {
-  const GraphData &from = character.graph(), &to = body.graph.data();
+void move_results(CharacterData& character, CharacterMemory& memory, const Buffer& kept_poses,
+                  const Buffer& correction) {
+  const GraphData &from = character.graph(), &to = memory.graph.data();
   const auto move_curves = [&](const float* old, float* fresh) {
     for (std::size_t i = 0; i < to.curve_keys.size(); ++i) {
       const CurveId index = from.find_curve(to.curve_keys[i]);
       fresh[i] = index ? old[index.value] : to.curve_rests[i];
     }
   };
-  move_curves(character.body.front.curves, body.front.curves);
-  const bool same_skeleton = from.skeleton.fingerprint() == to.skeleton.fingerprint();
-  if (!same_skeleton) character.state.has_shown = character.state.is_posed = 0;
-  const std::size_t bones = same_skeleton ? to.skeleton.bone_count() : 0;
-  std::copy_n(character.body.front.model, bones, body.front.model);
-  if (body.front.local != nullptr)
-    std::copy_n(character.body.front.local, group_count(bones), body.front.local);
-  if (character.state.has_shown == 0) return;
-  const InBetween old(from, character.interpolation), fresh(to, interpolation);
-  std::copy_n(old.shown, 2 * group_count(bones), fresh.shown);
+  const PoseResults &shown = character.memory.outputs.front, &results = memory.outputs.front;
+  move_curves(shown.curves, results.curves);
+  if (from.skeleton.fingerprint() != to.skeleton.fingerprint()) {
+    character.state.presentation.forget_poses();
+    character.uses.correction = false;
+    return;
+  }
+  const std::size_t bones = to.skeleton.bone_count();
+  std::copy_n(shown.model, bones, results.model);
+  if (results.local != nullptr) std::copy_n(shown.local, group_count(bones), results.local);
+  if (character.uses.correction)
+    copy_blend(from, character.correction_blend(), to, {&character.correction.clock, correction.at()});
+  if (character.state.presentation.kept_poses() == 0) return;
+  const KeptPoses old(from, character.kept_poses.at()), fresh(to, kept_poses.at());
+  std::copy_n(old.shown, group_count(bones), fresh.shown);
+  std::copy_n(old.newest, group_count(bones), fresh.newest);
   *fresh.extents = *old.extents;
   move_curves(old.shown_curves, fresh.shown_curves);
-  move_curves(old.target_curves, fresh.target_curves);
+  move_curves(old.newest_curves, fresh.newest_curves);
+}
+
+/// Plays the frames that the character has skipped while it still has the graph that they belong to.
+Status play_skipped_frames(CharacterData& character, PendingEvents& pending) {
+  const GraphData& graph = character.graph();
+  const std::size_t most = max_events_of(graph, character.options);
+  Arena scratch(character.crowd().allocator);
+  EventList events(scratch.array<Event>(EventList::room_for(graph, most)).data(), most);
+  if (scratch.failed()) return out_of_memory();
+  character.crowd().workers()[0]->catch_up(character, events);
+  events.finish(0);
+  for (const Event& event : events.items()) pending.add(event);
+  return {};
 }
 
 Status check_skin_targets(const CharacterData& character, const Graph& graph) {
   const std::span<const Skin> skins = graph.skeleton().skins();
-  for (const SkinTarget& target : std::span(character.skin_targets, character.skin_target_count)) {
+  for (const SkinTarget& target : std::span(character.skin_targets, character.uses.skin_targets)) {
     if (target.skin < skins.size() && skins[target.skin].joints.size() <= target.out.size()) continue;
     return Error(ErrorCode::bad_argument, "the target of skin ", target.skin,
                  " does not fit the new graph's skeleton; set it empty first");
@@ -63,48 +84,52 @@ Status check_skin_targets(const CharacterData& character, const Graph& graph) {
 
 Status Character::reload(const Graph& graph) noexcept {
   CharacterData& character = *data_;
-  CrowdData& crowd = *character.crowd;
+  CrowdData& crowd = character.crowd();
   LISSOM_TRY(crowd.check_between_frames("reload"));
   if (!graph) return Error(ErrorCode::bad_argument, "the graph is an empty handle");
   LISSOM_TRY(check_skin_targets(character, graph));
   LISSOM_TRY(crowd.make_room(graph.data()));
 
   const StandardFloatMode mode;
+  const GraphData &from = character.graph(), &to = graph.data();
+  const bool is_changed = !plays_on_unchanged(character.tick(), to);
+  const bool catches_up = is_changed && character.state.schedule.skipped > 0;
   const std::span<const Event> waiting =
-      character.has_farewells ? character.farewells->events.items() : std::span<const Event>();
-  const GraphData& old = character.graph();
-  const std::size_t most_lost =
-      (old.has_spans ? OpenSpans::capacity : 0) +
-      (old.group_count > 0 ? old.group_count + character.montages().unreported().size() : 0);
-  LISSOM_LET(body,
-             CharacterBody::create(graph, character.options, waiting.size() + most_lost, crowd.allocator));
-  Buffer interpolation =
-      character.interpolation ? Buffer(crowd.allocator, InBetween::size(graph.data())) : Buffer();
-  auto* farewells = create_object<Farewells>(crowd.allocator, crowd.allocator);
-  if (farewells != nullptr) {
-    Arena& arena = farewells->arena;
-    for (const Event& event : waiting)
-      farewells->events.push(arena,
-                             {arena.copy(event.name), arena.copy(event.source), "", 0, 0, event.phase});
-    const Tick before = character.tick();
-    Tick after = before;
-    after.graph = &graph.data();
-    after.state = body.state;
-    migrate(before, after, *farewells);
-  }
-  if (farewells == nullptr || farewells->arena.failed() || (character.interpolation && !interpolation)) {
-    destroy_object(crowd.allocator, farewells);
+      character.uses.pending_events ? character.pending_events->events.items() : std::span<const Event>();
+  const std::size_t most_added =
+      EventList::room_for(from, catches_up ? max_events_of(from, character.options) + from.most_spans : 0);
+  LISSOM_LET(memory,
+             CharacterMemory::create(graph, character.options, waiting.size() + most_added, crowd.allocator));
+  Buffer kept_poses = character.kept_poses ? Buffer::zeroed(crowd.allocator, KeptPoses::size(to)) : Buffer();
+  Buffer correction = character.uses.correction ? Buffer(crowd.allocator, InertialBlend::size(to)) : Buffer();
+  if ((character.kept_poses && !kept_poses) || (character.uses.correction && !correction))
+    return out_of_memory();
+  auto* pending = create_object<PendingEvents>(crowd.allocator, crowd.allocator);
+  if (pending == nullptr) return out_of_memory();
+
+  for (const Event& event : waiting) pending->add(event);
+  const bool has_caught_up = !catches_up || play_skipped_frames(character, *pending).ok();
+  character.montages().freeze(character.memory.plays);
+  Tick after = character.tick();
+  after.graph = &to;
+  after.state = memory.state;
+  after.blend_poses = memory.blend_poses;
+  migrate(character.tick(), after, crowd.workers()[0]->probe(), *pending);
+  if (!has_caught_up || pending->arena.failed()) {
+    destroy_object(crowd.allocator, pending);
     return out_of_memory();
   }
 
-  move_results(character, body, interpolation);
-  move_ties(character, graph.data());
-  destroy_object(crowd.allocator, std::exchange(character.farewells, farewells));
-  character.has_farewells = farewells->events.size() > 0;
-  character.interpolation = std::move(interpolation);
-  character.body = std::move(body);
-  character.montages().freeze(character.body.plays);
-  crowd.note_graph(character.body.graph);
+  move_results(character, memory, kept_poses, correction);
+  move_ties(character, to);
+  destroy_object(crowd.allocator, std::exchange(character.pending_events, pending));
+  character.uses.pending_events = pending->events.size() > 0;
+  if (is_changed) character.state.inputs.is_urgent = 1;
+  character.kept_poses = std::move(kept_poses);
+  character.correction.poses = std::move(correction);
+  character.memory = std::move(memory);
+  character.montages().freeze(character.memory.plays);
+  crowd.note_graph(character.memory.graph);
   return {};
 }
 

@@ -1,21 +1,34 @@
-// A snapshot is a header, the CharacterState, the graph's state, and any poses being interpolated.
+// A snapshot is a header, the CharacterState, the graph's state, the poses of the inertial blends that are in
+// use, and any poses that a slow update rate keeps.
 #include <algorithm>
 #include <cstring>
 
 #include "base/float_mode.hpp"
 #include "base/try.hpp"
-#include "frame/data/crowd_data.hpp"
-#include "frame/rollback/snapshot_format.hpp"
 #include "frame/data/validity.hpp"
+#include "frame/rollback/snapshot_format.hpp"
+#include "frame/steps/worker.hpp"
+#include "graph/inertial/blending.hpp"
 
 namespace lissom {
 namespace {
 
 constexpr std::size_t fixed_size = sizeof(SnapshotHeader) + sizeof(CharacterState);
-static_assert(fixed_size == 272);
+static_assert(fixed_size == 360);
 
-std::size_t size_for(const GraphData& graph, const CharacterState& state) {
-  return fixed_size + graph.layout.size + (state.has_shown != 0 ? InBetween::size(graph) : 0);
+/// Calls `visit` with the memory of each blend that is in use.
+template <class Visit>
+void each_blend_in_use(const Tick& tick, Visit visit) {
+  for (std::size_t i = 0; i < tick.graph->blends.size(); ++i) {
+    if (InertialClocks::of(tick)[i].phase != InertialClock::idle) visit(InertialBlend::at(tick, i).memory);
+  }
+}
+
+std::size_t size_for(const Tick& tick, const CharacterState& state) {
+  const GraphData& graph = *tick.graph;
+  std::size_t size = fixed_size + graph.layout.size + KeptPoses::size(graph, state.presentation.kept_poses());
+  each_blend_in_use(tick, [&](const std::byte*) { size += InertialBlend::size(graph); });
+  return size;
 }
 
 bool is_valid(const Surroundings& surroundings) {
@@ -24,22 +37,22 @@ bool is_valid(const Surroundings& surroundings) {
 }
 
 bool is_valid(const CharacterState& state) {
-  return state.carried >= 0 && state.carried <= 1e6 && state.dt >= 0 && state.dt <= 1e6F &&
-         state.offset < state.every && state.interpolates <= 1 && state.has_shown <= state.interpolates &&
-         state.out_of_sight <= OutOfSight::nothing && state.root_motion <= RootMotionMode::off &&
-         state.pending_root_motion <= RootMotionMode::off && is_finite(state.owed.translation) &&
-         std::isfinite(state.owed.yaw) && is_valid(state.frozen) && is_valid(state.pending);
+  const auto& [schedule, presentation, inputs, update] = state;
+  return schedule.is_valid() && presentation.is_valid() && update.dt >= 0 && update.dt <= 1e6F &&
+         update.may_skip <= longest_skip && inputs.out_of_sight <= OutOfSight::nothing &&
+         update.root_motion <= RootMotionMode::off && inputs.root_motion <= RootMotionMode::off &&
+         is_valid(update.surroundings) && is_valid(inputs.surroundings);
 }
 
 bool has_valid_spans(const Tick& tick) {
   const GraphData& graph = *tick.graph;
   if (!graph.has_spans) return true;
-  const OpenSpans& spans = *tick.at<OpenSpans>(graph.layout.spans);
-  return spans.count <= OpenSpans::capacity &&
-         std::all_of(spans.items, spans.items + spans.count, [&](const OpenSpan& span) {
+  OpenSpans& spans = OpenSpans::of(tick);
+  return spans.count <= graph.most_spans &&
+         std::all_of(spans.items().begin(), spans.items().end(), [&](const OpenSpan& span) {
            const std::size_t sources =
                span.source.kind() == Origin::montage ? graph.montages.size() : graph.nodes.size();
-           return find_span(graph, span.key) != nullptr && span.source.index() < sources;
+           return find_span(graph, span) != nullptr && span.source.index() < sources;
          });
 }
 
@@ -59,39 +72,31 @@ bool is_valid(const Tick& tick) {
         return false;
     }
   }
+  for (std::size_t i = 0; i < graph.blends.size(); ++i) {
+    if (!InertialClocks::of(tick)[i].is_valid()) return false;
+  }
   return Montages(graph, tick.state).is_valid() && has_valid_spans(tick);
 }
 
 Error refusal(std::string_view cause) { return Error(ErrorCode::bad_input, "the snapshot ", cause); }
 
-}  // namespace
-
-std::size_t Graph::max_snapshot_size() const noexcept { return size_for(data(), {.has_shown = 1}); }
-
-std::size_t Character::snapshot_size() const noexcept { return size_for(data_->graph(), data_->state); }
-
-Status Character::save(std::span<std::byte> snapshot) const noexcept {
-  const GraphData& graph = data_->graph();
-  LISSOM_TRY(data_->crowd->check_between_frames("save"));
-  const std::size_t size = size_for(graph, data_->state), poses_at = fixed_size + graph.layout.size;
-  if (snapshot.size() < size)
-    return Error(ErrorCode::bad_argument, "a snapshot needs ", size, " bytes, and was given ",
-                 snapshot.size());
-  SummingCopier copier;
-  copier.copy(&data_->state, &snapshot[sizeof(SnapshotHeader)], sizeof(CharacterState));
-  copier.copy(data_->body.state, &snapshot[fixed_size], graph.layout.size);
-  if (size > poses_at) copier.copy(data_->interpolation.at(), &snapshot[poses_at], size - poses_at);
-  const SnapshotHeader header{.size = static_cast<std::uint32_t>(size),
-                              .fingerprint = graph.fingerprint,
-                              .checksum = copier.checksum()};
-  std::memcpy(snapshot.data(), &header, sizeof header);
+/// Takes what the character shows as the old pose of its correction.
+Status capture_correction(CharacterData& character, float seconds) {
+  const GraphData& graph = character.graph();
+  Correction& correction = character.correction;
+  if (!correction.poses) correction.poses = Buffer(character.crowd().allocator, InertialBlend::size(graph));
+  if (!correction.poses) return out_of_memory();
+  character.montages().freeze(character.memory.plays);
+  const InertialBlend blend = character.correction_blend();
+  capture_old_pose(character.crowd().workers()[0]->probe(), character.tick(),
+                   {.correction = character.uses.correction ? blend : InertialBlend()}, graph, blend,
+                   seconds);
   return {};
 }
 
-Status Character::restore(std::span<const std::byte> snapshot) noexcept {
-  const StandardFloatMode mode;
-  const GraphData& graph = data_->graph();
-  LISSOM_TRY(data_->crowd->check_between_frames("restore"));
+/// Checks the snapshot in a copy, so that a refusal changes nothing, and returns its CharacterState.
+Result<CharacterState> check_snapshot(const CharacterData& character, std::span<const std::byte> snapshot) {
+  const GraphData& graph = character.graph();
   if (snapshot.size() < fixed_size) return refusal("is cut short");
   SnapshotHeader header;
   std::memcpy(&header, snapshot.data(), sizeof header);
@@ -99,27 +104,88 @@ Status Character::restore(std::span<const std::byte> snapshot) noexcept {
   if (header.fingerprint != graph.fingerprint)
     return refusal("is from another graph or version, or is damaged");
   if (header.size > snapshot.size()) return refusal("is cut short, or is damaged");
+  const std::size_t poses_at = fixed_size + graph.layout.size;
+  if (header.size < poses_at || header.size > character.memory.graph.max_snapshot_size() ||
+      header.size % 8 != 0)
+    return refusal("is damaged");
 
-  // It is checked in a copy, so that a refusal changes nothing.
   CharacterState state;
   SummingCopier copier;
-  copier.copy(&snapshot[sizeof header], &state, sizeof state);
-  if (header.size != size_for(graph, state)) return refusal("is damaged");
-  std::byte* copy = data_->crowd->workers()[0]->spare_state();
-  const std::size_t poses_size = header.size - fixed_size - graph.layout.size;
-  copier.copy(&snapshot[fixed_size], copy, graph.layout.size);
-  if (poses_size > 0) copier.copy(&snapshot[header.size - poses_size], copy + graph.layout.size, poses_size);
-  if (copier.checksum() != header.checksum || !is_valid(state) ||
-      !is_valid(Tick{&graph, copy, &state.frozen, {}, state.dt, state.ticks, state.seed})) {
+  Tick tick = character.tick();
+  tick.state = character.crowd().workers()[0]->spare_memory();
+  tick.surroundings = &state.update.surroundings;
+  tick.plays = {};
+  copier.copy(snapshot.data() + sizeof header, &state, sizeof state);
+  copier.copy(snapshot.data() + fixed_size, tick.state, graph.layout.size);
+  if (header.size > poses_at)
+    copier.copy(snapshot.data() + poses_at, tick.state + graph.layout.size, header.size - poses_at);
+  if (copier.checksum() != header.checksum || !is_valid(state) || !is_valid(tick) ||
+      header.size != size_for(tick, state))
     return refusal("is damaged");
-  }
+  return state;
+}
 
-  if (state.interpolates != 0) LISSOM_TRY(data_->allocate_interpolation());
-  data_->state = state;
-  std::memcpy(data_->body.state, copy, graph.layout.size);
-  if (poses_size > 0) std::memcpy(data_->interpolation.at(), copy + graph.layout.size, poses_size);
-  data_->montages().freeze(data_->body.plays);
-  data_->has_stale_results = true;
+}  // namespace
+
+std::size_t Graph::max_snapshot_size() const noexcept {
+  return fixed_size + data().layout.size + data().blends.size() * InertialBlend::size(data()) +
+         KeptPoses::size(data());
+}
+
+std::size_t Character::snapshot_size() const noexcept { return size_for(data_->tick(), data_->state); }
+
+Status Character::save(std::span<std::byte> snapshot) const noexcept {
+  const GraphData& graph = data_->graph();
+  LISSOM_TRY(data_->crowd().check_between_frames("save"));
+  const std::size_t size = snapshot_size();
+  if (snapshot.size() < size)
+    return Error(ErrorCode::bad_argument, "a snapshot needs ", size, " bytes, and was given ",
+                 snapshot.size());
+  SummingCopier copier;
+  std::byte* next = snapshot.data() + sizeof(SnapshotHeader);
+  const auto append = [&](const void* part, std::size_t bytes) {
+    if (bytes > 0) copier.copy(part, std::exchange(next, next + bytes), bytes);
+  };
+  append(&data_->state, sizeof(CharacterState));
+  append(data_->memory.state, graph.layout.size);
+  each_blend_in_use(data_->tick(),
+                    [&](const std::byte* poses) { append(poses, InertialBlend::size(graph)); });
+  append(data_->kept_poses.at(), KeptPoses::size(graph, data_->state.presentation.kept_poses()));
+  const SnapshotHeader header{.size = static_cast<std::uint32_t>(size),
+                              .fingerprint = graph.fingerprint,
+                              .checksum = copier.checksum()};
+  std::memcpy(snapshot.data(), &header, sizeof header);
+  return {};
+}
+
+Status Character::restore(std::span<const std::byte> snapshot, float blend) noexcept {
+  const StandardFloatMode mode;
+  CharacterData& character = *data_;
+  const GraphData& graph = character.graph();
+  LISSOM_TRY(character.crowd().check_between_frames("restore"));
+  if (!(blend >= 0 && blend <= 1e6F))
+    return Error(ErrorCode::bad_argument, "a blend time must be from 0 to a million seconds");
+  LISSOM_LET(state, check_snapshot(character, snapshot));
+  if (state.schedule.every > 1 || state.presentation.may_keep_poses())
+    LISSOM_TRY(character.allocate_kept_poses());
+  const bool blends = blend > 0 && character.state.presentation.shown() != Shown::nothing;
+  if (blends) LISSOM_TRY(capture_correction(character, blend));
+  character.uses.correction = blends;
+  // A blend starts from the poses that are shown now, and not from those that were.
+  const bool keeps_own_poses =
+      blends && character.state.presentation.kept_poses() >= state.presentation.kept_poses();
+
+  const std::byte* next = snapshot.data() + fixed_size;
+  const auto take = [&](void* part, std::size_t bytes) {
+    if (bytes > 0) std::memcpy(part, std::exchange(next, next + bytes), bytes);
+  };
+  character.state = state;
+  take(character.memory.state, graph.layout.size);
+  each_blend_in_use(character.tick(), [&](std::byte* poses) { take(poses, InertialBlend::size(graph)); });
+  if (!keeps_own_poses)
+    take(character.kept_poses.at(), KeptPoses::size(graph, state.presentation.kept_poses()));
+  character.montages().freeze(character.memory.plays);
+  character.uses.stale_results = true;
   return {};
 }
 

@@ -8,7 +8,7 @@ namespace lissom {
 namespace {
 
 Tie* tie_of(CharacterData& follower, MontageId montage) {
-  for (Tie& tie : follower.ties) {
+  for (Tie& tie : follower.ties.own) {
     if (tie.leader != nullptr && tie.montage == montage) return &tie;
   }
   return nullptr;
@@ -16,13 +16,10 @@ Tie* tie_of(CharacterData& follower, MontageId montage) {
 
 /// The seconds by which the leader's group is behind the end of this frame.
 double lag_of(const CharacterData& leader, const MontageGroup& group, const CharacterData& follower) {
-  const CrowdData& crowd = *follower.crowd;
-  const bool shares_frame = &leader == &follower || (leader.crowd == &crowd && crowd.soloist == nullptr);
-  if (shares_frame && &leader != &follower && leader.begun_in != crowd.frame)
-    return leader.state.carried + crowd.dt;
-  return shares_frame && leader.plan.advances_montages && group.frame != leader.state.frames
-             ? leader.state.dt
-             : leader.state.carried;
+  const CrowdData& crowd = follower.crowd();
+  if (&leader == &follower) return group.frame != leader.state.schedule.frames ? crowd.dt : 0;
+  const bool shares_frame = &leader.crowd() == &crowd && crowd.alone == nullptr;
+  return shares_frame && leader.ties.begun_in != crowd.frame ? crowd.dt : 0;
 }
 
 }  // namespace
@@ -35,24 +32,24 @@ Status tie(CharacterData& follower, MontageId montage, CharacterData& leader,
       return Error(ErrorCode::bad_argument, "a montage cannot follow itself, or one of its own followers");
   }
   untie(follower, montage);
-  for (Tie& free : follower.ties) {
+  for (Tie& free : follower.ties.own) {
     if (free.leader != nullptr) continue;
-    free = {&follower, &leader, std::exchange(leader.followers, &free), montage, leader_montage};
-    ++follower.tie_count;
-    ++follower.crowd->tie_count;
+    free = {&follower, &leader, std::exchange(leader.ties.followers, &free), montage, leader_montage};
+    ++follower.uses.ties;
+    ++follower.crowd().tie_count;
     return {};
   }
-  return Error(ErrorCode::over_limit, "at most ", std::size(follower.ties),
+  return Error(ErrorCode::over_limit, "at most ", std::size(follower.ties.own),
                " of a character's montages can follow others");
 }
 
 void untie(Tie& tie) noexcept {
   if (tie.leader == nullptr) return;
-  Tie** link = &tie.leader->followers;
+  Tie** link = &tie.leader->ties.followers;
   while (*link != &tie) link = &(*link)->next_of_leader;
   *link = tie.next_of_leader;
-  --tie.follower->tie_count;
-  --tie.follower->crowd->tie_count;
+  --tie.follower->uses.ties;
+  --tie.follower->crowd().tie_count;
   tie = {};
 }
 
@@ -61,12 +58,12 @@ void untie(CharacterData& follower, MontageId montage) noexcept {
 }
 
 void untie_all(CharacterData& character) noexcept {
-  for (Tie& tie : character.ties) untie(tie);
-  while (character.followers != nullptr) untie(*character.followers);
+  for (Tie& tie : character.ties.own) untie(tie);
+  while (character.ties.followers != nullptr) untie(*character.ties.followers);
 }
 
 void untie_ended(CharacterData& follower) noexcept {
-  for (Tie& tie : follower.ties) {
+  for (Tie& tie : follower.ties.own) {
     if (tie.leader == nullptr) continue;
     if (follower.montages().group_playing(tie.montage) == nullptr ||
         tie.leader->montages().group_playing(tie.leader_montage) == nullptr)
@@ -75,20 +72,20 @@ void untie_ended(CharacterData& follower) noexcept {
 }
 
 void keep_in_step(CharacterData& follower, MontageGroup& group) noexcept {
-  const Tie* tie = group.is_playing != 0 ? tie_of(follower, MontageId(group.clock.montage)) : nullptr;
+  const Tie* tie = group.is_playing() ? tie_of(follower, MontageId(group.clock.montage)) : nullptr;
   const MontageGroup* lead =
       tie != nullptr ? tie->leader->montages().group_playing(tie->leader_montage) : nullptr;
   if (lead == nullptr) return;
   const Route theirs = tie->leader->montages().route_of(*lead), ours = follower.montages().route_of(group);
   const auto unheard = [](const Stretch&, bool) {};
   MontageClock wanted = lead->clock;
-  theirs.run(wanted, wanted.rate * (lag_of(*tie->leader, *lead, follower) - lead->wait) + lead->skip, 0,
-             unheard);
+  theirs.run(wanted, wanted.rate * lag_of(*tie->leader, *lead, follower) + lead->skip, 0, unheard);
 
   group.clock.rate = wanted.rate;
+  group.rouse();
   if (ours.montage.sections.size() == theirs.montage.sections.size())
     std::copy_n(lead->next, max_sections, group.next);
-  const double step = double{wanted.rate} * (follower.state.dt - group.wait);
+  const double step = double{wanted.rate} * follower.state.update.dt;
   MontageClock expected = group.clock;
   ours.run(expected, step, 0, unheard);
   group.skip = 0;
@@ -98,7 +95,8 @@ void keep_in_step(CharacterData& follower, MontageGroup& group) noexcept {
   if (gap * wanted.rate < 0 || std::fabs(gap - step) > 0.1) {
     const double before = wanted.time - step;
     const Section& section = ours.montage.sections[ours.section_at(wanted.time)];
-    follower.montages().place(group, math::clamp<double>(before, section.at, section.end - 2 * time_slack));
+    follower.montages().jump_to_time(group,
+                                     math::clamp<double>(before, section.at, section.end - 2 * time_slack));
     group.is_fresh = before <= section.at ? 1 : 0;
   }
   group.skip = static_cast<float>(wanted.time - group.clock.time - step);

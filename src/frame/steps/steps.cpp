@@ -1,33 +1,40 @@
 #include "frame/steps/steps.hpp"
 
-#include <cstring>
-
 #include "frame/steps/following.hpp"
-#include "graph/clips/root_motion.hpp"
 
 namespace lissom {
 namespace {
 
-void plan_frame(CharacterData& character, float dt, bool poses) {
-  CharacterState& state = character.state;
-  FramePlan& plan = character.plan = {};
-  OutOfSight sight = state.is_visible != 0 ? OutOfSight::everything : state.out_of_sight;
+/// Returns whether the skipped frames have to be played on their own, before this one.
+bool plan_frame(CharacterData& character, float dt, const FrameOptions& options) {
+  auto& [schedule, presentation, inputs, update] = character.state;
+  FramePlan& plan = character.plan = {.replayed = options.replayed, .dt = dt};
+  OutOfSight sight = inputs.is_visible != 0 ? OutOfSight::everything : inputs.out_of_sight;
   if (sight == OutOfSight::montages_with_pose)
     sight = character.montages().any_shows() ? OutOfSight::everything : OutOfSight::montages_only;
-  const std::uint32_t frame = state.frames++;
   // With the graph paused, nothing can tell later how the character got to where it is.
-  if (sight == OutOfSight::montages_only || sight == OutOfSight::nothing) character.pending().teleported = 1;
-  if (sight == OutOfSight::nothing) return;
+  if (sight == OutOfSight::montages_only || sight == OutOfSight::nothing)
+    inputs.change_surroundings().teleported = 1;
+  if (sight == OutOfSight::nothing) {
+    ++schedule.frames;
+    return false;
+  }
 
   plan.plays = true;
-  plan.poses = poses && sight == OutOfSight::everything;
-  state.carried += dt;
-  if (state.every > 1 && frame % state.every != state.offset && state.ticks > 0 &&
-      state.is_primed >= state.interpolates)
-    return;
-  state.dt = static_cast<float>(std::exchange(state.carried, 0.0));
-  plan.advances_montages = true;
-  plan.updates = sight != OutOfSight::montages_only;
+  plan.poses = options.poses && sight == OutOfSight::everything;
+  plan.montages_only = sight == OutOfSight::montages_only;
+  plan.is_due = schedule.step();
+  presentation.begin(schedule, plan);
+  const bool is_urgent = inputs.take_urgency();
+  if (plan.is_due && schedule.due_in == 0 && schedule.skipped == 0) {
+    plan.updates = !plan.montages_only;
+    return false;
+  }
+  plan.montages_move = character.uses.ties > 0 || character.montages().any_moves();
+  const bool cannot_wait =
+      is_urgent || plan.montages_move || plan.montages_only || schedule.skipped + dt > update.may_skip;
+  plan.updates = !plan.montages_only && (plan.is_due || cannot_wait);
+  return cannot_wait && schedule.skipped > 0;
 }
 
 void freeze_inputs(CharacterData& character) {
@@ -35,103 +42,100 @@ void freeze_inputs(CharacterData& character) {
   float *pending = character.pending_values(), *values = character.values();
   for (std::size_t i = 0; i < graph.value_count; ++i) values[i] = pending[i];
   for (const std::uint16_t slot : graph.trigger_slots.items()) pending[slot] = 0;
+  character.state.inputs.parameters_changed = character.state.inputs.is_urgent = 0;
   freeze_surroundings(character);
-  character.state.is_posed = 0;
-  ++character.state.ticks;
+  ++character.state.update.count;
 }
 
 /// Each instance in turn advances its montages, then calls back.
-void take_turns(CharacterData& character) {
+void take_turns(CharacterData& character, float seconds) {
   const Montages montages = character.montages();
   for (const Instance* instance : character.graph().instances) {
     for (MontageGroup& group : montages.groups()) {
       if (&montages.instance_of(group) == instance) advance_group_once(character, group);
     }
     const CharacterCallbacks& callbacks = character.callbacks;
-    if (character.plan.updates && callbacks.update != nullptr) {
-      callbacks.update(callbacks.user, *character.handle, instance->kind, instance->path, character.state.dt);
-    }
+    if (callbacks.update != nullptr)
+      callbacks.update(callbacks.user, *character.member.handle, instance->kind, instance->path, seconds);
   }
+}
+
+/// Comes before the montages advance.
+void ready_montages(CharacterData& character) {
+  CharacterMemory& memory = character.memory;
+  Montages montages = character.montages();
+  if (!montages.unreported().empty()) montages.report_interruptions(character.tick(), memory.outputs.events);
+  if (!character.graph().blends.empty()) montages.freeze(memory.previous_plays);
+  memory.plays.count = 0;
+  if (!character.plan.updates && !character.plan.montages_only) montages.freeze(memory.plays);
 }
 
 }  // namespace
 
-void begin_frame(CharacterData& character, float dt, const FrameOptions& options) noexcept {
-  CharacterBody& body = character.body;
-  body.events.start(options.replayed);
-  if (character.has_farewells) {
-    for (const Event& event : character.farewells->events.items()) body.events.insist(event);
-    character.has_farewells = false;
+void begin_frame(CharacterData& character, Worker& worker, float dt, const FrameOptions& options) noexcept {
+  CharacterState& state = character.state;
+  EventList& events = character.memory.outputs.events;
+  character.progress = {};
+  events.start(options.replayed);
+  if (std::exchange(character.uses.pending_events, false)) {
+    events.carry(character.pending_events->events.items());
   }
-  plan_frame(character, dt, options.poses);
-  const bool has_montages = character.graph().group_count > 0;
-  if (has_montages) {
-    if (!character.montages().unreported().empty())
-      character.montages().report_interruptions(character.tick(), body.events);
-    body.plays.count = 0;
-  }
-  if (character.plan.advances_montages) {
-    if (character.has_update_callback) take_turns(character);
+  const bool catches_up = plan_frame(character, dt, options);
+  const auto since_update = static_cast<float>(state.schedule.skipped + dt);
+  if (catches_up) worker.catch_up(character, events);
+  if (character.graph().group_count > 0) ready_montages(character);
+
+  const FramePlan& plan = character.plan;
+  if (plan.updates || plan.montages_only) {
+    state.update.dt = catches_up ? dt : since_update;
+    state.schedule.skipped = 0;
+    if (plan.updates && character.uses.update_callback) take_turns(character, since_update);
+    state.update.root_motion = state.inputs.root_motion;
     for (MontageGroup& group : character.montages().groups()) advance_group_once(character, group);
-    character.state.root_motion = character.state.pending_root_motion;
-  } else if (has_montages) {
-    character.montages().freeze(body.plays);
+    if (plan.updates) freeze_inputs(character);
+  } else if (plan.plays) {
+    state.schedule.skipped += dt;
   }
-  if (character.plan.updates) freeze_inputs(character);
-  character.transform_was_set = false;
+  state.inputs.transform_was_set = 0;
 }
 
 void advance_group_once(CharacterData& character, MontageGroup& group) noexcept {
-  if (std::exchange(group.frame, character.state.frames) == character.state.frames || group.is_idle()) return;
-  if (character.tie_count > 0) keep_in_step(character, group);
-  character.montages().advance(group, character.tick(), character.body.events, character.body.plays);
+  const std::uint32_t frame = character.state.schedule.frames;
+  if (std::exchange(group.frame, frame) == frame || group.is_idle()) return;
+  if (character.uses.ties > 0) keep_in_step(character, group);
+  character.montages().advance(group, character.tick(), character.memory.outputs.events,
+                               character.memory.plays);
 }
 
 void freeze_surroundings(CharacterData& character) noexcept {
-  CharacterState& state = character.state;
+  Inputs& inputs = character.state.inputs;
+  UpdateState& update = character.state.update;
   for (std::size_t i = 0; i < character.graph().host_inputs.size(); ++i) character.host_input(i).freeze();
-  if (state.surroundings_changed == 0) return;
-  Surroundings next = state.pending;
-  if (state.is_posed == 0) {
-    next.teleported |= state.frozen.teleported;
-    next.reset |= state.frozen.reset;
-    for (std::size_t axis = 0; axis < 3; ++axis) next.shift[axis] += state.frozen.shift[axis];
+  const bool were_seen = std::exchange(update.surroundings_were_seen, 0) != 0;
+  if (inputs.surroundings_changed == 0) return;
+  Surroundings next = inputs.surroundings;
+  if (!were_seen) {
+    next.teleported |= update.surroundings.teleported;
+    next.reset |= update.surroundings.reset;
+    for (std::size_t axis = 0; axis < 3; ++axis) next.shift[axis] += update.surroundings.shift[axis];
   }
-  state.frozen = next;
-  state.pending = {next.transform, next.wind, next.lod};
-  state.lod = next.lod;
+  update.surroundings = next;
+  update.lod = next.lod;
+  inputs.surroundings = {next.transform, next.wind, next.lod};
   // A jump counts once, so the next update has to clear it.
-  state.surroundings_changed = next.teleported != 0 || next.reset != 0 || next.shift[0] != 0 ||
-                                       next.shift[1] != 0 || next.shift[2] != 0
-                                   ? 1
-                                   : 0;
-}
-
-void pay_root_motion(CharacterData& character, const RootMotion* fresh) noexcept {
-  CharacterState& state = character.state;
-  RootMotion& paid = character.next_motion = {};
-  if (fresh != nullptr) {
-    if (fresh->yaw != 0 || fresh->translation != Vec3{}) state.owed = then(state.owed, *fresh);
-    state.frames_to_pay = 1;
-    if (state.interpolates != 0 && std::exchange(state.is_primed, 1) != 0) {
-      state.frames_to_pay += (state.offset + state.every - state.frames % state.every) % state.every;
-    }
-  }
-  if (!character.plan.plays || state.frames_to_pay == 0) return;
-  character.plan.part = 1 / static_cast<float>(state.frames_to_pay--);
-  paid = state.owed * character.plan.part;
-  state.owed = state.frames_to_pay == 0 ? RootMotion{} : remainder_of(state.owed, paid);
-  if (character.applies_root_motion && character.plan.updates)
-    state.frozen.transform = moved(state.frozen.transform, paid);
+  const bool has_jump = next.teleported != 0 || next.reset != 0 || next.shift[0] != 0 || next.shift[1] != 0 ||
+                        next.shift[2] != 0;
+  inputs.surroundings_changed = has_jump ? 1 : 0;
 }
 
 void finish_frame(CharacterData& character) noexcept {
-  if (character.plan.wrote_back) std::swap(character.body.front, character.body.back);
-  character.motion = character.next_motion;
-  if (character.applies_root_motion && !character.transform_was_set) {
-    character.pending().transform = moved(character.state.pending.transform, character.motion);
-  }
-  character.body.events.finish(character.state.dt);
+  Outputs& outputs = character.memory.outputs;
+  Inputs& inputs = character.state.inputs;
+  if (character.progress.wrote_back) std::swap(outputs.front, outputs.back);
+  outputs.motion = outputs.next_motion;
+  if (character.uses.root_motion && inputs.transform_was_set == 0)
+    inputs.change_surroundings().transform = moved(inputs.surroundings.transform, outputs.motion);
+  outputs.events.finish(character.state.update.dt);
 }
 
 }  // namespace lissom

@@ -1,17 +1,24 @@
 #pragma once
-// The steps of one character's frame that need no working memory. The others are in worker.hpp.
-#include "frame/data/character_data.hpp"
+// The first and the last step of one character's frame. Those in between are a Worker's.
+#include "frame/steps/worker.hpp"
 
 namespace lissom {
 
-/// Plans the frame, advances montages, calls the update callback and freezes the inputs.
-void begin_frame(CharacterData& character, float dt, const FrameOptions& options) noexcept;
+/// Plans the frame, advances montages, calls the update callback and freezes the inputs. `worker` first plays
+/// any skipped frames that must not be merged with this one.
+void begin_frame(CharacterData& character, Worker& worker, float dt, const FrameOptions& options) noexcept;
 /// In an update callback, before a command changes a group that has yet to have its turn.
 void advance_group_once(CharacterData& character, MontageGroup& group) noexcept;
 /// Makes what the host has set count, as far as a pose goes.
 void freeze_surroundings(CharacterData& character) noexcept;
-/// Takes an update's movement, or none, and works out this frame's.
-void pay_root_motion(CharacterData& character, const RootMotion* fresh) noexcept;
 void finish_frame(CharacterData& character) noexcept;
+
+/// The steps that a worker takes for each character. Update is always among them, unless it has been done.
+struct Steps {
+  bool begin = false, barrier = false, pose = false, finish = false;
+};
+
+void work_through(Worker& worker, std::span<CharacterData* const> characters, Steps steps, float dt,
+                  const FrameOptions& options) noexcept;
 
 }  // namespace lissom

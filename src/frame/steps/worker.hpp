@@ -1,61 +1,72 @@
 #pragma once
-#include "frame/data/character_data.hpp"
-#include "graph/emit/curves.hpp"
-#include "graph/emit/task_list.hpp"
-#include "pose/executor.hpp"
+#include "frame/data/crowd_data.hpp"
+#include "graph/emit/model_cache.hpp"
+#include "graph/update/updater.hpp"
 
 namespace lissom {
 
-/// The most that any of a crowd's graphs asks of a worker.
-struct WorkerNeeds {
-  WorkerNeeds with(const GraphData& graph) const noexcept;
-  bool operator==(const WorkerNeeds&) const = default;
-
-  Demands demands;
-  std::size_t nodes = 0, words = 0, curves = 0, bones = 0, state = 0;
-};
-
-/// The working memory of one thread, with the steps that use it.
+/// The working memory of one thread, with the steps that use it. Those of update are in updating.cpp, and
+/// those of evaluation in posing.cpp.
 class Worker {
  public:
   /// Check `failed` afterwards.
   Worker(const Allocator& allocator, const WorkerNeeds& needs, std::size_t batch) noexcept;
   bool failed() const noexcept { return arena_.failed() || !workspace_; }
 
+  /// Plays the frames that the character has skipped, with the inputs that it had before them.
+  void catch_up(CharacterData& character, EventList& events) noexcept;
+  /// Runs this frame's update, if it has one that has not run yet, and works out the frame's root motion.
   void update(CharacterData& character) noexcept;
+
+  /// Queues the pose that goes into the graph's barrier, which is there after `flush`.
+  void pose_to_barrier(CharacterData& character) noexcept;
   /// Queues the frame's pose, which is there after `flush`. Where readers must not see it yet, it goes to the
   /// back buffers.
   void pose(CharacterData& character, bool to_back) noexcept;
   void flush() noexcept;
-  /// Between frames: room for any one character's state and poses.
-  std::byte* spare_state() const noexcept { return workspace_.at(); }
+
+  PoseProbe& probe() noexcept { return probe_; }
+  /// Between frames: room for any one character's snapshot.
+  std::byte* spare_memory() const noexcept { return workspace_.at(); }
 
   bool streaming = false;
 
  private:
   struct Posed {
     CharacterData* character;
-    const PoseResults* results;
+    const PoseResults* results;  ///< Null for a pose at the barrier.
+    float part;                  ///< As PoseWork has it.
   };
+  Updater::Outcome run_update(CharacterData& character, const Tick& tick, EventList& events) noexcept;
+  void look_ahead(CharacterData& character, Tick tick) noexcept;
+
+  void join_batch(CharacterData& character, const PoseResults* results) noexcept;
+  Tick& next_tick(CharacterData& character, float* curves) noexcept;
+  void queue(const Tick& tick, std::span<const Task> tasks, const PoseResults& results,
+             PoseExtent* extent) noexcept;
   void evaluate(CharacterData& character, const PoseResults& results, PoseExtent* extent) noexcept;
-  void interpolate(CharacterData& character, const PoseResults& results, float part) noexcept;
-  void read_curves(CharacterData& character, const Tick& tick) noexcept;
+  void pose_from_kept(CharacterData& character, const PoseResults& results, const PoseWork& work) noexcept;
+  void follow_up(const Posed& posed) const noexcept;
+  void advance_correction(CharacterData& character) noexcept;
 
   Arena arena_;
   TaskLimits limits_;
   std::size_t batch_;
-  Updater updater_;
-  TaskList tasks_, probe_;
-  CurveMixer curves_;
   Buffer workspace_;
+  ModelCache model_cache_;
+  PoseProbe probe_;
+  Updater updater_;
+  TaskList tasks_;
+  CurveMixer curves_;
 
   const SkeletonData* skeleton_ = nullptr;
   std::size_t posed_count_ = 0, job_count_ = 0, ease_count_ = 0;
-  bool has_followups_ = false;
+  bool has_followups_ = false, rereads_matrices_ = false;
   Posed posed_[batch_size];
   Tick ticks_[batch_size];
   PoseJob jobs_[batch_size];
   EaseJob eases_[batch_size];
+  EasedExtents spare_extents_[batch_size];
 };
 
 }  // namespace lissom

@@ -16,6 +16,9 @@ struct EventDefinition {
   float min_weight = 0;
   /// The same for spans of one name in clips that share a sync group, so that one can carry on the other's.
   std::uint32_t key = 0;
+  std::uint32_t payload_key = 0;  ///< A hash of `value` and `text`.
+  float value = 0;
+  std::string_view text = "";
 
   bool is_span() const noexcept { return until >= 0; }
 };
@@ -32,6 +35,7 @@ struct MontageSegment {
   ClipRef clip = nullptr;
   float from = 0, to = -1, rate = 1;
   float start = 0, end = 0;  ///< On the montage's clock.
+  std::string_view name;     ///< Of its section, where each clip has one.
 
   double clip_time(double montage_time) const noexcept {
     return math::clamp<double>(from + (montage_time - start) * rate, from, to);
@@ -61,6 +65,21 @@ struct Montage {
   float rate = 1, blend_in = 0.2F, blend_out = 0.2F, duration = 0;
   BlendKind blend = BlendKind::crossfade;
   std::uint32_t line = 0;
+  float blend_between = 0.2F;
+  float blend_out_trigger = -1;  ///< Seconds before its end; below 0, the fade ends as the montage does.
+  std::string_view blend_out_event;
+  bool holds = false;
+  bool is_additive = false, model_rotation = false;
+  bool has_base = false;  ///< Without one, each track is measured from its own first frame.
+  ClipRef base = nullptr;
+  float base_time = 0;
+
+  /// Whether it may cut in a way that its slots smooth.
+  bool needs_inertial_blend() const noexcept {
+    bool has_parts = sections.size() > 1 || !sections[0].name.empty();
+    for (const MontageTrack& track : tracks) has_parts |= track.segments.size() > 1;
+    return blend == BlendKind::inertial || (has_parts && blend_between > 0);
+  }
 };
 
 struct ClipEntry {

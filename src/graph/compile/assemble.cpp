@@ -6,17 +6,20 @@
 #include "base/sort.hpp"
 #include "base/try.hpp"
 #include "graph/compile/compile.hpp"
+#include "graph/compile/event_demand.hpp"
 #include "graph/montage/montage_state.hpp"
-#include "graph/nodes/state_machine.hpp"
 #include "graph/state/events.hpp"
 #include "graph/state/graph_data.hpp"
 #include "graph/state/host_inputs.hpp"
+#include "graph/state/inertial_state.hpp"
 #include "lissom/version.h"
 
 namespace lissom {
 namespace {
 
 constexpr std::size_t max_tasks = 60000;
+/// Leaves a small graph room for a frame that is far longer than usual.
+constexpr std::size_t fewest_frame_events = 48;
 
 /// Fills a GraphData step by step. Each step may assume that memory was not refused in those before it.
 class Assembler {
@@ -35,7 +38,7 @@ class Assembler {
     for (const auto step :
          {&Assembler::check_instances, &Assembler::add_clip_sets, &Assembler::add_curves,
           &Assembler::add_parameters, &Assembler::add_slots, &Assembler::add_montages, &Assembler::add_nodes,
-          &Assembler::add_spans, &Assembler::lay_out, &Assembler::order_instances}) {
+          &Assembler::add_blends, &Assembler::add_events, &Assembler::lay_out, &Assembler::order_instances}) {
       const Status status = arena_.failed() ? Status() : (this->*step)();
       if (arena_.failed()) return out_of_memory();
       // Only the parameters' errors know their own file and line.
@@ -205,7 +208,7 @@ class Assembler {
   Status add_slots() {
     NameTable& names = graph_.slot_names;
     for (const Instance* instance : instances()) {
-      for (const ProgramSlot& slot : instance->program->slots.items()) names.add(arena_, slot.name);
+      for (const std::string_view slot : instance->program->slots.items()) names.add(arena_, slot);
       for (const Montage& montage : instance->program->declarations.montages) {
         for (const MontageTrack& track : montage.tracks) names.add(arena_, track.slot);
       }
@@ -218,11 +221,8 @@ class Assembler {
     for (Instance* instance : instances()) {
       instance->slots = arena_.array<std::uint16_t>(instance->program->slots.size());
       for (std::size_t i = 0; i < instance->slots.size(); ++i) {
-        const ProgramSlot& node = instance->program->slots.items()[i];
-        GraphSlot& slot =
-            graph_.slots[instance->slots[i] = static_cast<std::uint16_t>(names.find(node.name))];
-        slot.has_node = true;
-        slot.inertial &= node.inertial;
+        instance->slots[i] = static_cast<std::uint16_t>(names.find(instance->program->slots.items()[i]));
+        graph_.slots[instance->slots[i]].has_node = true;
       }
       for (const SlotGroup& group : instance->program->declarations.slot_groups) {
         for (const std::string_view name : group.slots) {
@@ -248,6 +248,11 @@ class Assembler {
     for (std::size_t i = 0; i < montage.tracks.size(); ++i)
       entry.slots[i] = static_cast<std::uint8_t>(graph_.slot_names.find(montage.tracks[i].slot));
     graph_.montages.push(arena_, entry);
+    has_additive_montage_ |= montage.is_additive;
+    for (const MontageTrack& track : montage.tracks) {
+      for (const MontageSegment& segment : track.segments)
+        graph_.has_root_motion |= segment.clip->has_root_motion;
+    }
     most_tracks_ = std::max(most_tracks_, montage.tracks.size());
   }
 
@@ -263,8 +268,8 @@ class Assembler {
     }
     if (graph_.montages.size() > max_clips)
       return Error(ErrorCode::over_limit, "more than ", max_clips, " montages and clips");
-    graph_.most_slot_plays = static_cast<std::uint32_t>(
-        graph_.group_count * (MontageGroup::max_fading + 1) * most_tracks_ + graph_.group_count);
+    graph_.most_plays =
+        static_cast<std::uint32_t>(graph_.group_count * (MontageGroup::max_fading + 1) * most_tracks_);
     return {};
   }
 
@@ -284,41 +289,87 @@ class Assembler {
         const std::string_view name = joined(instance->path, node.name);
         if (graph_.node_names.add(arena_, name) != count)
           return Error(ErrorCode::bad_input, "two nodes are called ", Quoted{name});
-        graph_.nodes[count++] = {name, node.type->name, inputs, node.type == &state_machine_node};
+        graph_.nodes[count++] = {name, node.type->name, inputs, node.type->current_state != nullptr};
       }
-      graph_.has_events |= program.fires_events;
+      if (program.barrier && graph_.barrier)
+        return Error(ErrorCode::bad_input, "a graph and those that it links have one barrier at most");
+      if (program.barrier) graph_.barrier = NodeId(instance->first_node + program.barrier.value);
+      graph_.tracks_remaining |= program.tracks_remaining;
+      graph_.has_root_motion |= program.makes_root_motion;
+      for (const ClipRef clip : program.clips.items()) graph_.has_root_motion |= clip->has_root_motion;
       const Demands& own = program.demands;
       total = {total.tasks + own.tasks,
                total.edges + own.edges,
                total.players + own.players,
                total.poses + own.poses,
                total.shared_nodes + own.shared_nodes,
-               std::max(total.scratch, own.scratch),
-               total.tracks_remaining || own.tracks_remaining};
+               std::max(total.scratch, own.scratch)};
+      // An additive play takes a base, a difference and an addition, where the others share one blend.
+      if (has_additive_montage_) total.tasks += program.slots.size() * 4 * (MontageGroup::max_fading + 1);
     }
+    // Any character may be given a correction to blend.
+    total.tasks += inertial_blend_tasks;
+    total.poses += 2;
     if (total.tasks > max_tasks)
       return Error(ErrorCode::over_limit, "the nodes may ask for more than ", max_tasks, " poses");
     total.poses = std::min(total.poses, total.tasks) + 1;
     return {};
   }
 
-  Status add_spans() {
-    ArenaList<SpanName> spans;
+  Status add_blends() {
+    // A montage that cuts in also cuts the others of its group out.
+    for (const GraphMontage& entry : graph_.montages.items().first(graph_.declared_montages)) {
+      if (!entry.montage->needs_inertial_blend()) continue;
+      for (std::size_t track = 0; track < entry.montage->tracks.size(); ++track) {
+        for (GraphSlot& slot : graph_.slots)
+          slot.needs_inertial_blend |= slot.group == graph_.slots[entry.slots[track]].group;
+      }
+    }
+    ArenaList<GraphBlend> blends;
+    for (Instance* instance : instances()) {
+      instance->blends = arena_.array<std::uint16_t>(instance->program->blends.size());
+      for (std::size_t i = 0; i < instance->blends.size(); ++i) {
+        const ProgramBlend& blend = instance->program->blends.items()[i];
+        const bool is_needed =
+            !blend.slot || graph_.slots[instance->slots[blend.slot.value]].needs_inertial_blend;
+        instance->blends[i] = is_needed ? static_cast<std::uint16_t>(blends.size()) : CompiledNode::no_blend;
+        if (is_needed) blends.push(arena_, {instance, &blend});
+        graph_.catches_cuts |= blend.catches_cuts;
+        // An old pose that is taken there has to find the main graph's clips where they were.
+        if (is_needed && instance->path.starts_with("post_process")) graph_.moves_early = false;
+      }
+    }
+    graph_.blends = blends.items();
+    graph_.moves_early &= !graph_.catches_cuts && !graph_.tracks_remaining;
+    return {};
+  }
+
+  Status add_events() {
+    ArenaList<const EventDefinition*> spans;
     const auto add = [&](std::span<const EventDefinition> events) {
-      graph_.has_events |= !events.empty();
       for (const EventDefinition& event : events) {
-        if (event.is_span()) spans.push(arena_, {event.key, event.name});
+        if (event.is_span()) spans.push(arena_, &event);
       }
     };
     for (const ClipSet& set : graph_.clip_sets.items()) {
       for (const ClipEntry& entry : set.data().entries) add(entry.events);
     }
-    for (const GraphMontage& entry : graph_.montages.items()) add(entry.montage->events);
-    graph_.span_names = spans.items();
-    heap_sort(graph_.span_names.begin(), graph_.span_names.end(),
-              [](const SpanName& a, const SpanName& b) { return a.key < b.key; });
-    graph_.has_spans = spans.size() > 0;
-    graph_.has_events |= graph_.group_count > 0;
+    EventDemand total, of_a_group;
+    for (const GraphMontage& entry : graph_.montages.items()) {
+      add(entry.montage->events);
+      of_a_group = most_of(of_a_group, demand_of(*entry.montage));
+    }
+    for (std::size_t i = 0; i < graph_.group_count; ++i) total = total + of_a_group;
+    for (const Instance* instance : instances()) total = total + instance->program->events;
+    graph_.spans = spans.items();
+    heap_sort(graph_.spans.begin(), graph_.spans.end(),
+              [](const EventDefinition* a, const EventDefinition* b) { return a->key < b->key; });
+    graph_.has_events = total.events > 0;
+    graph_.has_spans = total.spans > 0;
+    graph_.events_wanted = total.events;
+    graph_.most_events =
+        static_cast<std::uint32_t>(math::clamp(total.events, fewest_frame_events, max_frame_events));
+    graph_.most_spans = static_cast<std::uint32_t>(math::min(total.spans, max_open_spans));
     return {};
   }
 
@@ -332,11 +383,12 @@ class Assembler {
     layout.values = take(graph_.value_count * sizeof(float));
     for (Instance* instance : instances()) instance->state_offset = take(instance->program->state_size);
     layout.montages = take(MontageState::size(graph_.group_count));
-    layout.spans = take(graph_.has_spans ? sizeof(OpenSpans) : 0);
+    layout.blends = take(InertialClocks::size(graph_.blends.size()));
+    layout.spans = take(OpenSpans::size(graph_));
     if (graph_.host_inputs.size() > 0) size = round_up(size, alignof(BoneGroup));
     layout.host_inputs =
         take(std::uint64_t{graph_.host_inputs.size()} * HostInput::size(graph_.skeleton.bone_count()));
-    if (size > max_state_size)
+    if (size + std::uint64_t{graph_.blends.size()} * InertialBlend::size(graph_) > max_state_size)
       return Error(ErrorCode::over_limit, "a character's state is limited to ", max_state_size >> 20, " MiB");
     layout.size = static_cast<std::uint32_t>(size);
 
@@ -389,6 +441,7 @@ class Assembler {
   /// The main one first, so that its parameters and montages keep their ids whatever is linked.
   ArenaList<Instance*> instances_;
   std::size_t most_tracks_ = 1;
+  bool has_additive_montage_ = false;
 };
 
 }  // namespace
@@ -410,6 +463,13 @@ void warn_of_loose_ends(const GraphData& graph, Diagnostics& diagnostics) noexce
       });
     });
   };
+  if (graph.events_wanted > max_frame_events || graph.most_spans == max_open_spans) {
+    diagnostics.report(Severity::warning,
+                       Error(ErrorCode::over_limit, graph.main->program->own().source.file,
+                             ": a long frame may lose events: its clips can fire ", graph.events_wanted,
+                             " in two seconds, and a frame holds ", max_frame_events, ", with ",
+                             max_open_spans, " spans open at once"));
+  }
   for (const Instance* instance : graph.instances) {
     const auto warn = [&](std::uint32_t line, const auto&... cause) {
       diagnostics.report(Severity::warning, Error(ErrorCode::bad_input, instance->program->own().source.file,

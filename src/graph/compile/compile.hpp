@@ -15,6 +15,8 @@ inline constexpr std::size_t max_curves = 4096;
 inline constexpr std::size_t max_state_size = std::size_t{64} << 20;
 
 std::span<const NodeType* const> built_in_node_types() noexcept;
+/// One of the user's, or else one of ours; null if there is none of that name.
+const NodeType* find_node_type(std::string_view name, std::span<const NodeType> own) noexcept;
 
 /// Copies the source, and reads the events and markers of its document's `clips`.
 Result<ClipSet> compile_clip_set(const Skeleton& skeleton, const GraphSource& source,

@@ -2,12 +2,23 @@
 #include "graph/compile/compiler.hpp"
 
 #include "base/float_mode.hpp"
+#include "base/hash.hpp"
 #include "base/try.hpp"
-#include "graph/state/graph_data.hpp"
+#include "graph/compile/event_demand.hpp"
 #include "graph/update/sync.hpp"
 
 namespace lissom {
 namespace {
+
+std::uint64_t hash_playback(const ClipEntry& clip, std::uint64_t hash) {
+  const float numbers[] = {clip.duration, clip.loop_start, clip.has_root_motion ? 1.0F : 0.0F};
+  hash = hash_items(clip.markers, hash_items(std::span(numbers), hash_mix(hash, clip.key)));
+  for (const EventDefinition& event : clip.events) {
+    const float times[] = {event.at, event.until, event.min_weight};
+    hash = hash_items(std::span(times), hash_mix(hash_mix(hash, event.key), event.payload_key));
+  }
+  return hash;
+}
 
 Error too_deep() {
   return Error(ErrorCode::over_limit, "nodes are nested more than ", max_node_depth, " deep");
@@ -146,15 +157,16 @@ Result<NodeRef> Compiler::find_node(std::string_view name) noexcept {
 
 const NodeType* Compiler::find_type(FieldReader& reader) noexcept {
   const Json name = reader.raw(required("type", ""), Shape::text);
-  for (const NodeType& type : compilation_.options.node_types) {
-    if (name && type.name == name.string()) {
-      NodeType* copy = program_.arena.copy(std::span(&type, 1)).data();
-      if (copy != nullptr) copy->name = name.string();
-      return copy;
+  if (const NodeType* type =
+          name ? find_node_type(name.string(), compilation_.options.node_types) : nullptr) {
+    if (type == find_node_type(name.string(), {})) return type;
+    // The user's list need not outlive the load.
+    NodeType* copy = program_.arena.copy(std::span(type, 1)).data();
+    if (copy != nullptr) {
+      copy->name = name.string();
+      copy->graph_key = program_.arena.copy(type->graph_key);
     }
-  }
-  for (const NodeType* type : built_in_node_types()) {
-    if (type->name == name.string()) return type;
+    return copy;
   }
   Suggestion suggestion(name.string());
   for (const NodeType* type : built_in_node_types()) suggestion.consider(type->name);
@@ -202,11 +214,14 @@ void Compiler::add_node(Draft& draft) noexcept {
   if (node.type != nullptr) {
     node.weigh = node.type->weigh;
     node.emit = node.type->emit;
-    node.advances = node.type->advance != nullptr;
+    node.has_second_pass = node.type->advance != nullptr || node.type->change_motion != nullptr;
+    // A slot only hands on what its montages' clips have.
+    program_.makes_root_motion |= node.type->change_motion != nullptr && !draft.has_slot;
   }
   // A clip may take a second task, to put its root motion back.
   const std::size_t own_poses =
-      draft.poses + (draft.poses > 2 ? draft.poses : math::min<std::size_t>(draft.clips, 2));
+      draft.poses + (draft.poses > 2 ? draft.poses : math::min<std::size_t>(draft.clips.size(), 2)) +
+      (node.blend != CompiledNode::no_blend ? inertial_blend_tasks : 0);
   std::size_t deepest = 0;
   for (const NodeRef input : node.inputs) {
     deepest = math::max<std::size_t>(deepest, program_.nodes[input.value].poses);
@@ -217,8 +232,24 @@ void Compiler::add_node(Draft& draft) noexcept {
       static_cast<std::uint32_t>(deepest + math::min(node.inputs.size(), draft.active_inputs) + own_poses);
   program_.demands.tasks += own_poses;
   program_.demands.edges += node.inputs.size() + 1;
-  program_.demands.players += math::max(draft.clips, draft.poses);
+  program_.demands.players += math::max(draft.clips.size(), draft.poses);
+  for (const ClipRef clip : draft.clips.items()) node.clips_hash = hash_playback(*clip, node.clips_hash);
+  add_event_demand(draft);
   program_.nodes[node.id.value] = node;
+}
+
+void Compiler::add_event_demand(Draft& draft) noexcept {
+  // A frame may have a second update, for the frames that were skipped before it.
+  EventDemand own{2 * draft.events}, sum, largest;
+  for (const ClipRef clip : draft.clips.items()) own = own + demand_of(*clip, draft.rate);
+  for (const NodeRef input : draft.node.inputs) {
+    sum = sum + program_.nodes[input.value].events;
+    largest = most_of(largest, program_.nodes[input.value].events);
+  }
+  all_events_ = all_events_ + own;
+  const std::size_t active = math::min(draft.active_inputs, draft.node.inputs.size());
+  draft.node.events =
+      least_of(own + least_of(sum, {largest.events * active, largest.spans * active}), all_events_);
 }
 
 ProgramHandle Compiler::compile_linked(std::string_view path, Json at) noexcept {
@@ -265,6 +296,10 @@ void Compiler::lay_out() noexcept {
         shared = static_cast<std::uint16_t>(program_.demands.shared_nodes++);
     }
   }
+  // The inputs that lose their weight in one update still have their spans open when the new ones begin
+  // theirs.
+  const EventDemand events = program_.nodes[program_.output.value].events;
+  program_.events = least_of({events.events, 2 * events.spans}, all_events_);
   program_.sync_offset = size;
   program_.state_size = size + program_.sync_groups.size() * sizeof(SyncState);
   program_.demands.poses = program_.nodes[program_.output.value].poses + program_.demands.shared_nodes;

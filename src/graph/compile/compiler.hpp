@@ -2,7 +2,7 @@
 #include "graph/compile/compile.hpp"
 #include "graph/expressions/formula.hpp"
 #include "graph/settings/reader.hpp"
-#include "graph/state/program.hpp"
+#include "graph/state/graph_data.hpp"
 
 namespace lissom {
 
@@ -23,14 +23,6 @@ class Compiler final : public NodeBuilder, Resolver, Vocabulary {
   /// `above` is the compiler of the file that links this one, if any. On an error, the program may be
   /// partial.
   static ProgramHandle compile(Compilation& compilation, std::uint32_t source, Compiler* above) noexcept;
-  /// For the nodes that tie graphs together, which need more than a NodeBuilder.
-  static Compiler& of(NodeBuilder& builder) noexcept { return static_cast<Compiler&>(builder); }
-
-  // Each returns its place among the program's links, slots or inputs.
-  std::uint16_t add_link(std::string_view path, std::span<const NamedInput> inputs) noexcept;
-  std::uint16_t add_slot(const ProgramSlot& slot) noexcept;
-  std::uint16_t add_input(std::string_view name) noexcept;
-  bool has_inertial_montage(std::string_view slot) const noexcept;
 
   const Skeleton& skeleton() const noexcept override { return compilation_.skeleton; }
   const Allocator& allocator() const noexcept override { return program_.arena.allocator(); }
@@ -45,9 +37,17 @@ class Compiler final : public NodeBuilder, Resolver, Vocabulary {
   void reserve_scratch(std::size_t bytes) noexcept override {
     program_.demands.scratch = math::max(program_.demands.scratch, bytes);
   }
-  void track_remaining() noexcept override { program_.demands.tracks_remaining = true; }
+  void track_remaining() noexcept override { program_.tracks_remaining = true; }
   void play_steadily(const Playback& playback) noexcept override { current_->node.steady = &playback; }
-  void reserve_events() noexcept override { program_.fires_events = true; }
+  void reserve_events(std::size_t count) noexcept override {
+    current_->events = math::min(count, max_frame_events);
+  }
+  void expect_rate(float fastest) noexcept override { current_->rate = math::max(current_->rate, fastest); }
+  void reserve_inertial_blend(bool catches_cuts) noexcept override;
+  void make_barrier() noexcept override;
+  SlotRef slot(std::string_view name) noexcept override;
+  LinkRef link(std::span<const NamedInput> inputs, float blend_seconds) noexcept override;
+  InputRef outside_input(std::string_view name) noexcept override;
   SyncGroupId sync_group(std::string_view name) noexcept override;
   CurveRef curve(std::string_view name) noexcept override;
   std::span<const std::string_view> curve_names() const noexcept override { return program_.curves.names(); }
@@ -65,7 +65,10 @@ class Compiler final : public NodeBuilder, Resolver, Vocabulary {
     Json json;
     CompiledNode node;
     ArenaList<NodeRef> inputs;
-    std::size_t extra_size = 0, poses = 2, clips = 0, active_inputs = SIZE_MAX;
+    std::size_t extra_size = 0, poses = 2, active_inputs = SIZE_MAX, events = 0;
+    ArenaList<ClipRef> clips;
+    float rate = 1;
+    bool has_slot = false;
   };
   /// A node of the file, by its place there.
   struct Declared {
@@ -81,6 +84,8 @@ class Compiler final : public NodeBuilder, Resolver, Vocabulary {
   NodeRef read_node(std::size_t index) noexcept;
   const NodeType* find_type(FieldReader& reader) noexcept;
   void add_node(Draft& draft) noexcept;
+  void add_event_demand(Draft& draft) noexcept;
+  ProgramBlend* own_blend() noexcept;
   void lay_out() noexcept;
   ProgramHandle compile_linked(std::string_view path, Json at) noexcept;
   Result<ParameterSlot> add_parameter(const ProgramParameter& parameter) noexcept;
@@ -110,6 +115,7 @@ class Compiler final : public NodeBuilder, Resolver, Vocabulary {
   NameTable node_names_, parameter_names_;
   std::span<Declared> declared_;
   std::size_t node_count_ = 0;
+  EventDemand all_events_;  ///< If every node had weight at once.
   Draft* current_ = nullptr;
 };
 

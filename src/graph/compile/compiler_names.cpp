@@ -18,7 +18,7 @@ Result<ClipRef> Compiler::find_clip(std::string_view name) noexcept {
     const std::uint32_t index = set.data().names.find(name);
     if (index == NameTable::absent) continue;
     const ClipRef clip = &set.data().entries[index];
-    if (current_ != nullptr) ++current_->clips;
+    if (current_ != nullptr) current_->clips.push(context_.scratch, clip);
     program_.clips.push(program_.arena, clip);
     return clip;
   }
@@ -50,7 +50,7 @@ Result<ParameterSlot> Compiler::add_parameter(const ProgramParameter& parameter)
     if (program_.arena.failed()) return out_of_memory();
     program_.parameters.items().back().slot = slot;
   }
-  return ParameterSlot{slot, parameter.info.type};
+  return ParameterSlot{slot, parameter.info.type, parameter.is_curve};
 }
 
 const ParameterInfo* Compiler::borrow_parameter(std::string_view name, Suggestion* suggestion) noexcept {
@@ -85,7 +85,8 @@ Result<ParameterSlot> Compiler::use_parameter(std::string_view name) noexcept {
 
 Result<ParameterSlot> Compiler::use_curve(std::string_view name) noexcept {
   for (const ProgramParameter& parameter : program_.parameters.items()) {
-    if (parameter.is_curve && parameter.info.name == name) return ParameterSlot{parameter.slot};
+    if (parameter.is_curve && parameter.info.name == name)
+      return ParameterSlot{parameter.slot, ParameterType::number, true};
   }
   // A node that is yet to be read may set the curve, so the name is checked once the graph is whole.
   return add_parameter(
@@ -150,8 +151,35 @@ const BoneMask* Compiler::mask(std::span<const float> weights) noexcept {
   return mask;
 }
 
-std::uint16_t Compiler::add_link(std::string_view path, std::span<const NamedInput> inputs) noexcept {
-  const ProgramHandle linked = compile_linked(path, current_->json["graph"]);
+ProgramBlend* Compiler::own_blend() noexcept {
+  CompiledNode& node = current_->node;
+  if (node.blend == CompiledNode::no_blend) {
+    node.blend = static_cast<std::uint16_t>(program_.blends.size());
+    program_.blends.push(program_.arena, {node.id});
+  }
+  return program_.arena.failed() ? nullptr : &program_.blends.items()[node.blend];
+}
+
+void Compiler::reserve_inertial_blend(bool catches_cuts) noexcept {
+  ProgramBlend* blend = own_blend();
+  if (blend == nullptr) return;
+  blend->slot = {};
+  blend->catches_cuts |= catches_cuts;
+}
+
+void Compiler::make_barrier() noexcept {
+  const NodeRef input = current_->node.input;
+  if (!input || program_.barrier)
+    return error("", Error(ErrorCode::bad_input,
+                           input ? "a graph has one barrier at most" : "a barrier needs an input"));
+  program_.barrier = current_->node.id;
+  program_.nodes[input.value].feeds_barrier = true;
+}
+
+LinkRef Compiler::link(std::span<const NamedInput> inputs, float blend_seconds) noexcept {
+  const Json at = current_->json[current_->node.type->graph_key];
+  const std::string_view path = at.string();
+  const ProgramHandle linked = compile_linked(path, at ? at : current_->json);
   for (const NamedInput& input : inputs) {
     if (!linked) break;
     Suggestion suggestion(input.name);
@@ -163,27 +191,28 @@ std::uint16_t Compiler::add_link(std::string_view path, std::span<const NamedInp
     // Another graph that is swapped in later may want it.
     if (!taken) warn("inputs", suggestion.not_found("input").in(path));
   }
+  const LinkRef link(program_.links.size());
   program_.links.push(program_.arena, {current_->node.id, linked, inputs});
-  return static_cast<std::uint16_t>(program_.links.size() - 1);
-}
-
-std::uint16_t Compiler::add_slot(const ProgramSlot& slot) noexcept {
-  program_.slots.push(program_.arena, slot);
-  return static_cast<std::uint16_t>(program_.slots.size() - 1);
-}
-
-std::uint16_t Compiler::add_input(std::string_view name) noexcept {
-  program_.inputs.push(program_.arena, name);
-  return static_cast<std::uint16_t>(program_.inputs.size() - 1);
-}
-
-bool Compiler::has_inertial_montage(std::string_view slot) const noexcept {
-  for (const Montage& montage : program_.declarations.montages) {
-    for (const MontageTrack& track : montage.tracks) {
-      if (montage.blend == BlendKind::inertial && track.slot == slot) return true;
-    }
+  if (ProgramBlend* blend = blend_seconds > 0 ? own_blend() : nullptr) {
+    blend->slot = {};
+    blend->link = link;
+    blend->swap_seconds = blend_seconds;
   }
-  return above_ != nullptr && above_->has_inertial_montage(slot);
+  return link;
+}
+
+SlotRef Compiler::slot(std::string_view name) noexcept {
+  const SlotRef slot(program_.slots.size());
+  program_.slots.push(program_.arena, name);
+  const bool had_blend = current_->node.blend != CompiledNode::no_blend;
+  if (ProgramBlend* blend = own_blend()) blend->slot = had_blend ? SlotRef() : slot;
+  current_->has_slot = true;
+  return slot;
+}
+
+InputRef Compiler::outside_input(std::string_view name) noexcept {
+  program_.inputs.push(program_.arena, name);
+  return InputRef(program_.inputs.size() - 1);
 }
 
 }  // namespace lissom

@@ -12,4 +12,14 @@ std::span<const NodeType* const> built_in_node_types() noexcept {
   return types;
 }
 
+const NodeType* find_node_type(std::string_view name, std::span<const NodeType> own) noexcept {
+  for (const NodeType& type : own) {
+    if (type.name == name) return &type;
+  }
+  for (const NodeType* type : built_in_node_types()) {
+    if (type->name == name) return type;
+  }
+  return nullptr;
+}
+
 }  // namespace lissom

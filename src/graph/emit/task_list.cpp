@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "clip/clip_data.hpp"
+#include "graph/emit/curves.hpp"
+#include "graph/state/host_inputs.hpp"
 #include "pose/executor.hpp"
 
 namespace lissom {
@@ -24,6 +26,20 @@ void change_curves(const CustomTask& task, CurveValues& curves) {
   const NodeCall& call = call_of(task);
   CurvePass pass(pass_at(*call.tick, *call.instance, *call.node), curves);
   call.node->type->change_curves(detail::settings_at(pass), detail::state_at(pass), pass);
+}
+
+void blend_curves(const CustomTask& task, CurveValues& curves) {
+  const InertialBlend& blend = call_of(task).blend;
+  const float* kept = blend.curves(curves.graph);
+  for (std::size_t i = 0; i < curves.graph.curve_rests.size(); ++i) {
+    float& value = curves.values[i];
+    const float fresh = std::isnan(value) ? curves.graph.curve_rests[i] : value;
+    const float blended = blend.clock->phase == InertialClock::captured
+                              ? kept[i]
+                              : fresh + kept[i] * blend.clock->offset_weight();
+    // A curve that neither pose has stays absent, so that it overrides no other in a layer.
+    if (blended != fresh) value = blended;
+  }
 }
 
 void put_root_motion_back(std::span<const CustomCall> calls, std::span<std::byte> /*scratch*/) {
@@ -57,21 +73,58 @@ void TaskList::clear() noexcept {
   next_call_ = calls_.data();
 }
 
-std::span<const Task> TaskList::emit(const Tick& tick, std::size_t lod) noexcept {
+std::span<const Task> TaskList::emit(const Tick& tick, std::size_t lod, const PoseRequest& request) noexcept {
   const GraphData& graph = *tick.graph;
   first_task_ = next_task_;
   task_limit_ = next_task_ + most_tasks_;
   input_limit_ = next_input_ + most_inputs_;
   gathered_count_ = read_count_ = 0;
   lod_ = lod;
+  request_ = &request;
+  is_probing_ = tick.purpose == TickPurpose::probe;
   std::fill_n(shared_.begin(), graph.demands.shared_nodes, PoseId());
 
-  PoseId output = main_pose_ = TaskPass(*this, tick, *graph.main).pose_of(graph.main->program->output);
-  if (const Instance* post = graph.post_process)
-    output = TaskPass(*this, tick, *post).pose_of(post->program->output);
+  PoseId output;
+  if (request.instance != nullptr) {
+    output = emit_node(tick, request);
+  } else {
+    TaskPass main(*this, tick, *graph.main);
+    output = main_pose_ = main.pose_of(graph.main->program->output);
+    if (const Instance* post = graph.post_process)
+      output = TaskPass(*this, tick, *post).pose_of(post->program->output);
+    if (request.correction) output = with_blend(main, output, request.correction);
+  }
   if (first_task_ + output.value != &last() || read_count_ != output.value) prune(output);
   last().readers = 1;
   return {first_task_, next_task_};
+}
+
+PoseId TaskList::emit_node(const Tick& tick, const PoseRequest& request) noexcept {
+  const GraphData& graph = *tick.graph;
+  const Instance* top = request.instance;
+  while (top->above != nullptr) top = top->above;
+  met_captured_blend_ = false;
+  if (top != graph.main) main_pose_ = TaskPass(*this, tick, *graph.main).pose_of(graph.main->program->output);
+  return TaskPass(*this, tick, *request.instance).pose_of(request.node);
+}
+
+PoseId TaskList::with_blend(TaskPass& pass, PoseId pose, const InertialBlend& blend) noexcept {
+  const InertialClock& clock = *blend.clock;
+  if (clock.phase == InertialClock::idle) return pose;
+  const Tick& tick = pass.context();
+  const GraphData& graph = *tick.graph;
+  if (clock.phase == InertialClock::captured) {
+    met_captured_blend_ = true;
+    // As a layer, it hides the new pose and still has it evaluated, so that no simulation under it misses a
+    // step.
+    const WeightedPose old{pass.stored(blend.pose(graph, tick.time_offset > 0 ? 1 : 0)), 1};
+    pose = pass.layer(pose, {&old, 1}, {});
+  } else {
+    pose = pass.add(pose, pass.stored(blend.pose(graph, 0)), clock.offset_weight(tick.time_offset), false);
+    pose = pass.add(pose, pass.stored(blend.pose(graph, 1)), clock.velocity_weight(tick.time_offset), false);
+  }
+  if (graph.curve_rests.empty()) return pose;
+  return call({.task = {.change_curves = blend_curves}, .tick = &tick, .blend = blend}, pose, {});
 }
 
 /// Drops the tasks that the output does not need.
@@ -129,7 +182,7 @@ PoseId TaskList::call(const NodeCall& call, PoseId pose, PoseId other) noexcept 
 PoseId TaskPass::pose_of(NodeRef input) noexcept {
   const CompiledNode& asked = instance().nodes[input.value];
   if (asked.steady == nullptr || asked.shared_index != CompiledNode::unshared ||
-      asked.steady->clip->has_root_motion)
+      asked.steady->clip->has_root_motion || list_->is_probing_)
     return ask(asked);
   return list_->add_clip(*asked.steady->clip,
                          static_cast<const Playhead*>(context().state_of(instance(), asked))->time);
@@ -140,16 +193,43 @@ PoseId TaskPass::pose_of(NodeRef input) noexcept {
                       ? nullptr
                       : &list_->shared_[instance().first_shared + asked.shared_index];
   if (known != nullptr && *known) return *known;
+  const PoseRequest& request = *list_->request_;
+  if (asked.feeds_barrier && request.barrier_pose != nullptr)
+    return stored({request.barrier_pose, skeleton().bone_count()});
   const CompiledNode* asker = current_node();
   visit(asked);
-  const PoseId pose = list_->lod_ > asked.max_lod ? pose_of(asked.input)
-                      : asked.emit != nullptr
-                          ? asked.emit(asked.settings, context().state_of(instance(), asked), *this)
-                          : modify(pose_of(asked.input));
+  PoseId pose = list_->lod_ > asked.max_lod ? pose_of(asked.input)
+                : asked.emit != nullptr
+                    ? asked.emit(asked.settings, context().state_of(instance(), asked), *this)
+                    : modify(pose_of(asked.input));
+  if (asked.blend != CompiledNode::no_blend &&
+      !(request.skips_own_blend && request.instance == &instance() && request.node == asked.id)) {
+    if (const InertialBlend blend = blend_of(context(), instance(), asked))
+      pose = list_->with_blend(*this, pose, blend);
+  }
   if (asker != nullptr) visit(*asker);
   if (known != nullptr) *known = pose;
   return pose;
 }
+
+PoseId TaskPass::pose_of(LinkRef link) noexcept {
+  const Instance& linked = *instance().links[link.value];
+  return TaskPass(*list_, context(), linked).pose_of(linked.program->output);
+}
+
+PoseId TaskPass::pose_of(InputRef input) noexcept {
+  const Tick& tick = context();
+  const InputBinding binding = instance().inputs[input.value];
+  if (binding.kind == InputBinding::main_pose) return list_->main_pose_;
+  if (binding.kind == InputBinding::node_above)
+    return TaskPass(*list_, tick, *instance().above).pose_of(NodeRef(binding.index));
+  const std::size_t bones = skeleton().bone_count();
+  HostInput& given = HostInput::in(tick.state + tick.graph->layout.host_inputs, binding.index, bones);
+  return given.has_frozen != 0 ? stored(given.frozen(bones)) : rest();
+}
+
+bool TaskPass::is_probing() const noexcept { return list_->is_probing_; }
+float TaskPass::time_offset() const noexcept { return context().time_offset; }
 
 PoseId TaskPass::rest() noexcept { return stored(rest_pose(skeleton())); }
 
@@ -158,7 +238,13 @@ PoseId TaskPass::stored(ConstPoseView pose) noexcept {
   return PoseId(&list_->last() - list_->first_task_);
 }
 
-PoseId TaskPass::clip(ClipRef clip, double time) noexcept {
+PoseId TaskPass::clip(ClipRef clip, const Playhead& playhead) noexcept {
+  // A probe before the update is after the pose that was last shown.
+  return this->clip(clip, list_->is_probing_ ? playhead.time_before_seek() : playhead.time, playhead.speed);
+}
+
+PoseId TaskPass::clip(ClipRef clip, double time, float speed) noexcept {
+  if (list_->is_probing_) time += speed * context().time_offset;
   const PoseId pose = list_->add_clip(*clip, time);
   if (!clip->has_root_motion || context().root_motion != RootMotionMode::off) return pose;
   const RootMotion root = clip->clip.data().sample_root(static_cast<float>(time));

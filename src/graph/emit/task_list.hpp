@@ -1,6 +1,6 @@
 #pragma once
 // Update's last pass: turns a character's state into the tasks that make its pose.
-#include "graph/state/tick.hpp"
+#include "graph/state/inertial_state.hpp"
 #include "pose/tasks.hpp"
 
 namespace lissom {
@@ -12,6 +12,16 @@ struct NodeCall {
   const Instance* instance;
   const CompiledNode* node;
   RootMotion root;
+  InertialBlend blend;
+};
+
+/// Which pose a list is to make; by default, the character's.
+struct PoseRequest {
+  const Instance* instance = nullptr;  ///< With `node`, asks for that node's pose alone.
+  NodeRef node;
+  bool skips_own_blend = false;             ///< Leaves out the node's own inertial blend.
+  InertialBlend correction;                 ///< Goes over the whole pose.
+  const BoneGroup* barrier_pose = nullptr;  ///< Stands in for the barrier's input, which has been computed.
 };
 
 /// Holds the lists of a batch of characters, one after another.
@@ -22,10 +32,10 @@ class TaskList {
   /// Makes room for the next batch.
   void clear() noexcept;
   /// The tasks refer to `tick`, and last until `clear`. At `lod`, some nodes pass their inputs through.
-  std::span<const Task> emit(const Tick& tick, std::size_t lod) noexcept;
+  std::span<const Task> emit(const Tick& tick, std::size_t lod, const PoseRequest& request) noexcept;
 
-  /// For the `input` nodes of a post-process graph.
-  PoseId main_pose() const noexcept { return main_pose_; }
+  /// Of the last list.
+  bool met_captured_blend() const noexcept { return met_captured_blend_; }
 
  private:
   friend class TaskPass;
@@ -40,6 +50,8 @@ class TaskList {
   PoseId call(const NodeCall& call, PoseId pose, PoseId other) noexcept;
   Task& last() const noexcept { return next_task_[-1]; }
   void prune(PoseId output) noexcept;
+  PoseId emit_node(const Tick& tick, const PoseRequest& request) noexcept;
+  PoseId with_blend(TaskPass& pass, PoseId pose, const InertialBlend& blend) noexcept;
 
   std::size_t most_tasks_, most_inputs_;
   std::span<Task> tasks_;
@@ -53,7 +65,9 @@ class TaskList {
   TaskInput *next_input_ = nullptr, *input_limit_ = nullptr;
   NodeCall* next_call_ = nullptr;
   std::size_t gathered_count_ = 0, read_count_ = 0, lod_ = 0;
-  PoseId main_pose_;
+  const PoseRequest* request_ = nullptr;
+  PoseId main_pose_;  ///< For the outside poses of a post-process graph.
+  bool is_probing_ = false, met_captured_blend_ = false;
 };
 
 }  // namespace lissom

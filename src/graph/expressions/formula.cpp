@@ -50,6 +50,7 @@ class Parser {
     } else if (code_.size() > 2 || first.operation != Op::constant) {
       result.code = &first;
     }
+    result.reads = reads_;
     return result;
   }
 
@@ -158,6 +159,7 @@ class Parser {
 
   void load(const Result<ParameterSlot>& found, int component = 0) {
     if (!found) return fail(found.error());
+    if (found->is_reading) reads_ |= Expression::playback;
     emit({Op::parameter, static_cast<std::uint16_t>(found->slot + component)});
   }
 
@@ -167,8 +169,10 @@ class Parser {
     if (name == "state" && !member.empty()) {
       if (!has_state_clock_)
         return fail(Error(ErrorCode::bad_input, "only a transition's condition has a state"));
-      if (member == "time" || member == "remaining")
+      if (member == "time" || member == "remaining") {
+        reads_ |= member == "time" ? Expression::state_time : Expression::state_remaining;
         return emit({member == "time" ? Op::state_time : Op::state_remaining});
+      }
       Suggestion suggestion(member);
       suggestion.consider("time");
       suggestion.consider("remaining");
@@ -225,6 +229,7 @@ class Parser {
   Error error_;
   std::size_t at_ = 0;
   int depth_ = 0, stack_ = 0;
+  std::uint8_t reads_ = 0;
 };
 
 }  // namespace

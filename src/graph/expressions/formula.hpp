@@ -9,6 +9,7 @@ namespace lissom {
 struct ParameterSlot {
   std::uint16_t slot = 0;
   ParameterType type = ParameterType::number;
+  bool is_reading = false;  ///< The update writes it, and not the host.
 };
 
 /// The names that a formula may use.

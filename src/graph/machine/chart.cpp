@@ -163,6 +163,18 @@ void Chart::list_exits(NodeBuilder& builder) noexcept {
   });
 }
 
+void Chart::note_what_is_read() noexcept {
+  const auto read_by = [&](std::span<const std::uint16_t> exits) {
+    std::uint8_t reads = 0;
+    for (const std::uint16_t exit : exits) reads |= transitions[exit].when.reads;
+    return reads;
+  };
+  // Any state may lead through any conduit.
+  std::uint8_t shared = read_by(wildcards);
+  for (const ChartState& state : states) shared |= state.pose ? 0 : read_by(state.exits);
+  for (ChartState& state : states) state.reads = shared | read_by(state.exits);
+}
+
 void Chart::warn_of_unreachable(NodeBuilder& builder) const noexcept {
   const auto queue = builder.array<std::uint16_t>(states.size());
   const auto reached = builder.array<bool>(states.size());
@@ -200,18 +212,17 @@ void Chart::prepare(NodeBuilder& builder) noexcept {
     return builder.error("transitions", Error(ErrorCode::over_limit, transitions.size(),
                                               " transitions; the limit is ", max_transitions));
   list_exits(builder);
+  note_what_is_read();
   warn_of_unreachable(builder);
   for (Transition& transition : transitions) {
     if (!transition.bones.empty()) divide_into_regions(transition, builder);
-    if (transition.blend == BlendKind::inertial && !inertia.is_prepared()) inertia.prepare(builder);
+    if (transition.blend == BlendKind::inertial) builder.reserve_inertial_blend();
+    if ((transition.when.reads & Expression::state_remaining) != 0) builder.track_remaining();
   }
   builder.limit_active_inputs(Mixture::capacity);
   builder.reserve_poses(BlendStack::max_fades + 2);
-  builder.reserve_events();
-  const auto reads_remaining = [](const Transition& transition) {
-    return transition.condition.find("remaining") != std::string_view::npos;
-  };
-  if (std::any_of(transitions.begin(), transitions.end(), reads_remaining)) builder.track_remaining();
+  // The first entry, a request by the host and three transitions.
+  builder.reserve_events(2 + 4 * 4);
 }
 
 }  // namespace lissom

@@ -1,14 +1,15 @@
 #pragma once
 // A state machine's settings.
 #include "graph/clips/clip_entry.hpp"
-#include "graph/machine/inertia.hpp"
+#include "lissom/node.hpp"
 
 namespace lissom {
 
 enum class BlendCurve : std::uint8_t { linear, smooth, ease_in, ease_out };
 
 struct ChartState {
-  NodeRef pose;  ///< None for a conduit.
+  NodeRef pose;            ///< None for a conduit.
+  std::uint8_t reads = 0;  ///< All that the conditions on its ways out read, as Expression::Reads.
   std::span<std::uint16_t> exits;
   std::string_view name, enter_event, exit_event;
 };
@@ -49,7 +50,6 @@ class Chart {
   std::span<Transition> transitions;
   std::span<std::uint16_t> wildcards;
   std::uint16_t initial = 0;
-  Inertia inertia;
 
  private:
   void describe_states(Fields& fields) noexcept;
@@ -57,6 +57,7 @@ class Chart {
   bool describe_state_name(Fields& fields, const Field& field, std::uint16_t& state,
                            bool* any = nullptr) const noexcept;
   void list_exits(NodeBuilder& builder) noexcept;
+  void note_what_is_read() noexcept;
   void warn_of_unreachable(NodeBuilder& builder) const noexcept;
 
   std::span<std::uint16_t> by_name_;

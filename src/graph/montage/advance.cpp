@@ -8,9 +8,12 @@ namespace {
 /// Adds the stretch's motion times `weight_at(seconds into the update)`. A fade is taken in short pieces, so
 /// that how far it goes does not depend on the length of the update.
 template <class WeightAt>
-void add_motion(const Montage& montage, const Stretch& stretch, float dt, WeightAt weight_at,
-                std::span<SlotPlay> plays) {
+void add_motion(const Montage& montage, const Stretch& stretch, const Tick& tick, WeightAt weight_at,
+                std::span<MontagePlay> plays) {
   constexpr float pieces_a_second = 240, most_pieces = 256;
+  if (montage.is_additive || !tick.graph->has_root_motion) return;
+  const bool gives_motion =
+      tick.root_motion == RootMotionMode::everything || tick.root_motion == RootMotionMode::montages;
   const float seconds = stretch.end - stretch.start;
   const bool is_steady = weight_at(stretch.start) == 1 && weight_at(stretch.end) == 1;
   const int pieces =
@@ -23,124 +26,237 @@ void add_motion(const Montage& montage, const Stretch& stretch, float dt, Weight
     piece.to = i == pieces ? stretch.to : stretch.from + (stretch.to - stretch.from) * i / pieces;
     const float weight = is_steady ? 1 : weight_at(stretch.start + each * (static_cast<float>(i) - 0.5F));
     for (std::size_t track = 0; track < plays.size(); ++track) {
-      plays[track].motion = then(plays[track].motion, motion_over(montage.tracks[track], piece) * weight);
-      if (dt > 0) plays[track].mean_weight += weight * each / dt;
+      if (gives_motion)
+        plays[track].motion = then(plays[track].motion, motion_over(montage.tracks[track], piece) * weight);
+      if (tick.dt > 0) plays[track].mean_weight += weight * each / tick.dt;
     }
   }
 }
 
-/// The playing montage's weight after `dt`, with `left` seconds then to go.
-float weight_after(const MontageGroup& group, float dt, float left) {
-  if (group.is_inertial != 0) return 1;
-  const float rising = group.blend_in > 0 ? group.weight + dt / group.blend_in : 1;
-  const float falling = group.blend_out > 0 ? left / group.blend_out : 1;
-  // If the end has suddenly come nearer, it goes on down from where it is.
-  const float unhurried = left + dt > 0 ? group.weight * (left / (left + dt)) : group.weight;
-  const float weight = math::max(math::min(rising, falling), unhurried);
-  return weight > 1 - 1e-5F ? 1 : weight;
+/// Notices where a clock's way makes the pose jump: on a link between sections, or from one clip to the next.
+struct JumpWatch {
+  void see(const Montage& montage, const Stretch& stretch) {
+    has_jumped |=
+        std::fabs(stretch.from - time) > time_slack || changes_clip(montage, stretch.from, stretch.to);
+    time = stretch.to;
+  }
+  double time;
+  bool has_jumped = false;
+};
+
+/// How the playing montage's weight rises and falls.
+struct Envelope {
+  Envelope(const MontageGroup& group, const Montage& montage)
+      : weight(group.weight),
+        blend_in(montage.blend == BlendKind::inertial ? 0 : group.blend_in),
+        blend_out(montage.blend == BlendKind::inertial ? 0 : group.blend_out),
+        trigger(montage.blend_out_trigger < 0 ? blend_out : montage.blend_out_trigger) {}
+
+  /// After `dt`, with `left` seconds then to go to the montage's end.
+  float after(float dt, float left) const {
+    const float rising = blend_in > 0 ? weight + dt / blend_in : 1;
+    if (blend_out == 0 && trigger > 0 && left <= trigger) return 0;
+    const float fade_left = math::max(left + (blend_out - trigger), 0.0F);
+    const float falling = blend_out > 0 ? fade_left / blend_out : 1;
+    // If the end has suddenly come nearer, it goes on down from where it is.
+    const float unhurried = fade_left + dt > 0 ? weight * (fade_left / (fade_left + dt)) : weight;
+    const float result = math::max(math::min(rising, falling), unhurried);
+    return result > 1 - 1e-5F ? 1 : result < 1e-6F ? 0 : result;
+  }
+
+  float weight, blend_in, blend_out, trigger;
+};
+
+void set_cut(std::span<MontagePlay> plays, float seconds) {
+  for (MontagePlay& play : plays) play.cut = math::max(play.cut, seconds);
 }
+
+/// One update of a group's playing montage.
+class PlayingStep {
+ public:
+  PlayingStep(MontageGroup& group, const Route& route, Origin origin, const Tick& tick, EventList& list)
+      : group_(group),
+        tick_(tick),
+        route_(route),
+        montage_(route_.montage),
+        envelope_(group, montage_),
+        events_(tick, list),
+        is_seeking_(group.skip != 0),
+        step_(double{group.clock.rate} * tick.dt + std::exchange(group.skip, 0.0F)) {
+    MontageClock after = group.clock;
+    ended_ = route_.run(after, step_, tick.dt, [](const Stretch&, bool) {});
+    left_ = montage_.holds ? endless : ended_ < 0 ? route_.seconds_left(after) : ended_ - tick.dt;
+    // In its last step a montage has no weight in the pose, but its events have that of the way there.
+    const float weight = ended_ < 0 || montage_.holds
+                             ? weight_at(tick.dt)
+                             : math::max(group.weight, envelope_.after(tick.dt, ended_));
+    emitter_ = {origin, Origin::of(Origin::montage, group.clock.montage), "", weight, weight, {}, group.play};
+  }
+
+  /// Moves the clock, and returns the weight that the montage ends the update with.
+  float play(std::span<MontagePlay> tracks) {
+    MontageClock& clock = group_.clock;
+    const auto weights = [&](float time) { return weight_at(time); };
+    JumpWatch watch{clock.time};
+    route_.run(clock, step_, tick_.dt, [&](Stretch stretch, bool enters_section) {
+      const bool announces = std::exchange(group_.has_jumped, 0) != 0 || enters_section;
+      if (announces && !section().empty())
+        events_.list().add(own_event(event::section_entered, stretch.start));
+      stretch.includes_from |= std::exchange(group_.is_fresh, 0) != 0;
+      fire_events(montage_, stretch, emitter_, events_);
+      add_motion(montage_, stretch, tick_, weights, tracks);
+      watch.see(montage_, stretch);
+    });
+    group_.shown_time = clock.time;
+    if (watch.has_jumped && !is_seeking_) group_.add_cut(montage_.blend_between);
+    const bool lingers = ended_ >= 0 && (montage_.holds || tail() > 0);
+    if (lingers) add_motion(montage_, {clock.time, clock.time, ended_, tick_.dt}, tick_, weights, tracks);
+    return ended_ < 0 || lingers ? weight_at(tick_.dt) : 0;
+  }
+
+  /// Moves the group's stage on, with the events that go with that.
+  void change_stage() {
+    const MontageGroup::Stage before = group_.stage;
+    if (ended_ >= 0 && montage_.holds) {
+      events_.end_all(emitter_.owner, ended_);
+      if (before < MontageGroup::held) events_.list().add(own_event(event::montage_held, ended_));
+      group_.stage = group_.weight == 1 ? MontageGroup::resting : MontageGroup::held;
+      return;
+    }
+    const bool is_inertial = montage_.blend == BlendKind::inertial;
+    group_.stage = left_ <= envelope_.trigger ? MontageGroup::going_out : MontageGroup::playing;
+    if (group_.stage == MontageGroup::going_out && before != MontageGroup::going_out) {
+      if (envelope_.blend_out == 0) group_.add_cut(group_.blend_out);
+      const float when = math::clamp(tick_.dt - (envelope_.trigger - left_), 0.0F, tick_.dt);
+      if (!montage_.blend_out_event.empty()) events_.list().add(own_event(montage_.blend_out_event, when));
+    } else if (group_.stage == MontageGroup::playing && before == MontageGroup::going_out && is_inertial) {
+      group_.add_cut(group_.blend_in);
+    }
+    if (ended_ < 0) {
+      hold_spans(montage_, group_.clock.time, emitter_, events_);
+      return events_.sweep(&emitter_.owner);
+    }
+    events_.end_all(emitter_.owner, ended_);
+    Event completed = own_event(event::montage_completed, ended_);
+    completed.weight = 0;
+    events_.list().insist(completed);
+    group_.stage = MontageGroup::none;
+    if (group_.weight > 0) group_.add_fade({group_.clock, group_.weight, tail() + left_});
+  }
+
+ private:
+  /// The seconds of its fade that come after its end.
+  float tail() const { return envelope_.blend_out - envelope_.trigger; }
+  float weight_at(float time) const {
+    const float left = left_ + (tick_.dt - time);
+    return envelope_.after(time, tail() > 0 ? left : math::max(left, 0.0F));
+  }
+  std::string_view section() const { return montage_.sections[group_.clock.section].name; }
+  Event own_event(std::string_view name, float when) const {
+    return {.name = name,
+            .source = montage_.name,
+            .detail = section(),
+            .weight = emitter_.weight,
+            .time = when,
+            .play = group_.play};
+  }
+
+  MontageGroup& group_;
+  const Tick& tick_;
+  Route route_;
+  const Montage& montage_;
+  Envelope envelope_;
+  EventWriter events_;
+  Emitter emitter_;
+  bool is_seeking_;
+  double step_;
+  float ended_ = -1;  ///< Seconds into the update at which it reaches its end, if it does.
+  float left_ = 0;    ///< Seconds from the end of the update to that; below 0 if it has passed.
+};
 
 }  // namespace
 
-std::span<SlotPlay> Montages::add_plays(const MontageClock& clock, SlotPlays& plays) const noexcept {
+std::span<MontagePlay> Montages::add_plays(const MontageClock& clock, MontagePlays& plays) const noexcept {
   const Montage& montage = montage_of(clock);
-  const std::span<SlotPlay> added(plays.items + plays.count, montage.tracks.size());
+  const std::span<MontagePlay> added(plays.items + plays.count, montage.tracks.size());
   plays.count += added.size();
-  for (std::size_t track = 0; track < added.size(); ++track)
-    added[track] = {.montage = &montage, .slot = slot_of(clock, track), .is_first_track = track == 0};
+  for (std::size_t track = 0; track < added.size(); ++track) {
+    const MontageSegment& first = montage.tracks[track].segments[0];
+    added[track] = {.name = montage.name,
+                    .base = montage.has_base ? montage.base : first.clip,
+                    .base_time = montage.has_base ? montage.base_time : first.from,
+                    .slot = slot_of(clock, track),
+                    .track = static_cast<std::uint8_t>(track),
+                    .is_additive = montage.is_additive,
+                    .model_rotation = montage.model_rotation};
+  }
   return added;
 }
 
-void Montages::show(const MontageClock& clock, float weight, std::span<SlotPlay> plays) const noexcept {
+void Montages::show(const MontageClock& clock, float weight, std::span<MontagePlay> plays) const noexcept {
   for (std::size_t track = 0; track < plays.size(); ++track) {
     const MontageSegment& segment = segment_at(montage_of(clock).tracks[track], clock.time);
+    const bool has_ended = clock.rate < 0 ? clock.time <= 0 : clock.time >= segment.end;
     plays[track].clip = segment.clip;
     plays[track].time = static_cast<float>(segment.clip_time(clock.time));
+    plays[track].speed = has_ended ? 0 : clock.rate * segment.rate;
     plays[track].weight = weight;
   }
 }
 
-void Montages::freeze(SlotPlays& plays) const noexcept {
+void Montages::freeze(MontagePlays& plays) const noexcept {
   plays.count = 0;
   for (const MontageGroup& group : groups()) {
     for (const MontageFade& fade : group.fading())
       show(fade.clock, fade.weight, add_plays(fade.clock, plays));
-    if (group.is_playing != 0) show(group.clock, group.weight, add_plays(group.clock, plays));
+    if (!group.is_playing()) continue;
+    MontageClock shown = group.clock;
+    shown.time = group.shown_time;
+    show(shown, group.weight, add_plays(shown, plays));
   }
+  for (MontagePlay& play : std::span(plays.items, plays.count)) play.mean_weight = play.weight;
 }
 
-void Montages::advance_fades(MontageGroup& group, float dt, SlotPlays& plays) const noexcept {
+void Montages::advance_fades(MontageGroup& group, const Tick& tick, MontagePlays& plays) const noexcept {
   const std::span<MontageFade> fades = group.fading();
   group.fade_count = 0;
   for (MontageFade& place : fades) {
     MontageFade fade = std::exchange(place, {});
-    const float hold = &place == &fades.back() ? std::exchange(group.hold, 0.0F) : 0;
-    if (fade.left < 1e-5F) continue;
-    const auto weight_at = [&](float time) {
-      if (fade.left - time < 1e-5F) return 0.0F;
-      return time < hold ? fade.weight : fade.weight * ((fade.left - time) / (fade.left - hold));
-    };
     const Montage& montage = montage_of(fade.clock);
-    const std::span<SlotPlay> tracks = add_plays(fade.clock, plays);
-    Route{montage}.run(fade.clock, double{fade.clock.rate} * dt, dt, [&](const Stretch& stretch, bool) {
-      add_motion(montage, stretch, dt, weight_at, tracks);
-    });
-    const float weight = weight_at(dt) < 1e-6F ? 0 : weight_at(dt);
+    const std::span<MontagePlay> tracks = add_plays(fade.clock, plays);
+    if (fade.left < 1e-5F) {
+      show(fade.clock, 0, tracks);
+      set_cut(tracks, math::max(-fade.left, 0.0F));
+      continue;
+    }
+    const auto weight_at = [&](float time) {
+      return fade.left - time < 1e-5F ? 0 : fade.weight * ((fade.left - time) / fade.left);
+    };
+    JumpWatch watch{fade.clock.time};
+    const float ended = Route{montage}.run(fade.clock, double{fade.clock.rate} * tick.dt, tick.dt,
+                                           [&](const Stretch& stretch, bool) {
+                                             add_motion(montage, stretch, tick, weight_at, tracks);
+                                             watch.see(montage, stretch);
+                                           });
+    if (ended >= 0)
+      add_motion(montage, {fade.clock.time, fade.clock.time, ended, tick.dt}, tick, weight_at, tracks);
+    if (watch.has_jumped) set_cut(tracks, montage.blend_between);
+    const float weight = weight_at(tick.dt) < 1e-6F ? 0 : weight_at(tick.dt);
     show(fade.clock, weight, tracks);
-    if (weight > 0) group.fades[group.fade_count++] = {fade.clock, weight, fade.left - dt};
+    if (weight > 0) group.fades[group.fade_count++] = {fade.clock, weight, fade.left - tick.dt};
   }
 }
 
-void Montages::advance_playing(MontageGroup& group, const Tick& tick, EventList& list,
-                               SlotPlays& plays) const noexcept {
-  MontageClock& clock = group.clock;
-  const Route route = route_of(group);
-  const Montage& montage = route.montage;
-  const float wait = math::min(std::exchange(group.wait, 0.0F), tick.dt), dt = tick.dt - wait;
-  const double step = double{clock.rate} * dt + std::exchange(group.skip, 0.0F);
-  MontageClock after = clock;
-  const float ended = route.run(after, step, dt, [](const Stretch&, bool) {});
-  const float left = ended < 0 ? route.seconds_left(after) : ended - dt;
-  const auto weight_at = [&](float time) {
-    return weight_after(group, time - wait, math::max(left + (tick.dt - time), 0.0F));
-  };
-  // In its last step a montage has no weight in the pose, but its events have that of the way there.
-  const float weight =
-      ended < 0 ? weight_at(tick.dt) : math::max(group.weight, weight_after(group, dt, ended));
-
-  const std::span<SlotPlay> tracks = add_plays(clock, plays);
-  const Emitter emitter{origin_of(group), Origin::of(Origin::montage, clock.montage), "", weight, weight};
-  EventWriter events(tick, list);
-  route.run(clock, step, dt, [&](Stretch stretch, bool enters_section) {
-    stretch.start += wait;
-    stretch.end += wait;
-    const std::string_view section = montage.sections[clock.section].name;
-    if ((std::exchange(group.has_jumped, 0) != 0 || enters_section) && !section.empty())
-      list.add({event::section_entered, montage.name, section, weight, stretch.start});
-    stretch.includes_from |= std::exchange(group.is_fresh, 0) != 0;
-    fire_events(montage, stretch, emitter, events);
-    add_motion(montage, stretch, tick.dt, weight_at, tracks);
-  });
-  group.weight = ended < 0 ? weight : 0;
-  show(clock, group.weight, tracks);
-  if (ended < 0) {
-    hold_spans(montage, clock.time, emitter, events);
-    return events.sweep(&emitter.owner);
-  }
-
-  events.end_all(emitter.owner, wait + ended);
-  list.insist(
-      {event::montage_completed, montage.name, montage.sections[clock.section].name, 0, wait + ended});
-  group.is_playing = 0;
-  if (group.is_inertial != 0) group.cut = group.blend_out;
-}
-
-void Montages::advance(MontageGroup& group, const Tick& tick, EventList& events, SlotPlays& plays) noexcept {
-  advance_fades(group, tick.dt, plays);
-  if (group.is_playing != 0) advance_playing(group, tick, events, plays);
-  if (group.cut > 0)
-    plays.items[plays.count++] = {.time = std::exchange(group.cut, 0.0F),
-                                  .slot = static_cast<std::uint8_t>(origin_of(group).index())};
+void Montages::advance(MontageGroup& group, const Tick& tick, EventList& events,
+                       MontagePlays& plays) noexcept {
+  advance_fades(group, tick, plays);
+  if (!group.is_playing()) return;
+  const std::span<MontagePlay> tracks = add_plays(group.clock, plays);
+  PlayingStep step(group, route_of(group), origin_of(group), tick, events);
+  group.weight = step.play(tracks);
+  step.change_stage();
+  show(group.clock, group.weight, tracks);
+  if (std::exchange(group.has_cut, 0) != 0) set_cut(tracks, std::exchange(group.cut, 0.0F));
 }
 
 }  // namespace lissom

@@ -89,6 +89,17 @@ const MontageSegment& segment_at(const MontageTrack& track, double time) noexcep
   return track.segments.back();
 }
 
+bool changes_clip(const Montage& montage, double from, double to) noexcept {
+  for (const MontageTrack& track : montage.tracks) {
+    const MontageSegment* last = &segment_at(track, math::max(from, to));
+    for (const MontageSegment* segment = &segment_at(track, math::min(from, to)); segment != last;
+         ++segment) {
+      if (!is_continued(track, *segment, true)) return true;
+    }
+  }
+  return false;
+}
+
 RootMotion motion_over(const MontageTrack& track, const Stretch& stretch) noexcept {
   RootMotion total;
   each_part(track, stretch, [&](const MontageSegment& segment, const Stretch& part) {

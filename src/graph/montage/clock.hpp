@@ -1,7 +1,6 @@
 #pragma once
 // A montage's way through its sections.
 #include "graph/montage/montage_state.hpp"
-#include "graph/state/events.hpp"
 
 namespace lissom {
 
@@ -65,6 +64,8 @@ struct Route {
 
 /// The last one, if the track has ended.
 const MontageSegment& segment_at(const MontageTrack& track, double time) noexcept;
+/// Whether a track goes from one clip to another between the two times.
+bool changes_clip(const Montage& montage, double from, double to) noexcept;
 RootMotion motion_over(const MontageTrack& track, const Stretch& stretch) noexcept;
 /// The montage's own events and those of its clips.
 void fire_events(const Montage& montage, const Stretch& stretch, Emitter emitter,

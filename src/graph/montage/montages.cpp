@@ -8,24 +8,24 @@
 namespace lissom {
 namespace {
 
-/// Frees a place by handing the lightest fade's weight to the others, which shows least.
-void fold_lightest(MontageGroup& group) {
-  const std::span<MontageFade> fades = group.fading();
-  const auto lightest =
-      std::min_element(fades.begin(), fades.end(),
-                       [](const MontageFade& a, const MontageFade& b) { return a.weight < b.weight; });
-  const float spare = lightest->weight;
-  *std::copy(lightest + 1, fades.end(), lightest) = {};
-  --group.fade_count;
-  float total = 0;
-  for (const MontageFade& fade : group.fading()) total += fade.weight;
-  for (MontageFade& fade : group.fading())
-    fade.weight = math::saturate(fade.weight + spare * fade.weight / total);
-}
-
 bool is_within(double value, double low, double high) { return value >= low && value <= high; }
 
 }  // namespace
+
+void MontageGroup::add_fade(const MontageFade& fade) noexcept {
+  if (fade_count == max_fading) {
+    MontageFade* lightest =
+        std::min_element(fades, fades + fade_count,
+                         [](const MontageFade& a, const MontageFade& b) { return a.weight < b.weight; });
+    const float spare = lightest->weight;
+    std::copy(lightest + 1, fades + fade_count--, lightest);
+    float total = 0;
+    for (const MontageFade& other : fading()) total += other.weight;
+    for (MontageFade& other : fading())
+      other.weight = math::saturate(other.weight + spare * other.weight / total);
+  }
+  fades[fade_count++] = fade;
+}
 
 Result<std::uint8_t> find_section(const Montage& montage, std::string_view name) noexcept {
   Suggestion suggestion(name);
@@ -39,7 +39,7 @@ Result<std::uint8_t> find_section(const Montage& montage, std::string_view name)
 
 MontageGroup* Montages::group_playing(MontageId montage) const noexcept {
   for (MontageGroup& group : groups()) {
-    if (group.is_playing != 0 && group.clock.montage == montage.value) return &group;
+    if (group.is_playing() && group.clock.montage == montage.value) return &group;
   }
   return nullptr;
 }
@@ -49,8 +49,34 @@ bool Montages::any_shows() const noexcept {
                      [](const MontageGroup& group) { return !group.is_idle(); });
 }
 
+bool Montages::any_moves() const noexcept {
+  return graph_.group_count > 0 && (state_->unreported_count > 0 ||
+                                    std::any_of(groups().begin(), groups().end(),
+                                                [](const MontageGroup& group) { return group.moves(); }));
+}
+
+Status Montages::check(MontageId montage) const noexcept {
+  if (montage.value < graph_.montages.size()) return {};
+  return Error(ErrorCode::bad_argument, "the graph has no montage ", montage.value);
+}
+
+MontageStatus Montages::status(MontageId montage) const noexcept {
+  const auto status_of = [&](const MontageClock& clock, float weight, std::uint16_t play) {
+    return MontageStatus{play != 0, static_cast<float>(clock.time), weight,
+                         montage_of(clock).sections[clock.section].name, play};
+  };
+  if (const MontageGroup* group = group_playing(montage))
+    return status_of(group->clock, group->weight, group->play);
+  MontageStatus last{.section = ""};
+  for (const MontageGroup& group : groups()) {
+    for (const MontageFade& fade : group.fading())
+      last = fade.clock.montage == montage.value ? status_of(fade.clock, fade.weight, 0) : last;
+  }
+  return last;
+}
+
 const Instance& Montages::instance_of(const MontageGroup& group) const noexcept {
-  return group.is_playing != 0 ? *graph_.montages.items()[group.clock.montage].instance : *graph_.main;
+  return group.is_playing() ? *graph_.montages.items()[group.clock.montage].instance : *graph_.main;
 }
 
 std::uint8_t Montages::slot_of(const MontageClock& clock, std::size_t track) const noexcept {
@@ -62,17 +88,8 @@ MontageGroup& Montages::group_of(const MontageClock& clock) const noexcept {
   return groups()[graph_.slots[slot_of(clock, 0)].group];
 }
 
-bool Montages::can_cut(const MontageClock& clock) const noexcept {
-  const Montage& montage = montage_of(clock);
-  bool possible = montage.blend == BlendKind::inertial;
-  for (std::size_t track = 0; track < montage.tracks.size(); ++track)
-    possible = possible && graph_.slots[slot_of(clock, track)].inertial;
-  return possible;
-}
-
 Result<MontageClock> Montages::first_clock(MontageId id, const PlayOptions& options) const noexcept {
-  if (id.value >= graph_.montages.size())
-    return Error(ErrorCode::bad_argument, "the graph has no montage ", id.value);
+  LISSOM_TRY(check(id));
   const GraphMontage& entry = graph_.montages.items()[id.value];
   const Montage& montage = *entry.montage;
   for (const float number : {options.rate, options.start, options.blend_in, options.blend_out}) {
@@ -99,42 +116,38 @@ Result<MontageClock> Montages::first_clock(MontageId id, const PlayOptions& opti
   return clock;
 }
 
-Status Montages::interrupt(MontageGroup& group, float seconds, bool cuts, float late) noexcept {
-  if (group.is_playing != 0) {
-    if (state_->unreported_count == MontageState::max_unreported) {
-      return Error(ErrorCode::over_limit, "more than ", MontageState::max_unreported,
+Status Montages::interrupt(MontageGroup& group, float seconds, bool cuts) noexcept {
+  if (group.is_playing()) {
+    if (state_->unreported_count == max_unreported_montages) {
+      return Error(ErrorCode::over_limit, "more than ", max_unreported_montages,
                    " montages were interrupted since the last frame");
     }
-    state_->unreported[state_->unreported_count++] = group.clock.montage;
-    group.is_playing = 0;
+    state_->unreported[state_->unreported_count++] = {group.clock.montage, group.play};
+    if (group.shown_time != group.clock.time) place(group, group.shown_time);
+    if (group.weight > 0) group.add_fade({group.clock, group.weight, seconds});
+    group.stage = MontageGroup::none;
     group.was_interrupted = 1;
-    if (const float played = late - group.wait; played > 0) {
-      const float risen = group.blend_in > 0 && group.is_inertial == 0 ? played / group.blend_in : 1;
-      group.last = {group.clock, played, math::min(group.weight + risen, 1.0F)};
-      group.was_fresh = group.is_fresh;
-    }
-    if (group.weight > 0) {
-      if (group.fade_count == MontageGroup::max_fading) fold_lightest(group);
-      group.fades[group.fade_count++] = {group.clock, group.weight, late + seconds};
-      group.hold = late;
-    }
+    group.has_cut = 0;
+    group.cut = 0;
   }
-  for (MontageFade& fade : group.fading()) fade.left = math::min(fade.left, late + (cuts ? 0 : seconds));
-  if (cuts) group.cut = seconds;
+  for (MontageFade& fade : group.fading()) fade.left = cuts ? -seconds : math::min(fade.left, seconds);
   return {};
 }
 
-Status Montages::start(const MontageClock& clock, const PlayOptions& options, float late) noexcept {
+Status Montages::start(const MontageClock& clock, const PlayOptions& options) noexcept {
   const Montage& montage = montage_of(clock);
   MontageGroup& group = group_of(clock);
   const float blend_in = options.blend_in < 0 ? montage.blend_in : options.blend_in;
-  const bool cuts = can_cut(clock);
-  LISSOM_TRY(interrupt(group, blend_in, cuts, late));
-  group.is_playing = group.is_fresh = group.has_jumped = 1;
-  group.is_inertial = cuts ? 1 : 0;
+  const bool cuts = montage.blend == BlendKind::inertial;
+  LISSOM_TRY(interrupt(group, blend_in, cuts));
+  if (cuts || blend_in == 0) group.add_cut(blend_in);
+  group.stage = MontageGroup::playing;
+  group.is_fresh = group.has_jumped = 1;
+  state_->last_play = state_->last_play % UINT16_MAX + 1;
+  group.play = static_cast<std::uint16_t>(state_->last_play);
   group.clock = clock;
+  group.shown_time = clock.time;
   group.weight = group.skip = 0;
-  group.wait = late;
   group.blend_in = blend_in;
   group.blend_out = options.blend_out < 0 ? montage.blend_out : options.blend_out;
   for (std::size_t i = 0; i < max_sections; ++i)
@@ -142,8 +155,9 @@ Status Montages::start(const MontageClock& clock, const PlayOptions& options, fl
   return {};
 }
 
-Status Montages::stop(MontageGroup& group, float blend_out, float late) noexcept {
-  return interrupt(group, blend_out < 0 ? group.blend_out : blend_out, group.is_inertial != 0, late);
+Status Montages::stop(MontageGroup& group, float blend_out) noexcept {
+  return interrupt(group, blend_out < 0 ? group.blend_out : blend_out,
+                   montage_of(group.clock).blend == BlendKind::inertial);
 }
 
 void Montages::place(MontageGroup& group, double time) const noexcept {
@@ -152,29 +166,51 @@ void Montages::place(MontageGroup& group, double time) const noexcept {
   group.clock.section = route.section_at(group.clock.time);
   group.is_fresh = 0;
   group.skip = 0;
+  group.rouse();
 }
 
-void Montages::fire_last_stretch(MontageGroup& group, EventWriter& events) const noexcept {
-  LastStretch last = std::exchange(group.last, {});
-  const Montage& montage = montage_of(last.clock);
-  const Emitter emitter{origin_of(group), Origin::of(Origin::montage, last.clock.montage), "", last.weight,
-                        last.weight};
-  Route{montage}.run(last.clock, double{last.clock.rate} * last.seconds, 0, [&](Stretch stretch, bool) {
-    stretch.includes_from |= std::exchange(group.was_fresh, 0) != 0;
-    fire_events(montage, stretch, emitter, events);
-  });
+void Montages::set_rate(MontageGroup& group, float rate) const noexcept {
+  group.clock.rate = rate * montage_of(group.clock).rate;
+  group.rouse();
+}
+
+void Montages::seek(MontageGroup& group, float time, Seek how) const noexcept {
+  const float within = math::clamp(time, 0.0F, montage_of(group.clock).duration);
+  group.rouse();
+  if (how == Seek::playing) {
+    group.skip = static_cast<float>(within - group.clock.time);
+    return;
+  }
+  place(group, within);
+  group.shown_time = group.clock.time;
+}
+
+void Montages::jump_to_time(MontageGroup& group, double time) const noexcept {
+  place(group, time);
+  if (group.weight > 0) group.add_cut(montage_of(group.clock).blend_between);
+}
+
+void Montages::jump(MontageGroup& group, std::uint8_t section) const noexcept {
+  const Section& wanted = montage_of(group.clock).sections[section];
+  jump_to_time(group, group.clock.rate < 0 ? wanted.end : wanted.at);
+  group.clock.section = section;
+  group.is_fresh = group.has_jumped = 1;
 }
 
 void Montages::report_interruptions(const Tick& tick, EventList& events) noexcept {
-  if (state_->unreported_count == 0) return;
   EventWriter writer(tick, events);
   for (MontageGroup& group : groups()) {
-    if (group.last.seconds > 0) fire_last_stretch(group, writer);
     if (std::exchange(group.was_interrupted, 0) != 0) writer.end_all(origin_of(group), 0);
   }
-  for (const std::uint16_t montage : unreported())
-    events.insist({event::montage_interrupted, graph_.montage_names[montage], ""});
-  *state_ = {};
+  for (const Interruption& ended : unreported()) events.insist(interruption_event(graph_, ended));
+  *state_ = {.last_play = state_->last_play};
+}
+
+Event interruption_event(const GraphData& graph, Interruption ended) noexcept {
+  return {.name = event::montage_interrupted,
+          .source = graph.montage_names[ended.montage],
+          .detail = "",
+          .play = ended.play};
 }
 
 bool Montages::is_valid() const noexcept {
@@ -185,24 +221,21 @@ bool Montages::is_valid() const noexcept {
     return clock.section < montage.sections.size() && is_within(clock.time, 0, montage.duration) &&
            is_within(clock.rate, -endless, endless);
   };
-  const auto is_known = [&](std::uint16_t montage) { return montage < graph_.montages.size(); };
-  if (state_->unreported_count > MontageState::max_unreported ||
+  const auto is_known = [&](Interruption ended) { return ended.montage < graph_.montages.size(); };
+  if (state_->unreported_count > max_unreported_montages ||
       !std::all_of(unreported().begin(), unreported().end(), is_known))
     return false;
   return std::all_of(groups().begin(), groups().end(), [&](const MontageGroup& group) {
     if (group.fade_count > MontageGroup::max_fading || !is_within(group.cut, 0, endless)) return false;
-    if (!is_within(group.wait, 0, endless) || !is_within(group.hold, 0, endless)) return false;
-    if (group.last.seconds != 0 && !(is_within(group.last.seconds, 0, 1e6) &&
-                                     is_within(group.last.weight, 0, 1) && is_sound(group.last.clock)))
-      return false;
     for (const MontageFade& fade : group.fading()) {
       if (!is_sound(fade.clock) || &group_of(fade.clock) != &group ||
-          !(fade.weight > 0 && fade.weight <= 1) || !is_within(fade.left, 0, endless))
+          !(fade.weight > 0 && fade.weight <= 1) || !is_within(fade.left, -endless, endless))
         return false;
     }
-    if (group.is_playing == 0) return true;
+    if (!group.is_playing()) return true;
     if (!is_sound(group.clock) || &group_of(group.clock) != &group || !is_within(group.weight, 0, 1) ||
-        !is_within(group.skip, -endless, endless))
+        !is_within(group.skip, -endless, endless) || group.stage > MontageGroup::resting ||
+        !is_within(group.shown_time, 0, montage_of(group.clock).duration))
       return false;
     const auto leads_somewhere = [&](std::uint8_t next) {
       return next == Section::none || next < montage_of(group.clock).sections.size();

@@ -1,4 +1,4 @@
-#include "graph/nodes/held_frame.hpp"
+#include "graph/clips/held_frame.hpp"
 #include "graph/spaces/sample_space.hpp"
 #include "lissom/blend.hpp"
 

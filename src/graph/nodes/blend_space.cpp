@@ -45,6 +45,8 @@ struct BlendSpace {
   static void prepare(Settings& settings, NodeBuilder& builder) {
     if (!settings.space.prepare(settings.samples, builder)) return;
     for (Sample& sample : settings.samples) {
+      builder.expect_rate(settings.common.fastest_rate() * sample.rate *
+                          (settings.speed_axis == SpeedAxis::none ? 2 : 4));
       sample.loop_start = sample.place.clip->loop_start;
       sample.duration = static_cast<float>(sample.place.clip->lap());
     }
@@ -110,7 +112,7 @@ struct BlendSpace {
     const std::span<WeightedPose> poses = pass.gather(cursor.shares.count);
     for (std::size_t i = 0; i < poses.size(); ++i) {
       const auto [sample, weight] = cursor.shares.items[i];
-      poses[i] = {pass.clip(settings.samples[sample].place.clip, playheads[sample].time), weight};
+      poses[i] = {pass.clip(settings.samples[sample].place.clip, playheads[sample]), weight};
     }
     return pass.blend(poses);
   }

@@ -30,6 +30,7 @@ struct ClipPlayer {
                                 : common.loop      ? Looping::loop
                                                    : Looping::once;
     settings.playback.role = common.role;
+    builder.expect_rate(common.fastest_rate());
     if (!common.sync.empty()) settings.playback.group = builder.sync_group(common.sync);
     settings.playback.rate = common.rate.constant;
     if (common.rate.is_constant() && !common.restart && !settings.ping_pong)
@@ -50,7 +51,9 @@ struct ClipPlayer {
   }
 
   static PoseId emit(const Settings& settings, const State& playhead, TaskPass& pass) {
-    return pass.clip(settings.playback.clip, clip_time(settings, playhead));
+    if (!settings.ping_pong) return pass.clip(settings.playback.clip, playhead);
+    const double time = clip_time(settings, playhead);
+    return pass.clip(settings.playback.clip, time, time == playhead.time ? playhead.speed : -playhead.speed);
   }
 
   static Playhead& playhead(const Settings& /*settings*/, State& state, const NodePass& /*pass*/) {

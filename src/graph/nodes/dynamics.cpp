@@ -1,6 +1,4 @@
 #include "graph/nodes/dynamics_fields.hpp"
-#include "graph/state/program.hpp"
-#include "graph/state/tick.hpp"
 
 namespace lissom {
 namespace {
@@ -42,7 +40,7 @@ struct DynamicsNode {
 
   static void weigh(const Settings& settings, State& state, WeightPass& pass) {
     pass.give(settings.input, 1);
-    if (pass.surroundings().lod > node_of(pass).max_lod) {
+    if (pass.is_beyond_lod()) {
       state.fade = 1;
       return;
     }
@@ -53,8 +51,10 @@ struct DynamicsNode {
       state.afresh = 1;
   }
 
-  static PoseId emit(const Settings& settings, const State& /*state*/, TaskPass& pass) {
+  static PoseId emit(const Settings& settings, const State& state, TaskPass& pass) {
     const PoseId input = pass.pose_of(settings.input);
+    // A measurement takes the bodies as they were last shown, and is not worth starting them for.
+    if (pass.is_probing() && !state.continuity.is_current(pass)) return input;
     return pass.get_weight(settings.fields.weight) > 0 ? pass.modify(input) : input;
   }
 

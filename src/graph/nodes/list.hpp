@@ -12,6 +12,7 @@
   X(clip_at)            \
   X(copy_bone)          \
   X(foot_placement)     \
+  X(inertial)           \
   X(input)              \
   X(layered_blend)      \
   X(linked)             \

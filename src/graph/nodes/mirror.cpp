@@ -81,7 +81,9 @@ struct Mirror {
   }
 
   static void weigh(const Settings& settings, State& state, WeightPass& pass) {
-    state.mirrored = pass.get(settings.when) != 0 ? 1 : 0;
+    const std::uint32_t mirrored = pass.get(settings.when) != 0 ? 1 : 0;
+    if (mirrored != state.mirrored) pass.report_cut();
+    state.mirrored = mirrored;
     if (state.mirrored == 0) return pass.give(settings.input, 1);
     pass.give_mirrored(settings.input, 1, settings.table.axis());
   }

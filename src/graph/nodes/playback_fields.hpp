@@ -21,9 +21,12 @@ struct PlaybackFields {
         {"any", "leader", "follower"});
   }
 
+  /// The most that its clips are expected to be sped up by.
+  float fastest_rate() const { return rate.is_constant() ? std::fabs(rate.constant) : 4; }
+
   /// Whether a player that last played at `playhead` should start afresh in this update.
   bool restarts(const Playhead& playhead, const NodePass& pass) const {
-    return restart && playhead.tick + 1 < pass.tick() && playhead.tick != UINT32_MAX;
+    return restart && playhead.tick + 1 < pass.tick() && playhead.tick != Playhead::placed_by_host;
   }
 };
 

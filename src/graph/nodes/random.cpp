@@ -54,7 +54,10 @@ struct Random {
   static void prepare(Settings& settings, NodeBuilder& builder) {
     if (settings.entries.empty())
       builder.error("clips", Error(ErrorCode::bad_input, "it needs at least one clip"));
-    for (Entry& entry : settings.entries) entry.duration = static_cast<float>(entry.clip->lap());
+    for (Entry& entry : settings.entries) {
+      entry.duration = static_cast<float>(entry.clip->lap());
+      builder.expect_rate(entry.rate * (settings.rate.is_constant() ? settings.rate.constant : 4));
+    }
     builder.reserve_poses(3);
   }
 
@@ -105,6 +108,7 @@ struct Random {
       const std::uint32_t next = draw(settings, stream, state.now.entry);
       const double overlap = played - (length - fade_between(settings, current, entries[next]));
       if (overlap > 0) {
+        if (settings.fade == 0) pass.report_cut();
         state = {{{}, next}, state.now, stream};
         start = entries[next].clip->loop_start;
         played = math::min(overlap, step);
@@ -116,13 +120,16 @@ struct Random {
     state.now.weight =
         fading && played < fade * (1 - 1e-6) ? static_cast<float>(math::max(played / fade, 1e-6)) : 1;
     state.last.weight = 1 - state.now.weight;
+    const Entry& now = entries[state.now.entry];
+    if (fading || played + double{rate} * pass.lookahead() > double{now.duration} / now.rate - settings.fade)
+      pass.keep_updating();
     if (fading) play(settings, state.last, rate, 0, pass);
     play(settings, state.now, new_rate, start, pass);
   }
 
   static PoseId emit(const Settings& settings, const State& state, TaskPass& pass) {
     const auto pose_of = [&](const Turn& turn) {
-      return WeightedPose{pass.clip(settings.entries[turn.entry].clip, turn.playhead.time), turn.weight};
+      return WeightedPose{pass.clip(settings.entries[turn.entry].clip, turn.playhead), turn.weight};
     };
     if (state.last.weight == 0) return pose_of(state.now).pose;
     const WeightedPose both[] = {pose_of(state.last), pose_of(state.now)};

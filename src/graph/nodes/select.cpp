@@ -67,10 +67,13 @@ struct Select {
     const bool carries_on = state.tick != 0 && state.tick + 1 == pass.tick();
     const bool enters = !carries_on || (chosen != state.chosen && weights[chosen] == 0);
     if (settings.restart && enters) pass.restart(settings.options[chosen].pose);
+    const bool is_settled = carries_on && weights[chosen] == 1;
+    const float duration = carries_on && !is_settled ? pass.get(settings.options[chosen].duration) : 0;
+    if (carries_on && !is_settled && !(duration > 1e-6F)) pass.report_cut();
     state = {chosen, pass.tick()};
-    if (carries_on && weights[chosen] == 1) return pass.give(settings.options[chosen].pose, 1);
+    if (is_settled) return pass.give(settings.options[chosen].pose, 1);
 
-    const float duration = carries_on ? pass.get(settings.options[chosen].duration) : 0;
+    pass.keep_updating();
     fade(weights, chosen, duration > 1e-6F ? pass.dt() / duration : 1);
     for (std::size_t i = 0; i < weights.size(); ++i) {
       if (weights[i] > 0) pass.give(settings.options[i].pose, weights[i]);

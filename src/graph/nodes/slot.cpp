@@ -1,7 +1,5 @@
-#include "graph/compile/compiler.hpp"
-#include "graph/machine/inertia.hpp"
-#include "graph/montage/montage_state.hpp"
-#include "graph/update/updater.hpp"
+#include "graph/clips/root_motion.hpp"
+#include "lissom/node.hpp"
 
 namespace lissom {
 namespace {
@@ -9,14 +7,15 @@ namespace {
 struct Slot {
   static constexpr std::string_view name = "slot",
                                     doc = "Blends the montages that play in a slot over its input.";
+  /// One that is playing, and seven that are fading.
+  static constexpr std::size_t most_plays = 8;
   struct Settings {
     NodeRef input;
-    std::uint16_t index = 0;
-    bool keep_running = false, inertial = false;
+    SlotRef id;
+    bool keep_running = false;
     std::string_view slot;
-    Inertia inertia;
   };
-  using State = Inertia::State;
+  using State = NoState;
 
   static void describe(Fields& fields, Settings& settings) {
     fields.input(settings.input);
@@ -26,93 +25,82 @@ struct Slot {
     }
     fields.flag({"keep_running", "Lets the input's clocks run on while a montage hides it."},
                 settings.keep_running);
-    fields.flag(
-        {"inertial", "Keeps the history for inertial montages that only a graph linked later declares."},
-        settings.inertial);
+    bool unused = false;
+    fields.flag({"inertial", "Has no effect: a slot gets an inertial blend whenever its montages need one."},
+                unused);
   }
 
   static void prepare(Settings& settings, NodeBuilder& builder) {
-    Compiler& compiler = Compiler::of(builder);
-    settings.inertial |= compiler.has_inertial_montage(settings.slot);
-    settings.index = compiler.add_slot({settings.slot, settings.inertial});
-    if (settings.inertial) settings.inertia.prepare(builder);
-    builder.reserve_poses(MontageGroup::max_fading + 3);
-  }
-
-  template <class Visit>
-  static void each_play(const Settings& settings, const NodePass& pass, Visit visit) {
-    for (const SlotPlay& play : tick_of(pass).plays) {
-      if (play.clip != nullptr && play.slot == instance_of(pass).slots[settings.index]) visit(play);
-    }
+    settings.id = builder.slot(settings.slot);
+    builder.reserve_poses(most_plays + 2);
   }
 
   /// What the montages leave to the input, and what their own weights are multiplied by.
   struct Split {
-    explicit Split(float total)
-        : input(total > 1 - 1e-5F ? 0 : 1 - total), scale(input == 0 ? 1 / total : 1) {}
+    Split(const Settings& settings, const NodePass& pass, float MontagePlay::* weight) {
+      float total = 0;
+      pass.each_play(settings.id,
+                     [&](const MontagePlay& play) { total += play.is_additive ? 0 : play.*weight; });
+      input = total > 1 - 1e-5F ? 0 : 1 - total;
+      scale = input == 0 ? 1 / total : 1;
+    }
     float input, scale;
   };
 
-  static Split split_of(const Settings& settings, const NodePass& pass) {
-    float total = 0;
-    each_play(settings, pass, [&](const SlotPlay& play) { total += play.weight; });
-    return Split(total);
-  }
+  static void weigh(const Settings& settings, State& /*state*/, WeightPass& pass) {
+    float cut = -1;
+    bool is_empty = true;
+    pass.each_play(settings.id, [&](const MontagePlay& play) {
+      cut = math::max(cut, play.cut);
+      is_empty = false;
+    });
+    if (is_empty) return pass.give(settings.input, 1);
+    if (cut >= 0) pass.start_inertial_blend(cut);
 
-  static void weigh(const Settings& settings, State& state, WeightPass& pass) {
-    const Tick& tick = tick_of(pass);
-    for (const SlotPlay& play : tick.plays) {
-      if (play.clip == nullptr &&
-          play.slot == tick.graph->slots[instance_of(pass).slots[settings.index]].group)
-        Inertia::cut(state, pass, play.time);
-    }
-    if (settings.inertial) Inertia::advance(state, pass);
-    if (tick.plays.empty()) return pass.give(settings.input, 1);
-
-    float moving = 0;
-    each_play(settings, pass, [&](const SlotPlay& play) { moving += play.mean_weight; });
-    const Split motion(moving), pose = split_of(settings, pass);
-    if (tick.root_motion == RootMotionMode::everything || tick.root_motion == RootMotionMode::montages) {
-      each_play(settings, pass, [&](const SlotPlay& play) {
-        updater_of(pass).add_motion(play.motion, updater_of(pass).weights().shared(0, motion.scale));
-      });
-    }
+    const Split pose(settings, pass, &MontagePlay::weight), motion(settings, pass, &MontagePlay::mean_weight);
     pass.give(settings.input, pose.input, motion.input);
     // Some LOD may show the input alone, and clocks must not depend on which is in use.
-    if (pose.input == 0 && (settings.keep_running || node_of(pass).max_lod < max_lods))
+    if (pose.input == 0 && (settings.keep_running || pass.has_lod_limit()))
       pass.keep_running(settings.input, motion.input);
   }
 
-  static PoseId emit(const Settings& settings, const State& /*state*/, TaskPass& pass) {
-    const Split split = split_of(settings, pass);
-    PoseId pose = split.input > 0 ? pass.pose_of(settings.input) : PoseId();
-    if (split.input < 1) {
-      WeightedPose poses[MontageGroup::max_fading + 2] = {{pose, split.input}};
-      std::size_t count = pose ? 1 : 0;
-      each_play(settings, pass, [&](const SlotPlay& play) {
-        if (play.weight > 0 && count < std::size(poses))
-          poses[count++] = {pass.clip(play.clip, play.time), play.weight * split.scale};
-      });
-      pose = pass.blend({poses, count});
-    }
-    return settings.inertial ? pass.modify(pose) : pose;
+  static void change_motion(const Settings& settings, State& /*state*/, MotionPass& pass) {
+    const float scale = Split(settings, pass, &MontagePlay::mean_weight).scale;
+    pass.each_play(settings.id,
+                   [&](const MontagePlay& play) { pass.motion = pass.motion + play.motion * scale; });
   }
 
-  static void evaluate(const Settings& settings, State& state, PosePass& pass) {
-    settings.inertia.evaluate(state, pass);
+  static PoseId add(PoseId pose, const MontagePlay& play, TaskPass& pass) {
+    const PoseId own = pass.clip(play.clip, play.time, play.speed);
+    const PoseId base = play.base != nullptr ? pass.clip(play.base, play.base_time) : pass.rest();
+    return pass.add(pose, pass.difference(own, base, play.model_rotation), play.weight, play.model_rotation);
   }
-  static void change_curves(const Settings& settings, const State& /*state*/, CurvePass& pass) {
-    settings.inertia.change_curves(state_of<State>(pass), pass);
-  }
-  static bool is_valid(const Settings& settings, const State& state, const NodePass& /*pass*/) {
-    return settings.inertia.is_valid(state);
+
+  static PoseId emit(const Settings& settings, const State& /*state*/, TaskPass& pass) {
+    bool shows = false;
+    pass.each_play(settings.id, [&](const MontagePlay& play) { shows |= play.weight > 0; });
+    if (!shows) return pass.pose_of(settings.input);
+
+    const Split split(settings, pass, &MontagePlay::weight);
+    WeightedPose poses[most_plays + 1];
+    std::size_t count = 0;
+    if (split.input > 0) poses[count++] = {pass.pose_of(settings.input), split.input};
+    pass.each_play(settings.id, [&](const MontagePlay& play) {
+      if (play.weight > 0 && !play.is_additive && count < std::size(poses))
+        poses[count++] = {pass.clip(play.clip, play.time, play.speed), play.weight * split.scale};
+    });
+    PoseId pose = pass.blend({poses, count});
+    pass.each_play(settings.id, [&](const MontagePlay& play) {
+      if (play.weight > 0 && play.is_additive) pose = add(pose, play, pass);
+    });
+    return pose;
   }
 
   static void inspect(const Settings& settings, const State& /*state*/, InspectPass& pass) {
-    const Split split = split_of(settings, pass);
+    const Split split(settings, pass, &MontagePlay::weight);
     pass.out.text("slot", settings.slot);
-    each_play(settings, pass, [&](const SlotPlay& play) {
-      if (play.weight > 0) pass.out.share(play.montage->name, play.weight * split.scale);
+    pass.each_play(settings.id, [&](const MontagePlay& play) {
+      if (play.weight > 0) pass.out.share(play.name, play.weight * (play.is_additive ? 1 : split.scale));
     });
   }
 };

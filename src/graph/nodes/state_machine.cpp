@@ -1,8 +1,6 @@
-#include "graph/nodes/state_machine.hpp"
-
 #include "base/try.hpp"
+#include "graph/clips/travel.hpp"
 #include "graph/machine/blend_stack.hpp"
-#include "graph/update/updater.hpp"
 
 namespace lissom {
 namespace {
@@ -45,8 +43,7 @@ struct StateMachine {
   static constexpr std::string_view name = "state_machine";
   static constexpr std::string_view doc =
       "Shows one state at a time, and blends to another when a condition holds. A state that is entered with "
-      "no "
-      "weight restarts; one that is still fading out carries on.";
+      "no weight restarts; one that is still fading out carries on.";
   using Settings = Chart;
   struct State {
     static constexpr std::uint16_t none = UINT16_MAX;
@@ -54,7 +51,6 @@ struct StateMachine {
     float remaining = endless, requested_duration = 0;
     std::uint16_t current = none, previous = none, fired = none, requested = none;
     BlendStack stack;
-    Inertia::State inertia;
   };
 
   static void describe(Fields& fields, Chart& chart) { chart.describe(fields); }
@@ -82,14 +78,23 @@ struct StateMachine {
     const NodeRef pose = chart.states[fade.to].pose;
     const Mixture before = state.stack.mixture(chart);
     const bool forced = transition != nullptr && transition->restart;
-    if (forced) updater_of(pass).forget(instance_of(pass), pose);
-    if (forced || before.place_of(fade.to) == before.count) pass.restart(pose);
+    const bool is_inertial = transition != nullptr && transition->blend == BlendKind::inertial;
+    const bool has_weight = before.place_of(fade.to) != before.count;
+    if (is_inertial) pass.start_inertial_blend(fade.duration);
+    if (!is_inertial && (fade.duration == 0 || (forced && has_weight))) pass.report_cut();
+    if (forced || !has_weight) pass.restart(pose, forced);
+    pass.keep_updating();
     enter(chart, state, fade.to, pass);
     state.fired = fade.transition;
-    if (transition == nullptr || transition->blend == BlendKind::crossfade)
-      return state.stack.push(chart, fade);
-    state.stack.settle(fade.to);
-    Inertia::cut(state.inertia, pass, fade.duration);
+    is_inertial ? state.stack.settle(fade.to) : state.stack.push(chart, fade);
+  }
+
+  /// As it will be `ahead` seconds from now, if only the state's clock changes.
+  static const Transition* open_way(const Chart& chart, const State& state, const NodePass& pass,
+                                    float ahead) {
+    const StateClock clock{static_cast<float>(math::min<double>(state.time + ahead, endless)),
+                           math::max(state.remaining - ahead, 0.0F)};
+    return Search{chart, pass, clock, state.current}.run();
   }
 
   static void weigh(const Chart& chart, State& state, WeightPass& pass) {
@@ -97,17 +102,13 @@ struct StateMachine {
       state.stack.settle(chart.initial);
       enter(chart, state, chart.initial, pass);
     }
-    if (const std::uint16_t to = std::exchange(state.requested, State::none);
+    if (const std::uint16_t to =
+            pass.is_catching_up() ? State::none : std::exchange(state.requested, State::none);
         to != State::none && to != state.current) {
       take(chart, state, {0, state.requested_duration, to}, pass);
     }
     for (int taken = 0; taken < max_transitions_in_an_update; ++taken) {
-      const Transition* open =
-          Search{chart,
-                 pass,
-                 {static_cast<float>(math::min<double>(state.time, endless)), state.remaining},
-                 state.current}
-              .run();
+      const Transition* open = open_way(chart, state, pass, 0);
       if (open == nullptr) break;
       const bool returns = open->to == state.current;
       take(chart, state,
@@ -118,9 +119,9 @@ struct StateMachine {
       if (returns) break;
     }
     state.time += pass.dt();
-    if (chart.inertia.is_prepared()) Inertia::advance(state.inertia, pass);
     if (state.stack.is_settled()) return pass.give(chart.states[state.current].pose, 1);
 
+    pass.keep_updating();
     const Mixture before = state.stack.mixture(chart);
     state.stack.advance(chart, pass.dt());
     give(chart, before, state.stack.mixture(chart), pass);
@@ -141,19 +142,42 @@ struct StateMachine {
 
   static void advance(const Chart& chart, State& state, WeightPass& pass) {
     state.remaining = pass.remaining(chart.states[state.current].pose);
+    const std::uint8_t reads = chart.states[state.current].reads;
+    if (reads == 0 || pass.lookahead() == 0) return;
+    // A transition that time alone can open is taken in its own frame, however slow the update rate.
+    constexpr int samples = 4;
+    bool may_open = (reads & Expression::playback) != 0;
+    for (int i = 0; i <= samples && !may_open; ++i)
+      may_open = open_way(chart, state, pass, pass.lookahead() * static_cast<float>(i) / samples) != nullptr;
+    if (may_open) pass.keep_updating();
   }
 
   static PoseId emit(const Chart& chart, const State& state, TaskPass& pass) {
-    const PoseId pose = state.stack.is_settled() ? pass.pose_of(chart.states[current_of(chart, state)].pose)
-                                                 : state.stack.emit(chart, pass);
-    return chart.inertia.is_prepared() ? pass.modify(pose) : pose;
+    if (state.stack.is_settled()) return pass.pose_of(chart.states[current_of(chart, state)].pose);
+    BlendStack stack = state.stack;
+    for (BlendStack::Fade& fade : stack.fades) fade.elapsed += pass.time_offset();
+    return stack.emit(chart, pass);
   }
 
-  static void evaluate(const Chart& chart, State& state, PosePass& pass) {
-    chart.inertia.evaluate(state.inertia, pass);
+  static std::string_view current_state(const Chart& chart, const State& state) {
+    return chart.states[current_of(chart, state)].name;
   }
-  static void change_curves(const Chart& chart, const State& /*state*/, CurvePass& pass) {
-    chart.inertia.change_curves(state_of<State>(pass).inertia, pass);
+
+  static Status request_state(const Chart& chart, State& state, std::string_view wanted, float duration) {
+    LISSOM_LET(to, chart.find(wanted));
+    if (!chart.states[to].pose)
+      return Error(ErrorCode::bad_argument, "state ", Quoted{wanted}, " is a conduit");
+    state.requested = to;
+    state.requested_duration = duration;
+    return {};
+  }
+
+  /// An edited machine stays in its state, if it still has it.
+  static void carry_over(const Chart& chart, State& state, const Chart& old_chart, const State& old) {
+    const Result<std::uint16_t> same = chart.find(current_state(old_chart, old));
+    if (old.current == State::none || !same || !chart.states[*same].pose) return;
+    state.stack.settle(state.current = *same);
+    state.time = old.time;
   }
 
   static bool is_valid(const Chart& chart, const State& state, const NodePass& /*pass*/) {
@@ -163,7 +187,7 @@ struct StateMachine {
     return is_state(state.current) && is_state(state.previous) && is_state(state.requested) &&
            (state.fired == State::none || state.fired < chart.transitions.size()) &&
            state.requested_duration >= 0 && state.time >= 0 && state.remaining >= 0 &&
-           state.remaining <= endless && chart.inertia.is_valid(state.inertia) &&
+           state.remaining <= endless &&
            (state.current == State::none ? state.stack.is_settled() : state.stack.is_valid(chart));
   }
 
@@ -172,8 +196,8 @@ struct StateMachine {
     pass.out.number("time", state.time);
     if (state.previous != State::none) pass.out.text("from", chart.states[state.previous].name);
     if (state.fired != State::none) pass.out.text("fired", chart.transitions[state.fired].condition);
-    const float progress = state.stack.is_settled() ? Inertia::progress(state.inertia)
-                                                    : state.stack.active().back().progress(chart);
+    const float progress =
+        state.stack.is_settled() ? pass.inertial_progress() : state.stack.active().back().progress(chart);
     if (progress < 1) pass.out.number("progress", progress);
     if (state.current == State::none) return;
     const Mixture mixture = state.stack.mixture(chart);
@@ -181,36 +205,8 @@ struct StateMachine {
   }
 };
 
-const Chart& chart_of(const NodePass& machine) {
-  return *static_cast<const Chart*>(detail::settings_at(machine));
-}
-
 }  // namespace
 
-const NodeType state_machine_node = node_type<StateMachine>();
-
-std::string_view current_state(const NodePass& machine) noexcept {
-  const Chart& chart = chart_of(machine);
-  return chart.states[StateMachine::current_of(chart, state_of<StateMachine::State>(machine))].name;
-}
-
-Status request_state(const NodePass& machine, std::string_view name, float duration) noexcept {
-  LISSOM_LET(to, chart_of(machine).find(name));
-  if (!chart_of(machine).states[to].pose)
-    return Error(ErrorCode::bad_argument, "state ", Quoted{name}, " is a conduit");
-  auto& state = state_of<StateMachine::State>(machine);
-  state.requested = to;
-  state.requested_duration = duration;
-  return {};
-}
-
-void take_over_state(const NodePass& machine, const NodePass& old) noexcept {
-  const auto& before = state_of<StateMachine::State>(old);
-  auto& state = state_of<StateMachine::State>(machine) = {};
-  const Result<std::uint16_t> same = chart_of(machine).find(current_state(old));
-  if (before.current == StateMachine::State::none || !same || !chart_of(machine).states[*same].pose) return;
-  state.stack.settle(state.current = *same);
-  state.time = before.time;
-}
+extern const NodeType state_machine_node = node_type<StateMachine>();
 
 }  // namespace lissom

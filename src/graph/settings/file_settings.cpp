@@ -1,5 +1,7 @@
 #include "graph/settings/file_settings.hpp"
 
+#include <bit>
+
 #include "base/hash.hpp"
 
 namespace lissom {
@@ -167,6 +169,8 @@ void describe_events(Fields& fields, std::span<EventDefinition>& events) noexcep
     if (event.is_span() && event.until < event.at)
       fields.error("until", Error(ErrorCode::bad_input, "the span ends before it begins"));
     fields.number({"min_weight", "It fires only with at least this weight."}, event.min_weight, zero_to_one);
+    fields.number({"value", "A number for the host, such as the damage of a hit."}, event.value);
+    fields.text({"text", "A text for the host, such as the name of a sound."}, event.text);
   });
   if (events.size() <= max_events) return;
   fields.error("events", Error(ErrorCode::over_limit, events.size(), " events; the limit is ", max_events));
@@ -226,6 +230,8 @@ const EventDefinition* settle_events(std::span<EventDefinition> events, float du
     std::uint64_t namesakes = 0;
     for (const EventDefinition& earlier : events.first(i)) namesakes += earlier.name == event.name ? 1 : 0;
     event.key = static_cast<std::uint32_t>(hash_text(event.name, namesakes)) | 1;
+    event.payload_key =
+        static_cast<std::uint32_t>(hash_text(event.text, std::bit_cast<std::uint32_t>(event.value)));
   }
   return nullptr;
 }

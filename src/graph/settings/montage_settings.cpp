@@ -1,3 +1,4 @@
+#include "graph/clips/held_frame.hpp"
 #include "graph/settings/file_settings.hpp"
 
 namespace lissom {
@@ -13,6 +14,8 @@ void describe_segment(Fields& fields, MontageSegment& segment) {
     if (fields.number({"to", "Seconds into the clip; by default its end."}, to, not_negative))
       segment.to = to;
     fields.number({"rate", "Speed of play."}, segment.rate, {1e-3F, 1e3F});
+    fields.text({"name", R"(Of its section under "sections": "clips"; by default the clip's.)"},
+                segment.name);
   });
 }
 
@@ -115,6 +118,54 @@ void link_sections(Fields& fields, Montage& montage, std::span<const SectionSett
   }
 }
 
+/// One for each clip of the first track.
+std::span<SectionSettings> sections_of_clips(Fields& fields, const Montage& montage) {
+  if (montage.tracks.empty()) return {};
+  const std::span<const MontageSegment> segments = montage.tracks[0].segments;
+  const auto sections = fields.array<SectionSettings>(segments.size());
+  for (std::size_t i = 0; i < sections.size(); ++i)
+    sections[i] = {segments[i].name.empty() ? segments[i].clip->montage.name : segments[i].name, "",
+                   segments[i].start};
+  return sections;
+}
+
+void describe_blends(Fields& fields, Montage& montage) {
+  fields.number({"blend_in", "Seconds that it takes to come in."}, montage.blend_in, not_negative);
+  fields.number({"blend_out", "Seconds that it takes to go out."}, montage.blend_out, not_negative);
+  fields.choice({"blend", "An inertial montage cuts in and out, and lets the difference decay."},
+                montage.blend, {"crossfade", "inertial"});
+  fields.number({"blend_between", "Seconds over which a jump between its clips or sections is smoothed."},
+                montage.blend_between, not_negative);
+  fields.number(
+      {"blend_out_trigger",
+       "Seconds before its end at which it starts to go out. By default a fade ends as the montage does, "
+       "and an inertial blend starts then."},
+      montage.blend_out_trigger, not_negative);
+  if (fields.text({"blend_out_event", "An event to fire as it starts to go out, unless it is interrupted."},
+                  montage.blend_out_event) &&
+      montage.blend_out_event.starts_with('@')) {
+    fields.error("blend_out_event",
+                 Error(ErrorCode::bad_input, "names that start with @ are the runtime's own"));
+  }
+  fields.flag({"hold", "Keeps its last pose until it is stopped."}, montage.holds);
+}
+
+void describe_additive(Fields& fields, Montage& montage) {
+  fields.flag({"additive", "Adds its difference from `base` to the slot's input, and gives no root motion."},
+              montage.is_additive);
+  HeldFrame base;
+  montage.has_base = base.describe_as_base(
+      fields, "What an additive montage is measured from; by default its own first frame.");
+  montage.base = base.clip;
+  montage.base_time = base.time;
+  fields.flag({"mesh_space_rotation", "An additive montage adds its rotations in model space."},
+              montage.model_rotation);
+  if (fields.reading() && !montage.is_additive && (montage.has_base || montage.model_rotation)) {
+    fields.error("",
+                 Error(ErrorCode::bad_input, R"("base" and "mesh_space_rotation" need "additive": true)"));
+  }
+}
+
 }  // namespace
 
 void describe_montage(Fields& fields, Montage& montage) noexcept {
@@ -127,14 +178,14 @@ void describe_montage(Fields& fields, Montage& montage) noexcept {
                       fields.error("", Error(ErrorCode::bad_input, R"(a track needs a "slot" and a "clip")"));
                   });
   fields.number({"rate", "Speed of play; below 0 plays backwards."}, montage.rate, {-1e3F, 1e3F});
-  fields.number({"blend_in", "Seconds."}, montage.blend_in, not_negative);
-  fields.number({"blend_out", "Seconds; the fade ends as the montage does."}, montage.blend_out,
-                not_negative);
-  fields.choice({"blend", "An inertial montage cuts in and out, and lets the difference decay."},
-                montage.blend, {"crossfade", "inertial"});
+  describe_blends(fields, montage);
+  describe_additive(fields, montage);
   describe_events(fields, montage.events);
   std::span<SectionSettings> sections;
-  fields.list({"sections", "Named parts, in order."}, sections, [&](SectionSettings& section) {
+  const Field parts{"sections", R"(Named parts, in order, or "clips" for one for each of its clips.)"};
+  int only_choice = 0;
+  const bool by_clip = fields.is(parts, Shape::text) && fields.choice(parts, only_choice, {"clips"});
+  fields.list(parts, sections, [&](SectionSettings& section) {
     const Field next{"next", "The section that follows, or null to end; by default the next in order."};
     fields.text(required("name", "What code calls it."), section.name);
     fields.number(required("at", "Seconds."), section.at, not_negative);
@@ -156,7 +207,7 @@ void describe_montage(Fields& fields, Montage& montage) noexcept {
       if (segment.clip == nullptr) return;
     }
   }
-  link_sections(fields, montage, sections);
+  link_sections(fields, montage, by_clip ? sections_of_clips(fields, montage) : sections);
   if (const EventDefinition* late = settle_events(montage.events, montage.duration)) {
     fields.warn("events", Error(ErrorCode::bad_input, "event ", Quoted{late->name},
                                 " never fires: the montage ends at ", montage.duration, " s"));

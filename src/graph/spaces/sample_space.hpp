@@ -25,6 +25,7 @@ class SampleSpace {
   /// Where a character is in the space. It lives in a node's state.
   struct Cursor {
     Smoothed x, y;
+    float goal_x = 0, goal_y = 0;  ///< The inputs of the last update.
     Shares shares;
     std::uint32_t tick = 0;
   };
@@ -45,7 +46,7 @@ class SampleSpace {
     return triangulate(builder);
   }
 
-  void move(Cursor& cursor, const NodePass& pass) const;
+  void move(Cursor& cursor, WeightPass& pass) const;
   Shares shares_at(float x, float y) const;
   bool is_valid(const Cursor& cursor) const;
   void inspect(const Cursor& cursor, InspectPass& pass) const;

@@ -31,26 +31,41 @@ float Stretch::when_at(double moment) const noexcept {
 }
 
 bool EventList::add(const Event& event) noexcept {
-  const bool fits = size_ < most_;
+  const bool fits = size_ - carried_ < most_;
   if (fits) insist(event);
   overflowed_ |= !fits;
   return fits;
 }
 
 void EventList::insist(const Event& event, bool first) noexcept {
+  if (items_ == nullptr) return;
+  const float time = earlier_ + event.time;
+  // Nothing goes before the events of an earlier update.
   std::uint32_t at = size_++;
-  for (; at > 0 && (first ? items_[at - 1].time >= event.time : items_[at - 1].time > event.time); --at)
+  for (; at > settled_ && (first ? items_[at - 1].time >= time : items_[at - 1].time > time); --at)
     items_[at] = items_[at - 1];
   items_[at] = event;
+  items_[at].time = time;
   items_[at].replayed = replayed_;
   // A node under both a layer and its base gets the weight of each.
   items_[at].weight = math::min(event.weight, 1.0F);
 }
 
-const SpanName* find_span(const GraphData& graph, std::uint32_t key) noexcept {
-  const auto found = std::partition_point(graph.span_names.begin(), graph.span_names.end(),
-                                          [&](const SpanName& span) { return span.key < key; });
-  return found != graph.span_names.end() && found->key == key ? &*found : nullptr;
+const EventDefinition* find_span(const GraphData& graph, const OpenSpan& span) noexcept {
+  const EventDefinition* found = nullptr;
+  auto at = std::partition_point(graph.spans.begin(), graph.spans.end(),
+                                 [&](const EventDefinition* other) { return other->key < span.key; });
+  for (; at != graph.spans.end() && (*at)->key == span.key; ++at) {
+    found = *at;
+    if (found->payload_key == span.payload_key) break;
+  }
+  return found;
+}
+
+Event end_of(const GraphData& graph, const OpenSpan& span) noexcept {
+  const EventDefinition& event = *find_span(graph, span);
+  return {event.name, name_of(graph, span.source), "", 0, 0, EventPhase::end, false, span.play, event.value,
+          event.text};
 }
 
 std::string_view name_of(const GraphData& graph, Origin source) noexcept {
@@ -65,35 +80,37 @@ bool EventWriter::is_heard(const EventDefinition& event, const Emitter& emitter)
 
 std::size_t EventWriter::find(std::uint32_t key, Origin owner) const noexcept {
   std::size_t at = 0;
-  while (at < spans_->count && (spans_->items[at].key != key || spans_->items[at].owner != owner)) ++at;
+  while (at < spans_->count && ((*spans_)[at].key != key || (*spans_)[at].owner != owner)) ++at;
   return at;
 }
 
 void EventWriter::begin(const EventDefinition& event, const Emitter& emitter, float when) noexcept {
   if (!is_heard(event, emitter)) return;
-  Event made{event.name, name_of(*tick_.graph, emitter.source), emitter.clip, emitter.weight, when};
+  Event made{event.name,   name_of(*tick_.graph, emitter.source),
+             emitter.clip, emitter.weight,
+             when,         EventPhase::instant,
+             false,        emitter.play,
+             event.value,  event.text};
   if (!event.is_span()) return static_cast<void>(list_.add(made));
   const std::size_t at = find(event.key, emitter.owner);
   if (at < spans_->count) return;
-  if (at == OpenSpans::capacity) return list_.lose();
+  if (at == tick_.graph->most_spans) return list_.lose();
   made.phase = EventPhase::begin;
   if (!list_.add(made)) return;
-  spans_->items[spans_->count++] = {event.key, emitter.owner, emitter.source};
-  marks_[at] = begun;
+  (*spans_)[spans_->count++] = {event.key,      event.payload_key, emitter.owner,
+                                emitter.source, emitter.play,      OpenSpan::begun};
 }
 
 void EventWriter::end(std::size_t span, std::string_view clip, float weight, float when,
                       bool first) noexcept {
   if (span >= spans_->count) return;
-  const OpenSpan& open = spans_->items[span];
-  list_.insist({find_span(*tick_.graph, open.key)->name, name_of(*tick_.graph, open.source), clip, weight,
-                when, EventPhase::end},
-               first);
-  for (--spans_->count; span < spans_->count; ++span) {
-    spans_->items[span] = spans_->items[span + 1];
-    marks_[span] = marks_[span + 1];
-  }
-  spans_->items[span] = {};
+  Event made = end_of(*tick_.graph, (*spans_)[span]);
+  made.detail = clip;
+  made.weight = weight;
+  made.time = when;
+  list_.insist(made, first);
+  for (--spans_->count; span < spans_->count; ++span) (*spans_)[span] = (*spans_)[span + 1];
+  (*spans_)[span] = {};
 }
 
 void EventWriter::cross(std::span<const EventDefinition> events, const Stretch& stretch,
@@ -135,23 +152,24 @@ void EventWriter::hold(std::span<const EventDefinition> events, double time,
     const bool muted = mute_of(event, emitter) != nullptr;
     if (depth < -2 * time_slack && !muted) continue;
     if (depth > 2 * time_slack && !muted) begin(event, emitter, tick_.dt);
-    if (const std::size_t at = find(event.key, emitter.owner); at < spans_->count) marks_[at] |= held;
+    if (const std::size_t at = find(event.key, emitter.owner); at < spans_->count)
+      (*spans_)[at].marks |= OpenSpan::held;
   }
 }
 
 void EventWriter::sweep(const Origin* group) noexcept {
   for (std::size_t at = spans_ == nullptr ? 0 : spans_->count; at-- > 0;) {
-    const Origin owner = spans_->items[at].owner;
-    if ((group != nullptr ? owner != *group : owner.kind() == Origin::montage) || (marks_[at] & held) != 0)
-      continue;
-    const bool is_old = (marks_[at] & begun) == 0;
-    end(at, "", 0, is_old ? 0 : tick_.dt, is_old);
+    const Origin owner = (*spans_)[at].owner;
+    if (group != nullptr ? owner != *group : owner.kind() == Origin::montage) continue;
+    const std::uint16_t marks = std::exchange((*spans_)[at].marks, 0);
+    const bool is_old = (marks & OpenSpan::begun) == 0;
+    if ((marks & OpenSpan::held) == 0) end(at, "", 0, is_old ? 0 : tick_.dt, is_old);
   }
 }
 
 void EventWriter::end_all(Origin owner, float when) noexcept {
   for (std::size_t at = spans_ == nullptr ? 0 : spans_->count; at-- > 0;) {
-    if (spans_->items[at].owner == owner) end(at, "", 0, when);
+    if ((*spans_)[at].owner == owner) end(at, "", 0, when);
   }
 }
 

@@ -5,17 +5,36 @@
 
 namespace lissom {
 
-/// A character's events of one frame, in time order.
+/// How many montages can be interrupted between two frames.
+inline constexpr std::size_t max_unreported_montages = 32;
+
+/// A character's events of one frame, in time order. A default-constructed list drops them all.
 class EventList {
  public:
   EventList() = default;
-  /// `room` has `most` places, and spare ones for the events that are never dropped.
+  /// The places that a list of `most` events needs, with spare ones for those that are never dropped: the
+  /// ends of spans and of montages, and the overflow notice.
+  static std::size_t room_for(const GraphData& graph, std::size_t most) noexcept {
+    const std::size_t montage_ends = graph.group_count > 0 ? graph.group_count + max_unreported_montages : 0;
+    return graph.has_events ? most + graph.most_spans + montage_ends + 1 : 0;
+  }
   EventList(Event* room, std::size_t most) noexcept : items_(room), most_(static_cast<std::uint32_t>(most)) {}
 
   void start(bool replayed) noexcept {
-    size_ = 0;
+    size_ = settled_ = carried_ = 0;
+    earlier_ = 0;
     overflowed_ = false;
     replayed_ = replayed;
+  }
+  /// Comes first, with events from before the frame. They have places of their own.
+  void carry(std::span<const Event> events) noexcept {
+    for (const Event& event : events) insist(event);
+    settled_ = carried_ = size_;
+  }
+  /// The events that are added from now on come after an update of that many seconds.
+  void pass_time(float seconds) noexcept {
+    earlier_ += seconds;
+    settled_ = size_;
   }
   /// False, and the event is lost, if the list is full.
   bool add(const Event& event) noexcept;
@@ -33,6 +52,9 @@ class EventList {
  private:
   Event* items_ = nullptr;
   std::uint32_t size_ = 0, most_ = 0;
+  std::uint32_t settled_ = 0;  ///< How many are from an earlier update.
+  std::uint32_t carried_ = 0;
+  float earlier_ = 0;
   bool overflowed_ = false, replayed_ = false;
 };
 
@@ -50,19 +72,31 @@ struct Origin {
 };
 
 struct OpenSpan {
-  std::uint32_t key = 0;
+  /// What has happened to it in this update; the update's sweep clears them.
+  enum Mark : std::uint16_t { held = 1, begun = 2 };
+
+  std::uint32_t key = 0, payload_key = 0;
   Origin owner;   ///< What keeps it open: a node, a sync group or a montage group.
   Origin source;  ///< What began it: a node or a montage.
+  std::uint16_t play = 0, marks = 0;
 };
 
+/// In a character's state, it is followed by room for the graph's `most_spans`.
 struct OpenSpans {
-  static constexpr std::size_t capacity = 16;
-  std::uint32_t count = 0, reserved = 0;
-  OpenSpan items[capacity];
+  static std::size_t size(const GraphData& graph) noexcept {
+    return graph.has_spans ? sizeof(OpenSpans) + graph.most_spans * sizeof(OpenSpan) : 0;
+  }
+  static OpenSpans& of(const Tick& tick) noexcept { return *tick.at<OpenSpans>(tick.graph->layout.spans); }
+  OpenSpan& operator[](std::size_t index) noexcept { return reinterpret_cast<OpenSpan*>(this + 1)[index]; }
+  std::span<OpenSpan> items() noexcept { return {&(*this)[0], count}; }
+
+  std::uint32_t count, reserved;
 };
 
 /// Null if the graph has no such span.
-const SpanName* find_span(const GraphData& graph, std::uint32_t key) noexcept;
+const EventDefinition* find_span(const GraphData& graph, const OpenSpan& span) noexcept;
+/// The event that ends the span, with no clip, weight or time.
+Event end_of(const GraphData& graph, const OpenSpan& span) noexcept;
 std::string_view name_of(const GraphData& graph, Origin source) noexcept;
 
 struct Emitter {
@@ -72,6 +106,7 @@ struct Emitter {
   float loudness = 0;  ///< The weight that thresholds are held against.
   /// The keys of events to pass in silence once, because their twins have fired; 0 is free.
   std::span<std::uint32_t> muted;
+  std::uint16_t play = 0;
 };
 
 /// A stretch of a timeline, played in one direction during part of an update.
@@ -94,9 +129,7 @@ struct Stretch {
 class EventWriter {
  public:
   EventWriter(const Tick& tick, EventList& list) noexcept
-      : tick_(tick),
-        list_(list),
-        spans_(tick.graph->has_spans ? tick.at<OpenSpans>(tick.graph->layout.spans) : nullptr) {}
+      : tick_(tick), list_(list), spans_(tick.graph->has_spans ? &OpenSpans::of(tick) : nullptr) {}
 
   void cross(std::span<const EventDefinition> events, const Stretch& stretch,
              const Emitter& emitter) noexcept;
@@ -113,8 +146,6 @@ class EventWriter {
   EventList& list() const noexcept { return list_; }
 
  private:
-  enum Mark : std::uint8_t { held = 1, begun = 2 };
-
   bool is_heard(const EventDefinition& event, const Emitter& emitter) const noexcept;
   std::size_t find(std::uint32_t key, Origin owner) const noexcept;
   void begin(const EventDefinition& event, const Emitter& emitter, float when) noexcept;
@@ -123,7 +154,6 @@ class EventWriter {
   const Tick& tick_;
   EventList& list_;
   OpenSpans* spans_;
-  std::uint8_t marks_[OpenSpans::capacity] = {};
 };
 
 }  // namespace lissom

@@ -29,6 +29,12 @@ struct Instance {
   std::span<const Instance*> links;
   std::span<std::uint16_t> slots;
   std::span<InputBinding> inputs;
+  std::span<std::uint16_t> blends;  ///< Each one's place among the graph's, or CompiledNode::no_blend.
+};
+
+struct GraphBlend {
+  const Instance* instance = nullptr;
+  const ProgramBlend* settings = nullptr;
 };
 
 struct GraphMontage {
@@ -42,16 +48,11 @@ struct GraphMontage {
 struct GraphSlot {
   std::uint8_t group = 0;
   bool has_node = false;
-  bool inertial = true;  ///< Every node of it keeps the history that an inertial blend needs.
+  bool needs_inertial_blend = false;
 };
 
 struct CurveReading {
   std::uint16_t slot = 0, curve = 0;
-};
-
-struct SpanName {
-  std::uint32_t key = 0;
-  std::string_view name;
 };
 
 /// A linked node's graph, where it is not the one that its file names.
@@ -64,9 +65,14 @@ struct LinkOverride {
 struct StateLayout {
   std::uint32_t values = 0;          ///< The parameters, frozen for this update.
   std::uint32_t pending_values = 0;  ///< As they have been set since.
-  std::uint32_t spans = 0, montages = 0, host_inputs = 0;
+  std::uint32_t spans = 0, montages = 0, blends = 0, host_inputs = 0;
   std::uint32_t size = 0;
 };
+
+inline constexpr std::size_t max_frame_events = 16384, max_open_spans = 4096;
+/// At a slow update rate, no more seconds than this pass without an update. There is room for the events of
+/// twice as long.
+inline constexpr float longest_skip = 1;
 
 struct GraphData : Definition {
   using Definition::Definition;
@@ -76,8 +82,13 @@ struct GraphData : Definition {
   const Instance* post_process = nullptr;
   StateLayout layout;
   std::uint32_t value_count = 0, group_count = 0, word_count = 0;
-  std::uint32_t most_slot_plays = 0;
-  bool has_events = false, has_spans = false;
+  std::uint32_t most_plays = 0, most_events = 0, most_spans = 0;
+  bool has_events = false, has_spans = false, has_root_motion = false, tracks_remaining = false;
+  bool catches_cuts = false;
+  /// Nothing looks at a playhead between the first pass and the second, so the first may move it.
+  bool moves_early = true;
+  NodeId barrier;
+  std::span<GraphBlend> blends;
   float event_threshold = 0;
   ArenaList<std::uint16_t> trigger_slots;
   ArenaList<CurveReading> curve_readings;
@@ -103,7 +114,8 @@ struct GraphData : Definition {
   ArenaList<Socket> sockets;
   NameTable node_names;
   std::span<NodeInfo> nodes;
-  std::span<SpanName> span_names;  ///< By key.
+  std::span<const EventDefinition*> spans;  ///< By key.
+  std::size_t events_wanted = 0;            ///< What `most_events` would be, were it not limited.
   ArenaList<ClipSet> clip_sets;
   std::span<ClipSet> attached;
   std::span<LinkOverride> overrides;

@@ -1,6 +1,6 @@
 #include "lissom/passes.hpp"
 
-#include "graph/state/tick.hpp"
+#include "graph/state/inertial_state.hpp"
 
 namespace lissom {
 
@@ -13,6 +13,21 @@ NodePass::NodePass(const Tick& tick, const Instance& instance) noexcept
       dt_(tick.dt) {}
 
 std::uint32_t NodePass::tick() const noexcept { return tick_->number; }
+std::uint32_t NodePass::frames() const noexcept { return tick_->frames; }
+std::uint32_t NodePass::pose_number() const noexcept { return tick_->pose_number; }
+bool NodePass::is_beyond_lod() const noexcept { return tick_->lod > node_->max_lod; }
+bool NodePass::has_lod_limit() const noexcept { return node_->max_lod < max_lods; }
+std::span<const MontagePlay> NodePass::plays() const noexcept { return tick_->plays; }
+bool NodePass::is_in(const MontagePlay& play, SlotRef slot) const noexcept {
+  return play.slot == instance_->slots[slot.value];
+}
+std::string_view NodePass::file_of(LinkRef link) const noexcept {
+  return instance_->links[link.value]->program->own().source.file;
+}
+float NodePass::inertial_progress() const noexcept {
+  const InertialBlend blend = blend_of(*tick_, *instance_, *node_);
+  return blend ? 1 - blend.clock->offset_weight() : 1;
+}
 std::uint32_t NodePass::seed() const noexcept { return tick_->seed; }
 const Skeleton& NodePass::skeleton() const noexcept { return tick_->graph->skeleton; }
 const Surroundings& NodePass::surroundings() const noexcept { return *tick_->surroundings; }

@@ -5,8 +5,13 @@
 
 namespace lissom {
 
+/// The most events that one frame can bring, and the most spans that can be open at once.
+struct EventDemand {
+  std::size_t events = 0, spans = 0;
+};
+
 struct CompiledNode {
-  static constexpr std::uint16_t unshared = UINT16_MAX;
+  static constexpr std::uint16_t unshared = UINT16_MAX, no_blend = UINT16_MAX;
 
   // Copies of the type's hooks, to save the frame a load.
   decltype(NodeType::weigh) weigh = nullptr;
@@ -19,13 +24,17 @@ struct CompiledNode {
   NodeRef id;
   NodeRef input;  ///< What it passes through beyond `max_lod`.
   std::uint8_t max_lod = UINT8_MAX;
-  bool advances = false;
+  bool has_second_pass = false;           ///< It has `advance` or `change_motion`.
   std::uint16_t shared_index = unshared;  ///< Among the nodes that feed several others.
+  std::uint16_t blend = no_blend;         ///< Among its program's inertial blends.
+  bool feeds_barrier = false;
 
   std::span<const NodeRef> inputs;
   std::string_view name;
   std::uint64_t settings_hash = 0;
-  std::uint32_t depth = 0;  ///< Of the longest chain of inputs under it.
+  std::uint64_t clips_hash = 0;  ///< Of what update reads of its clips: their lengths, events and markers.
+  EventDemand events;            ///< Its inputs' included.
+  std::uint32_t depth = 0;       ///< Of the longest chain of inputs under it.
   std::uint32_t poses = 0;  ///< The most that are alive at once while it is evaluated, its inputs' included.
 
   std::size_t state_size() const noexcept { return extra_offset + extra_size - state_offset; }
@@ -42,28 +51,28 @@ struct ProgramParameter {
   std::uint32_t line = 0;  ///< 0 if it is only borrowed from the graph above.
 };
 
-struct NamedInput {
-  std::string_view name;
-  NodeRef node;
-};
-
-/// A `linked` node.
+/// A node that links a graph.
 struct ProgramLink {
   NodeRef node;
   ProgramHandle program;
   std::span<const NamedInput> inputs;
 };
 
-/// A `slot` node.
-struct ProgramSlot {
-  std::string_view name;
-  bool inertial = false;
+/// A node's inertial blend.
+struct ProgramBlend {
+  NodeRef node;
+  SlotRef slot;  ///< If it has one, the blend is there only where that slot's montages need it.
+  LinkRef link;  ///< If it has one, swapping that graph starts the blend.
+  float swap_seconds = 0;
+  bool catches_cuts = false;
 };
+
+/// Two stored poses, two additions and the curves.
+inline constexpr std::size_t inertial_blend_tasks = 5;
 
 /// What running a graph may need at most.
 struct Demands {
   std::size_t tasks = 0, edges = 0, players = 0, poses = 0, shared_nodes = 0, scratch = 0;
-  bool tracks_remaining = false;
 
   bool operator==(const Demands&) const = default;
 };
@@ -84,15 +93,18 @@ struct Program : Definition {
   NameTable sync_groups;  ///< Private ones have made-up names.
   ArenaList<ClipRef> clips;
   ArenaList<ProgramLink> links;
-  ArenaList<ProgramSlot> slots;
-  ArenaList<std::string_view> inputs;  ///< The `input` nodes' names.
+  ArenaList<ProgramBlend> blends;
+  ArenaList<std::string_view> slots;
+  ArenaList<std::string_view> inputs;  ///< The names of the poses from outside.
   ProgramHandle post_process;
 
   /// An instance's state: a bit for each node that the last update visited, a bit for each that is to
   /// restart, the nodes' states, the sync groups'.
   std::size_t word_count = 0, sync_offset = 0, state_size = 0;
   Demands demands;
-  bool fires_events = false;
+  EventDemand events;
+  NodeRef barrier;
+  bool tracks_remaining = false, makes_root_motion = false;
 
   const ClipSetData& own() const noexcept { return clip_sets[0].data(); }
 };

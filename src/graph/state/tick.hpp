@@ -3,27 +3,29 @@
 
 namespace lissom {
 
-/// One track of one montage, frozen for an update; or, with no clip, a cut in a group that is to be smoothed.
-struct SlotPlay {
-  ClipRef clip = nullptr;
-  const Montage* montage = nullptr;
-  float time = 0;         ///< In the clip; for a cut, the seconds that its difference takes to decay.
-  float weight = 0;       ///< In the pose.
-  float mean_weight = 0;  ///< Over the update.
-  RootMotion motion;      ///< Weighted already.
-  std::uint8_t slot = 0;  ///< For a cut, the group.
-  bool is_first_track = true;
+enum class TickPurpose : std::uint8_t {
+  ordinary,
+  catching_up,  ///< It plays skipped frames, from before the host's latest commands.
+  forecast,     ///< It plays frames to come, on a copy of the state.
+  probe,        ///< It measures a pose, on a copy of the state.
 };
 
-/// One character at one update, as its nodes see it.
+/// One character at one update or pose, as its nodes see it.
 struct Tick {
   const GraphData* graph = nullptr;
   std::byte* state = nullptr;
   const Surroundings* surroundings = nullptr;
-  std::span<const SlotPlay> plays;
+  std::span<const MontagePlay> plays;
+  std::byte* blend_poses = nullptr;  ///< Null leaves inertial blends out.
   float dt = 0;
-  std::uint32_t number = 0, seed = 0;
+  std::uint32_t number = 0, seed = 0, pose_number = 0;
   RootMotionMode root_motion = RootMotionMode::everything;
+  std::uint8_t lod = 0;
+  TickPurpose purpose = TickPurpose::ordinary;
+  std::uint8_t frames = 1;
+  float lookahead = 0, time_offset = 0;
+  float* output_curves = nullptr;
+  ModelCache* model_cache = nullptr;
 
   template <class T>
   T* at(std::size_t offset) const noexcept {
@@ -54,11 +56,9 @@ struct detail::PassInternals {
   static const Tick& tick(const NodePass& pass) noexcept { return *pass.tick_; }
   static const Instance& instance(const NodePass& pass) noexcept { return *pass.instance_; }
   static auto& node(auto& pass) noexcept { return pass.node_; }
-  static Updater& updater(const WeightPass& pass) noexcept { return *pass.updater_; }
-  static TaskList& list(const TaskPass& pass) noexcept { return *pass.list_; }
 };
 
-// What our own nodes may see of a pass, and a user's may not.
+// For the code that runs nodes. The nodes themselves use only what a pass shows in public.
 inline const Tick& tick_of(const NodePass& pass) noexcept { return detail::PassInternals::tick(pass); }
 inline const Instance& instance_of(const NodePass& pass) noexcept {
   return detail::PassInternals::instance(pass);
@@ -66,8 +66,6 @@ inline const Instance& instance_of(const NodePass& pass) noexcept {
 inline const CompiledNode& node_of(const NodePass& pass) noexcept {
   return *detail::PassInternals::node(pass);
 }
-inline Updater& updater_of(const WeightPass& pass) noexcept { return detail::PassInternals::updater(pass); }
-inline TaskList& task_list_of(const TaskPass& pass) noexcept { return detail::PassInternals::list(pass); }
 inline void stand_at(NodePass& pass, const CompiledNode& node) noexcept {
   detail::PassInternals::node(pass) = &node;
 }

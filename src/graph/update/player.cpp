@@ -56,6 +56,7 @@ void fire_events(const Player& player, const Travel& way, bool is_first, float d
   };
   for (std::int64_t lap = 0; lap <= seams; ++lap) {
     if (lap > 1 && lap < seams && (events.list().overflowed() || lap > 4096)) {
+      if (lap > 4096) events.list().lose();
       lap = seams;
       done = distance - std::fabs(to - entry);
     }

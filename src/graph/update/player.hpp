@@ -3,19 +3,13 @@
 
 namespace lissom {
 
-/// All that reaches a node. Through a mirror, the pairs change places.
+/// All that reaches a node. Through a mirror, the two change places.
 struct Weights {
-  float pose = 0, motion = 0, mirrored_pose = 0, mirrored_motion = 0;
+  float plain = 0, mirrored = 0;
 
-  float total() const noexcept { return pose + mirrored_pose; }
-  bool is_mirrored() const noexcept { return mirrored_pose > pose; }
-  Weights shared(float share, float motion_share) const noexcept {
-    return {pose * share, motion * motion_share, mirrored_pose * share, mirrored_motion * motion_share};
-  }
+  float total() const noexcept { return plain + mirrored; }
+  bool is_mirrored() const noexcept { return mirrored > plain; }
 };
-
-/// The Playhead::tick of one that the host has placed.
-inline constexpr std::uint32_t placed_by_host = UINT32_MAX;
 
 /// A playhead that the first pass found, and the second moves.
 struct Player {

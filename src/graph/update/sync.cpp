@@ -66,8 +66,8 @@ double SyncGroup::aligned(const Player& player, const Voice& with, double time) 
 Move SyncGroup::lead(EventWriter& events) noexcept {
   const Player& leader = *leader_;
   lead_ = {leader.time(), leader.step(tick_.dt), leader.playback.rate, leader.playhead->tick == 0};
-  const bool carries_on =
-      state_.tick != 0 && state_.tick + 1 == tick_.number && leader.playhead->tick != placed_by_host;
+  const bool carries_on = state_.tick != 0 && state_.tick + 1 == tick_.number &&
+                          leader.playhead->tick != Playhead::placed_by_host;
   const bool backwards = lead_.step == 0 ? state_.backwards != 0 : lead_.step < 0;
   if (!carries_on || backwards != (state_.backwards != 0))
     std::fill_n(state_.muted, std::size(state_.muted), 0);

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "graph/clips/root_motion.hpp"
+#include "graph/inertial/blending.hpp"
 
 namespace lissom {
 namespace {
@@ -19,28 +20,56 @@ float seconds_left(const Player& player, const Travel& way, double rate) {
                                              : static_cast<float>(left / std::fabs(rate));
 }
 
+/// Skipped frames are played from where the playheads were before the host moved them.
+void set_seeks_aside(std::span<Player> players, std::span<Playhead> aside, std::uint32_t tick) {
+  for (std::size_t i = 0; const Player& player : players) {
+    Playhead& playhead = *player.playhead;
+    aside[i++] = playhead;
+    if (playhead.tick == Playhead::placed_by_host) playhead = {playhead.sought_from, tick - 1};
+    playhead.skip = 0;
+  }
+}
+
+void put_seeks_back(std::span<Player> players, std::span<const Playhead> aside) {
+  for (std::size_t i = 0; const Player& player : players) {
+    Playhead& playhead = *player.playhead;
+    const Playhead& sought = aside[i++];
+    if (sought.tick == Playhead::placed_by_host) {
+      playhead = {sought.time, sought.tick, sought.skip, playhead.speed, static_cast<float>(playhead.time)};
+    } else if (sought.skip != 0) {
+      playhead.skip = static_cast<float>(sought.time + sought.skip - playhead.time);
+    }
+  }
+}
+
 }  // namespace
 
-Updater::Updater(Arena& arena, const Demands& demands, std::size_t nodes, std::size_t words) noexcept
-    : weights_(arena.array<Weights>(nodes)),
+Updater::Updater(Arena& arena, const Demands& demands, std::size_t nodes, std::size_t words,
+                 PoseProbe& probe) noexcept
+    : probe_(probe),
+      weights_(arena.array<Weights>(nodes)),
       reached_(arena.array<std::uint64_t>(words)),
       players_(arena.array<Player>(demands.players)),
+      sought_(arena.array<Playhead>(demands.players)),
       edges_(arena.array<WeightEdge>(demands.edges)),
       advancing_(arena.array<Visit>(nodes)),
-      leads_(arena.array<Lead>(nodes)) {}
+      notes_(arena.array<NodeNotes>(nodes)) {}
 
-RootMotion Updater::run(const Tick& tick, EventList& events, Trace* trace) noexcept {
+Updater::Outcome Updater::run(const Tick& tick, EventList& events,
+                              std::span<const MontagePlay> previous_plays, Trace* trace) noexcept {
   const GraphData& graph = *tick.graph;
   tick_ = &tick;
   events_ = &events;
+  previous_plays_ = previous_plays;
   player_count_ = edge_count_ = advancing_count_ = 0;
-  keeps_edges_ = graph.demands.tracks_remaining || trace != nullptr;
-  motion_ = {};
+  keeps_edges_ = graph.has_root_motion || graph.tracks_remaining || graph.catches_cuts || trace != nullptr;
+  keeps_updating_ = false;
 
-  weigh_from_output(*graph.main, {1, 1});
-  if (graph.post_process != nullptr) weigh_from_output(*graph.post_process, {1, 0});
+  weigh_from_output(*graph.main);
+  if (graph.post_process != nullptr) weigh_from_output(*graph.post_process);
   if (player_count_ > 0 || graph.has_spans) move_players();
-  if (graph.demands.tracks_remaining) find_leads();
+  if (graph.tracks_remaining) find_leads();
+  const RootMotion motion = graph.has_root_motion ? hand_motion_up() : RootMotion{};
   if (advancing_count_ > 0) advance_nodes();
   if (trace != nullptr) keep_trace(*trace);
 
@@ -49,13 +78,8 @@ RootMotion Updater::run(const Tick& tick, EventList& events, Trace* trace) noexc
     for (std::size_t word = 0; word < instance->program->word_count; ++word)
       visited[word] = std::exchange(reached_[instance->first_word + word], 0);
   }
-  return motion_;
-}
-
-void Updater::add_motion(const RootMotion& motion, const Weights& weights) noexcept {
-  motion_ = motion_ + motion * weights.motion;
-  if (weights.mirrored_motion != 0)
-    motion_ = motion_ + reflected(motion, mirror_axis_) * weights.mirrored_motion;
+  if (tick.blend_poses != nullptr && InertialClocks::of(tick).any_in_use != 0) advance_blends(probe_, tick);
+  return {motion, keeps_updating_};
 }
 
 inline Travel Updater::move(Player& player, const Move& move) noexcept {
@@ -65,7 +89,9 @@ inline Travel Updater::move(Player& player, const Move& move) noexcept {
   const Travel way = playback.looping == Looping::once
                          ? travel(move.from, move.step, clip.duration, false)
                          : travel_in_loop(move.from, move.step, clip.loop_start, player.loop_end());
-  *player.playhead = {way.to, tick_->number};
+  const bool has_ended = playback.looping == Looping::once && way.to == (move.rate < 0 ? 0 : clip.duration);
+  *player.playhead = {
+      .time = way.to, .tick = tick_->number, .speed = has_ended ? 0 : static_cast<float>(move.rate)};
   player.moved = true;
 
   if (clip.has_root_motion && tick_->root_motion == RootMotionMode::everything) {
@@ -73,10 +99,10 @@ inline Travel Updater::move(Player& player, const Move& move) noexcept {
     const RootMotion motion = bounces ? motion_between(clip, math::min(way.from, length - way.from),
                                                        math::min(way.to, length - way.to))
                                       : motion_over(clip, way);
-    add_motion(motion, player.weights.shared(playback.share, playback.share));
+    add_motion(player.node, motion, playback.share);
   }
-  if (tick_->graph->demands.tracks_remaining && playback.share > leads_[player.node].weight) {
-    leads_[player.node] = {playback.share, seconds_left(player, way, move.rate)};
+  if (tick_->graph->tracks_remaining && playback.share > notes_[player.node].lead.weight) {
+    notes_[player.node].lead = {playback.share, seconds_left(player, way, move.rate)};
   }
   return way;
 }
@@ -97,6 +123,7 @@ void Updater::move_group(std::span<Player> players, EventWriter& events) noexcep
 void Updater::move_players() noexcept {
   EventWriter events(*tick_, *events_);
   const std::span<Player> players = players_.first(player_count_);
+  if (tick_->purpose == TickPurpose::catching_up) set_seeks_aside(players, sought_, tick_->number);
   for (std::size_t i = 0; i < players.size(); ++i) {
     Player& player = players[i];
     if (player.moved) continue;
@@ -110,26 +137,67 @@ void Updater::move_players() noexcept {
       fire_events(player, way, is_first, tick_->dt, player.emitter(), events);
   }
   if (tick_->graph->has_spans) events.sweep();
+  if (tick_->purpose == TickPurpose::catching_up) put_seeks_back(players, sought_);
+}
+
+void Updater::add_motion(std::size_t node, const RootMotion& motion, float share) noexcept {
+  // A blend of arcs is not the arc of their blend, and over a long step the difference adds up.
+  constexpr float least_turn = 0.01F;  // Radians a second.
+  if (share > 0 && share < 1 && std::fabs(motion.yaw) > least_turn * tick_->dt) keeps_updating_ = true;
+  notes_[node].motion = notes_[node].motion + motion * share;
+}
+
+const RootMotion& Updater::finished_motion(std::uint16_t node) noexcept {
+  NodeNotes& notes = notes_[node];
+  if (const Visit visit = std::exchange(notes.changes_motion, {}); visit.node != nullptr) {
+    MotionPass pass(pass_for(visit), notes.motion);
+    visit.node->type->change_motion(visit.node->settings, tick_->state_of(*visit.instance, *visit.node),
+                                    pass);
+  }
+  return notes.motion;
+}
+
+RootMotion Updater::hand_motion_up() noexcept {
+  // A node's edges were noted after all those that lead to it, so in reverse it is complete when it is first
+  // read.
+  for (std::size_t i = edge_count_; i-- > 0;) {
+    const WeightEdge& edge = edges_[i];
+    const RootMotion& motion = finished_motion(edge.to);
+    add_motion(edge.from,
+               edge.mirror_axis == WeightEdge::unmirrored ? motion : reflected(motion, edge.mirror_axis),
+               edge.motion_share);
+  }
+  const RootMotion& motion =
+      finished_motion(tick_->graph->main->first_node + tick_->graph->main->program->output.value);
+  return tick_->root_motion == RootMotionMode::everything || tick_->root_motion == RootMotionMode::montages
+             ? motion
+             : RootMotion{};
 }
 
 void Updater::find_leads() noexcept {
   // A node's edges were noted before those of its inputs.
   for (std::size_t i = edge_count_; i-- > 0;) {
     const WeightEdge& edge = edges_[i];
-    const Lead& below = leads_[edge.to];
+    const Lead& below = notes_[edge.to].lead;
     // A layer or an additive at full weight still yields to its base, which has the root.
     const float weight = below.weight * (edge.share * 0.999F + edge.motion_share * 0.001F);
-    if (below.weight >= 0 && weight > leads_[edge.from].weight) leads_[edge.from] = {weight, below.remaining};
+    if (below.weight >= 0 && weight > notes_[edge.from].lead.weight)
+      notes_[edge.from].lead = {weight, below.remaining};
   }
 }
 
+WeightPass Updater::pass_for(const Visit& visit) noexcept {
+  WeightPass pass(*this, *tick_, *visit.instance);
+  stand_at(pass, *visit.node);
+  current_ = static_cast<std::uint16_t>(visit.instance->first_node + visit.node->id.value);
+  here_ = weights_[current_];
+  return pass;
+}
+
 void Updater::advance_nodes() noexcept {
-  for (const auto& [instance, node] : advancing_.first(advancing_count_)) {
-    WeightPass pass(*this, *tick_, *instance);
-    stand_at(pass, *node);
-    current_ = static_cast<std::uint16_t>(instance->first_node + node->id.value);
-    here_ = weights_[current_];
-    node->type->advance(node->settings, tick_->state_of(*instance, *node), pass);
+  for (const Visit& visit : advancing_.first(advancing_count_)) {
+    WeightPass pass = pass_for(visit);
+    visit.node->type->advance(visit.node->settings, tick_->state_of(*visit.instance, *visit.node), pass);
   }
 }
 

@@ -11,20 +11,12 @@ inline void Updater::reach(const Instance& instance, NodeRef node, const Weights
   const auto index = static_cast<std::uint16_t>(instance.first_node + node.value);
   std::uint64_t* reached = reached_.data() + instance.first_word;
   Weights& sum = weights_[index];
-  if (has_bit(reached, node)) {
-    sum = {sum.pose + weights.pose, sum.motion + weights.motion, sum.mirrored_pose + weights.mirrored_pose,
-           sum.mirrored_motion + weights.mirrored_motion};
-  } else {
-    sum = weights;
-    set_bit(reached, node);
-    leads_[index] = {-1, 0};
-  }
-  if (keeps_edges_ && edge_count_ < edges_.size())
-    edges_[edge_count_++] = {current_, index, share, motion_share};
-}
-
-void Updater::give_all(const Instance& instance, NodeRef node) noexcept {
-  reach(instance, node, here_, 1, 1);
+  const bool is_new = !has_bit(reached, node);
+  sum = is_new ? weights : Weights{sum.plain + weights.plain, sum.mirrored + weights.mirrored};
+  set_bit(reached, node);
+  if (!keeps_edges_) return;
+  if (is_new) notes_[index] = {};
+  if (edge_count_ < edges_.size()) edges_[edge_count_++] = {current_, index, share, motion_share};
 }
 
 void Updater::restart(const Instance& instance, NodeRef node) const noexcept {
@@ -54,9 +46,10 @@ void Updater::start_afresh(const Instance& instance, const CompiledNode& node) c
 inline bool Updater::move_at_once(const Playback& playback, Playhead& playhead) const noexcept {
   const ClipEntry& clip = *playback.clip;
   const double from = playhead.time, to = from + double{playback.rate} * tick_->dt;
-  const bool concerns_others = playback.group || clip.has_root_motion || !clip.events.empty() ||
-                               tick_->graph->demands.tracks_remaining;
-  if (concerns_others || playhead.tick == 0 || playhead.skip != 0 ||
+  const bool concerns_others =
+      playback.group || clip.has_root_motion || !clip.events.empty() || !tick_->graph->moves_early;
+  // One more than the tick is 1 for a playhead that has yet to start, and 0 for one that the host has placed.
+  if (concerns_others || playhead.tick + 1 <= 1 || playhead.skip != 0 ||
       !(from >= 0 && to >= from && to + time_slack < clip.duration))
     return false;
   playhead.time = to;
@@ -86,47 +79,73 @@ void Updater::weigh(const Instance& instance) noexcept {
       if (node.weigh != nullptr) {
         node.weigh(node.settings, state + node.state_offset, pass);
       } else {
-        for (const NodeRef input : node.inputs) give_all(instance, input);
+        for (const NodeRef input : node.inputs) reach(instance, input, here_, 1, 1);
       }
-      if (node.advances) advancing_[advancing_count_++] = {&instance, &node};
+      if (node.has_second_pass) {
+        if (node.type->advance != nullptr) advancing_[advancing_count_++] = {&instance, &node};
+        if (node.type->change_motion != nullptr && keeps_edges_)
+          notes_[current_].changes_motion = {&instance, &node};
+      }
       waiting = reached[word] & ((std::uint64_t{1} << bit) - 1);
     }
   }
 }
 
-void Updater::weigh_from_output(const Instance& instance, const Weights& weights) noexcept {
+void Updater::weigh_from_output(const Instance& instance) noexcept {
   const std::size_t edges = edge_count_;
-  reach(instance, instance.program->output, weights, 1, 1);
+  reach(instance, instance.program->output, {1}, 1, 1);
   edge_count_ = edges;
-  weigh(instance);
-}
-
-void Updater::weigh_linked(const Instance& instance, bool afresh) noexcept {
-  if (afresh) restart(instance, instance.program->output);
-  give_all(instance, instance.program->output);
   weigh(instance);
 }
 
 float WeightPass::weight() const noexcept { return updater_->here_.total(); }
 
 void WeightPass::give(NodeRef input, float share, float motion_share) noexcept {
+  const Weights& here = updater_->here_;
   if (share > 0)
-    updater_->reach(instance(), input, updater_->here_.shared(share, motion_share), share, motion_share);
+    updater_->reach(instance(), input, {here.plain * share, here.mirrored * share}, share, motion_share);
 }
 
 void WeightPass::give_mirrored(NodeRef input, float share, int axis) noexcept {
   if (!(share > 0)) return;
-  const Weights given = updater_->here_.shared(share, share);
-  updater_->mirror_axis_ = axis;
-  updater_->reach(instance(), input, {given.mirrored_pose, given.mirrored_motion, given.pose, given.motion},
-                  share, share);
+  Updater& updater = *updater_;
+  const std::size_t edge = updater.edge_count_;
+  updater.reach(instance(), input, {updater.here_.mirrored * share, updater.here_.plain * share}, share,
+                share);
+  if (updater.edge_count_ > edge) updater.edges_[edge].mirror_axis = static_cast<std::int8_t>(axis);
+}
+
+void WeightPass::give(LinkRef link, bool afresh) noexcept {
+  Updater& updater = *updater_;
+  const Instance& linked = *instance().links[link.value];
+  const Weights here = updater.here_;
+  const std::uint16_t current = updater.current_;
+  if (afresh) updater.restart(linked, linked.program->output);
+  updater.reach(linked, linked.program->output, here, 1, 1);
+  updater.weigh(linked);
+  updater.here_ = here;
+  updater.current_ = current;
+}
+
+void WeightPass::give(InputRef input) noexcept {
+  const InputBinding binding = instance().inputs[input.value];
+  if (binding.kind == InputBinding::node_above)
+    updater_->reach(*instance().above, NodeRef(binding.index), updater_->here_, 1, 1);
 }
 
 void WeightPass::keep_running(NodeRef input, float motion_share) noexcept {
-  updater_->reach(instance(), input, updater_->here_.shared(0, motion_share), 0, motion_share);
+  updater_->reach(instance(), input, {}, 0, motion_share);
 }
 
-void WeightPass::restart(NodeRef input) noexcept { updater_->restart(instance(), input); }
+void WeightPass::restart(NodeRef input, bool even_if_playing) noexcept {
+  if (even_if_playing) updater_->forget(instance(), input);
+  updater_->restart(instance(), input);
+}
+
+void WeightPass::keep_updating() noexcept { updater_->keeps_updating_ = true; }
+float WeightPass::lookahead() const noexcept { return context().lookahead; }
+bool WeightPass::is_catching_up() const noexcept { return context().purpose == TickPurpose::catching_up; }
+
 bool WeightPass::was_visited(NodeRef node) const noexcept {
   return has_bit(context().visited(instance()), node);
 }
@@ -134,19 +153,26 @@ bool WeightPass::was_visited(NodeRef node) const noexcept {
 void WeightPass::play(Playhead& playhead, const Playback& playback) noexcept {
   Updater& updater = *updater_;
   if (updater.player_count_ == updater.players_.size()) return;
+  if (playhead.tick == Playhead::placed_by_host && !is_catching_up()) report_cut();
   updater.players_[updater.player_count_++] = {playback, &playhead, &instance(), updater.here_,
                                                updater.current_};
 }
 
-void WeightPass::fire(std::string_view name, std::string_view detail) noexcept {
+void WeightPass::fire(std::string_view name, std::string_view detail, float value,
+                      std::string_view text) noexcept {
   if (context().graph->has_events)
-    updater_->events_->add({name, context().graph->node_names[updater_->current_], detail, weight()});
+    updater_->events_->add({.name = name,
+                            .source = context().graph->node_names[updater_->current_],
+                            .detail = detail,
+                            .weight = weight(),
+                            .value = value,
+                            .text = text});
 }
 
 float WeightPass::remaining(NodeRef input) const noexcept {
   const bool reached = has_bit(updater_->reached_.data() + instance().first_word, input);
-  const bool is_known = reached && context().graph->demands.tracks_remaining;
-  return is_known ? updater_->leads_[instance().first_node + input.value].remaining : endless;
+  const bool is_known = reached && context().graph->tracks_remaining;
+  return is_known ? updater_->notes_[instance().first_node + input.value].lead.remaining : endless;
 }
 
 }  // namespace lissom

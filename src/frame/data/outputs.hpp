@@ -1,0 +1,49 @@
+#pragma once
+#include "graph/state/events.hpp"
+#include "pose/easing.hpp"
+
+namespace lissom {
+
+inline std::size_t max_events_of(const GraphData& graph, const CharacterOptions& options) noexcept {
+  return options.max_events > 0 ? options.max_events : graph.most_events;
+}
+
+struct PoseResults {
+  Matrix* model = nullptr;
+  float* curves = nullptr;
+  BoneGroup* local = nullptr;
+};
+
+/// What the host reads. While a frame is open it reads `front` and `motion`, and the workers write the rest.
+struct Outputs {
+  RootMotion motion, next_motion;
+  EventList events;
+  PoseResults front, back;
+};
+
+/// A view of the poses that a slow update rate keeps: the one shown, and after it the newest.
+struct KeptPoses {
+  /// The bytes that the first `poses` of the two take.
+  static std::size_t size(const GraphData& graph, std::size_t poses = 2) noexcept {
+    return poses * round_up(group_count(graph.skeleton.bone_count()) * sizeof(BoneGroup) +
+                                graph.curve_rests.size() * sizeof(float) + sizeof(EasedExtents),
+                            cache_line);
+  }
+  KeptPoses(const GraphData& graph, std::byte* memory) noexcept
+      : shown(reinterpret_cast<BoneGroup*>(memory)),
+        newest(reinterpret_cast<BoneGroup*>(memory + size(graph, 1))),
+        shown_curves(reinterpret_cast<float*>(shown + group_count(graph.skeleton.bone_count()))),
+        newest_curves(reinterpret_cast<float*>(newest + group_count(graph.skeleton.bone_count()))),
+        extents(reinterpret_cast<EasedExtents*>(shown_curves + graph.curve_rests.size())) {}
+
+  BoneGroup *shown, *newest;
+  float *shown_curves, *newest_curves;
+  EasedExtents* extents;
+};
+
+struct SkinTarget {
+  std::span<Matrix> out;
+  std::size_t skin = 0;
+};
+
+}  // namespace lissom

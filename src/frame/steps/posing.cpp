@@ -1,0 +1,160 @@
+// A worker's part in evaluation.
+#include <algorithm>
+
+#include "frame/steps/worker.hpp"
+#include "graph/inertial/blending.hpp"
+#include "lissom/skinning.hpp"
+#include "skeleton/skeleton_data.hpp"
+
+namespace lissom {
+namespace {
+
+void write_skins(const CharacterData& character, const Matrix* matrices) {
+  const Skeleton& skeleton = character.graph().skeleton;
+  for (const SkinTarget& target : std::span(character.skin_targets, character.uses.skin_targets)) {
+    // Its size was checked when it was set.
+    static_cast<void>(skin_matrices(skeleton, target.skin, {matrices, skeleton.bone_count()}, target.out));
+  }
+}
+
+}  // namespace
+
+inline void Worker::join_batch(CharacterData& character, const PoseResults* results) noexcept {
+  const SkeletonData* skeleton = &character.graph().skeleton.data();
+  if (posed_count_ == batch_ ||
+      (posed_count_ > 0 && skeleton != skeleton_ && skeleton->fingerprint != skeleton_->fingerprint))
+    flush();
+  skeleton_ = skeleton;
+  posed_[posed_count_++] = {&character, results, 0};
+}
+
+/// In evaluation, the step is the time from one pose to the next.
+inline Tick& Worker::next_tick(CharacterData& character, float* curves) noexcept {
+  Tick& tick = ticks_[job_count_] = character.tick();
+  tick.dt = character.state.presentation.pose_seconds();
+  tick.frames = static_cast<std::uint8_t>(character.state.presentation.pose_frames());
+  tick.output_curves = curves;
+  tick.model_cache = &model_cache_;
+  return tick;
+}
+
+inline void Worker::queue(const Tick& tick, std::span<const Task> tasks, const PoseResults& results,
+                          PoseExtent* extent) noexcept {
+  const std::size_t lod = math::min<std::size_t>(tick.lod, skeleton_->bones_at_lod.size() - 1);
+  jobs_[job_count_++] = {tasks, skeleton_->bones_at_lod[lod], results.model, results.local, extent};
+}
+
+inline void Worker::evaluate(CharacterData& character, const PoseResults& results,
+                             PoseExtent* extent) noexcept {
+  Tick& tick = next_tick(character, results.curves);
+  const PoseResults& barrier = character.memory.barrier;
+  const InertialBlend correction = character.uses.correction ? character.correction_blend() : InertialBlend();
+  const bool resumes = character.progress.has_paused;
+  const std::span<const Task> tasks = tasks_.emit(
+      tick, tick.lod, {.correction = correction, .barrier_pose = resumes ? barrier.local : nullptr});
+  queue(tick, tasks, results, extent);
+  const std::size_t curves = tick.graph->curve_rests.size();
+  if (curves > 0)
+    std::copy_n(resumes ? barrier.curves : curves_.mix(*tick.graph, tasks).data(), curves, results.curves);
+}
+
+void Worker::pose_to_barrier(CharacterData& character) noexcept {
+  const GraphData& graph = character.graph();
+  if (!character.plan.poses || !character.plan.is_due || !graph.barrier || character.progress.has_paused)
+    return;
+  const Instance& instance = graph.instance_of(graph.barrier);
+  const CompiledNode& node = graph.node(graph.barrier);
+  if (!has_bit(character.tick().visited(instance), node.id) || character.state.update.lod > node.max_lod)
+    return;
+
+  if (character.uses.correction) advance_correction(character);
+  character.progress.has_paused = true;
+  join_batch(character, nullptr);
+  const PoseResults& results = character.memory.barrier;
+  const Tick& tick = next_tick(character, results.curves);
+  // The curves of the whole graph are computed now, since a stored pose has none to resume from.
+  const InertialBlend correction = character.uses.correction ? character.correction_blend() : InertialBlend();
+  const std::span<const float> curves = probe_.curves(tick, {.correction = correction}, tick.lod);
+  std::copy(curves.begin(), curves.end(), results.curves);
+  queue(tick, tasks_.emit(tick, tick.lod, {.instance = &instance, .node = node.input}), results, nullptr);
+}
+
+void Worker::pose(CharacterData& character, bool to_back) noexcept {
+  const FramePlan& plan = character.plan;
+  CharacterState& state = character.state;
+  if (character.uses.correction && plan.is_due && !character.progress.has_paused)
+    advance_correction(character);
+  const bool is_new = plan.is_due || state.presentation.shown() == Shown::nothing;
+  const PoseWork work = state.presentation.show(plan, character.uses.stale_results);
+  if (!work.evaluates && !work.eases) return;
+
+  character.uses.stale_results = false;
+  character.progress.wrote_back = to_back;
+  if (work.evaluates && is_new) state.update.surroundings_were_seen = 1;
+  const PoseResults& results = to_back ? character.memory.outputs.back : character.memory.outputs.front;
+  join_batch(character, &results);
+  rereads_matrices_ |= character.uses.skin_targets > 0;
+  if (state.presentation.shown() == Shown::latest) return evaluate(character, results, nullptr);
+  pose_from_kept(character, results, work);
+}
+
+void Worker::pose_from_kept(CharacterData& character, const PoseResults& results,
+                            const PoseWork& work) noexcept {
+  const KeptPoses kept(character.graph(), character.kept_poses.at());
+  has_followups_ |= results.local != nullptr || !character.graph().curve_rests.empty();
+  if (!work.eases)
+    return evaluate(character, {results.model, kept.shown_curves, kept.shown}, &kept.extents->shown);
+  if (work.evaluates) evaluate(character, {nullptr, kept.newest_curves, kept.newest}, &kept.extents->target);
+  if (work.evaluates && work.part == 1) kept.extents->shown = {UINT32_MAX, PoseParts::all()};
+  // Showing a kept pose again must leave the state as it is, and easing widens the extents that it is given.
+  EasedExtents* extents = work.part > 0
+                              ? kept.extents
+                              : &(spare_extents_[ease_count_] = {kept.extents->shown, kept.extents->shown});
+  eases_[ease_count_++] = {kept.shown, kept.newest, extents, work.part, results.model};
+  posed_[posed_count_ - 1].part = work.part;
+}
+
+/// Replayed frames keep the pose from before the correction, and the first frame after them starts the blend.
+void Worker::advance_correction(CharacterData& character) noexcept {
+  InertialClock& clock = character.correction.clock;
+  if (character.plan.replayed && clock.phase == InertialClock::captured) return;
+  Tick tick = character.tick();
+  tick.dt = character.state.presentation.pose_seconds();
+  if (clock.phase == InertialClock::captured) measure_offsets(probe_, tick, {}, character.correction_blend());
+  clock.advance(tick.dt);
+  character.uses.correction = clock.phase != InertialClock::idle;
+}
+
+/// Nodes may write curves as they are evaluated, so the kept ones are read only after that.
+void Worker::follow_up(const Posed& posed) const noexcept {
+  const CharacterData& character = *posed.character;
+  if (posed.results == nullptr) return;
+  write_skins(character, posed.results->model);
+  if (character.state.presentation.kept_poses() == 0) return;
+  const KeptPoses kept(character.graph(), character.kept_poses.at());
+  if (posed.results->local != nullptr) std::copy_n(kept.shown, skeleton_->rest.size(), posed.results->local);
+  for (std::size_t i = 0; i < character.graph().curve_rests.size(); ++i) {
+    float& shown = kept.shown_curves[i];
+    if (posed.part > 0)
+      shown = posed.part == 1 ? kept.newest_curves[i] : math::lerp(shown, kept.newest_curves[i], posed.part);
+    posed.results->curves[i] = shown;
+  }
+}
+
+void Worker::flush() noexcept {
+  if (posed_count_ == 0) return;
+  TaskLimits limits = limits_;
+  limits.bones = skeleton_->bones.size();
+  const std::span<std::byte> workspace(workspace_.at(), workspace_.size());
+  // Matrices that are read again at once have to stay in cache.
+  const bool streams = streaming && !rereads_matrices_;
+  if (job_count_ > 0) execute(*skeleton_, {jobs_, job_count_}, limits, workspace, streams);
+  if (ease_count_ > 0) ease(*skeleton_, {eases_, ease_count_}, workspace, streams);
+  for (const Posed& posed : std::span(posed_, has_followups_ || rereads_matrices_ ? posed_count_ : 0))
+    follow_up(posed);
+  tasks_.clear();
+  posed_count_ = job_count_ = ease_count_ = 0;
+  has_followups_ = rereads_matrices_ = false;
+}
+
+}  // namespace lissom

@@ -1,0 +1,97 @@
+// A worker's part in update.
+#include "frame/steps/worker.hpp"
+#include "graph/clips/root_motion.hpp"
+
+namespace lissom {
+namespace {
+
+/// Skipped frames are expected to be at most this much longer than the last. Longer ones get an update.
+constexpr float longer_frames = 1.25F;
+
+/// With the graph paused there are no weights but the montages' own.
+RootMotion motion_of_montages(const Tick& tick) {
+  RootMotion motion;
+  for (const MontagePlay& play : tick.plays) {
+    if (play.track == 0) motion = motion + play.motion;
+  }
+  return motion;
+}
+
+/// The triggers were for the last update, and what it left for expressions to read is for the next.
+void reuse_parameters(const Tick& tick) {
+  const GraphData& graph = *tick.graph;
+  float* values = tick.at<float>(graph.layout.values);
+  for (const std::uint16_t slot : graph.trigger_slots.items()) values[slot] = 0;
+  for (const CurveReading& reading : graph.curve_readings.items())
+    values[reading.slot] = tick.at<float>(graph.layout.pending_values)[reading.slot];
+}
+
+}  // namespace
+
+inline Updater::Outcome Worker::run_update(CharacterData& character, const Tick& tick,
+                                           EventList& events) noexcept {
+  CharacterMemory& memory = character.memory;
+  const Updater::Outcome outcome = updater_.run(tick, events, memory.previous_plays.all(),
+                                                memory.trace.weights != nullptr ? &memory.trace : nullptr);
+  if (tick.graph->curve_readings.size() == 0) return outcome;
+  // At full detail, so that what the next update decides does not depend on the LOD.
+  const std::span<const float> values = probe_.curves(tick, {}, 0);
+  for (const auto& [slot, curve] : tick.graph->curve_readings.items())
+    character.pending_values()[slot] = math::clamp(values[curve], -largest_value, largest_value);
+  return outcome;
+}
+
+void Worker::catch_up(CharacterData& character, EventList& events) noexcept {
+  CharacterState& state = character.state;
+  state.update.dt = static_cast<float>(std::exchange(state.schedule.skipped, 0.0));
+  ++state.update.count;
+  // Frames are skipped only while no montage moves, and commands change no weight until the next advance.
+  character.montages().freeze(character.memory.plays);
+  if (!character.graph().blends.empty()) character.montages().freeze(character.memory.previous_plays);
+  Tick tick = character.tick();
+  tick.purpose = TickPurpose::catching_up;
+  reuse_parameters(tick);
+  state.presentation.receive(run_update(character, tick, events).motion);
+  events.pass_time(tick.dt);
+}
+
+void Worker::update(CharacterData& character) noexcept {
+  const FramePlan& plan = character.plan;
+  CharacterState& state = character.state;
+  if (std::exchange(character.progress.has_updated, true)) return;
+  Outputs& outputs = character.memory.outputs;
+  if (!plan.updates) {
+    state.update.may_skip = plan.montages_only ? 0 : state.update.may_skip;
+    const RootMotion motion = plan.montages_only ? motion_of_montages(character.tick()) : RootMotion{};
+    outputs.next_motion = plan.plays ? state.presentation.consume(plan, motion) : motion;
+    return;
+  }
+
+  Tick tick = character.tick();
+  const int due_in = state.schedule.due_in;
+  if (due_in > 0)
+    tick.lookahead = math::min(static_cast<float>(due_in + 1) * plan.dt * longer_frames, longest_skip);
+  const Updater::Outcome outcome = run_update(character, tick, outputs.events);
+  outputs.next_motion = state.presentation.consume(plan, outcome.motion);
+  state.update.may_skip = outcome.keeps_updating || plan.montages_move ? 0 : tick.lookahead;
+  if (state.update.may_skip > 0 && tick.graph->has_root_motion && state.presentation.wants_forecast())
+    look_ahead(character, tick);
+  if (character.uses.root_motion)
+    state.update.surroundings.transform = moved(state.update.surroundings.transform, outputs.next_motion);
+}
+
+/// Plays the frames up to the due one on a copy of the state, for their root motion.
+void Worker::look_ahead(CharacterData& character, Tick tick) noexcept {
+  const auto frames = static_cast<float>(character.state.schedule.due_in + 1);
+  tick.state = probe_.copy_state(tick);
+  tick.dt = math::min(frames * character.plan.dt, longest_skip);
+  tick.lookahead = 0;
+  tick.blend_poses = nullptr;
+  tick.purpose = TickPurpose::forecast;
+  ++tick.number;
+  reuse_parameters(tick);
+  EventList unheard;
+  character.state.presentation.expect(updater_.run(tick, unheard, {}, nullptr).motion, tick.dt);
+}
+
+}  // namespace lissom

@@ -1,0 +1,50 @@
+// What update does when a node's pose jumps.
+#include "graph/inertial/blending.hpp"
+#include "graph/update/updater.hpp"
+
+namespace lissom {
+
+void Updater::start_blend(const Instance& instance, const CompiledNode& node, float seconds) noexcept {
+  const InertialBlend blend = blend_of(*tick_, instance, node);
+  if (!blend || !has_bit(tick_->visited(instance), node.id)) return;
+  seconds = math::min(seconds, largest_value);
+  if (blend.clock->phase == InertialClock::captured) {
+    blend.clock->duration = math::max(blend.clock->duration, seconds);
+    return;
+  }
+  // The nodes under this one have yet to be visited, so their state is still that of the last update.
+  Tick before = *tick_;
+  before.plays = previous_plays_;
+  capture_old_pose(probe_, before, {.instance = &instance, .node = node.id}, *tick_->graph, blend, seconds);
+  InertialClocks::of(*tick_).any_in_use = 1;
+}
+
+/// Follows the weight that reached the current node back up, as far as the nearest nodes that catch cuts.
+void Updater::report_cut() noexcept {
+  const GraphData& graph = *tick_->graph;
+  const std::span<const WeightEdge> edges = edges_.first(edge_count_);
+  for (const WeightEdge& edge : edges) notes_[edge.from].is_above_cut = notes_[edge.to].is_above_cut = false;
+  notes_[current_].is_above_cut = true;
+  for (auto edge = edges.rbegin(); edge != edges.rend(); ++edge) {
+    if (!notes_[edge->to].is_above_cut || !(edge->share > 0)) continue;
+    NodeNotes& above = notes_[edge->from];
+    above.is_above_cut = above.catch_seconds < 0;
+    if (above.catch_seconds > 0)
+      start_blend(graph.instance_of(NodeId(edge->from)), graph.node(NodeId(edge->from)), above.catch_seconds);
+  }
+}
+
+void WeightPass::start_inertial_blend(float seconds) noexcept {
+  seconds > 0 ? updater_->start_blend(instance(), node(), seconds) : report_cut();
+}
+
+void WeightPass::report_cut() noexcept {
+  if (context().graph->catches_cuts) updater_->report_cut();
+}
+
+void WeightPass::catch_cuts(float seconds) noexcept {
+  if (context().graph->catches_cuts)
+    updater_->notes_[updater_->current_].catch_seconds = math::max(seconds, 0.0F);
+}
+
+}  // namespace lissom
