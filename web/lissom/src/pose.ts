@@ -41,6 +41,8 @@ export class Pose extends Handle {
 export class Clip extends Handle {
   readonly name: string;
   readonly duration: number;
+  /** Where a loop goes back to: 0, or the time of a late first key. */
+  readonly loopStart: number;
   /** The worst error that compression measured, in metres. */
   readonly error: number;
   readonly curves: readonly string[];
@@ -53,6 +55,7 @@ export class Clip extends Handle {
     const info = engine.c.clipDescribe(id);
     this.name = info.name;
     this.duration = info.duration;
+    this.loopStart = info.loopStart;
     this.error = info.error;
     this.curves = Array.from({ length: info.curveCount }, (_, curve) => engine.c.clipCurveName(id, curve));
     this.hasRootMotion = info.hasRootMotion;

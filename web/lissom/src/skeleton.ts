@@ -1,7 +1,7 @@
 import { u16 } from "./engine/codec.js";
 import type { Engine } from "./engine/engine.js";
 import { Handle } from "./engine/handle.js";
-import { floatsPerMatrix, type Bounds, type Matrices, type Transform } from "./math.js";
+import { floatsPerMatrix, type Bounds, type Matrices, type Transform, type Vec3 } from "./math.js";
 
 export interface Bone {
   name: string;
@@ -25,6 +25,8 @@ export interface Skin {
 export class Skeleton extends Handle {
   readonly bones: readonly Bone[];
   readonly skins: readonly Skin[];
+  /** The way that the rest pose faces: a unit vector on the ground, in model space. */
+  readonly forward: Readonly<Vec3>;
   /** 1 if no bones are ever dropped. */
   readonly lodCount: number;
   /** Equal for skeletons that can share clips and graphs. */
@@ -35,6 +37,7 @@ export class Skeleton extends Handle {
     const { c, heap } = engine;
     super(engine, id, c.skeletonDestroy);
     const info = c.skeletonDescribe(id);
+    this.forward = info.forward;
     this.lodCount = info.lodCount;
     this.fingerprint = info.fingerprint;
     this.bones = Array.from({ length: info.boneCount }, (_, index) => {

@@ -75,7 +75,9 @@ test("a graph lists what its file declares", async () => {
     graph.skeleton.bones.map(({ name, parent }) => ({ name, parent })),
     info.bones,
   );
+  assert.deepEqual(graph.skeleton.forward, { x: 0, y: 0, z: 1 });
   assert.equal(graph.findClip("Walk").duration, 1);
+  assert.equal(graph.findClip("Walk").loopStart, 0);
 });
 
 test("bad input is an error that names its cause", async () => {

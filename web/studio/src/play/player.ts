@@ -1,10 +1,9 @@
 // The clock: plays the take, a clip or the crowd, and tells the stage and the panels. It rests while paused.
 import type { Character, Graph, Matrices, NodeTrace } from "lissom";
-import type { Object3D } from "three";
+import { MathUtils, type Object3D } from "three";
 import { rangeOf } from "../document/ranges";
 import { showFailure, useLive, useStudio } from "../store";
 import { Driver } from "./driver";
-import { yawToFaceFront } from "./facing";
 import { previewPose } from "./preview";
 import { Recording, type Input, type Settings } from "./recording";
 import { Take } from "./take";
@@ -90,7 +89,8 @@ class Player {
         : undefined;
       if (past) await replayed?.seek(past.frame);
       this.#shelved = canReplay && !replayed ? past : undefined;
-      this.driver.frontYaw = yawToFaceFront(graph);
+      const { forward } = graph.skeleton;
+      this.driver.frontYaw = MathUtils.radToDeg(Math.atan2(0 - forward.x, forward.z));
       this.#replace(replayed ?? (await this.#newTake(graph)));
       this.#model = model;
       useStudio.setState({

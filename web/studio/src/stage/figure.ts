@@ -73,9 +73,11 @@ export class Figure extends Group {
   bounds(): Box3 {
     const box = new Box3();
     for (const mesh of this.meshes) box.expandByObject(mesh, true);
-    return box.isEmpty()
-      ? box.setFromPoints(this.joints)
-      : box.translate(this.space.position.clone().negate());
+    if (!box.isEmpty()) return box.translate(this.space.position.clone().negate());
+    // Cameras and lights have neither parents nor children.
+    const { bones } = this.character.graph.skeleton;
+    const linked = new Set(bones.flatMap(({ parent }, bone) => (parent < 0 ? [] : [bone, parent])));
+    return box.setFromPoints(this.joints.filter((_, bone) => linked.size === 0 || linked.has(bone)));
   }
 
   /** The bone that moves a place on the mesh the most. */
