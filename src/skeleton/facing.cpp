@@ -28,6 +28,17 @@ BoneIndex right_twin_of(const SkeletonData& skeleton, std::string_view name) {
   return {};
 }
 
+/// False for IK handles, which a posed rig has anywhere. Bones of the body are equally long on both sides.
+bool is_fixed_pair(const SkeletonData& skeleton, BoneIndex one, BoneIndex other) {
+  for (const std::string_view word : {"ik", "ctrl", "pole", "target"}) {
+    if (has_word(skeleton.bones[one.value].name, word)) return false;
+  }
+  const auto length_of = [&](BoneIndex bone) {
+    return length(rest_place(skeleton, bone) - rest_place(skeleton, skeleton.bones[bone.value].parent));
+  };
+  return std::fabs(length_of(one) - length_of(other)) <= 0.25F * length_of(one);
+}
+
 /// Sums the pairs at which the two sides part, such as hips and shoulders. Unlike hands and feet, those stay
 /// side by side in any pose.
 Vec3 leftward_of(const SkeletonData& skeleton) {
@@ -43,10 +54,14 @@ Vec3 leftward_of(const SkeletonData& skeleton) {
     const Vec3 apart = rest_place(skeleton, BoneIndex(i)) - rest_place(skeleton, twin);
     if (length(rest_place(skeleton, parent) - rest_place(skeleton, twin_parent)) > 0.1F * length(apart))
       continue;
-    // A mirrored body has its left limbs on its right. A bone without children may be only an IK handle.
+    // A mirrored body has its left limbs on its right.
     const bool mirrored = parent && determinant(skeleton.rest_matrices[parent.value]) < 0 && twin_parent &&
                           determinant(skeleton.rest_matrices[twin_parent.value]) < 0;
-    sum = sum + apart * ((mirrored ? -1.0F : 1.0F) * (has_children[i] ? 1 : 0.01F));
+    const float trust = has_children[i] && is_fixed_pair(skeleton, BoneIndex(i), twin) ? 1 : 1e-4F;
+    // The hips count for more than the shoulders, which a twisted spine may have turned.
+    float depth = 1;
+    for (BoneIndex above = parent; above; above = skeleton.bones[above.value].parent) ++depth;
+    sum = sum + apart * ((mirrored ? -trust : trust) / (depth * depth));
   }
   return sum * on_ground;
 }

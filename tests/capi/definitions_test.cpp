@@ -46,6 +46,7 @@ TEST_F(CApi, ListsBonesAndSkins) {
                                  get<std::uint32_t>(lissom_skeleton_find, skeleton, name));
   };
   EXPECT_EQ(get<lissom_skeleton_info>(lissom_skeleton_describe, skeleton).lod_count, 2U);
+  EXPECT_EQ(get<lissom_skeleton_info>(lissom_skeleton_describe, skeleton).forward.z, 1);
   EXPECT_EQ(bone_named("root").parent, LISSOM_NONE);
   EXPECT_STREQ(get<lissom_bone_info>(lissom_skeleton_bone, skeleton, bone_named("toe_l").parent).name,
                "foot_l");

@@ -68,6 +68,24 @@ TEST_P(Facing, BendsAStraightKneeForwardsAndAStraightElbowBackwards) {
   }
 }
 
+TEST(FacingOfRealRigs, FollowsTheHipsWhateverTheRestPose) {
+  // The second rests in mid-stride with its IK handles, and the third with its chest turned round.
+  for (const auto& [name, forward] : {std::pair{"vrm/Godette.vrm", Vec3{0, 0, -1}},
+                                      {"fbx/maya_kenney_character.fbx", ahead},
+                                      {"locomotion/Male1_C03_Run.bvh", left},
+                                      {"gltf/Character_mirrored_squash.glb", ahead},
+                                      {"characters/Quaternius_Wolf.glb", ahead}}) {
+    NEED_DATA(path, name);
+    EXPECT_EQ(must(import_model(path, {.meshes = false})).forward, forward) << name;
+  }
+}
+
+TEST(FacingOfAGraph, CanBeStatedWithItsModel) {
+  const std::string text = R"({"format": 1, "model": {"file": "hero.glb", "forward": "-x"}, "only_clips": [],
+                               "nodes": {"out": {"type": "rest"}}, "output": "out"})";
+  EXPECT_EQ(must(parse_graph(text, "demo/turned.json", {})).skeleton().forward(), (Vec3{-1, 0, 0}));
+}
+
 TEST_P(Facing, IsKeptInAPack) {
   body.forward = normalized(Vec3{3, 0, -4});
   const Graph graph = must(graph_of(body, R"("out": {"type": "rest"})"));
