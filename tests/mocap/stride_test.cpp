@@ -3,6 +3,7 @@
 
 #include "lissom/clip_edit.hpp"
 #include "lissom/graph_file.hpp"
+#include "lissom/retarget.hpp"
 #include "mocap/rigs.hpp"
 
 namespace lissom::test {
@@ -115,6 +116,24 @@ TEST(LateFirstKey, OfEveryMesh2MotionClipIsItsLoopStart) {
   NEED_DATA(path, "characters/Mesh2Motion_Fox.glb");
   const Model fox = must(import_model(path));
   for (const RawClip& clip : fox.clips) EXPECT_NEAR(loop_start_of(clip), 1.0 / 30, 1e-6) << clip.name;
+}
+
+TEST(LateFirstKey, StaysTheLoopStartOnAnotherBody) {
+  NEED_DATA(body, "characters/KayKit_Knight.glb");
+  NEED_DATA(take, "locomotion/Male1_C03_Run.bvh");
+  constexpr float one_frame = 1.0F / 32;
+  Model source = must(import_model(take));
+  source.clips.at(0).duration += one_frame;
+  for (BoneTrack& track : source.clips[0].tracks) {
+    for (Keys* keys : {&track.translation, &track.rotation}) {
+      for (float& time : keys->times) time += one_frame;
+    }
+  }
+  const Retargeted posed = must(retarget(source, must(import_model(body, {.meshes = false}))));
+  EXPECT_EQ(posed.method, RetargetMethod::by_pose);
+  EXPECT_EQ(loop_start_of(posed.clips.at(0)), one_frame);
+  const Retargeted named = must(retarget(source, source, {.translation = {{"*", TranslationMode::scaled}}}));
+  EXPECT_EQ(loop_start_of(named.clips.at(0)), one_frame);
 }
 
 }  // namespace
