@@ -16,6 +16,7 @@ struct Options {
   std::string data;            ///< The folder that holds characters/.
   std::string rig;             ///< Empty means all.
   std::size_t characters = 0;  ///< 0 means each workload's own sizes.
+  int every = 1;               ///< `hero` and `demo` update once in this many frames, and interpolate.
   /// Above 0, our side runs exactly this many steps and no peer runs: for counting instructions.
   std::size_t steps = 0;
 };

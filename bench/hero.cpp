@@ -41,7 +41,7 @@ Graph hero_graph(const Rig& rig) {
 
 class Game {
  public:
-  Game(const Graph& graph, std::size_t count)
+  Game(const Graph& graph, std::size_t count, int every)
       : crowd_(must(Crowd::create())),
         speed_(must(graph.find_parameter("speed"))),
         aiming_(must(graph.find_parameter("aiming"))),
@@ -58,6 +58,8 @@ class Game {
     }
     // Long steps without poses bring them to different phases and past their first fades.
     for (int frame = 0; frame < 8; ++frame) must(crowd_.tick(0.11F, {.poses = false}));
+    for (Hero& hero : heroes_) must(hero.character.set_update_rate({.every = every}));
+    for (int frame = 1; frame < every; ++frame) step();
   }
 
   void step() {
@@ -107,7 +109,7 @@ void run_hero(const Bench& bench) {
     return fmt::print(stderr, "hero needs the universal_animation_library rig; skipped\n");
   const Graph graph = hero_graph(rig);
   for (const std::size_t characters : bench.sizes({10'000})) {
-    Game game(graph, characters);
+    Game game(graph, characters, bench.options.every);
     const Step peer = bench.wants_peers()
                           ? ozz_frame(rig, make_playbacks(rig, characters, ClipChoice::usual_clips)).step
                           : Step();

@@ -76,6 +76,8 @@ int main(int argc, char** argv) {
   app.add_option("--rig", options.rig, "universal_animation_library, KayKit_Knight or demo");
   app.add_option("--characters", options.characters, "Instead of each workload's own sizes")
       ->check(CLI::Range(1, 1'000'000));
+  app.add_option("--every", options.every, "Updates hero and demo once in this many frames")
+      ->check(CLI::Range(1, 255));
   app.add_option("--steps", options.steps, "Runs our side alone for this many steps, for profilers")
       ->check(CLI::Range(1, 100'000'000));
   try {

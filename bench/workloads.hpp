@@ -16,6 +16,8 @@ void run_sample(const Bench& bench);
 void run_seek(const Bench& bench);
 void run_chains(const Bench& bench);
 void run_avatars(const Bench& bench);
+void run_demo(const Bench& bench);
+void run_spawn(const Bench& bench);
 
 struct Workload {
   const char *name, *doc;
@@ -30,6 +32,8 @@ inline constexpr Workload workloads[] = {
     {"chains", "a dynamics node of six boxes, cones and two spheres", run_chains},
     {"avatars", "whole frames with 100 simulated bones and 20 spheres each", run_avatars},
     {"hero", "examples/third_person.json with a five-bone chain, to skin matrices", run_hero},
+    {"demo", "the demo character playing its script, with hair and a cape", run_demo},
+    {"spawn", "creating a demo character and its first pose, against one of its frames", run_spawn},
     {"threads", "frame on two threads", run_threads},
     {"horde", "frame for 100,000 characters", run_horde},
     {"states", "frame under a state machine with 500 idle states", run_states},

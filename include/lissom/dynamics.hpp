@@ -131,24 +131,6 @@ struct DynamicsSpace {
   BoneIndex bone;
 };
 
-struct DynamicsSettings {
-  std::span<const ChainSettings> chains;
-  std::span<const LimitSettings> limits;  ///< The colliders.
-  std::span<const LinkSettings> links;
-  std::span<const DynamicsSpace> spaces;  ///< DynamicsTuning::space picks one. Empty is the world.
-  /// Bones that get a capsule from fit_capsule, thinned until the chains' rest pose is clear of it.
-  std::span<const BoneIndex> fitted;
-  bool fit_nearby = false;  ///< Does so for every sizeable bone of a skin that a chain can reach.
-
-  float rate = 120;                    ///< Steps a second, from 20 to 2,000.
-  std::uint32_t max_steps = 64;        ///< In one tick; the rest of a longer tick is dropped.
-  std::uint32_t iterations = 1;        ///< Solves in a step. More catch colliders that a solve runs into.
-  std::uint32_t pose_iterations = 24;  ///< The most passes that turn the output out of the colliders.
-  float warm_up = 0;                   ///< Seconds of settling before the first pose, at most 10.
-  float teleport_distance = 3;         ///< A longer move in one tick counts as a teleport.
-  bool sleep = true;                   ///< Chains that are still take no steps until something moves.
-};
-
 /// What may change from one tick to the next. A number that is not finite counts as its default.
 struct DynamicsTuning {
   float weight = 1;  ///< Blends from the input pose to the simulated one.
@@ -166,6 +148,27 @@ struct DynamicsTuning {
   std::uint32_t space = 0;  ///< An index into DynamicsSettings::spaces.
 };
 
+struct DynamicsSettings {
+  std::span<const ChainSettings> chains;
+  std::span<const LimitSettings> limits;  ///< The colliders.
+  std::span<const LinkSettings> links;
+  std::span<const DynamicsSpace> spaces;  ///< DynamicsTuning::space picks one. Empty is the world.
+  /// Bones that get a capsule from fit_capsule, thinned until the chains' rest pose is clear of it.
+  std::span<const BoneIndex> fitted;
+  bool fit_nearby = false;  ///< Does so for every sizeable bone of a skin that a chain can reach.
+
+  float rate = 120;                    ///< Steps a second, from 20 to 2,000.
+  std::uint32_t max_steps = 64;        ///< In one tick; the rest of a longer tick is dropped.
+  std::uint32_t iterations = 1;        ///< Solves in a step. More catch colliders that a solve runs into.
+  std::uint32_t pose_iterations = 24;  ///< The most passes that turn the output out of the colliders.
+  float warm_up = 0;                   ///< Seconds of settling before the first pose, at most 10.
+  float teleport_distance = 3;         ///< A longer move in one tick counts as a teleport.
+  bool sleep = true;                   ///< Chains that are still take no steps until something moves.
+  /// The tuning that most ticks will have. Those are quicker, and a warm-up starts from where it leaves the
+  /// bodies.
+  DynamicsTuning usual_tuning;
+};
+
 /// One tick of one character.
 struct DynamicsFrame {
   float dt = 0;  ///< 0 poses the bodies as they are. So does a negative number or NaN.
@@ -181,6 +184,9 @@ struct DynamicsFrame {
   bool resume = false;
   DynamicsTuning tuning;
   std::span<const float> dials;  ///< The parameters of Tunable settings. A missing one counts as 1.
+  /// How many frames this tick covers, at a reduced update rate. Steps are that many times as long, up to a
+  /// thirtieth of a second. A slow frame is still one frame, and is stepped as finely as any.
+  std::uint32_t frames = 1;
 };
 
 struct DynamicsJob {

@@ -236,38 +236,29 @@ void set_forces(BodyRecord<float>& record, const Layers& layers, float step) {
   record.wind_scale = layers.blended(&BodySettings::wind_scale, 1.0F);
 }
 
+void set_needs(Body& body, const Layers& layers) {
+  BodyRecord<float>& record = body.record;
+  const auto is_live = [&](LiveField field) { return body.setting(field).live(); };
+  const bool spring = record.angular_spring + record.stiffness > 0 || is_live(LiveField::angular_spring) ||
+                      is_live(LiveField::stiffness);
+  body.needs = {spring, spring && layers.given(&BodySettings::angular_target),
+                record.cone.cos > 0 || is_live(LiveField::cone),
+                record.twist.cos > 0 || is_live(LiveField::twist), body.euler.in_use > 0};
+  body.is_rod = !(layers.given(&BodySettings::box) || layers.given(&BodySettings::offset) ||
+                  layers.given(&BodySettings::twist_axis) || body.needs.euler);
+  if (!body.is_rod) return;
+  // The kernel takes a rod's second axis to be the long one, and the other two to be alike.
+  const auto [along, across] = std::minmax({record.moment.x, record.moment.y, record.moment.z});
+  const float lever_squared = dot(vec3_of(record.offset), vec3_of(record.offset));
+  record.moment = {across, along, across};
+  record.lever_squared = {lever_squared, 0, lever_squared};
+}
+
 bool is_plain(const Layers& layers) {
   const auto none_of = [&](auto... fields) { return !(layers.given(fields) || ...); };
   using Settings = BodySettings;
   return none_of(&Settings::box, &Settings::offset, &Settings::linear, &Settings::angular, &Settings::cone,
                  &Settings::twist, &Settings::twist_axis, &Settings::angular_spring, &Settings::stiffness);
-}
-
-/// Sums what hangs from each body, and finds the starts that no parent keeps out of the colliders.
-void weigh_branches(DynamicsData& data) {
-  for (std::size_t i = data.bodies.size(); i-- > 0;) {
-    Body& body = data.bodies[i];
-    BodyRecord<float>& record = body.record;
-    record.heaviest = math::max(record.heaviest, record.mass);
-    const Vec3 centre = rest_point(data.skeleton, body, vec3_of(record.offset));
-    for (std::uint16_t above = body.parent; above != none; above = data.bodies[above].parent) {
-      BodyRecord<float>& carrier = data.bodies[above].record;
-      const Vec3 lever = centre - rest_point(data.skeleton, data.bodies[above], {});
-      carrier.has_children = 1;
-      carrier.mass_below += record.mass;
-      carrier.heaviest = math::max(carrier.heaviest, record.mass);
-      carrier.inertia_below +=
-          record.mass * dot(lever, lever) + std::max({record.moment.x, record.moment.y, record.moment.z});
-    }
-    bool loose = body.slides;
-    if (body.parent != none) {
-      const Body& parent = data.bodies[body.parent];
-      const Vec3 gap =
-          rest_point(data.skeleton, parent, vec3_of(parent.record.end)) - rest_point(data.skeleton, body, {});
-      loose = loose || length(gap) + record.radius > parent.record.radius + 1e-3F;
-    }
-    record.holds_start = loose && vec3_of(record.start) != vec3_of(record.end) ? 1 : 0;
-  }
 }
 
 Status claim_bones(const Skeleton& skeleton, const ChainSettings& chain, std::span<Member> members) {
@@ -334,6 +325,7 @@ std::size_t relate(const Skeleton& skeleton, std::span<Member> members) {
 Status make_bodies(DynamicsData& data, const DynamicsSettings& settings, Arena& temporary) noexcept {
   const Skeleton& skeleton = data.skeleton;
   const auto members = temporary.array<Member>(skeleton.bone_count());
+  const auto per_scales = per_rest_scales(skeleton, temporary);
   if (temporary.failed()) return out_of_memory();
   for (const ChainSettings& chain : settings.chains) LISSOM_TRY(claim_bones(skeleton, chain, members));
   data.bodies = data.arena.array<Body>(relate(skeleton, members));
@@ -347,17 +339,17 @@ Status make_bodies(DynamicsData& data, const DynamicsSettings& settings, Arena& 
     if (const CompactIndex parent = skeleton.parent(body.bone))
       body.parent = members[parent.value].nearest_body;
     body.groups = member.chain->groups;
-    body.record.per_rest_scale = per_rest_scale(skeleton, body.bone);
+    body.record.per_rest_scale = per_scales[i];
     const Layers layers(member);
     set_box(body, layers, bone_vector(skeleton, members, body.bone), member.child_count == 0);
     set_collision(body, layers);
     set_joint(body, layers, data.step);
     set_forces(body.record, layers, data.step);
+    set_needs(body, layers);
     body.plain = is_plain(layers);
     body.forks = member.child_count > 1;
   }
-  weigh_branches(data);
-  return {};
+  return measure_branches(data, temporary);
 }
 
 }  // namespace lissom::dynamics

@@ -158,12 +158,8 @@ bool warn_of_reach(DynamicsData& data, const Dynamics& handle, std::size_t index
     warn(data, "bone ", name, " is too thick to fit inside ", collider_name);
     return true;
   }
-  float reach = length(shown.b - shown.origin);
-  const Body* top = &body;
-  for (; !top->slides && top->parent != none; top = &data.bodies[top->parent]) {
-    reach +=
-        length(rest_point(data.skeleton, *top, {}) - rest_point(data.skeleton, data.bodies[top->parent], {}));
-  }
+  const float reach = length(shown.b - shown.origin) + body.from_anchor;
+  const Body* top = &data.bodies[body.anchor];
   if (top->slides || depth_in(collider, rest_point(data.skeleton, *top, {})) + shown.radius <= reach + 1e-3F)
     return false;
   warn(data, "bone ", name, " cannot reach the side of ", collider_name,

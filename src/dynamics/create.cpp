@@ -30,7 +30,7 @@ class Placer {
   }
 
   /// No bone is model space itself.
-  std::uint16_t place(CompactIndex bone, bool read) {
+  std::uint16_t place(CompactIndex bone) {
     if (path_.empty() || places_.empty()) return 0;
     std::size_t count = 0;
     for (; bone && places_[bone.value] == 0; bone = data_.skeleton.parent(bone)) path_[count++] = bone;
@@ -41,7 +41,6 @@ class Placer {
       place = places_[path_[count].value] = static_cast<std::uint16_t>(placed_.size() - 1);
     }
     data_.placed = placed_.items();
-    if (read && place != 0) data_.placed[place].read = true;
     return place;
   }
 
@@ -56,7 +55,8 @@ CompactIndex compact_or_none(const Skeleton& skeleton, BoneIndex bone) {
   return bone ? skeleton.compact(bone) : CompactIndex();
 }
 
-Collider collider_of(const Skeleton& skeleton, const LimitSettings& settings, Placer& placer) {
+Collider collider_of(const Skeleton& skeleton, const LimitSettings& settings,
+                     std::span<const float> per_scales, Placer& placer) {
   Collider collider{settings};
   if (settings.shape == LimitShape::sphere) collider.settings.b = settings.a;
   if (settings.shape == LimitShape::plane) collider.settings.inside = false;
@@ -64,32 +64,33 @@ Collider collider_of(const Skeleton& skeleton, const LimitSettings& settings, Pl
   collider.b = settings.shape == LimitShape::plane
                    ? normalized(settings.b)
                    : in_bone_units(skeleton, settings.bone, collider.settings.b);
-  collider.per_rest_scale = per_rest_scale(skeleton, compact_or_none(skeleton, settings.bone));
-  collider.place = placer.place(compact_or_none(skeleton, settings.bone), false);
+  if (settings.bone) collider.per_rest_scale = per_scales[skeleton.compact(settings.bone).value];
+  collider.place = placer.place(compact_or_none(skeleton, settings.bone));
   return collider;
 }
 
 void place_bones(DynamicsData& data, const DynamicsSettings& settings, Arena& temporary) {
   const Skeleton& skeleton = data.skeleton;
+  const auto per_scales = per_rest_scales(skeleton, temporary);
   Placer placer(data, temporary);
-  placer.place({}, false);
+  if (temporary.failed()) return;
+  placer.place({});
   for (Body& body : data.bodies) {
     if (body.parent != none && data.bodies[body.parent].bone == skeleton.parent(body.bone)) continue;
-    body.place = placer.place(body.bone, true);
-    if (body.parent != none) body.parent_place = placer.place(data.bodies[body.parent].bone, true);
+    body.place = placer.place(body.bone);
+    if (body.parent != none) body.parent_place = placer.place(data.bodies[body.parent].bone);
   }
   data.colliders = data.arena.array<Collider>(settings.limits.size());
   for (std::size_t i = 0; i < data.colliders.size(); ++i)
-    data.colliders[i] = collider_of(skeleton, settings.limits[i], placer);
+    data.colliders[i] = collider_of(skeleton, settings.limits[i], per_scales, placer);
   data.spaces = data.arena.array<Space>(math::max<std::size_t>(settings.spaces.size(), 1));
   for (std::size_t i = 0; i < settings.spaces.size() && i < data.spaces.size(); ++i) {
     const DynamicsSpace& space = settings.spaces[i];
     data.spaces[i].kind = space.kind;
     if (space.kind == DynamicsSpace::of_bone) {
-      data.spaces[i].place = placer.place(skeleton.compact(space.bone), true);
+      data.spaces[i].place = placer.place(skeleton.compact(space.bone));
     } else if (space.kind == DynamicsSpace::root) {
-      data.spaces[i].place =
-          placer.place(root_above(skeleton, skeleton.compact(settings.chains[0].bone)), true);
+      data.spaces[i].place = placer.place(root_above(skeleton, skeleton.compact(settings.chains[0].bone)));
     }
   }
 }
@@ -135,8 +136,6 @@ HalfAngle<float> half_angle(float radians) noexcept {
 }
 
 float per_step(float hertz, float step) noexcept {
-  // A stiffer spring would look no different, and would be a match for the colliders.
-  constexpr float stiffest = 6;
   return math::min(hertz * step * static_cast<float>(2 * math::pi), stiffest);
 }
 
@@ -167,13 +166,16 @@ Vec3 rest_point(const Skeleton& skeleton, const Body& body, Vec3 point) noexcept
   return transform_point(skeleton.rest_matrices()[bone.value], in_bone_units(skeleton, bone, point));
 }
 
-float per_rest_scale(const Skeleton& skeleton, CompactIndex bone) noexcept {
-  float product = 1;
-  for (; bone; bone = skeleton.parent(bone)) {
-    const Vec3 scale = rest_pose(skeleton).scale(bone);
-    product *= (std::fabs(scale.x) + std::fabs(scale.y) + std::fabs(scale.z)) / 3;
+std::span<const float> per_rest_scales(const Skeleton& skeleton, Arena& arena) noexcept {
+  const auto scales = arena.array<float>(skeleton.bone_count());
+  for (std::size_t i = 0; i < scales.size(); ++i) {
+    const Vec3 scale = rest_pose(skeleton).scale(CompactIndex(i));
+    const CompactIndex parent = skeleton.parent(CompactIndex(i));
+    scales[i] = (parent ? scales[parent.value] : 1) *
+                (std::fabs(scale.x) + std::fabs(scale.y) + std::fabs(scale.z)) / 3;
   }
-  return product > 1e-12F ? 1 / product : 1;
+  for (float& scale : scales) scale = scale > 1e-12F ? 1 / scale : 1;
+  return scales;
 }
 
 std::uint16_t find_body(const DynamicsData& data, BoneIndex bone) noexcept {
@@ -201,11 +203,10 @@ Result<Dynamics> Dynamics::create(const Skeleton& skeleton, const DynamicsSettin
   data->max_steps = settings.max_steps;
   data->iterations = settings.iterations;
   data->pose_iterations = settings.pose_iterations;
-  data->warm_up_steps = static_cast<std::uint32_t>(settings.warm_up * settings.rate);
+  data->most_stride =
+      math::clamp(std::floor(settings.rate / dynamics::slowest_rate), 1.0F, dynamics::longest_stride);
   data->teleport_distance = settings.teleport_distance;
   data->sleep = settings.sleep;
-  data->usual_damping = {DynamicsTuning().linear_damping,
-                         dynamics::kept_in_step(DynamicsTuning().linear_damping, data->step)};
 
   Arena temporary(allocator);
   const auto starved = [&] { return data->arena.failed() || temporary.failed(); };
@@ -220,6 +221,9 @@ Result<Dynamics> Dynamics::create(const Skeleton& skeleton, const DynamicsSettin
   if (!starved()) dynamics::warn_of_contradictions(*data, handle, complete);
   if (starved()) return out_of_memory();
   data->scratch_size = dynamics::kernel_scratch_size(*data) + cache_line;
+  data->usual = dynamics::tuning_of(*data, settings.usual_tuning, nullptr);
+  dynamics::prepare_usual_constants(*data);
+  LISSOM_TRY(dynamics::prepare_warm_up(*data, settings.warm_up, allocator));
   return handle;
 }
 

@@ -12,7 +12,15 @@ inline constexpr std::size_t max_lanes = 16;
 inline constexpr float farthest = 1e4F;
 /// A strand that has been still for this many seconds sleeps.
 inline constexpr float calm_to_sleep = 0.5F;
+/// Slower than this many metres a second is still.
+inline constexpr float still_speed = 2e-4F;
+/// The rate at which a warm-up takes velocity away, in a second.
+inline constexpr float warm_up_damping = 8;
 inline constexpr float longest_quiet = 1000;
+/// A long step stands for at most this many steps of the definition's rate,
+inline constexpr float longest_stride = 16;
+/// and there are at least this many of them in a second.
+inline constexpr float slowest_rate = 30;
 
 inline Xyz<float> record_of(Vec3 v) { return {v.x, v.y, v.z}; }
 inline Xyzw<float> record_of(Quat q) { return {q.x, q.y, q.z, q.w}; }
@@ -30,16 +38,24 @@ struct Blended {
 
 enum class LiveField : std::uint8_t { linear_spring, angular_spring, stiffness, cone, twist };
 
-struct LiveSetting {
-  std::uint16_t body = 0;  ///< Within its strand.
-  LiveField field{};
-  Blended value;
-};
-
+/// In radians a step. A stiffer spring would look no different, and would be a match for the colliders.
+inline constexpr float stiffest = 6;
 /// What a setting in Hz or radians comes to in the body's records.
 float per_step(float hertz, float step) noexcept;
 
+/// What a body may need in a step. A vector of bodies does what any of them needs.
+struct Needs {
+  bool spring = false, target = false, cone = false, twist = false, euler = false;
+
+  void include(const Needs& more) noexcept {
+    *this = {spring || more.spring, target || more.target, cone || more.cone, twist || more.twist,
+             euler || more.euler};
+  }
+};
+
 struct Body {
+  BodyConstants<float> usual{};  ///< At size 1, at the definition's rate and under the Earth's gravity.
+  Needs needs;
   BodyRecord<float> record{};
   EulerRecord<float> euler{};
   SlideRecord<float> slide{};
@@ -47,14 +63,20 @@ struct Body {
   std::uint16_t parent = none;  ///< Among all bodies, where parents come first.
   /// The model-space places of the bone and of its parent body, if the local pose is not enough.
   std::uint16_t place = none, parent_place = none;
+  std::uint16_t anchor = 0;  ///< The nearest body, itself or above it, that slides or has no parent.
+  float from_anchor = 0;     ///< The length of the bones between their origins.
   bool slides = false;
   bool plain = false;  ///< No setting gives a meaning to its roll about the bone.
   bool forks = false;
+  bool is_rod = false;  ///< Its box, its centre, its segment and its twist axis are all along one line.
+  SettledRecord<float> settled{{0, 0, 0, 1}, {}, 0};
   std::uint32_t state = 0;  ///< Where its own begins, in floats.
   std::uint64_t groups = 0;
   Vec3 tip, box;
   Quat box_rotation;
   Blended live[5];  ///< By LiveField.
+
+  const Blended& setting(LiveField field) const noexcept { return live[static_cast<int>(field)]; }
 };
 
 struct Link {
@@ -72,9 +94,9 @@ struct Collider {
 /// Bodies that joints and links tie together. A strand takes one SIMD lane.
 struct Strand {
   std::span<std::uint16_t> bodies, colliders, links;  ///< Indices into the definition's lists.
-  std::span<LiveSetting> live;
-  std::uint32_t state = 0;  ///< Where its own begins, in floats.
-  CompactIndex top;         ///< Its first bone: a LOD that drops this drops them all.
+  bool is_live = false;                               ///< Some setting of a body depends on a parameter.
+  std::uint32_t state = 0;                            ///< Where its own begins, in floats.
+  CompactIndex top;  ///< Its first bone: a LOD that drops this drops them all.
   float gust_phase = 0;
 };
 
@@ -82,14 +104,17 @@ struct JointShape {
   std::uint16_t parent = none;  ///< Within the strand.
   std::uint16_t slide = none;   ///< Among the strand's sliding bodies.
   bool placed = false;          ///< Whether Body::place is in use.
-  bool gathers = false;         ///< Whether BodyWork::gathered is in use.
-  bool unrolled = false;        ///< Whether the bone is shown without the body's roll.
+  bool is_rod = false;
+  bool unrolled = false;  ///< Whether the bone is shown without the body's roll.
   friend bool operator==(const JointShape&, const JointShape&) = default;
 };
 
 struct ColliderKind {
   LimitShape shape{};
   bool inside = false;
+  std::uint32_t state_floats() const {
+    return numbers_in<ColliderPlace<float>> / (shape == LimitShape::sphere ? 2 : 1);
+  }
   friend bool operator==(const ColliderKind&, const ColliderKind&) = default;
 };
 
@@ -103,6 +128,8 @@ struct Shape {
   std::span<JointShape> joints;
   std::span<ColliderKind> colliders;
   std::span<LinkShape> links;
+  /// The bodies depth first and backwards, so that as many as can be come right before their parents.
+  std::span<std::uint16_t> leaves_first;
   std::span<bool> holds;  ///< For each body, whether each collider holds it.
   std::uint32_t slides = 0;
   bool is_rope = false;  ///< Several bodies, all plain.
@@ -115,17 +142,18 @@ struct Shape {
   std::uint32_t slide_state(std::size_t slide) const {
     return body_state(joints.size()) + slide * numbers_in<SlideState<float>>;
   }
-  std::uint32_t collider_state(std::size_t collider) const {
-    return slide_state(slides) + collider * numbers_in<ColliderPlace<float>>;
+  std::uint32_t colliders_state() const { return slide_state(slides); }
+  std::uint32_t state_floats() const {
+    std::uint32_t floats = colliders_state();
+    for (const ColliderKind kind : colliders) floats += kind.state_floats();
+    return floats;
   }
-  std::uint32_t state_floats() const { return collider_state(colliders.size()); }
 };
 
 /// A bone whose model-space transform is needed. Parents come first.
 struct PlacedBone {
   CompactIndex bone;
   std::uint16_t parent = none;  ///< Among the placed bones.
-  bool read = false;            ///< By a body or a space, and not only by its children and colliders.
 };
 
 struct Space {
@@ -133,26 +161,27 @@ struct Space {
   std::uint16_t place = none;
 };
 
-struct Kept {
-  float damping = 0, kept = 1;
+/// The start of a character's state; its strands' states follow.
+struct StateHeader {
+  WorldPoint position;       ///< The model's, in the simulation's space at the last tick.
+  std::uint32_t parameters;  ///< A hash of the last tick's, to wake strands when they change.
+  std::uint32_t unused;
+  Motion<float> motion;
+};
+static_assert(sizeof(StateHeader) == 112);
+
+/// A tuning as it was given, and as the kernel takes it.
+struct Tuning {
+  DynamicsTuning given;
+  TuningRecord<float> record{};
 };
 
-/// The start of a character's state; its strands' states follow.
-struct Motion {
-  /// The model's place in the simulation's space at the last tick.
-  WorldPoint position;
-  Quat rotation;
-  Quat heading;    ///< From the model's axes to the simulation's.
-  Vec3 velocity;   ///< As felt, in the simulation's axes.
-  Vec3 turn_rate;  ///< As felt, in the model's axes.
-  float fraction;  ///< Of a step, since the last one.
-  std::uint32_t started;
-  std::uint32_t awaits_velocity;  ///< The next tick's velocity is the bodies' own from the start.
-  std::uint32_t space;
-  std::uint32_t gust_clock;  ///< In steps.
-  std::uint32_t tuning;      ///< A hash of the last, to wake strands when it changes.
+/// How bodies settle before the first pose.
+struct WarmUp {
+  std::uint32_t steps = 0;  ///< At most.
+  float stride = 1;
+  float calm_speed = 0;  ///< A strand that is slower, in metres a second, has settled.
 };
-static_assert(sizeof(Motion) == 104);
 
 }  // namespace dynamics
 
@@ -169,12 +198,15 @@ struct DynamicsData : Definition {
   ArenaList<std::string_view> warnings;
 
   float step = 0, rate = 0, teleport_distance = 0;
-  std::uint32_t max_steps = 0, iterations = 0, pose_iterations = 0, warm_up_steps = 0;
+  std::uint32_t max_steps = 0, iterations = 0, pose_iterations = 0;
+  float most_stride = 1;
+  dynamics::WarmUp warm_up;
   bool sleep = false;
-  dynamics::Kept usual_damping;
+  dynamics::Tuning usual;
   struct {
-    std::size_t bodies = 0, slides = 0, colliders = 0, links = 0;
-  } most;  ///< In any one strand.
+    std::size_t bodies = 0, slides = 0, colliders = 0, links = 0, quads = 0;
+  } most;                        ///< In any one strand.
+  std::size_t most_strands = 0;  ///< Of any one shape.
   std::size_t state_size = 0, scratch_size = 0;
 };
 
@@ -185,6 +217,10 @@ inline std::uint32_t gust_period_steps(const DynamicsData& data) {
   return static_cast<std::uint32_t>(data.rate * 256);
 }
 
+inline constexpr float earth_gravity = 9.81F;
+/// What the Earth's gravity adds to a velocity in a step.
+inline float usual_pull(const DynamicsData& data) { return earth_gravity * data.step * data.step; }
+
 /// The fraction of a velocity that one step keeps, if a second takes `damping` of it.
 float kept_in_step(float damping, float step) noexcept;
 
@@ -193,8 +229,8 @@ Vec3 rest_scales(const Skeleton& skeleton, BoneIndex bone) noexcept;
 Vec3 in_bone_units(const Skeleton& skeleton, BoneIndex bone, Vec3 metres) noexcept;
 /// A point of a body, in model space in the rest pose.
 Vec3 rest_point(const Skeleton& skeleton, const Body& body, Vec3 point) noexcept;
-/// One over the even scale that the kernel takes a bone to have in the rest pose.
-float per_rest_scale(const Skeleton& skeleton, CompactIndex bone) noexcept;
+/// For each bone by CompactIndex, one over the even scale that the kernel takes it to have in the rest pose.
+std::span<const float> per_rest_scales(const Skeleton& skeleton, Arena& arena) noexcept;
 /// `none` if the bone is not simulated.
 std::uint16_t find_body(const DynamicsData& data, BoneIndex bone) noexcept;
 inline Quoted name_of(const Skeleton& skeleton, BoneIndex bone) {
@@ -204,6 +240,8 @@ inline Quoted name_of(const Skeleton& skeleton, BoneIndex bone) {
 Status check_settings(const Skeleton& skeleton, const DynamicsSettings& settings) noexcept;
 /// Fills `data.bodies` from the chains.
 Status make_bodies(DynamicsData& data, const DynamicsSettings& settings, Arena& temporary) noexcept;
+/// Sets what hangs from each body, and what it hangs from.
+Status measure_branches(DynamicsData& data, Arena& temporary) noexcept;
 /// The colliders that were given, and then the fitted ones.
 Result<std::span<const LimitSettings>> with_fitted_colliders(const DynamicsData& data,
                                                              const DynamicsSettings& settings,
@@ -215,32 +253,27 @@ float depth_in(const LimitSettings& collider, Vec3 point) noexcept;
 void warn_of_contradictions(DynamicsData& data, const Dynamics& handle,
                             const DynamicsSettings& settings) noexcept;
 
-/// A DynamicsTuning with every number in range, and its forces per step.
-struct SafeTuning {
-  DynamicsTuning values;
-  float keep_linear = 1, keep_angular = 1;
-};
+/// Takes the damping from `like` where it is the same, since that is slow to work out.
+Tuning tuning_of(const DynamicsData& data, const DynamicsTuning& given, const Tuning* like) noexcept;
+/// Where a character's gusts start, in steps.
+float gust_offset(const DynamicsData& data, std::uint32_t seed) noexcept;
+std::uint32_t hash_of_parameters(std::span<const float> parameters) noexcept;
+/// Sets `data.warm_up`, and each body's settled state if there is a warm-up.
+Status prepare_warm_up(DynamicsData& data, float seconds, const Allocator& allocator) noexcept;
 
-/// Turns frames into ticks, and remembers the tuning, which neighbours in a batch tend to share.
-class TickMaker {
- public:
-  explicit TickMaker(const DynamicsData& data) noexcept
-      : data_(data), linear_(data.usual_damping), angular_(data.usual_damping) {}
-  /// Advances the Motion in the job's state. `places` are the character's placed bones.
-  void make(const DynamicsJob& job, const Placement<float>* places, Tick<float>& tick) noexcept;
+/// Poses are read four neighbouring bones at a time. This is how many such quads a list of bones takes.
+template <class BoneAt>
+std::size_t count_quads(std::size_t bones, const BoneAt& bone_at) noexcept {
+  std::size_t quads = 0;
+  for (std::size_t i = 0; i < bones; ++i)
+    quads += i == 0 || bone_at(i).value / 4 != bone_at(i - 1).value / 4 ? 1 : 0;
+  return quads;
+}
 
- private:
-  float kept(Kept& last, float damping) const noexcept;
-  void tune(const DynamicsTuning& tuning) noexcept;
-
-  const DynamicsData& data_;
-  Kept linear_, angular_;
-  const DynamicsTuning* given_ = nullptr;
-  SafeTuning safe_;
-};
-
+/// Sets each Body::usual, with the kernel's own arithmetic.
+void prepare_usual_constants(DynamicsData& data) noexcept;
 std::size_t kernel_scratch_size(const DynamicsData& data) noexcept;
-/// At most `dynamics_batch` jobs.
+/// `scratch` has `data.scratch_size` bytes, and needs no alignment.
 void run_kernel(const DynamicsData& data, std::span<const DynamicsJob> jobs, std::byte* scratch) noexcept;
 
 }  // namespace dynamics

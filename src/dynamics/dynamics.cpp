@@ -28,12 +28,12 @@ class BoneSpace {
 };
 
 Quat bend_of(const dynamics::Body& body, std::span<const std::byte> state) {
-  dynamics::Motion motion{};
+  dynamics::StateHeader header{};
   dynamics::BodyState<float> own{};
-  std::memcpy(&motion, state.data(), sizeof motion);
+  std::memcpy(&header, state.data(), sizeof header);
   std::memcpy(&own, state.data() + body.state * sizeof(float), sizeof own);
   const auto quat = [](dynamics::Xyzw<float> q) { return Quat{q.x, q.y, q.z, q.w}; };
-  const Quat bend = nlerp(quat(own.earlier_bend), quat(own.bend), motion.fraction);
+  const Quat bend = nlerp(quat(own.earlier_bend), quat(own.bend), header.motion.fraction);
   return is_finite(bend) ? bend : Quat{};
 }
 
@@ -54,11 +54,7 @@ bool Dynamics::step(std::span<const DynamicsJob> jobs, std::span<std::byte> scra
   };
   if (scratch.size() < own.scratch_size || !std::ranges::all_of(jobs, usable)) return false;
   const StandardFloatMode float_mode;
-  const auto address = reinterpret_cast<std::uintptr_t>(scratch.data());
-  std::byte* aligned = scratch.data() + (round_up(address, cache_line) - address);
-  for (std::size_t first = 0; first < jobs.size(); first += dynamics_batch) {
-    dynamics::run_kernel(own, jobs.subspan(first, math::min(dynamics_batch, jobs.size() - first)), aligned);
-  }
+  dynamics::run_kernel(own, jobs, scratch.data());
   return true;
 }
 
@@ -87,7 +83,7 @@ DebugBody Dynamics::body(std::size_t index, std::span<const Matrix> model, std::
   const BoneIndex bone = skeleton.bone(body.bone);
   const BoneSpace space(skeleton, bone, model);
   const Quat bend = state.size() < state_size() ? Quat{} : bend_of(body, state);
-  const float cone = body.live[static_cast<int>(dynamics::LiveField::cone)].at(parameters);
+  const float cone = body.setting(dynamics::LiveField::cone).at(parameters);
   return {bone,
           space.point({}),
           space.point(vec3_of(body.record.offset)),

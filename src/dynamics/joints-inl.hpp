@@ -1,4 +1,4 @@
-// Angular LIMs, sliding axes and springs: what they add to a step, and how they clamp the output.
+// Angular limits: what they add to a step, and how they clamp the output.
 #if defined(LISSOM_DYNAMICS_JOINTS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef LISSOM_DYNAMICS_JOINTS_INL
 #undef LISSOM_DYNAMICS_JOINTS_INL
@@ -40,15 +40,28 @@ HWY_INLINE Half clamped(const Half& angle, const Half& reach) {
   return pick(over.error > zero(), Half{reach.cos, reach.sin * over.side}, angle);
 }
 
-/// Of half of the swing.
-HWY_INLINE V swing_sine_squared(const Q& bend, const V3& axis) {
-  const V turn = dot(vec(bend), axis);
-  return dot(vec(bend), vec(bend)) - turn * turn;
-}
+/// How far a bend is from its joint's limits, without a square root.
+struct Nearness {
+  V turn;        ///< The bend's vector part along the twist axis.
+  V swing_sine;  ///< Of half of the swing, squared.
+
+  HWY_INLINE Nearness(const Q& bend, const V3& axis)
+      : turn(dot(vec(bend), axis)), swing_sine(dot(vec(bend), vec(bend)) - turn * turn) {}
+
+  /// The lanes that a turn by twice `play` could take to the cone.
+  HWY_INLINE Mask to_cone(const Half& cone, V play) const {
+    const V room = cone.sin - play;
+    return hn::And(is_bounded(cone), swing_sine > room * hn::Abs(room));
+  }
+  HWY_INLINE Mask to_twist(const Half& twist, V bend_w, V play) const {
+    return hn::And(is_bounded(twist), hn::Abs(turn) * twist.cos + play > hn::Abs(bend_w) * twist.sin);
+  }
+};
 
 /// A bend as a twist about an axis, and a swing of that axis.
 struct SwingTwist {
-  Half twist, swing;
+  Half twist;
+  V swing_cos;
   V3 across, ahead;  ///< With the twist's cosine and sine, these make the swing's vector part.
 
   HWY_INLINE SwingTwist(const Q& bend, const V3& axis) {
@@ -58,8 +71,9 @@ struct SwingTwist {
     across = vec(bend) - axis * turn;
     ahead = cross(axis, across);
     twist = scaled(raw, per_length);
-    swing = {squared(raw) * per_length, hn::Sqrt(dot(across, across))};
+    swing_cos = squared(raw) * per_length;
   }
+  HWY_INLINE Half swing() const { return {swing_cos, hn::Sqrt(dot(across, across))}; }
   HWY_INLINE V3 swing_in_body() const { return across * twist.cos - ahead * twist.sin; }
   HWY_INLINE V3 swing_in_frame() const { return across * twist.cos + ahead * twist.sin; }
 };
@@ -70,8 +84,8 @@ struct Euler {
   Half angle[3];
 
   HWY_INLINE Euler(const Q& bend, const BodyWork& body)
-      : axis{copy(body.record.axis), copy(body.euler.middle_axis),
-             cross(body.record.axis, body.euler.middle_axis)} {
+      : axis{copy(body.constants.axis), copy(body.euler.middle_axis),
+             cross(body.constants.axis, body.euler.middle_axis)} {
     const V x = dot(vec(bend), axis[0]), y = dot(vec(bend), axis[1]), z = dot(vec(bend), axis[2]);
     // These have the sum and the difference of the outer angles, and the middle one sets their lengths.
     const Half plus{bend.w + y, x + z}, minus{bend.w - y, x - z};
@@ -98,86 +112,88 @@ inline HWY_NOINLINE Q clamp_euler(const BodyWork& body, const Q& bend) {
   return pick(is_set(body.euler.in_use), result, bend);
 }
 
-HWY_INLINE Q clamp_angles(const BodyWork& body, Q bend) {
-  if (body.has_euler) bend = clamp_euler(body, bend);
-  const BodyRecord<V>& record = body.record;
-  const Mask near = swing_sine_squared(bend, record.axis) > record.cone.sin * record.cone.sin - all(1e-5F);
-  if (!body.has_twist && !any(hn::And(near, is_bounded(record.cone)))) return bend;
-  const SwingTwist parts(bend, record.axis);
-  const Mask wide =
-      hn::And(hn::And(near, is_bounded(record.cone)), excess(parts.swing, record.cone).error > zero());
-  const Mask over = hn::Or(wide, excess(parts.twist, record.twist).error > zero());
-  if (!any(over)) return bend;
-  const V shorten = pick(wide, record.cone.sin / hn::Max(parts.swing.sin, all(1e-10F)), all(1));
-  const Q swing = quat(parts.swing_in_frame() * shorten, pick(wide, record.cone.cos, parts.swing.cos));
-  const Half twist = clamped(parts.twist, record.twist);
-  return pick(over, swing * quat(record.axis * twist.sin, twist.cos), bend);
+/// Brings `body.shown_bend` within the joint's limits.
+HWY_INLINE void clamp_angles(BodyWork& body) {
+  Q& bend = body.shown_bend;
+  if (body.needs.euler) bend = copy(clamp_euler(body, bend));
+  if (!body.needs.cone && !body.needs.twist) return;
+  const BodyConstants<V>& own = body.constants;
+  const Nearness nearness(bend, own.axis);
+  const Mask near = nearness.to_cone(own.cone, all(1e-3F)),
+             twisted = nearness.to_twist(own.twist, bend.w, zero());
+  if (!any(hn::Or(near, twisted))) return;
+  const SwingTwist parts(bend, own.axis);
+  const Half given = parts.swing();
+  const Mask wide = hn::And(near, excess(given, own.cone).error > zero());
+  const V shorten = pick(wide, own.cone.sin / hn::Max(given.sin, all(1e-10F)), all(1));
+  const Q swing = quat(parts.swing_in_frame() * shorten, pick(wide, own.cone.cos, given.cos));
+  const Half twist = clamped(parts.twist, own.twist);
+  bend = pick(hn::Or(wide, twisted), swing * quat(own.axis * twist.sin, twist.cos), bend);
 }
 
-/// The lanes whose swing could reach the cone in this step. `relative` is the guess at the turn from the
-/// parent.
-HWY_INLINE Mask near_cone(const BodyWork& body, const V3& relative) {
-  const V room = body.record.cone.sin - taxicab(relative) * all(0.5F) - body.frame_drift - all(0.004F);
-  return hn::And(is_bounded(body.record.cone),
-                 swing_sine_squared(body.state.bend, body.record.axis) > room * hn::Abs(room));
-}
-
-/// Adds the penalties of one joint's angular LIMs. Directions are in the body's axes.
+/// Adds the penalties of one joint's angular limits. Everything is in the simulation's axes.
 struct AngleStops {
   const BodyWork& body;
   JointCost& joint;
-  V3 slip;      ///< How far the inputs have turned the joint's frame in this step.
-  V3 relative;  ///< The guess at the body's turn from its parent.
+  const V3& slip;      ///< How far the inputs have turned the joint's frame in this step.
+  const V3& relative;  ///< The guess at the body's turn from its parent.
 
   /// An error that was there before the step is corrected by at most this, so nothing is flung.
   static constexpr float max_correction = 0.02F;
 
-  /// Returns the penalty times the standing error: the torque that the stop has been giving.
-  HWY_INLINE V add(const V3& direction, V error, const Half& reach, Mask wanted) const {
+  struct Stop {
+    V weight;
+    V load;  ///< The penalty times the standing error: the torque that the stop has been giving.
+  };
+
+  /// Adds the stop's torque, and leaves its stiffness to the caller. Returns false if it holds in no lane.
+  HWY_INLINE bool push(const V3& direction, V error, const Half& reach, Mask wanted, Stop& stop) const {
     const V predicted = error + dot(direction, relative);
-    const V before = error + dot(direction, slip);
+    const V before = body.turns ? error + dot(direction, slip) : error;
     const Mask hit = hn::AndNot(before > zero(), predicted > zero());
     const Mask held = still_pushes(before, predicted - before, all(max_correction));
     const Mask active = hn::And(wanted, hn::Or(hn::Or(hit, held), is_locked(reach)));
-    if (!any(active)) return zero();
-    const V weight = only(active, pick(is_locked(reach), body.angle_penalty, body.stop_penalty)),
-            load = weight * correction(before, all(max_correction));
-    const V3 outer = body.axes * direction;
-    joint.stiffness = joint.stiffness + along(outer, weight) + load;
-    joint.torque = joint.torque - outer * (weight * (error - positive(before)) + load);
-    return load;
+    if (!any(active)) return false;
+    stop.weight =
+        only(active, pick(is_locked(reach), body.constants.lock_penalty, body.constants.stop_penalty));
+    stop.load = stop.weight * correction(before, all(max_correction));
+    joint.torque = joint.torque - direction * (stop.weight * (error - positive(before)) + stop.load);
+    return true;
+  }
+
+  HWY_INLINE void add(const V3& direction, V error, const Half& reach, Mask wanted) const {
+    if (Stop stop; push(direction, error, reach, wanted, stop))
+      joint.stiffness = joint.stiffness + along(direction, stop.weight) + stop.load;
   }
 
   HWY_INLINE void add_cone(const SwingTwist& parts, Mask near) const {
-    const BodyRecord<V>& record = body.record;
-
-    const V per_sine = all(1) / hn::Max(parts.swing.sin, all(1e-10F));
-    const V3 direction = parts.swing_in_body() * per_sine;
-    const V load = add(direction, excess(parts.swing, record.cone).error, record.cone, near);
-    const Mask locked = is_locked(record.cone);
-    if (any(hn::Or(load > zero(), locked))) {
-      // A narrow cone curves sharply, and without this a body would rattle from side to side in it.
-      const V sideways = pick(locked, body.angle_penalty, hn::Min(load * per_sine, body.angle_penalty));
-      Sym around = along(body.axes * cross(record.axis, direction), sideways);
-      if (any(locked)) {
-        // With no swing there is no direction, and both ways across the axis are sideways.
-        const V both = only(hn::And(locked, parts.swing.sin < all(1e-10F)), sideways);
-        around = around + both - along(body.axes * record.axis, both);
-      }
-      joint.stiffness = joint.stiffness + around;
-      joint.torque = joint.torque + around * (body.axes * slip);
-    }
+    const BodyConstants<V>& own = body.constants;
+    const Half swing = parts.swing();
+    const V per_sine = all(1) / hn::Max(swing.sin, all(1e-10F));
+    // So small a swing is mostly rounding, which need not be across the axis.
+    const V3 direction = parts.swing_in_body() * only(swing.sin > all(1e-7F), per_sine);
+    Stop stop;
+    if (!push(direction, excess(swing, own.cone).error, own.cone, near, stop)) return;
+    // A narrow cone curves sharply, and without a stiffness sideways a body would rattle in it. Sideways is
+    // what is neither along the axis nor along the swing.
+    const V sideways =
+        pick(is_locked(own.cone), stop.weight, hn::Min(stop.load * per_sine, own.lock_penalty));
+    joint.stiffness = joint.stiffness + along(direction, stop.weight - sideways) -
+                      along(body.axis, sideways) + (stop.load + sideways);
+    if (!body.turns) return;
+    joint.torque = joint.torque +
+                   (slip - body.axis * dot(body.axis, slip) - direction * dot(direction, slip)) * sideways;
   }
 
-  HWY_INLINE void add_twist(const SwingTwist& parts) const {
-    const BodyRecord<V>& record = body.record;
-    const Excess over = excess(parts.twist, record.twist);
-    const V3 halfway = record.axis * parts.swing.cos - cross(parts.swing_in_body(), record.axis);
-    add(halfway * over.side, over.error * parts.swing.cos, record.twist, is_bounded(record.twist));
+  HWY_INLINE void add_twist(const SwingTwist& parts, Mask near) const {
+    const Excess over = excess(parts.twist, body.constants.twist);
+    const V3 halfway =
+        body.axis * parts.swing_cos + parts.ahead * parts.twist.cos + parts.across * parts.twist.sin;
+    add(halfway * over.side, over.error * parts.swing_cos, body.constants.twist, near);
   }
 
   HWY_NOINLINE void add_euler(const Q& bend) const {
-    const Euler euler(bend, body);
+    const Euler euler(quat(transposed_times(body.axes, vec(bend)), bend.w), body);
     const Half middle = euler.angle[1] * euler.angle[1], last = euler.angle[2] * euler.angle[2];
     const V3 first = euler.axis[0] * last.cos - euler.axis[1] * last.sin;
     const V3 directions[3] = {first, euler.axis[0] * last.sin + euler.axis[1] * last.cos,
@@ -185,63 +201,11 @@ struct AngleStops {
     for (int i = 0; i < 3; ++i) {
       const Arc<V>& arc = body.euler.arcs[i];
       const Excess over = excess(euler.angle[i] * inverse(arc.middle), arc.reach);
-      add(directions[i] * over.side, i == 1 ? over.error : over.error * middle.cos, arc.reach,
+      add(body.axes * (directions[i] * over.side), i == 1 ? over.error : over.error * middle.cos, arc.reach,
           is_bounded(arc.reach));
     }
   }
 };
-
-/// A Newmark step. For a spring that the rate can follow it keeps the frequency and loses no energy; as the
-/// spring stiffens it becomes backward Euler, which stays put. `frequency` is in radians a step.
-HWY_INLINE Spring spring_of(V frequency, V damping_ratio, V keep) {
-  const V x = frequency * frequency, one = all(1);
-  const V implicit = all(0.3F) + all(0.7F) * x / (x + one);
-  const V pull = x * (one + (implicit - all(1.0F / 12)) * hn::Min(x, one));
-  const V damping = all(2) * damping_ratio * frequency;
-  return {pull, pull * implicit + damping, pull * implicit * keep / (one + x * x * x)};
-}
-
-/// `inertia` is the body's about its joint.
-HWY_INLINE void add_angular_springs(const BodyWork& body, JointCost& joint, const Sym& inertia,
-                                    const V3& slip) {
-  const BodyRecord<V>& record = body.record;
-  const Q away = shorter_way(between(record.angular_target, body.state.bend));
-  const V3 error = body.axes * (vec(away) * (all(6) / (all(2) + away.w)));  // Near enough twice the arcsine.
-  const V3 last = body.axes * small_turn(between(body.state.earlier_bend, body.state.bend));
-  const V3 moved = body.axes * slip;
-  const auto drive = [&](const Spring& spring)
-                         HWY_ATTR { return moved * spring.resist + last * spring.assist; };
-  // A bone that carries others is as stiff in twist as in swing, or a curled tail would fall over sideways.
-  const Sym own = inertia + along(body.to_center, record.mass * record.has_children);
-  const V3 branch = drive(body.branch_spring) - error * body.branch_spring.pull;
-  // The slope of the spring's energy is not along its pull, unless it is as stiff about every axis. Leaving
-  // the rest out would feed a bent chain with energy.
-  const V3 pull = own * (error * (body.own_spring.pull + body.branch_spring.pull));
-  const V3 aside = cross(error, pull) * all(0.5F);
-  joint.stiffness = own * (body.own_spring.resist + body.branch_spring.resist) +
-                    (record.inertia_below * body.branch_spring.resist + taxicab(aside) * all(4));
-  joint.torque = own * (drive(body.own_spring) + drive(body.branch_spring)) + branch * record.inertia_below -
-                 pull + aside - cross(error, aside) * all(1.0F / 6);
-}
-
-/// `guess` is the travel of the bone's origin from the joint. A standing error is corrected by at most
-/// `max_correction`.
-inline HWY_NOINLINE void add_slide_costs(const BodyWork& body, SlideWork& slide, const V3& guess,
-                                         V max_correction) {
-  for (int i = 0; i < 3; ++i) {
-    const V at = slide.state.along[i], low = slide.record.low[i], high = slide.record.high[i];
-    const V predicted = at + dot(slide.axis[i], guess), margin = max_correction * all(0.5F);
-    const Mask above = hn::Or(predicted > high, hn::And(at > high, predicted > high - margin));
-    const Mask below = hn::Or(predicted < low, hn::And(at < low, predicted < low + margin));
-    const V weight = only(hn::Or(above, below), all(penalty) * body.record.heaviest);
-    const V stop = pick(above, positive(high - at) - correction(at - high, max_correction),
-                        correction(low - at, max_correction) - positive(at - low));
-    const V drive = slide.spring.assist * (at - slide.state.earlier[i]) -
-                    slide.spring.pull * (at - slide.record.target[i]);
-    slide.stiffness[i] = body.record.mass * slide.spring.resist + weight;
-    slide.force[i] = body.record.mass * drive + weight * stop;
-  }
-}
 
 }  // namespace lissom::dynamics::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -1,5 +1,5 @@
-// Geometry with a strand in each SIMD lane, and the transposes to and from it. Compiled once for each
-// instruction set. Only exact operations are used, so every lane gives the bits that it would alone.
+// Geometry with a strand in each SIMD lane. Compiled once for each instruction set.
+// Only exact operations are used, so every lane gives the bits that it would alone.
 #if defined(LISSOM_DYNAMICS_LANES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef LISSOM_DYNAMICS_LANES_INL
 #undef LISSOM_DYNAMICS_LANES_INL
@@ -8,6 +8,8 @@
 #endif
 
 #include <hwy/highway.h>
+
+#include <atomic>
 
 #include "dynamics/data.hpp"
 
@@ -30,6 +32,7 @@ HWY_INLINE V3 all(Vec3 v) { return {all(v.x), all(v.y), all(v.z)}; }
 HWY_INLINE V3 zero3() { return {zero(), zero(), zero()}; }
 HWY_INLINE Q no_turn() { return {zero(), zero(), zero(), all(1)}; }
 HWY_INLINE bool any(Mask mask) { return !hn::AllFalse(Tag(), mask); }
+HWY_INLINE bool every(Mask mask) { return hn::AllTrue(Tag(), mask); }
 HWY_INLINE Mask no_lanes() { return hn::FirstN(Tag(), 0); }
 HWY_INLINE Mask is_set(V flag) { return flag > zero(); }
 HWY_INLINE V neg(V x) { return zero() - x; }
@@ -45,6 +48,17 @@ HWY_INLINE V inverse_root(V square) { return all(1) / hn::Sqrt(hn::Max(square, a
 /// Rounds what is far too small to see to zero, before it can decay into a denormal.
 HWY_INLINE V snapped(V x) { return (x + all(0x1p-12F)) - all(0x1p-12F); }
 HWY_INLINE float* lanes_of(V& v) { return reinterpret_cast<float*>(&v); }
+HWY_INLINE const float* lanes_of(const V& v) { return reinterpret_cast<const float*>(&v); }
+/// Makes the compiler read what was stored from where it is, instead of keeping a second copy on the stack.
+HWY_INLINE void forget_registers() { std::atomic_signal_fence(std::memory_order_seq_cst); }
+
+/// `base` to the power of a small whole number that is at least 1.
+HWY_INLINE V power(V base, V exponent) {
+  V result = base;
+  for (int i = 1; any(all(static_cast<float>(i)) < exponent); ++i)
+    result = pick(all(static_cast<float>(i)) < exponent, result * base, result);
+  return result;
+}
 
 HWY_INLINE V3 operator+(const V3& a, const V3& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
 HWY_INLINE V3 operator-(const V3& a, const V3& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
@@ -59,6 +73,8 @@ HWY_INLINE V3 lerp(const V3& a, const V3& b, V t) { return a + (b - a) * t; }
 HWY_INLINE V3 pick(Mask mask, const V3& yes, const V3& no) {
   return {pick(mask, yes.x, no.x), pick(mask, yes.y, no.y), pick(mask, yes.z, no.z)};
 }
+HWY_INLINE V3 only(Mask mask, const V3& v) { return {only(mask, v.x), only(mask, v.y), only(mask, v.z)}; }
+HWY_INLINE V per_square(const V3& v) { return all(1) / hn::Max(dot(v, v), all(1e-12F)); }
 HWY_INLINE V3 snapped(const V3& v) { return {snapped(v.x), snapped(v.y), snapped(v.z)}; }
 HWY_INLINE V3 no_longer_than(const V3& v, V most) {
   const V square = dot(v, v);
@@ -81,8 +97,13 @@ HWY_INLINE Q operator*(const Q& a, const Q& b) {
 HWY_INLINE Q between(const Q& a, const Q& b) {
   return quat(vec(b) * a.w - vec(a) * b.w - cross(vec(a), vec(b)), dot(a, b));
 }
+/// `a` times the inverse of `b`.
+HWY_INLINE Q over(const Q& a, const Q& b) {
+  return quat(vec(a) * b.w - vec(b) * a.w - cross(vec(a), vec(b)), dot(a, b));
+}
 HWY_INLINE Q conjugate(const Q& q) { return quat(zero3() - vec(q), q.w); }
 HWY_INLINE Q normalized(const Q& q) { return q * inverse_root(dot(q, q)); }
+HWY_INLINE V off_unit(const Q& q) { return hn::Abs(dot(q, q) - all(1)); }
 HWY_INLINE Q shorter_way(const Q& q) { return q * sign(q.w); }
 HWY_INLINE Q pick(Mask mask, const Q& yes, const Q& no) {
   return quat(pick(mask, vec(yes), vec(no)), pick(mask, yes.w, no.w));
@@ -109,6 +130,12 @@ struct Axes {
   V3 x, y, z;
 };
 
+/// GCC would store a whole matrix with a string instruction, which is slow to start.
+HWY_INLINE void set(Axes& m, const Axes& values) {
+  m.x = copy(values.x);
+  m.y = copy(values.y);
+  m.z = copy(values.z);
+}
 HWY_INLINE V3 operator*(const Axes& m, const V3& v) { return m.x * v.x + m.y * v.y + m.z * v.z; }
 HWY_INLINE Axes operator+(const Axes& a, const Axes& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
 HWY_INLINE Axes operator-(const Axes& a, const Axes& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
@@ -139,109 +166,6 @@ HWY_INLINE V3 operator*(const Sym& m, const V3& v) { return full(m) * v; }
 /// A stiffness along `direction` alone.
 HWY_INLINE Sym along(const V3& direction, V stiffness) {
   return upper(outer(direction * stiffness, direction));
-}
-
-#if HWY_TARGET != HWY_SCALAR
-/// Four floats from every fourth source, each in a 128-bit block.
-template <class D>
-HWY_INLINE hn::Vec<D> load_blocks(D d, const float* const* sources, std::size_t at) {
-  if constexpr (hn::MaxLanes(D()) == 4) {
-    return hn::LoadU(d, sources[0] + at);
-  } else {
-    const hn::Half<D> half;
-    return hn::Combine(d, load_blocks(half, sources + hn::MaxLanes(half), at),
-                       load_blocks(half, sources, at));
-  }
-}
-
-template <class D>
-HWY_INLINE void store_blocks(D d, hn::Vec<D> v, float* const* targets, std::size_t at) {
-  if constexpr (hn::MaxLanes(D()) == 4) {
-    hn::StoreU(v, d, targets[0] + at);
-  } else {
-    const hn::Half<D> half;
-    store_blocks(half, hn::LowerHalf(half, v), targets, at);
-    store_blocks(half, hn::UpperHalf(half, v), targets + hn::MaxLanes(half), at);
-  }
-}
-
-/// Transposes each 128-bit block of four vectors.
-HWY_INLINE Q transposed(const Q& rows) {
-  const Tag d;
-  const hn::Repartition<std::uint64_t, Tag> pairs;
-  const auto a = hn::BitCast(pairs, hn::InterleaveLower(d, rows.x, rows.y));
-  const auto b = hn::BitCast(pairs, hn::InterleaveLower(d, rows.z, rows.w));
-  const auto c = hn::BitCast(pairs, hn::InterleaveUpper(d, rows.x, rows.y));
-  const auto e = hn::BitCast(pairs, hn::InterleaveUpper(d, rows.z, rows.w));
-  return {hn::BitCast(d, hn::InterleaveLower(pairs, a, b)), hn::BitCast(d, hn::InterleaveUpper(pairs, a, b)),
-          hn::BitCast(d, hn::InterleaveLower(pairs, c, e)), hn::BitCast(d, hn::InterleaveUpper(pairs, c, e))};
-}
-
-/// Four floats of each lane's source.
-HWY_INLINE Q load_four(const float* const* sources, std::size_t at) {
-  const Tag d;
-  return transposed(Q{load_blocks(d, sources, at), load_blocks(d, sources + 1, at),
-                      load_blocks(d, sources + 2, at), load_blocks(d, sources + 3, at)});
-}
-#endif
-
-/// Each lane of `rows` gets `count` floats from its own source.
-inline HWY_NOINLINE void load_rows(const float* const* sources, std::size_t count, V* HWY_RESTRICT rows) {
-#if HWY_TARGET == HWY_SCALAR
-  for (std::size_t i = 0; i < count; ++i) rows[i] = all(sources[0][i]);
-#else
-  for (std::size_t i = 0; i < count; i += 4) {
-    const Q four = load_four(sources, i);
-    rows[i] = four.x;
-    rows[i + 1] = four.y;
-    rows[i + 2] = four.z;
-    rows[i + 3] = four.w;
-  }
-#endif
-}
-
-/// The reverse. Adding zero gives every zero the same sign.
-inline HWY_NOINLINE void store_rows(const V* HWY_RESTRICT rows, std::size_t count, float* const* targets) {
-#if HWY_TARGET == HWY_SCALAR
-  for (std::size_t i = 0; i < count; ++i) targets[0][i] = hn::GetLane(rows[i] + zero());
-#else
-  const Tag d;
-  for (std::size_t i = 0; i < count; i += 4) {
-    const Q four =
-        transposed(Q{rows[i] + zero(), rows[i + 1] + zero(), rows[i + 2] + zero(), rows[i + 3] + zero()});
-    store_blocks(d, four.x, targets, i);
-    store_blocks(d, four.y, targets + 1, i);
-    store_blocks(d, four.z, targets + 2, i);
-    store_blocks(d, four.w, targets + 3, i);
-  }
-#endif
-}
-
-/// Gives every lane the same record of floats.
-template <class Record, class Source>
-HWY_INLINE void broadcast(Record& record, const Source& source) {
-  static_assert(numbers_in<Record, V> == numbers_in<Source>);
-  HWY_UNROLL(4)
-  for (std::size_t i = 0; i < numbers_in<Source>; ++i) {
-    reinterpret_cast<V*>(&record)[i] = all(reinterpret_cast<const float*>(&source)[i]);
-  }
-}
-
-/// `source(lane)` points to that lane's record of floats.
-template <class Record, class Source>
-HWY_INLINE void load(Record& record, const Source& source) {
-  static_assert(numbers_in<Record, V> % 4 == 0);
-  const float* sources[lanes];
-  for (std::size_t lane = 0; lane < lanes; ++lane)
-    sources[lane] = reinterpret_cast<const float*>(source(lane));
-  load_rows(sources, numbers_in<Record, V>, reinterpret_cast<V*>(&record));
-}
-
-template <class Record, class Target>
-HWY_INLINE void store(const Record& record, const Target& target) {
-  float* targets[lanes];
-  for (std::size_t lane = 0; lane < lanes; ++lane) targets[lane] = reinterpret_cast<float*>(target(lane));
-  store_rows(reinterpret_cast<const V*>(&record), numbers_in<Record, V>, targets);
 }
 
 }  // namespace lissom::dynamics::HWY_NAMESPACE

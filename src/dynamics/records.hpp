@@ -58,6 +58,47 @@ struct BodyRecord {
   T has_children;
 };
 
+/// What a spring adds to a step, for each unit of inertia.
+template <class T>
+struct SpringTerms {
+  T pull;    ///< Against the displacement.
+  T resist;  ///< Against this step's velocity.
+  T assist;  ///< With the last step's, which cancels the damping that `resist` alone would add.
+};
+
+/// A BodyRecord as a step uses it, for one size, step length and strength of gravity. A body reads only as
+/// far down as it needs.
+template <class T>
+struct BodyConstants {
+  Xyz<T> axis;
+  T mass;
+  Xyz<T> moment;  ///< About the box's first axis, and how much more about each of the others.
+  T arm;
+  T center_at, end_at;  ///< How far along a rod's axis its centre and its segment's end are.
+  T point_inertia;      ///< Of the mass at the centre, about the joint.
+  T per_rest_scale;
+  Xyz<T> end;  ///< Of the segment that colliders hold.
+  T extent;    ///< 1 if the segment starts at the joint, and 0 if it is a point.
+  T half_length, per_length_squared, radius, holds_start;
+  HalfAngle<T> cone, twist;
+  T keep_linear, keep_angular, gravity_scale, wind_scale;
+  T lock_penalty;  ///< For a locked angle.
+  T stop_penalty;  ///< Softer, since a hard impact on a stop depends on where in a step it falls.
+  T contact_penalty;
+  T size;  ///< Scales the record's lengths; negative for a mirror image.
+
+  // For springs.
+  SpringTerms<T> spring;         ///< Multiplies the body's own inertia.
+  SpringTerms<T> branch_spring;  ///< Already multiplied by the inertia of all that hangs from it.
+  T carrying_mass;               ///< `mass` if it has children, and otherwise 0.
+  T spring_damping;
+
+  // For a body that is no rod, or whose springs have a target.
+  Xyz<T> offset, edge_y, edge_z;
+  T unused[3];
+  Xyzw<T> angular_target;
+};
+
 template <class T>
 struct EulerRecord {
   Xyz<T> middle_axis;
@@ -70,6 +111,14 @@ struct SlideRecord {
   T low[3], high[3], target[3];
   T spring;
   T unused[2];
+};
+
+/// Where a body comes to rest on the rest pose, which is where a warm-up starts.
+template <class T>
+struct SettledRecord {
+  Xyzw<T> bend;
+  Xyz<T> slide;
+  T unused;
 };
 
 template <class T>
@@ -86,11 +135,13 @@ struct Placement {
   T scale;  ///< Negative for a mirror image, which is taken as a rotation and a reflection through a point.
 };
 
-/// A plane's `b` is its normal.
+/// A plane's `b` is its normal. A sphere has no `b`, and its state ends before it.
 template <class T>
 struct ColliderPlace {
-  Xyz<T> a, b;
-  T radius, unused;
+  Xyz<T> a;
+  T radius;
+  Xyz<T> b;
+  T unused;
 };
 
 template <class T>
@@ -122,22 +173,34 @@ struct StrandState {
   T brake;  ///< From 0 to 1, on a strand that trembles when it should long be at rest.
 };
 
-/// What the kernel needs to know of one character's tick.
+/// How a character moves, as the simulation feels it.
 template <class T>
-struct Tick {
-  Xyzw<T> heading;  ///< From the model's axes to the simulation's.
-  Xyz<T> travel;    ///< Of the model's origin, in this tick.
-  Xyz<T> pace;      ///< Of a body that starts, in a step.
-  Xyz<T> boost;     ///< Added to every velocity, so that a change of pace is not felt.
-  Xyz<T> gravity, force, wind, crosswind;
-  T wind_drag, gust, gust_clock;
+struct Motion {
+  Xyzw<T> rotation;  ///< The model's, in the simulation's space at the last tick.
+  Xyzw<T> heading;   ///< From the model's axes to the simulation's.
+  Xyz<T> velocity;   ///< In the simulation's axes, in a second.
+  T fraction;        ///< Of a step, since the last one.
+  Xyz<T> turn_rate;  ///< In the model's axes.
+  T phase;           ///< 0 before the start, `awaiting_velocity` or `running`.
+  T space;
+  T gust_clock;  ///< In steps of the definition's rate.
+  T stride;      ///< How many of those one step stands for.
+  T forces;      ///< A checksum of the last tick's, to wake strands when they change.
+};
+/// The next tick's velocity is the bodies' own from the start.
+inline constexpr float awaiting_velocity = 1, running = 2;
+
+/// A DynamicsTuning with every number in range. Forces and damping are for a step of the definition's rate.
+template <class T>
+struct TuningRecord {
+  Xyz<T> gravity, force;
+  T pull;  ///< The strength of both together, and at least the Earth's gravity.
   T keep_linear, keep_angular;
-  T steps;     ///< To take.
-  T fraction;  ///< Of a step, by which the tick ends after the last of them.
-  T seconds;   ///< 0 if the state is only to be shown.
-  T weight;
-  T reset, resume, warm_up, disturbed;  ///< 0 or 1.
-  T unused[2];
+  T wind_scale, gust;
+  T movement_scale, turn_scale, max_speed, max_acceleration, max_turn_rate;
+  T weight, space;
+  T in_world;  ///< 0 or 1.
+  T unused;
 };
 
 template <class Record, class T = float>

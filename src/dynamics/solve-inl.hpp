@@ -29,13 +29,15 @@ struct Factors {
     per_pivot.z = one / hn::Max(m.zz - zx * m.xz - zy * yz, least);
   }
 
-  HWY_INLINE V3 solve(const V3& v) const {
+  /// The inverse of L, times `v`.
+  HWY_INLINE V3 forward(const V3& v) const {
     const V y = v.y - yx * v.x;
-    const V z = (v.z - zx * v.x - zy * y) * per_pivot.z;
-    const V back = y * per_pivot.y - zy * z;
-    return {v.x * per_pivot.x - yx * back - zx * z, back, z};
+    return {v.x, y, v.z - zx * v.x - zy * y};
   }
-  HWY_INLINE Axes solve(const Axes& m) const { return {solve(m.x), solve(m.y), solve(m.z)}; }
+  HWY_INLINE Axes forward(const Axes& m) const { return {forward(m.x), forward(m.y), forward(m.z)}; }
+  HWY_INLINE Axes over_pivots(const Axes& m) const {
+    return {m.x * per_pivot, m.y * per_pivot, m.z * per_pivot};
+  }
 };
 
 HWY_INLINE Axes transposed_times(const Axes& a, const Axes& b) {
@@ -61,65 +63,91 @@ inline HWY_NOINLINE void eliminate_slides(SlideWork& slide, Quadratic& rest) {
   }
 }
 
-/// `eliminate` for a ball joint that holds nothing, where only a force reaches the parent.
-HWY_INLINE void eliminate_slack(BodyWork& body, const Quadratic& cost, Quadratic* handed) {
-  const Factors factors(cost.a + cost.pressure * body.record.arm);
-  const V3 turn = body.turn = factors.solve(cost.torque);
-  if (handed == nullptr) return;
-  const Axes by_travel = body.by_travel = factors.solve(cost.b);
-  const Sym c = cost.c - upper(transposed_times(cost.b, by_travel));
-  const V3 force = cost.force - transposed_times(cost.b, turn);
-  const V3& arm = body.from_parent;
-  const Axes b = cross(arm, full(c));
-  *handed = {upper(transposed(cross(arm, transposed(b)))), b, c, cross(arm, force), force, cost.pressure};
+/// The cost of leaving free flight, in the body's turn. The rest of it is that of a point mass at the centre.
+struct Inertia {
+  Sym about_joint;
+  V3 torque;
+};
+
+/// Moves a cost from a body's origin to its parent's, which is `arm` before it. A slack joint leaves only `c`
+/// and `force`.
+template <bool Slack>
+HWY_INLINE void shift_to_parent(Quadratic& cost, const V3& arm) {
+  const Axes pushed = cross(arm, full(cost.c));
+  if constexpr (Slack) {
+    set(cost.b, pushed);
+    cost.a = upper(transposed(cross(arm, transposed(pushed))));
+    cost.torque = cross(arm, cost.force);
+  } else {
+    cost.a = cost.a + upper(cross(arm, transposed(cost.b)));
+    set(cost.b, cost.b + pushed);
+    cost.a = cost.a + upper(transposed(cross(arm, transposed(cost.b))));
+    cost.torque = cost.torque + cross(arm, cost.force);
+  }
 }
 
-/// Solves for the body's turn given its parent's and its own travel, and leaves what remains for the parent,
-/// if it has one, in `handed`. The turn is then `turn`, plus `by_parent` times the parent's, less `by_travel`
-/// times the travel.
-HWY_INLINE void eliminate(BodyWork& body, SlideWork* slide, const Quadratic& cost, const JointCost& own,
-                          Quadratic* handed) {
-  // A contact's push turns with the bone. Leaving that out lets a pressed chain buckle to and fro.
-  const Factors factors(cost.a + own.stiffness + cost.pressure * body.record.arm);
-  const V3 turn = body.turn = factors.solve(cost.torque + own.torque);
-  if (handed == nullptr && slide == nullptr) return;
-
-  const Axes joint = full(own.stiffness);
-  const Axes by_travel = body.by_travel = factors.solve(cost.b);
-  const Axes by_parent = body.by_parent = factors.solve(joint);
-  Quadratic rest{own.stiffness - upper(transposed_times(joint, by_parent)),
-                 transposed_times(joint, by_travel),
-                 cost.c - upper(transposed_times(cost.b, by_travel)),
-                 joint * turn - own.torque,
-                 cost.force - transposed_times(cost.b, turn),
-                 cost.pressure};
-  if (slide != nullptr) {
-    Quadratic sliding = rest;
-    eliminate_slides(*slide, sliding);
-    rest = sliding;
+/// Solves for the body's turn given its parent's and its own travel. `cost` comes with all but the body's
+/// inertia and joint, and leaves with what remains for the parent. L' times the turn is then `turn`, plus
+/// `by_parent` times the parent's, less `by_travel` times the travel. A slack joint holds nothing, and
+/// `joint` is then not read.
+template <bool Slack>
+HWY_INLINE void eliminate(BodyWork& body, Quadratic& cost, const Inertia& inertia, const JointCost& joint) {
+  Sym stiffness = cost.a + inertia.about_joint;
+  V3 torque = cost.torque + inertia.torque;
+  if constexpr (!Slack) {
+    stiffness = stiffness + joint.stiffness;
+    torque = torque + joint.torque;
   }
-  if (handed == nullptr) return;
+  // A contact's push turns with the bone. Leaving that out lets a pressed chain buckle to and fro.
+  const Factors factors(stiffness + cost.pressure * body.constants.arm);
+  body.lower = {factors.yx, factors.zx, factors.zy};
+  body.turn = factors.forward(torque) * factors.per_pivot;
+  if (body.parent == nullptr && body.slide == nullptr) return;
 
-  const V3& arm = body.from_parent;
-  const Axes b = rest.b + cross(arm, full(rest.c));
-  const Axes moved = cross(arm, transposed(rest.b)) + transposed(cross(arm, transposed(b)));
-  *handed = {rest.a + upper(moved), b, rest.c, rest.torque + cross(arm, rest.force), rest.force,
-             rest.pressure};
+  if constexpr (!Slack) {
+    const Axes held = factors.forward(full(joint.stiffness));
+    set(body.by_parent, factors.over_pivots(held));
+    forget_registers();
+    cost.a = joint.stiffness - upper(transposed_times(held, body.by_parent));
+    cost.torque = transposed_times(held, body.turn) - joint.torque;
+    forget_registers();
+  }
+  const V mass = body.constants.mass;
+  const V3 moment = body.to_center * mass;
+  const Axes& b = cost.b;
+  const Axes coupled = factors.forward(Axes{{b.x.x, b.x.y + moment.z, b.x.z - moment.y},
+                                            {b.y.x - moment.z, b.y.y, b.y.z + moment.x},
+                                            {b.z.x + moment.y, b.z.y - moment.x, b.z.z}});
+  set(body.by_travel, factors.over_pivots(coupled));
+  forget_registers();
+  if constexpr (!Slack) set(cost.b, transposed_times(body.by_parent, coupled));
+  cost.force = cost.force + body.flight * mass - transposed_times(coupled, body.turn);
+  cost.c = cost.c + mass - upper(transposed_times(coupled, body.by_travel));
+  if constexpr (!Slack) {
+    if (body.slide != nullptr) eliminate_slides(*body.slide, cost);
+    forget_registers();
+  }
+  if (Slack || body.parent != nullptr) shift_to_parent<Slack>(cost, body.from_parent);
 }
 
 /// Beyond this many radians in a step, a linear model of a turn means nothing.
 inline constexpr float fastest_turn = 0.7F;
 
-HWY_INLINE void substitute(BodyWork& body, const BodyWork* parent, SlideWork* slide) {
-  const V3 above = parent != nullptr ? parent->turn : zero3();
-  body.travel = parent != nullptr ? parent->travel + cross(above, body.from_parent) : zero3();
+HWY_INLINE void substitute(BodyWork& body) {
+  const BodyWork* parent = body.parent;
+  SlideWork* slide = body.slide;
+  const V3 above = parent != nullptr ? copy(parent->turn) : zero3();
+  V3 travel = parent != nullptr ? parent->travel + cross(above, body.from_parent) : zero3();
   for (int i = 2; slide != nullptr && i >= 0; --i) {
-    slide->travel[i] = slide->base[i] - dot(slide->by_turn[i], above) - dot(slide->by_travel[i], body.travel);
-    body.travel = body.travel + slide->axis[i] * slide->travel[i];
+    slide->travel[i] = slide->base[i] - dot(slide->by_turn[i], above) - dot(slide->by_travel[i], travel);
+    travel = travel + slide->axis[i] * slide->travel[i];
   }
-  V3 turn = body.turn;
+  body.travel = travel;
+  V3 turn = copy(body.turn);
   if (parent != nullptr && !body.is_slack) turn = turn + body.by_parent * above;
-  if (parent != nullptr || slide != nullptr) turn = turn - body.by_travel * body.travel;
+  if (parent != nullptr || slide != nullptr) turn = turn - body.by_travel * travel;
+  turn.y = turn.y - body.lower.z * turn.z;
+  turn.x = turn.x - body.lower.x * turn.y - body.lower.y * turn.z;
   body.turn = no_longer_than(turn, all(fastest_turn));
 }
 

@@ -9,7 +9,9 @@
 #endif
 
 #include "dynamics/joints-inl.hpp"
+#include "dynamics/links-inl.hpp"
 #include "dynamics/solve-inl.hpp"
+#include "dynamics/springs-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace lissom::dynamics::HWY_NAMESPACE {
@@ -20,8 +22,9 @@ struct Step {
   V keep;            ///< Multiplies what the damping keeps.
   V3 air;            ///< The wind's travel.
   V max_correction;  ///< How far a body that is already in a collider is moved out: half a metre a second.
-  Mask overdue;      ///< The damping should have brought the strand to rest by now.
-  Mask stuck;        ///< So should any creeping: what still moves is going round in circles.
+  bool has_wind;
+  Mask overdue;  ///< The damping should have brought the strand to rest by now.
+  Mask stuck;    ///< So should any creeping: what still moves is going round in circles.
 };
 
 /// Smooth noise between -1 and 1 that repeats whenever `time` gains a whole number.
@@ -36,150 +39,194 @@ HWY_INLINE V gust_at(V time, V phase) {
 }
 
 HWY_INLINE V3 air_at(const Pass& pass, float steps_on) {
-  const Tick<V>& tick = pass.tick;
-  if (!any(is_set(tick.wind_drag))) return zero3();
-  const V time = (tick.gust_clock + all(steps_on)) * all(1 / float(gust_period_steps(pass.data)));
+  const Tick& tick = pass.tick;
+  const V time =
+      (tick.gust_clock + all(steps_on) * tick.stride) * all(1 / float(gust_period_steps(pass.data)));
   return tick.wind * (all(1) + tick.gust * gust_at(time, pass.gust_phase)) +
          tick.crosswind * (tick.gust * gust_at(time + all(0.37F), pass.gust_phase));
 }
 
-HWY_INLINE V3 slide_offset(const SlideWork& slide, const V (&along)[3]) {
-  return slide.axis[0] * along[0] + slide.axis[1] * along[1] + slide.axis[2] * along[2];
+HWY_INLINE V difference(const Q& a, const Q& b) { return taxicab(vec(a) - vec(b)) + hn::Abs(a.w - b.w); }
+
+/// Most hair has no animation of its own. Finds the joints that have, in the `stepping` lanes, and puts those
+/// that differ from their inputs only by rounding on them at once.
+HWY_INLINE void find_moving_joints(const Pass& pass, Mask stepping) {
+  const V rounding = all(1e-6F);
+  for (BodyWork& body : pass.bodies) {
+    BodyState<V>& state = body.state;
+    body.turns = body.shifts = false;
+    if (const V drift = difference(state.frame, body.input.rotation);
+        any(hn::And(stepping, drift > zero()))) {
+      const Q frame = state.frame * pick(stepping, sign(dot(state.frame, body.input.rotation)), all(1));
+      state.frame = pick(hn::And(stepping, drift < rounding), body.input.rotation, frame);
+      body.turns = any(hn::AndNot(drift < rounding, stepping));
+    }
+    if (const V drift = taxicab(state.joint - body.input.position); any(hn::And(stepping, drift > zero()))) {
+      state.joint = pick(hn::And(stepping, drift < rounding), body.input.position, state.joint);
+      body.shifts = any(hn::AndNot(drift < rounding, stepping));
+    }
+  }
 }
 
-HWY_INLINE void aim_slide(SlideWork& slide, const BodyWork& body, const Q& frame) {
-  const Axes axes = axes_of(frame);
-  slide.axis[0] = axes.x * sign(body.size);
-  slide.axis[1] = axes.y * sign(body.size);
-  slide.axis[2] = axes.z * sign(body.size);
+/// Lanes whose frames are on their inputs get exactly no turn.
+HWY_INLINE void turn_frame(BodyWork& body, V advance) {
+  const Q& frame = body.state.frame;
+  const Q& target = body.input.rotation;
+  const Mask still = hn::And(hn::And(frame.x == target.x, frame.y == target.y),
+                             hn::And(frame.z == target.z, frame.w == target.w));
+  const Q part =
+      normalized(quat(lerp(vec(frame), vec(target), advance), frame.w + (target.w - frame.w) * advance));
+  body.next_frame = pick(hn::Or(still, advance == all(1)), target, part);
+  const Q turn = over(body.next_frame, frame);
+  body.frame_turn =
+      quat(body.parent != nullptr ? body.parent->axes * vec(turn) : vec(turn), pick(still, all(1), turn.w));
 }
 
-/// A root's inputs are in model space; the others' are on their parents.
-HWY_INLINE Placement<V> target_of(const Pass& pass, const BodyWork& body, const BodyWork* parent) {
-  if (parent != nullptr) return {copy(body.input.rotation), copy(body.input.position), zero()};
-  return {pass.tick.heading * body.input.rotation, rotate(pass.tick.heading, body.input.position), zero()};
-}
-
-HWY_INLINE Q next_frame(const BodyWork& body, const BodyWork* parent) {
-  return parent != nullptr ? parent->state.rotation * body.next_frame : copy(body.next_frame);
+inline HWY_NOINLINE void locate_slide(BodyWork& body) {
+  const SlideWork& slide = *body.slide;
+  aim_slide(body, over(body.state.rotation, body.state.bend));
+  const V3 before = slide_offset(slide, slide.state.along);
+  const Q& frame = body.turns ? body.next_frame : body.state.frame;
+  aim_slide(body, body.parent != nullptr ? body.parent->state.rotation * frame : copy(frame));
+  body.from_parent = body.from_parent + before;
+  body.origin = body.origin + before;
+  body.carried = body.carried + (slide_offset(slide, slide.state.along) - before);
 }
 
 /// Finds where the body was, and how the inputs move it.
-HWY_INLINE void locate(const Pass& pass, std::size_t index, V advance) {
-  BodyWork& body = pass.bodies[index];
-  const BodyWork* parent = pass.parent(index);
+HWY_INLINE void locate(BodyWork& body, V advance) {
+  const BodyWork* parent = body.parent;
   const BodyState<V>& state = body.state;
-  const Placement<V> target = target_of(pass, body, parent);
-  // Most hair has no animation of its own.
-  const Q near = target.rotation * sign(dot(target.rotation, state.frame));
-  const V drift = taxicab(vec(near) - vec(state.frame)) + hn::Abs(near.w - state.frame.w);
-  body.frame_drift = drift;
-  const Mask turning = drift * (all(1) - advance) > all(1e-7F);
-  body.next_frame = copy(target.rotation);
-  if (any(turning))
-    body.next_frame = pick(turning, nlerp(state.frame, target.rotation, advance), target.rotation);
-  const V3 moved = (target.position - state.joint) * advance;
-  body.next_joint = state.joint + moved;
-  body.axes = axes_of(state.rotation);
-  body.to_center = body.axes * body.record.offset;
-
-  body.from_parent = parent != nullptr ? parent->axes * state.joint : copy(state.joint);
-  body.carried = parent != nullptr ? parent->carried + parent->axes * moved : copy(moved);
-  if (SlideWork* slide = pass.slide(index)) {
-    aim_slide(*slide, body, state.rotation * conjugate(state.bend));
-    const V3 before = slide_offset(*slide, slide->state.along);
-    aim_slide(*slide, body, next_frame(body, parent));
-    body.from_parent = body.from_parent + before;
-    body.carried = body.carried + (slide_offset(*slide, slide->state.along) - before);
+  if (body.turns) turn_frame(body, advance);
+  if (parent != nullptr) {
+    body.from_parent = parent->axes * state.joint;
+    body.origin = parent->origin + body.from_parent;
+    body.carried = copy(parent->carried);
+  } else {
+    body.origin = copy(state.joint);
+    body.from_parent = copy(state.joint);
+    body.carried = zero3();
   }
-  body.origin = parent != nullptr ? parent->origin + body.from_parent : copy(body.from_parent);
+  if (body.shifts) {
+    const V3 moved = (body.input.position - state.joint) * advance;
+    body.next_joint = state.joint + moved;
+    body.carried = body.carried + (parent != nullptr ? parent->axes * moved : moved);
+  }
+  if (body.slide != nullptr) locate_slide(body);
+  const Axes axes = axes_of(state.rotation);
+  set(body.axes, axes);
+  body.axis = axes * body.constants.axis;
+  body.to_center = body.is_rod ? body.axis * body.constants.center_at : axes * body.constants.offset;
 }
 
 HWY_INLINE V3 free_spin(const BodyWork& body, const Step& step) {
-  return body.state.spin * (body.record.keep_angular * step.keep);
+  return body.state.spin * (body.constants.keep_angular * step.keep);
 }
 
 /// The first guess at the solution is free flight.
-HWY_INLINE void guess(const Pass& pass, BodyWork& body, const Step& step) {
-  const BodyRecord<V>& record = body.record;
-  const Tick<V>& tick = pass.tick;
-  V3 velocity = body.state.velocity * (record.keep_linear * step.keep);
-  if (any(is_set(tick.wind_drag))) {
-    velocity = lerp(velocity, step.air, saturate(tick.wind_drag * record.wind_scale));
-  }
-  body.flight = velocity - body.carried + (tick.gravity * record.gravity_scale + tick.force);
+HWY_INLINE void guess(const Tick& tick, BodyWork& body, const Step& step) {
+  const BodyConstants<V>& own = body.constants;
+  V3 velocity = body.state.velocity * (own.keep_linear * step.keep);
+  if (step.has_wind) velocity = lerp(velocity, step.air, saturate(tick.wind_drag * own.wind_scale));
+  body.flight = velocity - body.carried + (tick.gravity * own.gravity_scale + tick.force);
   body.turn = free_spin(body, step);
   body.travel = body.flight - cross(body.turn, body.to_center);
 }
 
-/// Of leaving free flight.
-HWY_INLINE Quadratic inertial_cost(const BodyWork& body, const Step& step) {
-  const BodyRecord<V>& record = body.record;
-  Sym inertia = along(body.axes * record.edge_y, record.moment.y) + record.moment.x;
-  if (!body.is_square) inertia = inertia + along(body.axes * record.edge_z, record.moment.z);
-  Quadratic cost = point_mass(body.to_center, record.mass, body.flight);
-  cost.a = cost.a + inertia;
-  cost.torque = cost.torque + inertia * free_spin(body, step);
-  return cost;
+HWY_INLINE void set_inertia(const BodyWork& body, const Step& step, Inertia& inertia) {
+  const BodyConstants<V>& own = body.constants;
+  const V3 spin = free_spin(body, step), torque = cross(body.to_center, body.flight) * own.mass;
+  if (body.is_rod) {
+    inertia.torque = torque + spin * own.moment.x + body.axis * (dot(body.axis, spin) * own.moment.y);
+    inertia.about_joint =
+        along(body.axis, own.moment.y - own.point_inertia) + (own.moment.x + own.point_inertia);
+    return;
+  }
+  const Sym about_center = along(body.axes * own.edge_y, own.moment.y) +
+                           along(body.axes * own.edge_z, own.moment.z) + own.moment.x;
+  inertia.torque = torque + about_center * spin;
+  inertia.about_joint = about_center - along(body.to_center, own.mass) + own.point_inertia;
 }
 
 /// `inertia` is the body's about its joint. Returns false, and sets nothing, if the joint holds nothing.
-HWY_INLINE bool find_joint_cost(const Pass& pass, std::size_t index, const Step& step, const Sym& inertia,
+HWY_INLINE bool find_joint_cost(const BodyWork& body, const Step& step, const Sym& inertia,
                                 JointCost& joint) {
-  const BodyWork& body = pass.bodies[index];
-  const BodyWork* parent = pass.parent(index);
-  SlideWork* slide = pass.slide(index);
-  const V3 relative = parent != nullptr ? body.turn - parent->turn : body.turn;
-  const Mask near = body.has_cone ? near_cone(body, relative) : no_lanes();
-  if (!(body.has_spring || body.has_twist || body.has_euler || any(near) || slide != nullptr)) return false;
-
-  const Q bend = shorter_way(between(next_frame(body, parent), body.state.rotation));
-  const V3 slip = small_turn(between(bend, body.state.bend));
-  joint = {diagonal(zero()), zero3()};
-  if (body.has_spring) add_angular_springs(body, joint, inertia, slip);
-  const AngleStops stops{body, joint, copy(slip), transposed_times(body.axes, relative)};
-  if (body.has_twist || any(near)) {
-    const SwingTwist parts(bend, body.record.axis);
-    if (any(near)) stops.add_cone(parts, near);
-    if (body.has_twist) stops.add_twist(parts);
+  const BodyWork* parent = body.parent;
+  const BodyConstants<V>& own = body.constants;
+  const Needs needs = body.needs;
+  const V3 relative = parent != nullptr ? body.turn - parent->turn : copy(body.turn);
+  const V3 slip = body.turns ? vec(body.frame_turn) * all(2) : zero3();
+  Mask near_cone = no_lanes(), near_twist = no_lanes();
+  if (needs.cone || needs.twist) {
+    V play = hn::Sqrt(dot(relative, relative)) * all(0.5F) + all(0.004F);
+    if (body.turns) play = play + taxicab(vec(body.frame_turn));
+    const Nearness nearness(body.state.bend, own.axis);
+    near_cone = nearness.to_cone(own.cone, play);
+    if (needs.twist) near_twist = nearness.to_twist(own.twist, body.state.bend.w, play);
   }
-  if (body.has_euler) stops.add_euler(bend);
-  if (slide != nullptr) {
+  const bool is_near = any(hn::Or(near_cone, near_twist));
+  if (!(needs.spring || needs.euler || is_near || body.slide != nullptr)) return false;
+
+  Q bend = quat(body.axes * vec(body.state.bend), body.state.bend.w);
+  if (needs.spring) {
+    set_angular_springs(body, joint, inertia, vec(bend), slip);
+  } else {
+    joint = {diagonal(zero()), zero3()};
+  }
+  forget_registers();
+  if (is_near || needs.euler) {
+    if (body.turns) bend = shorter_way(over(bend, body.frame_turn));
+    if (is_near) {
+      const AngleStops stops{body, joint, slip, relative};
+      const SwingTwist parts(bend, body.axis);
+      if (any(near_cone)) stops.add_cone(parts, near_cone);
+      if (any(near_twist)) stops.add_twist(parts, near_twist);
+    }
+    if (needs.euler) AngleStops{body, joint, copy(slip), copy(relative)}.add_euler(copy(bend));
+  }
+  if (body.slide != nullptr) {
     const V3 anchor = parent != nullptr ? parent->travel + cross(parent->turn, body.from_parent) : zero3();
-    add_slide_costs(body, *slide, body.travel - anchor, step.max_correction);
+    add_slide_costs(body, *body.slide, body.travel - anchor, step.max_correction);
   }
   return true;
+}
+
+/// Keeps what a child leaves for a parent that has others still to come.
+HWY_INLINE void set_aside(BodyWork& parent, const Quadratic& cost) {
+  if (!std::exchange(parent.has_gathered, true)) clear(parent.gathered);
+  add(parent.gathered, cost);
 }
 
 /// Turns the guess into the solution. Each body's cost is made just before it is eliminated, leaves first,
 /// since keeping them all would overflow the cache.
 inline HWY_NOINLINE void solve(const Pass& pass, const Step& step) {
-  const std::span<const JointShape> joints = pass.shape.joints;
-  for (std::size_t i = 0; i < joints.size(); ++i) {
-    if (joints[i].gathers) pass.bodies[i].gathered = point_mass(zero3(), zero(), zero3());
-  }
   for (std::size_t i = 0; i < pass.links.size(); ++i) {
-    add_link(pass.links[i], pass.bodies[pass.shape.links[i].a], pass.bodies[pass.shape.links[i].b],
-             step.max_correction);
+    pull_link(pass.links[i], pass.bodies[pass.shape.links[i].a], pass.bodies[pass.shape.links[i].b],
+              step.max_correction);
   }
-  Quadratic handed;
-  for (std::size_t i = joints.size(); i-- > 0;) {
-    BodyWork& body = pass.bodies[i];
-    BodyWork* parent = pass.parent(i);
-    Quadratic cost = inertial_cost(body, step);
-    JointCost joint;
-    body.is_slack = !find_joint_cost(pass, i, step, cost.a, joint);
-    if (!pass.colliders.empty()) add_contacts(pass, body, cost, step.max_correction);
-    if (joints[i].gathers) add(cost, body.gathered);
-    if (i + 1 < joints.size() && joints[i + 1].parent == i) add(cost, handed);
-    if (body.is_slack) {
-      eliminate_slack(body, cost, parent != nullptr ? &handed : nullptr);
-    } else {
-      eliminate(body, pass.slide(i), cost, joint, parent != nullptr ? &handed : nullptr);
+  Quadratic cost;
+  BodyWork* heir = nullptr;  // The body that `cost` is for.
+  for (const std::size_t index : pass.shape.leaves_first) {
+    BodyWork& body = pass.bodies[index];
+    if (heir != &body) {
+      if (heir != nullptr) set_aside(*heir, cost);
+      clear(cost);
     }
-    if (parent != nullptr && joints[i].parent + 1U != i) add(parent->gathered, handed);
+    heir = body.parent;
+    if (std::exchange(body.has_gathered, false)) add(cost, body.gathered);
+    if (body.pulls != nullptr) add_pulls(body, cost);
+    if (!pass.colliders.empty()) add_contacts(pass, body, cost, step.max_correction);
+    Inertia inertia;
+    set_inertia(body, step, inertia);
+    JointCost joint;
+    body.is_slack = !find_joint_cost(body, step, inertia.about_joint, joint);
+    if (body.is_slack) {
+      eliminate<true>(body, cost, inertia, joint);
+    } else {
+      eliminate<false>(body, cost, inertia, joint);
+    }
   }
-  for (std::size_t i = 0; i < joints.size(); ++i) substitute(pass.bodies[i], pass.parent(i), pass.slide(i));
+  for (BodyWork& body : pass.bodies) substitute(body);
 }
 
 /// The next step sees this velocity from a body that has turned, and so a little short. Making up for that
@@ -189,33 +236,35 @@ HWY_INLINE V shortfall(const V3& turn) {
   return square * positive(all(0.5F) - square * all(4));
 }
 
-HWY_INLINE void advance(const Pass& pass, std::size_t index, Mask active) {
-  BodyWork& body = pass.bodies[index];
-  const BodyWork* parent = pass.parent(index);
+/// `Every` says that all lanes are `active`.
+template <bool Every>
+HWY_INLINE void advance(BodyWork& body, V share, Mask active) {
+  const BodyWork* parent = body.parent;
   BodyState<V>& state = body.state;
-  // In a chain, making up all of it would add energy.
-  body.shortfall = shortfall(body.turn) * all(pass.bodies.size() == 1 ? 1 : 0.5F);
+  const auto update = [active](auto& value, const auto& next)
+                          HWY_ATTR { value = Every ? copy(next) : pick(active, next, value); };
+  body.shortfall = shortfall(body.turn) * share;
   body.made_up = parent != nullptr
                      ? parent->made_up + cross(parent->turn, body.from_parent) * parent->shortfall
                      : zero3();
-  const V3 velocity = body.travel + body.made_up +
-                      cross(body.turn, body.to_center) * (all(1) + body.shortfall) + body.carried;
+  update(state.velocity,
+         snapped(body.travel + body.made_up + cross(body.turn, body.to_center) * (all(1) + body.shortfall) +
+                 body.carried));
+  update(state.spin, snapped(body.turn));
+  if (body.turns) update(state.frame, body.next_frame);
+  if (body.shifts) update(state.joint, body.next_joint);
+  update(state.earlier_bend, state.bend);
   const Q rotation = snapped(turned(state.rotation, body.turn));
-  const Q frame = next_frame(body, parent);
-
-  state.rotation = pick(active, rotation, state.rotation);
-  state.spin = pick(active, snapped(body.turn), state.spin);
-  state.velocity = pick(active, snapped(velocity), state.velocity);
-  state.earlier_bend = pick(active, state.bend, state.earlier_bend);
-  state.bend = pick(active, snapped(between(frame, rotation)), state.bend);
-  state.frame = pick(active, snapped(body.next_frame), state.frame);
-  state.joint = pick(active, snapped(body.next_joint), state.joint);
-  if (SlideWork* slide = pass.slide(index)) {
-    for (int i = 0; i < 3; ++i) {
-      V& along = slide->state.along[i];
-      slide->state.earlier[i] = pick(active, along, slide->state.earlier[i]);
-      along = pick(active, snapped(clamp(along + slide->travel[i], all(-farthest), all(farthest))), along);
-    }
+  update(state.rotation, rotation);
+  const Q frame = parent != nullptr
+                      ? on_parent(body.is_aligned && !body.turns, parent->state.rotation, state.frame)
+                      : copy(state.frame);
+  update(state.bend, shorter_way(between(frame, rotation)));
+  for (int i = 0; body.slide != nullptr && i < 3; ++i) {
+    SlideWork& slide = *body.slide;
+    V& along = slide.state.along[i];
+    slide.state.earlier[i] = pick(active, along, slide.state.earlier[i]);
+    along = pick(active, snapped(clamp(along + slide.travel[i], all(-farthest), all(farthest))), along);
   }
 }
 
@@ -223,11 +272,10 @@ HWY_INLINE void advance(const Pass& pass, std::size_t index, Mask active) {
 /// loses more of its motion for good; one that is only creeping to its place is left to get there.
 inline HWY_NOINLINE void brake(const Pass& pass, const Step& step) {
   V reversal = zero();
-  for (std::size_t i = 0; i < pass.bodies.size(); ++i) {
-    const BodyWork& body = pass.bodies[i];
+  for (const BodyWork& body : pass.bodies) {
     reversal = hn::Min(reversal, dot(body.turn, body.state.spin));
-    for (int axis = 0; pass.slide(i) != nullptr && axis < 3; ++axis) {
-      const SlideWork& slide = *pass.slide(i);
+    for (int axis = 0; body.slide != nullptr && axis < 3; ++axis) {
+      const SlideWork& slide = *body.slide;
       reversal =
           hn::Min(reversal, slide.travel[axis] * (slide.state.along[axis] - slide.state.earlier[axis]));
     }
@@ -236,41 +284,60 @@ inline HWY_NOINLINE void brake(const Pass& pass, const Step& step) {
   const Mask trembles = hn::Or(step.stuck, hn::And(step.overdue, reversal < all(-1e-13F)));
   force = pick(hn::And(step.active, trembles), force * all(0.97F) + all(0.03F), force);
   const V kept = all(1) - force;
-  for (std::size_t i = 0; i < pass.bodies.size(); ++i) {
-    BodyWork& body = pass.bodies[i];
+  for (BodyWork& body : pass.bodies) {
     body.turn = body.turn * kept;
     body.travel = body.travel * kept;
-    for (int axis = 0; pass.slide(i) != nullptr && axis < 3; ++axis) {
-      pass.slide(i)->travel[axis] = pass.slide(i)->travel[axis] * kept;
+    for (int axis = 0; body.slide != nullptr && axis < 3; ++axis) {
+      body.slide->travel[axis] = body.slide->travel[axis] * kept;
     }
   }
 }
 
+/// Sets how the collider moves in this step, in which the strand's anchor moves by `carried`.
+HWY_INLINE void begin_move(ColliderWork& collider, V advance, const V3& carried) {
+  const ColliderPlace<V>& last = collider.last;
+  ColliderPlace<V>& change = collider.change;
+  change.a = (collider.now.a - last.a) * advance;
+  change.radius = (collider.now.radius - last.radius) * advance;
+  V sweep = dot(change.a - carried, change.a - carried);
+  if (collider.kind.shape == LimitShape::capsule) {
+    change.b = (collider.now.b - last.b) * advance;
+    sweep = hn::Max(sweep, dot(change.b - carried, change.b - carried));
+  }
+  collider.sweep = hn::Sqrt(sweep) + positive(change.radius);
+  if (collider.kind.shape == LimitShape::plane) {
+    const V3 normal = lerp(last.b, collider.now.b, advance);
+    change.b = normal * inverse_root(dot(normal, normal)) - last.b;
+  } else {
+    enclose(collider, last);
+  }
+  if (!is_convex(collider.kind)) enclose_everything(collider);
+}
+
+HWY_INLINE void end_move(ColliderWork& collider, Mask active) {
+  ColliderPlace<V>& last = collider.last;
+  last.a = pick(active, snapped(last.a + collider.change.a), last.a);
+  last.radius = pick(active, snapped(last.radius + collider.change.radius), last.radius);
+  if (collider.kind.shape != LimitShape::sphere)
+    last.b = pick(active, snapped(last.b + collider.change.b), last.b);
+}
+
 inline HWY_NOINLINE void take_step(const Pass& pass, const Step& step) {
-  for (std::size_t i = 0; i < pass.colliders.size(); ++i) {
-    ColliderWork& collider = pass.colliders[i];
-    collider.next = {lerp(collider.last.a, collider.target.a, step.advance),
-                     lerp(collider.last.b, collider.target.b, step.advance),
-                     collider.last.radius + (collider.target.radius - collider.last.radius) * step.advance,
-                     zero()};
-    if (pass.shape.colliders[i].shape == LimitShape::plane) {
-      collider.next.b = collider.next.b * inverse_root(dot(collider.next.b, collider.next.b));
-    } else {
-      enclose(collider, collider.last, collider.next);
-    }
+  for (BodyWork& body : pass.bodies) {
+    locate(body, step.advance);
+    guess(pass.tick, body, step);
   }
-  for (std::size_t i = 0; i < pass.bodies.size(); ++i) {
-    locate(pass, i, step.advance);
-    guess(pass, pass.bodies[i], step);
-  }
+  for (ColliderWork& collider : pass.colliders) begin_move(collider, step.advance, pass.bodies[0].carried);
   for (std::uint32_t round = 0; round < pass.data.iterations; ++round) solve(pass, step);
   if (any(step.overdue)) brake(pass, step);
-  for (std::size_t i = 0; i < pass.bodies.size(); ++i) advance(pass, i, step.active);
-  for (ColliderWork& collider : pass.colliders) {
-    collider.last = {pick(step.active, snapped(collider.next.a), collider.last.a),
-                     pick(step.active, snapped(collider.next.b), collider.last.b),
-                     pick(step.active, snapped(collider.next.radius), collider.last.radius), zero()};
+  // In a chain, making up all of the shortfall would add energy.
+  const V share = all(pass.bodies.size() == 1 ? 1 : 0.5F);
+  if (every(step.active)) {
+    for (BodyWork& body : pass.bodies) advance<true>(body, share, step.active);
+  } else {
+    for (BodyWork& body : pass.bodies) advance<false>(body, share, step.active);
   }
+  for (ColliderWork& collider : pass.colliders) end_move(collider, step.active);
 }
 
 }  // namespace lissom::dynamics::HWY_NAMESPACE

@@ -40,19 +40,34 @@ Strand strand_of(DynamicsData& data, std::span<const std::uint16_t> leaders, std
   strand.links = select(data.arena, data.links.size(),
                         [&](std::size_t i) { return leaders[data.links[i].a] == leader; });
   std::uint64_t groups = 0;
-  ArenaList<LiveSetting> live;
-  for (std::size_t i = 0; i < strand.bodies.size(); ++i) {
-    const Body& body = data.bodies[strand.bodies[i]];
+  for (const std::uint16_t index : strand.bodies) {
+    const Body& body = data.bodies[index];
     if (body.record.radius >= 0) groups |= body.groups;
-    for (std::size_t field = 0; field < std::size(body.live); ++field) {
-      if (!body.live[field].live()) continue;
-      live.push(data.arena, {static_cast<std::uint16_t>(i), static_cast<LiveField>(field), body.live[field]});
-    }
+    strand.is_live = strand.is_live || std::ranges::any_of(body.live, &Blended::live);
   }
-  strand.live = live.items();
   strand.colliders = select(data.arena, data.colliders.size(),
                             [&](std::size_t i) { return (data.colliders[i].settings.groups & groups) != 0; });
   return strand;
+}
+
+std::span<std::uint16_t> order_leaves_first(std::span<const JointShape> joints, Arena& arena,
+                                            Arena& temporary) {
+  const auto order = arena.array<std::uint16_t>(joints.size());
+  // For each body, first the size of its subtree, and then the end of the places that its children have left.
+  const auto counts = temporary.array<std::size_t>(joints.size());
+  if (arena.failed() || temporary.failed()) return {};
+  for (std::size_t i = joints.size(); i-- > 0;) {
+    ++counts[i];
+    if (joints[i].parent != none) counts[joints[i].parent] += counts[i];
+  }
+  std::size_t roots_end = joints.size();
+  for (std::size_t i = 0; i < joints.size(); ++i) {
+    std::size_t& end = joints[i].parent != none ? counts[joints[i].parent] : roots_end;
+    const std::size_t place = end - 1;
+    end -= std::exchange(counts[i], place);
+    order[place] = static_cast<std::uint16_t>(i);
+  }
+  return order;
 }
 
 Shape shape_of(const DynamicsData& data, const Strand& strand, Arena& arena) {
@@ -69,9 +84,7 @@ Shape shape_of(const DynamicsData& data, const Strand& strand, Arena& arena) {
     const Body& body = data.bodies[strand.bodies[i]];
     shape.joints[i] = {body.parent != none ? within(body.parent) : none,
                        body.slides ? static_cast<std::uint16_t>(shape.slides++) : none, body.place != none,
-                       false, shape.is_rope && !body.forks};
-    if (const std::size_t parent = shape.joints[i].parent; parent != none && parent + 1 != i)
-      shape.joints[parent].gathers = true;
+                       body.is_rod, shape.is_rope && !body.forks};
   }
   for (std::size_t i = 0; i < shape.colliders.size(); ++i) {
     const LimitSettings& collider = data.colliders[strand.colliders[i]].settings;
@@ -79,7 +92,6 @@ Shape shape_of(const DynamicsData& data, const Strand& strand, Arena& arena) {
   }
   for (std::size_t i = 0; i < shape.links.size(); ++i) {
     shape.links[i] = {within(data.links[strand.links[i]].a), within(data.links[strand.links[i]].b)};
-    shape.joints[shape.links[i].a].gathers = shape.joints[shape.links[i].b].gathers = true;
   }
   // The chains of one strand may each be held by other colliders.
   const auto holds = [&](std::size_t pair) {
@@ -104,12 +116,15 @@ void make_strands(DynamicsData& data, Arena& temporary) noexcept {
   const auto leaders = temporary.array<std::uint16_t>(data.bodies.size());
   if (temporary.failed()) return;
   find_leaders(data, leaders);
-  std::uint32_t floats = numbers_in<Motion>;
+  std::uint32_t floats = numbers_in<StateHeader>;
+  data.most.quads =
+      count_quads(data.placed.size() - 1, [&](std::size_t i) { return data.placed[i + 1].bone; });
   for (std::size_t leader = 0; leader < leaders.size(); ++leader) {
     if (leaders[leader] != leader) continue;
     Strand strand = strand_of(data, leaders, leader);
     Shape shape = shape_of(data, strand, data.arena);
-    if (data.arena.failed()) return;
+    shape.leaves_first = order_leaves_first(shape.joints, data.arena, temporary);
+    if (data.arena.failed() || temporary.failed()) return;
     strand.state = floats;
     for (std::size_t i = 0; i < strand.bodies.size(); ++i)
       data.bodies[strand.bodies[i]].state = floats + Shape::body_state(i);
@@ -122,8 +137,13 @@ void make_strands(DynamicsData& data, Arena& temporary) noexcept {
     data.most.bodies = math::max(data.most.bodies, shape.joints.size());
     data.most.slides = math::max<std::size_t>(data.most.slides, shape.slides);
     data.most.colliders = math::max(data.most.colliders, shape.colliders.size());
+    data.most.quads = math::max(data.most.quads, count_quads(strand.bodies.size(), [&](std::size_t i) {
+                                  return data.bodies[strand.bodies[i]].bone;
+                                }));
     data.most.links = math::max(data.most.links, shape.links.size());
   }
+  for (const Shape& shape : data.shapes.items())
+    data.most_strands = math::max(data.most_strands, shape.strands.size());
   data.state_size = floats * sizeof(float);
 }
 

@@ -6,7 +6,7 @@
 #define LISSOM_DYNAMICS_WORK_INL
 #endif
 
-#include "dynamics/lanes-inl.hpp"
+#include "dynamics/transposes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace lissom::dynamics::HWY_NAMESPACE {
@@ -33,51 +33,80 @@ struct JointCost {
   V3 torque;
 };
 
-/// What a spring adds to a step, for each unit of inertia.
-struct Spring {
-  V pull;    ///< Against the displacement.
-  V resist;  ///< Against this step's velocity.
-  V assist;  ///< With the last step's, which cancels the damping that `resist` alone would add.
+using Spring = SpringTerms<V>;
+
+/// One tick of the characters in a vector. Velocities and forces are for one of the character's own steps.
+struct Tick {
+  Q heading;  ///< From the model's axes to the simulation's.
+  V3 travel;  ///< Of the model's origin, in this tick.
+  V3 pace;    ///< Of a body that starts.
+  V3 boost;   ///< Added to every velocity, so that a change of pace is not felt.
+  V3 gravity, force, wind, crosswind;
+  V pull;  ///< The strength of gravity and force together, and at least the Earth's gravity.
+  V wind_drag, gust, gust_clock;
+  V keep_linear, keep_angular;
+  V stride;    ///< How many steps of the definition's rate one step stands for.
+  V stretch;   ///< The stride over the last tick's.
+  V steps;     ///< To take.
+  V fraction;  ///< Of a step, by which the tick ends after the last of them.
+  V seconds;   ///< 0 if the state is only to be shown.
+  V weight;
+  V reset, resume, warm_up, disturbed;  ///< 0 or 1.
+};
+
+/// What a link asks of one of its bodies in a step.
+struct LinkPull {
+  const LinkPull* next;  ///< On the same body.
+  V3 about, direction;
+  V weight, wanted, pressure;
+};
+
+struct LinkWork {
+  LinkRecord<V> record;  ///< With its lengths scaled.
+  LinkPull ends[2];
 };
 
 struct BodyWork {
-  BodyRecord<V> record;  ///< With its lengths scaled.
+  BodyWork* parent;
+  struct SlideWork* slide;
+  const bool* held_by;  ///< For each collider.
+  Local* local;         ///< As it is in the pose.
+  const LinkPull* pulls;
+  Needs needs;
+  bool is_rod, is_mirrored;
+  bool turns, shifts;  ///< Whether the joint's frame does, in any lane, in this tick's steps.
+  bool is_aligned;     ///< The input has its parent's axes, in every lane.
+  bool is_slack;       ///< Its joint holds nothing in this step, and `by_parent` is not set.
+  bool has_gathered;
+
   BodyState<V> state;
 
   // For the tick.
-  V3 flip;               ///< The signs of the half turn that a mirror amounts to.
-  Placement<V> input;    ///< The joint's frame on the parent body, or for a root in model space.
-  V3 child_scale;        ///< From a child's local translation to metres.
-  V size;                ///< Scales the record's lengths; negative for a mirror image.
-  V present;             ///< 0 if the LOD drops the bone.
-  V3 middle;             ///< Of the segment that colliders hold,
-  V half_length;         ///< half of its length,
-  V per_length_squared;  ///< and one over the square of all of it.
-  V angle_penalty;       ///< For a locked axis.
-  V stop_penalty;        ///< Softer, since a hard impact on a stop depends on where in a step it falls.
-  Spring own_spring, branch_spring;
-  const bool* held_by;  ///< For each collider.
-  bool has_spring, has_cone, has_twist, has_euler;
-  bool is_square;  ///< The same moment about two of the box's axes.
+  Placement<V> input;  ///< The joint's frame on the parent body, or for a root in the simulation's axes.
+  V present;           ///< 0 if the LOD drops the bone.
 
   // For a step, or for the output.
-  Q next_frame;
-  V3 next_joint;
-  V frame_drift;  ///< At least half of the angle that the frame turns by.
   Axes axes;
+  V3 axis;  ///< The twist axis.
   V3 origin, from_parent, to_center;
   V3 carried;       ///< How far the inputs alone move the origin. `travel` is the rest.
   V3 turn, travel;  ///< A guess, and then the solution.
   V3 flight;        ///< The centre's travel if nothing held it, less `carried`.
+  V3 lower;         ///< Below the diagonal of the L in L D L': yx, zx and zy.
   Axes by_travel;
   V3 made_up;
   V shortfall;
   Q shown, shown_bend;
+  BodyConstants<V> constants;
 
   // Not every body touches these, and the rest fits the cache better with them apart.
-  bool is_slack;  ///< Its joint holds nothing in this step, and `by_parent` is not set.
   Axes by_parent;
-  Quadratic gathered;  ///< From links, and from children that do not come right after it.
+  V3 child_scale;  ///< From a child's local translation to metres.
+  Q next_frame;
+  Q frame_turn;  ///< Of the joint's frame in this step, in the simulation's axes.
+  V3 next_joint;
+  V3 flip;             ///< The signs of the half turn that a mirror amounts to.
+  Quadratic gathered;  ///< From all its children but the last to be eliminated.
   EulerRecord<V> euler;
 };
 
@@ -93,35 +122,35 @@ struct SlideWork {
   V base[3], travel[3], shown[3];
 };
 
+/// Everything is in the simulation's axes.
 struct ColliderWork {
-  ColliderPlace<V> now;  ///< In model space.
-  ColliderPlace<V> target, last, next;
+  ColliderKind kind;
   V3 center;  ///< Of a sphere around all that an outside collider touches in this step.
   V bound;
-  V sweep;  ///< The most that its surface moves.
+  V sweep;  ///< The most that its surface moves, as the strand's anchor sees it.
+  ColliderPlace<V> now, last;
+  ColliderPlace<V> change;  ///< In this step.
+  V3 axis;                  ///< Of a capsule,
+  V per_axis;               ///< and one over its length squared.
 };
 
 /// One vector of strands of the same shape.
 struct Pass {
   const DynamicsData& data;
   const Shape& shape;
-  Tick<V>& tick;
+  const Tick& tick;
   std::span<BodyWork> bodies;
-  SlideWork* slides;
+  std::span<SlideWork> slides;
   std::span<ColliderWork> colliders;
-  std::span<LinkRecord<V>> links;
+  std::span<LinkWork> links;
   V gust_phase;
   StrandState<V>& strand;
-
-  BodyWork* parent(std::size_t body) const {
-    const std::size_t index = shape.joints[body].parent;
-    return index != none ? &bodies[index] : nullptr;
-  }
-  SlideWork* slide(std::size_t body) const {
-    const std::size_t index = shape.joints[body].slide;
-    return index != none ? &slides[index] : nullptr;
-  }
 };
+
+/// A joint's `frame` on a parent whose rotation is `above`.
+HWY_INLINE Q on_parent(bool is_aligned, const Q& above, const Q& frame) {
+  return is_aligned ? copy(above) : above * frame;
+}
 
 /// Relative to the masses that it holds. Much more, and floats lose the inertia beside it.
 inline constexpr float penalty = 170;

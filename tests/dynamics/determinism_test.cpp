@@ -10,6 +10,11 @@ void move(Rig& rig, std::size_t character, int frame) {
   rig.frame.transform = {shaken(t, 2), axis_angle({0, 1, 0}, static_cast<float>(math::sin(3 * t)))};
   rig.frame.transform.scale.x = character % 5 == 4 ? -1 : 1;
   rig.frame.wind = {character % 3 == 1 ? 4.0F : 0, 0, 0};
+  rig.frame.frames = character % 4 == 3 ? 1 + frame % 5 : 1;
+  if (character % 7 == 2) rig.frame.tuning.gravity_scale = 2;
+  if (character % 6 == 1) rig.animated.set_scale(rig.compact(0), {1, 1.2F, 0.9F});
+  if (character % 3 == 2)
+    rig.animated.set_rotation(rig.compact(2), axis_angle({1, 0, 0}, 0.03F * static_cast<float>(frame % 9)));
   rig.frame.reset = frame == static_cast<int>(character) + 5;
 }
 
@@ -52,7 +57,7 @@ TEST(DynamicsDeterminism, SameBitsInAnyBatchOnEveryInstructionSet) {
     }
   }
   must(use_simd(usual));
-  EXPECT_EQ(all, 5924320656802547160U);
+  EXPECT_EQ(all, 11514120833747535607U);
 }
 
 TEST(DynamicsDeterminism, AChainAmongOthersHasTheBitsThatItHasAlone) {

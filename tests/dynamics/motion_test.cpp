@@ -153,6 +153,20 @@ TEST(Start, WarmUpSettlesBeforeTheFirstFrame) {
   EXPECT_LT(rig.restlessness(), 1e-4F);
 }
 
+TEST(Start, WarmUpSettlesWhereverAndHoweverTheCharacterStands) {
+  const ChainSettings chain = strand_chain();
+  for (const Quat facing : {Quat{}, turn({0, 1, 0}, 130), turn({1, 0, 0}, 8), turn({0.6F, 0, 0.8F}, 70)}) {
+    for (const float seconds : {1.0F, 3.0F}) {
+      Rig rig(strand_skeleton(5, {0.1F, 0, 0}), {.chains = {&chain, 1}, .warm_up = seconds});
+      rig.frame.transform = {{5000, 3, -70}, facing};
+      rig.tick(0);
+      rig.run(1, {}, [&] {
+        ASSERT_TRUE(near(rotate(facing, rig.tip()), {0, -0.5F, 0}, seconds > 1 ? 1e-3F : 0.025F));
+      });
+    }
+  }
+}
+
 TEST(Travel, IsNoDifferentFarFromTheOrigin) {
   Rig rig, twin;
   EXPECT_LT(twins_differ(rig, twin, [&](int) { rig.frame.transform.position.x += 1e4; }), 1e-5F);

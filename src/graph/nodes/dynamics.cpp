@@ -76,7 +76,8 @@ struct DynamicsNode {
             reset,
             kind == Continuity::gap,
             settings.fields.is_constant ? settings.constant_tuning : settings.fields.tuning(pass),
-            parameters};
+            parameters,
+            pass.frames()};
   }
 
   static void evaluate_batch(const Settings& settings, std::span<PosePass> passes,

@@ -399,6 +399,7 @@ void DynamicsFields::describe(Fields& fields) noexcept {
 Dynamics DynamicsFields::build(NodeBuilder& builder) const noexcept {
   Converter convert(builder);
   DynamicsSettings settings = solver;
+  if (is_constant) settings.usual_tuning = tuning({nullptr, nullptr});
   settings.chains = convert.all<ChainSettings>(chains);
   settings.limits = convert.colliders(*this);
   settings.links = convert.links(rows);
