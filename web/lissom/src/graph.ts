@@ -1,4 +1,3 @@
-import { readSource } from "#platform";
 import { u16, u32 } from "./engine/codec.js";
 import type { Engine } from "./engine/engine.js";
 import { Handle, idIn } from "./engine/handle.js";
@@ -7,6 +6,7 @@ import { LissomError, type Diagnostic } from "./error.js";
 import type * as c from "./generated/c.js";
 import type { Vec3 } from "./math.js";
 import { Clip } from "./pose.js";
+import { readSource } from "./platform/current.js";
 import { Skeleton } from "./skeleton.js";
 
 /** A pack's bytes, its URL, or in Node its path. */

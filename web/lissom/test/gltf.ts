@@ -3,6 +3,9 @@ import { MeshoptDecoder } from "meshoptimizer/decoder";
 import { Texture } from "three";
 import { GLTFLoader, type GLTF } from "three/addons/loaders/GLTFLoader.js";
 
+// three.js makes one as it reads a data URI, and Node has none.
+Object.assign(globalThis, { ProgressEvent: Event });
+
 /** three.js's reading of a GLB, less its images, which Node cannot decode. */
 export const readGlb = (bytes: Uint8Array) =>
   new GLTFLoader()

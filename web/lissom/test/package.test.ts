@@ -10,7 +10,7 @@ import { preview } from "vite";
 import { withPage } from "./browser.js";
 import { dracoTriangle } from "./draco.js";
 import type { Outcome } from "./page/check.js";
-import { demoGraph, nativePack, root, scratch } from "./support.js";
+import { assertNear, demoGraph, native, nativePack, root, scratch } from "./support.js";
 
 const project = join(scratch, "game");
 const run = (program: string, ...words: string[]) =>
@@ -28,6 +28,14 @@ cpSync(fileURLToPath(new URL("page/check.js", import.meta.url)), join(check, "ch
 cpSync(join(root, "demo"), join(check, "public/demo"), { recursive: true });
 writeFileSync(join(check, "public/draco.gltf"), await dracoTriangle());
 run("npx", "vite", "build", "check", "--logLevel=error", "--base=./", "--outDir=../dist/check");
+
+// Files that no bundler has seen.
+const plain = join(project, "dist/plain");
+cpSync(join(root, "web/lissom/test/page/import_map.html"), join(plain, "index.html"));
+cpSync(join(root, "demo"), join(plain, "demo"), { recursive: true });
+cpSync(join(project, "public/hero.lissom"), join(plain, "hero.lissom"));
+for (const name of ["lissom", "three", "fflate", "meshoptimizer"])
+  cpSync(join(project, "node_modules", name), join(plain, "node_modules", name), { recursive: true });
 
 const server = await preview({ root: project, appType: "mpa", preview: { host: "127.0.0.1", port: 0 } });
 const address = server.resolvedUrls?.local[0] ?? "";
@@ -81,5 +89,14 @@ test("a page compiles a graph, and draws a crowd just as three.js skins each cha
     assert(outcome.covered > 8000 && outcome.different < outcome.covered / 500);
     // The wall, and the model's four meshes and their shadows.
     assert(outcome.drawCalls <= 9);
+  });
+});
+
+test("a page with an import map and no bundler plays a pack and a graph", async () => {
+  const last = native("lissom", "run", pack, "--fps", "2", "--seconds", "0.5").trim().split("\n")[1];
+  const { bones } = JSON.parse(last) as { bones: Record<string, number[]> };
+  await withPage(`${address}plain/`, async (page) => {
+    const [packed, compiled] = JSON.parse(await page.locator("output").innerText()) as number[][];
+    for (const hand of [packed, compiled]) assertNear(hand, bones.hand_l, 1e-6);
   });
 });

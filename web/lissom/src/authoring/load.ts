@@ -1,6 +1,5 @@
 // The module reads files as it comes to their names and cannot wait for one. So a load runs in passes: each
 // that meets something which is still on its way is thrown away, and repeated when that has arrived.
-import { loadDraco, locate } from "#platform";
 import type { DecoderModule } from "draco3d";
 import { u32 } from "../engine/codec.js";
 import type { Engine, Listener } from "../engine/engine.js";
@@ -9,6 +8,7 @@ import { startEngine } from "../engine/start.js";
 import { LissomError, type Diagnostic } from "../error.js";
 import type * as c from "../generated/c.js";
 import { toGraphOptions, type GraphOptions } from "../graph.js";
+import { platform } from "../platform/current.js";
 import { decodersReady, dracoDecoder, streamDecoders } from "./decoders.js";
 
 export type FileContent = Uint8Array | ArrayBuffer | string;
@@ -127,7 +127,7 @@ class Load {
   }
 
   #askForDraco() {
-    const create = this.#options.draco ?? loadDraco;
+    const create = this.#options.draco ?? platform.loadDraco;
     if (!create)
       throw new LissomError("unsupported", "the model is compressed with Draco; give the `draco` option");
     this.awaited.push(create().then((module) => (draco = module as DecoderModule)));
@@ -141,7 +141,9 @@ export async function load<Result>(
   work: Work<Result>,
 ): Promise<Result> {
   const [engine] = await Promise.all([startEngine(), decodersReady()]);
-  const { path, read } = options.read ? { path: String(source), read: options.read } : locate(source);
+  const { path, read } = options.read
+    ? { path: String(source), read: options.read }
+    : platform.locate(source);
   const state = new Load(engine, options, read);
   for (;;) {
     let outcome: { result: Result } | { failure: unknown };

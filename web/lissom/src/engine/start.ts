@@ -1,5 +1,5 @@
-import { readSource } from "#platform";
 import { LissomError } from "../error.js";
+import { readSource } from "../platform/current.js";
 import { Engine } from "./engine.js";
 
 export interface StartOptions {

@@ -3,7 +3,8 @@ import type { Character } from "../character.js";
 import type { Graph } from "../graph.js";
 import type { Matrices } from "../math.js";
 import type { FrameOptions } from "../options.js";
-import { bind, isSkinned, toMatrix4, type Binding } from "./binding.js";
+import { bind, toMatrix4, type Binding } from "./binding.js";
+import { isSkinned } from "./objects.js";
 
 const matrix = new Matrix4();
 const inverse = new Matrix4();

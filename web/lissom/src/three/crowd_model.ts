@@ -12,8 +12,10 @@ import type { Character } from "../character.js";
 import { LissomError } from "../error.js";
 import type { WebJoint } from "../generated/c.js";
 import type { Graph } from "../graph.js";
-import { bind, isMesh, isSkinned, type Morphs } from "./binding.js";
+import { bind } from "./binding.js";
 import { withPalette, type PalettePart } from "./crowd_material.js";
+import type { Morphs } from "./find_morphs.js";
+import { isMesh, isSkinned } from "./objects.js";
 import { matricesPerRow, Palettes } from "./palettes.js";
 
 const noBone = -1;

@@ -1,8 +1,7 @@
 // Files that were dropped on the page or chosen in it. They never leave the browser.
 import demoModel from "../../../../demo/hero.glb?url";
 import demoGraph from "../../../../demo/hero.json?raw";
-import { decode } from "./encoding";
-import { download, fileNameOf, stemOf, type Bytes, type Source } from "./source";
+import { download, fileNameOf, stemOf, textOf, type Bytes, type Source } from "./source";
 
 const isPack = (name: string) => /\.lissom$/i.test(name);
 const isModel = (name: string) => /\.(glb|gltf|vrm|fbx|bvh)$/i.test(name);
@@ -13,8 +12,10 @@ export async function droppedSource(files: File[]): Promise<Source> {
   for (const file of files) contents.set(file.name.toLowerCase(), new Uint8Array(await file.arrayBuffer()));
   const read = (path: string) => contents.get(fileNameOf(path).toLowerCase());
   const names = files.map((file) => file.name);
-  const jsons = names.filter((name) => /\.jsonc?$/i.test(name));
-  const has = (key: string) => (name: string) => decode(read(name) ?? new Uint8Array()).includes(`"${key}"`);
+  const texts = new Map<string, string>();
+  for (const file of files) if (/\.jsonc?$/i.test(file.name)) texts.set(file.name, await textOf(file));
+  const jsons = [...texts.keys()];
+  const has = (key: string) => (name: string) => texts.get(name)?.includes(`"${key}"`) ?? false;
   const model = names.find(isModel);
   const graph =
     jsons.filter(has("nodes")).find(has("model")) ?? names.find(isPack) ?? (model ? undefined : jsons.at(0));
@@ -24,14 +25,14 @@ export async function droppedSource(files: File[]): Promise<Source> {
     );
   const modelPath = graph ? undefined : (model ?? names[0]);
   const graphPath = graph ?? `${stemOf(modelPath ?? "")}.json`;
-  const bytes = graph === undefined ? undefined : read(graph);
+  const stored = graph === undefined ? undefined : { text: texts.get(graph) ?? "", version: "dropped" };
   return {
     graphPath,
     modelPath,
     isPack: isPack(graphPath),
     options: { allowOutsideFiles: true },
     read,
-    readGraph: () => Promise.resolve(bytes && { bytes, version: "dropped" }),
+    readGraph: () => Promise.resolve(stored),
     save(saved) {
       download(graphPath, saved);
       return Promise.resolve("downloaded");

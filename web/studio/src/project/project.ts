@@ -3,7 +3,6 @@ import { applyChanges, parseObject, type Change } from "../document/json";
 import type { Recipe } from "../document/recipes";
 import { player } from "../play/player";
 import { selectNode, showFailure, useStudio } from "../store";
-import { decode, encode, encodingOf, plainUtf8 } from "./encoding";
 import { History } from "./history";
 import { Loader, type Loaded } from "./loader";
 import { download, fileNameOf, type Source, type StoredGraph } from "./source";
@@ -59,16 +58,16 @@ class Project {
 
   save() {
     this.#inTurn(async () => {
-      const bytes = this.#bytes();
-      const version = await this.#source.save(bytes, this.#stored?.version);
-      if (version !== undefined) this.#stored = { bytes, version };
+      const { text } = this.history;
+      const version = await this.#source.save(text, this.#stored?.version);
+      if (version !== undefined) this.#stored = { text, version };
       useStudio.setState({ conflict: version === undefined });
       this.publish();
     });
   }
 
   downloadCopy() {
-    download(fileNameOf(this.#source.graphPath), this.#bytes());
+    download(fileNameOf(this.#source.graphPath), this.history.text);
   }
 
   takeStored() {
@@ -111,17 +110,13 @@ class Project {
   #take(stored: StoredGraph | undefined) {
     if (current !== this) return;
     this.#stored = stored;
-    if (stored) this.history.change(decode(stored.bytes));
+    if (stored) this.history.change(stored.text);
     useStudio.setState({ conflict: false });
     this.refresh();
   }
 
   #isSaved() {
-    return this.#source.isPack || (!!this.#stored && decode(this.#stored.bytes) === this.history.text);
-  }
-
-  #bytes() {
-    return encode(this.history.text, this.#stored ? encodingOf(this.#stored.bytes) : plainUtf8);
+    return this.#source.isPack || this.#stored?.text === this.history.text;
   }
 
   #inTurn(work: () => Promise<void>) {
@@ -145,11 +140,7 @@ async function openSource(source: Source) {
   await new Promise((resume) => setTimeout(resume, 30));
   const loader = new Loader(source);
   const stored = await source.readGraph();
-  const text = source.isPack
-    ? ""
-    : stored
-      ? decode(stored.bytes)
-      : await loader.starter(source.modelPath ?? "");
+  const text = source.isPack ? "" : (stored?.text ?? (await loader.starter(source.modelPath ?? "")));
   const loaded = await loader.load(text);
   if (!loaded.graph && current) {
     loader.dispose();

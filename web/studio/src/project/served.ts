@@ -1,5 +1,5 @@
 // The files that `lissom view` serves. See docs/view.md.
-import type { Bytes, Source } from "./source";
+import { textOf, type Bytes, type Source } from "./source";
 
 interface Listing {
   graph: string;
@@ -39,7 +39,11 @@ export async function servedSource(): Promise<Source | undefined> {
     modelPath: listing.model,
     options: { tolerance: listing.tolerance, allowOutsideFiles: listing.allow_outside_files },
     read: (path) => contents.get(path) ?? (path in listing.files ? fetchOnce(path) : undefined),
-    readGraph: async () => (listing.graph in listing.files ? get(listing.graph) : undefined),
+    async readGraph() {
+      if (!(listing.graph in listing.files)) return undefined;
+      const { bytes, version } = await get(listing.graph);
+      return { text: listing.is_pack ? "" : await textOf(new Blob([bytes])), version };
+    },
     async save(body, version) {
       const headers = version === undefined ? undefined : { "If-Match": version };
       const response = await checked(fetch("api/graph", { method: "PUT", headers, body }), 412);

@@ -1,4 +1,4 @@
-// What differs between Node and browsers. The package's `imports` field picks one of the two.
+// Where files are, and reading them from a server.
 import { LissomError } from "../error.js";
 
 export type FileBytes = Uint8Array<ArrayBuffer>;

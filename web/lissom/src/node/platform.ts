@@ -1,7 +1,9 @@
+// Importing this lets the package read from the disk, and load Draco by itself.
 import { readFileSync, statSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { LissomError } from "../error.js";
-import { placeOfUrl, readPlace, type Place } from "./platform.js";
+import { platform } from "../platform/current.js";
+import { placeOfUrl, type Place } from "../platform/places.js";
 
 const largestFile = 2 ** 30;
 
@@ -18,13 +20,11 @@ function read(path: string) {
   }
 }
 
-export function locate(source: string | URL): Place {
+function locate(source: string | URL): Place {
   if (typeof source === "string" && !/^(https?|file):\/\//.test(source)) return { path: source, read };
   const url = new URL(source);
   return url.protocol === "file:" ? { path: fileURLToPath(url), read } : placeOfUrl(url);
 }
 
-export const readSource = (source: string | URL) => readPlace(locate(source));
-
-export const loadDraco: (() => Promise<object>) | undefined = async () =>
-  (await import("draco3d")).default.createDecoderModule({});
+platform.locate = locate;
+platform.loadDraco = async () => (await import("draco3d")).default.createDecoderModule({});

@@ -1,0 +1,4 @@
+// "lissom/authoring" in Node.
+import "./platform.js";
+
+export * from "../authoring/index.js";

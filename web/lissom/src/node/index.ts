@@ -1,0 +1,4 @@
+// "lissom" in Node.
+import "./platform.js";
+
+export * from "../index.js";
