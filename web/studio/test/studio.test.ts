@@ -254,3 +254,22 @@ test("the studio", async (t) => {
     assert.deepEqual([...hosts].filter(Boolean), ["127.0.0.1"]);
   });
 });
+
+test("a graph in UTF-16 opens with its accents, and is saved in UTF-8", async () => {
+  const nodes = { tête: { type: "clip", clip: "Idle" } };
+  const text = JSON.stringify({ format: 1, model: "hero.glb", only_clips: ["Idle"], nodes, output: "tête" });
+  writeFileSync(graph, `\ufeff${text}`, "utf16le");
+  copyFileSync(demoModel, join(scratch, "hero.glb"));
+  await withPage("about:blank", (page) =>
+    viewing(graph, async (url) => {
+      const user = new User(page);
+      await user.visit(url);
+      await user.hasOpened("hero.json");
+      const saved = page.waitForResponse((response) => response.request().method() === "PUT");
+      await page.keyboard.press("Control+s");
+      await saved;
+      assert.equal(onDisk(), text);
+      await page.goto("about:blank");
+    }),
+  );
+});
