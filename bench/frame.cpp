@@ -1,7 +1,5 @@
 // Three clips blended, a fourth layered over the upper body, and model-space matrices: through a graph and a
 // crowd.
-#include <algorithm>
-
 #include "frame_crowd.hpp"
 #include "peer.hpp"
 #include "workloads.hpp"
@@ -9,21 +7,22 @@
 namespace lissom::bench {
 namespace {
 
-/// Returns the 95th percentile of the distance between our poses and ozz's. The rest may be blending
-/// rotations that are 180 degrees apart, where rounding decides which way the blend goes.
+/// Returns the greatest distance between our poses and ozz's, over all characters and a few frames.
 float compare_poses(const Rig& rig, ClipChoice choice, bool two_jobs) {
   const std::vector<Playback> playbacks = make_playbacks(rig, 64, choice);
   FrameCrowd ours(rig, playbacks, {choice});
   const Player peer = ozz_frame(rig, playbacks, two_jobs);
-  std::vector<float> gaps(playbacks.size());
+  float worst = 0;
   for (int frame = 0; frame < 5; ++frame) {
     ours.tick();
     peer.step();
-    for (std::size_t i = 0; i < playbacks.size(); ++i)
-      gaps[i] = math::max(pose_gap(ours.characters[i].model_pose(), peer.pose(i)), gaps[i]);
+    for (std::size_t i = 0; i < playbacks.size(); ++i) {
+      const float gap = pose_gap(ours.characters[i].model_pose(), peer.pose(i));
+      if (!std::isfinite(gap)) return gap;
+      worst = math::max(worst, gap);
+    }
   }
-  std::ranges::sort(gaps);
-  return gaps[gaps.size() * 19 / 20];
+  return worst;
 }
 
 void measure_frames(const Bench& bench, const char* workload, ClipChoice choice,

@@ -29,7 +29,7 @@ std::vector<double> Bench::measure(const std::vector<Step>& steps) const {
     best[0] = timed_steps(steps[0], options.steps);
     return best;
   }
-  const auto end = Clock::now() + std::chrono::milliseconds(options.quick ? 250 : 2000);
+  const auto end = Clock::now() + std::chrono::milliseconds(options.quick ? 250 : 750);
   for (int turn = 0; turn < (options.quick ? 3 : 8) || Clock::now() < end; ++turn) {
     for (std::size_t i = 0; i < steps.size(); ++i) {
       if (!steps[i]) continue;

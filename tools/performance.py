@@ -14,7 +14,7 @@ from xml.sax.saxutils import escape
 ROOT = Path(__file__).resolve().parent.parent
 PAGE, CHART = ROOT / "docs" / "performance.md", ROOT / "docs" / "images" / "performance.svg"
 SIMD = "avx2"
-FIELDS = {"workload", "rig", "characters", "ns", "peer", "peer_ns"}
+FIELDS = {"workload", "rig", "characters", "ns", "ns_range", "peer", "peer_ns", "peer_ns_range", "ratio", "ratio_range"}
 Row = dict[str, Any]
 
 
@@ -30,17 +30,23 @@ def table(heads: list[str], lines: Iterable[list[str]]) -> str:
 
 
 def ratio(row: Row) -> float:
-    return float(row["peer_ns"] / row["ns"])
+    return float(row["ratio"])
+
+
+def spread(row: Row, key: str, decimals: int = 0) -> str:
+    """The median of the runs, and their range."""
+    median, low, high = (f"{value:,.{decimals}f}" for value in [row[key], *row[f"{key}_range"]])
+    return f"{median} ({low} to {high})"
 
 
 def against_ozz(row: Row) -> list[str]:
-    return [f"{row['ns']:,.0f}", f"{row['peer_ns']:,.0f}", f"{ratio(row):.1f}"]
+    return [spread(row, "ns"), spread(row, "peer_ns"), spread(row, "ratio", 1)]
 
 
 def against_other(row: Row) -> list[str]:
     notes = ", ".join(f"{key.replace('_', ' ')} {value:,g}" for key, value in row.items() if key not in FIELDS)
-    peer = [row["peer"], f"{row['peer_ns']:,.0f}", f"{ratio(row):.2f}"] if row["peer"] else [""] * 3
-    return [f"`{row['workload']}`", row["rig"], f"{row['characters']:,}", f"{row['ns']:,.0f}", *peer, notes]
+    peer = [row["peer"], f"{row['peer_ns']:,.0f}", spread(row, "ratio", 2)] if row["peer"] else [""] * 3
+    return [f"`{row['workload']}`", row["rig"], f"{row['characters']:,}", spread(row, "ns"), *peer, notes]
 
 
 def chart(rows: list[Row]) -> str:

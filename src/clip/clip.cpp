@@ -19,7 +19,8 @@ FramePosition ClipData::search(float time) const noexcept {
       frame += times[frame + count / 2] <= time ? count / 2 : 0;
     }
   }
-  return {frame, (time - times[frame]) / (times[frame + 1] - times[frame])};
+  // Adding 0 turns a fraction of -0 into 0, which intervals rely on.
+  return {frame, (time - times[frame]) / (times[frame + 1] - times[frame]) + 0.0F};
 }
 
 float ClipData::sample_curve(std::size_t curve, float time) const noexcept {

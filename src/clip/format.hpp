@@ -14,7 +14,7 @@ namespace lissom {
 inline constexpr std::uint32_t clip_magic = 0x31'50'4C'43;  // "CLP1"
 inline constexpr std::size_t clip_padding = 28;
 inline constexpr float max_clip_duration = 86400;
-/// Keeps every sum and difference of stored numbers finite.
+/// This limit keeps every sum and difference of stored numbers finite.
 inline constexpr float max_clip_value = 0x1p60F;
 
 // A pose is an array of rows of eight floats, ten rows to a BoneGroup.
@@ -36,11 +36,11 @@ struct ClipHeader {
   std::uint32_t magic = clip_magic;
   std::uint16_t flags = 0;
   std::uint16_t name_size = 0;  ///< The text starts with the clip's name. Each name has a zero after it.
-  std::uint64_t skeleton = 0;   ///< Its fingerprint.
+  std::uint64_t skeleton = 0;   ///< The skeleton's fingerprint.
   float duration = 0, error = 0;
   float first_time = 0, last_time = 0;
-  std::uint32_t frames = 0;        ///< At least two.
-  std::uint32_t segment_span = 0;  ///< Intervals to a segment, whose last frame is the next one's first.
+  std::uint32_t frames = 0;        ///< There are at least two keyframes.
+  std::uint32_t segment_span = 0;  ///< A segment has this many intervals, and shares its last frame.
   std::uint32_t curves = 0, curve_keys = 0, text_size = 0;
   std::uint16_t constant_rows = 0;
   std::uint16_t rotation_blocks = 0, vector_blocks = 0;
@@ -52,24 +52,25 @@ struct ClipHeader {
   std::uint32_t frames_in(std::uint32_t segment) const noexcept {
     return math::min(segment_span, frames - 1 - segment * segment_span) + 1;
   }
-  /// Of stored numbers: a rotation takes three.
+  /// The number of rows of quantised values in a frame. A block of rotations has three.
   std::uint32_t rows() const noexcept { return 3U * rotation_blocks + vector_blocks; }
 };
 static_assert(sizeof(ClipHeader) == 64);
 
-/// Up to eight moving rotations, decoded side by side: a whole group in its order, or a few from several.
+/// Up to eight animated rotations that are decoded side by side. They are a whole group in its order, or a
+/// few bones from several groups.
 struct RotationBlock {
-  std::uint16_t row = 0;  ///< Of the pose, where they are put.
+  std::uint16_t row = 0;  ///< The row of the pose that they are decoded to.
   std::uint8_t lanes = 0;
   std::uint8_t far_apart = 0;  ///< Keys may be further apart than `near_gap`, or on opposite sides.
 };
 
 /// Up to eight moving components of translations and scales.
 struct VectorBlock {
-  std::uint16_t targets[row_lanes] =
-      {};  ///< Which floats of the pose, in order; spare lanes repeat the last.
+  /// The floats of the pose that the lanes are decoded to, in order. Spare lanes repeat the last.
+  std::uint16_t targets[row_lanes] = {};
   std::uint8_t lanes = 0;
-  std::int8_t unit = 0;  ///< Of its lane words, as a power of two.
+  std::int8_t unit = 0;  ///< Its lane words count in units of 2 to this power.
 };
 inline constexpr int rotation_unit = 1, max_unit = 60, min_unit = -40;
 
@@ -88,28 +89,28 @@ struct Copy {
 /// A group's rotations, of which some lanes come from a block. A block's own group is patched last.
 struct Patch : Copy {
   static constexpr std::int8_t constant = -8;
-  std::uint16_t block_row = 0;  ///< No later than its own, so that every LOD that needs the block has it.
+  std::uint16_t block_row = 0;          ///< It is at most `row`, so every LOD that needs the block has it.
   std::int8_t sources[row_lanes] = {};  ///< For each lane, the block's lane or `constant`.
 };
 
 struct Segment {
-  std::uint32_t at = 0;  ///< From the start of the clip; a multiple of four.
+  std::uint32_t at = 0;  ///< The offset from the start of the clip, which is a multiple of four.
   std::uint32_t frame_size = 0;
 };
 
-/// Linear between keys; two keys at one time are a step.
+/// A curve is linear between its keys. Two keys at one time make a step.
 struct CurveKey {
   float time = 0, value = 0;
 };
 
 struct Curve {
-  std::uint64_t hash = 0;  ///< hash_text of its name.
+  std::uint64_t hash = 0;  ///< The hash_text of the curve's name.
   std::uint32_t name_at = 0, name_size = 0;
   std::uint32_t first_key = 0, keys = 0;
 };
 inline constexpr std::size_t root_curves = 4;
 
-/// How one number is stored throughout a segment: as a code of `width` bits, meaning offset + code * step.
+/// The quantisation of one value throughout a segment. A code of `width` bits means offset + code * step.
 /// Bits 0-4 are the width and 5-14 the step, a tiny float. The whole word, as a fraction, is the offset.
 struct LaneWord {
   static constexpr std::uint32_t max_width = 24, step_codes = 1024;
@@ -119,11 +120,11 @@ struct LaneWord {
     return std::bit_cast<float>(static_cast<std::uint32_t>(exponent + 127) << 23);
   }
   constexpr std::uint32_t width() const noexcept { return bits & 31; }
-  /// From 2^-62 to almost 4 units.
+  /// The step is between 2^-62 and almost 4 units.
   constexpr float step(int unit) const noexcept {
     return std::bit_cast<float>(((bits & 0x7FE0) << 14) + (static_cast<std::uint32_t>(unit + 65) << 23));
   }
-  /// From -1 to 1 unit.
+  /// The offset is between -1 and 1 unit.
   constexpr float offset(int unit) const noexcept {
     return static_cast<float>(static_cast<std::int32_t>(bits)) * power_of_two(unit - 31);
   }
@@ -151,7 +152,7 @@ class RowReader {
   std::uint32_t bit_ = 0;
 };
 
-/// Where each part starts, in bytes. Wide enough for any header, however wrong.
+/// The offset of each part in bytes. The offsets have 64 bits, so that no damaged header overflows them.
 struct ClipLayout {
   explicit ClipLayout(const ClipHeader& header) noexcept;
   std::uint64_t constants, curves, segments, times, keys, rotations, vectors, patches, copies, text, data;

@@ -7,6 +7,7 @@
 #include "base/hash.hpp"
 #include "base/try.hpp"
 #include "clip/clip_data.hpp"
+#include "skeleton/skeleton_data.hpp"
 
 namespace lissom {
 namespace {
@@ -77,7 +78,7 @@ bool are_rotations(const PoseRow* rows) {
 
 std::size_t pose_rows(const ClipData& clip) { return group_count(clip.skeleton.bone_count()) * group_rows; }
 
-/// Plays the blocks, patches and copies through, to see that they leave every group whole.
+/// Checks that the blocks, patches and copies together write every rotation of every group.
 Status check_rotations(ClipData& clip) {
   constexpr std::uint8_t finished = UINT8_MAX;
   std::array<std::uint8_t, group_count(max_bones)> all_lanes{};
@@ -108,7 +109,7 @@ Status check_rotations(ClipData& clip) {
   return std::ranges::min(lanes_in) >= row_lanes ? Status() : damaged("block");
 }
 
-/// Notes that the clip writes to a row of translations or scales; false if it is no such row.
+/// Notes that the clip writes to a row of translations or scales. Returns false for any other row.
 bool claim_vector_row(ClipData& clip, std::uint32_t row) {
   const std::uint32_t part = row % group_rows;
   std::uint32_t& owned = part < scale_row ? clip.parts.translated : clip.parts.scaled;
@@ -135,7 +136,7 @@ Status check_vectors(ClipData& clip) {
   return {};
 }
 
-/// How many lanes a row of stored numbers has, and their unit.
+/// Returns the number of lanes in a row of quantised values, and their unit.
 std::pair<std::size_t, int> shape_of_row(const ClipData& clip, std::size_t row) {
   const std::size_t rotation_rows = 3 * clip.rotation_blocks().size();
   if (row < rotation_rows) return {clip.rotation_blocks()[row / 3].lanes, rotation_unit};
@@ -177,6 +178,28 @@ Status unfold_segments(ClipData& clip) {
   return end + clip_padding == clip.size ? Status() : damaged("size");
 }
 
+/// Finds each group's rotations, and the size of an interval.
+void lay_out_intervals(ClipData& clip, std::span<GroupRotations> groups) {
+  const auto* rest = reinterpret_cast<const PoseRow*>(clip.skeleton.data().rest.data());
+  std::ranges::fill(groups, GroupRotations());
+  for (const Copy copy : clip.rotation_copies()) {
+    groups[copy.row / group_rows].constant =
+        copy.constant_row == Copy::at_rest ? rest + copy.row : clip.constants() + copy.constant_row;
+  }
+  std::size_t rows = first_arc_row(clip.parts);
+  for (GroupRotations& group : groups) {
+    if (group.constant != nullptr) continue;
+    group.arc_at = static_cast<std::uint32_t>(std::exchange(rows, rows + arc_rows) * sizeof(PoseRow));
+  }
+  // An arc cannot hold keys that are far apart, and a block is unpacked in the place of its group's arc.
+  const bool has_arcs = std::ranges::all_of(clip.rotation_blocks(), [&](RotationBlock block) {
+    return block.far_apart == 0 && groups[block.row / group_rows].constant == nullptr;
+  });
+  clip.group_rotations = groups.data();
+  clip.interval_size =
+      has_arcs ? static_cast<std::uint32_t>(math::max(rows * sizeof(PoseRow), cache_line)) : 0;
+}
+
 void destroy(const detail::Counted* object) {
   auto* dying = const_cast<ClipData*>(static_cast<const ClipData*>(object));
   const Allocator owner = dying->allocator;
@@ -200,7 +223,9 @@ Result<Clip> Clip::load(const Skeleton& skeleton, std::span<const std::byte> byt
   const std::uint64_t rows = header.has(ClipHeader::unfolded) ? all_rows : 0;
   const std::uint64_t middles_at = bytes.size(), middles_end = middles_at + rows * sizeof(std::uint32_t);
   const std::uint64_t unpackers_at = rows == 0 ? middles_end : (middles_end + 31) / 32 * 32;
-  const std::uint64_t memory = sizeof(ClipData) + unpackers_at + rows * sizeof(Unpacker);
+  const std::uint64_t groups = group_count(skeleton.bone_count());
+  const std::uint64_t groups_at = (unpackers_at + rows * sizeof(Unpacker) + 7) / 8 * 8;
+  const std::uint64_t memory = sizeof(ClipData) + groups_at + groups * sizeof(GroupRotations);
   if (memory >= max_memory) return Error(ErrorCode::over_limit, "a clip may take 2 GB at most");
   if (bytes.size() % 4 != 0) return damaged("size");
   void* block = allocate(allocator, static_cast<std::size_t>(memory));
@@ -234,6 +259,9 @@ Result<Clip> Clip::load(const Skeleton& skeleton, std::span<const std::byte> byt
   LISSOM_TRY(check_rotations(*data));
   LISSOM_TRY(check_vectors(*data));
   LISSOM_TRY(unfold_segments(*data));
+  lay_out_intervals(
+      *data, {const_cast<GroupRotations*>(data->at<GroupRotations>(narrow(groups_at))), narrow(groups)});
+  data->hash = hash_items(bytes);
   return clip;
 }
 

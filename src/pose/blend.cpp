@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/float_mode.hpp"
-#include "pose/hierarchy.hpp"
 #include "pose/kernels.hpp"
 
 namespace lissom {
@@ -11,11 +10,16 @@ namespace {
 
 using LayerKernel = decltype(BlendKernels::layer);
 
+void add_difference(SparsePose& base, const Operand& difference, const Influence& influence) noexcept {
+  blend_kernels().add_rotations(base.groups, difference.groups, influence);
+  blend_kernels().add_vectors(base, difference, influence);
+}
+
 void apply(LayerKernel kernel, const Layer& layer, float weight, PoseView out) {
   constexpr std::size_t width = BoneGroup::width;
   const auto run = [&](std::size_t first, std::size_t groups, const float* mask) {
     SparsePose base = SparsePose::whole(out.groups() + first);
-    kernel(base, SparsePose::whole(layer.pose.groups() + first), {weight, mask, 0, groups});
+    kernel(base, {SparsePose::whole(layer.pose.groups() + first)}, {weight, mask, 0, groups});
   };
   if (layer.mask.empty()) return run(0, group_count(out.size()), nullptr);
   const auto mask = layer.mask.first(std::min(layer.mask.size(), out.size()));
@@ -60,18 +64,19 @@ void add_layers(ConstPoseView base, std::span<const Layer> layers, PoseView out)
   const StandardFloatMode mode;
   start_from(base, out);
   for (const Layer& layer : layers) {
-    if (std::isfinite(layer.weight)) apply(blend_kernels().add, layer, layer.weight, out);
+    if (std::isfinite(layer.weight)) apply(add_difference, layer, layer.weight, out);
   }
 }
 
 void to_model_rotations(const Skeleton& skeleton, PoseView pose) noexcept {
   const StandardFloatMode mode;
-  accumulate_rotations(skeleton.data(), pose);
+  hierarchy_kernels().accumulate(skeleton.data(), pose.groups(), group_count(pose.size()), pose.groups());
 }
 
 void to_local_rotations(const Skeleton& skeleton, PoseView pose) noexcept {
   const StandardFloatMode mode;
-  blend_kernels().separate(skeleton.data(), pose.groups(), nullptr, group_count(pose.size()), pose.groups());
+  hierarchy_kernels().separate(skeleton.data(), pose.groups(), nullptr, group_count(pose.size()),
+                               pose.groups());
 }
 
 }  // namespace lissom

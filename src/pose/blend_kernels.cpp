@@ -4,9 +4,7 @@
 #include <hwy/foreach_target.h>
 
 #include "lissom/blend.hpp"
-#include "pose/kernels.hpp"
-#include "pose/vectors-inl.hpp"
-#include "skeleton/skeleton_data.hpp"
+#include "pose/sources-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace lissom::HWY_NAMESPACE {
@@ -19,6 +17,8 @@ struct Translations {
   static HWY_INLINE RowVector change(RowVector to, RowVector from) { return to - from; }
   static HWY_INLINE RowVector changed(RowVector value, RowVector by, RowVector t) { return value + by * t; }
   static std::size_t in(PoseParts parts) { return parts.translated; }
+  static std::size_t first_row(PoseParts /*parts*/) { return 0; }
+  static const Row* rows(const BoneGroup& group) { return group.translation; }
   static const Row* read(const SparsePose& pose, std::size_t group) { return pose.translation(group); }
   static Row* write(BoneGroup& group) { return group.translation; }
 };
@@ -33,19 +33,36 @@ struct Scales {
     return value * hn::IfThenElse(t == splat(1), by, splat(1) + (by - splat(1)) * t);
   }
   static std::size_t in(PoseParts parts) { return parts.scaled; }
+  static std::size_t first_row(PoseParts parts) { return first_scale_row(parts); }
+  static const Row* rows(const BoneGroup& group) { return group.scale; }
   static const Row* read(const SparsePose& pose, std::size_t group) { return pose.scale(group); }
   static Row* write(BoneGroup& group) { return group.scale; }
 };
 
-void copy(const SparsePose& pose, std::size_t groups, BoneGroup* to) noexcept {
-  const BoneGroup* from = pose.groups;
-  const PoseParts parts = pose.own & PoseParts::first(groups);
-  for (std::size_t g = 0; g < groups; ++g) copy_rows<4>(from[g].rotation, to[g].rotation);
-  for (std::size_t g = 0; g < parts.translated; ++g) copy_rows<3>(from[g].translation, to[g].translation);
-  for (std::size_t g = 0; g < parts.scaled; ++g) copy_rows<3>(from[g].scale, to[g].scale);
+template <class Part>
+HWY_INLINE void copy_vectors(const Operand& from, PoseParts parts, BoneGroup* to) {
+  for (std::size_t g = 0; g < Part::in(parts); ++g) {
+    for (std::size_t lane = 0; lane < width; lane += row_step)
+      store(read_vectors<Part>(from, g, lane), Part::write(to[g]), lane);
+  }
 }
 
-HWY_INLINE void fill(SparsePose& pose, PoseParts parts) noexcept {
+template <class Source>
+HWY_INLINE void copy_rotations(const Source& from, std::size_t groups, BoneGroup* to) {
+  for (std::size_t g = 0; g < groups; ++g) {
+    for (std::size_t lane = 0; lane < width; lane += row_step)
+      store(from.rotations(g, lane), to[g].rotation, lane);
+  }
+}
+
+void copy(const Operand& from, std::size_t groups, PoseParts parts, BoneGroup* to) noexcept {
+  copy_vectors<Translations>(from, parts, to);
+  copy_vectors<Scales>(from, parts, to);
+  if (from.groups == nullptr) return copy_rotations(IntervalSource(from), groups, to);
+  copy_rotations(StoredSource(from), groups, to);
+}
+
+HWY_NOINLINE void fill(SparsePose& pose, PoseParts parts) noexcept {
   // Copies stay in registers: the compiler must assume that a vector store may change anything else.
   const auto [to, from, own] = pose;
   pose.own = own | parts;
@@ -54,164 +71,200 @@ HWY_INLINE void fill(SparsePose& pose, PoseParts parts) noexcept {
   for (std::size_t g = own.scaled; g < parts.scaled; ++g) copy_rows<3>(from[g].scale, to[g].scale);
 }
 
-// Three ways to list the poses of a blend.
-struct TaskShares {
-  std::span<const TaskInput> inputs;
-  const TaskResult* poses;
-  std::size_t size() const { return inputs.size(); }
-  static bool counts(std::size_t /*input*/) { return true; }
-  float weight(std::size_t input) const { return inputs[input].weight; }
-  const SparsePose& pose(std::size_t input) const { return poses[inputs[input].task]; }
-  const BoneGroup* groups(std::size_t input) const { return pose(input).groups; }
-};
-
-/// The usual few, which stay in registers.
-template <std::size_t Count>
-struct FewShares {
-  HWY_INLINE explicit FewShares(const TaskShares& shares) {
-    HWY_UNROLL(4)
-    for (std::size_t i = 0; i < Count; ++i) {
-      poses[i] = &shares.pose(i);
-      rotations[i] = shares.groups(i);
-      weights[i] = shares.weight(i);
+/// The number of first groups, up to `groups`, that hold all of a part's differences between two poses.
+template <class Part>
+HWY_INLINE std::uint32_t groups_differing(const BoneGroup* a, const BoneGroup* b, std::size_t groups) {
+  for (; groups > 0; --groups) {
+    for (std::size_t lane = 0; lane < width; lane += row_step) {
+      const auto u = load_triples(Part::rows(a[groups - 1]), lane);
+      const auto v = load_triples(Part::rows(b[groups - 1]), lane);
+      if (!hn::AllTrue(RowTag(), hn::And(hn::And(u.x == v.x, u.y == v.y), u.z == v.z)))
+        return static_cast<std::uint32_t>(groups);
     }
   }
-  static constexpr std::size_t size() { return Count; }
-  static bool counts(std::size_t /*input*/) { return true; }
-  float weight(std::size_t input) const { return weights[input]; }
-  const SparsePose& pose(std::size_t input) const { return *poses[input]; }
-  const BoneGroup* groups(std::size_t input) const { return rotations[input]; }
+  return 0;
+}
 
-  const SparsePose* poses[Count];
-  const BoneGroup* rotations[Count];
-  float weights[Count];
-};
+void trim(SparsePose& pose) noexcept {
+  pose.own = {groups_differing<Translations>(pose.groups, pose.background, pose.own.translated),
+              groups_differing<Scales>(pose.groups, pose.background, pose.own.scaled)};
+}
 
-struct PoseShares {
-  std::span<const BlendInput> inputs;
-  float total;
-  std::size_t size() const { return inputs.size(); }
-  bool counts(std::size_t input) const {
-    return inputs[input].weight > 0 && std::isfinite(inputs[input].weight);
+// A blend keeps its first rotation at a weight of 1 and scales the others to match, since the sum is
+// normalised anyway. A first weight below this floor would make the sum overflow, and is too small to show.
+constexpr float least_first_weight = 1e-12F;
+
+/// Adds `next` to a sum of rotations, in the sum's hemisphere.
+HWY_INLINE Quats<RowVector> accumulated(const Quats<RowVector>& total, const Quats<RowVector>& next,
+                                        RowVector ratio) {
+  return sum(total, times(next, flipped_by(ratio, inner(total, next))));
+}
+
+/// Each step of a blend is a short loop over the groups, whose iterations the processor can overlap.
+template <class Total, class Next, bool IsLast>
+void accumulate(const Operand& so_far, const Operand& added, float ratio, std::size_t groups,
+                BoneGroup* out) {
+  const Total total(so_far);
+  const Next next(added);
+  for (std::size_t g = 0; g < groups; ++g) {
+    for (std::size_t lane = 0; lane < width; lane += row_step) {
+      const auto b = next.rotations(g, lane), mixed = accumulated(total.rotations(g, lane), b, splat(ratio));
+      store(IsLast ? unit(mixed) : mixed, out[g].rotation, lane);
+    }
   }
-  float weight(std::size_t input) const { return inputs[input].weight / total; }
-  SparsePose pose(std::size_t input) const { return SparsePose::whole(groups(input)); }
-  const BoneGroup* groups(std::size_t input) const { return inputs[input].pose.groups(); }
-};
+}
+
+template <bool IsLast>
+HWY_INLINE void accumulate(const Operand& total, const Operand& next, float ratio, std::size_t groups,
+                           BoneGroup* out) {
+  using Stored = StoredSource;
+  using Sampled = IntervalSource;
+  static constexpr decltype(&accumulate<Stored, Stored, IsLast>) steps[2][2] = {
+      {accumulate<Stored, Stored, IsLast>, accumulate<Stored, Sampled, IsLast>},
+      {accumulate<Sampled, Stored, IsLast>, accumulate<Sampled, Sampled, IsLast>}};
+  steps[total.groups == nullptr][next.groups == nullptr](total, next, ratio, groups, out);
+}
 
 /// Sums the differences from the first input, so that inputs which agree come out exactly.
-template <class Part, class Shares>
-HWY_INLINE void blend_vectors(const Shares& shares, PoseParts parts, BoneGroup* out) {
-  const std::size_t count = shares.size();
+template <class Part>
+HWY_INLINE void blend_vectors(std::span<const TaskInput> inputs, const TaskResult* poses, PoseParts parts,
+                              BoneGroup* out) {
   for (std::size_t g = 0; g < Part::in(parts); ++g) {
     for (std::size_t lane = 0; lane < width; lane += row_step) {
-      const auto first = load_triples(Part::read(shares.pose(0), g), lane);
+      const auto first = read_vectors<Part>(poses[inputs[0].task], g, lane);
       auto total = first;
-      HWY_UNROLL(2)
-      for (std::size_t i = 1; i < count; ++i) {
-        if (!shares.counts(i)) continue;
-        const auto next = load_triples(Part::read(shares.pose(i), g), lane);
-        total = sum(total, times(minus(next, first), splat(shares.weight(i))));
-      }
+      for (const TaskInput& input : inputs.subspan(1))
+        total = sum(total,
+                    times(minus(read_vectors<Part>(poses[input.task], g, lane), first), splat(input.weight)));
       store(total, Part::write(out[g]), lane);
     }
   }
 }
 
-template <class Shares>
-HWY_INLINE void blend_parts(const Shares& shares, PoseParts parts, std::size_t groups, BoneGroup* out) {
-  const std::size_t count = shares.size();
-  for (std::size_t g = 0; g < groups; ++g) {
-    for (std::size_t lane = 0; lane < width; lane += row_step) {
-      auto total = times(load_quats(shares.groups(0)[g].rotation, lane), splat(shares.weight(0)));
-      HWY_UNROLL(2)
-      for (std::size_t i = 1; i < count; ++i) {
-        if (!shares.counts(i)) continue;
-        const auto next = load_quats(shares.groups(i)[g].rotation, lane);
-        total = sum(total, times(next, flipped_by(splat(shares.weight(i)), inner(total, next))));
-      }
-      store(unit(total), out[g].rotation, lane);
-    }
-  }
-  blend_vectors<Translations>(shares, parts, out);
-  blend_vectors<Scales>(shares, parts, out);
-}
-
-template <class Shares>
-HWY_INLINE void blend_results(const Shares& shares, std::size_t groups, SparsePose& out) {
-  const std::size_t count = shares.size();
-  const BoneGroup* background = shares.pose(0).background;
-  PoseParts parts = shares.pose(0).own;
-  HWY_UNROLL(2)
-  for (std::size_t i = 1; i < count; ++i) {
-    parts = parts | (shares.pose(i).background == background ? shares.pose(i).own : PoseParts::all());
-  }
-  parts = parts & PoseParts::first(groups);
-  out.background = background;
-  out.own = parts;
-  blend_parts(shares, parts, groups, out.groups);
-}
-
 void blend_tasks(std::span<const TaskInput> inputs, const TaskResult* poses, std::size_t groups,
-                 SparsePose& out) noexcept {
-  const TaskShares shares{inputs, poses};
-  if (inputs.size() == 2) return blend_results(FewShares<2>(shares), groups, out);
-  if (inputs.size() == 3) return blend_results(FewShares<3>(shares), groups, out);
-  blend_results(shares, groups, out);
+                 Operand& out) noexcept {
+  const Operand* total = &poses[inputs[0].task];
+  PoseParts parts = total->own;
+  for (const TaskInput& input : inputs.subspan(1))
+    parts = parts |
+            (poses[input.task].background == total->background ? poses[input.task].own : PoseParts::all());
+  parts = parts & PoseParts::first(groups);
+  blend_vectors<Translations>(inputs, poses, parts, out.groups);
+  if (parts.scaled > 0) [[unlikely]]
+    blend_vectors<Scales>(inputs, poses, parts, out.groups);
+  out.background = total->background;
+  out.own = parts;
+  const float first = math::max(inputs[0].weight, least_first_weight);
+  const TaskInput* last = &inputs.back();
+  for (const TaskInput* input = &inputs[1]; input != last; ++input, total = &out)
+    accumulate<false>(*total, poses[input->task], input->weight / first, groups, out.groups);
+  accumulate<true>(*total, poses[last->task], last->weight / first, groups, out.groups);
 }
 
+/// The arithmetic of blend_tasks, a whole group at a time.
 void blend_poses(std::span<const BlendInput> inputs, float total, std::size_t groups,
                  BoneGroup* out) noexcept {
-  PoseShares shares{inputs, total};
-  while (!shares.counts(0)) shares.inputs = shares.inputs.subspan(1);
-  blend_parts(shares, PoseParts::first(groups), groups, out);
+  const auto counts = [](const BlendInput& input) { return input.weight > 0 && std::isfinite(input.weight); };
+  while (!counts(inputs[0])) inputs = inputs.subspan(1);
+  const float first_weight = math::max(inputs[0].weight / total, least_first_weight);
+  for (std::size_t g = 0; g < groups; ++g) {
+    for (std::size_t lane = 0; lane < width; lane += row_step) {
+      const BoneGroup& first = inputs[0].pose.groups()[g];
+      auto rotation = load_quats(first.rotation, lane);
+      auto translation = load_triples(first.translation, lane), scale = load_triples(first.scale, lane);
+      for (const BlendInput& input : inputs.subspan(1)) {
+        if (!counts(input)) continue;
+        const BoneGroup& next = input.pose.groups()[g];
+        const RowVector weight = splat(input.weight / total);
+        rotation = accumulated(rotation, load_quats(next.rotation, lane), weight / splat(first_weight));
+        translation =
+            sum(translation,
+                times(minus(load_triples(next.translation, lane), load_triples(first.translation, lane)),
+                      weight));
+        scale =
+            sum(scale, times(minus(load_triples(next.scale, lane), load_triples(first.scale, lane)), weight));
+      }
+      store(unit(rotation), out[g].rotation, lane);
+      store(translation, out[g].translation, lane);
+      store(scale, out[g].scale, lane);
+    }
+  }
 }
 
-HWY_INLINE RowVector weights(const Influence& influence, std::size_t group, std::size_t lane) {
-  const RowVector weight = splat(influence.weight);
-  return influence.mask != nullptr ? weight * hn::LoadU(RowTag(), influence.mask + group * width + lane)
-                                   : weight;
-}
+/// The weight of each bone in an Influence. No mask is read as one row of ones, which spares the loops a
+/// branch.
+class Weights {
+ public:
+  HWY_INLINE explicit Weights(const Influence& influence)
+      : weight_(splat(influence.weight)),
+        mask_(influence.mask != nullptr ? influence.mask : ones),
+        stride_(influence.mask != nullptr ? width : 0) {}
+  HWY_INLINE RowVector at(std::size_t group, std::size_t lane) const {
+    return weight_ * hn::LoadU(RowTag(), mask_ + group * stride_ + lane);
+  }
+
+ private:
+  static constexpr Row ones = {1, 1, 1, 1, 1, 1, 1, 1};
+  RowVector weight_;
+  const float* mask_;
+  std::size_t stride_;
+};
 
 template <class Part>
-HWY_INLINE void layer_vectors(BoneGroup* base, const SparsePose& top, const Influence& influence,
-                              PoseParts parts) {
-  for (std::size_t g = influence.first_group; g < Part::in(parts); ++g) {
+HWY_NOINLINE void layer_vectors(const SparsePose& base, const Operand& top, const Influence& influence,
+                                std::size_t end) {
+  const Weights weights(influence);
+  for (std::size_t g = influence.first_group; g < end; ++g) {
     for (std::size_t lane = 0; lane < width; lane += row_step) {
-      const RowVector t = weights(influence, g, lane);
-      const auto a = load_triples(Part::write(base[g]), lane), b = load_triples(Part::read(top, g), lane);
+      const RowVector t = weights.at(g, lane);
+      const auto a = load_triples(Part::write(base.groups[g]), lane), b = read_vectors<Part>(top, g, lane);
       const auto mixed = choose(t == splat(1), b, sum(a, times(minus(b, a), t)));
-      store(choose(t == splat(0), a, mixed), Part::write(base[g]), lane);
+      store(choose(t == splat(0), a, mixed), Part::write(base.groups[g]), lane);
     }
   }
 }
 
-void layer(SparsePose& pose, const SparsePose& top, const Influence& amount) noexcept {
-  const Influence influence = amount;
-  const PoseParts differing = pose.background == top.background ? pose.own | top.own : PoseParts::all();
-  const PoseParts parts = differing & PoseParts::first(influence.end_group);
-  BoneGroup* base = pose.groups;
-  const BoneGroup* above = top.groups;
-  for (std::size_t g = influence.first_group; g < influence.end_group; ++g) {
+/// Nlerp of unit quaternions, whose sum has a length that follows from their inner product. Where `t` is 0
+/// the length is exactly 1 and the term that is subtracted is +0, so `a` keeps its bits.
+HWY_INLINE Quats<RowVector> nlerp(const Quats<RowVector>& a, const Quats<RowVector>& b, RowVector t) {
+  const RowVector one = splat(1), minus_t = splat(0) - t, s = one - t, cosine = inner(a, b);
+  const RowVector factor = one / hn::Sqrt(one - (t + t) * s * (one - hn::Abs(cosine)));
+  const auto is_zero = t == splat(0);
+  const auto from = times(a, s * factor), to = times(b, flipped_by(minus_t * factor, cosine));
+  return {from.x - hn::IfThenZeroElse(is_zero, to.x), from.y - hn::IfThenZeroElse(is_zero, to.y),
+          from.z - hn::IfThenZeroElse(is_zero, to.z), from.w - hn::IfThenZeroElse(is_zero, to.w)};
+}
+
+template <class Top>
+HWY_NOINLINE void layer_rotations(BoneGroup* base, const Operand& above, const Influence& influence) {
+  const Weights weights(influence);
+  const Top top(above);
+  for (std::size_t g = influence.first_group, end = influence.end_group; g < end; ++g) {
     for (std::size_t lane = 0; lane < width; lane += row_step) {
-      const RowVector t = weights(influence, g, lane), one = splat(1);
-      const auto a = load_quats(base[g].rotation, lane), b = load_quats(above[g].rotation, lane);
-      const auto mixed = sum(times(a, one - t), times(b, flipped_by(t, inner(a, b))));
-      const RowVector factor = hn::IfThenElse(t == one, one, inverse_length(mixed));
-      store(choose(t == splat(0), a, times(mixed, factor)), base[g].rotation, lane);
+      const auto b = top.rotations(g, lane);
+      store(nlerp(load_quats(base[g].rotation, lane), b, weights.at(g, lane)), base[g].rotation, lane);
     }
   }
-  fill(pose, parts);
-  layer_vectors<Translations>(base, top, influence, parts);
-  layer_vectors<Scales>(base, top, influence, parts);
+}
+
+void layer(SparsePose& base, const Operand& top, const Influence& influence) noexcept {
+  const PoseParts differing = base.background == top.background ? base.own | top.own : PoseParts::all();
+  const PoseParts parts = differing & PoseParts::first(influence.end_group);
+  if (parts.translated > base.own.translated || parts.scaled > base.own.scaled) fill(base, parts);
+  if (parts.translated > influence.first_group)
+    layer_vectors<Translations>(base, top, influence, parts.translated);
+  if (parts.scaled > influence.first_group) layer_vectors<Scales>(base, top, influence, parts.scaled);
+  if (top.groups == nullptr) return layer_rotations<IntervalSource>(base.groups, top, influence);
+  layer_rotations<StoredSource>(base.groups, top, influence);
 }
 
 template <class Part>
-HWY_INLINE void add_vectors(BoneGroup* base, const SparsePose& change, const Influence& influence,
-                            PoseParts parts) {
+HWY_INLINE void add_part(BoneGroup* base, const SparsePose& change, const Influence& influence,
+                         PoseParts parts) {
+  const Weights weights(influence);
   for (std::size_t g = influence.first_group; g < Part::in(parts); ++g) {
     for (std::size_t lane = 0; lane < width; lane += row_step) {
-      const RowVector t = weights(influence, g, lane);
+      const RowVector t = weights.at(g, lane);
       const auto a = load_triples(Part::write(base[g]), lane);
       const auto by = load_triples(Part::read(change, g), lane);
       const Triples<RowVector> added{Part::changed(a.x, by.x, t), Part::changed(a.y, by.y, t),
@@ -221,23 +274,25 @@ HWY_INLINE void add_vectors(BoneGroup* base, const SparsePose& change, const Inf
   }
 }
 
-void add(SparsePose& pose, const SparsePose& change, const Influence& amount) noexcept {
-  const Influence influence = amount;
-  const PoseParts parts = change.own & PoseParts::first(influence.end_group);
-  BoneGroup* base = pose.groups;
-  const BoneGroup* turns = change.groups;
-  for (std::size_t g = influence.first_group; g < influence.end_group; ++g) {
+void add_rotations(BoneGroup* base, const BoneGroup* turns, const Influence& influence) noexcept {
+  const Weights weights(influence);
+  for (std::size_t g = influence.first_group, end = influence.end_group; g < end; ++g) {
     for (std::size_t lane = 0; lane < width; lane += row_step) {
-      const RowVector t = weights(influence, g, lane);
+      const RowVector t = weights.at(g, lane);
       const auto a = load_quats(base[g].rotation, lane), whole = load_quats(turns[g].rotation, lane);
       auto turn = times(whole, flipped_by(t, whole.w));
       turn.w = turn.w + (splat(1) - t);
       store(choose(t == splat(0), a, unit(product(turn, a))), base[g].rotation, lane);
     }
   }
+}
+
+void add_vectors(SparsePose& pose, const SparsePose& change, const Influence& amount) noexcept {
+  const Influence influence = amount;
+  const PoseParts parts = change.own & PoseParts::first(influence.end_group);
   fill(pose, parts);
-  add_vectors<Translations>(base, change, influence, parts);
-  add_vectors<Scales>(base, change, influence, parts);
+  add_part<Translations>(pose.groups, change, influence, parts);
+  add_part<Scales>(pose.groups, change, influence, parts);
 }
 
 template <class Part>
@@ -264,33 +319,8 @@ void subtract(const SparsePose& pose, const SparsePose& base, std::size_t groups
   subtract_vectors<Scales>(pose, base, out);
 }
 
-void separate(const SkeletonData& skeleton, const BoneGroup* model, const float* mask, std::size_t groups,
-              BoneGroup* out) noexcept {
-  const RowTag d;
-  const hn::RebindToSigned<RowTag> integers;
-  const auto* parents = reinterpret_cast<const std::uint16_t*>(skeleton.parents.data());
-  // Children first, so that their parents are still in model space.
-  for (std::size_t first = groups * width; first > 0;) {
-    first -= row_step;
-    const std::size_t g = first / width, lane = first % width;
-    const auto bones = hn::Iota(integers, static_cast<std::int32_t>(first));
-    const auto above = hn::Min(
-        hn::PromoteTo(integers, hn::LoadU(hn::Rebind<std::uint16_t, RowTag>(), parents + first)), bones);
-    const auto places = above + hn::ShiftRight<3>(above) * hn::Set(integers, (group_rows - 1) * width);
-    const Row* rows = model->rotation;
-    const Quats<RowVector> parent{hn::GatherIndex(d, rows[0], places), hn::GatherIndex(d, rows[1], places),
-                                  hn::GatherIndex(d, rows[2], places), hn::GatherIndex(d, rows[3], places)};
-    const auto own = load_quats(model[g].rotation, lane);
-    auto local = choose(hn::RebindMask(d, above == bones), own, unit(product(opposite(parent), own)));
-    if (mask != nullptr) {
-      const RowVector reach = hn::LoadU(d, mask + first) + hn::GatherIndex(d, mask, above);
-      local = choose(reach == splat(0), load_quats(out[g].rotation, lane), local);
-    }
-    store(local, out[g].rotation, lane);
-  }
-}
-
-constexpr BlendKernels table{copy, fill, blend_tasks, blend_poses, layer, add, subtract, separate};
+constexpr BlendKernels table{copy,  fill,          trim,        blend_tasks, blend_poses,
+                             layer, add_rotations, add_vectors, subtract};
 
 }  // namespace
 }  // namespace lissom::HWY_NAMESPACE

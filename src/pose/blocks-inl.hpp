@@ -40,11 +40,6 @@ HWY_INLINE hn::Vec<D> load_blocks(D d, const Source& source, std::size_t first) 
   }
 }
 
-template <bool Streaming, class V>
-HWY_INLINE void write(V v, float* to) {
-  Streaming ? hn::Stream(v, hn::DFromV<V>(), to) : hn::StoreU(v, hn::DFromV<V>(), to);
-}
-
 /// Block k goes to `target(first + 4 * k)`.
 template <class D, class Target>
 HWY_INLINE void store_blocks(D d, hn::Vec<D> v, const Target& target, std::size_t first) {
@@ -75,7 +70,7 @@ HWY_INLINE Quats<hn::Vec<D>> gather(D d, const Source& source) {
                                       load_blocks(d, source, 2), load_blocks(d, source, 3)});
 }
 
-/// Rows of a matrix, one to a block, times a matrix that is in every block: the same bits as operator* gives.
+/// Multiplies matrix rows, one in each block, by a matrix that is in every block. The bits are operator*'s.
 template <class V>
 HWY_INLINE V rows_times(V rows, const Triples<V>& right) {
   const hn::DFromV<V> d;
@@ -126,5 +121,17 @@ HWY_INLINE Quats<hn::Vec<D>> gather(D d, const Source& source) {
 inline void multiply(const Matrix& left, const Matrix& right, Matrix& out) { out = left * right; }
 }  // namespace lissom::HWY_NAMESPACE
 #endif
+
+HWY_BEFORE_NAMESPACE();
+namespace lissom::HWY_NAMESPACE {
+
+/// Writes one character's skin matrices.
+inline void write_palette(const Skin& skin, const Matrix* model, Matrix* out) noexcept {
+  const Matrix* inverse_bind = skin.inverse_binds.data();
+  for (const BoneIndex bone : skin.joints) multiply(model[bone.value], *inverse_bind++, *out++);
+}
+
+}  // namespace lissom::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
 
 #endif

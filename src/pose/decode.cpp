@@ -1,4 +1,5 @@
-// Samples a clip: decodes its blocks of moving numbers, then patches them into place among the constant ones.
+// Decodes a clip's blocks of moving numbers, and patches them into place among the constant ones. The result
+// is either a pose, or an interval that can be sampled many times.
 #include "pose/dispatch.hpp"
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "pose/decode.cpp"
@@ -8,8 +9,9 @@
 
 #include "base/float_mode.hpp"
 #include "clip/clip_data.hpp"
+#include "pose/arcs-inl.hpp"
 #include "pose/kernels.hpp"
-#include "pose/vectors-inl.hpp"
+#include "pose/picks-inl.hpp"
 #include "skeleton/skeleton_data.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -18,7 +20,7 @@ namespace {
 
 using IntegerTag = hn::RebindToSigned<RowTag>;
 
-/// Narrower vectors than a row can stop at the block's last lane.
+/// Vectors that are narrower than a row can stop at the block's last lane.
 constexpr std::size_t lane_end(std::size_t lanes) { return row_step == row_lanes ? 1 : lanes; }
 
 /// The 32 bytes around `middle` hold a code for each lane.
@@ -52,7 +54,7 @@ struct UnfoldedRows {
 #if HWY_TARGET == HWY_SCALAR
 using Unfolder = RowReader;
 #else
-/// RowReader, a vector at a time.
+/// Does RowReader's work a vector at a time.
 class Unfolder {
  public:
   explicit Unfolder(const LaneWord* words) : words_(reinterpret_cast<const std::int32_t*>(words)) {}
@@ -109,177 +111,168 @@ struct FoldedRows {
   Unfolder reader;
 };
 
-/// One key's weight in a slerp, from twice the gap between the keys and the series' higher terms in that.
-struct ArcShare {
-  HWY_INLINE explicit ArcShare(RowVector t) : constant(t) {
-    const RowVector bulge = t * (splat(1) - t * t);
-    linear = bulge * splat(arc[0] / 2);
-    higher = bulge * (splat(arc[1]) - t * t * splat(arc[1] / 4));
-  }
-  HWY_INLINE RowVector at(RowVector twice_gap, RowVector terms) const {
-    return (constant + linear * twice_gap) + higher * terms;
-  }
-  RowVector constant, linear, higher;
-};
-
 /// A stored point p is the stereographic projection of the quaternion (k p, k - 1), where k is 2 / (1 + p.p).
-template <bool FarApart>
-HWY_INLINE Quats<RowVector> slerp_points(const Triples<RowVector>& a, const Triples<RowVector>& b,
-                                         const ArcShare& earlier, const ArcShare& later) {
-  const RowVector one = splat(1), two = splat(2);
-  const RowVector a_k = two / ((one + a.x * a.x) + (a.y * a.y + a.z * a.z));
-  const RowVector b_k = two / ((one + b.x * b.x) + (b.y * b.y + b.z * b.z));
-  RowVector twice_gap = square(minus(a, b)) * a_k * b_k;
-  const RowVector twice_cosine = two - twice_gap;
-  if constexpr (FarApart) twice_gap = two - hn::Abs(twice_cosine);
-  const RowVector terms = twice_gap * twice_gap * (one + twice_gap * splat(arc[2] / 2));
-  const RowVector a_share = earlier.at(twice_gap, terms), b_size = later.at(twice_gap, terms);
-  const RowVector b_share = FarApart ? flipped_by(b_size, twice_cosine) : b_size;
-  const RowVector of_a = a_share * a_k, of_b = b_share * b_k;
-  const auto axis = sum(times(a, of_a), times(b, of_b));
-  const Quats<RowVector> turn{axis.x, axis.y, axis.z, (of_a - a_share) + (of_b - b_share)};
-  return FarApart ? unit(turn) : turn;
+HWY_INLINE Quats<RowVector> unpack_rotations(const Unpacker* rows, const std::uint32_t* middles,
+                                             const std::uint8_t* frame, std::size_t lane) {
+  const Triples<RowVector> p{unpack(rows[0], frame + middles[0], lane),
+                             unpack(rows[1], frame + middles[1], lane),
+                             unpack(rows[2], frame + middles[2], lane)};
+  const RowVector k = splat(2) / ((splat(1) + p.x * p.x) + (p.y * p.y + p.z * p.z));
+  return {p.x * k, p.y * k, p.z * k, k - splat(1)};
 }
 
-/// The rows of a pose, which a LOD may cut short.
-struct Output {
-  Row* rows;
-  std::size_t end;
-};
-
-template <class Rows>
-HWY_INLINE void decode_rotations(std::span<const RotationBlock> blocks, Keyframes keys, Rows& rows,
-                                 Output out) {
-  const ArcShare earlier(splat(1 - keys.fraction)), later(splat(keys.fraction));
+/// Unpacks every block at two keyframes, and hands both to `out`.
+template <class Rows, class Writer>
+HWY_INLINE void read_blocks(const ClipData& clip, const Keyframes& keys, Rows&& rows, const Writer& writer) {
+  const Writer out = writer;
   const std::uint8_t *before = keys.before, *after = before + keys.frame_size;
-  for (const RotationBlock block : blocks) {
+  for (const RotationBlock& block : clip.rotation_blocks()) {
     const auto [row, middle] = rows.next(3, block.lanes, rotation_unit);
-    if (block.row >= out.end) continue;
-    for (std::size_t lane = 0; lane < lane_end(block.lanes); lane += row_step) {
-      const Triples<RowVector> a{unpack(row[0], before + middle[0], lane),
-                                 unpack(row[1], before + middle[1], lane),
-                                 unpack(row[2], before + middle[2], lane)};
-      const Triples<RowVector> b{unpack(row[0], after + middle[0], lane),
-                                 unpack(row[1], after + middle[1], lane),
-                                 unpack(row[2], after + middle[2], lane)};
-      if (block.far_apart == 0) [[likely]] {
-        store(slerp_points<false>(a, b, earlier, later), out.rows + block.row, lane);
-      } else {
-        store(slerp_points<true>(a, b, earlier, later), out.rows + block.row, lane);
-      }
-    }
+    if (!out.wants(block.row)) continue;
+    for (std::size_t lane = 0; lane < lane_end(block.lanes); lane += row_step)
+      out.write(block, lane, unpack_rotations(row, middle, before, lane),
+                unpack_rotations(row, middle, after, lane));
   }
-}
-
-template <class Rows>
-HWY_INLINE void decode_vectors(std::span<const VectorBlock> blocks, Keyframes keys, Rows& rows, Output out) {
-  auto* floats = reinterpret_cast<float*>(out.rows);
-  const std::size_t end = out.end * row_lanes;
-  for (const VectorBlock& block : blocks) {
+  for (const VectorBlock& block : clip.vector_blocks()) {
     const auto [row, middle] = rows.next(1, block.lanes, block.unit);
     for (std::size_t lane = 0; lane < lane_end(block.lanes); lane += row_step) {
-      const RowVector a = unpack(*row, keys.before + *middle, lane),
-                      b = unpack(*row, keys.before + keys.frame_size + *middle, lane);
-      alignas(32) float values[row_step];
-      hn::Store(a + (b - a) * splat(keys.fraction), RowTag(), values);
-      const std::uint16_t* targets = block.targets + lane;
-      // Backwards, so that the last real lane overwrites the spare ones.
-      if (targets[row_step - 1] < end) [[likely]] {
-        HWY_UNROLL(8)
-        for (std::size_t i = 1; i <= row_step; ++i) floats[targets[row_step - i]] = values[row_step - i];
-      } else {
-        for (std::size_t i = 0; targets[i] < end; ++i) floats[targets[i]] = values[i];
-      }
+      const RowVector start = unpack(*row, before + *middle, lane);
+      out.write(block, lane, start, unpack(*row, after + *middle, lane) - start);
     }
   }
 }
 
-HWY_NOINLINE void decode_folded(const ClipData& clip, const Keyframes& keys, Output out) {
-  FoldedRows rows(clip.at<LaneWord>(clip.segments()[keys.segment].at));
-  decode_rotations(clip.rotation_blocks(), keys, rows, out);
-  decode_vectors(clip.vector_blocks(), keys, rows, out);
+template <class Writer>
+HWY_NOINLINE void read_folded_blocks(const ClipData& clip, const Keyframes& keys, const Writer& out) {
+  read_blocks(clip, keys, FoldedRows(clip.at<LaneWord>(clip.segments()[keys.segment].at)), out);
 }
 
-#if HWY_TARGET == HWY_SCALAR
+template <class Writer>
+HWY_INLINE void read_blocks(const ClipData& clip, const Keyframes& keys, const Writer& out) {
+  if (!clip.header().has(ClipHeader::unfolded)) return read_folded_blocks(clip, keys, out);
+  const std::size_t first_row = std::size_t{keys.segment} * clip.header().rows();
+  read_blocks(clip, keys, UnfoldedRows{clip.unpackers() + first_row, clip.middles() + first_row}, out);
+}
 
-HWY_INLINE void spread(const Patch& patch, const Row* block, const Row* constant, Row* out) {
-  float rows[4][row_lanes];
-  for (std::size_t row = 0; row < 4; ++row) {
-    for (std::size_t i = 0; i < row_lanes; ++i)
-      rows[row][i] = patch.sources[i] < 0 ? constant[row][i] : block[row][patch.sources[i]];
+HWY_INLINE const Row* constant_rows(const ClipData& clip, const BoneGroup* rest, Copy copy) {
+  return copy.constant_row == Copy::at_rest
+             ? reinterpret_cast<const Row*>(rest) + copy.row
+             : reinterpret_cast<const Row*>(clip.constants()) + copy.constant_row;
+}
+
+/// Interpolates blocks into the rows of a pose.
+struct PoseWriter {
+  HWY_INLINE bool wants(std::size_t row) const { return row < end; }
+
+  HWY_INLINE void write(const RotationBlock& block, std::size_t lane, const Quats<RowVector>& from,
+                        const Quats<RowVector>& to) const {
+    if (block.far_apart == 0) [[likely]]
+      return store(slerp.along(arc_between(from, to)), rows + block.row, lane);
+    const Quats<RowVector> nearer = times(to, flipped_by(splat(1), inner(from, to)));
+    store(unit(slerp.along(arc_between(from, nearer))), rows + block.row, lane);
   }
-  std::memcpy(out, rows, sizeof rows);
-}
 
-#else
-
-HWY_INLINE Quats<RowVector> picked(const Row* block, std::size_t lane, hn::Vec<IntegerTag> sources) {
-  const auto indices = hn::IndicesFromVec(RowTag(), hn::And(sources, hn::Set(IntegerTag(), row_step - 1)));
-  const auto q = load_quats(block, lane);
-  return {hn::TableLookupLanes(q.x, indices), hn::TableLookupLanes(q.y, indices),
-          hn::TableLookupLanes(q.z, indices), hn::TableLookupLanes(q.w, indices)};
-}
-
-HWY_INLINE Quats<RowVector> patched(const Patch& patch, const Row* block, const Row* constant,
-                                    std::size_t lane) {
-  const IntegerTag integers;
-  const auto sources =
-      hn::PromoteTo(integers, hn::LoadU(hn::Rebind<std::int8_t, RowTag>(), patch.sources + lane));
-  auto moving = picked(block, 0, sources);
-  if constexpr (row_step < row_lanes) {
-    moving = choose(hn::RebindMask(RowTag(), sources > hn::Set(integers, row_step - 1)),
-                    picked(block, row_step, sources), moving);
+  HWY_INLINE void write(const VectorBlock& block, std::size_t lane, RowVector start, RowVector change) const {
+    auto* floats = reinterpret_cast<float*>(rows);
+    alignas(32) float values[row_step];
+    hn::Store(start + change * slerp.fraction, RowTag(), values);
+    const std::uint16_t* targets = block.targets + lane;
+    // The loop runs backwards so that the last real lane overwrites the spare ones.
+    if (targets[row_step - 1] < end * row_lanes) [[likely]] {
+      HWY_UNROLL(8)
+      for (std::size_t i = 1; i <= row_step; ++i) floats[targets[row_step - i]] = values[row_step - i];
+    } else {
+      for (std::size_t i = 0; targets[i] < end * row_lanes; ++i) floats[targets[i]] = values[i];
+    }
   }
-  return choose(hn::RebindMask(RowTag(), sources < hn::Zero(integers)), load_quats(constant, lane), moving);
-}
 
-/// `out` may be `block`.
-HWY_INLINE void spread(const Patch& patch, const Row* block, const Row* constant, Row* out) {
-  const auto low = patched(patch, block, constant, 0);
-  if constexpr (row_step < row_lanes) store(patched(patch, block, constant, row_step), out, row_step);
-  store(low, out, 0);
-}
+  Row* rows;
+  std::size_t end;  ///< The number of rows, which a LOD may cut short.
+  Slerp slerp;
+};
 
-#endif
-
-HWY_INLINE void write_constant_vectors(const ClipData& clip, PoseParts parts, const BoneGroup* rest,
-                                       Output out) {
-  auto* groups = reinterpret_cast<BoneGroup*>(out.rows);
-  for (std::size_t g = 0; g < parts.translated; ++g) copy_rows<3>(rest[g].translation, groups[g].translation);
-  for (std::size_t g = 0; g < parts.scaled; ++g) copy_rows<3>(rest[g].scale, groups[g].scale);
-  for (const Copy copy : clip.vector_copies()) {
-    if (copy.row < out.end) copy_rows<1>(&clip.constants()[copy.constant_row].lanes, out.rows + copy.row);
-  }
-}
-
-HWY_INLINE void write_constant_rotations(const ClipData& clip, const Row* rest, Output out) {
-  const Row* constants = reinterpret_cast<const Row*>(clip.constants());
-  const auto source = [&](Copy copy) {
-    return copy.constant_row == Copy::at_rest ? rest + copy.row : constants + copy.constant_row;
-  };
-  for (const Patch& patch : clip.patches()) {
-    if (patch.row < out.end) spread(patch, out.rows + patch.block_row, source(patch), out.rows + patch.row);
-  }
-  for (const Copy copy : clip.rotation_copies()) {
-    if (copy.row < out.end) copy_rows<4>(source(copy), out.rows + copy.row);
-  }
-}
-
-void decode(const ClipData& clip, const Keyframes& where, const BoneGroup* rest, std::size_t groups,
+void decode(const ClipData& clip, FramePosition position, const BoneGroup* rest, std::size_t groups,
             PoseParts parts, BoneGroup* pose) noexcept {
-  const Output out{reinterpret_cast<Row*>(pose), groups * group_rows};
-  write_constant_vectors(clip, parts, rest, out);
-  if (clip.header().has(ClipHeader::unfolded)) [[likely]] {
-    const Keyframes keys = where;
-    const std::size_t first_row = std::size_t{keys.segment} * clip.header().rows();
-    UnfoldedRows rows{clip.unpackers() + first_row, clip.middles() + first_row};
-    decode_rotations(clip.rotation_blocks(), keys, rows, out);
-    decode_vectors(clip.vector_blocks(), keys, rows, out);
-  } else {
-    decode_folded(clip, where, out);
+  Row* const rows = reinterpret_cast<Row*>(pose);
+  const std::size_t end = groups * group_rows;
+  for (std::size_t g = 0; g < parts.translated; ++g) copy_rows<3>(rest[g].translation, pose[g].translation);
+  for (std::size_t g = 0; g < parts.scaled; ++g) copy_rows<3>(rest[g].scale, pose[g].scale);
+  for (const Copy copy : clip.vector_copies()) {
+    if (copy.row < end) copy_rows<1>(&clip.constants()[copy.constant_row].lanes, rows + copy.row);
   }
-  write_constant_rotations(clip, reinterpret_cast<const Row*>(rest), out);
+  read_blocks(clip, clip.locate(position), PoseWriter{rows, end, Slerp(position.fraction)});
+  for (const Patch& patch : clip.patches()) {
+    if (patch.row < end)
+      pick_rows<4>(patch.sources, rows + patch.block_row, constant_rows(clip, rest, patch), rows + patch.row);
+  }
+  const GroupRotations* rotations = clip.group_rotations;
+  for (std::size_t g = 0; g < groups; ++g) {
+    if (const PoseRow* constant = rotations[g].constant) copy_rows<4>(&constant->lanes, pose[g].rotation);
+  }
 }
+
+/// Stores blocks in the rows of an interval, as clip/interval.hpp lays them out.
+struct IntervalWriter {
+  static bool wants(std::size_t /*row*/) { return true; }
+
+  /// These two take a row of a pose.
+  HWY_INLINE Row* arc_of(std::size_t row) const {
+    return rows + rotations[row / group_rows].arc_at / sizeof(Row);
+  }
+  HWY_INLINE Row* start_of(std::size_t row) const {
+    const std::size_t part = row % group_rows;
+    return rows + row / group_rows * lerp_rows +
+           (part < scale_row ? part - translation_row : part - scale_row + scales);
+  }
+
+  HWY_INLINE void write(const RotationBlock& block, std::size_t lane, const Quats<RowVector>& from,
+                        const Quats<RowVector>& to) const {
+    store(arc_between(from, to), arc_of(block.row), lane);
+  }
+
+  HWY_INLINE void write(const VectorBlock& block, std::size_t lane, RowVector start, RowVector change) const {
+    alignas(32) float starts[row_step], changes[row_step];
+    hn::Store(start, RowTag(), starts);
+    hn::Store(change, RowTag(), changes);
+    for (std::size_t i = math::min(row_step, block.lanes - lane); i-- > 0;) {
+      const std::size_t target = block.targets[lane + i];
+      Row* row = start_of(target / row_lanes);
+      row[0][target % row_lanes] = starts[i];
+      row[lerp_rows / 2][target % row_lanes] = changes[i];
+    }
+  }
+
+  Row* rows;
+  const GroupRotations* rotations;
+  std::size_t scales;  ///< The first row of scales.
+};
+
+void unpack_interval(const ClipData& clip, std::uint32_t frame, const BoneGroup* rest,
+                     PoseRow* interval) noexcept {
+  static constexpr float z = -0.0F;
+  alignas(32) static constexpr Row unchanging[4] = {
+      {z, z, z, z, z, z, z, z}, {z, z, z, z, z, z, z, z}, {z, z, z, z, z, z, z, z}, {z, z, z, z, z, z, z, z}};
+  const PoseParts parts = clip.parts;
+  const IntervalWriter out{&interval->lanes, clip.group_rotations, first_scale_row(parts)};
+  const auto hold = [](const Row* values, Row* rows) HWY_ATTR {
+    copy_rows<3>(values, rows);
+    copy_rows<3>(unchanging, rows + lerp_rows / 2);
+  };
+  for (std::size_t g = 0; g < parts.translated; ++g) hold(rest[g].translation, out.rows + g * lerp_rows);
+  for (std::size_t g = 0; g < parts.scaled; ++g) hold(rest[g].scale, out.rows + out.scales + g * lerp_rows);
+  for (const Copy copy : clip.vector_copies())
+    copy_rows<1>(&clip.constants()[copy.constant_row].lanes, out.start_of(copy.row));
+  read_blocks(clip, clip.locate({frame, 0}), out);
+  for (const Patch& patch : clip.patches()) {
+    const Row* block = out.arc_of(patch.block_row);
+    Row* own = out.arc_of(patch.row);
+    pick_rows<4>(patch.sources, block, constant_rows(clip, rest, patch), own);
+    pick_rows<4>(patch.sources, block + arc_change_row, unchanging, own + arc_change_row);
+    pick_rows<2>(patch.sources, block + arc_terms_row, unchanging, own + arc_terms_row);
+  }
+}
+
+constexpr DecodeKernels table{decode, unpack_interval};
 
 }  // namespace
 }  // namespace lissom::HWY_NAMESPACE
@@ -288,13 +281,14 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace lissom {
 
-Decoder decoder() noexcept { return LISSOM_DISPATCH(decode); }
+const DecodeKernels& decode_kernels() noexcept { return *LISSOM_DISPATCH(table); }
 
 void Clip::sample(float time, PoseView out) const noexcept {
   const StandardFloatMode mode;
   const std::span<const BoneGroup> rest = data().skeleton.data().rest;
   const std::size_t groups = math::min(group_count(out.size()), rest.size());
-  decoder()(data(), data().locate(time), rest.data(), groups, PoseParts::first(groups), out.groups());
+  decode_kernels().decode(data(), data().position_at(time), rest.data(), groups, PoseParts::first(groups),
+                          out.groups());
 }
 
 }  // namespace lissom

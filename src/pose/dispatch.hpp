@@ -25,6 +25,8 @@
 
 // Bits 28 and 29 are NEON with and without AES; older versions of Highway have no name for the second.
 #define HWY_DISABLED_TARGETS (~(HWY_SCALAR | HWY_SSE4 | HWY_AVX2 | HWY_AVX3 | HWY_WASM | (3LL << 28)))
+// The kernels use neither AES nor carry-less multiplication, which some virtual machines hide.
+#define HWY_DISABLE_PCLMUL_AES
 // GCC 12 miscompiles the emulated vectors, so every compiler gets the one-lane fallback instead.
 #define HWY_BROKEN_EMU128 1
 // Highway's assertions would need its library, where we otherwise need only its headers.

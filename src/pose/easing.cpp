@@ -4,29 +4,54 @@
 #include "skeleton/skeleton_data.hpp"
 
 namespace lissom {
+namespace {
+
+/// Returns the pose that is now shown.
+SparsePose advance_shown(const BlendKernels& kernels, std::span<const BoneGroup> rest, const EaseJob& job) {
+  auto& [shown, target] = *job.extents;
+  // The extents may come from a snapshot, so they are not trusted to be in range.
+  shown.groups = math::min<std::uint32_t>(math::max(shown.groups, target.groups), rest.size());
+  shown.parts = (shown.parts | target.parts) & PoseParts::first(shown.groups);
+  TaskResult poses[] = {{{{job.shown, rest.data(), shown.parts}}},
+                        {{{const_cast<BoneGroup*>(job.target), rest.data(), shown.parts}}}};
+  if (job.part == 1) {
+    kernels.copy(poses[1], shown.groups, shown.parts, job.shown);
+    shown = target;
+  } else if (job.part > 0) {
+    const TaskInput shares[] = {{0, 1 - job.part}, {1, job.part}};
+    kernels.blend_tasks({shares, 2}, poses, shown.groups, poses[0]);
+  }
+  return {job.shown, rest.data(), shown.parts};
+}
+
+/// A large crowd's stored poses have left the processor's cache since the last frame.
+void prefetch_rotations([[maybe_unused]] const EaseJob& job, [[maybe_unused]] std::size_t groups) {
+#if defined(__GNUC__)
+  __builtin_prefetch(job.extents);
+  for (std::size_t g = 0; g < groups; ++g) {
+    __builtin_prefetch(job.shown[g].rotation[0]);
+    __builtin_prefetch(job.shown[g].rotation[2]);
+    __builtin_prefetch(job.target[g].rotation[0]);
+    __builtin_prefetch(job.target[g].rotation[2]);
+  }
+#endif
+}
+
+}  // namespace
 
 void ease(const SkeletonData& skeleton, std::span<const EaseJob> jobs, std::span<std::byte> workspace,
           bool streaming) noexcept {
+  constexpr std::size_t ahead = 2;
   const BlendKernels& kernels = blend_kernels();
-  ModelJob models[batch_size];
+  const ModelKernels& matrices = model_kernels();
+  ModelJob models[most_side_by_side];
+  std::size_t waiting = 0;
   for (std::size_t i = 0; i < jobs.size(); ++i) {
-    const EaseJob& job = jobs[i];
-    auto& [shown, target] = *job.extents;
-    // They may come from a snapshot, so they are not trusted to be in range.
-    shown.groups = math::min<std::uint32_t>(math::max(shown.groups, target.groups), skeleton.rest.size());
-    shown.parts = (shown.parts | target.parts) & PoseParts::first(shown.groups);
-    SparsePose pose{job.shown, skeleton.rest.data(), shown.parts};
-    const TaskResult poses[] = {{pose}, {{const_cast<BoneGroup*>(job.target), pose.background, pose.own}}};
-    if (job.part == 1) {
-      kernels.copy(poses[1], shown.groups, job.shown);
-      shown = target;
-    } else if (job.part > 0) {
-      const TaskInput shares[] = {{0, 1 - job.part}, {1, job.part}};
-      kernels.blend_tasks({shares, 2}, poses, shown.groups, pose);
-    }
-    models[i] = {pose, job.model};
+    if (streaming && i + ahead < jobs.size()) prefetch_rotations(jobs[i + ahead], skeleton.rest.size());
+    models[waiting++] = {advance_shown(kernels, skeleton.rest, jobs[i]), jobs[i].model, jobs[i].skins};
+    if (waiting == matrices.width || i + 1 == jobs.size())
+      matrices.run(skeleton, {models, std::exchange(waiting, 0)}, workspace.data(), streaming);
   }
-  model_kernels().run(skeleton, {models, jobs.size()}, workspace.data(), streaming);
 }
 
 }  // namespace lissom

@@ -1,5 +1,5 @@
 #pragma once
-// Takes a stored pose towards another, for the frames between a character's updates.
+// Interpolates a stored pose towards another, for the frames between a character's updates.
 #include "pose/executor.hpp"
 
 namespace lissom {
@@ -14,11 +14,13 @@ struct EaseJob {
   BoneGroup* shown = nullptr;
   const BoneGroup* target = nullptr;
   EasedExtents* extents = nullptr;
-  float part = 0;  ///< From 0 to 1.
+  float part = 0;  ///< The share of the way to `target` that this frame covers, from 0 to 1.
   Matrix* model = nullptr;
+  std::span<const SkinJob> skins;
 };
 
-/// Runs up to `batch_size` jobs of one skeleton, with the workspace and the promises of `execute`.
+/// Runs jobs of one skeleton, with the workspace and the promises of `execute`. A workspace for `batch_size`
+/// jobs serves any number.
 void ease(const SkeletonData& skeleton, std::span<const EaseJob> jobs, std::span<std::byte> workspace,
           bool streaming) noexcept;
 

@@ -3,8 +3,9 @@
 #include <cstring>
 
 #include "clip/clip_data.hpp"
-#include "pose/hierarchy.hpp"
+#include "pose/interval_cache.hpp"
 #include "pose/kernels.hpp"
+#include "pose/model_scales.hpp"
 
 namespace lissom {
 namespace {
@@ -17,7 +18,7 @@ struct Layout {
     const auto take = [&](std::size_t bytes) {
       return std::exchange(size, size + round_up(bytes, cache_line));
     };
-    // It comes first, where `ease` expects it.
+    // The scratch memory comes first, where `ease` expects it.
     scratch = take(math::max(limits.custom_scratch, model_scratch_size(limits.bones, jobs)));
     poses = take(slots * group_count(limits.bones) * sizeof(BoneGroup));
     results = take(jobs * limits.tasks * sizeof(TaskResult));
@@ -36,7 +37,7 @@ struct Run {
   const Task& task() const { return job->tasks[next]; }
 };
 
-/// Puts the bones from `first` on at rest.
+/// Resets the bones from `first` onwards to the rest pose.
 void put_at_rest(const SkeletonData& skeleton, std::size_t first, BoneGroup* groups) {
   const std::size_t whole = group_count(first);
   for (std::size_t lane = first % BoneGroup::width; lane != 0 && lane < BoneGroup::width; ++lane) {
@@ -51,8 +52,10 @@ void put_at_rest(const SkeletonData& skeleton, std::size_t first, BoneGroup* gro
 
 class Executor {
  public:
-  Executor(const SkeletonData& skeleton, const Layout& layout, std::byte* workspace) noexcept
+  Executor(const SkeletonData& skeleton, const Layout& layout, std::byte* workspace,
+           IntervalCache& cache) noexcept
       : skeleton_(skeleton),
+        cache_(cache),
         rest_(skeleton.rest.data()),
         scratch_(workspace + layout.scratch, layout.poses - layout.scratch),
         fresh_(reinterpret_cast<BoneGroup*>(workspace + layout.poses)),
@@ -61,30 +64,25 @@ class Executor {
 
   /// Stops at the end, or before a task that waits for the rest of the batch.
   void advance(Run& run) {
-    const std::span<const Task> tasks = run.job->tasks;
-    for (std::size_t next = run.next; next < tasks.size(); ++next) {
-      const Task& task = tasks[next];
-      TaskResult& out = run.results[next];
-      out.readers = task.readers;
-      if (task.kind == TaskKind::clip) {
-        out.groups = acquire();
-        out.background = rest_;
-        out.own = task.clip->parts & PoseParts::first(run.groups);
-        decode_(*task.clip, out.keys, rest_, run.groups, out.own, out.groups);
+    const Task *task = &run.task(), *end = run.job->tasks.data() + run.job->tasks.size();
+    for (TaskResult* out = run.results + run.next; task != end; ++task, ++out) {
+      if (task->kind == TaskKind::clip) {
+        sample(run, *task, *out);
         continue;
       }
-      run.next = next;
-      if (task.kind == TaskKind::blend) {
-        out.groups = acquire();
-        kernels_.blend_tasks({task.inputs, task.input_count}, run.results, run.groups, out);
-      } else if (task.kind == TaskKind::layer && !task.model_rotation && !task.model_scale) {
-        layer(run, task, out);
-      } else if (!run_other_task(run, task, out)) {
-        return;
+      out->readers = task->readers;
+      if (task->kind == TaskKind::blend && task->input_count > 1) {
+        out->groups = acquire();
+        kernels_.blend_tasks({task->inputs, task->input_count}, run.results, run.groups, *out);
+      } else if (task->kind == TaskKind::layer && !task->model_rotation && !task->model_scale) {
+        layer(run, *task, *out);
+      } else {
+        run.next = out - run.results;
+        if (!run_other_task(run, *task, *out)) return;
       }
-      release_inputs(run, task);
+      release_inputs(run, *task);
     }
-    run.next = tasks.size();
+    run.next = run.job->tasks.size();
   }
 
   /// Makes one call for the first of `runs`, and for all the others that wait for the same work.
@@ -111,20 +109,21 @@ class Executor {
 
   /// Writes out the poses of runs that are done, and frees them.
   void deliver(std::span<const Run> runs, bool streaming) {
-    // Left uninitialised, since one character would pay for all sixteen.
+    // The jobs are left uninitialised, since one character would pay for all sixteen.
     alignas(ModelJob) std::byte room[batch_size * sizeof(ModelJob)];
     auto* jobs = reinterpret_cast<ModelJob*>(room);
     std::size_t count = 0;
     for (const Run& run : runs) {
       TaskResult& pose = run.results[run.next - 1];
+      if (pose.groups == nullptr) give_slot(run, pose, 1);
       if (pose.background != rest_ || run.job->bone_count < skeleton_.bones.size()) complete(run, pose);
+      // A custom task is handed every translation and scale, but seldom changes any.
+      if (pose.own.scaled == run.groups) kernels_.trim(pose);
       if (run.job->local != nullptr) {
-        SparsePose local{run.job->local, rest_, pose.own};
-        kernels_.copy(pose, skeleton_.rest.size(), local.groups);
-        kernels_.fill(local, PoseParts::first(skeleton_.rest.size()));
+        kernels_.copy(pose, skeleton_.rest.size(), PoseParts::first(skeleton_.rest.size()), run.job->local);
         if (run.job->extent != nullptr) *run.job->extent = {static_cast<std::uint32_t>(run.groups), pose.own};
       }
-      if (run.job->model != nullptr) new (jobs + count++) ModelJob{pose, run.job->model};
+      if (run.job->model != nullptr) new (jobs + count++) ModelJob{pose, run.job->model, run.job->skins};
     }
     models_.run(skeleton_, {jobs, count}, scratch_.data(), streaming);
     for (const Run& run : runs) release(run.results[run.next - 1]);
@@ -146,13 +145,39 @@ class Executor {
     for (const TaskInput& input : std::span(task.inputs, task.input_count)) release(results[input.task]);
   }
 
-  /// False if the task has to wait.
+  /// A clip whose interval is in the cache is left for its readers to interpolate.
+  void sample(const Run& run, const Task& task, TaskResult& out) {
+    const ClipData& clip = *task.clip;
+    const FramePosition position = clip.position_at(task.time);
+    out.background = rest_;
+    if (const PoseRow* interval = cache_.find(clip, position.frame)) [[likely]] {
+      out.interval = interval;
+      out.groups = nullptr;
+      out.own = clip.parts;
+      out.rotations = clip.group_rotations;
+      out.fraction = position.fraction;
+      out.readers = TaskResult::borrowed;
+      return;
+    }
+    out.readers = task.readers;
+    decode(run, clip, position, out);
+  }
+
+  [[gnu::noinline]] void decode(const Run& run, const ClipData& clip, FramePosition position,
+                                TaskResult& out) {
+    out.groups = acquire();
+    out.own = clip.parts & PoseParts::first(run.groups);
+    decoder_.decode(clip, position, rest_, run.groups, out.own, out.groups);
+  }
+
+  /// Returns false if the task has to wait.
   [[gnu::noinline]] bool run_other_task(const Run& run, const Task& task, TaskResult& out) {
     switch (task.kind) {
       case TaskKind::pose:
-        out = {SparsePose::whole(task.groups), TaskResult::borrowed};
+        out = {{SparsePose::whole(task.groups)}, TaskResult::borrowed};
         if (task.groups == rest_ || task.groups == skeleton_.identity.data()) out.own = {};
         break;
+      case TaskKind::blend: take_first_input(run, task, out); break;
       case TaskKind::layer: layer_in_model_space(run, task, out); break;
       case TaskKind::difference: subtract(run, task, out); break;
       case TaskKind::add: add(run, task, out); break;
@@ -168,16 +193,30 @@ class Executor {
 
   /// Makes a last result into a pose of the whole skeleton, over its rest pose.
   void complete(const Run& run, TaskResult& pose) {
-    if (pose.readers != 1) pose = {copy_of(pose, run.groups), 1};
+    if (pose.readers != 1) give_slot(run, pose, 1);
     if (pose.background != rest_) fill(run, pose);
     pose.background = rest_;
     put_at_rest(skeleton_, run.job->bone_count, pose.groups);
   }
 
-  SparsePose copy_of(const SparsePose& pose, std::size_t groups) {
+  SparsePose copy_of(const Operand& pose, std::size_t groups) {
     const SparsePose copy{acquire(), pose.background, pose.own & PoseParts::first(groups)};
-    kernels_.copy(pose, groups, copy.groups);
+    kernels_.copy(pose, groups, copy.own, copy.groups);
     return copy;
+  }
+
+  void give_slot(const Run& run, TaskResult& borrowed, std::uint32_t readers) {
+    static_cast<SparsePose&>(borrowed) = copy_of(borrowed, run.groups);
+    borrowed.readers = readers;
+  }
+
+  /// An input as a pose in memory, for the tasks that cannot read a clip from the cache.
+  const TaskResult& in_memory(const Run& run, TaskIndex input) {
+    TaskResult& result = run.results[input];
+    // A borrowed count goes down with each reader too, which tells how many are left.
+    if (result.groups == nullptr)
+      give_slot(run, result, run.job->tasks[input].readers - (TaskResult::borrowed - result.readers));
+    return result;
   }
 
   /// Gives `out` a pose that may be changed: the input itself if nothing else will read it.
@@ -187,10 +226,10 @@ class Executor {
       out = copy_of(input, run.groups);
       return;
     }
-    // Field by field, as they were written: a wider load would stall.
+    // The fields are copied as they were written, because a wider load would stall store forwarding.
     out.groups = input.groups;
     out.background = input.background;
-    out.own = input.own & PoseParts::first(run.groups);
+    out.own = input.own;
     input.readers = TaskResult::borrowed;
   }
 
@@ -198,14 +237,15 @@ class Executor {
 
   static PoseView view(const Run& run, const SparsePose& pose) { return {pose.groups, run.job->bone_count}; }
 
-  /// Filling an input in is not a change: it writes only what is never read, and leaves `own` as it is.
-  ConstPoseView readable(const Run& run, TaskIndex input) const {
-    SparsePose pose = run.results[input];
+  /// Returns an input with all its translations and scales. Other readers see no change, because only parts
+  /// outside the input's `own` are written.
+  ConstPoseView readable(const Run& run, TaskIndex input) {
+    SparsePose pose = in_memory(run, input);
     if (pose.groups != pose.background) fill(run, pose);
     return view(run, pose);
   }
 
-  CustomCall prepare_call(const Run& run) const {
+  CustomCall prepare_call(const Run& run) {
     const Task& task = run.task();
     SparsePose& out = run.results[run.next];
     fill(run, out);
@@ -213,89 +253,100 @@ class Executor {
             task.input_count > 1 ? readable(run, task.inputs[1].task) : ConstPoseView()};
   }
 
-  static Influence influence_of(const Run& run, const TaskInput& input) {
+  static Influence influence_of(const TaskInput& input, std::size_t groups) {
     const BoneMask* mask = input.mask;
-    if (mask == nullptr) return {input.weight, nullptr, 0, run.groups};
-    return {input.weight, mask->weights, mask->first_group,
-            math::min<std::size_t>(mask->end_group, run.groups)};
+    if (mask == nullptr) return {input.weight, nullptr, 0, groups};
+    return {input.weight, mask->weights, mask->first_group, math::min<std::size_t>(mask->end_group, groups)};
   }
 
   void layer(const Run& run, const Task& task, SparsePose& out) {
     take_first_input(run, task, out);
     for (const TaskInput& input : std::span(task.inputs + 1, task.input_count - 1)) {
-      kernels_.layer(out, run.results[input.task], influence_of(run, input));
+      kernels_.layer(out, run.results[input.task], influence_of(input, run.groups));
     }
   }
 
-  /// A new pose, with the task's rotations or scales multiplied down the hierarchy.
-  SparsePose in_model_space(const Run& run, const SparsePose& local) {
-    SparsePose pose = copy_of(local, run.groups);
-    if (run.task().model_rotation) accumulate_rotations(skeleton_, view(run, pose));
-    if (run.task().model_scale) {
-      fill(run, pose);
-      accumulate_scales(skeleton_, view(run, pose));
-    }
+  /// A new pose that holds the first groups' rotations or scales in model space, as the task asks.
+  Operand in_model_space(const Run& run, const Operand& local, std::size_t groups) {
+    const Task& task = run.task();
+    Operand pose{{acquire(), rest_,
+                  task.model_scale ? PoseParts{0, static_cast<std::uint32_t>(groups)} : PoseParts()}};
+    const bool is_copied = local.groups == nullptr || task.model_scale;
+    if (is_copied) kernels_.copy(local, groups, pose.own, pose.groups);
+    if (task.model_rotation)
+      hierarchy_.accumulate(skeleton_, is_copied ? pose.groups : local.groups, groups, pose.groups);
+    if (task.model_scale) accumulate_scales(skeleton_, view(run, pose));
     return pose;
   }
 
-  /// Gives `out` the model-space parts of `model`, made local, for each bone that an input reaches or whose
-  /// parent it does. The others keep their bits.
-  void adopt(const Run& run, const SparsePose& model, SparsePose& out) {
-    const Task& task = run.task();
+  static const float* weights_of(const TaskInput& input) {
+    return input.mask != nullptr ? input.mask->weights : nullptr;
+  }
+
+  /// Layers in local space, and then corrects the bones on which model space differs. A bone keeps its bits
+  /// unless an input reaches it or its parent.
+  void layer_in_model_space(const Run& run, const Task& task, SparsePose& out) {
+    const std::span inputs(task.inputs + 1, task.input_count - 1);
+    std::size_t groups = task.model_scale ? run.groups : 0;
+    for (const TaskInput& input : inputs)
+      groups = math::max(groups,
+                         hierarchy_.groups_affected(skeleton_, weights_of(input), input.weight, run.groups));
+    Operand model = in_model_space(run, run.results[task.inputs[0].task], groups);
+    for (const TaskInput& input : inputs) {
+      const Operand top = in_model_space(run, run.results[input.task], groups);
+      kernels_.layer(model, top, influence_of(input, groups));
+      release(top.groups);
+    }
+    layer(run, task, out);
     if (task.model_scale) {
       fill(run, out);
       separate_scales(skeleton_, view(run, model), view(run, out));
     }
-    for (const TaskInput& input : std::span(task.inputs + 1, task.input_count - 1)) {
+    for (const TaskInput& input : inputs) {
       if (input.weight == 0) continue;
-      const float* mask = input.mask != nullptr ? input.mask->weights : nullptr;
-      if (task.model_rotation) kernels_.separate(skeleton_, model.groups, mask, run.groups, out.groups);
-      if (task.model_scale) copy_reached_scales(skeleton_, view(run, model), mask, view(run, out));
+      if (task.model_rotation)
+        hierarchy_.separate(skeleton_, model.groups, weights_of(input), groups, out.groups);
+      if (task.model_scale)
+        copy_reached_scales(skeleton_, view(run, model), weights_of(input), view(run, out));
     }
     release(model.groups);
   }
 
-  void layer_in_model_space(const Run& run, const Task& task, SparsePose& out) {
-    SparsePose model = in_model_space(run, run.results[task.inputs[0].task]);
-    for (const TaskInput& input : std::span(task.inputs + 1, task.input_count - 1)) {
-      const SparsePose top = in_model_space(run, run.results[input.task]);
-      kernels_.layer(model, top, influence_of(run, input));
-      release(top.groups);
-    }
-    layer(run, task, out);
-    adopt(run, model, out);
-  }
-
   void subtract(const Run& run, const Task& task, SparsePose& out) {
-    const SparsePose &pose = run.results[task.inputs[0].task], &base = run.results[task.inputs[1].task];
+    const Operand &pose = in_memory(run, task.inputs[0].task), &base = in_memory(run, task.inputs[1].task);
     const PoseParts differing = pose.background == base.background ? pose.own | base.own : PoseParts::all();
     out = {acquire(), skeleton_.identity.data(), differing & PoseParts::first(run.groups)};
-    if (!task.model_rotation) return kernels_.subtract(pose, base, run.groups, out);
-    const SparsePose model_pose = in_model_space(run, pose), model_base = in_model_space(run, base);
-    kernels_.subtract(model_pose, model_base, run.groups, out);
+    kernels_.subtract(pose, base, task.model_rotation ? 0 : run.groups, out);
+    if (!task.model_rotation) return;
+    const Operand model_pose = in_model_space(run, pose, run.groups),
+                  model_base = in_model_space(run, base, run.groups);
+    kernels_.subtract(model_pose, model_base, run.groups, {out.groups});
     release(model_base.groups);
     release(model_pose.groups);
   }
 
   void add(const Run& run, const Task& task, SparsePose& out) {
-    SparsePose change = run.results[task.inputs[1].task];
+    const TaskInput& input = task.inputs[1];
+    SparsePose change = in_memory(run, input.task);
     if (change.background != skeleton_.identity.data())
-      change = SparsePose::whole(readable(run, task.inputs[1].task).groups());
-    const Influence influence = influence_of(run, task.inputs[1]);
-    SparsePose model;
-    if (task.model_rotation) {
-      model = in_model_space(run, run.results[task.inputs[0].task]);
-      kernels_.add(model, change, influence);
-    }
+      change = SparsePose::whole(readable(run, input.task).groups());
+    const Influence influence = influence_of(input, run.groups);
     take_first_input(run, task, out);
-    kernels_.add(out, change, influence);
-    if (task.model_rotation) adopt(run, model, out);
+    kernels_.add_vectors(out, change, influence);
+    if (!task.model_rotation) return kernels_.add_rotations(out.groups, change.groups, influence);
+    if (input.weight == 0) return;
+    const Operand model = in_model_space(run, {out}, run.groups);
+    kernels_.add_rotations(model.groups, change.groups, influence);
+    hierarchy_.separate(skeleton_, model.groups, weights_of(input), run.groups, out.groups);
+    release(model.groups);
   }
 
   const SkeletonData& skeleton_;
+  IntervalCache& cache_;
   const BoneGroup* rest_;
-  const Decoder decode_ = decoder();
+  const DecodeKernels& decoder_ = decode_kernels();
   const BlendKernels& kernels_ = blend_kernels();
+  const HierarchyKernels& hierarchy_ = hierarchy_kernels();
   const ModelKernels& models_ = model_kernels();
   std::span<std::byte> scratch_;
   BoneGroup* fresh_;
@@ -310,21 +361,17 @@ std::size_t workspace_size(const TaskLimits& limits, std::size_t jobs) noexcept 
 }
 
 void execute(const SkeletonData& skeleton, std::span<const PoseJob> jobs, const TaskLimits& limits,
-             std::span<std::byte> workspace, bool streaming) noexcept {
+             std::span<std::byte> workspace, bool streaming, IntervalCache* cache) noexcept {
   const Layout layout(limits, jobs.size());
-  Executor executor(skeleton, layout, workspace.data());
+  IntervalCache no_cache;
+  if (cache != nullptr) cache->start_batch();
+  Executor executor(skeleton, layout, workspace.data(), cache != nullptr ? *cache : no_cache);
   auto* results = reinterpret_cast<TaskResult*>(workspace.data() + layout.results);
   Run runs[batch_size];
   std::size_t delivered = 0;
   bool waiting = false;
   for (std::size_t i = 0; i < jobs.size(); ++i) {
     runs[i] = {&jobs[i], results + i * limits.tasks, 0, group_count(jobs[i].bone_count)};
-    for (std::size_t k = 0; const Task& task : jobs[i].tasks) {
-      if (task.kind == TaskKind::clip) runs[i].results[k].keys = task.clip->locate(task.time);
-      ++k;
-    }
-  }
-  for (std::size_t i = 0; i < jobs.size(); ++i) {
     executor.advance(runs[i]);
     waiting |= !runs[i].done();
     // Delivering as soon as the lanes are full keeps the poses in the nearest cache.

@@ -5,6 +5,8 @@
 
 namespace lissom {
 
+class IntervalCache;
+
 /// The most characters that are evaluated together.
 inline constexpr std::size_t batch_size = 16;
 
@@ -18,23 +20,25 @@ struct PoseExtent {
 struct PoseJob {
   /// Inputs come before their readers, every task has a reader, and the last task is the output.
   std::span<const Task> tasks;
-  /// The compact bones in use. The others ride at their rest transforms.
+  /// The number of bones that the LOD keeps. The others keep their rest transforms.
   std::size_t bone_count = 0;
-  /// Every bone of the skeleton, by BoneIndex, aligned to 64 bytes; null if not wanted.
+  /// Receives every bone's matrix by BoneIndex, unless it is null. It is aligned to 64 bytes.
   Matrix* model = nullptr;
-  /// Every bone of the skeleton; null if not wanted.
+  /// Receives every bone's local transform, unless it is null.
   BoneGroup* local = nullptr;
-  /// Of `local`; null if not wanted.
+  /// Receives the extent of `local`, unless it is null.
   PoseExtent* extent = nullptr;
+  /// Skin matrices are written only along with `model`.
+  std::span<const SkinJob> skins;
 };
 
 /// What one character's list may need at most.
 struct TaskLimits {
   std::size_t bones = 0;
   std::size_t tasks = 0;
-  /// Poses alive at once, if each task's result is kept until its last reader has run.
+  /// The number of poses alive at once, if each task's result is kept until its last reader has run.
   std::size_t poses = 0;
-  /// For a whole batch.
+  /// The bytes of scratch memory that custom tasks need for a whole batch.
   std::size_t custom_scratch = 0;
 };
 
@@ -43,8 +47,8 @@ std::size_t workspace_size(const TaskLimits& limits, std::size_t jobs) noexcept;
 
 /// Runs up to `batch_size` jobs of one skeleton. A job's bits do not depend on the others, on their number or
 /// on the instruction set. `workspace` is aligned to 64 bytes, and keeps nothing between calls. `streaming`
-/// says that the crowd's matrices are too many to stay in cache.
+/// says that the crowd's matrices are too many to stay in the processor's cache. `cache` may be null.
 void execute(const SkeletonData& skeleton, std::span<const PoseJob> jobs, const TaskLimits& limits,
-             std::span<std::byte> workspace, bool streaming) noexcept;
+             std::span<std::byte> workspace, bool streaming, IntervalCache* cache = nullptr) noexcept;
 
 }  // namespace lissom

@@ -63,11 +63,18 @@ HWY_NOINLINE void run_alone(const SkeletonData& skeleton, const ModelJob& job) {
     scatter(local.y, [&](std::size_t i) { return to[i] + 4; });
     scatter(local.z, [&](std::size_t i) { return to[i] + 8; });
   }
+  static constexpr Matrix identity;
   // Going by depth puts bones that do not wait for each other side by side.
   for (const Link& link : links) {
     Matrix& bone = *reinterpret_cast<Matrix*>(out + link.bone);
-    if (link.parent != Link::none) multiply(*reinterpret_cast<const Matrix*>(out + link.parent), bone, bone);
+    multiply(link.parent != links.size() * matrix_floats ? *reinterpret_cast<const Matrix*>(out + link.parent)
+                                                         : identity,
+             bone, bone);
   }
+}
+
+HWY_INLINE void write_skins_alone(const ModelJob& job) {
+  for (const SkinJob& target : job.skins) write_palette(*target.skin, job.out, target.out);
 }
 
 #if HWY_TARGET != HWY_SCALAR
@@ -95,11 +102,14 @@ class Lanes {
 };
 
 /// Turns rows of a group from a bone in each lane to a character in each lane, keeping their order.
-template <class D>
-HWY_INLINE void load_rows(const float* const* from, std::size_t first, std::size_t rows, Lanes<D> out) {
-  HWY_UNROLL(2)
-  for (std::size_t at = 0; at < rows * width; at += 4)
-    out.set(at, gather(D(), [=](std::size_t lane) { return from[lane] + first + at; }));
+template <std::size_t Rows, class D>
+HWY_NOINLINE void load_rows(const float* const* sources, std::size_t first, Lanes<D> out) {
+  const float* from[Lanes<D>::count];
+  HWY_UNROLL(16)
+  for (std::size_t lane = 0; lane < Lanes<D>::count; ++lane) from[lane] = sources[lane] + first;
+  HWY_UNROLL(8)
+  for (std::size_t at = 0; at < Rows * width; at += 4)
+    out.set(at, gather(D(), [&](std::size_t lane) { return from[lane] + at; }));
 }
 
 template <class D>
@@ -108,8 +118,8 @@ HWY_INLINE Triples<hn::Vec<D>> triples_at(Lanes<D> rows) {
 }
 
 template <class D>
-HWY_INLINE Triples<hn::Vec<D>> in_all_lanes(D d, const Row* rows, std::size_t lane) {
-  return {hn::Set(d, rows[0][lane]), hn::Set(d, rows[1][lane]), hn::Set(d, rows[2][lane])};
+HWY_INLINE Triples<hn::Vec<D>> in_all_lanes(D d, const Vec3& v) {
+  return {hn::Set(d, v.x), hn::Set(d, v.y), hn::Set(d, v.z)};
 }
 
 template <class D, class V>
@@ -121,102 +131,184 @@ HWY_INLINE Quats<V> row_times(Lanes<D> row, const Matrices<V>& m) {
 
 constexpr std::size_t translations = 4 * width, scales = 7 * width;
 
-/// The matrices of one group's bones, from their transforms in `local`, or at rest where no pose has its own.
+/// Where each lane's matrices go.
 template <class D>
-HWY_INLINE void place_group(const SkeletonData& skeleton, std::size_t group, PoseParts own, Lanes<D> local,
-                            Lanes<D> model) {
-  const BoneGroup& rest = skeleton.rest[group];
-  const Link* links = &skeleton.links[group * width];
-  const std::size_t count = math::min(width, skeleton.links.size() - group * width);
-  for (std::size_t lane = 0; lane < count; ++lane) {
-    const Link link = links[lane];
-    const Lanes<D> bone = local.from(lane), out = model.from(link.bone);
-    const Quats<hn::Vec<D>> rotation{bone.get(0), bone.get(width), bone.get(2 * width), bone.get(3 * width)};
-    auto m = rigid(rotation, group < own.translated ? triples_at(bone.from(translations))
-                                                    : in_all_lanes(D(), rest.translation, lane));
-    if (group < own.scaled) {
-      m = scaled(m, triples_at(bone.from(scales)));
-    } else if (link.scaled_at_rest) {
-      m = scaled(m, in_all_lanes(D(), rest.scale, lane));
-    }
-    if (link.parent != Link::none) {
-      const Lanes<D> parent = model.from(link.parent);
-      out.set(0, row_times(parent, m));
-      out.set(4, row_times(parent.from(4), m));
-      out.set(8, row_times(parent.from(8), m));
-    } else {
-      out.set(0, m.x);
-      out.set(4, m.y);
-      out.set(8, m.z);
+struct Outputs {
+  /// Writes a row of a matrix, `at` floats into each lane's output.
+  HWY_INLINE void write(std::size_t at, const Quats<hn::Vec<D>>& row) const {
+    scatter(row, [&](std::size_t lane) { return floats[lane] + at; });
+  }
+  /// Asks for the cache lines that a group's worth of matrices take, so that they arrive before they are
+  /// written.
+  HWY_NOINLINE void prefetch(std::size_t group, std::size_t matrices) const {
+    constexpr std::size_t share = width * matrix_floats;
+    if (matrices < width) return;
+    const std::size_t first = math::min(group * share, matrices * matrix_floats - share);
+    for (const float* output : floats) {
+      HWY_UNROLL(6)
+      for (std::size_t at = 0; at < share; at += cache_line / sizeof(float))
+        hwy::Prefetch(output + first + at);
     }
   }
-}
+  float* floats[Lanes<D>::count];
+};
+
+/// Stands in for Outputs while matrices go to scratch memory alone.
+struct NoOutputs {
+  template <class Row>
+  static void write(std::size_t /*at*/, const Row& /*row*/) {}
+};
 
 /// Writes a vector's worth of each of four characters' floats, from their block of lanes at `from`.
-template <bool Streaming, std::size_t Stride, class D>
-HWY_INLINE void write_four(D d, const float* from, float* const* to, std::size_t at) {
+template <std::size_t Stride, class D>
+HWY_INLINE void stream_four(D d, const float* from, float* const* to, std::size_t at) {
   const auto four = gather(d, [=](std::size_t i) { return from + (at + i) * Stride; });
-  write<Streaming>(four.x, to[0] + at);
-  write<Streaming>(four.y, to[1] + at);
-  write<Streaming>(four.z, to[2] + at);
-  write<Streaming>(four.w, to[3] + at);
+  hn::Stream(four.x, d, to[0] + at);
+  hn::Stream(four.y, d, to[1] + at);
+  hn::Stream(four.z, d, to[2] + at);
+  hn::Stream(four.w, d, to[3] + at);
 }
 
-/// Four characters at a time, so that few cache lines are open at once and each is written whole.
-template <bool Streaming, class D>
-HWY_INLINE void write_out(D d, const float* model, std::size_t floats, std::span<const ModelJob> jobs) {
-  constexpr std::size_t lanes = hn::MaxLanes(D());
-  for (std::size_t first = 0; first < jobs.size(); first += 4) {
-    const auto out = [&](std::size_t i) { return jobs[math::min(first + i, jobs.size() - 1)].out->rows[0]; };
-    float* const to[] = {out(0), out(1), out(2), out(3)};
+/// Writes matrices with non-temporal stores, which spare a large crowd from reading memory that it
+/// overwrites. Four characters go at a time, so that few cache lines are open at once and each is written
+/// whole.
+template <class D>
+HWY_INLINE void stream_out(const float* model, std::size_t floats, const Outputs<D>& outputs) {
+  constexpr std::size_t lanes = Lanes<D>::count;
+  for (std::size_t first = 0; first < lanes; first += 4) {
+    float* const to[] = {outputs.floats[first], outputs.floats[first + 1], outputs.floats[first + 2],
+                         outputs.floats[first + 3]};
     std::size_t at = 0;
-    for (; at + lanes <= floats; at += lanes) write_four<Streaming, lanes>(d, model + first, to, at);
-    for (; at < floats; at += 4) write_four<Streaming, lanes>(BlockTag(), model + first, to, at);
+    for (; at + lanes <= floats; at += lanes) stream_four<lanes>(D(), model + first, to, at);
+    for (; at < floats; at += 4) stream_four<lanes>(BlockTag(), model + first, to, at);
   }
 }
 
-/// Asks for a group's worth of each output, which arrives while the matrices are worked out.
-HWY_INLINE void prefetch_group(std::span<const ModelJob> jobs, std::size_t group, std::size_t floats) {
-  constexpr std::size_t share = width * matrix_floats;
-  if (floats < share) return;
-  const std::size_t first = math::min(group * share, floats - share);
-  for (const ModelJob& job : jobs) {
-    HWY_UNROLL(6)
-    for (std::size_t at = 0; at < share; at += cache_line / sizeof(float))
-      hwy::Prefetch(reinterpret_cast<const float*>(job.out) + first + at);
+/// The matrices of one group's bones. `bone` holds their rotations, and those other parts that some pose
+/// owns.
+template <bool Translated, bool Scaled, class D, class Out>
+HWY_NOINLINE void place_bones(std::span<const Link> links, Lanes<D> bone, const Lanes<D> model,
+                              const Out& targets) {
+  const Out outputs = targets;
+  for (const Link& link : links) {
+    const Quats<hn::Vec<D>> rotation{bone.get(0), bone.get(width), bone.get(2 * width), bone.get(3 * width)};
+    auto m = rigid(rotation, Translated ? triples_at(bone.from(translations))
+                                        : in_all_lanes(D(), link.rest_translation));
+    if constexpr (Scaled) {
+      m = scaled(m, triples_at(bone.from(scales)));
+    } else if (link.scaled_at_rest) [[unlikely]] {
+      m = scaled(m, in_all_lanes(D(), link.rest_scale));
+    }
+    const Lanes<D> parent = model.from(link.parent), out = model.from(link.bone);
+    HWY_UNROLL(3)
+    for (std::size_t at = 0; at < matrix_floats; at += 4) {
+      const auto row = row_times(parent.from(at), m);
+      out.set(at, row);
+      outputs.write(link.bone + at, row);
+    }
+    bone = bone.from(1);
   }
+}
+
+template <class D, class Out>
+HWY_INLINE void place_group(const SkeletonData& skeleton, std::size_t group, PoseParts own, Lanes<D> local,
+                            Lanes<D> model, const Out& outputs) {
+  const auto links =
+      skeleton.links.subspan(group * width, math::min(width, skeleton.links.size() - group * width));
+  if (group < own.scaled) return place_bones<true, true>(links, local, model, outputs);
+  if (group < own.translated) return place_bones<true, false>(links, local, model, outputs);
+  place_bones<false, false>(links, local, model, outputs);
+}
+
+/// Multiplies model-space matrices by inverse binds while they are still in lanes.
+template <class D>
+HWY_NOINLINE void write_skin(const Skin& skin, const Lanes<D> model, const Outputs<D>& targets) {
+  const Outputs<D> outputs = targets;
+  std::size_t at = 0;
+  const auto in_lanes = [](const float* row) HWY_ATTR {
+    return Quats<hn::Vec<D>>{hn::Set(D(), row[0]), hn::Set(D(), row[1]), hn::Set(D(), row[2]),
+                             hn::Set(D(), row[3])};
+  };
+  const Matrix* bind = skin.inverse_binds.data();
+  for (const BoneIndex joint : skin.joints) {
+    const Matrices<hn::Vec<D>> m{in_lanes(bind->rows[0]), in_lanes(bind->rows[1]), in_lanes(bind->rows[2])};
+    const Lanes<D> bone = model.from(joint.value * matrix_floats);
+    outputs.write(at, row_times(bone, m));
+    outputs.write(at + 4, row_times(bone.from(4), m));
+    outputs.write(at + 8, row_times(bone.from(8), m));
+    at += matrix_floats;
+    ++bind;
+  }
+}
+
+/// Characters share lanes for their skins too if they all want the same ones.
+bool have_same_skins(std::span<const ModelJob> jobs) {
+  const std::span<const SkinJob> first = jobs[0].skins;
+  for (const ModelJob& job : jobs.subspan(1)) {
+    if (job.skins.size() != first.size()) return false;
+    for (std::size_t k = 0; k < first.size(); ++k) {
+      if (job.skins[k].skin != first[k].skin) return false;
+    }
+  }
+  return true;
+}
+
+template <class D>
+HWY_INLINE Outputs<D> skin_outputs(const ModelJob* const* job_of, std::size_t skin) {
+  Outputs<D> outputs;
+  for (std::size_t i = 0; i < Lanes<D>::count; ++i)
+    outputs.floats[i] = reinterpret_cast<float*>(job_of[i]->skins[skin].out);
+  return outputs;
 }
 
 /// A character in each lane. Spare lanes repeat the last character.
 template <class D>
-HWY_NOINLINE void run_side_by_side(D d, const SkeletonData& skeleton, std::span<const ModelJob> jobs,
+HWY_NOINLINE void run_side_by_side(D /*d*/, const SkeletonData& skeleton, std::span<const ModelJob> jobs,
                                    float* scratch, bool streaming) {
   constexpr std::size_t lanes = Lanes<D>::count;
-  const SparsePose* poses[lanes];
+  const ModelJob* job_of[lanes];
   const float* rotations[lanes];
+  Outputs<D> outputs;
   PoseParts own;
   for (std::size_t i = 0; i < lanes; ++i) {
-    poses[i] = &jobs[math::min(i, jobs.size() - 1)].pose;
-    rotations[i] = poses[i]->groups->rotation[0];
-    own = own | poses[i]->own;
+    const ModelJob& job = *(job_of[i] = &jobs[math::min(i, jobs.size() - 1)]);
+    rotations[i] = job.pose.groups->rotation[0];
+    outputs.floats[i] = job.out->rows[0];
+    own = own | job.pose.own;
   }
-  const std::size_t floats = skeleton.links.size() * matrix_floats;
-  const Lanes<D> model(scratch), local = model.from(floats);
+  const bool shares_skins = have_same_skins(jobs);
+  const std::span<const SkinJob> skins = jobs[0].skins.first(shares_skins ? jobs[0].skins.size() : 0);
+  // Narrow vectors gain nothing from streaming, and matrices that are read again at once must stay in cache.
+  const bool streams = lanes >= width && streaming && shares_skins;
+  const Outputs<D> first_skin = streaming && !skins.empty() ? skin_outputs<D>(job_of, 0) : outputs;
+  // The identity follows the bones, as the parent of every root, which spares their loop a branch.
+  const Lanes<D> model(scratch), identity = model.from(skeleton.links.size() * matrix_floats);
+  const Lanes<D> local = identity.from(matrix_floats);
+  HWY_UNROLL(12)
+  for (std::size_t i = 0; i < matrix_floats; ++i) identity.set(i, hn::Set(D(), i % 5 == 0 ? 1.0F : 0.0F));
   for (std::size_t g = 0; g < skeleton.rest.size(); ++g) {
-    load_rows(rotations, g * sizeof(BoneGroup) / sizeof(float), 4, local);
+    load_rows<4>(rotations, g * sizeof(BoneGroup) / sizeof(float), local);
     const float* from[lanes];
-    if (g < own.translated) {
-      for (std::size_t i = 0; i < lanes; ++i) from[i] = poses[i]->translation(g)[0];
-      load_rows(from, 0, 3, local.from(translations));
+    if (g < own.translated || g < own.scaled) {
+      for (std::size_t i = 0; i < lanes; ++i) from[i] = job_of[i]->pose.translation(g)[0];
+      load_rows<3>(from, 0, local.from(translations));
     }
     if (g < own.scaled) {
-      for (std::size_t i = 0; i < lanes; ++i) from[i] = poses[i]->scale(g)[0];
-      load_rows(from, 0, 3, local.from(scales));
+      for (std::size_t i = 0; i < lanes; ++i) from[i] = job_of[i]->pose.scale(g)[0];
+      load_rows<3>(from, 0, local.from(scales));
     }
-    if (!streaming) prefetch_group(jobs, g, floats);
-    place_group(skeleton, g, own, local, model);
+    if (streaming && !skins.empty()) first_skin.prefetch(g, skins[0].skin->joints.size());
+    if (streams) {
+      place_group(skeleton, g, own, local, model, NoOutputs());
+    } else {
+      if (streaming) outputs.prefetch(g, skeleton.links.size());
+      place_group(skeleton, g, own, local, model, outputs);
+    }
   }
-  streaming ? write_out<true>(d, scratch, floats, jobs) : write_out<false>(d, scratch, floats, jobs);
+  if (streams) stream_out(scratch, skeleton.links.size() * matrix_floats, outputs);
+  for (std::size_t k = 0; k < skins.size(); ++k)
+    write_skin(*skins[k].skin, model, skin_outputs<D>(job_of, k));
+  for (const ModelJob& job : jobs.first(shares_skins ? 0 : jobs.size())) write_skins_alone(job);
 }
 
 /// Takes the jobs that are worth running in vectors of this width, and leaves the others.
@@ -244,7 +336,10 @@ void run(const SkeletonData& skeleton, std::span<const ModelJob> jobs, [[maybe_u
   run_full_vectors(RowTag(), skeleton, jobs, reinterpret_cast<float*>(scratch), streaming);
   if (streaming) hwy::FlushStream();
 #endif
-  for (const ModelJob& job : jobs) run_alone(skeleton, job);
+  for (const ModelJob& job : jobs) {
+    run_alone(skeleton, job);
+    write_skins_alone(job);
+  }
 }
 
 constexpr ModelKernels table{hn::MaxLanes(WidestTag()), run};

@@ -17,7 +17,7 @@ void to_model_space(const Skeleton& skeleton, ConstPoseView pose, std::span<Matr
     const ModelJob job{SparsePose::whole(pose.groups()), out.data()};
     return model_kernels().run(data, {&job, 1}, nullptr, false);
   }
-  // A LOD's pose cannot be filled up in place, so it takes the plain way.
+  // The kernel needs every bone, and a LOD's pose has no room for the rest, so this loop is scalar.
   for (std::size_t i = 0; i < data.links.size(); ++i) {
     const BoneIndex bone = data.bone_of_compact[i], parent = data.bones[bone.value].parent;
     const Matrix local = to_matrix((i < pose.size() ? pose : rest_pose(skeleton)).get(CompactIndex(i)));

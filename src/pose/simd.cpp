@@ -18,8 +18,7 @@ std::int64_t runnable_targets() {
 #if HWY_ARCH_X86 && !defined(_MSC_VER)
   // Asking the compiler's own library spares a game Highway's, which takes milliseconds to start.
   __builtin_cpu_init();
-  const bool sse4 =
-      __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("pclmul") && __builtin_cpu_supports("aes");
+  const bool sse4 = __builtin_cpu_supports("sse4.2");
   const bool avx2 = sse4 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") &&
                     __builtin_cpu_supports("fma");
   const bool avx512 = avx2 && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&

@@ -17,19 +17,14 @@ namespace {
 
 using Points = Triples<RowVector>;
 
-void write_palette(const Skin& skin, const Matrix* model, Matrix* out) noexcept {
-  const Matrix* inverse_bind = skin.inverse_binds.data();
-  for (const BoneIndex bone : skin.joints) multiply(model[bone.value], *inverse_bind++, *out++);
-}
-
-/// One row of a matrix in each lane.
+/// Loads one row of each lane's matrix.
 HWY_INLINE Quats<RowVector> rows_of(std::size_t row, const float* const* matrices) {
   return gather(RowTag(), [=](std::size_t lane) { return matrices[lane] + 4 * row; });
 }
 
 HWY_INLINE Points axes_of(const Quats<RowVector>& row) { return {row.x, row.y, row.z}; }
 
-/// One row of the matrices of as many bones as there are lanes, and the reach of their boxes along it.
+/// The bounds along one axis of the bones' boxes, with a bone in each lane.
 struct Extent {
   HWY_INLINE void include(const Quats<RowVector>& row, const Points& min, const Points& max) {
     const Points a{row.x * min.x, row.y * min.y, row.z * min.z},
@@ -106,7 +101,7 @@ HWY_INLINE void store_points(const Points& points, std::size_t count, Vec3* to) 
   if (count < row_step) std::copy_n(padded, count, to);
 }
 
-/// By the matrix of cofactors, which is the inverse's transpose times the determinant.
+/// Transforms normals by the matrix of cofactors, which is the inverse's transpose times the determinant.
 HWY_INLINE Points turn_normals(const Points& x, const Points& y, const Points& z, const Points& normal) {
   const Points across = outer(y, z);
   const Points turned{inner(across, normal), inner(outer(z, x), normal), inner(outer(x, y), normal)};

@@ -1,5 +1,5 @@
 #pragma once
-// What update hands to evaluate: a short flat list in which each task makes one pose from earlier ones.
+// Evaluation runs a short flat list of tasks, each of which makes one pose from earlier ones.
 #include <cstdint>
 #include <span>
 
@@ -22,23 +22,29 @@ enum class TaskKind : std::uint8_t {
 
 /// A layer's weight for each bone. The masks of one task never share a bone.
 struct BoneMask {
-  const float* weights =
-      nullptr;  ///< By CompactIndex, zero-padded to a multiple of 16 and aligned to 64 bytes.
+  /// The weights are by CompactIndex, padded with zeros to a multiple of 16 and aligned to 64 bytes.
+  const float* weights = nullptr;
   std::uint16_t first_group = 0, end_group = 0;  ///< All weights outside these groups are 0.
 };
 
 struct TaskInput {
   TaskIndex task = 0;
   float weight = 0;
-  const BoneMask* mask = nullptr;  ///< For a layer.
+  const BoneMask* mask = nullptr;  ///< Only a layer has one.
+};
+
+/// Where the matrices of one of a character's skins go.
+struct SkinJob {
+  const Skin* skin = nullptr;
+  Matrix* out = nullptr;
 };
 
 struct CustomTask;
 
-/// One character's turn at a custom task.
+/// One character's arguments to a custom task.
 struct CustomCall {
   const CustomTask* task = nullptr;
-  PoseView pose;        ///< Input 0, with unit rotations; changed in place.
+  PoseView pose;        ///< Input 0 has unit rotations, and is changed in place.
   ConstPoseView other;  ///< Input 1, if there is one.
 };
 
@@ -60,9 +66,9 @@ struct CustomTask {
 
 struct Task {
   TaskKind kind = TaskKind::pose;
-  bool model_rotation = false;  ///< For layer, difference and add: rotations are taken in model space.
-  bool model_scale = false;     ///< For layer.
-  std::uint8_t curve_mode = 0;  ///< For layer; the graph, which works out the curves, gives it meaning.
+  bool model_rotation = false;  ///< A layer, difference or add takes rotations in model space.
+  bool model_scale = false;     ///< A layer takes scales in model space.
+  std::uint8_t curve_mode = 0;  ///< A layer's CurveMode, which only the graph reads.
   std::uint16_t readers = 0;    ///< How many inputs name this task; the list's output counts as one.
   std::uint16_t input_count = 0;
   float time = 0;

@@ -112,7 +112,7 @@ HWY_INLINE Quats<V> choose(M mask, const Quats<V>& yes, const Quats<V>& no) {
   return {hn::IfThenElse(mask, yes.x, no.x), hn::IfThenElse(mask, yes.y, no.y),
           hn::IfThenElse(mask, yes.z, no.z), hn::IfThenElse(mask, yes.w, no.w)};
 }
-/// Turns by `b`, then by `a`.
+/// The quaternion product, which rotates by `b` and then by `a`.
 template <class V>
 HWY_INLINE Quats<V> product(const Quats<V>& a, const Quats<V>& b) {
   return {
@@ -124,13 +124,13 @@ HWY_INLINE Quats<V> opposite(const Quats<V>& a) {
   return {hn::Neg(a.x), hn::Neg(a.y), hn::Neg(a.z), a.w};
 }
 
-/// `value`, negated wherever `sign` is negative.
+/// Returns `value`, negated wherever `sign` is negative.
 template <class V>
 HWY_INLINE V flipped_by(V value, V sign) {
   return hn::Xor(value, hn::And(sign, hn::SignBit(hn::DFromV<V>())));
 }
 
-/// The small addend is lost in any real length, and keeps a zero one from giving NaN.
+/// The epsilon is too small to change a real length, and keeps a length of zero from giving NaN.
 template <class V>
 HWY_INLINE V inverse_length(const Quats<V>& q) {
   const hn::DFromV<V> d;

@@ -195,10 +195,11 @@ Status derive_for_kernels(SkeletonData& data) {
   for (std::size_t i = 0; i < identity.size(); ++i) identity.set(CompactIndex(i), {});
   for (std::size_t i = 0; i < data.links.size(); ++i) {
     const Bone& bone = data.bones[data.bone_of_compact[i].value];
-    const auto place = [](BoneIndex index) {
-      return index ? static_cast<std::uint16_t>(index.value * matrix_floats) : Link::none;
+    const auto place = [&](BoneIndex index) {
+      return static_cast<std::uint32_t>((index ? index.value : data.bones.size()) * matrix_floats);
     };
-    data.links[i] = {place(data.bone_of_compact[i]), place(bone.parent), bone.rest.scale != Vec3{1, 1, 1}};
+    data.links[i] = {place(data.bone_of_compact[i]), place(bone.parent), bone.rest.translation,
+                     bone.rest.scale, bone.rest.scale != Vec3{1, 1, 1}};
   }
   return {};
 }
@@ -220,6 +221,7 @@ Result<Skeleton> Skeleton::create(std::span<const Bone> bones, std::span<const S
   LISSOM_TRY(set_forward(*data, forward));
   LISSOM_TRY(derive_boxes(*data));
   LISSOM_TRY(derive_for_kernels(*data));
+  LISSOM_TRY(derive_ancestor_picks(*data));
   return skeleton;
 }
 

@@ -14,12 +14,21 @@ inline Quat without_dust(Quat q) noexcept {
 
 inline constexpr std::size_t matrix_floats = sizeof(Matrix) / sizeof(float);
 
-/// Where a bone's and its parent's matrices start among the floats of a model-space pose.
+/// What the matrix kernels need to know of a bone.
 struct Link {
-  static constexpr std::uint16_t none = UINT16_MAX;
-  static_assert(max_bones * matrix_floats < none);
-  std::uint16_t bone = 0, parent = none;
+  /// Where its own and its parent's matrices start among the floats of a model-space pose. The parent of a
+  /// root is just past the end.
+  std::uint32_t bone = 0, parent = 0;
+  Vec3 rest_translation, rest_scale;
   bool scaled_at_rest = false;
+};
+
+/// Names, for some bones of a group, an ancestor that is in `group`. A round of picks names at most one
+/// ancestor for each bone, and a group's first round names the parents.
+struct AncestorPick {
+  std::uint16_t group = 0;
+  bool ends_round = false;
+  std::int8_t lanes[BoneGroup::width] = {};  ///< The ancestor's lane, or -1.
 };
 
 /// The bounds of eight bones; spare lanes repeat the last.
@@ -46,9 +55,17 @@ struct SkeletonData : Definition {
   std::span<BoneGroup> identity;
   std::span<Link> links;
 
+  std::span<AncestorPick> picks;
+  std::span<std::uint16_t> first_picks;  ///< Where each group's picks start, and where the last group's end.
+  std::span<const AncestorPick> picks_of(std::size_t group) const noexcept {
+    return {picks.data() + first_picks[group], picks.data() + first_picks[group + 1]};
+  }
+
   std::span<std::uint16_t> bones_at_lod;
   Vec3 forward;
   std::uint64_t fingerprint = 0;
 };
+
+Status derive_ancestor_picks(SkeletonData& data) noexcept;
 
 }  // namespace lissom

@@ -5,8 +5,8 @@
 #include <deque>
 
 #include "clip/clip_data.hpp"
-#include "frame/data/buffer.hpp"
 #include "lissom/skinning.hpp"
+#include "pose/interval_cache.hpp"
 #include "pose/random.hpp"
 #include "pose/reference.hpp"
 #include "skeleton/skeleton_data.hpp"
@@ -19,9 +19,9 @@ using reference::Locals;
 struct Assets {
   Assets(std::uint64_t seed, std::size_t bones)
       : random(seed), skeleton(random.skeleton(bones)), stored(random.pose(skeleton)) {
-    for (const bool only_rotations : {false, true, true}) {
+    for (const bool only_rotations : {false, true, false, true}) {
       const Compression compression = clips.size() == 1 ? Compression::smallest : Compression::fastest;
-      clips.push_back(must(compress(random.clip(skeleton, 3, only_rotations), skeleton,
+      clips.push_back(must(compress(random.clip(skeleton, 3, only_rotations, clips.empty()), skeleton,
                                     {.tolerance = 0.002F, .compression = compression})));
     }
   }
@@ -124,16 +124,19 @@ class List {
     };
     std::vector<TaskInput> inputs{{input(depth)}};
     Locals result = in_space(inputs[0].task);
-    const std::size_t all = assets_.skeleton.bone_count(), split = random_.below(all);
+    const std::size_t all = assets_.skeleton.bone_count(), split = random_.one_in(2) ? 0 : random_.below(all);
     for (const auto& [first, end] : {std::pair<std::size_t, std::size_t>{0, split}, {split, all}}) {
       if (first == end || (inputs.size() == 2 && random_.one_in(2))) continue;
       std::vector<float>& weights = weights_.emplace_back(random_.mask(end));
+      // A layer that replaces all but the first bones needs model space for those alone.
+      const bool replaces = random_.one_in(3);
+      if (replaces) std::fill(weights.begin() + random_.below(end), weights.end(), 1.0F);
       std::fill_n(weights.begin(), first, 0.0F);
       weights.resize(group_count(all) * BoneGroup::width);
       masks_.push_back({weights.data(), static_cast<std::uint16_t>(first / BoneGroup::width),
                         static_cast<std::uint16_t>(group_count(end))});
       const BoneMask* mask = &masks_.back();
-      inputs.push_back({input(depth), random_.number(0.1F, 1), mask});
+      inputs.push_back({input(depth), replaces ? 1 : random_.number(0.1F, 1), mask});
       std::vector<double> amounts(weights.begin(), weights.end());
       for (double& amount : amounts) amount *= inputs.back().weight;
       result = reference::layer(result, in_space(inputs.back().task), amounts);
@@ -178,31 +181,63 @@ class List {
   std::deque<BoneMask> masks_;
 };
 
-struct Output {
-  explicit Output(const Skeleton& skeleton)
-      : local(must(Pose::create(skeleton))), memory({}, skeleton.bone_count() * sizeof(Matrix)) {}
-  std::span<Matrix> model() const { return {memory.at<Matrix>(), local.size()}; }
-
-  Pose local;
-  Buffer memory;
+/// Memory that is full of NaNs, since nothing may depend on what it holds.
+struct Garbage {
+  explicit Garbage(std::size_t size) : storage(size / sizeof(Line) + 1), bytes(storage[0].bytes, size) {
+    std::ranges::fill(bytes, std::byte{0xFF});
+  }
+  struct alignas(cache_line) Line {
+    std::byte bytes[cache_line];
+  };
+  std::vector<Line> storage;
+  std::span<std::byte> bytes;
 };
 
-std::vector<Output> run(const Skeleton& skeleton, const std::deque<List>& lists, std::size_t at_once,
-                        bool streaming) {
+struct Output {
+  explicit Output(const Skeleton& skeleton)
+      : local(must(Pose::create(skeleton))),
+        memory(skeleton.bone_count() * sizeof(Matrix)),
+        model(reinterpret_cast<Matrix*>(memory.bytes.data()), skeleton.bone_count()),
+        palette(skeleton.skins()[0].joints.size()) {}
+
+  Pose local;
+  Garbage memory;
+  std::span<Matrix> model;
+  std::vector<Matrix> palette;
+};
+
+struct Way {
+  std::size_t at_once = batch_size;
+  std::size_t cache_size = 0;
+  /// Every so many characters, one has no skin target.
+  std::size_t unskinned_period = SIZE_MAX;
+};
+
+std::vector<Output> run(const Skeleton& skeleton, const std::deque<List>& lists, Way way) {
   std::vector<Output> outputs;
+  std::deque<SkinJob> skins;
   std::vector<PoseJob> jobs;
   TaskLimits limits{skeleton.bone_count()};
   for (const List& list : lists) {
-    const Output& output = outputs.emplace_back(skeleton);
-    jobs.push_back({list.tasks, list.bones, output.model().data(), output.local.groups()});
+    Output& output = outputs.emplace_back(skeleton);
+    skins.push_back({skeleton.skins().data(), output.palette.data()});
+    const std::size_t skin_count = outputs.size() % way.unskinned_period == 0 ? 0 : 1;
+    jobs.push_back({list.tasks,
+                    list.bones,
+                    output.model.data(),
+                    output.local.groups(),
+                    nullptr,
+                    {&skins.back(), skin_count}});
     limits.poses = limits.tasks = math::max(limits.tasks, list.tasks.size());
   }
-  const Buffer workspace({}, workspace_size(limits, at_once));
-  // Nothing may depend on what the workspace holds, and these bytes are NaNs.
-  std::fill_n(workspace.at(), workspace.size(), std::byte{0xFF});
-  for (std::size_t first = 0; first < jobs.size(); first += at_once) {
-    execute(skeleton.data(), std::span(jobs).subspan(first, math::min(at_once, jobs.size() - first)), limits,
-            {workspace.at(), workspace.size()}, streaming);
+  const Garbage workspace(workspace_size(limits, way.at_once)), memory(way.cache_size);
+  IntervalCache cache(memory.bytes);
+  for (std::size_t first = 0; first < jobs.size(); first += way.at_once) {
+    execute(skeleton.data(), std::span(jobs).subspan(first, math::min(way.at_once, jobs.size() - first)),
+            limits, workspace.bytes, way.at_once > 5, &cache);
+  }
+  for (std::size_t i = 0; i < jobs.size(); ++i) {
+    if (jobs[i].skins.empty()) must(skin_matrices(skeleton, 0, outputs[i].model, outputs[i].palette));
   }
   return outputs;
 }
@@ -220,13 +255,13 @@ TEST(Executor, RandomListsGiveTheReferencePoses) {
     const std::deque<List> lists = make_lists(assets);
     EXPECT_GT(std::ranges::count(lists, true, &List::is_well_conditioned), lists.size() / 2);
     on_every_simd([&] {
-      const std::vector<Output> outputs = run(assets.skeleton, lists, batch_size, false);
+      const std::vector<Output> outputs = run(assets.skeleton, lists, {.cache_size = 1 << 20});
       for (std::size_t i = 0; i < lists.size(); ++i) {
         if (!lists[i].is_well_conditioned) continue;
         // Clips are of unit length only to 6e-6, and that adds up down a chain.
         EXPECT_TRUE(reference::agrees(outputs[i].local, lists[i].expected.back(), 5e-5)) << "list " << i;
         const ConstPoseView used(outputs[i].local.groups(), lists[i].bones);
-        EXPECT_TRUE(reference::agrees(outputs[i].model(),
+        EXPECT_TRUE(reference::agrees(outputs[i].model,
                                       reference::model_space(assets.skeleton, reference::read(used)), 2e-4))
             << "list " << i;
       }
@@ -239,7 +274,7 @@ TEST(PoseDeterminism, CompressionAndEveryKernelGiveThePinnedBits) {
     Assets assets(7, 29);
     std::uint64_t bytes = 0;
     for (const Clip& clip : assets.clips) bytes = hash_items(clip.bytes(), bytes);
-    EXPECT_EQ(bytes, 0xCE1C6E8A1B441AA3ULL);
+    EXPECT_EQ(bytes, 0x15DE990E5B722926ULL);
 
     const std::deque<List> lists = make_lists(assets);
     std::vector<Matrix> palette(assets.skeleton.skins()[0].joints.size());
@@ -250,18 +285,21 @@ TEST(PoseDeterminism, CompressionAndEveryKernelGiveThePinnedBits) {
     for (std::size_t i = 0; i < 2 * points.size(); ++i)
       joints.emplace_back(assets.random.below(palette.size()));
     const std::vector<float> weights(joints.size(), 0.5F);
-    for (const std::size_t at_once : {1, 5, 11, 16}) {
+    for (const Way way : {Way{1}, Way{1, 1 << 20}, Way{5, 4096}, Way{11, 0, 10}, Way{16, 1 << 20}}) {
       std::uint64_t poses = 0, skins = 0;
-      for (const Output& output : run(assets.skeleton, lists, at_once, at_once > 5)) {
-        poses = hash_items(output.model(), poses);
-        must(skin_matrices(assets.skeleton, 0, output.model(), palette));
+      for (const Output& output : run(assets.skeleton, lists, way)) {
+        poses = hash_items(std::span(output.model), poses);
+        must(skin_matrices(assets.skeleton, 0, output.model, palette));
+        EXPECT_EQ(hash_items(std::span(output.palette)), hash_items(std::span(palette)));
         must(skin_vertices(palette, {points, points, joints, weights, 2}, positions, normals));
-        const Bounds bounds = pose_bounds(assets.skeleton, output.model());
+        const Bounds bounds = pose_bounds(assets.skeleton, output.model);
         skins = hash_bytes(&bounds, sizeof bounds,
                            hash_items(std::span(positions), hash_items(std::span(normals), skins)));
       }
-      EXPECT_EQ(poses, 0xBD898D1AFC01DF86ULL) << at_once << " at once";
-      EXPECT_EQ(skins, 0x81ED208E02B6311CULL) << at_once << " at once";
+      EXPECT_EQ(poses, 0x7EC68FF9481C730DULL)
+          << way.at_once << " at once, with a cache of " << way.cache_size;
+      EXPECT_EQ(skins, 0x970506C904FB290FULL)
+          << way.at_once << " at once, with a cache of " << way.cache_size;
     }
   });
 }

@@ -57,12 +57,12 @@ Keys Random::keys(std::size_t count, float duration, std::vector<float> value, f
   return made;
 }
 
-RawClip Random::clip(const Skeleton& skeleton, std::size_t count, bool only_rotations) {
+RawClip Random::clip(const Skeleton& skeleton, std::size_t count, bool only_rotations, bool has_leaps) {
   RawClip made{"clip", number(0.5F, 2)};
   for (const Bone& bone : skeleton.bones()) {
     const auto [t, r, s] = bone.rest;
     BoneTrack& track = made.tracks.emplace_back(BoneTrack{std::string(bone.name)});
-    const float stride = one_in(10) ? 0.9F : 0.08F;
+    const float stride = one_in(10) && has_leaps ? 0.9F : 0.08F;
     track.rotation = keys(count, made.duration, {r.x, r.y, r.z, r.w}, stride);
     if (only_rotations && skeleton.compact(must(skeleton.find(bone.name))).value > 0) continue;
     if (one_in(2)) track.translation = keys(count, made.duration, {t.x, t.y, t.z}, 0.02F);

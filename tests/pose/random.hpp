@@ -26,8 +26,9 @@ class Random {
   /// With parents in any order, a few roots, one LOD, a skin of every other bone, and bounds on most.
   Skeleton skeleton(std::size_t bones);
   Pose pose(const Skeleton& skeleton);
-  /// Of every kind of track, or of rotations alone below the first bone.
-  RawClip clip(const Skeleton& skeleton, std::size_t keys, bool only_rotations = false);
+  /// Of every kind of track, or of rotations alone below the first bone. Leaps are keys far apart.
+  RawClip clip(const Skeleton& skeleton, std::size_t keys, bool only_rotations = false,
+               bool has_leaps = true);
   /// A third each 0, 1 and in between.
   std::vector<float> mask(std::size_t bones);
 

@@ -2,6 +2,7 @@
 #include "frame/data/crowd_data.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "frame/steps/worker.hpp"
 
@@ -10,6 +11,15 @@ namespace {
 
 void destroy_workers(const Allocator& allocator, std::span<Worker*> workers) {
   for (Worker* worker : workers) destroy_object(allocator, worker);
+}
+
+/// Each worker's cache has room for four graphs of this size, since a crowd may mix them, but within an
+/// allowance of 32 KB a character, from 256 KB up to 4 MB. Powers of two keep the workers from being rebuilt
+/// often.
+std::size_t interval_cache_size(const GraphData& graph, std::size_t characters) {
+  const std::uint64_t allowance = std::bit_floor(math::clamp<std::size_t>(characters, 8, 128)) * (32 << 10);
+  if (graph.interval_cache_size == 0) return 0;
+  return static_cast<std::size_t>(math::min(std::bit_ceil(4 * graph.interval_cache_size), allowance));
 }
 
 }  // namespace
@@ -34,7 +44,9 @@ void CrowdData::release() noexcept {
 CrowdData::~CrowdData() { destroy_workers(allocator, workers()); }
 
 Status CrowdData::make_room(const GraphData& graph) noexcept {
-  const WorkerNeeds wider = needs.with(graph);
+  WorkerNeeds wider = needs.with(graph);
+  // A character on its own shares no keyframes, and so has no cache.
+  if (batch > 1) wider.interval_cache = math::max(needs.interval_cache, interval_cache_size(graph, size + 1));
   if (wider == needs) return {};
   Buffer list(allocator, parallel_for.workers * sizeof(Worker*));
   if (!list) return out_of_memory();

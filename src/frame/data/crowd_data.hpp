@@ -21,7 +21,7 @@ struct WorkerNeeds {
   bool operator==(const WorkerNeeds&) const = default;
 
   Demands demands;
-  std::size_t nodes = 0, words = 0, curves = 0, bones = 0, state = 0, snapshot = 0;
+  std::size_t nodes = 0, words = 0, curves = 0, bones = 0, state = 0, snapshot = 0, interval_cache = 0;
 };
 
 class Worker;

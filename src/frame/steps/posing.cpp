@@ -3,29 +3,26 @@
 
 #include "frame/steps/worker.hpp"
 #include "graph/inertial/blending.hpp"
-#include "lissom/skinning.hpp"
 #include "skeleton/skeleton_data.hpp"
 
 namespace lissom {
-namespace {
-
-void write_skins(const CharacterData& character, const Matrix* matrices) {
-  const Skeleton& skeleton = character.graph().skeleton;
-  for (const SkinTarget& target : std::span(character.skin_targets, character.uses.skin_targets)) {
-    // Its size was checked when it was set.
-    static_cast<void>(skin_matrices(skeleton, target.skin, {matrices, skeleton.bone_count()}, target.out));
-  }
-}
-
-}  // namespace
 
 inline void Worker::join_batch(CharacterData& character, const PoseResults* results) noexcept {
   const SkeletonData* skeleton = &character.graph().skeleton.data();
-  if (posed_count_ == batch_ ||
+  if (job_count_ == batch_ || posed_count_ == posed_.size() ||
       (posed_count_ > 0 && skeleton != skeleton_ && skeleton->fingerprint != skeleton_->fingerprint))
     flush();
   skeleton_ = skeleton;
   posed_[posed_count_++] = {&character, results, 0};
+}
+
+std::span<const SkinJob> Worker::queue_skins(const CharacterData& character) noexcept {
+  const std::span<const Skin> skins = character.graph().skeleton.data().skins;
+  const SkinJob* first = skins_.data() + skin_count_;
+  // A target's size was checked when it was set.
+  for (const SkinTarget& target : std::span(character.skin_targets, character.uses.skin_targets))
+    skins_[skin_count_++] = {&skins[target.skin], target.out.data()};
+  return {first, character.uses.skin_targets};
 }
 
 /// In evaluation, the step is the time from one pose to the next.
@@ -93,9 +90,14 @@ void Worker::pose(CharacterData& character, bool to_back) noexcept {
   if (work.evaluates && is_new) state.update.surroundings_were_seen = 1;
   const PoseResults& results = to_back ? character.memory.outputs.back : character.memory.outputs.front;
   join_batch(character, &results);
-  rereads_matrices_ |= character.uses.skin_targets > 0;
-  if (state.presentation.shown() == Shown::latest) return evaluate(character, results, nullptr);
-  pose_from_kept(character, results, work);
+  if (state.presentation.shown() == Shown::latest) {
+    evaluate(character, results, nullptr);
+  } else {
+    pose_from_kept(character, results, work);
+  }
+  if (character.uses.skin_targets == 0) return;
+  const bool eases = state.presentation.shown() != Shown::latest && work.eases;
+  (eases ? eases_[ease_count_ - 1].skins : jobs_[job_count_ - 1].skins) = queue_skins(character);
 }
 
 void Worker::pose_from_kept(CharacterData& character, const PoseResults& results,
@@ -129,7 +131,6 @@ void Worker::advance_correction(CharacterData& character) noexcept {
 void Worker::follow_up(const Posed& posed) const noexcept {
   const CharacterData& character = *posed.character;
   if (posed.results == nullptr) return;
-  write_skins(character, posed.results->model);
   if (character.state.presentation.kept_poses() == 0) return;
   const KeptPoses kept(character.graph(), character.kept_poses.at());
   if (posed.results->local != nullptr) std::copy_n(kept.shown, skeleton_->rest.size(), posed.results->local);
@@ -146,15 +147,13 @@ void Worker::flush() noexcept {
   TaskLimits limits = limits_;
   limits.bones = skeleton_->bones.size();
   const std::span<std::byte> workspace(workspace_.at(), workspace_.size());
-  // Matrices that are read again at once have to stay in cache.
-  const bool streams = streaming && !rereads_matrices_;
-  if (job_count_ > 0) execute(*skeleton_, {jobs_, job_count_}, limits, workspace, streams);
-  if (ease_count_ > 0) ease(*skeleton_, {eases_, ease_count_}, workspace, streams);
-  for (const Posed& posed : std::span(posed_, has_followups_ || rereads_matrices_ ? posed_count_ : 0))
-    follow_up(posed);
+  if (job_count_ > 0)
+    execute(*skeleton_, {jobs_, job_count_}, limits, workspace, streaming, &interval_cache_);
+  if (ease_count_ > 0) ease(*skeleton_, eases_.first(ease_count_), workspace, streaming);
+  for (const Posed& posed : posed_.first(has_followups_ ? posed_count_ : 0)) follow_up(posed);
   tasks_.clear();
-  posed_count_ = job_count_ = ease_count_ = 0;
-  has_followups_ = rereads_matrices_ = false;
+  posed_count_ = job_count_ = ease_count_ = skin_count_ = 0;
+  has_followups_ = false;
 }
 
 }  // namespace lissom

@@ -23,11 +23,17 @@ Worker::Worker(const Allocator& allocator, const WorkerNeeds& needs, std::size_t
       limits_{needs.bones, needs.demands.tasks, needs.demands.poses, needs.demands.scratch},
       batch_(batch),
       workspace_(allocator, std::max(workspace_size(limits_, batch), needs.snapshot)),
+      cache_memory_(needs.interval_cache > 0 ? Buffer(allocator, needs.interval_cache) : Buffer()),
+      interval_cache_({cache_memory_.at(), cache_memory_.size()}),
+      lacks_cache_(cache_memory_.size() != needs.interval_cache),
       model_cache_(arena_, needs.bones),
       // Queued poses take no workspace until `flush`, so the probe can share it.
       probe_(arena_, needs.demands, limits_, needs.curves, needs.state, {workspace_.at(), workspace_.size()}),
       updater_(arena_, needs.demands, needs.nodes, needs.words, probe_),
       tasks_(arena_, needs.demands, batch),
-      curves_(arena_, needs.demands, needs.curves) {}
+      curves_(arena_, needs.demands, needs.curves),
+      posed_(arena_.array<Posed>(batch > 1 ? 4 * batch : 1)),
+      eases_(arena_.array<EaseJob>(posed_.size())),
+      skins_(arena_.array<SkinJob>(posed_.size() * std::extent_v<decltype(CharacterData::skin_targets)>)) {}
 
 }  // namespace lissom

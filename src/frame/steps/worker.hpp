@@ -2,6 +2,7 @@
 #include "frame/data/crowd_data.hpp"
 #include "graph/emit/model_cache.hpp"
 #include "graph/update/updater.hpp"
+#include "pose/interval_cache.hpp"
 
 namespace lissom {
 
@@ -11,7 +12,7 @@ class Worker {
  public:
   /// Check `failed` afterwards.
   Worker(const Allocator& allocator, const WorkerNeeds& needs, std::size_t batch) noexcept;
-  bool failed() const noexcept { return arena_.failed() || !workspace_; }
+  bool failed() const noexcept { return arena_.failed() || !workspace_ || lacks_cache_; }
 
   /// Plays the frames that the character has skipped, with the inputs that it had before them.
   void catch_up(CharacterData& character, EventList& events) noexcept;
@@ -46,6 +47,7 @@ class Worker {
              PoseExtent* extent) noexcept;
   void evaluate(CharacterData& character, const PoseResults& results, PoseExtent* extent) noexcept;
   void pose_from_kept(CharacterData& character, const PoseResults& results, const PoseWork& work) noexcept;
+  std::span<const SkinJob> queue_skins(const CharacterData& character) noexcept;
   void follow_up(const Posed& posed) const noexcept;
   void advance_correction(CharacterData& character) noexcept;
 
@@ -53,6 +55,9 @@ class Worker {
   TaskLimits limits_;
   std::size_t batch_;
   Buffer workspace_;
+  Buffer cache_memory_;
+  IntervalCache interval_cache_;
+  bool lacks_cache_;
   ModelCache model_cache_;
   PoseProbe probe_;
   Updater updater_;
@@ -60,12 +65,15 @@ class Worker {
   CurveMixer curves_;
 
   const SkeletonData* skeleton_ = nullptr;
-  std::size_t posed_count_ = 0, job_count_ = 0, ease_count_ = 0;
-  bool has_followups_ = false, rereads_matrices_ = false;
-  Posed posed_[batch_size];
+  std::size_t posed_count_ = 0, job_count_ = 0, ease_count_ = 0, skin_count_ = 0;
+  bool has_followups_ = false;
+  /// A batch ends when it has enough task lists to fill the lanes. At slow update rates it then also holds
+  /// several times as many characters that only interpolate.
+  std::span<Posed> posed_;
+  std::span<EaseJob> eases_;
+  std::span<SkinJob> skins_;
   Tick ticks_[batch_size];
   PoseJob jobs_[batch_size];
-  EaseJob eases_[batch_size];
   EasedExtents spare_extents_[batch_size];
 };
 

@@ -13,6 +13,7 @@
 #include "graph/state/host_inputs.hpp"
 #include "graph/state/inertial_state.hpp"
 #include "lissom/version.h"
+#include "pose/interval_cache.hpp"
 
 namespace lissom {
 namespace {
@@ -131,12 +132,17 @@ class Assembler {
     return {};
   }
 
+  void add_to_cache_size(const ClipSet& set) {
+    for (const Clip& clip : set.clips()) graph_.interval_cache_size += IntervalCache::size_for(clip.data());
+  }
+
   Status add_curves() {
     NameTable& names = graph_.curve_names;
     for (const Instance* instance : instances()) {
       for (const std::string_view name : instance->program->curves.names()) names.add(arena_, name);
     }
     for (const ClipSet& set : graph_.attached) {
+      add_to_cache_size(set);
       for (const Clip& clip : set.clips()) {
         for (std::size_t i = 0; i < clip.curve_count(); ++i) {
           if (names.find(clip.curve_name(i)) == NameTable::absent)
@@ -297,6 +303,7 @@ class Assembler {
       graph_.tracks_remaining |= program.tracks_remaining;
       graph_.has_root_motion |= program.makes_root_motion;
       for (const ClipRef clip : program.clips.items()) graph_.has_root_motion |= clip->has_root_motion;
+      for (const ClipSet& set : program.clip_sets) add_to_cache_size(set);
       const Demands& own = program.demands;
       total = {total.tasks + own.tasks,
                total.edges + own.edges,

@@ -155,18 +155,23 @@ inline PoseId TaskList::add_clip(const ClipEntry& clip, double time) noexcept {
   return PoseId(&last() - first_task_);
 }
 
-inline void TaskList::read(const WeightedPose& input) noexcept {
-  *next_input_++ = {input.pose.value, input.weight, input.mask};
-  read_count_ += first_task_[input.pose.value].readers++ == 0 ? 1 : 0;
-}
-
 inline PoseId TaskList::combine(TaskKind kind, std::span<const WeightedPose> inputs, PoseId base) noexcept {
-  *next_task_++ = {.kind = kind,
-                   .input_count = static_cast<std::uint16_t>(inputs.size() + (base ? 1 : 0)),
-                   .inputs = next_input_};
+  // The members are copied because the stores below could otherwise change them.
+  Task *const first = first_task_, *const task = next_task_++;
+  TaskInput* next = next_input_;
+  std::size_t newly_read = 0;
+  *task = {.kind = kind,
+           .input_count = static_cast<std::uint16_t>(inputs.size() + (base ? 1 : 0)),
+           .inputs = next};
+  const auto read = [&](const WeightedPose& input) {
+    newly_read += first[input.pose.value].readers++ == 0 ? 1 : 0;
+    *next++ = {input.pose.value, input.weight, input.mask};
+  };
   if (base) read({base, 1});
   for (const WeightedPose& input : inputs) read(input);
-  return PoseId(&last() - first_task_);
+  next_input_ = next;
+  read_count_ += newly_read;
+  return PoseId(task - first);
 }
 
 PoseId TaskList::call(const NodeCall& call, PoseId pose, PoseId other) noexcept {

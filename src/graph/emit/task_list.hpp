@@ -44,7 +44,6 @@ class TaskList {
     return next_task_ != task_limit_ && static_cast<std::size_t>(input_limit_ - next_input_) >= inputs;
   }
   PoseId add_clip(const ClipEntry& clip, double time) noexcept;
-  void read(const WeightedPose& input) noexcept;
   /// Needs room. `base`, if there is one, is the first input.
   PoseId combine(TaskKind kind, std::span<const WeightedPose> inputs, PoseId base = {}) noexcept;
   PoseId call(const NodeCall& call, PoseId pose, PoseId other) noexcept;

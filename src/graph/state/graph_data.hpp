@@ -83,6 +83,7 @@ struct GraphData : Definition {
   StateLayout layout;
   std::uint32_t value_count = 0, group_count = 0, word_count = 0;
   std::uint32_t most_plays = 0, most_events = 0, most_spans = 0;
+  std::uint64_t interval_cache_size = 0;  ///< The bytes of cache that would hold all its clips.
   bool has_events = false, has_spans = false, has_root_motion = false, tracks_remaining = false;
   bool catches_cuts = false;
   /// Nothing looks at a playhead between the first pass and the second, so the first may move it.

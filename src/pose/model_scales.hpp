@@ -1,16 +1,15 @@
 #pragma once
-// Rotations and scales multiplied down the hierarchy, for blends in model space. All work in place.
-// BlendKernels::separate undoes the first.
+// Takes scales to model space and back, in place, for the layers that blend them there.
 #include "skeleton/skeleton_data.hpp"
 
 namespace lissom {
 
-void accumulate_rotations(const SkeletonData& skeleton, PoseView pose) noexcept;
-
+/// Multiplies scales down the hierarchy.
 void accumulate_scales(const SkeletonData& skeleton, PoseView pose) noexcept;
 /// Undoes accumulate_scales. Under a parent with no size, a bone takes its scale from `fallback`.
 void separate_scales(const SkeletonData& skeleton, PoseView pose, ConstPoseView fallback) noexcept;
-/// For the bones that `mask` reaches or whose parent it does; for all if it is null.
+/// Copies the scale of each bone that `mask` reaches or whose parent it reaches. A null mask reaches every
+/// bone.
 void copy_reached_scales(const SkeletonData& skeleton, ConstPoseView from, const float* mask,
                          PoseView to) noexcept;
 

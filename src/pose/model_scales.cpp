@@ -1,14 +1,6 @@
-#include "pose/hierarchy.hpp"
+#include "pose/model_scales.hpp"
 
 namespace lissom {
-
-void accumulate_rotations(const SkeletonData& skeleton, PoseView pose) noexcept {
-  const CompactIndex* parents = skeleton.parents.data();
-  for (std::size_t i = 0; i < pose.size(); ++i) {
-    const CompactIndex bone(i), parent = parents[i];
-    if (parent) pose.set_rotation(bone, pose.rotation(parent) * pose.rotation(bone));
-  }
-}
 
 void accumulate_scales(const SkeletonData& skeleton, PoseView pose) noexcept {
   for (std::size_t i = 0; i < pose.size(); ++i) {
