@@ -40,6 +40,10 @@ class NodeBuilder : public Storage {
   virtual void expect_rate(float fastest) noexcept = 0;
   /// For a node that calls WeightPass::start_inertial_blend, and perhaps `catch_cuts`.
   virtual void reserve_inertial_blend(bool catches_cuts = false) noexcept = 0;
+  /// Lets updates be replayed without calling this node. It promises that, while the parameters and the LOD
+  /// stay the same and it has not called `keep_updating` or `limit_replay`, each update would give the same
+  /// weights, playbacks and tasks, and would change only its playheads and what it passes to `run_clock`.
+  virtual void allow_replay() noexcept = 0;
   /// Lets Crowd::evaluate_to_barrier stop once this node's `input` is computed. A graph has one at most.
   virtual void make_barrier() noexcept = 0;
 

@@ -170,7 +170,9 @@ class LISSOM_API WeightPass : public NodePass {
   /// Starts an input afresh, with all that is under it. What the last update visited is left alone, unless
   /// `even_if_playing`.
   void restart(NodeRef input, bool even_if_playing = false) noexcept;
+  /// Whether the last update visited that node, or this one.
   bool was_visited(NodeRef node) const noexcept;
+  bool was_visited() const noexcept;
 
   /// Has the second pass move `playhead`, with the clip's events, root motion and sync.
   void play(Playhead& playhead, const Playback& playback) noexcept;
@@ -201,6 +203,13 @@ class LISSOM_API WeightPass : public NodePass {
   /// Whether this update plays frames from before the host's latest commands, which have to wait for the
   /// next.
   bool is_catching_up() const noexcept;
+
+  // For a node that has called NodeBuilder::allow_replay.
+
+  /// Says that the node has something to decide in that many seconds, so it must be called again by then.
+  void limit_replay(float seconds) noexcept;
+  /// Adds this update's step to a clock in the node's state, and has replayed updates add theirs.
+  void run_clock(double& seconds) noexcept;
 
  private:
   Updater* updater_;

@@ -209,7 +209,7 @@ TEST_F(Scripted, LinksAGraphThatAllItsCharactersShare) {
       "nodes": {"rest": {"type": "rest"}, "up": {"type": "clip", "clip": "Lift", "rate": 0, "start": 2, "loop": false},
                 "mix": {"type": "blend", "a": "rest", "b": "up", "weight": "time"}}, "output": "mix")");
   start_steps(R"({"at": 0.5, "set": {"time": 0.5}, "link": {"idle": "parts/up.json"}})");
-  play_through(30);
+  play_through(30 + 12);  // The swap is smoothed for 0.2 s.
   EXPECT_TRUE(near(hand(), hand_at(45)));
   Character other = must(Character::create(graph));
   must(script.apply(other, -1, 1));

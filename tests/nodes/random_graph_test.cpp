@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <set>
 
+#include "frame/data/character_data.hpp"
 #include "graph/compile/compile.hpp"
 #include "lissom/crowd.hpp"
 
@@ -175,6 +176,28 @@ TEST(RandomGraphs, ARestoredSnapshotReplaysExactly) {
       }
     }
   });
+}
+
+TEST(RandomGraphs, AReplayedPlanGivesTheSameBitsAsWalkingTheGraph) {
+  int all = 0, replayed = 0;
+  for_each_graph([&](const Graph& graph, std::uint32_t seed) {
+    const CharacterOptions options{.seed = seed, .apply_root_motion = true};
+    Puppet cached(graph, options), walked(graph, options);
+    for (int frame = 0; frame < 3 * frames; ++frame, ++all) {
+      // Inputs come in bursts, with time between them for fades to end.
+      float dt = 0.03F + static_cast<float>(frame % 3) / 100;
+      if (frame % 60 < 2) {
+        dt = drive(cached, seed, frame);
+        drive(walked, seed, frame);
+      }
+      CharacterData::of(walked).memory.cached_plan.discard();
+      ASSERT_EQ(cached.step(dt).hash(), walked.step(dt).hash()) << frame;
+      ASSERT_EQ(gameplay_of(cached), gameplay_of(walked)) << frame;
+      ASSERT_TRUE(snapshot_of(cached) == snapshot_of(walked)) << frame;
+      replayed += CharacterData::of(cached).memory.cached_plan.stage == CachedPlan::Stage::whole ? 1 : 0;
+    }
+  });
+  EXPECT_GT(replayed, all / 5);
 }
 
 TEST(RandomGraphs, AServerWithoutPosesAgreesWithAClientAtAnyLod) {

@@ -1,5 +1,6 @@
 // What the host tells a character, apart from parameters and commands.
 #include <algorithm>
+#include <cstring>
 
 #include "base/float_mode.hpp"
 #include "base/try.hpp"
@@ -112,6 +113,9 @@ Status Character::apply_inputs_now() noexcept {
   }
   if (!character.plan.updates) return {};
   const StandardFloatMode mode;
+  if (std::memcmp(character.values(), character.pending_values(),
+                  character.graph().value_count * sizeof(float)) != 0)
+    character.memory.cached_plan.discard();
   const GraphData& graph = character.graph();
   for (std::size_t i = 0; i < graph.parameters.size(); ++i) {
     const ParameterType type = graph.parameters.items()[i].type;

@@ -45,6 +45,7 @@ Status Character::set_state(NodeId machine, std::string_view state, float durati
                  " cannot be set");
   LISSOM_TRY(type.request_state(detail::settings_at(pass), detail::state_at(pass), state, duration));
   data_->state.inputs.is_urgent = 1;
+  data_->memory.cached_plan.discard();
   return {};
 }
 
@@ -67,6 +68,7 @@ Status Character::seek(NodeId player, float time, Seek how) noexcept {
                 .sought_from = static_cast<float>(playhead.time_before_seek())};
   }
   data_->state.inputs.is_urgent = 1;
+  data_->memory.cached_plan.discard();
   if (how == Seek::playing) playhead.skip = static_cast<float>(time - playhead.time);
   clear_bit(tick.restarting(instance_of(pass)), node_of(pass).id);
   return {};

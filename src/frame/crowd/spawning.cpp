@@ -40,6 +40,9 @@ std::size_t lay_out(CharacterMemory& memory, const CharacterOptions& options, st
   };
   // What most frames leave untouched comes last.
   memory.state = carver.take<std::byte>(graph.layout.size);
+  // A plan holds only what has weight, which in a large graph is a small part.
+  const std::size_t plan_size = math::min<std::size_t>(round_up(96 * graph.demands.tasks, cache_line), 3072);
+  memory.cached_plan = {carver.take<std::byte>(plan_size, 8), plan_size};
   memory.outputs.front = take_results(options.local_pose);
   memory.plays.items = carver.take<MontagePlay>(graph.most_plays);
   memory.previous_plays.items = carver.take<MontagePlay>(graph.blends.empty() ? 0 : graph.most_plays);

@@ -5,6 +5,7 @@
 #include "frame/data/outputs.hpp"
 #include "frame/data/presentation.hpp"
 #include "graph/montage/montages.hpp"
+#include "graph/state/cached_plan.hpp"
 #include "graph/state/host_inputs.hpp"
 #include "graph/state/inertial_state.hpp"
 #include "graph/update/trace.hpp"
@@ -47,6 +48,7 @@ struct CharacterMemory {
 
   Graph graph;
   std::byte* state = nullptr;
+  CachedPlan cached_plan;
   MontagePlays plays, previous_plays;
   std::byte* blend_poses = nullptr;  ///< For each inertial blend; untouched while it is idle.
   Outputs outputs;

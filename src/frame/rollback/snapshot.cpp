@@ -180,6 +180,7 @@ Status Character::restore(std::span<const std::byte> snapshot, float blend) noex
     if (bytes > 0) std::memcpy(part, std::exchange(next, next + bytes), bytes);
   };
   character.state = state;
+  character.memory.cached_plan.discard();
   take(character.memory.state, graph.layout.size);
   each_blend_in_use(character.tick(), [&](std::byte* poses) { take(poses, InertialBlend::size(graph)); });
   if (!keeps_own_poses)

@@ -41,18 +41,30 @@ inline void Worker::queue(const Tick& tick, std::span<const Task> tasks, const P
   jobs_[job_count_++] = {tasks, skeleton_->bones_at_lod[lod], results.model, results.local, extent};
 }
 
+std::span<const Task> Worker::emit_tasks(CharacterData& character, const Tick& tick) noexcept {
+  CachedPlan& plan = character.memory.cached_plan;
+  if (character.uses.correction || character.progress.has_paused) {
+    return tasks_.emit(
+        tick, tick.lod,
+        {.correction = character.uses.correction ? character.correction_blend() : InertialBlend(),
+         .barrier_pose = character.progress.has_paused ? character.memory.barrier.local : nullptr});
+  }
+  return plan.stage == CachedPlan::Stage::update ? tasks_.emit_and_record(tick, plan)
+                                                 : tasks_.emit(tick, tick.lod, {});
+}
+
 inline void Worker::evaluate(CharacterData& character, const PoseResults& results,
                              PoseExtent* extent) noexcept {
-  Tick& tick = next_tick(character, results.curves);
-  const PoseResults& barrier = character.memory.barrier;
-  const InertialBlend correction = character.uses.correction ? character.correction_blend() : InertialBlend();
+  const Tick& tick = next_tick(character, results.curves);
+  const CachedPlan& plan = character.memory.cached_plan;
   const bool resumes = character.progress.has_paused;
-  const std::span<const Task> tasks = tasks_.emit(
-      tick, tick.lod, {.correction = correction, .barrier_pose = resumes ? barrier.local : nullptr});
+  const bool replays = plan.stage == CachedPlan::Stage::whole && !resumes && !character.uses.correction;
+  const std::span<const Task> tasks = replays ? TaskList::replay(tick, plan) : emit_tasks(character, tick);
   queue(tick, tasks, results, extent);
   const std::size_t curves = tick.graph->curve_rests.size();
   if (curves > 0)
-    std::copy_n(resumes ? barrier.curves : curves_.mix(*tick.graph, tasks).data(), curves, results.curves);
+    std::copy_n(resumes ? character.memory.barrier.curves : curves_.mix(*tick.graph, tasks).data(), curves,
+                results.curves);
 }
 
 void Worker::pose_to_barrier(CharacterData& character) noexcept {

@@ -1,5 +1,7 @@
 #include "frame/steps/steps.hpp"
 
+#include <cstring>
+
 #include "frame/steps/following.hpp"
 
 namespace lissom {
@@ -40,7 +42,10 @@ bool plan_frame(CharacterData& character, float dt, const FrameOptions& options)
 void freeze_inputs(CharacterData& character) {
   const GraphData& graph = character.graph();
   float *pending = character.pending_values(), *values = character.values();
-  for (std::size_t i = 0; i < graph.value_count; ++i) values[i] = pending[i];
+  if (const std::size_t bytes = graph.value_count * sizeof(float); std::memcmp(values, pending, bytes) != 0) {
+    std::memcpy(values, pending, bytes);
+    character.memory.cached_plan.discard();
+  }
   for (const std::uint16_t slot : graph.trigger_slots.items()) pending[slot] = 0;
   character.state.inputs.parameters_changed = character.state.inputs.is_urgent = 0;
   freeze_surroundings(character);
@@ -64,6 +69,10 @@ void take_turns(CharacterData& character, float seconds) {
 void ready_montages(CharacterData& character) {
   CharacterMemory& memory = character.memory;
   Montages montages = character.montages();
+  if (memory.plays.count + memory.previous_plays.count == 0 && !montages.any_shows() &&
+      montages.unreported().empty())
+    return;
+  memory.cached_plan.discard();
   if (!montages.unreported().empty()) montages.report_interruptions(character.tick(), memory.outputs.events);
   if (!character.graph().blends.empty()) montages.freeze(memory.previous_plays);
   memory.plays.count = 0;
@@ -90,7 +99,8 @@ void begin_frame(CharacterData& character, Worker& worker, float dt, const Frame
     state.update.dt = catches_up ? dt : since_update;
     state.schedule.skipped = 0;
     if (plan.updates && character.uses.update_callback) take_turns(character, since_update);
-    state.update.root_motion = state.inputs.root_motion;
+    if (std::exchange(state.update.root_motion, state.inputs.root_motion) != state.inputs.root_motion)
+      character.memory.cached_plan.discard();
     for (MontageGroup& group : character.montages().groups()) advance_group_once(character, group);
     if (plan.updates) freeze_inputs(character);
   } else if (plan.plays) {
@@ -110,7 +120,9 @@ void advance_group_once(CharacterData& character, MontageGroup& group) noexcept 
 void freeze_surroundings(CharacterData& character) noexcept {
   Inputs& inputs = character.state.inputs;
   UpdateState& update = character.state.update;
-  for (std::size_t i = 0; i < character.graph().host_inputs.size(); ++i) character.host_input(i).freeze();
+  for (std::size_t i = 0; i < character.graph().host_inputs.size(); ++i) {
+    if (character.host_input(i).freeze()) character.memory.cached_plan.discard();
+  }
   const bool were_seen = std::exchange(update.surroundings_were_seen, 0) != 0;
   if (inputs.surroundings_changed == 0) return;
   Surroundings next = inputs.surroundings;
@@ -120,7 +132,7 @@ void freeze_surroundings(CharacterData& character) noexcept {
     for (std::size_t axis = 0; axis < 3; ++axis) next.shift[axis] += update.surroundings.shift[axis];
   }
   update.surroundings = next;
-  update.lod = next.lod;
+  if (std::exchange(update.lod, next.lod) != next.lod) character.memory.cached_plan.discard();
   inputs.surroundings = {next.transform, next.wind, next.lod};
   // A jump counts once, so the next update has to clear it.
   const bool has_jump = next.teleported != 0 || next.reset != 0 || next.shift[0] != 0 || next.shift[1] != 0 ||

@@ -31,8 +31,11 @@ void reuse_parameters(const Tick& tick) {
 inline Updater::Outcome Worker::run_update(CharacterData& character, const Tick& tick,
                                            EventList& events) noexcept {
   CharacterMemory& memory = character.memory;
-  const Updater::Outcome outcome = updater_.run(tick, events, memory.previous_plays.all(),
-                                                memory.trace.weights != nullptr ? &memory.trace : nullptr);
+  const Updater::Outcome outcome =
+      Updater::can_replay(tick, memory.cached_plan)
+          ? updater_.replay(tick, events, memory.cached_plan)
+          : updater_.run(tick, events, memory.previous_plays.all(),
+                         memory.trace.weights != nullptr ? &memory.trace : nullptr, &memory.cached_plan);
   if (tick.graph->curve_readings.size() == 0) return outcome;
   // At full detail, so that what the next update decides does not depend on the LOD.
   const std::span<const float> values = probe_.curves(tick, {}, 0);
@@ -51,7 +54,10 @@ void Worker::catch_up(CharacterData& character, EventList& events) noexcept {
   Tick tick = character.tick();
   tick.purpose = TickPurpose::catching_up;
   reuse_parameters(tick);
+  // The plan would know neither of the triggers that were cleared nor of the commands that are waiting.
+  character.memory.cached_plan.discard();
   state.presentation.receive(run_update(character, tick, events).motion);
+  character.memory.cached_plan.discard();
   events.pass_time(tick.dt);
 }
 
@@ -91,7 +97,7 @@ void Worker::look_ahead(CharacterData& character, Tick tick) noexcept {
   ++tick.number;
   reuse_parameters(tick);
   EventList unheard;
-  character.state.presentation.expect(updater_.run(tick, unheard, {}, nullptr).motion, tick.dt);
+  character.state.presentation.expect(updater_.run(tick, unheard, {}, nullptr, nullptr).motion, tick.dt);
 }
 
 }  // namespace lissom

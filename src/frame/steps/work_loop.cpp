@@ -37,11 +37,15 @@ LISSOM_INLINE void prefetch_visited(const CharacterData& character) {
 void work_through(Worker& worker, std::span<CharacterData* const> characters, Steps steps, float dt,
                   const FrameOptions& options) noexcept {
   constexpr std::size_t ahead = 4, hot_header = 8 * cache_line, hot_state = 6 * cache_line;
+  // A small crowd is still in cache from the last frame.
+  const std::size_t far_end = characters.size() > 128 || worker.streaming ? characters.size() : 0;
   for (std::size_t i = 0; i < characters.size(); ++i) {
-    if (i + 2 * ahead < characters.size()) prefetch(characters[i + 2 * ahead], hot_header);
-    if (i + ahead < characters.size()) {
+    if (i + 2 * ahead < far_end) prefetch(characters[i + 2 * ahead], hot_header);
+    if (i + ahead < far_end) {
       const CharacterData& soon = *characters[i + ahead];
-      prefetch(soon.memory.state, math::min<std::size_t>(soon.graph().layout.size, hot_state));
+      const std::size_t state_size = soon.graph().layout.size;
+      prefetch(soon.memory.state, math::min(state_size, hot_state));
+      prefetch(soon.memory.state + state_size, soon.memory.cached_plan.size_in_use());
     }
     if (worker.streaming && i + 2 < characters.size() && characters[i + 2]->graph().layout.size > hot_state)
       prefetch_visited(*characters[i + 2]);

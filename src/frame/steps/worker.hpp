@@ -45,6 +45,7 @@ class Worker {
   Tick& next_tick(CharacterData& character, float* curves) noexcept;
   void queue(const Tick& tick, std::span<const Task> tasks, const PoseResults& results,
              PoseExtent* extent) noexcept;
+  std::span<const Task> emit_tasks(CharacterData& character, const Tick& tick) noexcept;
   void evaluate(CharacterData& character, const PoseResults& results, PoseExtent* extent) noexcept;
   void pose_from_kept(CharacterData& character, const PoseResults& results, const PoseWork& work) noexcept;
   std::span<const SkinJob> queue_skins(const CharacterData& character) noexcept;

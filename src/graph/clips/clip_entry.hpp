@@ -93,6 +93,8 @@ struct ClipEntry {
   /// Where a loop goes back to. The time before it, the lead-in, is played once; its events fire at each
   /// seam.
   float loop_start = 0;
+  /// Hashes of the set of its markers' names, as they are and through a mirror.
+  std::uint64_t marker_sets[2] = {};
 
   double lap() const noexcept { return double{duration} - loop_start; }
 };

@@ -35,6 +35,7 @@ inline Travel travel(double from, double step, double length, bool loops) noexce
 
 /// The same for a loop that goes back to `start`. What is before that is only ever played forwards.
 inline Travel travel_in_loop(double from, double step, double start, double end) noexcept {
+  if (step >= 0 && from + step + time_slack < end) return {from, from + step};
   if (step < 0) from = math::max(from, start);
   const Travel way = travel(from - start, step, end - start, true);
   return {from, way.to + start, way.seams, way.forward};

@@ -85,6 +85,12 @@ void set_markers(FieldReader& reader, Arena& arena, const ClipSettings& settings
   heap_sort(entry.markers.begin(), entry.markers.end(), [](const Marker& a, const Marker& b) {
     return a.time != b.time ? a.time < b.time : a.name < b.name;
   });
+  for (const Marker& marker : entry.markers) {
+    const auto is_namesake = [&](const Marker& other) { return other.name == marker.name; };
+    if (std::any_of(static_cast<const Marker*>(entry.markers.data()), &marker, is_namesake)) continue;
+    entry.marker_sets[0] += hash_mix(1, marker.name);
+    entry.marker_sets[1] += hash_mix(1, marker.mirrored_name);
+  }
 }
 
 void apply_settings(ClipSetData& set, Json root, Diagnostics& diagnostics) {

@@ -215,6 +215,7 @@ void Compiler::add_node(Draft& draft) noexcept {
     node.weigh = node.type->weigh;
     node.emit = node.type->emit;
     node.has_second_pass = node.type->advance != nullptr || node.type->change_motion != nullptr;
+    node.allows_replay |= node.weigh == nullptr && node.emit == nullptr && !node.has_second_pass;
     // A slot only hands on what its montages' clips have.
     program_.makes_root_motion |= node.type->change_motion != nullptr && !draft.has_slot;
   }

@@ -44,6 +44,7 @@ class Compiler final : public NodeBuilder, Resolver, Vocabulary {
   }
   void expect_rate(float fastest) noexcept override { current_->rate = math::max(current_->rate, fastest); }
   void reserve_inertial_blend(bool catches_cuts) noexcept override;
+  void allow_replay() noexcept override { current_->node.allows_replay = true; }
   void make_barrier() noexcept override;
   SlotRef slot(std::string_view name) noexcept override;
   LinkRef link(std::span<const NamedInput> inputs, float blend_seconds) noexcept override;

@@ -74,7 +74,10 @@ CurveMixer::CurveMixer(Arena& arena, const Demands& demands, std::size_t curves)
       rows_(arena.array<float>((demands.poses + 1) * curves)),
       free_(arena.array<float*>(demands.poses + 1)),
       results_(arena.array<float*>(demands.tasks)),
-      readers_(arena.array<std::uint16_t>(demands.tasks)) {}
+      readers_(arena.array<std::uint16_t>(demands.tasks)),
+      none_(arena.array<float>(curves)) {
+  std::fill(none_.begin(), none_.end(), absent);
+}
 
 void CurveMixer::run(const GraphData& graph, const Task& task, float* out) const noexcept {
   const std::size_t count = graph.curve_rests.size();
@@ -97,13 +100,22 @@ std::span<const float> CurveMixer::mix(const GraphData& graph, std::span<const T
   std::size_t free = 0;
   for (std::size_t i = 0; i < tasks.size(); ++i) {
     const Task& task = tasks[i];
+    const std::span<const TaskInput> inputs(task.inputs, task.input_count);
+    bool has_curves = task.kind == TaskKind::clip
+                          ? task.clip->curve_count() > 0
+                          : task.kind == TaskKind::custom && task.custom->change_curves != nullptr;
+    for (const TaskInput& input : inputs) has_curves |= results_[input.task] != none_.data();
+    results_[i] = none_.data();
+    if (!has_curves) continue;
     results_[i] = free > 0 ? free_[--free] : std::exchange(fresh, fresh + stride_);
     readers_[i] = task.readers;
     run(graph, task, results_[i]);
-    for (const TaskInput& input : std::span(task.inputs, task.input_count)) {
-      if (--readers_[input.task] == 0) free_[free++] = results_[input.task];
+    for (const TaskInput& input : inputs) {
+      if (results_[input.task] != none_.data() && --readers_[input.task] == 0)
+        free_[free++] = results_[input.task];
     }
   }
+  if (results_[tasks.size() - 1] == none_.data()) return graph.curve_rests;
   const std::span<float> curves(results_[tasks.size() - 1], graph.curve_rests.size());
   for (std::size_t i = 0; i < curves.size(); ++i)
     curves[i] = has(curves[i]) ? curves[i] : graph.curve_rests[i];

@@ -25,6 +25,7 @@ class CurveMixer {
   std::span<float> rows_;
   std::span<float*> free_, results_;
   std::span<std::uint16_t> readers_;
+  std::span<float> none_;  ///< The row of every task that has no curves, which most have not.
 };
 
 }  // namespace lissom

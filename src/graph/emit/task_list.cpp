@@ -130,6 +130,7 @@ PoseId TaskList::with_blend(TaskPass& pass, PoseId pose, const InertialBlend& bl
 /// Drops the tasks that the output does not need.
 void TaskList::prune(PoseId output) noexcept {
   const std::span<Task> tasks(first_task_, output.value + 1);
+  is_recordable_ = false;
   for (Task& task : tasks) task.readers = 0;
   tasks.back().readers = 1;
   for (std::size_t i = tasks.size(); i-- > 0;) {
@@ -149,7 +150,7 @@ void TaskList::prune(PoseId output) noexcept {
 inline PoseId TaskList::add_clip(const ClipEntry& clip, double time) noexcept {
   if (next_task_ != task_limit_) {
     Task& task = *next_task_++ = {.kind = TaskKind::clip};
-    task.time = math::min(clip.duration, math::max(0.0F, static_cast<float>(time)));
+    task.time = within_clip(time, clip.duration);
     task.clip = &clip.clip.data();
   }
   return PoseId(&last() - first_task_);
@@ -187,7 +188,7 @@ PoseId TaskList::call(const NodeCall& call, PoseId pose, PoseId other) noexcept 
 PoseId TaskPass::pose_of(NodeRef input) noexcept {
   const CompiledNode& asked = instance().nodes[input.value];
   if (asked.steady == nullptr || asked.shared_index != CompiledNode::unshared ||
-      asked.steady->clip->has_root_motion || list_->is_probing_)
+      asked.steady->clip->has_root_motion || list_->is_probing_ || list_->is_recording_)
     return ask(asked);
   return list_->add_clip(*asked.steady->clip,
                          static_cast<const Playhead*>(context().state_of(instance(), asked))->time);
@@ -245,7 +246,15 @@ PoseId TaskPass::stored(ConstPoseView pose) noexcept {
 
 PoseId TaskPass::clip(ClipRef clip, const Playhead& playhead) noexcept {
   // A probe before the update is after the pose that was last shown.
-  return this->clip(clip, list_->is_probing_ ? playhead.time_before_seek() : playhead.time, playhead.speed);
+  TaskList& list = *list_;
+  const PoseId pose =
+      this->clip(clip, list.is_probing_ ? playhead.time_before_seek() : playhead.time, playhead.speed);
+  if (!list.is_recording_) return pose;
+  list.is_recordable_ &=
+      list.clip_time_count_ < std::size(list.clip_times_) && list.last().kind == TaskKind::clip;
+  if (list.is_recordable_)
+    list.clip_times_[list.clip_time_count_++] = {&playhead, clip->duration, pose.value};
+  return pose;
 }
 
 PoseId TaskPass::clip(ClipRef clip, double time, float speed) noexcept {

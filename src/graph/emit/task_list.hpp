@@ -1,5 +1,6 @@
 #pragma once
 // Update's last pass: turns a character's state into the tasks that make its pose.
+#include "graph/state/cached_plan.hpp"
 #include "graph/state/inertial_state.hpp"
 #include "pose/tasks.hpp"
 
@@ -34,11 +35,32 @@ class TaskList {
   /// The tasks refer to `tick`, and last until `clear`. At `lod`, some nodes pass their inputs through.
   std::span<const Task> emit(const Tick& tick, std::size_t lod, const PoseRequest& request) noexcept;
 
+  /// The character's whole list, which also goes into the plan if it can be replayed.
+  std::span<const Task> emit_and_record(const Tick& tick, CachedPlan& plan) noexcept;
+  /// The list of a plan that is whole, with this frame's clip times.
+  static std::span<const Task> replay(const Tick& tick, const CachedPlan& plan) noexcept {
+    const std::span<Task> tasks = plan.get<Task>(CachedPlan::tasks);
+    for (const ClipTime& clip : plan.get<ClipTime>(CachedPlan::clip_times))
+      tasks[clip.task].time = within_clip(clip.playhead->time, clip.duration);
+    for (NodeCall& call : plan.get<NodeCall>(CachedPlan::calls)) call.tick = &tick;
+    return tasks;
+  }
+
   /// Of the last list.
   bool met_captured_blend() const noexcept { return met_captured_blend_; }
 
  private:
   friend class TaskPass;
+  /// A task whose time follows a playhead.
+  struct ClipTime {
+    const Playhead* playhead;
+    float duration;
+    std::uint32_t task;
+  };
+  static float within_clip(double time, float duration) noexcept {
+    return math::min(duration, math::max(0.0F, static_cast<float>(time)));
+  }
+
   /// What a node asks for beyond its reservation is refused, and it gets a pose that exists.
   bool has_room(std::size_t inputs) const noexcept {
     return next_task_ != task_limit_ && static_cast<std::size_t>(input_limit_ - next_input_) >= inputs;
@@ -67,6 +89,9 @@ class TaskList {
   const PoseRequest* request_ = nullptr;
   PoseId main_pose_;  ///< For the outside poses of a post-process graph.
   bool is_probing_ = false, met_captured_blend_ = false;
+  bool is_recording_ = false, is_recordable_ = false;
+  std::size_t clip_time_count_ = 0;
+  ClipTime clip_times_[32];
 };
 
 }  // namespace lissom

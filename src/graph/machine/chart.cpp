@@ -219,6 +219,7 @@ void Chart::prepare(NodeBuilder& builder) noexcept {
     if (transition.blend == BlendKind::inertial) builder.reserve_inertial_blend();
     if ((transition.when.reads & Expression::state_remaining) != 0) builder.track_remaining();
   }
+  builder.allow_replay();
   builder.limit_active_inputs(Mixture::capacity);
   builder.reserve_poses(BlendStack::max_fades + 2);
   // The first entry, a request by the host and three transitions.

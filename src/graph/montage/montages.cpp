@@ -44,11 +44,6 @@ MontageGroup* Montages::group_playing(MontageId montage) const noexcept {
   return nullptr;
 }
 
-bool Montages::any_shows() const noexcept {
-  return std::any_of(groups().begin(), groups().end(),
-                     [](const MontageGroup& group) { return !group.is_idle(); });
-}
-
 bool Montages::any_moves() const noexcept {
   return graph_.group_count > 0 && (state_->unreported_count > 0 ||
                                     std::any_of(groups().begin(), groups().end(),

@@ -27,7 +27,12 @@ class Montages {
   Route route_of(const MontageGroup& group) const noexcept { return {montage_of(group.clock), group.next}; }
   /// Null if it is not playing.
   MontageGroup* group_playing(MontageId montage) const noexcept;
-  bool any_shows() const noexcept;
+  bool any_shows() const noexcept {
+    for (const MontageGroup& group : groups()) {
+      if (!group.is_idle()) return true;
+    }
+    return false;
+  }
   /// Whether the next frame has anything to advance or to report.
   bool any_moves() const noexcept;
   Status check(MontageId montage) const noexcept;

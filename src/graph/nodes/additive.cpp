@@ -29,6 +29,7 @@ struct Additive {
   }
 
   static void prepare(Settings& settings, NodeBuilder& builder) {
+    builder.allow_replay();
     // A stored pose is quicker than a clip, but has no curves to take away.
     if (settings.base.clip != nullptr && clip_of(settings.base.clip).curve_count() == 0)
       settings.stored_base = settings.base.sample(builder);

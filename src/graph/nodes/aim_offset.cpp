@@ -42,6 +42,7 @@ struct AimOffset {
   }
 
   static void prepare(Settings& settings, NodeBuilder& builder) {
+    builder.allow_replay();
     if (!settings.space.prepare(settings.samples, builder)) return;
     if (!settings.has_base)
       settings.base = settings.samples[settings.space.shares_at(0, 0).heaviest().sample].frame;
@@ -61,6 +62,7 @@ struct AimOffset {
   static void weigh(const Settings& settings, State& state, WeightPass& pass) {
     state.weight = pass.get_weight(settings.weight);
     if (state.weight > 0) settings.space.move(state.cursor, pass);
+    if (state.weight == 0) state.cursor.is_moving = 0;
     pass.give(settings.input, 1);
   }
 

@@ -19,6 +19,8 @@ struct Blend {
     fields.expression(required("weight", "Clamped to 0..1."), settings.weight);
   }
 
+  static void prepare(Settings& /*settings*/, NodeBuilder& builder) { builder.allow_replay(); }
+
   static void weigh(const Settings& settings, State& state, WeightPass& pass) {
     state.weight = pass.get_weight(settings.weight);
     pass.give(settings.a, 1 - state.weight);

@@ -43,6 +43,7 @@ struct BlendSpace {
   }
 
   static void prepare(Settings& settings, NodeBuilder& builder) {
+    builder.allow_replay();
     if (!settings.space.prepare(settings.samples, builder)) return;
     for (Sample& sample : settings.samples) {
       builder.expect_rate(settings.common.fastest_rate() * sample.rate *
@@ -85,7 +86,7 @@ struct BlendSpace {
 
   static void weigh(const Settings& settings, State& cursor, WeightPass& pass) {
     const std::span<Playhead> playheads = pass.extra_state<Playhead>();
-    if (settings.common.restarts({.tick = cursor.tick}, pass)) {
+    if (settings.common.restart && !pass.was_visited() && pass.tick() > 1) {
       for (Playhead& playhead : playheads) playhead = {};
     }
     settings.space.move(cursor, pass);

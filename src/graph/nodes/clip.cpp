@@ -21,6 +21,7 @@ struct ClipPlayer {
   }
 
   static void prepare(Settings& settings, NodeBuilder& builder) {
+    if (!settings.ping_pong) builder.allow_replay();
     const PlaybackFields& common = settings.common;
     if (settings.ping_pong && (!common.sync.empty() || !common.loop)) {
       builder.error("ping_pong", Error(ErrorCode::bad_input,

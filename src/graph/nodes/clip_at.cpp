@@ -27,7 +27,8 @@ struct ClipAt {
                 settings.play);
   }
 
-  static void prepare(Settings& settings, NodeBuilder& /*builder*/) {
+  static void prepare(Settings& settings, NodeBuilder& builder) {
+    builder.allow_replay();
     settings.start = settings.loop ? settings.clip->loop_start : 0;
     settings.duration = settings.clip->duration - settings.start;
   }

@@ -15,7 +15,7 @@ struct DynamicsNode {
   /// The solver's own state follows this. It holds no indices, and starts afresh if it makes no sense.
   struct State {
     Continuity continuity;
-    std::uint32_t weighed = 0;  ///< The last update in which the node counted.
+    std::uint32_t started = 0;  ///< An update has given it weight.
     std::uint32_t afresh = 0;   ///< The next pose starts from the animation.
     float fade = 0;             ///< Falls from 1 as the simulation comes back from a LOD.
   };
@@ -31,6 +31,7 @@ struct DynamicsNode {
   }
 
   static void prepare(Settings& settings, NodeBuilder& builder) {
+    builder.allow_replay();
     settings.dynamics = settings.fields.build(builder);
     if (!settings.dynamics) return;
     if (settings.fields.is_constant) settings.constant_tuning = settings.fields.tuning({nullptr, nullptr});
@@ -42,13 +43,14 @@ struct DynamicsNode {
     pass.give(settings.input, 1);
     if (pass.is_beyond_lod()) {
       state.fade = 1;
+      state.afresh |= state.started;
       return;
     }
     // What was shown meanwhile is the animation, so that is where the bodies come back from.
-    const std::uint32_t last = std::exchange(state.weighed, pass.tick());
-    if (last != 0 && last + 1 != pass.tick()) state.afresh = 1;
-    if (pass.get_weight(settings.fields.weight) == 0 || pass.get(settings.fields.reset) != 0)
-      state.afresh = 1;
+    if (std::exchange(state.started, 1) != 0 && !pass.was_visited()) state.afresh = 1;
+    const bool resets = pass.get(settings.fields.reset) != 0;
+    if (resets || pass.get_weight(settings.fields.weight) == 0) state.afresh = 1;
+    if (resets) pass.limit_replay(0);
   }
 
   static PoseId emit(const Settings& settings, const State& state, TaskPass& pass) {

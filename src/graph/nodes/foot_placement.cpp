@@ -131,9 +131,22 @@ struct FootPlacement {
     pose.rotate_to(leg.end, conjugate(leg.carriers().orientation(pose).rotation) * rotation);
   }
 
+  /// Whether the ground is, and has been, the level floor that the clips were made on.
+  static bool stays_level(const Settings& settings, std::span<const Ground> grounds, const PosePass& pass) {
+    if (settings.space.kind != Space::Kind::model) return false;
+    for (std::size_t i = 0; i < settings.feet.size(); ++i) {
+      for (const Smoothed& part : {grounds[i].height, grounds[i].lean_x, grounds[i].lean_z}) {
+        if (part.value != 0 || part.speed != 0) return false;
+      }
+      if (pass.get(settings.feet[i].height) != 0 || pass.get(settings.feet[i].normal) != upward) return false;
+    }
+    return true;
+  }
+
   static void evaluate(const Settings& settings, State& continuity, PosePass& pass) {
     const std::span<Ground> grounds = pass.extra_state<Ground>();
     const Continuity::Kind step = continuity.step(pass);
+    if (stays_level(settings, grounds, pass)) return;
     const bool jumps =
         step == Continuity::first || step == Continuity::gap || pass.surroundings().teleported != 0;
     if (step != Continuity::repeat || settings.smoothing == 0) {

@@ -29,7 +29,10 @@ struct Inertial {
                       settings.on_change);
   }
 
-  static void prepare(Settings& /*settings*/, NodeBuilder& builder) { builder.reserve_inertial_blend(true); }
+  static void prepare(Settings& /*settings*/, NodeBuilder& builder) {
+    builder.allow_replay();
+    builder.reserve_inertial_blend(true);
+  }
 
   static void weigh(const Settings& settings, State& state, WeightPass& pass) {
     const float seconds = pass.get(settings.duration), watched = pass.get(settings.on_change);

@@ -19,6 +19,7 @@ struct Input {
     fields.text(required("name", "What the giver calls it."), settings.name);
   }
   static void prepare(Settings& settings, NodeBuilder& builder) {
+    builder.allow_replay();
     settings.id = builder.outside_input(settings.name);
   }
 

@@ -87,6 +87,7 @@ struct LayeredBlend {
   }
 
   static void prepare(Settings& settings, NodeBuilder& builder) {
+    builder.allow_replay();
     const auto claims = builder.array<Claim>(builder.skeleton().bone_count());
     const auto weights = builder.array<float>(claims.size());
     if (weights.empty()) return;

@@ -29,6 +29,7 @@ struct Linked {
   }
 
   static void prepare(Settings& settings, NodeBuilder& builder) {
+    builder.allow_replay();
     settings.link = builder.link(settings.inputs, settings.duration);
   }
 

@@ -69,6 +69,7 @@ struct Mirror {
   }
 
   static void prepare(Settings& settings, NodeBuilder& builder) {
+    builder.allow_replay();
     const Skeleton& skeleton = builder.skeleton();
     const auto twins = builder.array<CompactIndex>(skeleton.bone_count());
     if (twins.empty()) return;

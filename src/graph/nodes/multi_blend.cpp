@@ -24,6 +24,7 @@ struct MultiBlend {
   }
 
   static void prepare(Settings& settings, NodeBuilder& builder) {
+    builder.allow_replay();
     if (settings.parts.empty())
       builder.error("poses", Error(ErrorCode::bad_input, "it needs at least one pose"));
     builder.reserve_state(settings.parts.size() * sizeof(float));

@@ -52,6 +52,7 @@ struct Random {
   }
 
   static void prepare(Settings& settings, NodeBuilder& builder) {
+    builder.allow_replay();
     if (settings.entries.empty())
       builder.error("clips", Error(ErrorCode::bad_input, "it needs at least one clip"));
     for (Entry& entry : settings.entries) {
@@ -109,6 +110,7 @@ struct Random {
       const double overlap = played - (length - fade_between(settings, current, entries[next]));
       if (overlap > 0) {
         if (settings.fade == 0) pass.report_cut();
+        pass.keep_updating();
         state = {{{}, next}, state.now, stream};
         start = entries[next].clip->loop_start;
         played = math::min(overlap, step);
@@ -123,6 +125,9 @@ struct Random {
     const Entry& now = entries[state.now.entry];
     if (fading || played + double{rate} * pass.lookahead() > double{now.duration} / now.rate - settings.fade)
       pass.keep_updating();
+    if (rate > 0)
+      pass.limit_replay(
+          static_cast<float>((double{now.duration} / now.rate - settings.fade - played) / rate));
     if (fading) play(settings, state.last, rate, 0, pass);
     play(settings, state.now, new_rate, start, pass);
   }

@@ -9,6 +9,8 @@ struct Rest {
   using State = NoState;
 
   static void describe(Fields& /*fields*/, Settings& /*settings*/) {}
+  static void prepare(Settings& /*settings*/, NodeBuilder& builder) { builder.allow_replay(); }
+
   static PoseId emit(const Settings& /*settings*/, const State& /*state*/, TaskPass& pass) {
     return pass.rest();
   }

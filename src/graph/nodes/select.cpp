@@ -16,7 +16,7 @@ struct Select {
     bool restart = false;
   };
   struct State {
-    std::uint32_t chosen = 0, tick = 0;
+    std::uint32_t chosen = 0, started = 0;
   };
 
   static void describe(Fields& fields, Settings& settings) {
@@ -38,6 +38,7 @@ struct Select {
   }
 
   static void prepare(Settings& settings, NodeBuilder& builder) {
+    builder.allow_replay();
     if (settings.options.empty())
       builder.error("poses", Error(ErrorCode::bad_input, "it needs at least one pose"));
     builder.reserve_state(settings.options.size() * sizeof(float));
@@ -64,13 +65,13 @@ struct Select {
     const std::span<float> weights = weights_of(settings, pass);
     const auto chosen = static_cast<std::uint32_t>(
         math::clamp(pass.get(settings.by) + 0.5F, 0.0F, static_cast<float>(weights.size() - 1)));
-    const bool carries_on = state.tick != 0 && state.tick + 1 == pass.tick();
+    const bool carries_on = state.started != 0 && pass.was_visited();
     const bool enters = !carries_on || (chosen != state.chosen && weights[chosen] == 0);
     if (settings.restart && enters) pass.restart(settings.options[chosen].pose);
     const bool is_settled = carries_on && weights[chosen] == 1;
     const float duration = carries_on && !is_settled ? pass.get(settings.options[chosen].duration) : 0;
     if (carries_on && !is_settled && !(duration > 1e-6F)) pass.report_cut();
-    state = {chosen, pass.tick()};
+    state = {chosen, 1};
     if (is_settled) return pass.give(settings.options[chosen].pose, 1);
 
     pass.keep_updating();

@@ -31,6 +31,7 @@ struct Slot {
   }
 
   static void prepare(Settings& settings, NodeBuilder& builder) {
+    builder.allow_replay();
     settings.id = builder.slot(settings.slot);
     builder.reserve_poses(most_plays + 2);
   }

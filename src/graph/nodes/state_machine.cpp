@@ -118,7 +118,7 @@ struct StateMachine {
       // The same trigger would only take it round again.
       if (returns) break;
     }
-    state.time += pass.dt();
+    pass.run_clock(state.time);
     if (state.stack.is_settled()) return pass.give(chart.states[state.current].pose, 1);
 
     pass.keep_updating();
@@ -141,9 +141,12 @@ struct StateMachine {
   }
 
   static void advance(const Chart& chart, State& state, WeightPass& pass) {
-    state.remaining = pass.remaining(chart.states[state.current].pose);
     const std::uint8_t reads = chart.states[state.current].reads;
-    if (reads == 0 || pass.lookahead() == 0) return;
+    if (reads == 0) return;
+    if ((reads & Expression::state_remaining) != 0)
+      state.remaining = pass.remaining(chart.states[state.current].pose);
+    pass.limit_replay(0);
+    if (pass.lookahead() == 0) return;
     // A transition that time alone can open is taken in its own frame, however slow the update rate.
     constexpr int samples = 4;
     bool may_open = (reads & Expression::playback) != 0;

@@ -163,7 +163,7 @@ Shares SampleSpace::shares_at(float x, float y) const {
 }
 
 void SampleSpace::move(Cursor& cursor, WeightPass& pass) const {
-  const bool carries_on = cursor.tick != 0 && cursor.tick + 1 == pass.tick();
+  const bool carries_on = cursor.is_moving != 0 && pass.was_visited();
   const float seconds = carries_on ? pass.get(smoothing_) : 0;
   const float x = pass.get(x_), y = pass.get(y_), was_x = cursor.x.value, was_y = cursor.y.value;
   if (wraps_) cursor.x.value += period() * std::floor((x - was_x) / period() + 0.5F);  // The short way round.
@@ -178,7 +178,7 @@ void SampleSpace::move(Cursor& cursor, WeightPass& pass) const {
   cursor.goal_y = y;
   if (!carries_on || cursor.shares.count == 0 || cursor.x.value != was_x || cursor.y.value != was_y)
     cursor.shares = shares_at(cursor.x.value, cursor.y.value);
-  cursor.tick = pass.tick();
+  cursor.is_moving = 1;
 }
 
 bool SampleSpace::is_valid(const Cursor& cursor) const {

@@ -27,7 +27,7 @@ class SampleSpace {
     Smoothed x, y;
     float goal_x = 0, goal_y = 0;  ///< The inputs of the last update.
     Shares shares;
-    std::uint32_t tick = 0;
+    std::uint32_t is_moving = 0;  ///< It was moved when its node was last visited.
   };
   struct Place {
     float at[2] = {};

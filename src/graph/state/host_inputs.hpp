@@ -15,10 +15,12 @@ struct alignas(BoneGroup) HostInput {
 
   PoseView frozen(std::size_t bones) noexcept { return copy(front, bones); }
   PoseView pending(std::size_t bones) noexcept { return copy(front + 1, bones); }
-  void freeze() noexcept {
-    if (std::exchange(has_pending, 0) == 0) return;
+  /// Returns whether there was a new pose.
+  bool freeze() noexcept {
+    if (std::exchange(has_pending, 0) == 0) return false;
     front ^= 1;
     has_frozen = 1;
+    return true;
   }
 
   std::uint32_t front, has_frozen, has_pending, reserved[5];

@@ -23,12 +23,12 @@ void Updater::start_blend(const Instance& instance, const CompiledNode& node, fl
 void Updater::report_cut() noexcept {
   const GraphData& graph = *tick_->graph;
   const std::span<const WeightEdge> edges = edges_.first(edge_count_);
-  for (const WeightEdge& edge : edges) notes_[edge.from].is_above_cut = notes_[edge.to].is_above_cut = false;
-  notes_[current_].is_above_cut = true;
+  for (const WeightEdge& edge : edges) notes_[edge.from].is_marked = notes_[edge.to].is_marked = false;
+  notes_[current_].is_marked = true;
   for (auto edge = edges.rbegin(); edge != edges.rend(); ++edge) {
-    if (!notes_[edge->to].is_above_cut || !(edge->share > 0)) continue;
+    if (!notes_[edge->to].is_marked || !(edge->share > 0)) continue;
     NodeNotes& above = notes_[edge->from];
-    above.is_above_cut = above.catch_seconds < 0;
+    above.is_marked = above.catch_seconds < 0;
     if (above.catch_seconds > 0)
       start_blend(graph.instance_of(NodeId(edge->from)), graph.node(NodeId(edge->from)), above.catch_seconds);
   }

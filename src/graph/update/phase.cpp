@@ -10,26 +10,31 @@ bool Voice::has_marker(std::uint32_t name) const noexcept {
 }
 
 void CommonMarkers::narrow(const Voice& voice) noexcept {
-  if (voice.clip->duration == 0) return;
-  if (std::exchange(started_, true)) {
-    count_ =
-        std::remove_if(names_, names_ + count_, [&](std::uint32_t name) { return !voice.has_marker(name); }) -
-        names_;
+  if (voice.clip->duration == 0 || has_all_of(voice)) return;
+  if (first_.clip == nullptr) {
+    first_ = voice;
     return;
   }
-  for (const Marker& marker : voice.clip->markers) {
-    if (!has(voice.name_of(marker))) names_[count_++] = voice.name_of(marker);
+  if (!std::exchange(is_listed_, true)) {
+    for (const Marker& marker : first_.clip->markers) {
+      if (!has(first_.name_of(marker))) names_[count_++] = first_.name_of(marker);
+    }
   }
+  count_ =
+      std::remove_if(names_, names_ + count_, [&](std::uint32_t name) { return !voice.has_marker(name); }) -
+      names_;
 }
 
 bool CommonMarkers::has(std::uint32_t name) const noexcept {
+  if (!is_listed_) return first_.clip != nullptr && first_.has_marker(name);
   return std::find(names_, names_ + count_, name) != names_ + count_;
 }
 
 PhaseScale::PhaseScale(const Voice& voice, const CommonMarkers& common) noexcept
     : start_(voice.clip->loop_start), length_(math::max<double>(voice.clip->lap(), 1e-6F)) {
+  const bool takes_all = common.has_all_of(voice);
   for (const Marker& marker : voice.clip->markers) {
-    if (!common.has(voice.name_of(marker))) continue;
+    if (!takes_all && !common.has(voice.name_of(marker))) continue;
     times_[count_] = math::max(marker.time, start_);
     names_[count_++] = voice.name_of(marker);
   }

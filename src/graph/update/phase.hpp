@@ -12,6 +12,7 @@ struct Voice {
     return mirrored ? marker.mirrored_name : marker.name;
   }
   bool has_marker(std::uint32_t name) const noexcept;
+  std::uint64_t marker_set() const noexcept { return clip->marker_sets[mirrored ? 1 : 0]; }
 };
 
 /// The names of the markers that all of a group's clips have.
@@ -20,12 +21,19 @@ class CommonMarkers {
   /// Leaves only those that `voice` has too. A clip of no length has no say.
   void narrow(const Voice& voice) noexcept;
   bool has(std::uint32_t name) const noexcept;
-  bool empty() const noexcept { return count_ == 0; }
+  bool empty() const noexcept {
+    return is_listed_ ? count_ == 0 : first_.clip == nullptr || first_.clip->markers.empty();
+  }
+  /// Whether every marker of `voice` is among them. That is the usual case, and needs no search.
+  bool has_all_of(const Voice& voice) const noexcept {
+    return !is_listed_ && first_.clip != nullptr && voice.marker_set() == first_.marker_set();
+  }
 
  private:
+  Voice first_;  ///< Until the names are listed, they are this one's.
   std::uint32_t names_[max_markers];
   std::size_t count_ = 0;
-  bool started_ = false;
+  bool is_listed_ = false;
 };
 
 /// Measures a clip in markers: the phase is `n` at its `n`th one, counting on through later laps, and even in

@@ -56,20 +56,28 @@ Updater::Updater(Arena& arena, const Demands& demands, std::size_t nodes, std::s
       notes_(arena.array<NodeNotes>(nodes)) {}
 
 Updater::Outcome Updater::run(const Tick& tick, EventList& events,
-                              std::span<const MontagePlay> previous_plays, Trace* trace) noexcept {
+                              std::span<const MontagePlay> previous_plays, Trace* trace,
+                              CachedPlan* plan) noexcept {
   const GraphData& graph = *tick.graph;
   tick_ = &tick;
   events_ = &events;
   previous_plays_ = previous_plays;
   player_count_ = edge_count_ = advancing_count_ = 0;
   keeps_edges_ = graph.has_root_motion || graph.tracks_remaining || graph.catches_cuts || trace != nullptr;
-  keeps_updating_ = false;
+  keeps_updating_ = blends_turns_ = false;
+  tracks_remaining_ = graph.tracks_remaining;
+  allows_replay_ = plan != nullptr && tick.plays.empty();
+  replay_seconds_ = endless;
+  clock_count_ = 0;
+  // A recording needs every player in the list.
+  const bool records = allows_replay_ && plan->stage == CachedPlan::Stage::ready;
+  moves_early_ = graph.moves_early && !records;
 
   weigh_from_output(*graph.main);
   if (graph.post_process != nullptr) weigh_from_output(*graph.post_process);
   if (player_count_ > 0 || graph.has_spans) move_players();
   if (graph.tracks_remaining) find_leads();
-  const RootMotion motion = graph.has_root_motion ? hand_motion_up() : RootMotion{};
+  const RootMotion motion = graph.has_root_motion ? hand_motion_up(edges_.first(edge_count_)) : RootMotion{};
   if (advancing_count_ > 0) advance_nodes();
   if (trace != nullptr) keep_trace(*trace);
 
@@ -78,8 +86,17 @@ Updater::Outcome Updater::run(const Tick& tick, EventList& events,
     for (std::size_t word = 0; word < instance->program->word_count; ++word)
       visited[word] = std::exchange(reached_[instance->first_word + word], 0);
   }
-  if (tick.blend_poses != nullptr && InertialClocks::of(tick).any_in_use != 0) advance_blends(probe_, tick);
-  return {motion, keeps_updating_};
+  const bool has_blends = tick.blend_poses != nullptr && InertialClocks::of(tick).any_in_use != 0;
+  if (has_blends) advance_blends(probe_, tick);
+  if (plan != nullptr) {
+    using Stage = CachedPlan::Stage;
+    const bool would_repeat = allows_replay_ && !keeps_updating_ && !has_blends && replay_seconds_ > 0;
+    plan->stage = !would_repeat                     ? Stage::changing
+                  : records                         ? (record(*plan) ? Stage::update : Stage::too_large)
+                  : plan->stage == Stage::too_large ? Stage::too_large
+                                                    : Stage::ready;
+  }
+  return {motion, keeps_updating_ || blends_turns_};
 }
 
 inline Travel Updater::move(Player& player, const Move& move) noexcept {
@@ -101,7 +118,7 @@ inline Travel Updater::move(Player& player, const Move& move) noexcept {
                                       : motion_over(clip, way);
     add_motion(player.node, motion, playback.share);
   }
-  if (tick_->graph->tracks_remaining && playback.share > notes_[player.node].lead.weight) {
+  if (tracks_remaining_ && playback.share > notes_[player.node].lead.weight) {
     notes_[player.node].lead = {playback.share, seconds_left(player, way, move.rate)};
   }
   return way;
@@ -140,14 +157,14 @@ void Updater::move_players() noexcept {
   if (tick_->purpose == TickPurpose::catching_up) put_seeks_back(players, sought_);
 }
 
-void Updater::add_motion(std::size_t node, const RootMotion& motion, float share) noexcept {
+inline void Updater::add_motion(std::size_t node, const RootMotion& motion, float share) noexcept {
   // A blend of arcs is not the arc of their blend, and over a long step the difference adds up.
   constexpr float least_turn = 0.01F;  // Radians a second.
-  if (share > 0 && share < 1 && std::fabs(motion.yaw) > least_turn * tick_->dt) keeps_updating_ = true;
+  if (share > 0 && share < 1 && std::fabs(motion.yaw) > least_turn * tick_->dt) blends_turns_ = true;
   notes_[node].motion = notes_[node].motion + motion * share;
 }
 
-const RootMotion& Updater::finished_motion(std::uint16_t node) noexcept {
+inline const RootMotion& Updater::finished_motion(std::uint16_t node) noexcept {
   NodeNotes& notes = notes_[node];
   if (const Visit visit = std::exchange(notes.changes_motion, {}); visit.node != nullptr) {
     MotionPass pass(pass_for(visit), notes.motion);
@@ -157,18 +174,17 @@ const RootMotion& Updater::finished_motion(std::uint16_t node) noexcept {
   return notes.motion;
 }
 
-RootMotion Updater::hand_motion_up() noexcept {
+RootMotion Updater::hand_motion_up(std::span<const WeightEdge> edges) noexcept {
   // A node's edges were noted after all those that lead to it, so in reverse it is complete when it is first
   // read.
-  for (std::size_t i = edge_count_; i-- > 0;) {
-    const WeightEdge& edge = edges_[i];
+  for (std::size_t i = edges.size(); i-- > 0;) {
+    const WeightEdge& edge = edges[i];
     const RootMotion& motion = finished_motion(edge.to);
     add_motion(edge.from,
                edge.mirror_axis == WeightEdge::unmirrored ? motion : reflected(motion, edge.mirror_axis),
                edge.motion_share);
   }
-  const RootMotion& motion =
-      finished_motion(tick_->graph->main->first_node + tick_->graph->main->program->output.value);
+  const RootMotion& motion = finished_motion(output_node());
   return tick_->root_motion == RootMotionMode::everything || tick_->root_motion == RootMotionMode::montages
              ? motion
              : RootMotion{};

@@ -1,6 +1,7 @@
 #pragma once
 // Update's two passes: weights go down from the output, then the clocks move and root motion comes back up.
 #include "graph/inertial/probe.hpp"
+#include "graph/state/cached_plan.hpp"
 #include "graph/update/sync.hpp"
 #include "graph/update/trace.hpp"
 
@@ -19,8 +20,14 @@ class Updater {
           PoseProbe& probe) noexcept;
 
   /// `previous_plays` are the montages as the last update left them, for the old pose of an inertial blend.
-  Outcome run(const Tick& tick, EventList& events, std::span<const MontagePlay> previous_plays,
-              Trace* trace) noexcept;
+  Outcome run(const Tick& tick, EventList& events, std::span<const MontagePlay> previous_plays, Trace* trace,
+              CachedPlan* plan) noexcept;
+  /// Whether `replay` can stand in for `run`.
+  static bool can_replay(const Tick& tick, const CachedPlan& plan) noexcept {
+    constexpr float margin = 1e-2F;  // For the rounding of `seconds_left`.
+    return plan.has_update() && tick.dt + tick.lookahead + margin < plan.seconds_left;
+  }
+  Outcome replay(const Tick& tick, EventList& events, CachedPlan& plan) noexcept;
 
  private:
   friend class WeightPass;
@@ -38,7 +45,7 @@ class Updater {
     RootMotion motion;
     Visit changes_motion;      ///< Set until its `change_motion` has been called.
     float catch_seconds = -1;  ///< At least 0 if it smooths the cuts under it.
-    bool is_above_cut = false;
+    bool is_marked = false;    ///< For walks along the edges.
   };
 
   // The first pass, in weigh.cpp.
@@ -64,11 +71,20 @@ class Updater {
   Travel move(Player& player, const Move& move) noexcept;
   void add_motion(std::size_t node, const RootMotion& motion, float share) noexcept;
   const RootMotion& finished_motion(std::uint16_t node) noexcept;
-  RootMotion hand_motion_up() noexcept;
+  RootMotion hand_motion_up(std::span<const WeightEdge> edges) noexcept;
+  std::uint16_t output_node() const noexcept {
+    return static_cast<std::uint16_t>(tick_->graph->main->first_node +
+                                      tick_->graph->main->program->output.value);
+  }
   void find_leads() noexcept;
   WeightPass pass_for(const Visit& visit) noexcept;
   void advance_nodes() noexcept;
   void keep_trace(Trace& trace) const noexcept;
+
+  // Cached plans, in replay.cpp.
+  bool record(CachedPlan& plan) noexcept;
+  Outcome replay_players(const Tick& tick, EventList& events, std::span<const Player> players,
+                         std::span<const WeightEdge> edges) noexcept;
 
   PoseProbe& probe_;
   std::span<Weights> weights_;
@@ -85,7 +101,11 @@ class Updater {
   Weights here_;
   std::uint16_t current_ = 0;
   std::size_t player_count_ = 0, edge_count_ = 0, advancing_count_ = 0;
-  bool keeps_edges_ = false, keeps_updating_ = false;
+  bool keeps_edges_ = false, keeps_updating_ = false, blends_turns_ = false;
+  bool moves_early_ = false, tracks_remaining_ = false, allows_replay_ = false;
+  float replay_seconds_ = 0;
+  std::size_t clock_count_ = 0;
+  double* clocks_[16];
 };
 
 }  // namespace lissom

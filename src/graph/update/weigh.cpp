@@ -47,7 +47,7 @@ inline bool Updater::move_at_once(const Playback& playback, Playhead& playhead) 
   const ClipEntry& clip = *playback.clip;
   const double from = playhead.time, to = from + double{playback.rate} * tick_->dt;
   const bool concerns_others =
-      playback.group || clip.has_root_motion || !clip.events.empty() || !tick_->graph->moves_early;
+      playback.group || clip.has_root_motion || !clip.events.empty() || !moves_early_;
   // One more than the tick is 1 for a playhead that has yet to start, and 0 for one that the host has placed.
   if (concerns_others || playhead.tick + 1 <= 1 || playhead.skip != 0 ||
       !(from >= 0 && to >= from && to + time_slack < clip.duration))
@@ -81,6 +81,7 @@ void Updater::weigh(const Instance& instance) noexcept {
       } else {
         for (const NodeRef input : node.inputs) reach(instance, input, here_, 1, 1);
       }
+      allows_replay_ &= node.allows_replay;
       if (node.has_second_pass) {
         if (node.type->advance != nullptr) advancing_[advancing_count_++] = {&instance, &node};
         if (node.type->change_motion != nullptr && keeps_edges_)
@@ -146,6 +147,7 @@ void WeightPass::keep_updating() noexcept { updater_->keeps_updating_ = true; }
 float WeightPass::lookahead() const noexcept { return context().lookahead; }
 bool WeightPass::is_catching_up() const noexcept { return context().purpose == TickPurpose::catching_up; }
 
+bool WeightPass::was_visited() const noexcept { return was_visited(node().id); }
 bool WeightPass::was_visited(NodeRef node) const noexcept {
   return has_bit(context().visited(instance()), node);
 }
