@@ -8,6 +8,7 @@ void run_library(const Bench& bench);
 void run_hero(const Bench& bench);
 void run_threads(const Bench& bench);
 void run_horde(const Bench& bench);
+void run_shared(const Bench& bench);
 void run_states(const Bench& bench);
 void run_snapshot(const Bench& bench);
 void run_budget(const Bench& bench);
@@ -36,6 +37,7 @@ inline constexpr Workload workloads[] = {
     {"spawn", "creating a demo character and its first pose, against one of its frames", run_spawn},
     {"threads", "frame on two threads", run_threads},
     {"horde", "frame for 100,000 characters", run_horde},
+    {"shared", "100,000 characters that blend two clips and share poses", run_shared},
     {"states", "frame under a state machine with 500 idle states", run_states},
     {"snapshot", "saving a character of frame with a slot", run_snapshot},
     {"budget", "frame, given half the time that it needs", run_budget},

@@ -27,6 +27,12 @@ struct UpdateRate {
   bool interpolate = true;  ///< Blends towards the newest pose in between, where false holds it.
 };
 
+/// How coarsely a character's pose may be rounded, so that others in its crowd come to the same one.
+struct PoseSharing {
+  float time_step = 1.0F / 30;  ///< Seconds of a clip; 0 turns sharing off.
+  float weight_step = 1.0F / 8;
+};
+
 struct CharacterOptions {
   /// The most events in one frame, up to 16,384. 0 makes room for all that the graph can fire in two seconds.
   std::size_t max_events = 0;
@@ -153,6 +159,9 @@ class LISSOM_API Character {
   Status set_update_rate(const UpdateRate& rate) noexcept;
   /// With the offset that is in force, so that a replay can repeat it.
   UpdateRate update_rate() const noexcept;
+  /// Rounds its clips' times and weights, and takes one pose with all in its crowd that round to the same.
+  /// They have the same `model_pose().data()`. Events, curves and root motion stay its own. Between frames.
+  Status set_pose_sharing(const PoseSharing& sharing = {}) noexcept;
   /// From 0 to 1; a crowd's budget slows the least significant first, and never one that is exempt.
   void set_significance(float significance, bool exempt = false) noexcept;
 

@@ -95,6 +95,12 @@ lissom_status lissom_character_set_update_rate(lissom_context* context, lissom_c
   });
 }
 
+lissom_status lissom_character_set_pose_sharing(lissom_context* context, lissom_character character,
+                                                float time_step, float weight_step) {
+  return with(context, character,
+              [&](Character& self) { return self.set_pose_sharing({time_step, weight_step}); });
+}
+
 lissom_status lissom_character_set_significance(lissom_context* context, lissom_character character,
                                                 float significance, bool exempt) {
   return with(context, character, [&](Character& self) { self.set_significance(significance, exempt); });

@@ -147,6 +147,11 @@ LISSOM_C_API lissom_status lissom_character_set_update_rate(lissom_context* cont
                                                             const lissom_update_rate* rate);
 LISSOM_C_API lissom_status lissom_character_update_rate(lissom_context* context, lissom_character character,
                                                         lissom_update_rate* out);
+/// Rounds its clips' times to `time_step` seconds and its weights to `weight_step`, and takes one pose with
+/// all in its crowd that round to the same. A `time_step` of 0 turns that off. Between frames.
+LISSOM_C_API lissom_status lissom_character_set_pose_sharing(lissom_context* context,
+                                                             lissom_character character, float time_step,
+                                                             float weight_step);
 /// From 0 to 1; a crowd's budget slows the least significant first, and never one that is exempt.
 LISSOM_C_API lissom_status lissom_character_set_significance(lissom_context* context,
                                                              lissom_character character, float significance,

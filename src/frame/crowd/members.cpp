@@ -41,7 +41,10 @@ void CrowdData::release() noexcept {
   if (--references == 0) destroy_object(allocator, this);
 }
 
-CrowdData::~CrowdData() { destroy_workers(allocator, workers()); }
+CrowdData::~CrowdData() {
+  destroy_workers(allocator, workers());
+  destroy_object(allocator, shared_poses);
+}
 
 Status CrowdData::make_room(const GraphData& graph) noexcept {
   WorkerNeeds wider = needs.with(graph);
@@ -53,6 +56,7 @@ Status CrowdData::make_room(const GraphData& graph) noexcept {
   const std::span<Worker*> fresh(list.at<Worker*>(), parallel_for.workers);
   for (std::size_t i = 0; i < fresh.size(); ++i) {
     fresh[i] = create_object<Worker>(allocator, allocator, wider, batch);
+    if (fresh[i] != nullptr) fresh[i]->index = i;
     if (fresh[i] != nullptr && !fresh[i]->failed()) continue;
     destroy_workers(allocator, fresh.first(i + 1));
     return out_of_memory();
@@ -95,6 +99,7 @@ void CrowdData::remove(CharacterData& character) noexcept {
 }
 
 void CrowdData::note_graph(const Graph& graph) noexcept {
+  ++graph_generation;
   if (size == 1) skeleton = graph.skeleton().fingerprint();
   mixes_skeletons = size > 1 && (mixes_skeletons || skeleton != graph.skeleton().fingerprint());
   ++changes_since_sort;

@@ -106,6 +106,8 @@ Result<Character> CharacterData::create(CrowdData& crowd, const Graph& graph,
 CharacterData::~CharacterData() {
   if (member.crowd == nullptr) return;
   untie_all(*this);
+  memory.outputs.front.share(nullptr);
+  memory.outputs.back.share(nullptr);
   destroy_object(crowd().allocator, pending_events);
   crowd().remove(*this);
 }

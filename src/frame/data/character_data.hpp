@@ -107,7 +107,7 @@ struct Membership {
 /// frames.
 struct PartsInUse {
   bool root_motion = false;  ///< CharacterOptions::apply_root_motion.
-  bool update_callback = false, pending_events = false, correction = false;
+  bool update_callback = false, pending_events = false, correction = false, shared_poses = false;
   bool stale_results = false;  ///< The outputs are not those of the state.
   std::uint8_t skin_targets = 0, ties = 0;
 };
@@ -137,10 +137,13 @@ struct CharacterData {
     return HostInput::in(memory.state + graph().layout.host_inputs, index, graph().skeleton.bone_count());
   }
   std::span<const Matrix> model() const noexcept {
-    return {memory.outputs.front.model, graph().skeleton.bone_count()};
+    const PoseResults& front = memory.outputs.front;
+    return {front.shared != nullptr ? front.shared->model : front.model, graph().skeleton.bone_count()};
   }
   InertialBlend correction_blend() noexcept { return {&correction.clock, correction.poses.at()}; }
 
+  /// Copies any pose that it shares into its own results.
+  void take_own_pose() noexcept;
   Status allocate_kept_poses() noexcept;
   /// A rate slower than every frame needs `allocate_kept_poses` first.
   void set_rate(const UpdateRate& rate) noexcept;
@@ -149,6 +152,7 @@ struct CharacterData {
   FramePlan plan;
   FrameProgress progress;
   PartsInUse uses;
+  PoseSharing sharing;
   CharacterMemory memory;
   CharacterState state;
 

@@ -70,6 +70,9 @@ struct CrowdData {
   ParallelFor parallel_for;
   WorkerNeeds needs;
   BudgetKeeper budget;
+  SharedPoses* shared_poses = nullptr;
+  /// Changes whenever a graph comes, since it may have the addresses of one that has gone.
+  std::uint32_t graph_generation = 0;
   std::size_t references = 1, batch = batch_size, changes_since_sort = 0;
   std::uint64_t skeleton = 0;  ///< The first member's fingerprint.
   bool mixes_skeletons = false;

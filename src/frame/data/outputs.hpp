@@ -1,4 +1,5 @@
 #pragma once
+#include "frame/data/shared_poses.hpp"
 #include "graph/state/events.hpp"
 #include "pose/easing.hpp"
 
@@ -9,9 +10,16 @@ inline std::size_t max_events_of(const GraphData& graph, const CharacterOptions&
 }
 
 struct PoseResults {
+  void share(SharedPose* pose) noexcept {
+    if (pose == shared) return;
+    if (pose != nullptr) pose->references.fetch_add(1, std::memory_order_relaxed);
+    if (SharedPose* old = std::exchange(shared, pose)) old->release();
+  }
+
   Matrix* model = nullptr;
   float* curves = nullptr;
   BoneGroup* local = nullptr;
+  SharedPose* shared = nullptr;  ///< Stands in for `model`.
 };
 
 /// What the host reads. While a frame is open it reads `front` and `motion`, and the workers write the rest.

@@ -120,6 +120,7 @@ Status Character::reload(const Graph& graph) noexcept {
     return out_of_memory();
   }
 
+  character.take_own_pose();
   move_results(character, memory, kept_poses, correction);
   move_ties(character, to);
   destroy_object(crowd.allocator, std::exchange(character.pending_events, pending));

@@ -53,18 +53,41 @@ std::span<const Task> Worker::emit_tasks(CharacterData& character, const Tick& t
                                                  : tasks_.emit(tick, tick.lod, {});
 }
 
-inline void Worker::evaluate(CharacterData& character, const PoseResults& results,
-                             PoseExtent* extent) noexcept {
-  const Tick& tick = next_tick(character, results.curves);
+inline std::span<const Task> Worker::tasks_and_curves(CharacterData& character, const Tick& tick) noexcept {
   const CachedPlan& plan = character.memory.cached_plan;
   const bool resumes = character.progress.has_paused;
   const bool replays = plan.stage == CachedPlan::Stage::whole && !resumes && !character.uses.correction;
   const std::span<const Task> tasks = replays ? TaskList::replay(tick, plan) : emit_tasks(character, tick);
-  queue(tick, tasks, results, extent);
-  const std::size_t curves = tick.graph->curve_rests.size();
-  if (curves > 0)
-    std::copy_n(resumes ? character.memory.barrier.curves : curves_.mix(*tick.graph, tasks).data(), curves,
-                results.curves);
+  if (const std::size_t count = tick.graph->curve_rests.size(); count > 0)
+    std::copy_n(resumes ? character.memory.barrier.curves : curves_.mix(*tick.graph, tasks).data(), count,
+                tick.output_curves);
+  return tasks;
+}
+
+inline void Worker::evaluate(CharacterData& character, const PoseResults& results,
+                             PoseExtent* extent) noexcept {
+  const Tick& tick = next_tick(character, results.curves);
+  queue(tick, tasks_and_curves(character, tick), results, extent);
+}
+
+void Worker::pose_shared(CharacterData& character, PoseResults& results) noexcept {
+  const CrowdData& crowd = character.crowd();
+  SharedPoseTable& table = crowd.shared_poses->tables[index];
+  RoundedTasks& rounded = table.lists[job_count_];
+  const Tick& tick = next_tick(character, results.curves);
+  const std::span<const Task> tasks = tasks_and_curves(character, tick);
+  const PoseSharing& sharing = character.sharing;
+  const Buffer& own = character.memory.buffer;
+  if (!rounded.describe(tasks, sharing, std::uint64_t{crowd.graph_generation} << 8 | tick.lod,
+                        {own.at(), own.size()})) {
+    results.share(nullptr);
+    return queue(tick, tasks, results, nullptr);
+  }
+  const bool fits = skeleton_->bones.size() <= crowd.shared_poses->bones;
+  const SharedPoseTable::Found found = fits ? table.find(rounded) : SharedPoseTable::Found();
+  results.share(found.pose);
+  if (found.pose == nullptr || found.is_new)
+    queue(tick, rounded.build(tasks, sharing), {found.is_new ? found.pose->model : results.model}, nullptr);
 }
 
 void Worker::pose_to_barrier(CharacterData& character) noexcept {
@@ -100,8 +123,14 @@ void Worker::pose(CharacterData& character, bool to_back) noexcept {
   character.uses.stale_results = false;
   character.progress.wrote_back = to_back;
   if (work.evaluates && is_new) state.update.surroundings_were_seen = 1;
-  const PoseResults& results = to_back ? character.memory.outputs.back : character.memory.outputs.front;
+  PoseResults& results = to_back ? character.memory.outputs.back : character.memory.outputs.front;
   join_batch(character, &results);
+  if (character.uses.shared_poses) {
+    const bool has_own_parts =
+        results.local != nullptr || character.uses.skin_targets > 0 || character.uses.correction;
+    if (state.presentation.shown() == Shown::latest && !has_own_parts) return pose_shared(character, results);
+    results.share(nullptr);
+  }
   if (state.presentation.shown() == Shown::latest) {
     evaluate(character, results, nullptr);
   } else {

@@ -31,6 +31,7 @@ class Worker {
   std::byte* spare_memory() const noexcept { return workspace_.at(); }
 
   bool streaming = false;
+  std::size_t index = 0;  ///< Among its crowd's.
 
  private:
   struct Posed {
@@ -46,6 +47,8 @@ class Worker {
   void queue(const Tick& tick, std::span<const Task> tasks, const PoseResults& results,
              PoseExtent* extent) noexcept;
   std::span<const Task> emit_tasks(CharacterData& character, const Tick& tick) noexcept;
+  std::span<const Task> tasks_and_curves(CharacterData& character, const Tick& tick) noexcept;
+  void pose_shared(CharacterData& character, PoseResults& results) noexcept;
   void evaluate(CharacterData& character, const PoseResults& results, PoseExtent* extent) noexcept;
   void pose_from_kept(CharacterData& character, const PoseResults& results, const PoseWork& work) noexcept;
   std::span<const SkinJob> queue_skins(const CharacterData& character) noexcept;
