@@ -27,6 +27,16 @@ struct RetargetOptions {
   std::map<std::string, TranslationMode> translation;
   /// The rig that the clips were made on, if their own file lacks its rest pose. Not owned; may be null.
   const Model* source = nullptr;
+  /// A clip on the source's bones that at `reference_time` stands upright with its feet flat. That frame then
+  /// takes the place of the source's rest pose, where rigs are matched by pose. Not owned; may be null.
+  const RawClip* reference = nullptr;
+  float reference_time = 0;
+  /// Further turns of the target's bones or parts, each about the bone's own axes.
+  std::map<std::string, Quat> offsets;
+  /// The target's curves to the clips', where their names do not tell.
+  std::map<std::string, std::string> curves;
+  /// Gives clips that are matched by pose the source's foot contacts, as curves such as "contact/leftFoot".
+  bool contacts = false;
 };
 
 enum class RetargetMethod : std::uint8_t {
@@ -44,10 +54,12 @@ struct Retargeted {
   RetargetMethod method = RetargetMethod::same_rig;
   std::vector<BonePair> pairs;  ///< In the order of the target's bones.
   std::vector<RawClip> clips;   ///< In the source's order, with their names and curves.
+  /// Where the result is far from the source in posture, or its planted feet slide.
+  std::vector<std::string> warnings;
 };
 
-/// Brings all of `from`'s clips onto `target`'s bones. Fails if `options` names a bone that is not there, or
-/// if the clips move bones and none of those has a partner.
+/// Brings all of `from`'s clips onto `target`'s bones. Fails if `options` names a bone, a curve or a time
+/// that is not there, or if the clips move bones and none of those has a partner.
 LISSOM_API Result<Retargeted> retarget(const Model& from, const Model& target,
                                        const RetargetOptions& options = {});
 

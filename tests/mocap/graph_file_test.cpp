@@ -87,6 +87,19 @@ TEST_F(AnimationsEntry, TakesCorrectionsToTheMap) {
   EXPECT_TRUE(fails_with(load(R"("source": "missing.fbx")"), "missing.fbx"));
 }
 
+TEST_F(AnimationsEntry, TakesAReferenceFrameAndOffsets) {
+  const auto forearm = [&](std::string_view entry) {
+    const Character character = after(1, entry);
+    return position_of(character, "hand_l") - position_of(character, "lowerarm_l");
+  };
+  EXPECT_TRUE(near(forearm(R"("offsets": {"leftLowerArm": [0, 0, 90]})"), {0, 0.15F, 0}));
+  for (const char* reference : {R"({"time": 0.5})", R"({"clip": "walk"})", R"({"file": "walk.fbx"})"})
+    EXPECT_TRUE(near(forearm(std::string(R"("reference": )") + reference), {0.15F, 0, 0})) << reference;
+  EXPECT_TRUE(fails_with(load(R"("reference": {"clip": "wlak"})"), R"(did you mean "walk"?)"));
+  EXPECT_TRUE(fails_with(load(R"("reference": {"time": 9})"), "9 s is outside clip"));
+  EXPECT_TRUE(fails_with(load(R"("reference": {"file": "tall.fbx"})"), "no clip that moves bones"));
+}
+
 TEST_F(AnimationsEntry, TakesTranslationModesAndASource) {
   model_ = humanoid(mixamo, {.size = 0.5F});
   const auto hips = [&](std::string_view entry) { return position_of(after(1, entry), "mixamorig:Hips"); };

@@ -1,5 +1,5 @@
 // Real clips on real characters, with no bone map. The bones are named here, so nothing rests on the guess.
-#include "mocap/humanoid.hpp"
+#include "mocap/anatomy.hpp"
 
 namespace lissom::test {
 namespace {
@@ -66,7 +66,16 @@ void expect_limbs_alike(const Model& source, const Rig& from, const Model& targe
     return rotate(turn(y_axis, rig.yaw), normalized(position_at(model, rig.left[joint + 1], time) -
                                                     position_at(model, rig.left[joint], time)));
   };
-  for (const std::size_t joint : {0, 1, 3, 4})
+  const auto source_joint = [&](const char* part) {
+    const std::vector<HumanoidBone> parts = guess_humanoid(source);
+    return position_at(
+        source, source.bones[std::ranges::find(parts, part, &HumanoidBone::part)->bone.value].name, time);
+  };
+  const Vec3 elbow = source_joint("leftLowerArm"), wrist = source_joint("leftHand");
+  const bool hands_apart = length(wrist - source_joint("rightHand")) >
+                           0.55F * (length(wrist - elbow) + length(elbow - source_joint("leftUpperArm")));
+  // IK bends the legs, and arms whose hands meet, so those are compared over the whole clip instead.
+  for (std::size_t joint = 3; hands_apart && joint <= 4; ++joint)
     EXPECT_TRUE(near(direction(target, to, joint), direction(source, from, joint), 0.02F))
         << to.left[joint] << " at " << time;
   EXPECT_LT(twist_of(target, to.left[1], to.left[2], time), 25) << time;
@@ -86,6 +95,7 @@ void expect_plays(const Rig& from, float highest_stride) {
       expect_limbs_alike(source, from, target, to, time);
       soles.push_back(sole_height(target, time));
     }
+    EXPECT_LT(compare(source, target).limb, 20);
     EXPECT_NEAR(std::ranges::min(soles), 0, 0.03);
     EXPECT_LT(std::ranges::max(soles), highest_stride);
   }

@@ -102,7 +102,7 @@ Result<const Model*> Loading::import(const LoadedFile& file, const AnimationFile
     fresh.model = std::move(model);
     imported = std::make_shared<const ImportedModel>(std::move(fresh));
   }
-  for (const std::string& remark : imported->model.notes) note(file.path + ": " + remark);
+  for (const std::string& remark : imported->model.notes) file_notes.add_remark(file.path, remark);
   return &(made_.models[key] = imported)->model;
 }
 

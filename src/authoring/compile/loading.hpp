@@ -3,6 +3,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "authoring/compile/file_notes.hpp"
 #include "authoring/io/guarded.hpp"
 #include "authoring/io/paths.hpp"
 #include "authoring/json/parse.hpp"
@@ -45,6 +46,7 @@ class Loading {
   static auto run(const std::string& path, const GraphFileOptions& options, const Work& work) {
     Loading loading(options);
     auto result = guarded(path, [&] { return work(loading); });
+    loading.say_file_notes();
     if (!result) loading.diagnostics.fail(result.error());
     const Status status = loading.diagnostics.status();
     loading.update_cache(status.ok());
@@ -66,6 +68,9 @@ class Loading {
   }
   /// Of any length.
   void note(std::string_view message) { pass_on(this, Severity::note, message); }
+  void say_file_notes() {
+    for (const std::string& line : file_notes.take()) note(line);
+  }
 
   Result<LoadedFile> read(const std::string& path);
   /// What `reference`, written in the file `from`, leads to.
@@ -83,6 +88,7 @@ class Loading {
 
   const GraphFileOptions& options;
   Diagnostics diagnostics;
+  FileNotes file_notes;
 
  private:
   explicit Loading(const GraphFileOptions& given) : options(given), diagnostics(reporter()) {}

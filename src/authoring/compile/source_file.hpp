@@ -27,7 +27,9 @@ struct SourceFile {
   std::span<ClipSettings> clip_settings;
   std::vector<SourceLink> links;
 
+  bool wants_contacts = false;  ///< Whether any file of the graph names a contact curve.
   std::deque<std::vector<RawClip>> bound_clips;
+  std::deque<RawClip> clips_with_contacts;
   std::vector<Recipe> recipes;
   std::unordered_map<std::string, std::size_t> recipe_of_name;
   std::vector<CurveRest> curves;

@@ -1,5 +1,6 @@
 #include "authoring/compile/sources.hpp"
 
+#include "authoring/compile/curve_use.hpp"
 #include "authoring/compile/make_clips.hpp"
 #include "authoring/compile/recipes.hpp"
 #include "authoring/compile/rig.hpp"
@@ -116,7 +117,15 @@ Result<Sources> make_sources(Loading& loading, SourceFiles& files, const GivenMo
 
   const std::vector<ClipSet> sets = sets_on_offer(loading, borrowed);
   const ClipSupply supply{*model, given.clips, sets, has_own_model || given.skeleton};
-  for (SourceFile& file : files) write_recipes(loading, file, supply, share);
+  const CurveUse curves(files);
+  for (SourceFile& file : files) {
+    file.wants_contacts = curves.wants_contacts();
+    write_recipes(loading, file, supply, share);
+  }
+  loading.say_file_notes();
+  // A skeleton does not say which morphs there are.
+  if (has_own_model) curves.check(loading, files, *model);
+  if (curves.wants_contacts()) curves.add_contacts(loading, files, *model);
 
   const std::string_view motion_bone = choose_motion_bone(loading, files, *model, skeleton);
   const bool moves = !motion_bone.empty();

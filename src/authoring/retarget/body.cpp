@@ -13,7 +13,30 @@ Part parent_of(Part child) {
   return limb >= thumb && (limb - thumb) % 3 == 0 ? part(side_of(child), hand) : child - 1;
 }
 
+/// Where the rig does not hang the one from the other, only the parts between them are known.
+std::vector<BoneIndex> chain_between(Bones bones, const Body& body, Part first, Part last) {
+  std::vector<BoneIndex> chain;
+  if (first == no_part || last == no_part || !body[first] || !body[last]) return chain;
+  if (descends_from(bones, body[last], body[first])) {
+    for (BoneIndex bone = body[last]; bone != body[first]; bone = bones[bone.value].parent)
+      chain.push_back(bone);
+  } else {
+    for (Part part = last; part != first; part = body.above(part)) chain.push_back(body[part]);
+  }
+  chain.push_back(body[first]);
+  std::ranges::reverse(chain);
+  return chain;
+}
+
 }  // namespace
+
+std::vector<BoneIndex> back_of(Bones bones, const Body& body) {
+  return chain_between(bones, body, hips, body.above(neck));
+}
+
+std::vector<BoneIndex> neck_of(Bones bones, const Body& body) {
+  return chain_between(bones, body, body.above(neck), head);
+}
 
 std::string part_name(Part part) {
   constexpr const char* trunk[] = {"hips", "spine", "chest", "upperChest", "neck", "head"};
@@ -44,6 +67,25 @@ Part Body::above(Part part) const {
 
 Part Body::part_of(BoneIndex bone) const {
   return bone ? static_cast<Part>(std::find(begin(), end(), bone) - begin()) : no_part;
+}
+
+Part Body::owner(Bones bones, BoneIndex bone) const {
+  do {
+    bone = bones[bone.value].parent;
+  } while (bone && part_of(bone) == no_part);
+  return part_of(bone);
+}
+
+bool Body::carries(Bones bones, BoneIndex bone) const {
+  return std::ranges::any_of(*this, [&](BoneIndex played) { return descends_from(bones, played, bone); });
+}
+
+std::vector<HumanoidBone> Body::listed() const {
+  std::vector<HumanoidBone> parts;
+  for (Part part = 0; part < size(); ++part) {
+    if ((*this)[part]) parts.push_back({part_name(part), (*this)[part]});
+  }
+  return parts;
 }
 
 bool Body::has_legs() const {

@@ -88,13 +88,39 @@ Word on_four_legs(Word word, const std::vector<std::string>& name) {
   return word == Word::shin ? Word::forearm : word == Word::foot ? Word::hand : word;
 }
 
+std::vector<std::string> words_of(std::string_view name) {
+  return split(without_namespace(name).substr(0, 128));
+}
+
+bool says_any(std::string_view name, std::string_view list) {
+  return std::ranges::any_of(words_of(name), [&](const std::string& word) { return lists(list, word); });
+}
+
 }  // namespace
+
+std::optional<Meaning> read_helper_name(std::string_view name) {
+  constexpr std::string_view roles = " ik ctrl ctl control pole target goal effector ";
+  if (!says_any(name, roles) || says_any(name, " root roll ")) return {};
+  std::string rest;
+  for (const std::string& word : words_of(name)) {
+    if (!lists(roles, word)) rest += (word == "heel" ? "foot" : word) + ' ';
+  }
+  return read_name(rest);
+}
+
+bool is_named_as_twist(std::string_view name) {
+  return lower_case(without_namespace(name)).find("twist") != std::string::npos || says_any(name, " roll ");
+}
+
+bool is_named_as_lower(std::string_view name) {
+  return says_any(name, " fore forearm lower lowerarm calf shin ");
+}
 
 std::string_view without_namespace(std::string_view name) { return name.substr(name.find_last_of(":|") + 1); }
 
 Meaning read_name(std::string_view name) {
   Meaning meaning;
-  std::vector<std::string> words = split(without_namespace(name).substr(0, 128)), kept;
+  std::vector<std::string> words = words_of(name), kept;
   for (std::size_t i = 0; i < words.size(); ++i) {
     std::string& word = words[i];
     if (lists(not_anatomy, word)) return {};

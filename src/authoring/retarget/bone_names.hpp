@@ -40,6 +40,13 @@ struct Meaning {
 /// Control, twist and end bones mean nothing.
 Meaning read_name(std::string_view name);
 
+/// What an IK target, a pole or a control is for, as far as its name says. None for any other bone.
+std::optional<Meaning> read_helper_name(std::string_view name);
+
+bool is_named_as_twist(std::string_view name);
+/// Whether the name speaks of a forearm or a shin.
+bool is_named_as_lower(std::string_view name);
+
 /// "mixamorig:Hips" and "Armature|Hips" give "Hips".
 std::string_view without_namespace(std::string_view name);
 

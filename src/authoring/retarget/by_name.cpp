@@ -1,5 +1,7 @@
 #include "authoring/retarget/by_name.hpp"
 
+#include <algorithm>
+
 #include "authoring/io/text.hpp"
 #include "authoring/retarget/bone_names.hpp"
 
@@ -116,6 +118,21 @@ RawClip copy_tracks(const RawClip& clip, Bones source, Bones target, const Partn
     if (!is_empty(track)) out.tracks.push_back(std::move(track));
   }
   return out;
+}
+
+void apply_offset(RawClip& clip, Bones bones, const TurnOffset& offset) {
+  if (clip.tracks.empty()) return;
+  const ModelBone& bone = bones[offset.bone.value];
+  const auto found = std::ranges::find(clip.tracks, bone.name, &BoneTrack::bone);
+  Keys& keys =
+      (found == clip.tracks.end() ? clip.tracks.emplace_back(BoneTrack{bone.name}) : *found).rotation;
+  if (keys.empty()) append(keys = {}, 0, bone.rest.rotation);
+  // The product is linear, so it serves a cubic key's tangents too.
+  for (std::size_t i = 0; i < keys.values.size(); i += 4) {
+    float* value = &keys.values[i];
+    const Quat turned = Quat{value[0], value[1], value[2], value[3]} * offset.turn;
+    std::tie(value[0], value[1], value[2], value[3]) = std::tie(turned.x, turned.y, turned.z, turned.w);
+  }
 }
 
 }  // namespace lissom::retargeting

@@ -1,6 +1,6 @@
 #pragma once
 // Rigs whose bones have the same names and axes, so that rotations carry over as they are.
-#include "authoring/retarget/transfer.hpp"
+#include "authoring/retarget/pairing.hpp"
 #include "lissom/retarget.hpp"
 
 namespace lissom::retargeting {
@@ -17,5 +17,8 @@ Likeness compare_rigs(Bones source, Bones target, const Partners& partners,
 /// `modes` is by the target's bones. With `from_source_rest`, what has no keys takes the source's rest.
 RawClip copy_tracks(const RawClip& clip, Bones source, Bones target, const Partners& partners,
                     std::span<const TranslationMode> modes, bool from_source_rest);
+
+/// Turns a bone further throughout a clip on `bones`.
+void apply_offset(RawClip& clip, Bones bones, const TurnOffset& offset);
 
 }  // namespace lissom::retargeting

@@ -210,10 +210,5 @@ Body guess_body(const Model& model) {
 std::vector<lissom::HumanoidBone> lissom::guess_humanoid(const Model& model) {
   if (!model.humanoid.empty()) return model.humanoid;
   const retargeting::Body body = retargeting::guess_body(model);
-  std::vector<HumanoidBone> parts;
-  if (!body.has_limb()) return parts;
-  for (retargeting::Part part = 0; part < body.size(); ++part) {
-    if (body[part]) parts.push_back({retargeting::part_name(part), body[part]});
-  }
-  return parts;
+  return body.has_limb() ? body.listed() : std::vector<HumanoidBone>();
 }

@@ -5,6 +5,9 @@
 
 #include "authoring/retarget/bone_names.hpp"
 #include "authoring/retarget/by_name.hpp"
+#include "authoring/retarget/curves.hpp"
+#include "authoring/retarget/fidelity.hpp"
+#include "authoring/retarget/transfer.hpp"
 #include "base/float_mode.hpp"
 #include "base/names.hpp"
 #include "base/try.hpp"
@@ -42,6 +45,7 @@ class Matcher {
         source_body_(as_seen(source_)),
         target_body_(as_seen(target)),
         named_(match_names(source_.bones, target.bones)),
+        chosen_(target.bones.size()),
         animated_(source_.bones.size()) {
     const BoneNames names = index_names(source_.bones);
     for (const RawClip& clip : clips_) {
@@ -54,7 +58,27 @@ class Matcher {
   }
 
   Result<Retargeted> run() {
+    const Body guessed = source_body_;
     LISSOM_TRY(read_corrections());
+    LISSOM_TRY(read_offsets());
+    LISSOM_LET(reference, read_reference());
+    LISSOM_LET(result, move_bones(reference));
+    for (RawClip& clip : result.clips) {
+      for (const TurnOffset& offset : offsets_) {
+        if (result.method != RetargetMethod::by_pose || !is_on_body(offset))
+          apply_offset(clip, target_.bones, offset);
+      }
+    }
+    if (result.method != RetargetMethod::same_rig) {
+      result.warnings = find_faults({source_.bones, witness(guessed), clips_},
+                                    {target_.bones, unaltered_body(), result.clips});
+    }
+    LISSOM_TRY(bind_curves(result.clips, target_.curves, options_.curves));
+    return std::move(result);
+  }
+
+ private:
+  Result<Retargeted> move_bones(const ModelPose& reference) {
     const bool humanoid = source_body_.has_limb() && target_body_.has_limb();
     Partners by_name = corrected(named_);
     // Humanoids of different makes often share "Hips", "Neck" and "Head", so it is the limbs that must agree.
@@ -67,10 +91,11 @@ class Matcher {
     if (!has_tracks_) return copy(by_name, RetargetMethod::same_rig);
     const Likeness likeness =
         same_names ? compare_rigs(source_.bones, target_.bones, by_name, animated_) : Likeness::unlike;
-    if (likeness == Likeness::same_rig) return copy(by_name, RetargetMethod::same_rig);
+    if (likeness == Likeness::same_rig && !(humanoid && legs_differ()))
+      return copy(by_name, RetargetMethod::same_rig);
     if (!humanoid) source_body_ = target_body_ = {};
-    Stance from(source_, source_body_, clips_), to(target_, target_body_, target_.clips);
-    if (likeness == Likeness::same_axes && !(humanoid && to.upright))
+    Stance from(source_, source_body_, clips_, reference), to(target_, target_body_, target_.clips);
+    if (likeness != Likeness::unlike && !(humanoid && to.upright))
       return copy(by_name, RetargetMethod::by_name);
     if (from.on_all_fours() && to.on_all_fours()) {
       from.stand_at_rest();
@@ -79,7 +104,19 @@ class Matcher {
     return transfer(from, to, humanoid ? corrected(match_bodies()) : by_name);
   }
 
- private:
+  /// Two rigs that are alike in all else still need their feet planted anew.
+  bool legs_differ() const {
+    for (const Part joint :
+         {part(left, lower_leg), part(left, foot), part(right, lower_leg), part(right, foot)}) {
+      const BoneIndex theirs = source_body_[joint], ours = target_body_[joint];
+      if (!theirs || !descends_from(target_.bones, ours, target_body_[joint - 1])) continue;
+      const float from = length(source_.bones[theirs.value].rest.translation),
+                  to = length(target_.bones[ours.value].rest.translation);
+      if (from > 0 && std::fabs(from - to) > 0.03F * to) return true;
+    }
+    return false;
+  }
+
   Status read_corrections() {
     for (const auto& [key, value] : options_.map) {
       BoneIndex partner;
@@ -90,6 +127,7 @@ class Matcher {
       const Result<BoneIndex> bone = find_bone(target_.bones, key, "\"map\": in the model");
       const Part played = bone ? target_body_.part_of(*bone) : find_part(key);
       if (!bone && played == no_part) return bone.error();
+      const bool is_news = !partner || played == no_part || source_body_[played] != partner;
       if (played != no_part && partner) {
         std::ranges::replace(source_body_, partner, BoneIndex());
         source_body_[played] = partner;
@@ -98,10 +136,77 @@ class Matcher {
       if (const Part given = source_body_.part_of(partner);
           played == no_part && given != no_part && !target_body_[given])
         target_body_[given] = *bone;
-      if (bone || target_body_[played])
-        corrections_.emplace_back(bone ? *bone : target_body_[played], partner);
+      if (const BoneIndex own = bone ? *bone : target_body_[played]) {
+        corrections_.emplace_back(own, partner);
+        chosen_[own.value] = is_news;
+      }
     }
     return {};
+  }
+
+  Status read_offsets() {
+    for (const auto& [key, turn] : options_.offsets) {
+      const Result<BoneIndex> bone = find_bone(target_.bones, key, "\"offsets\"");
+      const Part played = find_part(key);
+      if (!bone && (played == no_part || !target_body_[played])) return bone.error();
+      if (!is_finite(turn))
+        return Error(ErrorCode::bad_argument, "the offset of ", Quoted{key}, " is not finite");
+      offsets_.push_back({bone ? *bone : target_body_[played], normalized(turn)});
+    }
+    return {};
+  }
+
+  /// Whether IK has to know of it.
+  bool is_on_body(const TurnOffset& offset) const {
+    const Part played = target_body_.part_of(offset.bone);
+    return played != no_part && !is_finger(played);
+  }
+
+  /// Empty if none is given.
+  Result<ModelPose> read_reference() const {
+    if (options_.reference == nullptr) return ModelPose();
+    const RawClip& clip = *options_.reference;
+    LISSOM_TRY(validate(clip));
+    const BoneNames names = index_names(source_.bones);
+    if (std::ranges::none_of(clip.tracks,
+                             [&](const BoneTrack& track) { return names.contains(track.bone); })) {
+      return Error(ErrorCode::bad_input, "\"reference\": clip ", Quoted{clip.name},
+                   " moves none of this rig's bones");
+    }
+    if (!(options_.reference_time >= 0 && options_.reference_time <= clip.duration + 1e-3F)) {
+      return Error(ErrorCode::bad_input, "\"reference\": ", options_.reference_time, " s is outside clip ",
+                   Quoted{clip.name}, ", which ends at ", clip.duration, " s");
+    }
+    return model_pose(source_.bones, BoundClip(clip, source_.bones, names), options_.reference_time);
+  }
+
+  /// The source's body to measure against. A map that takes a bone from another limb is likelier to be wrong
+  /// than the guess is.
+  Body witness(const Body& guessed) const {
+    const auto region = [](Part played) {
+      return is_limb(played) ? part(side_of(played), limb_of(played) < shoulder ? upper_leg : shoulder)
+                             : Part{hips};
+    };
+    Body body = source_body_;
+    for (Part i = 0; i < part_count; ++i) {
+      const Part was = guessed.part_of(body[i]);
+      if (guessed[i] && (!body[i] || (was != no_part && region(was) != region(i)))) body[i] = guessed[i];
+    }
+    return body;
+  }
+
+  /// The target's body without the parts that the user holds at rest or turns further, and those below them.
+  Body unaltered_body() const {
+    Body body = target_body_;
+    const auto leave_out = [&](BoneIndex top) {
+      std::ranges::replace_if(
+          body, [&](BoneIndex bone) { return descends_from(target_.bones, bone, top); }, BoneIndex());
+    };
+    for (const auto& [bone, partner] : corrections_) {
+      if (!partner) leave_out(bone);
+    }
+    for (const TurnOffset& offset : offsets_) leave_out(offset.bone);
+    return body;
   }
 
   Partners corrected(Partners partners) const {
@@ -122,12 +227,9 @@ class Matcher {
   Partners match_bodies() const {
     Partners partners(target_.bones.size());
     // Bones that carry no part, such as hair, tails and sockets, follow their namesakes.
-    const auto carries = [](Bones bones, const Body& body, BoneIndex bone) {
-      return std::ranges::any_of(body, [&](BoneIndex played) { return descends_from(bones, played, bone); });
-    };
     for (std::size_t i = 0; i < partners.size(); ++i) {
-      if (named_[i] && animated_[named_[i].value] && !carries(target_.bones, target_body_, BoneIndex(i)) &&
-          !carries(source_.bones, source_body_, named_[i])) {
+      if (named_[i] && animated_[named_[i].value] && !target_body_.carries(target_.bones, BoneIndex(i)) &&
+          !source_body_.carries(source_.bones, named_[i])) {
         partners[i] = named_[i];
       }
     }
@@ -193,10 +295,12 @@ class Matcher {
 
   Result<Retargeted> transfer(const Stance& from, const Stance& to, const Partners& partners) const {
     LISSOM_LET(result, start(partners, RetargetMethod::by_pose));
-    const Transfer mover(from, to, partners);
+    Pairing pairing{from, to, partners, chosen_, offsets_};
+    std::erase_if(pairing.offsets, [&](const TurnOffset& offset) { return !is_on_body(offset); });
+    const Transfer mover(pairing);
     ImportBudget budget;
     for (const RawClip& clip : clips_) {
-      LISSOM_LET(moved, mover.apply(clip, budget));
+      LISSOM_LET(moved, mover.apply(clip, options_.contacts, budget));
       result.clips.push_back(std::move(moved));
     }
     return std::move(result);
@@ -208,7 +312,8 @@ class Matcher {
   Body source_body_, target_body_;
   Partners named_;
   std::vector<std::pair<BoneIndex, BoneIndex>> corrections_;
-  std::vector<bool> animated_;
+  std::vector<TurnOffset> offsets_;
+  std::vector<bool> chosen_, animated_;
   bool has_tracks_ = false;
 };
 

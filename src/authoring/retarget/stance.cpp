@@ -1,6 +1,7 @@
 #include "authoring/retarget/stance.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include "authoring/retarget/t_pose.hpp"
 
@@ -146,8 +147,18 @@ ModelPose model_pose(Bones bones, const BoundClip& clip, double time) {
   return pose;
 }
 
-Stance::Stance(const Model& model, const Body& parts, std::span<const RawClip> clips)
-    : bones(model.bones), body(parts), rest(rest_matrices(bones)) {
+Vec3 trunk_line(const Body& body, const ModelPose& pose) {
+  const auto middle = [&](Limb limb, BoneIndex otherwise) -> std::optional<Vec3> {
+    const BoneIndex on_left = body[part(left, limb)], on_right = body[part(right, limb)];
+    if (on_left && on_right) return (position(pose, on_left) + position(pose, on_right)) * 0.5F;
+    return otherwise ? std::optional(position(pose, otherwise)) : std::nullopt;
+  };
+  const std::optional<Vec3> low = middle(upper_leg, body[hips]), high = middle(upper_arm, body[head]);
+  return low && high ? *high - *low : upward;
+}
+
+Stance::Stance(const Model& model, const Body& parts, std::span<const RawClip> clips, const ModelPose& given)
+    : bones(model.bones), body(parts), rest(rest_matrices(bones)), has_given_reference(!given.empty()) {
   rests_upright = stands_evenly(body, rest);
   facing = heading(body, rest);
   const Quat square = nearest_quarter_turn(facing);
@@ -160,27 +171,34 @@ Stance::Stance(const Model& model, const Body& parts, std::span<const RawClip> c
   const auto even = std::ranges::find_if(candidates, [&](const ModelPose& pose) {
     return stands_evenly(body, pose) && (!body.has_legs() || measure_legs(body, pose) > 0);
   });
-  upright = even != candidates.end();
-  const ModelPose& reference = upright ? *even : rest;
+  upright = has_given_reference || even != candidates.end();
+  const ModelPose& reference = has_given_reference ? given : upright ? *even : rest;
   std::vector<ModelPose> moving = sample_poses(bones, clips);
   if (moving.empty()) moving.push_back(rest);
 
   t_pose.resize(bones.size());
+  std::vector<BoneIndex> inferred;
   if (upright) {
-    straighten(body, reference, heading(body, reference), model.skins.empty(), t_pose);
+    straighten(body, reference, heading(body, reference), model.skins.empty() && !has_given_reference,
+               t_pose);
+    standing_line = rotate(conjugate(heading(body, reference)), trunk_line(body, reference));
   } else {
-    infer_t_pose(body, moving, t_pose);
+    inferred = back_of(bones, body);
+    std::ranges::copy(neck_of(bones, body), std::back_inserter(inferred));
+    infer_t_pose(body, inferred, moving, t_pose);
   }
   for (std::size_t i = 0; i < bones.size(); ++i) {
     const BoneIndex parent = bones[i].parent;
-    if (body.part_of(BoneIndex(i)) != no_part) continue;
+    if (body.part_of(BoneIndex(i)) != no_part || std::ranges::count(inferred, BoneIndex(i)) > 0) continue;
     const bool above_hips = !parent || descends_from(bones, body[hips], BoneIndex(i));
     t_pose[i] = above_hips ? conjugate(facing) * orientation(rest[i])
                            : conjugate(turn(reference, parent)) * orientation(reference[i]);
   }
 
   if (!body.has_legs()) return;
-  leg_length = measure_legs(body, rest);
+  // A rest pose that is a heap may bend a leg at its twist bones.
+  leg_length =
+      measure_legs(body, rests_upright || even != candidates.end() ? rest : moving[moving.size() / 2]);
   // A pose that stands near height 0 shows the ground. Otherwise it is where the feet often come down to.
   const bool true_to_scale = std::fabs(measure_legs(body, reference) - leg_length) < 0.05F * leg_length;
   const float standing = clearance(true_to_scale ? reference : rest, false);
@@ -189,7 +207,10 @@ Stance::Stance(const Model& model, const Body& parts, std::span<const RawClip> c
   for (const ModelPose& pose : moving) lows.push_back(math::max(-1e30F, clearance(pose, true)));
   std::ranges::sort(lows);
   const float often = lows[lows.size() / 8];
-  if (upright && standing > -0.05F * leg_length && standing < 0.6F * leg_length) {
+  if (has_given_reference && std::fabs(often - standing) < 0.1F * leg_length) {
+    // The takes of one session have their floors at slightly different heights.
+    ankle_height = often;
+  } else if (upright && standing > -0.05F * leg_length && standing < 0.6F * leg_length) {
     ankle_height = standing;
     if (true_to_scale) soles = find_soles(bones, body, reference, leg_length);
   } else {
@@ -207,6 +228,7 @@ bool Stance::on_all_fours() const {
 void Stance::stand_at_rest() {
   for (std::size_t i = 0; i < bones.size(); ++i) t_pose[i] = conjugate(facing) * orientation(rest[i]);
   ankle_height += clearance(rest, false);
+  stands_at_rest = true;
 }
 
 Vec3 Stance::offset(BoneIndex anchor, BoneIndex bone) const {
@@ -220,12 +242,13 @@ Vec3 Stance::seat(const ModelPose& pose) const {
 }
 
 float Stance::clearance(const ModelPose& pose, bool with_toes) const {
-  float lowest = INFINITY;
-  for (const Side side : sides) {
-    const BoneIndex ankle = body[part(side, foot)], toe = body[part(side, toes)];
-    if (ankle) lowest = std::min(lowest, position(pose, ankle).y);
-    if (ankle && toe && with_toes) lowest = std::min(lowest, position(pose, toe).y - offset(ankle, toe).y);
-  }
+  return std::min(clearance(pose, left, with_toes), clearance(pose, right, with_toes));
+}
+
+float Stance::clearance(const ModelPose& pose, Side side, bool with_toes) const {
+  const BoneIndex ankle = body[part(side, foot)], toe = body[part(side, toes)];
+  float lowest = ankle ? position(pose, ankle).y : INFINITY;
+  if (ankle && toe && with_toes) lowest = std::min(lowest, position(pose, toe).y - offset(ankle, toe).y);
   return lowest - ankle_height;
 }
 

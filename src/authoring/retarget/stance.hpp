@@ -10,6 +10,20 @@ ModelPose model_pose(Bones bones, const BoundClip& clip, double time);
 
 inline Vec3 position(const ModelPose& pose, BoneIndex bone) { return column(pose[bone.value], 3); }
 
+inline Vec3 on_ground(Vec3 point) { return {point.x, 0, point.z}; }
+
+/// Eases from 0 at 0 and below to 1 at 1 and above.
+inline float smooth_step(float t) {
+  t = math::saturate(t);
+  return t * t * (3 - 2 * t);
+}
+
+/// From between the hip joints to between the shoulders, or as near to that as the body has parts for.
+Vec3 trunk_line(const Body& body, const ModelPose& pose);
+
+/// Where a limb's segment or a finger's points in the T.
+Vec3 aim_of(Part part);
+
 /// A point of a bone, in its own space, that touches the ground when the body stands.
 struct SolePoint {
   BoneIndex bone;
@@ -18,8 +32,9 @@ struct SolePoint {
 };
 
 struct Stance {
-  /// `clips` are on `model`'s bones. They stand in for whatever its rest and bind poses do not tell.
-  Stance(const Model& model, const Body& parts, std::span<const RawClip> clips);
+  /// `clips` are on `model`'s bones. They stand in for whatever its rest and bind poses do not tell. `given`
+  /// is a pose that the user says stands upright, or empty.
+  Stance(const Model& model, const Body& parts, std::span<const RawClip> clips, const ModelPose& given = {});
 
   /// Whether it rests with its hands on the ground, as an animal does.
   bool on_all_fours() const;
@@ -36,6 +51,8 @@ struct Stance {
   Vec3 seat(const ModelPose& pose) const;
   /// The height of the lowest foot above where it is when it stands flat on the ground. Needs legs.
   float clearance(const ModelPose& pose, bool with_toes) const;
+  /// The same for one foot; infinite if there is none on that side.
+  float clearance(const ModelPose& pose, Side side, bool with_toes) const;
 
   Bones bones;
   Body body;
@@ -43,8 +60,10 @@ struct Stance {
   std::vector<Quat> t_pose;  ///< Each bone's orientation.
   Quat facing;               ///< From +Z to where the rest pose looks.
   bool upright = false;      ///< The file has a pose that stands straight and even on two legs.
-  bool rests_upright = false;
-  float leg_length = 0;  ///< From the top of a leg to its ankle.
+  bool rests_upright = false, has_given_reference = false;
+  bool stands_at_rest = false;  ///< The rest pose stands in for the T.
+  Vec3 standing_line{0, 1, 0};  ///< The trunk's, in the T.
+  float leg_length = 0;         ///< From the top of a leg to its ankle.
   float ankle_height = 0;
   std::vector<SolePoint> soles;  ///< The heels and the tips of the toes, if the file has a mesh to show them.
 };

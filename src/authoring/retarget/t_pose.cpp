@@ -10,22 +10,12 @@ constexpr Vec3 leftward{1, 0, 0}, up{0, 1, 0}, ahead{0, 0, 1};
 bool is_segment(Part part, Limb upper) {
   return is_limb(part) && (limb_of(part) == upper || limb_of(part) == upper + 1U);
 }
-bool is_finger(Part part) { return is_limb(part) && limb_of(part) >= thumb; }
 
 /// The joint at the far end of a leg's, an arm's or a finger's segment.
 BoneIndex far_end(const Body& body, Part part) {
   const bool inner_finger = is_finger(part) && (limb_of(part) - thumb) % 3 < 2;
   return inner_finger || is_segment(part, upper_leg) || is_segment(part, upper_arm) ? body[part + 1]
                                                                                     : BoneIndex();
-}
-
-/// Where a part points in the T.
-Vec3 aim_of(Part part) {
-  if (!is_limb(part)) return up;
-  if (limb_of(part) < shoulder) return -up;
-  const Vec3 outward = side_of(part) == left ? leftward : -leftward;
-  return is_finger(part) && limb_of(part) < thumb + 3 ? normalized(outward + ahead * 0.8F - up * 0.3F)
-                                                      : outward;
 }
 
 /// Turns `q` the least that takes `local` to `aim`.
@@ -59,12 +49,25 @@ class Inference {
   Inference(const Body& body, std::span<const ModelPose> poses, std::span<Quat> t_pose)
       : body_(body), poses_(poses), t_pose_(t_pose) {}
 
-  void run() {
-    for (Part part = 0; part < part_count; ++part) {
-      if (!body_[part]) continue;
-      part_ = part;
-      bone_ = body_[part];
-      t_pose_[bone_.value] = normalized(is_limb(part) ? limb() : trunk());
+  void run(std::span<const BoneIndex> chain) {
+    // The trunk is at its tallest when it is upright and straight.
+    straightest_.assign(poses_.begin(), poses_.end());
+    std::ranges::stable_sort(straightest_, {}, [&](const ModelPose& pose) {
+      return -math::max(-1e30F, trunk_line(body_, pose).y);
+    });
+    straightest_.resize((straightest_.size() + 3) / 4);
+    const Part top = body_.above(neck);
+    const auto shoulders =
+        std::ranges::find(chain, top == no_part ? BoneIndex() : body_[top]) - chain.begin();
+    for (std::size_t i = 0; i < chain.size(); ++i) {
+      bone_ = chain[i];
+      t_pose_[bone_.value] =
+          normalized(trunk(math::saturate(static_cast<float>(i) / static_cast<float>(shoulders))));
+    }
+    for (part_ = 0; part_ < part_count; ++part_) {
+      bone_ = body_[part_];
+      if (bone_ && std::ranges::count(chain, bone_) == 0)
+        t_pose_[bone_.value] = normalized(is_limb(part_) ? limb() : trunk(1));
     }
   }
 
@@ -72,12 +75,13 @@ class Inference {
   static constexpr float close = 0.95F, loose = 0.8F;
 
   /// The mean of a model-space vector, as the bone sees it.
-  Vec3 mean(const std::function<Vec3(const ModelPose&)>& vector) const {
+  Vec3 mean(std::span<const ModelPose> poses, const std::function<Vec3(const ModelPose&)>& vector) const {
     Vec3 sum;
-    for (const ModelPose& pose : poses_)
+    for (const ModelPose& pose : poses)
       sum = sum + rotate(conjugate(orientation(pose[bone_.value])), vector(pose));
-    return sum * (1.0F / poses_.size());
+    return sum * (1.0F / poses.size());
   }
+  Vec3 mean(const std::function<Vec3(const ModelPose&)>& vector) const { return mean(poses_, vector); }
   static Vec3 direction(const ModelPose& pose, BoneIndex from, BoneIndex to) {
     return from && to ? normalized(position(pose, to) - position(pose, from), {}) : Vec3{};
   }
@@ -96,13 +100,20 @@ class Inference {
     return twisted(aimed({}, first, first_aim), first_aim, second, second_aim);
   }
 
-  Quat trunk() const {
-    Vec3 along, side = across(part_ <= spine ? upper_leg : upper_arm);
-    for (Part next = part_ + 1; next <= head && along == Vec3{}; ++next) along = line(bone_, body_[next]);
-    if (part_ == head || along == Vec3{}) along = mean([](const ModelPose&) { return up; }) + carried(up);
-    if (side == Vec3{}) side = carried(leftward);
-    return frame(snapped(along, part_ == head || part_ == hips ? loose : close), up, snapped(side, loose),
-                 leftward);
+  /// A bone of the back may point anywhere, even straight back from the hips, so it is the whole trunk's line
+  /// that shows which way is up for each. `height` runs from 0 at the hips to 1 at the shoulders.
+  Quat trunk(float height) const {
+    const bool is_head = bone_ == body_[head];
+    const Vec3 along = mean(straightest_, [&](const ModelPose& pose) {
+      return normalized(trunk_line(body_, pose)) + (is_head ? up : Vec3{});
+    });
+    const Vec3 low = across(upper_leg), high = across(upper_arm);
+    Vec3 side = low == Vec3{} || high == Vec3{} ? low + high : lerp(low, high, height);
+    if (side == Vec3{}) side = mean([](const ModelPose&) { return leftward; });
+    // A head looks about, so its mean says less.
+    const float sure = is_head ? 0.92F : 0.995F;
+    return bone_ == body_[hips] ? frame(side, leftward, snapped(along, sure), up)
+                                : frame(snapped(along, sure), up, snapped(side, sure), leftward);
   }
 
   /// The ankle is lowest when the foot is flat.
@@ -152,12 +163,21 @@ class Inference {
 
   const Body& body_;
   std::span<const ModelPose> poses_;
+  std::vector<ModelPose> straightest_;
   std::span<Quat> t_pose_;
   Part part_ = 0;
   BoneIndex bone_;
 };
 
 }  // namespace
+
+Vec3 aim_of(Part part) {
+  if (!is_limb(part)) return up;
+  if (limb_of(part) < shoulder) return -up;
+  const Vec3 outward = side_of(part) == left ? leftward : -leftward;
+  return is_finger(part) && limb_of(part) < thumb + 3 ? normalized(outward + ahead * 0.8F - up * 0.3F)
+                                                      : outward;
+}
 
 void straighten(const Body& body, const ModelPose& pose, Quat heading, bool soles_follow_legs,
                 std::span<Quat> t_pose) {
@@ -175,8 +195,9 @@ void straighten(const Body& body, const ModelPose& pose, Quat heading, bool sole
   }
 }
 
-void infer_t_pose(const Body& body, std::span<const ModelPose> poses, std::span<Quat> t_pose) {
-  Inference(body, poses, t_pose).run();
+void infer_t_pose(const Body& body, std::span<const BoneIndex> trunk, std::span<const ModelPose> poses,
+                  std::span<Quat> t_pose) {
+  Inference(body, poses, t_pose).run(trunk);
 }
 
 }  // namespace lissom::retargeting

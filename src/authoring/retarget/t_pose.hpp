@@ -11,7 +11,9 @@ void straighten(const Body& body, const ModelPose& pose, Quat heading, bool sole
                 std::span<Quat> t_pose);
 
 /// From poses of a moving body: by where its bones point, how its knees and elbows bend, and how its feet
-/// land.
-void infer_t_pose(const Body& body, std::span<const ModelPose> poses, std::span<Quat> t_pose);
+/// land. `trunk` is the bones of the back and then of the neck, and those that play no part are filled in
+/// too.
+void infer_t_pose(const Body& body, std::span<const BoneIndex> trunk, std::span<const ModelPose> poses,
+                  std::span<Quat> t_pose);
 
 }  // namespace lissom::retargeting

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "authoring/retarget/helpers.hpp"
+#include "authoring/retarget/limb_ik.hpp"
 #include "base/try.hpp"
 
 namespace lissom::retargeting {
@@ -24,8 +26,6 @@ Result<std::vector<Moment>> choose_moments(const RawClip& clip, std::size_t trac
   return moments;
 }
 
-Vec3 on_ground(Vec3 point) { return {point.x, 0, point.z}; }
-
 /// Rounding leaves a bone that is still in the source trembling in the last bits, which would cost keys.
 void calm(Keys& keys, std::size_t width, float tolerance) {
   for (std::size_t i = width; i < keys.values.size(); ++i) {
@@ -37,59 +37,47 @@ void calm(Keys& keys, std::size_t width, float tolerance) {
 
 }  // namespace
 
-Transfer::Transfer(const Stance& source, const Stance& target, const Partners& partners)
-    : source_(source),
-      target_(target),
-      partners_(partners),
-      about_face_(target.facing * conjugate(source.facing)),
-      walks_(source.leg_length > 0 && target.leg_length > 0 && source.body[hips] && target.body[hips] &&
-             partners[target.body[hips].value]) {
-  add_steps(partners);
+Transfer::Transfer(const Pairing& pairing)
+    : source_(pairing.source),
+      target_(pairing.target),
+      pairing_{source_, target_, pairing.partners, pairing.chosen, pairing.offsets},
+      twists_(target_, pairing.chosen),
+      poser_(target_, pairing_.partners, attach_extra_bones()),
+      trunk_(pairing_),
+      feet_(contacts::find_feet(source_.bones, source_.body.listed())) {
+  if (source_.leg_length > 0 && target_.leg_length > 0 && source_.body[hips] && target_.body[hips] &&
+      pairing_.partners[target_.body[hips].value]) {
+    grounding_.emplace(pairing_, poser_);
+  }
   scale_ = measure_scale();
   match_directions();
 }
 
-void Transfer::add_steps(const Partners& partners) {
-  const Bones bones = target_.bones;
-  std::vector<bool> added(bones.size());
-  std::vector<BoneIndex> path;
-  const auto add = [&](BoneIndex last) {
-    for (BoneIndex bone = last; bone && !added[bone.value]; bone = bones[bone.value].parent)
-      path.push_back(bone);
-    for (; !path.empty(); path.pop_back()) {
-      Step step{path.back(), partners[path.back().value], bones[path.back().value].parent};
-      while (step.anchor && !partners[step.anchor.value]) step.anchor = bones[step.anchor.value].parent;
-      const Part own = target_.body.part_of(step.bone);
-      const Part above = own == no_part ? no_part : target_.body.above(own);
-      if (own == hips && step.partner) {
-        step.placing = walks_ ? Placing::seated : Placing::free;
-      } else if (above != no_part) {
-        step.anchor = target_.body[above];
-        if (added[step.anchor.value] && !descends_from(bones, step.bone, step.anchor))
-          step.placing = Placing::by_anchor;
-      } else if (step.partner) {
-        step.placing = step.anchor ? Placing::sliding : Placing::free;
-      }
-      step.turns = step.partner || step.placing == Placing::by_anchor ||
-                   std::ranges::count(target_.soles, step.bone, &SolePoint::bone) > 0;
-      added[step.bone.value] = true;
-      steps_.push_back(step);
-    }
-  };
-  for (const BoneIndex bone : target_.body) add(bone);
-  for (std::size_t i = 0; i < bones.size(); ++i) add(BoneIndex(i));
+/// Twist and helper bones follow the target's own body. Their namesakes in the source fit other proportions.
+std::vector<Attachment> Transfer::attach_extra_bones() {
+  std::vector<Attachment> attachments = find_helpers(target_, pairing_.chosen);
+  for (const Attachment& helper : attachments) {
+    pairing_.partners[helper.bone.value] = {};
+    target_.t_pose[helper.bone.value] =
+        conjugate(target_.turn(target_.rest, helper.anchor)) * orientation(target_.rest[helper.bone.value]);
+  }
+  for (std::size_t i = 0; i < target_.bones.size(); ++i) {
+    if (twists_.has(BoneIndex(i))) pairing_.partners[i] = {};
+  }
+  attachments.insert(attachments.end(), twists_.attachments().begin(), twists_.attachments().end());
+  return attachments;
 }
 
 float Transfer::measure_scale() const {
-  if (walks_) return target_.leg_length / source_.leg_length;
+  if (grounding_) return target_.leg_length / source_.leg_length;
   if (source_.body[hips] && target_.body[hips]) {
     const float from = source_.seat(source_.rest).y, to = target_.seat(target_.rest).y;
     if (from > 1e-4F && to > 1e-4F) return to / from;
   }
   float from = 0, to = 0;
-  for (const Step& step : steps_) {
-    if (!step.partner || !step.anchor || !partners_[step.anchor.value]) continue;
-    from += length(source_.offset(partners_[step.anchor.value], step.partner));
+  for (const Step& step : poser_.steps()) {
+    if (!step.partner || !step.anchor || !pairing_.partners[step.anchor.value]) continue;
+    from += length(source_.offset(pairing_.partners[step.anchor.value], step.partner));
     to += length(target_.offset(step.anchor, step.bone));
   }
   return from > 1e-6F && to > 1e-6F ? to / from : 1;
@@ -99,15 +87,15 @@ float Transfer::measure_scale() const {
 /// partners do.
 void Transfer::match_directions() {
   if (target_.body.has_limb()) return;
-  std::vector<int> branches(partners_.size());
-  std::vector<const Step*> next(partners_.size());
-  for (const Step& step : steps_) {
+  std::vector<int> branches(pairing_.partners.size());
+  std::vector<const Step*> next(pairing_.partners.size());
+  for (const Step& step : poser_.steps()) {
     if (step.placing != Placing::sliding) continue;
     ++branches[step.anchor.value];
     next[step.anchor.value] = &step;
   }
-  std::vector<Quat> swings(partners_.size());
-  for (const Step& step : steps_) {
+  std::vector<Quat> swings(pairing_.partners.size());
+  for (const Step& step : poser_.steps()) {
     const BoneIndex parent = target_.bones[step.bone.value].parent;
     Quat& swing = swings[step.bone.value] = parent ? swings[parent.value] : Quat{};
     // The topmost bone only carries the others, wherever they are.
@@ -121,109 +109,126 @@ void Transfer::match_directions() {
   }
 }
 
-Vec3 Transfer::place(const Step& step, const ModelPose& from, const ModelPose& to, Vec3 hips_at) const {
-  if (step.placing == Placing::seated) return hips_at;
+Vec3 Transfer::shift_of(const Step& step, const ModelPose& from) const {
   if (step.placing == Placing::free) {
+    if (grounding_ && step.bone == target_.body[hips]) return {};
     // A capture's root rests at the origin, wherever the body is.
     const Vec3 rests = position(source_.rest, step.partner);
     const Vec3 start =
         rests == Vec3{} ? on_ground(position(target_.rest, step.bone)) : position(target_.rest, step.bone);
-    return start + rotate(about_face_, position(from, step.partner) - rests) * scale_;
+    return start + rotate(pairing_.about_face(), position(from, step.partner) - rests) * scale_;
   }
-  Vec3 offset = target_.offset(step.anchor, step.bone);
-  if (step.placing == Placing::sliding) {
-    const BoneIndex base = partners_[step.anchor.value], parent = source_.bones[step.partner.value].parent;
-    // Only its own translation counts: bones between the two that turn are no reason to stretch the target.
-    const Vec3 rests = source_.bones[step.partner.value].rest.translation;
-    const Vec3 slide =
-        position(from, step.partner) - (parent ? transform_point(from[parent.value], rests) : rests);
-    const Vec3 moved = rotate(conjugate(source_.turn(from, base)), slide) * scale_;
-    const BoneIndex own_parent = target_.bones[step.bone.value].parent;
-    return transform_point(to[own_parent.value], target_.bones[step.bone.value].rest.translation) +
-           rotate(target_.turn(to, step.anchor), moved);
-  }
-  return position(to, step.anchor) + rotate(target_.turn(to, step.anchor), offset);
+  if (step.placing != Placing::sliding) return {};
+  const BoneIndex base = pairing_.partners[step.anchor.value],
+                  parent = source_.bones[step.partner.value].parent;
+  // Only its own translation counts: bones between the two that turn are no reason to stretch the target.
+  const Vec3 rests = source_.bones[step.partner.value].rest.translation;
+  const Vec3 slide =
+      position(from, step.partner) - (parent ? transform_point(from[parent.value], rests) : rests);
+  return rotate(conjugate(source_.turn(from, base)), slide) * scale_;
 }
 
-/// The turn that tips a bone's heel or toes up out of the ground, where its foot is longer than the source's.
-Quat Transfer::lifted(BoneIndex bone, const Matrix& placed, float ground) const {
-  Quat lift;
-  for (const SolePoint& sole : target_.soles) {
-    if (sole.bone != bone) continue;
-    const Vec3 arm = transform_vector(placed, sole.at);
-    const float lowest = ground - column(placed, 3).y, reach = length(arm);
-    if (!(arm.y < lowest && reach > 0)) continue;
-    const Vec3 hinge = rotate(orientation(placed) * conjugate(target_.t_pose[bone.value]), {-sole.end, 0, 0});
-    // A foot that has swung well past the vertical, as in kneeling, goes on the other way instead.
-    const float way = math::clamp(1 + 2 * dot(arm, cross({0, 1, 0}, hinge)) / reach, -1.0F, 1.0F);
-    const double angle = math::asin(std::min(lowest, 0.0F) / reach) - math::asin(arm.y / reach);
-    lift = axis_angle(hinge, way * static_cast<float>(std::max(angle, 0.0))) * lift;
-  }
-  return lift;
-}
-
-void Transfer::pose(const ModelPose& from, Vec3 hips_at, float ground, ModelPose& to,
-                    std::span<Transform> locals) const {
-  for (const Step& step : steps_) {
-    const ModelBone& bone = target_.bones[step.bone.value];
-    const Matrix parent = bone.parent ? to[bone.parent.value] : Matrix{};
-    Transform& local = locals[step.bone.value] = bone.rest;
-    if (step.placing != Placing::by_parent)
-      local.translation = transform_point(inverse(parent), place(step, from, to, hips_at));
-    if (step.turns) {
-      const Quat above = orientation(parent);
-      if (step.partner || step.placing == Placing::by_anchor) {
-        const Quat turn =
-            step.partner ? about_face_ * source_.turn(from, step.partner) : target_.turn(to, step.anchor);
-        const Quat mirror = orientation(to_matrix({.scale = local.scale}));
-        local.rotation = conjugate(above) * turn * target_.t_pose[step.bone.value] * conjugate(mirror);
-      }
-      const Quat lift = lifted(step.bone, parent * to_matrix(local), ground);
-      local.rotation = normalized(conjugate(above) * lift * above * local.rotation);
+/// A segment of the source may be several bones. Together they point from joint to joint, and the last one
+/// has the roll that the knee or the elbow hinges on.
+void Transfer::aim_limbs(const ModelPose& from, Posture& posture) const {
+  if (target_.stands_at_rest) return;
+  for (const Side side : sides) {
+    for (const Limb limb : {upper_leg, lower_leg, upper_arm, lower_arm}) {
+      const Part own = part(side, limb);
+      if (!pairing_.follows(own) || !source_.body[own + 1]) continue;
+      const BoneIndex top = source_.body[own], end = source_.body[own + 1];
+      const bool hinges = (limb == upper_leg || limb == upper_arm) && descends_from(source_.bones, end, top);
+      const Quat turn = source_.turn(from, hinges ? source_.bones[end.value].parent : top);
+      const Quat swing =
+          rotation_between(rotate(turn, aim_of(own)), position(from, end) - position(from, top));
+      posture.turns[target_.body[own].value] = pairing_.about_face() * swing * turn;
     }
-    to[step.bone.value] = parent * to_matrix(local);
   }
 }
 
-/// The legs keep the source's angles whatever their proportions, so it is the hips that give way.
-void Transfer::pose_on_ground(const ModelPose& from, ModelPose& to, std::span<Transform> locals) const {
-  pose(from, {}, -INFINITY, to, locals);
-  if (!walks_) return;
-  const auto home = [](const Stance& stance) {
-    return stance.rests_upright ? on_ground(stance.seat(stance.rest)) : Vec3{};
-  };
-  Vec3 hips_at =
-      home(target_) + rotate(about_face_, source_.seat(from) - home(source_)) * scale_ - target_.seat(to);
-  const bool with_toes = target_.body[part(left, toes)] || target_.body[part(right, toes)];
-  const float clearance = source_.clearance(from, with_toes) * scale_;
-  hips_at.y = clearance - target_.clearance(to, with_toes);
-  const float ground = std::min(clearance, 0.0F);
-  pose(from, hips_at, ground, to, locals);
-
-  // What tipping the feet did not clear raises the body, and the feet keep their angles.
-  float sunk = 0;
-  for (const SolePoint& sole : target_.soles)
-    sunk = std::max(sunk, ground - transform_point(to[sole.bone.value], sole.at).y);
-  if (sunk > 0) pose(from, hips_at + Vec3{0, sunk, 0}, ground + sunk, to, locals);
+/// The target with the source's angles. `to` becomes its pose, as far as the body goes.
+Posture Transfer::follow(const ModelPose& from, ModelPose& to) const {
+  Posture posture{std::vector<std::optional<Quat>>(to.size()), std::vector<Vec3>(to.size())};
+  for (const Step& step : poser_.steps()) {
+    if (!step.partner) continue;
+    posture.turns[step.bone.value] = pairing_.about_face() * source_.turn(from, step.partner);
+    posture.shifts[step.bone.value] = shift_of(step, from);
+  }
+  aim_limbs(from, posture);
+  trunk_.bend(from, posture);
+  poser_.place_body(posture, to);
+  if (trunk_.lean(from, to, posture)) poser_.place_body(posture, to);
+  for (const auto& [bone, offset] : pairing_.offsets) {
+    const Quat axes = orientation(to[bone.value]), turn = axes * offset * conjugate(axes);
+    posture.turns[bone.value] = target_.turn(to, bone);
+    for (std::size_t i = 0; i < to.size(); ++i) {
+      if (std::optional<Quat>& own = posture.turns[i];
+          own && descends_from(target_.bones, BoneIndex(i), bone))
+        own = turn * *own;
+    }
+    poser_.place_body(posture, to);
+  }
+  join_hands(pairing_, from, to, posture);
+  return posture;
 }
 
-Result<RawClip> Transfer::apply(const RawClip& clip, ImportBudget& budget) const {
+void Transfer::plant(const Planting& planting, std::size_t frame, Posture& posture, ModelPose& to) const {
+  if (!grounding_ || planting.ankles.empty()) return;
+  Vec3& hips_at = posture.shifts[target_.body[hips].value];
+  hips_at = hips_at + planting.hips[frame];
+  poser_.place_body(posture, to);
+  for (std::size_t leg = 0; leg < planting.ankles.size(); ++leg)
+    reach_for(target_, grounding_->legs()[leg], to, planting.ankles[leg][frame], posture);
+}
+
+void Transfer::add_keys(float time, Posture posture, ModelPose& to, RawClip& clip) const {
+  poser_.place_body(posture, to);
+  twists_.spread(to, posture);
+  std::vector<Transform> locals(to.size());
+  poser_.place_all(posture, to, locals);
+  for (const Step& step : poser_.steps()) {
+    BoneTrack& track = clip.tracks[step.bone.value];
+    if (posture.turns[step.bone.value] || step.placing == Placing::by_anchor)
+      append(track.rotation, time, locals[step.bone.value].rotation);
+    if (step.placing != Placing::by_parent)
+      append(track.translation, time, locals[step.bone.value].translation);
+  }
+}
+
+Result<RawClip> Transfer::apply(const RawClip& clip, bool with_contacts, ImportBudget& budget) const {
   RawClip out{.name = clip.name, .duration = clip.duration, .start = clip.start, .curves = clip.curves};
   out.loop_start = loop_start_of(clip);
   if (clip.tracks.empty()) return out;
-  LISSOM_LET(moments, choose_moments(clip, steps_.size() + source_.bones.size(), budget));
+  LISSOM_LET(moments, choose_moments(clip, target_.bones.size() + source_.bones.size(), budget));
   const BoundClip bound(clip, source_.bones, index_names(source_.bones));
-  ModelPose to(steps_.size());
-  std::vector<Transform> locals(steps_.size());
-  out.tracks.resize(steps_.size());
+  const std::vector<contacts::FootContact> found = contacts::find_contacts(clip, source_.bones, feet_);
+  if (with_contacts) contacts::add_curves(out, feet_, found);
+
+  ModelPose to(target_.bones.size());
+  std::vector<Posture> postures;
+  std::vector<float> times;
+  std::vector<std::vector<Footing>> legs(grounding_ ? grounding_->legs().size() : 0);
   for (const Moment& moment : moments) {
-    pose_on_ground(model_pose(source_.bones, bound, moment.instant()), to, locals);
-    for (const Step& step : steps_) {
-      BoneTrack& track = out.tracks[step.bone.value];
-      if (step.turns) append(track.rotation, moment.time, locals[step.bone.value].rotation);
-      if (step.placing != Placing::by_parent)
-        append(track.translation, moment.time, locals[step.bone.value].translation);
+    const ModelPose from = model_pose(source_.bones, bound, moment.instant());
+    times.push_back(moment.time);
+    postures.push_back(follow(from, to));
+    if (!grounding_) continue;
+    const std::vector<Footing> footings = grounding_->stand(from, postures.back(), to);
+    for (std::size_t leg = 0; leg < legs.size(); ++leg) {
+      Footing& footing = legs[leg].emplace_back(footings[leg]);
+      for (std::size_t i = 0; i < feet_.size(); ++i) {
+        if (feet_[i].top != source_.body[grounding_->legs()[leg]]) continue;
+        footing.down = sample_number(found[i].foot, moment.time) > 0;
+        footing.on_toe = sample_number(found[i].toe, moment.time) > 0;
+      }
     }
+  }
+
+  const Planting planting = plant_feet(times, legs, target_.leg_length);
+  out.tracks.resize(to.size());
+  for (std::size_t i = 0; i < times.size(); ++i) {
+    plant(planting, i, postures[i], to);
+    add_keys(times[i], std::move(postures[i]), to, out);
   }
   for (std::size_t i = 0; i < out.tracks.size(); ++i) {
     const ModelBone& bone = target_.bones[i];

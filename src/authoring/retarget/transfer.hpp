@@ -1,51 +1,44 @@
 #pragma once
+#include "authoring/contacts/contacts.hpp"
 #include "authoring/import/limits.hpp"
-#include "authoring/retarget/stance.hpp"
+#include "authoring/retarget/grounding.hpp"
+#include "authoring/retarget/trunk.hpp"
+#include "authoring/retarget/twist.hpp"
 
 namespace lissom::retargeting {
 
-/// For each of the target's bones, the source's bone that it follows, or none.
-using Partners = std::vector<BoneIndex>;
-
-/// Turns each of the target's bones away from the T as its partner is turned, and keeps the feet on the
-/// ground.
+/// Turns each of the target's bones away from the T as its partner is turned, and then bends the limbs so
+/// that planted feet stay planted and hands that meet still meet.
 class Transfer {
  public:
-  /// The stances must outlast it.
-  Transfer(const Stance& source, const Stance& target, const Partners& partners);
+  /// The source's stance must outlast it. Offsets are applied only to the trunk and the limbs.
+  explicit Transfer(const Pairing& pairing);
+  Transfer(const Transfer&) = delete;
+  Transfer& operator=(const Transfer&) = delete;
 
-  Result<RawClip> apply(const RawClip& clip, ImportBudget& budget) const;
+  Result<RawClip> apply(const RawClip& clip, bool with_contacts, ImportBudget& budget) const;
 
  private:
-  enum class Placing : std::uint8_t {
-    by_parent,  ///< At its rest translation.
-    by_anchor,  ///< Joined to the part that it belongs to, which the rig does not make its parent.
-    sliding,    ///< As by_anchor, plus however its partner moves on the anchor's partner.
-    free,       ///< Where its partner goes in model space.
-    seated,     ///< The hips of a body with legs.
-  };
-  struct Step {
-    BoneIndex bone, partner, anchor;
-    Placing placing = Placing::by_parent;
-    bool turns = false;
-  };
+  using Step = Poser::Step;
 
-  void add_steps(const Partners& partners);
+  std::vector<Attachment> attach_extra_bones();
   void match_directions();
   float measure_scale() const;
-  Vec3 place(const Step& step, const ModelPose& from, const ModelPose& to, Vec3 hips_at) const;
-  Quat lifted(BoneIndex bone, const Matrix& placed, float ground) const;
-  void pose(const ModelPose& from, Vec3 hips_at, float ground, ModelPose& to,
-            std::span<Transform> locals) const;
-  void pose_on_ground(const ModelPose& from, ModelPose& to, std::span<Transform> locals) const;
+  Vec3 shift_of(const Step& step, const ModelPose& from) const;
+  void aim_limbs(const ModelPose& from, Posture& posture) const;
+  Posture follow(const ModelPose& from, ModelPose& to) const;
+  void plant(const Planting& planting, std::size_t frame, Posture& posture, ModelPose& to) const;
+  void add_keys(float time, Posture posture, ModelPose& to, RawClip& clip) const;
 
   const Stance& source_;
   Stance target_;
-  Partners partners_;
-  std::vector<Step> steps_;  ///< One for each bone, after those of its parent and its anchor.
-  Quat about_face_;
+  Pairing pairing_;
+  TwistBones twists_;
+  Poser poser_;
+  TrunkFit trunk_;
+  std::optional<Grounding> grounding_;  ///< If both rigs walk.
+  std::vector<contacts::Foot> feet_;    ///< The source's.
   float scale_ = 1;
-  bool walks_;
 };
 
 }  // namespace lissom::retargeting

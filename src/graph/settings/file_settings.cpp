@@ -32,6 +32,23 @@ void describe_retargeting(Fields& fields, AnimationFile& file) {
                [&](std::string_view bone, BoneTranslation& entry) { describe_mode(this_item, bone, entry); });
   }
   fields.text({"source", "The model that its clips were made on, if it lacks their rest pose."}, file.source);
+  ReferencePose& reference = file.reference;
+  reference.given = fields.object({"reference", "A frame in which its rig stands upright, feet flat."}, [&] {
+    fields.text({"file", "The file with the clip, if it is another."}, reference.file);
+    fields.text({"clip", "One of that file's clips, or another entry's `name`; by default the first."},
+                reference.clip);
+    fields.number({"time", "Seconds into the clip."}, reference.time, not_negative);
+  });
+  fields.map({"offsets", "Turns the model's bones further: degrees about each one's own X, then Y, then Z."},
+             file.offsets, [&](std::string_view bone, BoneOffset& offset) {
+               offset.bone = bone;
+               fields.vector(this_item, offset.degrees);
+             });
+  fields.map({"curves", "The model's curves to the file's, where their names do not tell."}, file.curves,
+             [&](std::string_view curve, MappedCurve& pair) {
+               pair.curve = curve;
+               fields.text(this_item, pair.partner);
+             });
 }
 
 void describe_file(Fields& fields, const Field& field, AnimationFile& file, bool is_model) {

@@ -14,6 +14,21 @@ struct BoneTranslation {
   int mode = 0;  ///< As TranslationMode.
 };
 
+struct BoneOffset {
+  std::string_view bone;
+  Vec3 degrees;
+};
+
+struct MappedCurve {
+  std::string_view curve, partner;
+};
+
+struct ReferencePose {
+  bool given = false;
+  std::string_view file, clip;
+  float time = 0;
+};
+
 struct AnimationFile {
   std::string_view file;
   std::string_view name, prefix;
@@ -23,6 +38,9 @@ struct AnimationFile {
   std::span<MappedBone> map;
   std::span<BoneTranslation> translation;
   std::string_view source;
+  ReferencePose reference;
+  std::span<BoneOffset> offsets;
+  std::span<MappedCurve> curves;
 };
 
 /// Where the skeleton and the clips come from.

@@ -1,0 +1,34 @@
+#pragma once
+// The curves that a graph's files name, and what follows from that for its clips.
+#include <set>
+
+#include "authoring/compile/source_file.hpp"
+
+namespace lissom {
+
+class CurveUse {
+ public:
+  /// The files must outlast it.
+  explicit CurveUse(const SourceFiles& files);
+
+  /// A graph that names no contact curve has none, and so does not pay for them.
+  bool wants_contacts() const;
+  /// Gives contact curves to each of the files' clips that lacks them.
+  void add_contacts(Loading& loading, SourceFiles& files, const Model& model) const;
+  /// Warns of curves that are no morph of the model and that nothing reads.
+  void check(Loading& loading, const SourceFiles& files, const Model& model) const;
+
+ private:
+  struct Mention {
+    std::string_view name;
+    Place place;
+    bool declared = false;  ///< Under the file's `curves`, and not in a node.
+  };
+
+  void find_readings(Json value);
+
+  std::set<std::string_view> read_, declared_;
+  std::vector<Mention> written_;
+};
+
+}  // namespace lissom
