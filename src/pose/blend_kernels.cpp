@@ -63,31 +63,45 @@ void copy(const Operand& from, std::size_t groups, PoseParts parts, BoneGroup* t
 }
 
 HWY_NOINLINE void fill(SparsePose& pose, PoseParts parts) noexcept {
-  // Copies stay in registers: the compiler must assume that a vector store may change anything else.
+  // The fields are copied because the compiler must assume that a vector store changes any memory.
   const auto [to, from, own] = pose;
   pose.own = own | parts;
-  for (std::size_t g = own.translated; g < parts.translated; ++g)
+  // One loop serves the groups that lack both parts, which are nearly all of them.
+  const std::size_t first = math::max(own.translated, own.scaled),
+                    end = math::min(parts.translated, parts.scaled);
+  for (std::size_t g = first; g < end; ++g) {
     copy_rows<3>(from[g].translation, to[g].translation);
-  for (std::size_t g = own.scaled; g < parts.scaled; ++g) copy_rows<3>(from[g].scale, to[g].scale);
+    copy_rows<3>(from[g].scale, to[g].scale);
+  }
+  const PoseParts left = first < end && parts.translated == parts.scaled ? PoseParts::first(first) : parts;
+  for (std::size_t g = own.translated; g < left.translated; ++g)
+    copy_rows<3>(from[g].translation, to[g].translation);
+  for (std::size_t g = own.scaled; g < left.scaled; ++g) copy_rows<3>(from[g].scale, to[g].scale);
 }
 
-/// The number of first groups, up to `groups`, that hold all of a part's differences between two poses.
-template <class Part>
-HWY_INLINE std::uint32_t groups_differing(const BoneGroup* a, const BoneGroup* b, std::size_t groups) {
-  for (; groups > 0; --groups) {
-    for (std::size_t lane = 0; lane < width; lane += row_step) {
-      const auto u = load_triples(Part::rows(a[groups - 1]), lane);
-      const auto v = load_triples(Part::rows(b[groups - 1]), lane);
-      if (!hn::AllTrue(RowTag(), hn::And(hn::And(u.x == v.x, u.y == v.y), u.z == v.z)))
-        return static_cast<std::uint32_t>(groups);
-    }
+/// Whether two groups have the same values in all the given parts.
+template <class... Parts>
+HWY_INLINE bool are_equal(const BoneGroup& a, const BoneGroup& b) {
+  for (std::size_t lane = 0; lane < width; lane += row_step) {
+    const auto equal = [lane](const Row* one, const Row* other) HWY_ATTR {
+      const auto u = load_triples(one, lane), v = load_triples(other, lane);
+      return hn::VecFromMask(RowTag(), hn::And(hn::And(u.x == v.x, u.y == v.y), u.z == v.z));
+    };
+    if (!hn::AllTrue(RowTag(), hn::MaskFromVec((equal(Parts::rows(a), Parts::rows(b)) & ...)))) return false;
   }
-  return 0;
+  return true;
 }
 
 void trim(SparsePose& pose) noexcept {
-  pose.own = {groups_differing<Translations>(pose.groups, pose.background, pose.own.translated),
-              groups_differing<Scales>(pose.groups, pose.background, pose.own.scaled)};
+  const BoneGroup *a = pose.groups, *b = pose.background;
+  std::size_t translated = pose.own.translated, scaled = pose.own.scaled;
+  if (translated == scaled) {
+    while (scaled > 0 && are_equal<Translations, Scales>(a[scaled - 1], b[scaled - 1])) --scaled;
+    translated = scaled;
+  }
+  while (translated > 0 && are_equal<Translations>(a[translated - 1], b[translated - 1])) --translated;
+  while (scaled > 0 && are_equal<Scales>(a[scaled - 1], b[scaled - 1])) --scaled;
+  pose.own = {static_cast<std::uint32_t>(translated), static_cast<std::uint32_t>(scaled)};
 }
 
 // A blend keeps its first rotation at a weight of 1 and scales the others to match, since the sum is
@@ -126,23 +140,57 @@ HWY_INLINE void accumulate(const Operand& total, const Operand& next, float rati
 }
 
 /// Sums the differences from the first input, so that inputs which agree come out exactly.
-template <class Part>
-HWY_INLINE void blend_vectors(std::span<const TaskInput> inputs, const TaskResult* poses, PoseParts parts,
-                              BoneGroup* out) {
+template <class Part, std::size_t Extent>
+HWY_INLINE void blend_vectors(std::span<const TaskInput, Extent> inputs, const TaskResult* poses,
+                              PoseParts parts, BoneGroup* out) {
+  const std::size_t count = inputs.size();
   for (std::size_t g = 0; g < Part::in(parts); ++g) {
     for (std::size_t lane = 0; lane < width; lane += row_step) {
       const auto first = read_vectors<Part>(poses[inputs[0].task], g, lane);
       auto total = first;
-      for (const TaskInput& input : inputs.subspan(1))
-        total = sum(total,
-                    times(minus(read_vectors<Part>(poses[input.task], g, lane), first), splat(input.weight)));
+      HWY_UNROLL(2)
+      for (std::size_t i = 1; i < count; ++i) {
+        const auto next = read_vectors<Part>(poses[inputs[i].task], g, lane);
+        total = sum(total, times(minus(next, first), splat(inputs[i].weight)));
+      }
       store(total, Part::write(out[g]), lane);
     }
   }
 }
 
-void blend_tasks(std::span<const TaskInput> inputs, const TaskResult* poses, std::size_t groups,
-                 Operand& out) noexcept {
+HWY_NOINLINE void blend_scales(std::span<const TaskInput> inputs, const TaskResult* poses, PoseParts parts,
+                               BoneGroup* out) {
+  blend_vectors<Scales>(inputs, poses, parts, out);
+}
+
+/// Crossfades and blend spaces mix two or three cached clips, whose sum can stay in registers. `Later` counts
+/// from 1 up to the last input.
+template <std::size_t... Later>
+HWY_NOINLINE void blend_samples(const TaskInput* first, const TaskResult* poses, std::size_t groups,
+                                Operand& result) {
+  const std::span<const TaskInput, 1 + sizeof...(Later)> inputs(first, 1 + sizeof...(Later));
+  const PoseParts parts =
+      (poses[first->task].own | ... | poses[inputs[Later].task].own) & PoseParts::first(groups);
+  BoneGroup* const out = result.groups;
+  result.background = poses[first->task].background;
+  result.own = parts;
+  blend_vectors<Translations>(inputs, poses, parts, out);
+  const float first_weight = math::max(first->weight, least_first_weight);
+  const RowVector ratios[] = {splat(inputs[Later].weight / first_weight)...};
+  const IntervalSource samples[] = {IntervalSource(poses[first->task]),
+                                    IntervalSource(poses[inputs[Later].task])...};
+  for (std::size_t g = 0; g < groups; ++g) {
+    for (std::size_t lane = 0; lane < width; lane += row_step) {
+      auto total = samples[0].rotations(g, lane);
+      ((total = accumulated(total, samples[Later].rotations(g, lane), ratios[Later - 1])), ...);
+      store(unit(total), out[g].rotation, lane);
+    }
+  }
+  if (result.own.scaled > 0) blend_scales(inputs, poses, result.own, out);
+}
+
+HWY_NOINLINE void blend_any(std::span<const TaskInput> inputs, const TaskResult* poses, std::size_t groups,
+                            Operand& out) {
   const Operand* total = &poses[inputs[0].task];
   PoseParts parts = total->own;
   for (const TaskInput& input : inputs.subspan(1))
@@ -150,8 +198,7 @@ void blend_tasks(std::span<const TaskInput> inputs, const TaskResult* poses, std
             (poses[input.task].background == total->background ? poses[input.task].own : PoseParts::all());
   parts = parts & PoseParts::first(groups);
   blend_vectors<Translations>(inputs, poses, parts, out.groups);
-  if (parts.scaled > 0) [[unlikely]]
-    blend_vectors<Scales>(inputs, poses, parts, out.groups);
+  if (parts.scaled > 0) blend_scales(inputs, poses, parts, out.groups);
   out.background = total->background;
   out.own = parts;
   const float first = math::max(inputs[0].weight, least_first_weight);
@@ -159,6 +206,16 @@ void blend_tasks(std::span<const TaskInput> inputs, const TaskResult* poses, std
   for (const TaskInput* input = &inputs[1]; input != last; ++input, total = &out)
     accumulate<false>(*total, poses[input->task], input->weight / first, groups, out.groups);
   accumulate<true>(*total, poses[last->task], last->weight / first, groups, out.groups);
+}
+
+void blend_tasks(std::span<const TaskInput> inputs, const TaskResult* poses, std::size_t groups,
+                 Operand& out) noexcept {
+  const auto is_sample = [&](std::size_t i) { return poses[inputs[i].task].groups == nullptr; };
+  if (is_sample(0) && is_sample(1)) {
+    if (inputs.size() == 2) return blend_samples<1>(inputs.data(), poses, groups, out);
+    if (inputs.size() == 3 && is_sample(2)) return blend_samples<1, 2>(inputs.data(), poses, groups, out);
+  }
+  blend_any(inputs, poses, groups, out);
 }
 
 /// The arithmetic of blend_tasks, a whole group at a time.
@@ -211,8 +268,8 @@ class Weights {
 };
 
 template <class Part>
-HWY_NOINLINE void layer_vectors(const SparsePose& base, const Operand& top, const Influence& influence,
-                                std::size_t end) {
+HWY_INLINE void layer_vectors(const SparsePose& base, const Operand& top, const Influence& influence,
+                              std::size_t end) {
   const Weights weights(influence);
   for (std::size_t g = influence.first_group; g < end; ++g) {
     for (std::size_t lane = 0; lane < width; lane += row_step) {
@@ -250,10 +307,12 @@ HWY_NOINLINE void layer_rotations(BoneGroup* base, const Operand& above, const I
 void layer(SparsePose& base, const Operand& top, const Influence& influence) noexcept {
   const PoseParts differing = base.background == top.background ? base.own | top.own : PoseParts::all();
   const PoseParts parts = differing & PoseParts::first(influence.end_group);
-  if (parts.translated > base.own.translated || parts.scaled > base.own.scaled) fill(base, parts);
+  if (parts.translated > base.own.translated || parts.scaled > base.own.scaled) [[unlikely]]
+    fill(base, parts);
   if (parts.translated > influence.first_group)
     layer_vectors<Translations>(base, top, influence, parts.translated);
-  if (parts.scaled > influence.first_group) layer_vectors<Scales>(base, top, influence, parts.scaled);
+  if (parts.scaled > influence.first_group) [[unlikely]]
+    layer_vectors<Scales>(base, top, influence, parts.scaled);
   if (top.groups == nullptr) return layer_rotations<IntervalSource>(base.groups, top, influence);
   layer_rotations<StoredSource>(base.groups, top, influence);
 }

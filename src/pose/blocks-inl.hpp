@@ -104,6 +104,25 @@ HWY_INLINE void multiply(const Matrix& left, const Matrix& right, Matrix& out) {
     hn::StoreU(rows_times(hn::LoadU(one_row, left.rows[row]), narrow), one_row, out.rows[row]);
 }
 
+/// Multiplies two bones in place by their parents, with a bone in each block where a vector has two.
+HWY_INLINE void multiply_pair(const Matrix& left_a, Matrix& a, const Matrix& left_b, Matrix& b) {
+  if constexpr (row_step < BoneGroup::width) {
+    multiply(left_a, a, a);
+    multiply(left_b, b, b);
+  } else {
+    const auto load = [](const Matrix& low, const Matrix& high, std::size_t row) HWY_ATTR {
+      return load_blocks(RowTag(), [&](std::size_t lane) { return (lane == 0 ? low : high).rows[row]; }, 0);
+    };
+    const Triples<RowVector> right{load(a, b, 0), load(a, b, 1), load(a, b, 2)};
+    HWY_UNROLL(3)
+    for (std::size_t row = 0; row < 3; ++row) {
+      store_blocks(
+          RowTag(), rows_times(load(left_a, left_b, row), right),
+          [&](std::size_t lane) { return (lane == 0 ? a : b).rows[row]; }, 0);
+    }
+  }
+}
+
 }  // namespace lissom::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 #else
@@ -119,6 +138,10 @@ HWY_INLINE Quats<hn::Vec<D>> gather(D d, const Source& source) {
   return {hn::Set(d, four[0]), hn::Set(d, four[1]), hn::Set(d, four[2]), hn::Set(d, four[3])};
 }
 inline void multiply(const Matrix& left, const Matrix& right, Matrix& out) { out = left * right; }
+inline void multiply_pair(const Matrix& left_a, Matrix& a, const Matrix& left_b, Matrix& b) {
+  a = left_a * a;
+  b = left_b * b;
+}
 }  // namespace lissom::HWY_NAMESPACE
 #endif
 

@@ -115,8 +115,8 @@ class Executor {
     std::size_t count = 0;
     for (const Run& run : runs) {
       TaskResult& pose = run.results[run.next - 1];
-      if (pose.groups == nullptr) give_slot(run, pose, 1);
-      if (pose.background != rest_ || run.job->bone_count < skeleton_.bones.size()) complete(run, pose);
+      if (pose.groups == nullptr || pose.background != rest_ || run.job->bone_count < skeleton_.bones.size())
+        complete(run, pose);
       // A custom task is handed every translation and scale, but seldom changes any.
       if (pose.own.scaled == run.groups) kernels_.trim(pose);
       if (run.job->local != nullptr) {
@@ -134,7 +134,7 @@ class Executor {
  private:
   /// The slot freed last comes first, since it is still in cache.
   BoneGroup* acquire() {
-    return free_ != first_free_ ? *--free_ : std::exchange(fresh_, fresh_ + skeleton_.rest.size());
+    return free_ != first_free_ ? *--free_ : std::exchange(fresh_, fresh_ + slot_groups_);
   }
   void release(BoneGroup* slot) { *free_++ = slot; }
   void release(TaskResult& result) {
@@ -159,24 +159,21 @@ class Executor {
       out.readers = TaskResult::borrowed;
       return;
     }
-    out.readers = task.readers;
-    decode(run, clip, position, out);
+    decode(run, task, out);
   }
 
-  [[gnu::noinline]] void decode(const Run& run, const ClipData& clip, FramePosition position,
-                                TaskResult& out) {
+  [[gnu::noinline]] void decode(const Run& run, const Task& task, TaskResult& out) {
+    const ClipData& clip = *task.clip;
+    out.readers = task.readers;
     out.groups = acquire();
     out.own = clip.parts & PoseParts::first(run.groups);
-    decoder_.decode(clip, position, rest_, run.groups, out.own, out.groups);
+    decoder_.decode(clip, clip.position_at(task.time), rest_, run.groups, out.own, out.groups);
   }
 
   /// Returns false if the task has to wait.
   [[gnu::noinline]] bool run_other_task(const Run& run, const Task& task, TaskResult& out) {
     switch (task.kind) {
-      case TaskKind::pose:
-        out = {{SparsePose::whole(task.groups)}, TaskResult::borrowed};
-        if (task.groups == rest_ || task.groups == skeleton_.identity.data()) out.own = {};
-        break;
+      case TaskKind::pose: out = {{stored_pose(run, task.groups)}, TaskResult::borrowed}; break;
       case TaskKind::blend: take_first_input(run, task, out); break;
       case TaskKind::layer: layer_in_model_space(run, task, out); break;
       case TaskKind::difference: subtract(run, task, out); break;
@@ -191,8 +188,21 @@ class Executor {
     return true;
   }
 
+  /// Finds out how few of a stored pose's translations and scales its readers need to work on. Most stored
+  /// poses agree in their last groups with the rest pose or, if they are differences, with the identity.
+  SparsePose stored_pose(const Run& run, const BoneGroup* groups) const {
+    const BoneGroup* identity = skeleton_.identity.data();
+    if (groups == rest_ || groups == identity) return {const_cast<BoneGroup*>(groups), groups, {}};
+    const CompactIndex last(run.job->bone_count - 1);
+    const bool is_difference = ConstPoseView(groups, run.job->bone_count).translation(last) == Vec3{};
+    SparsePose pose{const_cast<BoneGroup*>(groups), is_difference ? identity : rest_,
+                    PoseParts::first(run.groups)};
+    kernels_.trim(pose);
+    return pose;
+  }
+
   /// Makes a last result into a pose of the whole skeleton, over its rest pose.
-  void complete(const Run& run, TaskResult& pose) {
+  [[gnu::noinline]] void complete(const Run& run, TaskResult& pose) {
     if (pose.readers != 1) give_slot(run, pose, 1);
     if (pose.background != rest_) fill(run, pose);
     pose.background = rest_;
@@ -241,7 +251,7 @@ class Executor {
   /// outside the input's `own` are written.
   ConstPoseView readable(const Run& run, TaskIndex input) {
     SparsePose pose = in_memory(run, input);
-    if (pose.groups != pose.background) fill(run, pose);
+    if (run.job->tasks[input].kind != TaskKind::pose) fill(run, pose);
     return view(run, pose);
   }
 
@@ -261,9 +271,9 @@ class Executor {
 
   void layer(const Run& run, const Task& task, SparsePose& out) {
     take_first_input(run, task, out);
-    for (const TaskInput& input : std::span(task.inputs + 1, task.input_count - 1)) {
-      kernels_.layer(out, run.results[input.task], influence_of(input, run.groups));
-    }
+    for (const TaskInput *input = task.inputs + 1, *end = task.inputs + task.input_count; input != end;
+         ++input)
+      kernels_.layer(out, run.results[input->task], influence_of(*input, run.groups));
   }
 
   /// A new pose that holds the first groups' rotations or scales in model space, as the task asks.
@@ -344,6 +354,7 @@ class Executor {
   const SkeletonData& skeleton_;
   IntervalCache& cache_;
   const BoneGroup* rest_;
+  const std::size_t slot_groups_ = skeleton_.rest.size();
   const DecodeKernels& decoder_ = decode_kernels();
   const BlendKernels& kernels_ = blend_kernels();
   const HierarchyKernels& hierarchy_ = hierarchy_kernels();

@@ -63,13 +63,20 @@ HWY_NOINLINE void run_alone(const SkeletonData& skeleton, const ModelJob& job) {
     scatter(local.y, [&](std::size_t i) { return to[i] + 4; });
     scatter(local.z, [&](std::size_t i) { return to[i] + 8; });
   }
+  // Bones are in order of depth, so most neighbours do not wait for each other. A root's parent is the
+  // identity, as it is for characters side by side.
   static constexpr Matrix identity;
-  // Going by depth puts bones that do not wait for each other side by side.
-  for (const Link& link : links) {
-    Matrix& bone = *reinterpret_cast<Matrix*>(out + link.bone);
-    multiply(link.parent != links.size() * matrix_floats ? *reinterpret_cast<const Matrix*>(out + link.parent)
-                                                         : identity,
-             bone, bone);
+  const auto matrix = [out](std::size_t at) -> Matrix& { return *reinterpret_cast<Matrix*>(out + at); };
+  const std::size_t no_parent = links.size() * matrix_floats;
+  for (const Link *link = links.data(), *last = &links.back(); link <= last; ++link) {
+    const std::size_t bone = link->bone, parent = link->parent;
+    if (link == last || parent == no_parent || link[1].parent == no_parent || link[1].parent == bone)
+        [[unlikely]] {
+      multiply(parent == no_parent ? identity : matrix(parent), matrix(bone), matrix(bone));
+    } else {
+      ++link;
+      multiply_pair(matrix(parent), matrix(bone), matrix(link->parent), matrix(link->bone));
+    }
   }
 }
 

@@ -269,6 +269,62 @@ TEST(Executor, RandomListsGiveTheReferencePoses) {
   }
 }
 
+TEST(Executor, StoredPosesAndDifferencesMayOwnAnyNumberOfGroups) {
+  Random random(11);
+  const Skeleton skeleton = random.skeleton(29);
+  const std::size_t bones = skeleton.bone_count();
+  const TaskLimits limits{bones, 3, 3};
+  const Garbage workspace(workspace_size(limits, 1));
+  for (std::size_t moved = 0; moved <= bones; ++moved) {
+    const Pose base = must(Pose::create(skeleton)), change = random.pose(skeleton),
+               out = random.pose(skeleton);
+    for (CompactIndex bone(0); change.has(bone); ++bone.value) {
+      if (bone.value + moved < bones) base.set_translation(bone, random.vector(-1, 1));
+      if (bone.value >= moved) change.set_translation(bone, {});
+      if (bone.value >= moved / 2) change.set_scale(bone, {1, 1, 1});
+    }
+    const TaskInput inputs[] = {{0}, {1, 0.5F}};
+    Task tasks[] = {{.readers = 1},
+                    {.readers = 1},
+                    {.kind = TaskKind::add, .readers = 1, .input_count = 2, .inputs = inputs}};
+    tasks[0].groups = base.groups();
+    tasks[1].groups = change.groups();
+    const PoseJob job{tasks, bones, nullptr, out.groups()};
+    on_every_simd([&] {
+      execute(skeleton.data(), {&job, 1}, limits, workspace.bytes, false);
+      EXPECT_TRUE(reference::agrees(
+          out, reference::add(reference::read(base), reference::read(change), std::vector(bones, 0.5))))
+          << moved;
+    });
+  }
+}
+
+TEST(Executor, BlendsOfCachedClipsGiveTheBitsOfDecodedOnes) {
+  Assets assets(12, 23);
+  const std::size_t bones = assets.skeleton.bone_count();
+  const TaskLimits limits{bones, 5, 5};
+  const Garbage workspace(workspace_size(limits, 1)), memory(1 << 20);
+  IntervalCache cache(memory.bytes);
+  for (std::uint16_t count = 2; count <= 4; ++count) {
+    std::vector<Task> tasks(count, {.kind = TaskKind::clip, .readers = 1});
+    std::vector<TaskInput> inputs;
+    for (std::uint16_t i = 0; i < count; ++i) {
+      tasks[i].clip = &assets.clips[1 + i % 3].data();
+      tasks[i].time = assets.random.number(0, 0.5F);
+      ASSERT_NE(cache.find(*tasks[i].clip, 0), nullptr);
+      inputs.push_back({i, 2.0F * static_cast<float>(i + 1) / static_cast<float>(count * (count + 1))});
+    }
+    tasks.push_back({.kind = TaskKind::blend, .readers = 1, .input_count = count, .inputs = inputs.data()});
+    const auto bits = [&](IntervalCache* used) {
+      const Pose out = must(Pose::create(assets.skeleton));
+      const PoseJob job{tasks, bones, nullptr, out.groups()};
+      execute(assets.skeleton.data(), {&job, 1}, limits, workspace.bytes, false, used);
+      return hash_items(std::span(out.groups(), group_count(bones)));
+    };
+    on_every_simd([&] { EXPECT_EQ(bits(&cache), bits(nullptr)) << count << " clips"; });
+  }
+}
+
 TEST(PoseDeterminism, CompressionAndEveryKernelGiveThePinnedBits) {
   on_every_simd([] {
     Assets assets(7, 29);
