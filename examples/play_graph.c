@@ -6,7 +6,7 @@
 
 #include "lissom/lissom.h"
 
-enum { max_joints = 256, max_events = 64 };
+enum { max_joints = 256 };
 
 static lissom_context* context;
 
@@ -31,10 +31,17 @@ static lissom_graph load_pack(const char* path) {
   return graph;
 }
 
+static uint32_t armed;
+
+static void on_event(void* user, const lissom_event* event) {
+  printf("frame %d: %s\n", *(const int*)user, event->name);
+  if (strcmp(event->name, "grab") == 0) must(lissom_character_set(context, event->character, armed, 1));
+}
+
 int main(int argc, char** argv) {
   must(lissom_context_create(NULL, &context));
   const lissom_graph graph = load_pack(argc > 1 ? argv[1] : "hero.lissom");
-  uint32_t speed, armed, hand;
+  uint32_t speed, hand;
   must(lissom_graph_find_parameter(context, graph, "speed", &speed));
   must(lissom_graph_find_parameter(context, graph, "armed", &armed));
   lissom_skeleton skeleton;
@@ -42,19 +49,15 @@ int main(int argc, char** argv) {
   must(lissom_skeleton_find(context, skeleton, "hand_r", &hand));
   lissom_character hero;
   must(lissom_character_create(context, graph, NULL, &hero));
+  int frame = 0;
+  const lissom_character_callbacks callbacks = {.event = on_event, .user = &frame};
+  must(lissom_character_set_callbacks(context, hero, &callbacks));
 
-  for (int frame = 0; frame < 60; ++frame) {
+  for (; frame < 60; ++frame) {
     must(lissom_character_set(context, hero, speed, 4));
     if (frame == 20) must(lissom_character_play(context, hero, "switch_weapon", NULL));
     must(lissom_character_tick(context, hero, 1.0F / 60, 0));
 
-    lissom_event events[max_events];
-    size_t event_count;
-    must(lissom_character_events(context, hero, events, max_events, &event_count));
-    for (size_t i = 0; i < event_count; ++i) {
-      printf("frame %d: %s\n", frame, events[i].name);
-      if (strcmp(events[i].name, "grab") == 0) must(lissom_character_set(context, hero, armed, 1));
-    }
     lissom_matrix skin[max_joints];  // A renderer uploads these matrices.
     must(lissom_character_write_skin_matrices(context, hero, 0, skin, max_joints));
   }

@@ -1,7 +1,7 @@
 """play_graph.c through ctypes: play_graph.py PREFIX/lib/liblissom_runtime.so hero.lissom"""
 import sys
-from ctypes import CDLL, POINTER, Structure, byref, c_bool, c_char_p, c_float, c_int32, c_size_t, c_uint32
-from ctypes import c_uint64, c_void_p
+from ctypes import CDLL, POINTER, Structure, byref, c_bool, c_char_p, c_float, c_int32, c_size_t, c_uint16
+from ctypes import c_uint32, c_uint64, c_void_p
 from pathlib import Path
 
 
@@ -12,7 +12,7 @@ class Handle(Structure):
 class Event(Structure):
     _fields_ = [("name", c_char_p), ("source", c_char_p), ("detail", c_char_p), ("character", Handle),
                 ("weight", c_float), ("time", c_float), ("phase", c_int32), ("replayed", c_bool),
-                ("reserved", c_uint32 * 3)]
+                ("play", c_uint16), ("value", c_float), ("text", c_char_p)]
 
 
 Matrix = c_float * 4 * 3
@@ -40,15 +40,17 @@ call("graph_skeleton", graph, byref(skeleton))
 call("skeleton_find", skeleton, b"hand_r", byref(hand))
 call("character_create", graph, None, byref(hero))
 
-events, count = (Event * 64)(), c_size_t()
+count = c_size_t()
 for frame in range(60):
     call("character_set", hero, speed, c_float(4))
     if frame == 20:
         call("character_play", hero, b"switch_weapon", None)
     call("character_tick", hero, c_float(1 / 60), 0)
 
+    call("character_events", hero, None, c_size_t(0), byref(count))
+    events = (Event * count.value)()
     call("character_events", hero, events, c_size_t(len(events)), byref(count))
-    for event in events[:count.value]:
+    for event in events:
         print(f"frame {frame}: {event.name.decode()}")
         if event.name == b"grab":
             call("character_set", hero, armed, c_float(1))

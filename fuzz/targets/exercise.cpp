@@ -8,8 +8,10 @@ void set_parameters(Character& character, std::size_t frame) {
   const std::span<const ParameterInfo> parameters = character.graph().parameters();
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     const float value = values[(frame + i) % std::size(values)];
-    expect(parameters[i].type == ParameterType::vector ? character.set(ParameterId(i), Vec3{value, 1, -value})
-                                                       : character.set(ParameterId(i), value));
+    const float pattern[] = {value, 1, -value};
+    std::vector<float> numbers(parameters[i].value_count());
+    for (std::size_t at = 0; at < numbers.size(); ++at) numbers[at] = pattern[at % std::size(pattern)];
+    expect(character.set_values(ParameterId(i), numbers));
   }
 }
 

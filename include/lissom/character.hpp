@@ -127,8 +127,23 @@ class LISSOM_API Character {
   Status set(ParameterId parameter, Vec3 value) noexcept;
   Status set(std::string_view parameter, float value) noexcept;
   Status set(std::string_view parameter, Vec3 value) noexcept;
-  /// All but a vector use `x` alone.
+  /// For a parameter of any type: all its numbers in a row, a rotation's as x, y, z, w.
+  Status set_values(ParameterId parameter, std::span<const float> values) noexcept;
+  Status set_values(std::string_view parameter, std::span<const float> values) noexcept;
+  /// A number, a flag and a trigger use `x` alone. Fails for a rotation or an array.
   Result<Vec3> get(ParameterId parameter) const noexcept;
+  /// A view of what `set_values` takes, until the next reload; empty for an id that the graph does not have.
+  std::span<const float> values(ParameterId parameter) const noexcept;
+
+  // These setters cannot fail. They change nothing for an id of another type, a number that is not finite, a
+  // quaternion of zeros or an array of another length.
+  void set_number(ParameterId parameter, float value) noexcept;
+  /// For a flag or a trigger.
+  void set_flag(ParameterId parameter, bool value = true) noexcept;
+  void set_vector(ParameterId parameter, Vec3 value) noexcept;
+  void set_rotation(ParameterId parameter, Quat value) noexcept;
+  void set_numbers(ParameterId parameter, std::span<const float> values) noexcept;
+  void set_vectors(ParameterId parameter, std::span<const Vec3> values) noexcept;
 
   Status set_transform(const WorldTransform& transform) noexcept;
   const WorldTransform& transform() const noexcept;

@@ -30,6 +30,18 @@ struct VectorExpression {
   Expression x, y, z;
 };
 
+/// A quaternion, or degrees about the fixed X, then Y, then Z.
+struct RotationExpression {
+  Expression x, y, z, w = 1;
+  bool in_degrees = false;
+};
+
+/// A parameter that is an array of numbers or of vectors. It is empty if a node's key was left out.
+template <class Item>
+struct ArrayParameter {
+  std::uint16_t slot = 0, size = 0;
+};
+
 /// What `state.time` and `state.remaining` stand for in a transition's condition.
 struct StateClock {
   float time = 0, remaining = 0;
@@ -49,6 +61,16 @@ class LISSOM_API Parameters {
   }
   Vec3 get(const VectorExpression& vector) const noexcept {
     return {get(vector.x), get(vector.y), get(vector.z)};
+  }
+  /// Of unit length.
+  Quat get(const RotationExpression& rotation) const noexcept;
+  /// `index` is below the array's size.
+  float get(ArrayParameter<float> array, std::size_t index) const noexcept {
+    return values_[slots_[array.slot] + index];
+  }
+  Vec3 get(ArrayParameter<Vec3> array, std::size_t index) const noexcept {
+    const float* item = values_ + slots_[array.slot] + 3 * index;
+    return {item[0], item[1], item[2]};
   }
   /// Clamped to [0, 1]; a weight too small to see is 0.
   float get_weight(const Expression& expression) const noexcept {

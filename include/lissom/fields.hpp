@@ -20,6 +20,13 @@ struct ClipEntry;
 /// A clip with its events and markers. It lasts as long as the graph.
 using ClipRef = const ClipEntry*;
 
+/// Where a socket is: metres along a bone's axes, and a rotation from them.
+struct SocketPlace {
+  CompactIndex bone;
+  Vec3 position;
+  Quat rotation;
+};
+
 struct Field {
   std::string_view key;  ///< Empty for the item itself, in a list or a map.
   std::string_view doc;
@@ -86,6 +93,13 @@ class Fields : public Storage {
   virtual bool expression(const Field& field, Expression& value, bool has_state_clock = false) noexcept = 0;
   /// A list of three expressions, or a vector parameter's name.
   virtual bool expression(const Field& field, VectorExpression& value) noexcept = 0;
+  /// Three expressions in degrees, four of a quaternion, or the name of a rotation or a vector parameter.
+  virtual bool expression(const Field& field, RotationExpression& value) noexcept = 0;
+  /// The name of an array parameter.
+  virtual bool parameter(const Field& field, ArrayParameter<float>& value) noexcept = 0;
+  virtual bool parameter(const Field& field, ArrayParameter<Vec3>& value) noexcept = 0;
+  /// The name of a socket of this graph, or of one above it.
+  virtual bool socket(const Field& field, SocketPlace& value) noexcept = 0;
   virtual bool bone(const Field& field, CompactIndex& value, bool may_be_absent = false) noexcept = 0;
   virtual bool clip(const Field& field, ClipRef& value) noexcept = 0;
   virtual bool node(const Field& field, NodeRef& value) noexcept = 0;

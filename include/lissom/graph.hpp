@@ -48,12 +48,19 @@ struct GraphOptions {
   const Graph* host = nullptr;
 };
 
-enum class ParameterType : std::uint8_t { number, flag, trigger, vector };
+enum class ParameterType : std::uint8_t { number, flag, trigger, vector, rotation, numbers, vectors };
 
 struct ParameterInfo {
   std::string_view name;
   ParameterType type = ParameterType::number;
-  Vec3 initial;  ///< All but a vector use `x` alone.
+  Vec3 initial;  ///< A number, a flag and a trigger use `x` alone.
+  /// In place of `initial`, the first value of a rotation (x, y, z, w) or of an array, whose length is fixed.
+  std::span<const float> initial_values = {};
+
+  /// How many numbers it holds.
+  std::size_t value_count() const noexcept {
+    return type < ParameterType::vector ? 1 : type == ParameterType::vector ? 3 : initial_values.size();
+  }
 };
 
 // Ids save looking up a name each frame. One from a graph holds for all its characters, until one of them is

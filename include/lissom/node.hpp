@@ -47,6 +47,13 @@ class NodeBuilder : public Storage {
   /// Lets Crowd::evaluate_to_barrier stop once this node's `input` is computed. A graph has one at most.
   virtual void make_barrier() noexcept = 0;
 
+  /// What this node baked with that `version`, if the graph comes from a pack and neither its file nor the
+  /// node's clips have changed; otherwise empty. A pack may be forged, so check what you index with.
+  virtual std::span<const std::byte> find_baked(std::uint32_t version) noexcept = 0;
+  /// Zeroed room for the node's one blob, which packs will store. It replaces what `find_baked` found. Both
+  /// last as long as the graph and are aligned to 64 bytes. Empty if memory is refused.
+  virtual std::span<std::byte> bake(std::uint32_t version, std::size_t size) noexcept = 0;
+
   /// Lets the node show the montages of that slot. It gets an inertial blend if one of them needs it.
   virtual SlotRef slot(std::string_view name) noexcept = 0;
   /// Links the graph that the node's `graph_key` names. A swap of it is smoothed over `blend_seconds`.

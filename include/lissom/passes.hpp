@@ -14,6 +14,7 @@ namespace lissom {
 struct BoneMask;
 struct CompiledNode;
 struct Instance;
+struct Montage;
 class ModelCache;
 struct Tick;
 class TaskList;
@@ -59,6 +60,8 @@ struct MontagePlay {
   RootMotion motion;  ///< Weighted already.
   std::uint8_t slot = 0, track = 0;
   bool is_additive = false, model_rotation = false;
+  float montage_time = 0;
+  const Montage* montage = nullptr;
 };
 
 class LISSOM_API NodePass : public Parameters {
@@ -121,7 +124,12 @@ class LISSOM_API NodePass : public Parameters {
 };
 
 enum class Looping : std::uint8_t { once, loop, ping_pong };
-enum class SyncRole : std::uint8_t { any, leader, follower };
+enum class SyncRole : std::uint8_t {
+  any,
+  leader,
+  follower,
+  joining_leader,  ///< A leader that takes over neither the phase nor the events of the last one.
+};
 using SyncGroupId = Index<struct SyncGroupNumbering>;
 
 /// Where a player is in its clip. It lives in a node's state; zeros mean that it has yet to start.
@@ -258,6 +266,8 @@ class LISSOM_API TaskPass : public NodePass {
   /// `speed` is in seconds of the clip a second. An inertial blend needs it to match velocities.
   PoseId clip(ClipRef clip, double time, float speed = 0) noexcept;
   PoseId clip(ClipRef clip, const Playhead& playhead) noexcept;
+  /// The play's clip, with the curves of its montage.
+  PoseId clip(const MontagePlay& play) noexcept;
 
   /// Whether the pose is wanted for a measurement, such as an inertial blend's. It is then evaluated on a
   /// copy of the state.

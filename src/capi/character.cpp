@@ -44,7 +44,7 @@ Result<CharacterOptions> from_c(const lissom_character_options* given) noexcept 
                            .trace = chosen.trace,
                            .immediate_update = chosen.immediate_update,
                            .apply_root_motion = chosen.apply_root_motion};
-  if (chosen.max_events != 0) options.max_events = chosen.max_events;
+  options.max_events = chosen.max_events;
   return options;
 }
 
@@ -71,7 +71,10 @@ lissom_event to_c(const Event& event, lissom_character character) noexcept {
           event.weight,
           event.time,
           static_cast<lissom_event_phase>(event.phase),
-          event.replayed};
+          event.replayed,
+          event.play,
+          event.value,
+          to_c(event.text)};
 }
 
 }  // namespace lissom::capi
@@ -141,6 +144,18 @@ lissom_status lissom_character_restore(lissom_context* context, lissom_character
                                        const void* snapshot, size_t size) {
   return between_frames(context, character, {snapshot},
                         [&](Character& self) { return self.restore(bytes_of(snapshot, size)); });
+}
+
+lissom_status lissom_character_restore_blended(lissom_context* context, lissom_character character,
+                                               const void* snapshot, size_t size, float blend) {
+  return between_frames(context, character, {snapshot},
+                        [&](Character& self) { return self.restore(bytes_of(snapshot, size), blend); });
+}
+
+lissom_status lissom_character_snapshot_pose(lissom_context* context, lissom_character character,
+                                             const char* input) {
+  return between_frames(context, character, {input},
+                        [&](Character& self) { return self.snapshot_pose(input); });
 }
 
 lissom_status lissom_character_reload(lissom_context* context, lissom_character character,

@@ -20,6 +20,13 @@ lissom_status lissom_character_set_vector(lissom_context* context, lissom_charac
               [&](Character& self) { return self.set(id_of<ParameterId>(parameter), from_c(*value)); });
 }
 
+lissom_status lissom_character_set_values(lissom_context* context, lissom_character character,
+                                          uint32_t parameter, const float* values, size_t count) {
+  return with(context, character, {values}, [&](Character& self) {
+    return self.set_values(id_of<ParameterId>(parameter), {values, count});
+  });
+}
+
 lissom_status lissom_character_set_transform(lissom_context* context, lissom_character character,
                                              const lissom_world_transform* transform) {
   return with(context, character, {transform},

@@ -10,6 +10,16 @@ lissom_status lissom_character_get(lissom_context* context, lissom_character cha
               [&](const Character& self) { return give(self.get(id_of<ParameterId>(parameter)), out); });
 }
 
+lissom_status lissom_character_values(lissom_context* context, lissom_character character, uint32_t parameter,
+                                      const float** values, size_t* count) {
+  return with(context, character, {values, count}, [&](const Character& self) -> Status {
+    LISSOM_TRY(check_index("parameter", parameter, self.graph().parameters().size()));
+    *values = self.values(ParameterId(parameter)).data();
+    *count = self.values(ParameterId(parameter)).size();
+    return {};
+  });
+}
+
 lissom_status lissom_character_transform(lissom_context* context, lissom_character character,
                                          lissom_world_transform* out) {
   return with(context, character, {out}, [&](const Character& self) { *out = to_c(self.transform()); });
@@ -27,7 +37,7 @@ lissom_status lissom_character_montage(lissom_context* context, lissom_character
                                        const char* montage, lissom_montage_status* out) {
   return with(context, character, {montage, out}, [&](const Character& self) -> Status {
     LISSOM_LET(status, self.montage(montage));
-    *out = {to_c(status.section), status.time, status.weight, status.playing};
+    *out = {to_c(status.section), status.time, status.weight, status.playing, status.play};
     return {};
   });
 }
@@ -49,6 +59,14 @@ lissom_status lissom_character_model_pose(lissom_context* context, lissom_charac
   return with(context, character, {matrices, count}, [&](const Character& self) {
     *matrices = to_c(self.model_pose());
     *count = self.model_pose().size();
+  });
+}
+
+lissom_status lissom_character_barrier_pose(lissom_context* context, lissom_character character,
+                                            const lissom_matrix** matrices, size_t* count) {
+  return with(context, character, {matrices, count}, [&](const Character& self) {
+    *matrices = to_c(self.barrier_pose());
+    *count = self.barrier_pose().size();
   });
 }
 

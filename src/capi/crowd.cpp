@@ -108,6 +108,10 @@ lissom_status lissom_crowd_update(lissom_context* context, lissom_crowd crowd) {
   return outside_callbacks(context, crowd, [](Crowd& self) { return self.update(); });
 }
 
+lissom_status lissom_crowd_evaluate_to_barrier(lissom_context* context, lissom_crowd crowd) {
+  return outside_callbacks(context, crowd, [](Crowd& self) { return self.evaluate_to_barrier(); });
+}
+
 // This call may run concurrently with the context's own thread, so it reads only its own slot and writes
 // nothing there.
 lissom_status lissom_crowd_evaluate(lissom_context* context, lissom_crowd crowd) {

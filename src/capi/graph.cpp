@@ -6,7 +6,7 @@ namespace lissom::capi {
 namespace {
 
 static_assert(static_cast<int>(Severity::error) == LISSOM_SEVERITY_ERROR);
-static_assert(static_cast<int>(ParameterType::vector) == LISSOM_PARAMETER_VECTOR);
+static_assert(static_cast<int>(ParameterType::vectors) == LISSOM_PARAMETER_VECTORS);
 
 void report(void* options, Severity severity, std::string_view message) {
   const auto& host = *static_cast<const lissom_graph_options*>(options);
@@ -108,6 +108,16 @@ lissom_status lissom_graph_parameter(lissom_context* context, lissom_graph graph
     LISSOM_TRY(check_index("parameter", parameter, self.parameters().size()));
     const ParameterInfo& found = self.parameters()[parameter];
     *out = {to_c(found.name), static_cast<lissom_parameter_type>(found.type), to_c(found.initial)};
+    return {};
+  });
+}
+
+lissom_status lissom_graph_parameter_values(lissom_context* context, lissom_graph graph, uint32_t parameter,
+                                            const float** values, size_t* count) {
+  return with(context, graph, {values, count}, [&](const Graph& self) -> Status {
+    LISSOM_TRY(check_index("parameter", parameter, self.parameters().size()));
+    *values = self.parameters()[parameter].initial_values.data();
+    *count = self.parameters()[parameter].initial_values.size();
     return {};
   });
 }

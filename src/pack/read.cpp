@@ -145,6 +145,11 @@ class BodyReader {
       expect(link.source < source_count);
     }
     source.links = links;
+
+    if (version_ < 2) return;
+    const auto baked = list<BakedBlob>(max_nodes, sizeof(std::uint64_t));
+    for (BakedBlob& entry : baked) entry = {value<std::uint64_t>(), blob()};
+    source.baked = baked;
   }
 
   std::span<const std::byte> rest_;

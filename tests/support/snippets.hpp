@@ -18,6 +18,7 @@ extern std::vector<std::byte> bytes;
 extern float dt;
 
 void report(std::string_view message);
+void check(const lissom::Status& status);
 void react_to(const lissom::Event& event);
 void draw(std::span<const lissom::Matrix> matrices);
 void simulate_physics();

@@ -26,6 +26,7 @@ const word = scalar("u32", 4);
 
 const scalars = new Map<string, Mapping>([
   ["bool", scalar("bool", 1, "boolean")],
+  ["uint16_t", scalar("u16", 2)],
   ["int32_t", scalar("i32", 4)],
   ["uint32_t", word],
   ["size_t", word],

@@ -7,7 +7,7 @@
 #include "lissom/c/types.h"
 
 typedef struct lissom_character_options {
-  uint32_t max_events;     ///< In one frame; 0 means 48.
+  uint32_t max_events;     ///< In one frame; 0 sizes it from the graph.
   uint32_t seed;           ///< For random players and gusts.
   bool local_pose;         ///< Keeps what lissom_character_local_pose gives.
   bool trace;              ///< Keeps what lissom_character_inspect reports.
@@ -36,7 +36,12 @@ typedef struct lissom_event {
   float time;  ///< Seconds into the update.
   lissom_event_phase phase;
   bool replayed;
-  uint32_t reserved[3];
+  uint16_t play;     ///< Which play of a montage it came from; 0 for a node's.
+  float value;       ///< The number that the graph gives the event.
+  const char* text;  ///< The text that the graph gives it.
+#if UINTPTR_MAX == UINT32_MAX
+  uint32_t reserved[1];
+#endif
 } lissom_event;
 
 typedef int32_t lissom_instance_kind;
@@ -79,7 +84,13 @@ LISSOM_C_API lissom_status lissom_character_set(lissom_context* context, lissom_
                                                 uint32_t parameter, float value);
 LISSOM_C_API lissom_status lissom_character_set_vector(lissom_context* context, lissom_character character,
                                                        uint32_t parameter, const lissom_vec3* value);
-/// All but a vector use `x` alone.
+/// For a parameter of any type: all its numbers in a row, a rotation's as x, y, z, w.
+LISSOM_C_API lissom_status lissom_character_set_values(lissom_context* context, lissom_character character,
+                                                       uint32_t parameter, const float* values, size_t count);
+/// The pointer lasts until the character is reloaded.
+LISSOM_C_API lissom_status lissom_character_values(lissom_context* context, lissom_character character,
+                                                   uint32_t parameter, const float** values, size_t* count);
+/// A number, a flag and a trigger use `x` alone. Fails for a rotation or an array.
 LISSOM_C_API lissom_status lissom_character_get(lissom_context* context, lissom_character character,
                                                 uint32_t parameter, lissom_vec3* out);
 LISSOM_C_API lissom_status lissom_character_set_transform(lissom_context* context, lissom_character character,
@@ -99,6 +110,9 @@ LISSOM_C_API lissom_status lissom_character_set_wind(lissom_context* context, li
 /// Copies a pose for the `input` nodes of that name.
 LISSOM_C_API lissom_status lissom_character_set_input(lissom_context* context, lissom_character character,
                                                       const char* name, lissom_pose pose);
+/// Gives the `input` nodes of that name the pose that the character shows now; between frames.
+LISSOM_C_API lissom_status lissom_character_snapshot_pose(lissom_context* context, lissom_character character,
+                                                          const char* input);
 /// After lissom_crowd_update: makes the inputs set since the frame began count for this frame's pose.
 LISSOM_C_API lissom_status lissom_character_apply_inputs_now(lissom_context* context,
                                                              lissom_character character);
@@ -172,7 +186,8 @@ typedef struct lissom_play_options {
 typedef struct lissom_montage_status {
   const char* section;  ///< Lasts as long as the character's graph.
   float time, weight;
-  bool playing;  ///< False once it is interrupted, though it may still be fading.
+  bool playing;   ///< False once it is interrupted, though it may still be fading.
+  uint16_t play;  ///< Counts the character's plays of any montage from 1. Its events have it too.
   uint32_t reserved[5];
 } lissom_montage_status;
 
@@ -228,6 +243,10 @@ LISSOM_C_API lissom_status lissom_character_seek(lissom_context* context, lissom
 /// A matrix for each bone.
 LISSOM_C_API lissom_status lissom_character_model_pose(lissom_context* context, lissom_character character,
                                                        const lissom_matrix** matrices, size_t* count);
+/// The pose that goes into the graph's barrier, after lissom_crowd_evaluate_to_barrier; otherwise `count` is
+/// 0.
+LISSOM_C_API lissom_status lissom_character_barrier_pose(lissom_context* context, lissom_character character,
+                                                         const lissom_matrix** matrices, size_t* count);
 /// Copies each bone's transform on its parent. Fails without the `local_pose` option.
 LISSOM_C_API lissom_status lissom_character_local_pose(lissom_context* context, lissom_character character,
                                                        lissom_transform* out, size_t capacity);
@@ -276,6 +295,10 @@ LISSOM_C_API lissom_status lissom_character_save(lissom_context* context, lissom
 /// Refuses one that is damaged or from another graph. The results stay until the next pose or frame.
 LISSOM_C_API lissom_status lissom_character_restore(lissom_context* context, lissom_character character,
                                                     const void* snapshot, size_t size);
+/// The same, and what is shown now blends into the restored pose over `blend` seconds.
+LISSOM_C_API lissom_status lissom_character_restore_blended(lissom_context* context,
+                                                            lissom_character character, const void* snapshot,
+                                                            size_t size, float blend);
 /// Swaps in another graph, keeping what state it can.
 LISSOM_C_API lissom_status lissom_character_reload(lissom_context* context, lissom_character character,
                                                    lissom_graph graph);

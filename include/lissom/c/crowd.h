@@ -47,6 +47,8 @@ LISSOM_C_API lissom_status lissom_crowd_begin(lissom_context* context, lissom_cr
                                               lissom_frame_flags flags);
 /// Optional: runs every update early, so that root motion can be read before poses are computed.
 LISSOM_C_API lissom_status lissom_crowd_update(lissom_context* context, lissom_crowd crowd);
+/// Optional: evaluates each character as far as its graph's barrier, for lissom_character_barrier_pose.
+LISSOM_C_API lissom_status lissom_crowd_evaluate_to_barrier(lissom_context* context, lissom_crowd crowd);
 /// The parallel part. Alone among the calls, it may run on another thread while the context's own sets inputs
 /// and reads results; so it leaves no message, and fails only for a stale handle or when out of order.
 LISSOM_C_API lissom_status lissom_crowd_evaluate(lissom_context* context, lissom_crowd crowd);

@@ -45,13 +45,16 @@ enum {
   LISSOM_PARAMETER_NUMBER = 0,
   LISSOM_PARAMETER_FLAG = 1,
   LISSOM_PARAMETER_TRIGGER = 2,
-  LISSOM_PARAMETER_VECTOR = 3
+  LISSOM_PARAMETER_VECTOR = 3,
+  LISSOM_PARAMETER_ROTATION = 4,
+  LISSOM_PARAMETER_NUMBERS = 5,
+  LISSOM_PARAMETER_VECTORS = 6
 };
 
 typedef struct lissom_parameter_info {
   const char* name;
   lissom_parameter_type type;
-  lissom_vec3 initial;  ///< Every type but a vector uses only `x`.
+  lissom_vec3 initial;  ///< A number, a flag and a trigger use only `x`.
   uint32_t reserved[4];
 } lissom_parameter_info;
 
@@ -68,6 +71,10 @@ LISSOM_C_API lissom_status lissom_graph_describe(lissom_context* context, lissom
                                                  lissom_graph_info* out);
 LISSOM_C_API lissom_status lissom_graph_parameter(lissom_context* context, lissom_graph graph,
                                                   uint32_t parameter, lissom_parameter_info* out);
+/// The first value of a rotation or an array, as numbers in a row; `count` is 0 for the other types.
+LISSOM_C_API lissom_status lissom_graph_parameter_values(lissom_context* context, lissom_graph graph,
+                                                         uint32_t parameter, const float** values,
+                                                         size_t* count);
 LISSOM_C_API lissom_status lissom_graph_node(lissom_context* context, lissom_graph graph, uint32_t node,
                                              lissom_node_info* out);
 LISSOM_C_API lissom_status lissom_graph_montage(lissom_context* context, lissom_graph graph, uint32_t montage,

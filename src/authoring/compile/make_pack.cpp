@@ -87,6 +87,11 @@ class PackWriter {
       text(link.path);
       value(link.source);
     }
+    count(source.baked.size());
+    for (const BakedBlob& blob : source.baked) {
+      value(blob.key);
+      values(blob.bytes);
+    }
   }
 
   Bytes bytes_;
@@ -98,6 +103,7 @@ void recover_sources(const Program& program, std::size_t place, std::vector<Grap
   if (place >= sources.size()) sources.resize(place + 1);
   if (!sources[place].document.empty()) return;
   const GraphSource& own = sources[place] = program.own().source;
+  sources[place].baked = program.baked.items();
   const std::span<const SourceLink> links = own.links;
   const Json root = root_of(own);
   const auto follow = [&](Json path, const ProgramHandle& linked) {

@@ -51,7 +51,9 @@ void write_form(JsonWriter& out, const Form& form) {
     case Kind::node: out.member("type", "string").member("names", "node"); break;
     case Kind::expression: out.key("type").raw(R"(["number","boolean","string"])"); break;
     case Kind::vector:
-      out.key("type").raw(R"(["array","string"])").member("minItems", 3).member("maxItems", 3);
+    case Kind::rotation:
+      out.key("type").raw(R"(["array","string"])").member("minItems", 3);
+      out.member("maxItems", form.kind == Kind::vector ? 3 : 4);
       out.key("items").raw(R"({"type":["number","string"]})");
       break;
     case Kind::numbers:

@@ -61,6 +61,18 @@ class Recorder final : public Fields {
     const float parts[] = {value.x.constant, value.y.constant, value.z.constant};
     return add(field, {Kind::vector}, default_of(parts, {}));
   }
+  bool expression(const Field& field, RotationExpression& /*value*/) noexcept override {
+    return add(field, {Kind::rotation});
+  }
+  bool parameter(const Field& field, ArrayParameter<float>& /*value*/) noexcept override {
+    return add(field, {Kind::text});
+  }
+  bool parameter(const Field& field, ArrayParameter<Vec3>& /*value*/) noexcept override {
+    return add(field, {Kind::text});
+  }
+  bool socket(const Field& field, SocketPlace& /*value*/) noexcept override {
+    return add(field, {Kind::text});
+  }
   bool bone(const Field& field, CompactIndex& /*value*/, bool /*may_be_absent*/) noexcept override {
     return add(field, {Kind::bone});
   }

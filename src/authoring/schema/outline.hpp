@@ -21,6 +21,7 @@ struct Form {
     choice,
     expression,
     vector,
+    rotation,
     bone,
     clip,
     node,

@@ -20,6 +20,7 @@ For completion in an editor, point a graph's `"$schema"` at `schema/graph.schema
 
 - An **expression** is a number, true or false, or a formula over the parameters in a string.
 - A **vector** is a list of three expressions, or the name of a vector parameter.
+- A **rotation** is three expressions in degrees about X, then Y, then Z, four of a quaternion, or a parameter's name.
 - `key[].member` is in each item of a list, and `key.*.member` in each value of a map whose names are yours.
 - Lengths are metres, times seconds and angles degrees. Along a bone's axes, lengths are metres at the rest pose,
   whatever scale the rig has baked in.
@@ -28,9 +29,9 @@ For completion in an editor, point a graph's `"$schema"` at `schema/graph.schema
 std::string in_words(const std::vector<Form>& forms);
 
 std::string in_words(const Form& form) {
-  constexpr const char* names[] = {"flag", "number",     "integer", "numbers", "text",
-                                   "",     "expression", "vector",  "bone",    "clip",
-                                   "node", "object",     "list",    "map",     "`null`"};
+  constexpr const char* names[] = {"flag",       "number", "integer",  "numbers", "text", "",
+                                   "expression", "vector", "rotation", "bone",    "clip", "node",
+                                   "object",     "list",   "map",      "`null`"};
   std::string words = names[static_cast<int>(form.kind)];
   if (form.kind == Kind::numbers) words = fmt::format("{} {}", form.count, words);
   if (form.range.min > -largest_value && form.range.max < largest_value)

@@ -165,10 +165,27 @@ class StepReader {
       add(place_["wind"], [=](Character& character) { return character.set_wind(wind); });
   }
 
+  /// Reads a rotation or an array.
+  void read_long_value(std::string_view name, ParameterType type, const Place& place) {
+    const std::size_t width = type == ParameterType::vectors ? 3 : 1;
+    std::vector<float> values;
+    std::span<char> items;
+    const bool given = fields_->list(this_item, items, [&](char&) {
+      values.resize(values.size() + width);
+      width == 1 ? fields_->number(this_item, values.back())
+                 : fields_->numbers(this_item, std::span(values).last(width));
+    });
+    if (given) add(place, [=](Character& character) { return character.set_values(name, values); });
+  }
+
   void read_parameters() {
     if (std::string_view input; fields_->text({"snapshot_pose"}, input))
       add(place_["snapshot_pose"], [=](Character& character) { return character.snapshot_pose(input); });
     each_member("set", [&](std::string_view name, const Place& place) {
+      const Result<ParameterId> id = stand_in_.graph().find_parameter(name);
+      const ParameterType type = id ? stand_in_.graph().parameters()[id->value].type : ParameterType::number;
+      if (type > ParameterType::vector) return read_long_value(name, type, place);
+      if (!id && fields_->is(this_item, Shape::list)) return loading_.error(place, id.error());
       const auto set = [&](auto value) {
         add(place, [=](Character& character) { return character.set(name, value); });
       };

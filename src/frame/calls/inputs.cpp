@@ -118,11 +118,10 @@ Status Character::apply_inputs_now() noexcept {
     character.memory.cached_plan.discard();
   const GraphData& graph = character.graph();
   for (std::size_t i = 0; i < graph.parameters.size(); ++i) {
-    const ParameterType type = graph.parameters.items()[i].type;
+    const ParameterInfo& info = graph.parameters.items()[i];
     const std::size_t slot = graph.parameter_slots.items()[i];
-    if (type != ParameterType::trigger)
-      std::copy_n(character.pending_values() + slot, type == ParameterType::vector ? 3 : 1,
-                  character.values() + slot);
+    if (info.type != ParameterType::trigger)
+      std::copy_n(character.pending_values() + slot, info.value_count(), character.values() + slot);
   }
   freeze_surroundings(character);
   if (character.uses.root_motion && character.state.inputs.transform_was_set == 0) {

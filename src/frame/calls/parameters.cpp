@@ -1,4 +1,7 @@
 // Setting and reading a character's parameters.
+#include <algorithm>
+
+#include "base/float_mode.hpp"
 #include "base/try.hpp"
 #include "frame/data/character_data.hpp"
 #include "frame/data/validity.hpp"
@@ -10,50 +13,100 @@ Error no_such(ParameterId parameter) {
   return Error(ErrorCode::bad_argument, "the graph has no parameter ", parameter.value);
 }
 
-Status set_parameter(CharacterData& character, ParameterId parameter, Vec3 value, bool is_vector) {
-  const GraphData& graph = character.graph();
-  if (parameter.value >= graph.parameters.size()) return no_such(parameter);
-  const ParameterInfo& info = graph.parameters.items()[parameter.value];
-  if (is_vector != (info.type == ParameterType::vector)) {
-    return Error(ErrorCode::bad_argument, "parameter ", Quoted{info.name},
-                 is_vector ? " is not a vector" : " is a vector, and takes three numbers");
+/// Null if there is none.
+const ParameterInfo* info_of(const CharacterData& character, ParameterId parameter) {
+  const std::span<const ParameterInfo> all = character.graph().parameters.items();
+  return parameter.value < all.size() ? &all[parameter.value] : nullptr;
+}
+
+bool holds(const CharacterData& character, ParameterId parameter, ParameterType type, std::size_t count) {
+  const ParameterInfo* info = info_of(character, parameter);
+  return info != nullptr && info->type == type && info->value_count() == count;
+}
+
+float* slots_of(const CharacterData& character, ParameterId parameter) {
+  return character.pending_values() + character.graph().parameter_slots.items()[parameter.value];
+}
+
+bool all_finite(std::span<const float> values) {
+  return std::all_of(values.begin(), values.end(), [](float value) { return std::isfinite(value); });
+}
+
+/// A denormal counts as 0, as it would anyway on a thread that flushes them.
+float storable(float number) {
+  return std::fabs(number) < 0x1p-126F ? 0 : math::clamp(number, -largest_value, largest_value);
+}
+
+void store_numbers(CharacterData& character, float* slots, std::span<const float> values) {
+  for (const float value : values) {
+    if (std::exchange(*slots++, storable(value)) != storable(value))
+      character.state.inputs.parameters_changed = 1;
   }
-  if (!is_finite(value))
-    return Error(ErrorCode::bad_argument, "parameter ", Quoted{info.name},
-                 " was given a number that is not finite");
-  float* slots = character.pending_values() + graph.parameter_slots.items()[parameter.value];
-  // A denormal counts as 0, as it would anyway on a thread that flushes them.
-  const auto bounded = [](float number) {
-    return std::fabs(number) < 0x1p-126F ? 0 : math::clamp(number, -largest_value, largest_value);
-  };
-  const bool is_true = bounded(value.x) != 0;
+}
+
+void store_flag(CharacterData& character, ParameterId parameter, bool value) {
   // A fired trigger waits for the next update, which may be some frames away.
-  if (info.type == ParameterType::trigger && !is_true) return {};
-  const bool is_continuous = info.type == ParameterType::number || is_vector;
-  const float numbers[] = {is_continuous ? bounded(value.x)
-                           : is_true     ? 1.0F
-                                         : 0.0F,
-                           bounded(value.y), bounded(value.z)};
-  Inputs& inputs = character.state.inputs;
-  for (std::size_t i = 0; i < (is_vector ? 3U : 1U); ++i) {
-    if (std::exchange(slots[i], numbers[i]) != numbers[i])
-      (is_continuous ? inputs.parameters_changed : inputs.is_urgent) = 1;
-  }
-  return {};
+  if (!value && info_of(character, parameter)->type == ParameterType::trigger) return;
+  const float number = value ? 1 : 0;
+  if (std::exchange(*slots_of(character, parameter), number) != number) character.state.inputs.is_urgent = 1;
+}
+
+/// False for a quaternion that is no rotation.
+bool store_rotation(CharacterData& character, ParameterId parameter, Quat value) {
+  const StandardFloatMode mode;
+  if (!is_sound(value)) return false;
+  // One that was read back is left alone, so that setting it again is no change.
+  if (std::fabs(dot(value, value) - 1) > 1e-6F) value = normalized(value);
+  const float numbers[] = {value.x, value.y, value.z, value.w};
+  store_numbers(character, slots_of(character, parameter), numbers);
+  return true;
+}
+
+Error wrong_count(const ParameterInfo& info, std::size_t given) {
+  Error cause(ErrorCode::bad_argument, "parameter ", Quoted{info.name});
+  if (info.type < ParameterType::vector)
+    return given == 3 ? cause.add(" is not a vector") : cause.add(" takes one number, not ", given);
+  if (info.type == ParameterType::vector) return cause.add(" is a vector, and takes three numbers");
+  return cause.add(info.type == ParameterType::rotation ? " is a rotation" : " is an array", ", and takes ",
+                   info.value_count(), " numbers, not ", given);
 }
 
 }  // namespace
 
-Status Character::set(ParameterId parameter, float value) noexcept {
-  return set_parameter(*data_, parameter, {value}, false);
+Status Character::set_values(ParameterId parameter, std::span<const float> values) noexcept {
+  const ParameterInfo* info = info_of(*data_, parameter);
+  if (info == nullptr) return no_such(parameter);
+  if (values.size() != info->value_count()) return wrong_count(*info, values.size());
+  if (!all_finite(values))
+    return Error(ErrorCode::bad_argument, "parameter ", Quoted{info->name},
+                 " was given a number that is not finite");
+  if (info->type == ParameterType::flag || info->type == ParameterType::trigger) {
+    store_flag(*data_, parameter, storable(values[0]) != 0);
+  } else if (info->type != ParameterType::rotation) {
+    store_numbers(*data_, slots_of(*data_, parameter), values);
+  } else if (!store_rotation(*data_, parameter, {values[0], values[1], values[2], values[3]})) {
+    return Error(ErrorCode::bad_argument, "parameter ", Quoted{info->name},
+                 " was given a quaternion that is far from unit length");
+  }
+  return {};
 }
+
+Status Character::set_values(std::string_view parameter, std::span<const float> values) noexcept {
+  LISSOM_LET(id, graph().find_parameter(parameter));
+  return set_values(id, values);
+}
+
+Status Character::set(ParameterId parameter, float value) noexcept {
+  return set_values(parameter, {&value, 1});
+}
+
 Status Character::set(ParameterId parameter, Vec3 value) noexcept {
-  return set_parameter(*data_, parameter, value, true);
+  const float numbers[] = {value.x, value.y, value.z};
+  return set_values(parameter, numbers);
 }
 
 Status Character::set(std::string_view parameter, float value) noexcept {
-  LISSOM_LET(id, graph().find_parameter(parameter));
-  return set(id, value);
+  return set_values(parameter, {&value, 1});
 }
 
 Status Character::set(std::string_view parameter, Vec3 value) noexcept {
@@ -61,13 +114,55 @@ Status Character::set(std::string_view parameter, Vec3 value) noexcept {
   return set(id, value);
 }
 
+void Character::set_number(ParameterId parameter, float value) noexcept {
+  if (holds(*data_, parameter, ParameterType::number, 1) && std::isfinite(value))
+    store_numbers(*data_, slots_of(*data_, parameter), {&value, 1});
+}
+
+void Character::set_flag(ParameterId parameter, bool value) noexcept {
+  if (holds(*data_, parameter, ParameterType::flag, 1) || holds(*data_, parameter, ParameterType::trigger, 1))
+    store_flag(*data_, parameter, value);
+}
+
+void Character::set_vector(ParameterId parameter, Vec3 value) noexcept {
+  const float numbers[] = {value.x, value.y, value.z};
+  if (holds(*data_, parameter, ParameterType::vector, 3) && all_finite(numbers))
+    store_numbers(*data_, slots_of(*data_, parameter), numbers);
+}
+
+void Character::set_rotation(ParameterId parameter, Quat value) noexcept {
+  if (holds(*data_, parameter, ParameterType::rotation, 4)) store_rotation(*data_, parameter, value);
+}
+
+void Character::set_numbers(ParameterId parameter, std::span<const float> values) noexcept {
+  if (holds(*data_, parameter, ParameterType::numbers, values.size()) && all_finite(values))
+    store_numbers(*data_, slots_of(*data_, parameter), values);
+}
+
+void Character::set_vectors(ParameterId parameter, std::span<const Vec3> values) noexcept {
+  if (!holds(*data_, parameter, ParameterType::vectors, 3 * values.size()) ||
+      !std::all_of(values.begin(), values.end(), [](Vec3 value) { return is_finite(value); }))
+    return;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const float numbers[] = {values[i].x, values[i].y, values[i].z};
+    store_numbers(*data_, slots_of(*data_, parameter) + 3 * i, numbers);
+  }
+}
+
+std::span<const float> Character::values(ParameterId parameter) const noexcept {
+  const ParameterInfo* info = info_of(*data_, parameter);
+  if (info == nullptr) return {};
+  return {slots_of(*data_, parameter), info->value_count()};
+}
+
 Result<Vec3> Character::get(ParameterId parameter) const noexcept {
-  const GraphData& graph = data_->graph();
-  if (parameter.value >= graph.parameters.size()) return no_such(parameter);
-  const float* slots = data_->pending_values() + graph.parameter_slots.items()[parameter.value];
-  return graph.parameters.items()[parameter.value].type == ParameterType::vector
-             ? Vec3{slots[0], slots[1], slots[2]}
-             : Vec3{slots[0]};
+  const ParameterInfo* info = info_of(*data_, parameter);
+  if (info == nullptr) return no_such(parameter);
+  if (info->type > ParameterType::vector)
+    return Error(ErrorCode::bad_argument, "parameter ", Quoted{info->name},
+                 " is a rotation or an array; read it with `values`");
+  const float* slots = slots_of(*data_, parameter);
+  return info->type == ParameterType::vector ? Vec3{slots[0], slots[1], slots[2]} : Vec3{slots[0]};
 }
 
 }  // namespace lissom

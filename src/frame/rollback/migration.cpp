@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "graph/inertial/blending.hpp"
+#include "graph/update/readings.hpp"
 #include "graph/update/sync.hpp"
 
 namespace lissom {
@@ -41,6 +42,7 @@ class Migration {
     move_blends();
     move_spans();
     move_montages();
+    for (const GraphReading& reading : to_.readings.items()) move_reading(reading);
   }
 
  private:
@@ -53,17 +55,27 @@ class Migration {
   void move_parameters() const {
     for (std::size_t i = 0; i < to_.parameters.size(); ++i) {
       const std::uint32_t old = translate(to_.parameter_names, i, from_.parameter_names);
-      const ParameterType type = to_.parameters.items()[i].type;
-      if (old == NameTable::absent || from_.parameters.items()[old].type != type) continue;
+      if (old == NameTable::absent) continue;
+      const ParameterInfo &before = from_.parameters.items()[old], &now = to_.parameters.items()[i];
+      if (before.type != now.type) continue;
       move_value(from_.parameter_slots.items()[old], to_.parameter_slots.items()[i],
-                 type == ParameterType::vector ? 3 : 1);
+                 math::min(before.value_count(), now.value_count()));
     }
-    for (const CurveReading& reading : to_.curve_readings.items()) {
-      for (const CurveReading& old : from_.curve_readings.items()) {
-        if (from_.curve_keys[old.curve] == to_.curve_keys[reading.curve])
-          move_value(old.slot, reading.slot, 1);
-      }
+  }
+
+  /// One that is new is taken from the state, as if the last update had left it.
+  void move_reading(const GraphReading& reading) const {
+    const bool is_local = reading.what.kind == Reading::state || reading.what.kind == Reading::sync_phase;
+    for (const GraphReading& old : from_.readings.items()) {
+      if (old.what == reading.what && (!is_local || old.reader->path == reading.reader->path))
+        return move_value(old.slot, reading.slot, 1);
     }
+    if (reading.what.kind == Reading::curve || reading.owner == nullptr) return;
+    fresh_.at<float>(to_.layout.values)[reading.slot] =
+        fresh_.at<float>(to_.layout.pending_values)[reading.slot] =
+            reading.what.kind == Reading::montage_weight
+                ? Montages(to_, fresh_.state).status(MontageId(reading.index)).weight
+                : value_of(reading, fresh_);
   }
 
   void move_inputs() const {

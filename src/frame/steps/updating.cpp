@@ -1,6 +1,7 @@
 // A worker's part in update.
 #include "frame/steps/worker.hpp"
 #include "graph/clips/root_motion.hpp"
+#include "graph/update/readings.hpp"
 
 namespace lissom {
 namespace {
@@ -22,7 +23,7 @@ void reuse_parameters(const Tick& tick) {
   const GraphData& graph = *tick.graph;
   float* values = tick.at<float>(graph.layout.values);
   for (const std::uint16_t slot : graph.trigger_slots.items()) values[slot] = 0;
-  for (const CurveReading& reading : graph.curve_readings.items())
+  for (const GraphReading& reading : graph.readings.items())
     values[reading.slot] = tick.at<float>(graph.layout.pending_values)[reading.slot];
 }
 
@@ -31,16 +32,12 @@ void reuse_parameters(const Tick& tick) {
 inline Updater::Outcome Worker::run_update(CharacterData& character, const Tick& tick,
                                            EventList& events) noexcept {
   CharacterMemory& memory = character.memory;
-  const Updater::Outcome outcome =
+  Updater::Outcome outcome =
       Updater::can_replay(tick, memory.cached_plan)
           ? updater_.replay(tick, events, memory.cached_plan)
           : updater_.run(tick, events, memory.previous_plays.all(),
                          memory.trace.weights != nullptr ? &memory.trace : nullptr, &memory.cached_plan);
-  if (tick.graph->curve_readings.size() == 0) return outcome;
-  // At full detail, so that what the next update decides does not depend on the LOD.
-  const std::span<const float> values = probe_.curves(tick, {}, 0);
-  for (const auto& [slot, curve] : tick.graph->curve_readings.items())
-    character.pending_values()[slot] = math::clamp(values[curve], -largest_value, largest_value);
+  if (tick.graph->readings.size() > 0) outcome.keeps_updating |= take_readings(tick, probe_);
   return outcome;
 }
 

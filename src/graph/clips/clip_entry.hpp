@@ -2,6 +2,7 @@
 // Clips and montages as a graph knows them: with their events, markers and sections.
 #include "base/arena.hpp"
 #include "base/names.hpp"
+#include "graph/clips/authored_curve.hpp"
 #include "lissom/fields.hpp"
 #include "lissom/graph.hpp"
 
@@ -73,6 +74,7 @@ struct Montage {
   bool has_base = false;  ///< Without one, each track is measured from its own first frame.
   ClipRef base = nullptr;
   float base_time = 0;
+  std::span<AuthoredCurve> curves;
 
   /// Whether it may cut in a way that its slots smooth.
   bool needs_inertial_blend() const noexcept {
@@ -95,6 +97,7 @@ struct ClipEntry {
   float loop_start = 0;
   /// Hashes of the set of its markers' names, as they are and through a mirror.
   std::uint64_t marker_sets[2] = {};
+  std::span<AuthoredCurve> curves;
 
   double lap() const noexcept { return double{duration} - loop_start; }
 };
@@ -111,6 +114,12 @@ struct SourceLink {
   std::uint32_t source = 0;
 };
 
+/// What a node has baked.
+struct BakedBlob {
+  std::uint64_t key = 0;  ///< A hash of the node, of its version and of all that it was baked from.
+  std::span<const std::byte> bytes;
+};
+
 /// One graph file, with the clips that its model and animations gave.
 struct GraphSource {
   std::string_view file;
@@ -119,6 +128,7 @@ struct GraphSource {
   std::span<const CurveRest> curves;
   std::span<const SourceLink> links;
   BoneIndex motion_bone;
+  std::span<const BakedBlob> baked;  ///< Only on the way into a pack or out of one.
 };
 
 /// Keeps a copy of its source, which a graph's settings point into and a pack is written from.

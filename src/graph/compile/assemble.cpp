@@ -7,6 +7,7 @@
 #include "base/try.hpp"
 #include "graph/compile/compile.hpp"
 #include "graph/compile/event_demand.hpp"
+#include "graph/compile/reading_names.hpp"
 #include "graph/montage/montage_state.hpp"
 #include "graph/state/events.hpp"
 #include "graph/state/graph_data.hpp"
@@ -47,7 +48,7 @@ class Assembler {
         return step == &Assembler::add_parameters ? status
                                                   : status.error().in(parts.main.data().own().source.file);
     }
-    return {};
+    return resolve_readings(graph_, parts.is_for_a_host);
   }
 
  private:
@@ -149,6 +150,10 @@ class Assembler {
             names.add(arena_, arena_.copy(clip.curve_name(i)));
         }
       }
+      for (const ClipEntry& entry : set.data().entries) {
+        for (const AuthoredCurve& curve : entry.curves) names.add(arena_, curve.name);
+        has_authored_curves_ |= !entry.curves.empty();
+      }
     }
     if (names.size() > max_curves)
       return Error(ErrorCode::over_limit, names.size(), " curves; the limit is ", max_curves);
@@ -171,27 +176,27 @@ class Assembler {
     return {};
   }
 
-  Result<std::uint16_t> slot_of(const ProgramParameter& parameter, const Program& program) {
+  Result<std::uint16_t> slot_of(const ProgramParameter& parameter, const Instance& instance) {
+    const Program& program = *instance.program;
     const ParameterInfo& info = parameter.info;
     const auto fresh = static_cast<std::uint16_t>(graph_.value_count);
-    if (parameter.is_curve) {
-      const std::uint32_t curve = graph_.curve_names.find(info.name);
-      if (curve == NameTable::absent)
-        return graph_.curve_names.not_found("curve", info.name)
-            .in(program.own().source.file, ":", parameter.line);
-      graph_.curve_readings.push(arena_, {fresh, static_cast<std::uint16_t>(curve)});
+    if (parameter.reading.kind != Reading::none) {
+      graph_.readings.push(arena_, {parameter.reading, fresh, parameter.line, &instance});
     } else if (const std::uint32_t known = graph_.parameter_names.add(arena_, info.name);
                known < graph_.parameters.size()) {
-      if (graph_.parameters.items()[known].type == info.type) return graph_.parameter_slots.items()[known];
+      const ParameterInfo& other = graph_.parameters.items()[known];
+      if (other.type == info.type && other.value_count() == info.value_count())
+        return graph_.parameter_slots.items()[known];
       return Error(ErrorCode::bad_input, program.own().source.file, ":", parameter.line, ": parameter ",
-                   Quoted{info.name}, " has another type in the graph that links this one");
+                   Quoted{info.name}, " has another ", other.type == info.type ? "length" : "type",
+                   " in the graph that links this one");
     } else {
       graph_.parameters.push(arena_, info);
       graph_.parameter_slots.push(arena_, fresh);
       if (info.type == ParameterType::trigger) graph_.trigger_slots.push(arena_, fresh);
       if (arena_.failed()) return out_of_memory();
     }
-    graph_.value_count += info.type == ParameterType::vector ? 3 : 1;
+    graph_.value_count += static_cast<std::uint32_t>(info.value_count());
     if (graph_.value_count > max_values)
       return Error(ErrorCode::over_limit, "parameters are limited to ", max_values, " numbers");
     return fresh;
@@ -203,9 +208,9 @@ class Assembler {
       if (slots.empty()) return {};
       instance->value_slots = slots.data();
       for (const ProgramParameter& parameter : instance->program->parameters.items()) {
-        LISSOM_LET(slot, slot_of(parameter, *instance->program));
-        for (int i = 0; i < (parameter.info.type == ParameterType::vector ? 3 : 1); ++i)
-          slots[parameter.slot + i] = slot + i;
+        LISSOM_LET(slot, slot_of(parameter, *instance));
+        for (std::size_t i = 0; i < parameter.info.value_count(); ++i)
+          slots[parameter.slot + i] = static_cast<std::uint16_t>(slot + i);
       }
     }
     return {};
@@ -300,6 +305,7 @@ class Assembler {
       if (program.barrier && graph_.barrier)
         return Error(ErrorCode::bad_input, "a graph and those that it links have one barrier at most");
       if (program.barrier) graph_.barrier = NodeId(instance->first_node + program.barrier.value);
+      has_authored_curves_ |= program.has_authored_curves;
       graph_.tracks_remaining |= program.tracks_remaining;
       graph_.has_root_motion |= program.makes_root_motion;
       for (const ClipRef clip : program.clips.items()) graph_.has_root_motion |= clip->has_root_motion;
@@ -314,6 +320,8 @@ class Assembler {
       // An additive play takes a base, a difference and an addition, where the others share one blend.
       if (has_additive_montage_) total.tasks += program.slots.size() * 4 * (MontageGroup::max_fading + 1);
     }
+    // A clip's two tasks may be followed by one for its own curves and one for its montage's.
+    if (has_authored_curves_) total.tasks *= 2;
     // Any character may be given a correction to blend.
     total.tasks += inertial_blend_tasks;
     total.poses += 2;
@@ -403,9 +411,11 @@ class Assembler {
     if (arena_.failed()) return {};
     for (std::size_t i = 0; i < graph_.parameters.size(); ++i) {
       const ParameterInfo& info = graph_.parameters.items()[i];
+      const void* first =
+          info.initial_values.empty() ? static_cast<const void*>(&info.initial) : info.initial_values.data();
       for (const std::uint32_t values : {layout.values, layout.pending_values}) {
-        std::memcpy(&graph_.initial_state[values + graph_.parameter_slots.items()[i] * sizeof(float)],
-                    &info.initial, info.type == ParameterType::vector ? sizeof(Vec3) : sizeof(float));
+        std::memcpy(&graph_.initial_state[values + graph_.parameter_slots.items()[i] * sizeof(float)], first,
+                    info.value_count() * sizeof(float));
       }
     }
     for (const Instance* instance : instances()) {
@@ -448,7 +458,7 @@ class Assembler {
   /// The main one first, so that its parameters and montages keep their ids whatever is linked.
   ArenaList<Instance*> instances_;
   std::size_t most_tracks_ = 1;
-  bool has_additive_montage_ = false;
+  bool has_additive_montage_ = false, has_authored_curves_ = false;
 };
 
 }  // namespace

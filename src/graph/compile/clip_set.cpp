@@ -116,6 +116,7 @@ void apply_settings(ClipSetData& set, Json root, Diagnostics& diagnostics) {
       entry.loop_start = settings.loop_start;
     }
     set_markers(reader, set.arena, settings, entry);
+    entry.curves = settings.curves;
     entry.events = settings.events;
     if (const EventDefinition* late = settle_events(entry.events, entry.duration)) {
       reader.warn("events", Error(ErrorCode::bad_input, "event ", Quoted{late->name},

@@ -13,6 +13,7 @@ inline constexpr std::size_t max_clips = 30000;
 inline constexpr std::size_t max_slots = 255;
 inline constexpr std::size_t max_curves = 4096;
 inline constexpr std::size_t max_state_size = std::size_t{64} << 20;
+inline constexpr std::size_t max_baked_size = std::size_t{512} << 20;
 
 std::span<const NodeType* const> built_in_node_types() noexcept;
 /// One of the user's, or else one of ours; null if there is none of that name.

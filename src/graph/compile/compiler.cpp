@@ -109,8 +109,15 @@ void Compiler::declare() noexcept {
     for (const Clip& clip : set.clips()) {
       for (std::size_t i = 0; i < clip.curve_count(); ++i) curve(clip.curve_name(i));
     }
+    for (const ClipEntry& entry : set.data().entries) declare_curves(entry.curves);
   }
   for (const CurveRest& rest : declarations.curves) curve(rest.name);
+  for (const Montage& montage : declarations.montages) declare_curves(montage.curves);
+}
+
+void Compiler::declare_curves(std::span<const AuthoredCurve> curves) noexcept {
+  for (const AuthoredCurve& authored : curves) curve(authored.name);
+  program_.has_authored_curves |= !curves.empty();
 }
 
 void Compiler::read_nodes(Json nodes, Json output) noexcept {
@@ -236,6 +243,7 @@ void Compiler::add_node(Draft& draft) noexcept {
   program_.demands.players += math::max(draft.clips.size(), draft.poses);
   for (const ClipRef clip : draft.clips.items()) node.clips_hash = hash_playback(*clip, node.clips_hash);
   add_event_demand(draft);
+  if (draft.drifts) program_.drifting_nodes.push(program_.arena, node.id);
   program_.nodes[node.id.value] = node;
 }
 
@@ -273,6 +281,13 @@ void Compiler::lay_out() noexcept {
   if (compilation_.diagnostics.errors() > 0 || program_.arena.failed() || context_.scratch.failed()) return;
   const auto readers = context_.scratch.array<std::uint32_t>(program_.nodes.size());
   if (readers.empty()) return;
+  // An open span names a sync group by a node's number.
+  if (program_.sync_groups.size() > program_.nodes.size()) {
+    return report_at(
+        Severity::error, nodes_,
+        Error(ErrorCode::over_limit,
+              "there are more sync groups than nodes; a blend space with a transition role has two"));
+  }
   program_.word_count = (program_.nodes.size() + 63) / 64;
   std::size_t size = 2 * program_.word_count * sizeof(std::uint64_t);
   for (CompiledNode& node : program_.nodes) {
@@ -330,7 +345,7 @@ Result<Graph> compile_graph(const Skeleton& skeleton, std::span<const GraphSourc
   if (compilation.scratch.failed()) diagnostics.fail(out_of_memory());
   LISSOM_TRY(diagnostics.status());
 
-  Result<Graph> graph = assemble({.main = main}, options.allocator);
+  Result<Graph> graph = assemble({.main = main, .is_for_a_host = options.host != nullptr}, options.allocator);
   if (!graph) return diagnostics.fail(graph.error());
   if (options.host == nullptr) warn_of_loose_ends(graph->data(), diagnostics);
   return graph;

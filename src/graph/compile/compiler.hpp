@@ -38,7 +38,9 @@ class Compiler final : public NodeBuilder, Resolver, Vocabulary {
     program_.demands.scratch = math::max(program_.demands.scratch, bytes);
   }
   void track_remaining() noexcept override { program_.tracks_remaining = true; }
-  void play_steadily(const Playback& playback) noexcept override { current_->node.steady = &playback; }
+  void play_steadily(const Playback& playback) noexcept override {
+    if (playback.clip->curves.empty()) current_->node.steady = &playback;
+  }
   void reserve_events(std::size_t count) noexcept override {
     current_->events = math::min(count, max_frame_events);
   }
@@ -46,6 +48,8 @@ class Compiler final : public NodeBuilder, Resolver, Vocabulary {
   void reserve_inertial_blend(bool catches_cuts) noexcept override;
   void allow_replay() noexcept override { current_->node.allows_replay = true; }
   void make_barrier() noexcept override;
+  std::span<const std::byte> find_baked(std::uint32_t version) noexcept override;
+  std::span<std::byte> bake(std::uint32_t version, std::size_t size) noexcept override;
   SlotRef slot(std::string_view name) noexcept override;
   LinkRef link(std::span<const NamedInput> inputs, float blend_seconds) noexcept override;
   InputRef outside_input(std::string_view name) noexcept override;
@@ -69,7 +73,7 @@ class Compiler final : public NodeBuilder, Resolver, Vocabulary {
     std::size_t extra_size = 0, poses = 2, active_inputs = SIZE_MAX, events = 0;
     ArenaList<ClipRef> clips;
     float rate = 1;
-    bool has_slot = false;
+    bool has_slot = false, has_baked = false, drifts = false;
   };
   /// A node of the file, by its place there.
   struct Declared {
@@ -86,6 +90,8 @@ class Compiler final : public NodeBuilder, Resolver, Vocabulary {
   const NodeType* find_type(FieldReader& reader) noexcept;
   void add_node(Draft& draft) noexcept;
   void add_event_demand(Draft& draft) noexcept;
+  void declare_curves(std::span<const AuthoredCurve> curves) noexcept;
+  std::uint64_t baking_key(std::uint32_t version) const noexcept;
   ProgramBlend* own_blend() noexcept;
   void lay_out() noexcept;
   ProgramHandle compile_linked(std::string_view path, Json at) noexcept;
@@ -102,10 +108,11 @@ class Compiler final : public NodeBuilder, Resolver, Vocabulary {
   Result<ClipRef> find_clip(std::string_view name) noexcept override;
   Result<NodeRef> find_node(std::string_view name) noexcept override;
   Result<Expression> compile(std::string_view formula, bool has_state_clock) noexcept override;
-  Result<VectorExpression> find_vector(std::string_view name) noexcept override;
+  Result<ParameterSlot> find_parameter(std::string_view name) noexcept override;
+  Result<SocketPlace> find_socket(std::string_view name) noexcept override;
   void set_main_input(NodeRef input, int max_lod) noexcept override;
   Result<ParameterSlot> use_parameter(std::string_view name) noexcept override;
-  Result<ParameterSlot> use_curve(std::string_view name) noexcept override;
+  Result<ParameterSlot> use_reading(const Reading& reading, bool in_condition) noexcept override;
 
   Compilation& compilation_;
   Program& program_;

@@ -7,6 +7,14 @@
 #include "pose/tasks.hpp"
 
 namespace lissom {
+namespace {
+
+ParameterSlot place_of(const ProgramParameter& parameter) {
+  return {parameter.slot, parameter.info.type, parameter.reading.kind != Reading::none,
+          static_cast<std::uint16_t>(parameter.info.value_count())};
+}
+
+}  // namespace
 
 Result<CompactIndex> Compiler::find_bone(std::string_view name) noexcept {
   LISSOM_LET(bone, skeleton().find(name));
@@ -38,25 +46,27 @@ void Compiler::set_main_input(NodeRef input, int max_lod) noexcept {
 
 Result<ParameterSlot> Compiler::add_parameter(const ProgramParameter& parameter) noexcept {
   const auto slot = static_cast<std::uint16_t>(program_.value_count);
-  program_.value_count += parameter.info.type == ParameterType::vector ? 3 : 1;
+  program_.value_count += parameter.info.value_count();
   if (program_.value_count > max_values)
     return Error(ErrorCode::over_limit, "parameters are limited to ", max_values, " numbers");
-  // Curves get a name that no parameter can have, to keep the two lists in step.
-  const std::string_view key =
-      parameter.is_curve ? std::string_view(parameter.info.name.data(), parameter.info.name.size() + 1)
-                         : parameter.info.name;
+  // Readings get a name that no parameter can have, to keep the two lists in step.
+  const char made_up[] = {0, static_cast<char>(slot >> 8), static_cast<char>(slot)};
+  const std::string_view key = parameter.reading.kind != Reading::none
+                                   ? context_.scratch.copy(std::string_view(made_up, 3))
+                                   : parameter.info.name;
+  ProgramParameter placed = parameter;
+  placed.slot = slot;
   if (parameter_names_.add(context_.scratch, key) == program_.parameters.size()) {
-    program_.parameters.push(program_.arena, parameter);
+    program_.parameters.push(program_.arena, placed);
     if (program_.arena.failed()) return out_of_memory();
-    program_.parameters.items().back().slot = slot;
   }
-  return ParameterSlot{slot, parameter.info.type, parameter.is_curve};
+  return place_of(placed);
 }
 
 const ParameterInfo* Compiler::borrow_parameter(std::string_view name, Suggestion* suggestion) noexcept {
   for (const Compiler* file = this; file != nullptr; file = file->above_) {
     for (const ProgramParameter& parameter : file->program_.parameters.items()) {
-      if (parameter.is_curve) continue;
+      if (parameter.reading.kind != Reading::none) continue;
       if (parameter.info.name == name) return &parameter.info;
       if (suggestion != nullptr) suggestion->consider(parameter.info.name);
     }
@@ -73,24 +83,34 @@ Result<ParameterSlot> Compiler::use_parameter(std::string_view name) noexcept {
   if (const std::uint32_t index = parameter_names_.find(name); index < program_.parameters.size()) {
     ProgramParameter& parameter = program_.parameters.items()[index];
     parameter.used = true;
-    return ParameterSlot{parameter.slot, parameter.info.type};
+    return place_of(parameter);
   }
   if (const ParameterInfo* info = borrow_parameter(name, nullptr)) {
-    return add_parameter({.info = {program_.arena.copy(name), info->type, info->initial}, .used = true});
+    const std::span<const float> values = program_.arena.copy(info->initial_values);
+    if (program_.arena.failed()) return out_of_memory();
+    return add_parameter(
+        {.info = {program_.arena.copy(name), info->type, info->initial, values}, .used = true});
   }
   Suggestion suggestion(name);
   borrow_parameter(name, &suggestion);
   return suggestion.not_found("parameter");
 }
 
-Result<ParameterSlot> Compiler::use_curve(std::string_view name) noexcept {
+Result<ParameterSlot> Compiler::use_reading(const Reading& reading, bool in_condition) noexcept {
+  // A machine knows better which of its conditions count now.
+  current_->drifts |= reading.drifts() && !in_condition;
   for (const ProgramParameter& parameter : program_.parameters.items()) {
-    if (parameter.is_curve && parameter.info.name == name)
-      return ParameterSlot{parameter.slot, ParameterType::number, true};
+    if (parameter.reading == reading) return place_of(parameter);
   }
-  // A node that is yet to be read may set the curve, so the name is checked once the graph is whole.
+  const Graph* host = compilation_.options.host;
+  if (reading.kind == Reading::curve && host != nullptr &&
+      host->data().curve_names.find(reading.name) != NameTable::absent)
+    curve(reading.name);
+  // What it names may come with a node that is yet to be read, so it is checked once the graph is whole.
   return add_parameter(
-      {.info = {program_.arena.copy(name)}, .is_curve = true, .used = true, .line = current_->json.line()});
+      {.reading = {reading.kind, program_.arena.copy(reading.name), program_.arena.copy(reading.state_name)},
+       .used = true,
+       .line = current_->json.line()});
 }
 
 Result<Expression> Compiler::compile(std::string_view formula, bool has_state_clock) noexcept {
@@ -100,20 +120,31 @@ Result<Expression> Compiler::compile(std::string_view formula, bool has_state_cl
     LISSOM_LET(parameter, use_parameter(formula));
     Expression lone;
     lone.slot = parameter.slot;
-    if (parameter.type != ParameterType::vector) return lone;
+    if (parameter.type < ParameterType::vector) return lone;
   }
   return compile_formula(formula, has_state_clock, *this, program_.arena);
 }
 
-Result<VectorExpression> Compiler::find_vector(std::string_view name) noexcept {
-  LISSOM_LET(parameter, use_parameter(name));
-  if (parameter.type != ParameterType::vector)
-    return Error(ErrorCode::bad_input, "parameter ", Quoted{name}, " is not a vector");
-  VectorExpression vector;
-  vector.x.slot = parameter.slot;
-  vector.y.slot = parameter.slot + 1;
-  vector.z.slot = parameter.slot + 2;
-  return vector;
+Result<ParameterSlot> Compiler::find_parameter(std::string_view name) noexcept {
+  if (parameter_names_.find(name) != NameTable::absent) return use_parameter(name);
+  return find_value(name, *this, program_.arena);
+}
+
+Result<SocketPlace> Compiler::find_socket(std::string_view name) noexcept {
+  Suggestion suggestion(name);
+  const Socket* found = nullptr;
+  // The topmost graph's counts, as it does for Character::socket.
+  const auto look_in = [&](std::span<const Socket> sockets) {
+    for (const Socket& socket : sockets) {
+      suggestion.consider(socket.name);
+      if (socket.name == name) found = &socket;
+    }
+  };
+  for (const Compiler* file = this; file != nullptr; file = file->above_)
+    look_in(file->program_.declarations.sockets);
+  if (const Graph* host = compilation_.options.host) look_in(host->data().sockets.items());
+  if (found == nullptr) return suggestion.not_found("socket");
+  return SocketPlace{found->bone, found->offset.translation, found->offset.rotation};
 }
 
 CompactIndex Compiler::motion_bone() const noexcept {

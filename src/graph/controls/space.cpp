@@ -44,8 +44,14 @@ bool ControlPoint::describe(Fields& fields, const Field& field) {
     if (fields.expression(field, position) && !on_bone) return true;
   }
   return on_bone && fields.object(field, [&] {
-    fields.bone(required("bone", "As the input pose has it in this frame."), space.bone);
-    fields.expression({"offset", "Metres along that bone's axes."}, position);
+    const Field bone{"bone", "As the input pose has it in this frame."},
+        named{"socket", "In place of a bone."};
+    if (fields.is(bone, Shape::text) == fields.is(named, Shape::text))
+      fields.error("",
+                   Error(ErrorCode::bad_input, Quoted{field.key}, R"( needs either a "bone" or a "socket")"));
+    fields.bone(bone, space.bone);
+    if (fields.socket(named, socket)) space.bone = socket.bone;
+    fields.expression({"offset", "Metres along the axes of that bone or socket."}, position);
   });
 }
 
@@ -56,7 +62,7 @@ void ControlPoint::prepare(const Space& of_node, NodeBuilder& builder) {
 
 Vec3 ControlPoint::show(InspectPass& pass, std::string_view role) const {
   const Vec3 at = space.bone ? transform_point(pass.model[pass.skeleton().bone(space.bone).value],
-                                               pass.get(position) * space.units)
+                                               in_space(pass) * space.units)
                              : get(pass, ControlledPose(pass.skeleton()));
   pass.out.shape({.kind = DebugShape::Kind::point, .role = role, .a = at});
   return at;

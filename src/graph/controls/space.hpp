@@ -25,20 +25,29 @@ struct Space {
   Vec3 units{1, 1, 1};  ///< The bone's own to a metre.
 };
 
-/// A point in the node's space, or on a bone of this same frame.
+/// A point in the node's space, or on a bone or a socket of this same frame.
 struct ControlPoint {
   bool describe(Fields& fields, const Field& field);
   void prepare(const Space& of_node, NodeBuilder& builder);
 
   /// In model space.
   Vec3 get(const NodePass& pass, const ControlledPose& pose) const {
-    return space.point(pass.get(position), pass, pose);
+    return space.point(in_space(pass), pass, pose);
+  }
+  /// Of its socket, its bone or its space.
+  Orientation orientation(const NodePass& pass, const ControlledPose& pose) const {
+    const Orientation axes = space.orientation(pass, pose);
+    return socket.bone ? axes.then({{}, socket.rotation}) : axes;
+  }
+  Vec3 in_space(const NodePass& pass) const {
+    return socket.bone ? socket.position + rotate(socket.rotation, pass.get(position)) : pass.get(position);
   }
   /// Draws it, and returns where it is in the pose shown.
   Vec3 show(InspectPass& pass, std::string_view role) const;
 
   VectorExpression position;
   Space space;
+  SocketPlace socket;
 };
 
 /// Draws the line through the bones of `path`.

@@ -42,6 +42,14 @@ void blend_curves(const CustomTask& task, CurveValues& curves) {
   }
 }
 
+void set_authored_curves(const CustomTask& task, CurveValues& curves) {
+  const NodeCall& call = call_of(task);
+  for (const AuthoredCurve& curve : *call.curves) {
+    if (const CurveId id = curves.graph.find_curve(curve.name_hash))
+      curves.values[id.value] = curve.sample(call.time);
+  }
+}
+
 void put_root_motion_back(std::span<const CustomCall> calls, std::span<std::byte> /*scratch*/) {
   const NodeCall& call = call_of(*calls[0].task);
   const PoseView pose = calls[0].pose;
@@ -185,6 +193,13 @@ PoseId TaskList::call(const NodeCall& call, PoseId pose, PoseId other) noexcept 
   return result;
 }
 
+[[gnu::noinline]] PoseId TaskList::with_curves(PoseId pose, const std::span<AuthoredCurve>& curves,
+                                               double time) noexcept {
+  return call(
+      {.task = {.change_curves = set_authored_curves}, .curves = &curves, .time = static_cast<float>(time)},
+      pose, {});
+}
+
 PoseId TaskPass::pose_of(NodeRef input) noexcept {
   const CompiledNode& asked = instance().nodes[input.value];
   if (asked.steady == nullptr || asked.shared_index != CompiledNode::unshared ||
@@ -259,10 +274,17 @@ PoseId TaskPass::clip(ClipRef clip, const Playhead& playhead) noexcept {
 
 PoseId TaskPass::clip(ClipRef clip, double time, float speed) noexcept {
   if (list_->is_probing_) time += speed * context().time_offset;
-  const PoseId pose = list_->add_clip(*clip, time);
+  PoseId pose = list_->add_clip(*clip, time);
+  if (!clip->curves.empty()) pose = list_->with_curves(pose, clip->curves, time);
   if (!clip->has_root_motion || context().root_motion != RootMotionMode::off) return pose;
   const RootMotion root = clip->clip.data().sample_root(static_cast<float>(time));
   return list_->call({.task = {.run = put_root_motion_back}, .tick = &context(), .root = root}, pose, {});
+}
+
+PoseId TaskPass::clip(const MontagePlay& play) noexcept {
+  const PoseId pose = clip(play.clip, play.time, play.speed);
+  return play.montage->curves.empty() ? pose
+                                      : list_->with_curves(pose, play.montage->curves, play.montage_time);
 }
 
 PoseId TaskPass::blend(std::span<const WeightedPose> poses) noexcept {

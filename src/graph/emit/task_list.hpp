@@ -14,6 +14,8 @@ struct NodeCall {
   const CompiledNode* node;
   RootMotion root;
   InertialBlend blend;
+  const std::span<AuthoredCurve>* curves;
+  float time;  ///< For `curves`.
 };
 
 /// Which pose a list is to make; by default, the character's.
@@ -69,6 +71,7 @@ class TaskList {
   /// Needs room. `base`, if there is one, is the first input.
   PoseId combine(TaskKind kind, std::span<const WeightedPose> inputs, PoseId base = {}) noexcept;
   PoseId call(const NodeCall& call, PoseId pose, PoseId other) noexcept;
+  PoseId with_curves(PoseId pose, const std::span<AuthoredCurve>& curves, double time) noexcept;
   Task& last() const noexcept { return next_task_[-1]; }
   void prune(PoseId output) noexcept;
   PoseId emit_node(const Tick& tick, const PoseRequest& request) noexcept;

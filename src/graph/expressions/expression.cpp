@@ -16,6 +16,15 @@ float quotient(float a, float b) {
 
 }  // namespace
 
+Quat Parameters::get(const RotationExpression& rotation) const noexcept {
+  const float x = get(rotation.x), y = get(rotation.y), z = get(rotation.z);
+  if (!rotation.in_degrees) return normalized(Quat{x, y, z, get(rotation.w)});
+  const auto about = [](Vec3 axis, float degrees) {
+    return degrees == 0 ? Quat{} : axis_angle(axis, math::radians(degrees));
+  };
+  return about({0, 0, 1}, z) * about({0, 1, 0}, y) * about({1, 0, 0}, x);
+}
+
 float Parameters::run(const Instruction* code, StateClock clock) const noexcept {
   float stack[Instruction::max_stack];
   float* top = stack;

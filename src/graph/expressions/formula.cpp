@@ -25,6 +25,13 @@ constexpr Operator functions[] = {{"min", Op::min}, {"max", Op::max},   {"clamp"
                                   {"abs", Op::abs}, {"sqrt", Op::sqrt}, {"sin", Op::sin},
                                   {"cos", Op::cos}, {"lerp", Op::mix},  {"if", Op::choose}};
 
+constexpr std::pair<std::string_view, Reading::Kind> reading_functions[] = {
+    {"curve", Reading::curve},
+    {"in_span", Reading::span},
+    {"sync_phase", Reading::sync_phase},
+    {"montage_weight", Reading::montage_weight},
+    {"in_state", Reading::state}};
+
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 bool is_word_letter(char letter) {
   return is_digit(letter) || letter == '_' || ((letter | 32) >= 'a' && (letter | 32) <= 'z') ||
@@ -52,6 +59,15 @@ class Parser {
     }
     result.reads = reads_;
     return result;
+  }
+
+  Result<ParameterSlot> parse_value() {
+    const std::string_view name = word();
+    if (here() != '[') return vocabulary_.use_parameter(text_);
+    const ParameterSlot found = item_of(name);
+    if (at_ < text_.size()) unexpected("nothing");
+    if (error_.code() != ErrorCode::none) return error_.in("in ", Quoted{text_});
+    return found;
   }
 
  private:
@@ -163,10 +179,37 @@ class Parser {
     emit({Op::parameter, static_cast<std::uint16_t>(found->slot + component)});
   }
 
+  std::string_view member_name() { return here() == '.' ? (++at_, word()) : ""; }
+
+  /// The parameter, or for an array the item whose index follows.
+  ParameterSlot item_of(std::string_view name) {
+    const Result<ParameterSlot> found = vocabulary_.use_parameter(name);
+    if (!found) fail(found.error());
+    if (!found) return {};
+    const bool is_array = found->type >= ParameterType::numbers;
+    if (is_array != accept("[")) {
+      fail(Error(ErrorCode::bad_input, Quoted{name},
+                 is_array ? " is an array; take an item, as with [0]" : " is not an array"));
+    }
+    if (!is_array) return *found;
+    const std::uint16_t width = found->type == ParameterType::vectors ? 3 : 1;
+    const int items = found->value_count / width;
+    double index = 0;
+    peek();
+    if (digits(index) == 0) unexpected("a whole number");
+    expect("]");
+    if (index >= items) {
+      fail(Error(ErrorCode::bad_input, Quoted{name}, " has items 0 to ", items - 1));
+      return {};
+    }
+    return {static_cast<std::uint16_t>(found->slot + static_cast<int>(index) * width),
+            width == 3 ? ParameterType::vector : ParameterType::number, false, width};
+  }
+
   void variable(std::string_view name) {
     if (name == "true" || name == "false") return emit({Op::constant, 0, name == "true" ? 1.0F : 0.0F});
-    const std::string_view member = here() == '.' ? (++at_, word()) : "";
-    if (name == "state" && !member.empty()) {
+    if (name == "state" && here() == '.') {
+      const std::string_view member = member_name();
       if (!has_state_clock_)
         return fail(Error(ErrorCode::bad_input, "only a transition's condition has a state"));
       if (member == "time" || member == "remaining") {
@@ -178,32 +221,48 @@ class Parser {
       suggestion.consider("remaining");
       return fail(suggestion.not_found("state property"));
     }
-    const Result<ParameterSlot> found = vocabulary_.use_parameter(name);
-    const bool is_component = member == "x" || member == "y" || member == "z";
-    if (found && found->type == ParameterType::vector && !is_component) {
-      return fail(Error(ErrorCode::bad_input, Quoted{name}, " is a vector; take its .x, .y or .z"));
+    const ParameterSlot found = item_of(name);
+    const std::string_view member = member_name(),
+                           parts("xyzw", math::min<std::size_t>(found.value_count, 4));
+    if (found.value_count == 1) {
+      return member.empty() ? load(found)
+                            : fail(Error(ErrorCode::bad_input, Quoted{name}, " is not a vector"));
     }
-    if (found && found->type != ParameterType::vector && !member.empty()) {
-      return fail(Error(ErrorCode::bad_input, Quoted{name}, " is not a vector"));
-    }
-    load(found, is_component ? member[0] - 'x' : 0);
+    const std::size_t part = member.size() == 1 ? parts.find(member[0]) : std::string_view::npos;
+    if (part != std::string_view::npos) return load(found, static_cast<int>(part));
+    fail(Error(ErrorCode::bad_input, Quoted{name},
+               parts.size() == 3 ? " is a vector; take its .x, .y or .z"
+                                 : " is a rotation; take its .x, .y, .z or .w"));
   }
 
-  void curve() {
+  std::string_view quoted_name() {
     const char quote = peek();
     const std::size_t end =
         quote == '\'' || quote == '"' ? text_.find(quote, at_ + 1) : std::string_view::npos;
-    if (end == std::string_view::npos) return unexpected("a curve's name in quotes");
-    const std::string_view name(text_.data() + at_ + 1, end - at_ - 1);
-    at_ = end + 1;
-    load(vocabulary_.use_curve(name));
+    if (end == std::string_view::npos) {
+      unexpected("a name in quotes");
+      return "";
+    }
+    const std::size_t start = std::exchange(at_, end + 1) + 1;
+    return {text_.data() + start, end - start};
+  }
+
+  void read(Reading::Kind kind) {
+    Reading reading{kind, quoted_name()};
+    if (kind == Reading::state) {
+      expect(",");
+      reading.state_name = quoted_name();
+    }
     expect(")");
+    if (error_.code() == ErrorCode::none) load(vocabulary_.use_reading(reading, has_state_clock_));
   }
 
   void call(std::string_view name) {
-    if (name == "curve") return curve();
     Suggestion suggestion(name);
-    suggestion.consider("curve");
+    for (const auto& [spelling, kind] : reading_functions) {
+      if (spelling == name) return read(kind);
+      suggestion.consider(spelling);
+    }
     for (const Operator& function : functions) {
       suggestion.consider(function.spelling);
       if (function.spelling != name) continue;
@@ -233,6 +292,10 @@ class Parser {
 };
 
 }  // namespace
+
+Result<ParameterSlot> find_value(std::string_view text, Vocabulary& vocabulary, Arena& arena) noexcept {
+  return Parser(text, false, vocabulary, arena).parse_value();
+}
 
 Result<Expression> compile_formula(std::string_view formula, bool has_state_clock, Vocabulary& vocabulary,
                                    Arena& arena) noexcept {

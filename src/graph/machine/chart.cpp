@@ -134,6 +134,9 @@ void Chart::describe_transition(Fields& fields, Transition& transition) const no
 void Chart::describe(Fields& fields) noexcept {
   describe_states(fields);
   describe_state_name(fields, required("initial", "The state that it starts in."), initial);
+  fields.flag({"skip_first_blend", "Transitions in its first update, also after a restart, take no time."},
+              skips_first_blend);
+  fields.flag({"restart", "Goes back to the initial state each time that it gains weight."}, restarts);
   fields.list(
       {"transitions",
        "Of those out of the current state, the first that is open is taken; up to three in an update."},
@@ -222,8 +225,8 @@ void Chart::prepare(NodeBuilder& builder) noexcept {
   builder.allow_replay();
   builder.limit_active_inputs(Mixture::capacity);
   builder.reserve_poses(BlendStack::max_fades + 2);
-  // The first entry, a request by the host and three transitions.
-  builder.reserve_events(2 + 4 * 4);
+  // The first entry or a restart, a request by the host and three transitions.
+  builder.reserve_events((restarts ? 4 : 2) + 4 * 4);
 }
 
 }  // namespace lissom

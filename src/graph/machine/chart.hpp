@@ -50,6 +50,7 @@ class Chart {
   std::span<Transition> transitions;
   std::span<std::uint16_t> wildcards;
   std::uint16_t initial = 0;
+  bool skips_first_blend = false, restarts = false;
 
  private:
   void describe_states(Fields& fields) noexcept;

@@ -188,7 +188,8 @@ std::span<MontagePlay> Montages::add_plays(const MontageClock& clock, MontagePla
                     .slot = slot_of(clock, track),
                     .track = static_cast<std::uint8_t>(track),
                     .is_additive = montage.is_additive,
-                    .model_rotation = montage.model_rotation};
+                    .model_rotation = montage.model_rotation,
+                    .montage = &montage};
   }
   return added;
 }
@@ -201,6 +202,7 @@ void Montages::show(const MontageClock& clock, float weight, std::span<MontagePl
     plays[track].time = static_cast<float>(segment.clip_time(clock.time));
     plays[track].speed = has_ended ? 0 : clock.rate * segment.rate;
     plays[track].weight = weight;
+    plays[track].montage_time = static_cast<float>(clock.time);
   }
 }
 

@@ -1,3 +1,4 @@
+#include "graph/clips/clip_entry.hpp"
 #include "graph/clips/held_frame.hpp"
 
 namespace lissom {
@@ -31,7 +32,8 @@ struct Additive {
   static void prepare(Settings& settings, NodeBuilder& builder) {
     builder.allow_replay();
     // A stored pose is quicker than a clip, but has no curves to take away.
-    if (settings.base.clip != nullptr && clip_of(settings.base.clip).curve_count() == 0)
+    if (settings.base.clip != nullptr && clip_of(settings.base.clip).curve_count() == 0 &&
+        settings.base.clip->curves.empty())
       settings.stored_base = settings.base.sample(builder);
     builder.reserve_poses(3);
   }

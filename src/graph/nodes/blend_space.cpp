@@ -24,6 +24,7 @@ struct BlendSpace {
     Expression phase;
     SpeedAxis speed_axis = SpeedAxis::none;
     SyncGroupId group;
+    SyncGroupId own_group;  ///< Keeps its samples in step until it joins `group`.
   };
   using State = SampleSpace::Cursor;
 
@@ -52,7 +53,8 @@ struct BlendSpace {
       sample.duration = static_cast<float>(sample.place.clip->lap());
     }
     settings.group = builder.sync_group(settings.common.sync);
-    builder.reserve_state(settings.samples.size() * sizeof(Playhead));
+    if (settings.common.joins_late()) settings.own_group = builder.sync_group("");
+    builder.reserve_state(settings.samples.size() * sizeof(Playhead) + settings.common.extra_size());
     builder.reserve_poses(4);
   }
 
@@ -90,6 +92,8 @@ struct BlendSpace {
       for (Playhead& playhead : playheads) playhead = {};
     }
     settings.space.move(cursor, pass);
+    SyncRole role = settings.common.usual_role();
+    const bool is_apart = settings.common.joins_late() && !settings.common.join(pass, role);
     const float most = cursor.shares.heaviest().weight;
     const float cycles_a_second = pass.get(settings.common.rate) * pace_of(settings, cursor);
     for (const Shares::Part& part : cursor.shares.parts()) {
@@ -102,8 +106,8 @@ struct BlendSpace {
                            .share = part.weight,
                            .precedence = sample.duration > 0 ? part.weight / most : 0,
                            .looping = settings.common.loop ? Looping::loop : Looping::once,
-                           .role = settings.common.role,
-                           .group = settings.group});
+                           .role = role,
+                           .group = is_apart ? settings.own_group : settings.group});
     }
   }
 

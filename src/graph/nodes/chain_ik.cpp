@@ -47,6 +47,7 @@ struct ChainIk {
   static void prepare(Settings& settings, NodeBuilder& builder) {
     const Skeleton& skeleton = builder.skeleton();
     if (!require_above(builder, "root", settings.root, settings.tip)) return;
+    settings.target.prepare(settings.space, builder);
     Chain& chain = settings.chain;
     const CompactIndex parent = skeleton.parent(settings.root);
     settings.above = BonePath::to(parent, builder);

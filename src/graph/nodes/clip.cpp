@@ -30,11 +30,12 @@ struct ClipPlayer {
     settings.playback.looping = settings.ping_pong ? Looping::ping_pong
                                 : common.loop      ? Looping::loop
                                                    : Looping::once;
-    settings.playback.role = common.role;
+    settings.playback.role = common.usual_role();
+    builder.reserve_state(common.extra_size());
     builder.expect_rate(common.fastest_rate());
     if (!common.sync.empty()) settings.playback.group = builder.sync_group(common.sync);
     settings.playback.rate = common.rate.constant;
-    if (common.rate.is_constant() && !common.restart && !settings.ping_pong)
+    if (common.rate.is_constant() && !common.restart && !settings.ping_pong && !common.joins_late())
       builder.play_steadily(settings.playback);
   }
 
@@ -43,6 +44,7 @@ struct ClipPlayer {
     Playback playback = settings.playback;
     playback.rate = pass.get(settings.common.rate);
     if (playhead.tick == 0) playback.start = pass.get(settings.start);
+    if (settings.common.joins_late() && !settings.common.join(pass, playback.role)) playback.group = {};
     pass.play(playhead, playback);
   }
 

@@ -3,14 +3,6 @@
 namespace lissom {
 namespace {
 
-/// About X, then Y, then Z, all fixed.
-Quat from_degrees(Vec3 angles) {
-  const auto about = [](Vec3 axis, float degrees) {
-    return degrees == 0 ? Quat{} : axis_angle(axis, math::radians(degrees));
-  };
-  return about({0, 0, 1}, angles.z) * about({0, 1, 0}, angles.y) * about({1, 0, 0}, angles.x);
-}
-
 struct ModifyBone {
   static constexpr std::string_view name = "modify_bone";
   static constexpr std::string_view doc =
@@ -20,7 +12,8 @@ struct ModifyBone {
     NodeRef input;
     CompactIndex bone;
     Space space;
-    VectorExpression translation, rotation, scale = Vec3{1, 1, 1};
+    VectorExpression translation, scale = Vec3{1, 1, 1};
+    RotationExpression rotation;
     Expression weight = 1;
     Mode mode = Mode::add;
     bool moves = false, turns = false, scales = false;
@@ -33,8 +26,7 @@ struct ModifyBone {
     fields.input(settings.input);
     fields.bone(required("bone", "The bone to change."), settings.bone);
     settings.moves = fields.expression({"translation", "Metres."}, settings.translation);
-    settings.turns =
-        fields.expression({"rotation", "Degrees about the space's X, then Y, then Z."}, settings.rotation);
+    settings.turns = fields.expression({"rotation", "About the space's axes."}, settings.rotation);
     settings.scales = fields.expression(
         {"scale", "Along the bone's own axes: times its animated scale, or in replacing, its rest scale."},
         settings.scale);
@@ -69,7 +61,7 @@ struct ModifyBone {
                    weight);
     }
     if (settings.turns) {
-      const Quat given = from_degrees(pass.get(settings.rotation));
+      const Quat given = pass.get(settings.rotation);
       const Orientation axes = space.orientation(pass, pose), parent = settings.above.orientation(pose);
       const Quat wanted = adds ? turned(conjugate(axes.rotation) * parent.rotation, given, local.rotation)
                                : rotation_for(parent, local.scale, axes.then({{}, given}));

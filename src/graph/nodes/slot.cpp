@@ -72,7 +72,7 @@ struct Slot {
   }
 
   static PoseId add(PoseId pose, const MontagePlay& play, TaskPass& pass) {
-    const PoseId own = pass.clip(play.clip, play.time, play.speed);
+    const PoseId own = pass.clip(play);
     const PoseId base = play.base != nullptr ? pass.clip(play.base, play.base_time) : pass.rest();
     return pass.add(pose, pass.difference(own, base, play.model_rotation), play.weight, play.model_rotation);
   }
@@ -88,7 +88,7 @@ struct Slot {
     if (split.input > 0) poses[count++] = {pass.pose_of(settings.input), split.input};
     pass.each_play(settings.id, [&](const MontagePlay& play) {
       if (play.weight > 0 && !play.is_additive && count < std::size(poses))
-        poses[count++] = {pass.clip(play.clip, play.time, play.speed), play.weight * split.scale};
+        poses[count++] = {pass.clip(play), play.weight * split.scale};
     });
     PoseId pose = pass.blend({poses, count});
     pass.each_play(settings.id, [&](const MontagePlay& play) {

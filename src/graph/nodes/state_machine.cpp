@@ -73,20 +73,21 @@ struct StateMachine {
     state.remaining = endless;
   }
 
-  static void take(const Chart& chart, State& state, const BlendStack::Fade& fade, WeightPass& pass) {
+  static void take(const Chart& chart, State& state, const BlendStack::Fade& fade, bool at_once,
+                   WeightPass& pass) {
     const Transition* transition = fade.settings(chart);
     const NodeRef pose = chart.states[fade.to].pose;
     const Mixture before = state.stack.mixture(chart);
     const bool forced = transition != nullptr && transition->restart;
     const bool is_inertial = transition != nullptr && transition->blend == BlendKind::inertial;
     const bool has_weight = before.place_of(fade.to) != before.count;
-    if (is_inertial) pass.start_inertial_blend(fade.duration);
-    if (!is_inertial && (fade.duration == 0 || (forced && has_weight))) pass.report_cut();
+    if (is_inertial && !at_once) pass.start_inertial_blend(fade.duration);
+    if (!is_inertial && !at_once && (fade.duration == 0 || (forced && has_weight))) pass.report_cut();
     if (forced || !has_weight) pass.restart(pose, forced);
     pass.keep_updating();
     enter(chart, state, fade.to, pass);
     state.fired = fade.transition;
-    is_inertial ? state.stack.settle(fade.to) : state.stack.push(chart, fade);
+    is_inertial || at_once ? state.stack.settle(fade.to) : state.stack.push(chart, fade);
   }
 
   /// As it will be `ahead` seconds from now, if only the state's clock changes.
@@ -98,14 +99,19 @@ struct StateMachine {
   }
 
   static void weigh(const Chart& chart, State& state, WeightPass& pass) {
-    if (state.current == State::none) {
+    const bool restarts = chart.restarts && state.current != State::none && !pass.was_visited(),
+               starts = restarts || state.current == State::none;
+    if (restarts) pass.restart(chart.states[chart.initial].pose);
+    if (starts) {
       state.stack.settle(chart.initial);
+      state.fired = State::none;
       enter(chart, state, chart.initial, pass);
     }
+    const bool at_once = starts && chart.skips_first_blend;
     if (const std::uint16_t to =
             pass.is_catching_up() ? State::none : std::exchange(state.requested, State::none);
         to != State::none && to != state.current) {
-      take(chart, state, {0, state.requested_duration, to}, pass);
+      take(chart, state, {0, state.requested_duration, to}, at_once, pass);
     }
     for (int taken = 0; taken < max_transitions_in_an_update; ++taken) {
       const Transition* open = open_way(chart, state, pass, 0);
@@ -114,7 +120,7 @@ struct StateMachine {
       take(chart, state,
            {0, math::max(pass.get(open->duration), 0.0F), open->to,
             static_cast<std::uint16_t>(open - chart.transitions.data())},
-           pass);
+           at_once, pass);
       // The same trigger would only take it round again.
       if (returns) break;
     }

@@ -15,7 +15,8 @@ struct TwoBoneIk {
     ControlPoint target, pole;
     Expression weight = 1, softness, stretch = 1;
     EndRotation rotation = EndRotation::model;
-    bool has_pole = false;
+    RotationExpression rotation_offset;
+    bool has_pole = false, has_offset = false;
   };
   using State = NoState;
 
@@ -33,10 +34,19 @@ struct TwoBoneIk {
         settings.softness);
     fields.expression({"stretch", "The most that the limb's length is multiplied by to reach; up to 10."},
                       settings.stretch);
-    fields.choice({"rotation",
-                   "The bone keeps its rotation in model space, or on its parent, or takes that of "
-                   "the target's bone or space."},
-                  settings.rotation, {"model", "local", "target"});
+    const bool chosen =
+        fields.choice({"rotation",
+                       "The bone keeps its rotation in model space, or on its parent, or takes that of "
+                       "the target's bone, socket or space."},
+                      settings.rotation, {"model", "local", "target"});
+    settings.has_offset = fields.expression(
+        {"rotation_offset", R"(Turns the bone from the target's axes. It implies "rotation": "target".)"},
+        settings.rotation_offset);
+    if (!settings.has_offset) return;
+    if (chosen && settings.rotation != EndRotation::target)
+      fields.error("rotation_offset",
+                   Error(ErrorCode::bad_input, R"("rotation_offset" needs "rotation": "target")"));
+    settings.rotation = EndRotation::target;
   }
 
   static void prepare(Settings& settings, NodeBuilder& builder) {
@@ -58,9 +68,9 @@ struct TwoBoneIk {
     if (goal.has_pole) goal.pole = limb.above.point_in(pose, settings.pole.get(pass, pose));
 
     const Transform end = pose.get(limb.end);
-    const Orientation wanted = settings.rotation == EndRotation::target
-                                   ? settings.target.space.orientation(pass, pose)
-                                   : limb.carriers().orientation(pose);
+    Orientation wanted = settings.rotation == EndRotation::target ? settings.target.orientation(pass, pose)
+                                                                  : limb.carriers().orientation(pose);
+    if (settings.has_offset) wanted = wanted.then({{}, pass.get(settings.rotation_offset)});
     limb.reach(pose, goal);
     if (settings.rotation == EndRotation::model) {
       pose.rotate_to(limb.end,

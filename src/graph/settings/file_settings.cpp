@@ -7,7 +7,7 @@
 namespace lissom {
 namespace {
 
-constexpr std::size_t max_events = 1024;
+constexpr std::size_t max_events = 1024, max_array_items = 256;
 constexpr Range tolerances{1e-7F, 1};
 
 void describe_retargeting(Fields& fields, AnimationFile& file) {
@@ -81,6 +81,7 @@ void describe_motion(Fields& fields, const Field& field, MotionSettings& motion)
 
 void describe_clip(Fields& fields, ClipSettings& clip) {
   describe_events(fields, clip.events);
+  describe_curves(fields, clip.curves);
   const Field markers{"markers",
                       R"(For sync groups: names with their times, or "auto" to find the footfalls.)"};
   int only_choice = 0;
@@ -117,6 +118,41 @@ void describe_clip(Fields& fields, ClipSettings& clip) {
   fields.number({"tolerance", "This clip's compression error, in metres."}, clip.tolerance, tolerances);
 }
 
+/// The members of a parameter that is declared as an object.
+void describe_long_parameter(Fields& fields, ParameterInfo& parameter) {
+  float given[4] = {};
+  std::span<float> values;
+  std::span<Vec3> vectors;
+  const bool is_rotation = fields.numbers({"rotation", "A quaternion: x, y, z, w."}, given);
+  const bool has_numbers = fields.list({"numbers", "An array, which keeps this length."}, values,
+                                       [&](float& number) { fields.number(this_item, number); });
+  const bool has_vectors = fields.list({"vectors", "An array, which keeps this length."}, vectors,
+                                       [&](Vec3& vector) { fields.vector(this_item, vector); });
+  if (!fields.reading()) return;
+  if ((is_rotation ? 1 : 0) + (has_numbers ? 1 : 0) + (has_vectors ? 1 : 0) != 1)
+    return fields.error(
+        "", Error(ErrorCode::bad_input, R"(a parameter has one of "rotation", "numbers" and "vectors")"));
+  const std::size_t items = values.size() + vectors.size();
+  if (!is_rotation && (items == 0 || items > max_array_items)) {
+    return fields.error("", Error(items == 0 ? ErrorCode::bad_input : ErrorCode::over_limit,
+                                  "an array has from 1 to ", max_array_items, " items"));
+  }
+  const Quat rotation{given[0], given[1], given[2], given[3]}, unit = normalized(rotation);
+  if (is_rotation && dot(rotation, rotation) < 1e-12F)
+    return fields.error("", Error(ErrorCode::bad_input, "zeros are no rotation; [0, 0, 0, 1] does not turn"));
+  if (!has_numbers) {
+    const std::span<const std::byte> bytes =
+        is_rotation ? std::as_bytes(std::span<const Quat>(&unit, 1)) : std::as_bytes(vectors);
+    values = fields.array<float>(bytes.size() / sizeof(float));
+    std::copy_n(bytes.begin(), values.size_bytes(), std::as_writable_bytes(values).begin());
+  }
+  if (values.empty()) return;
+  parameter.initial_values = values;
+  parameter.type = is_rotation   ? ParameterType::rotation
+                   : has_numbers ? ParameterType::numbers
+                                 : ParameterType::vectors;
+}
+
 void describe_parameter(Fields& fields, ParameterInfo& parameter) {
   bool flag = false;
   int only_choice = 0;
@@ -127,6 +163,7 @@ void describe_parameter(Fields& fields, ParameterInfo& parameter) {
     parameter.type = ParameterType::trigger;
   if (fields.is(this_item, Shape::list) && fields.vector(this_item, parameter.initial))
     parameter.type = ParameterType::vector;
+  fields.object(this_item, [&] { describe_long_parameter(fields, parameter); });
 }
 
 void describe_socket(Fields& fields, Socket& socket) {
@@ -194,6 +231,29 @@ void describe_events(Fields& fields, std::span<EventDefinition>& events) noexcep
   events = {};
 }
 
+void describe_curves(Fields& fields, std::span<AuthoredCurve>& curves) noexcept {
+  const Field field{
+      "curves", "Names with a value, or with keys as [seconds, value] that are joined by straight lines."};
+  fields.map(field, curves, [&](std::string_view name, AuthoredCurve& curve) {
+    curve = {name, hash_text(name)};
+    if (float value = 0; fields.number(this_item, value)) {
+      curve.keys = fields.array<AuthoredCurve::Key>(1);
+      for (AuthoredCurve::Key& key : curve.keys) key.value = value;
+    }
+    float earliest = 0;
+    const bool has_keys = fields.list(this_item, curve.keys, [&](AuthoredCurve::Key& key) {
+      float pair[2] = {};
+      if (!fields.numbers(this_item, pair)) return;
+      key = {pair[0], pair[1]};
+      if (key.time < std::exchange(earliest, key.time))
+        fields.error("", Error(ErrorCode::bad_input, "the keys of curve ", Quoted{name},
+                               " must be in order of time, from 0 on"));
+    });
+    if (has_keys && curve.keys.empty())
+      fields.error("", Error(ErrorCode::bad_input, "curve ", Quoted{name}, " needs a key"));
+  });
+}
+
 void describe_clips(Fields& fields, std::span<ClipSettings>& clips) noexcept {
   fields.map(clips_field, clips, [&](std::string_view name, ClipSettings& clip) {
     clip.name = name;
@@ -202,12 +262,13 @@ void describe_clips(Fields& fields, std::span<ClipSettings>& clips) noexcept {
 }
 
 void describe_declarations(Fields& fields, Declarations& declarations) noexcept {
-  fields.map({"parameters",
-              R"(Names with their first values: a number, true or false, three numbers, or "trigger".)"},
-             declarations.parameters, [&](std::string_view name, ParameterInfo& parameter) {
-               parameter.name = name;
-               describe_parameter(fields, parameter);
-             });
+  fields.map(
+      {"parameters",
+       R"(Names with their first values: a number, true or false, three numbers, "trigger", or an object.)"},
+      declarations.parameters, [&](std::string_view name, ParameterInfo& parameter) {
+        parameter.name = name;
+        describe_parameter(fields, parameter);
+      });
   fields.map({"curves", "Curves beyond those of the clips, with their values where a pose lacks them."},
              declarations.curves, [&](std::string_view name, CurveRest& curve) {
                curve.name = name;

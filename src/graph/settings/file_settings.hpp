@@ -70,6 +70,7 @@ struct ClipSettings {
   std::span<MarkerTimes> markers;
   bool auto_markers = false;
   float loop_start = -1;
+  std::span<AuthoredCurve> curves;
 
   std::string_view from;
   float range[2] = {0, -1};
@@ -111,6 +112,7 @@ void describe_clips(Fields& fields, std::span<ClipSettings>& clips) noexcept;
 void describe_declarations(Fields& fields, Declarations& declarations) noexcept;
 void describe_montage(Fields& fields, Montage& montage) noexcept;
 void describe_events(Fields& fields, std::span<EventDefinition>& events) noexcept;
+void describe_curves(Fields& fields, std::span<AuthoredCurve>& curves) noexcept;
 bool describe_texts(Fields& fields, const Field& field, std::span<std::string_view>& texts) noexcept;
 
 inline constexpr Field clips_field{"clips", "Settings for clips, by name."};

@@ -181,6 +181,7 @@ void describe_montage(Fields& fields, Montage& montage) noexcept {
   describe_blends(fields, montage);
   describe_additive(fields, montage);
   describe_events(fields, montage.events);
+  describe_curves(fields, montage.curves);
   std::span<SectionSettings> sections;
   const Field parts{"sections", R"(Named parts, in order, or "clips" for one for each of its clips.)"};
   int only_choice = 0;

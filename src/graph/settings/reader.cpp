@@ -24,7 +24,10 @@ Result<NodeRef> Resolver::find_node(std::string_view /*name*/) noexcept { return
 Result<Expression> Resolver::compile(std::string_view /*formula*/, bool /*has_state_clock*/) noexcept {
   return nothing_here("a parameter");
 }
-Result<VectorExpression> Resolver::find_vector(std::string_view /*name*/) noexcept {
+Result<SocketPlace> Resolver::find_socket(std::string_view /*name*/) noexcept {
+  return nothing_here("a socket");
+}
+Result<ParameterSlot> Resolver::find_parameter(std::string_view /*name*/) noexcept {
   return nothing_here("a parameter");
 }
 
@@ -301,21 +304,71 @@ bool FieldReader::expression(const Field& field, Expression& value, bool has_sta
   return given && read_expression(value_of(field.key), value, has_state_clock);
 }
 
-bool FieldReader::expression(const Field& field, VectorExpression& value) noexcept {
-  if (const Json name = take(field, Shape::text)) {
-    return resolve(name, value, [&](Resolver& names) { return names.find_vector(name.string()); });
+bool FieldReader::read_parameter(const Field& field, ParameterSlot& value, ParameterType one,
+                                 ParameterType other, std::string_view wanted) noexcept {
+  const Json name = take(field, Shape::text);
+  return resolve(name, value, [&](Resolver& names) -> Result<ParameterSlot> {
+    Result<ParameterSlot> found = names.find_parameter(name.string());
+    if (!found || found->type == one || found->type == other) return found;
+    return Error(ErrorCode::bad_input, "parameter ", Quoted{name.string()}, " is not ", wanted);
+  });
+}
+
+std::size_t FieldReader::read_parts(const Field& field, std::span<Expression* const> parts) noexcept {
+  const bool is_rotation = parts.size() == 4;
+  if (ParameterSlot found; read_parameter(field, found, ParameterType::vector,
+                                          is_rotation ? ParameterType::rotation : ParameterType::vector,
+                                          is_rotation ? "a vector or a rotation" : "a vector")) {
+    for (std::size_t i = 0; i < found.value_count; ++i) {
+      *parts[i] = {};
+      parts[i]->slot = static_cast<std::uint16_t>(found.slot + i);
+    }
+    return found.value_count;
   }
   const Json list = take(field, Shape::list);
-  if (!list || !push(list, true)) return false;
-  bool valid = list.size() == 3;
+  if (!list || !push(list, true)) return 0;
+  bool valid = list.size() == 3 || list.size() == parts.size();
   for (const Json item : list) valid = valid && (item.is(JsonKind::number) || item.is(JsonKind::string));
   if (!valid)
-    error("",
-          Error(ErrorCode::bad_input, Quoted{label(list)}, " must be a list of 3 numbers or expressions"));
-  valid = valid && read_expression(list.at(0), value.x, false) &&
-          read_expression(list.at(1), value.y, false) && read_expression(list.at(2), value.z, false);
+    error("", Error(ErrorCode::bad_input, Quoted{label(list)}, " must be a list of 3",
+                    is_rotation ? " or 4" : "", " numbers or expressions"));
+  for (std::size_t i = 0; valid && i < list.size(); ++i)
+    valid = read_expression(list.at(i), *parts[i], false);
   leave();
-  return valid;
+  return valid ? list.size() : 0;
+}
+
+bool FieldReader::expression(const Field& field, VectorExpression& value) noexcept {
+  Expression* const parts[] = {&value.x, &value.y, &value.z};
+  return read_parts(field, parts) > 0;
+}
+
+bool FieldReader::expression(const Field& field, RotationExpression& value) noexcept {
+  Expression* const parts[] = {&value.x, &value.y, &value.z, &value.w};
+  const std::size_t count = read_parts(field, parts);
+  if (count > 0) value.in_degrees = count == 3;
+  return count > 0;
+}
+
+bool FieldReader::parameter(const Field& field, ArrayParameter<float>& value) noexcept {
+  ParameterSlot found;
+  if (!read_parameter(field, found, ParameterType::numbers, ParameterType::numbers, "an array of numbers"))
+    return false;
+  value = {found.slot, found.value_count};
+  return true;
+}
+
+bool FieldReader::parameter(const Field& field, ArrayParameter<Vec3>& value) noexcept {
+  ParameterSlot found;
+  if (!read_parameter(field, found, ParameterType::vectors, ParameterType::vectors, "an array of vectors"))
+    return false;
+  value = {found.slot, static_cast<std::uint16_t>(found.value_count / 3)};
+  return true;
+}
+
+bool FieldReader::socket(const Field& field, SocketPlace& value) noexcept {
+  const Json name = take(field, Shape::text);
+  return resolve(name, value, [&](Resolver& names) { return names.find_socket(name.string()); });
 }
 
 bool FieldReader::bone(const Field& field, CompactIndex& value, bool may_be_absent) noexcept {

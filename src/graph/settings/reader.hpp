@@ -1,6 +1,7 @@
 #pragma once
 #include "base/arena.hpp"
 #include "base/document.hpp"
+#include "graph/expressions/formula.hpp"
 #include "graph/settings/diagnostics.hpp"
 #include "lissom/fields.hpp"
 
@@ -13,7 +14,8 @@ class Resolver {
   virtual Result<ClipRef> find_clip(std::string_view name) noexcept;
   virtual Result<NodeRef> find_node(std::string_view name) noexcept;
   virtual Result<Expression> compile(std::string_view formula, bool has_state_clock) noexcept;
-  virtual Result<VectorExpression> find_vector(std::string_view name) noexcept;
+  virtual Result<ParameterSlot> find_parameter(std::string_view name) noexcept;
+  virtual Result<SocketPlace> find_socket(std::string_view name) noexcept;
   virtual void set_main_input(NodeRef /*input*/, int /*max_lod*/) noexcept {}
 
  protected:
@@ -57,6 +59,10 @@ class FieldReader final : public Fields {
               std::initializer_list<std::string_view> names) noexcept override;
   bool expression(const Field& field, Expression& value, bool has_state_clock = false) noexcept override;
   bool expression(const Field& field, VectorExpression& value) noexcept override;
+  bool expression(const Field& field, RotationExpression& value) noexcept override;
+  bool parameter(const Field& field, ArrayParameter<float>& value) noexcept override;
+  bool parameter(const Field& field, ArrayParameter<Vec3>& value) noexcept override;
+  bool socket(const Field& field, SocketPlace& value) noexcept override;
   bool bone(const Field& field, CompactIndex& value, bool may_be_absent = false) noexcept override;
   bool clip(const Field& field, ClipRef& value) noexcept override;
   bool node(const Field& field, NodeRef& value) noexcept override;
@@ -98,6 +104,11 @@ class FieldReader final : public Fields {
   Json take(const Field& field, Shape shape) noexcept;
   bool in_range(Json value, Range range) noexcept;
   bool read_expression(Json json, Expression& value, bool has_state_clock) noexcept;
+  /// Reads three parts, or four if there is room for them. Returns how many, or 0.
+  std::size_t read_parts(const Field& field, std::span<Expression* const> parts) noexcept;
+  /// Reads the name of a parameter that has one of two types.
+  bool read_parameter(const Field& field, ParameterSlot& value, ParameterType one, ParameterType other,
+                      std::string_view wanted) noexcept;
   template <class T, class Find>
   bool resolve(Json at, T& value, Find find) noexcept;
   std::string_view label(Json value) const noexcept;

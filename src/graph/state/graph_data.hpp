@@ -51,8 +51,14 @@ struct GraphSlot {
   bool needs_inertial_blend = false;
 };
 
-struct CurveReading {
-  std::uint16_t slot = 0, curve = 0;
+struct GraphReading {
+  Reading what;
+  std::uint16_t slot = 0;
+  std::uint32_t line = 0;
+  const Instance* reader = nullptr;
+  /// Whose node or sync group it is. Null while a graph that is to be linked cannot see what it names.
+  const Instance* owner = nullptr;
+  std::uint32_t index = 0;  ///< Of the graph's curve or montage, or of the owner's node or sync group.
 };
 
 /// A linked node's graph, where it is not the one that its file names.
@@ -92,7 +98,7 @@ struct GraphData : Definition {
   std::span<GraphBlend> blends;
   float event_threshold = 0;
   ArenaList<std::uint16_t> trigger_slots;
-  ArenaList<CurveReading> curve_readings;
+  ArenaList<GraphReading> readings;
   std::span<float> curve_rests;
   NameTable host_inputs;
   Demands demands;
@@ -137,6 +143,7 @@ struct Assembly {
   ProgramHandle main;
   std::span<const LinkOverride> overrides;
   std::span<const ClipSet> attached;
+  bool is_for_a_host = false;  ///< Its expressions may name what only the host has.
 };
 
 Result<Graph> assemble(const Assembly& parts, const Allocator& allocator) noexcept;

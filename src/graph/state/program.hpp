@@ -1,5 +1,6 @@
 #pragma once
 // One graph file, compiled. A Graph puts several together: see graph_data.hpp.
+#include "graph/expressions/reading.hpp"
 #include "graph/settings/file_settings.hpp"
 #include "lissom/node.hpp"
 
@@ -47,7 +48,7 @@ using ProgramHandle = detail::Shared<Program>;
 struct ProgramParameter {
   ParameterInfo info;
   std::uint16_t slot = 0;
-  bool is_curve = false;  ///< A curve that an expression reads, and not the user's to set.
+  Reading reading;  ///< If it has a kind, the update sets it and the user cannot.
   bool used = false;
   std::uint32_t line = 0;  ///< 0 if it is only borrowed from the graph above.
 };
@@ -90,6 +91,8 @@ struct Program : Definition {
 
   ArenaList<ProgramParameter> parameters;
   std::size_t value_count = 0;
+  ArenaList<NodeRef> drifting_nodes;  ///< Those with a setting that reads what drifts; see Reading.
+  ArenaList<BakedBlob> baked;
   NameTable curves;
   NameTable sync_groups;  ///< Private ones have made-up names.
   ArenaList<ClipRef> clips;
@@ -105,7 +108,7 @@ struct Program : Definition {
   Demands demands;
   EventDemand events;
   NodeRef barrier;
-  bool tracks_remaining = false, makes_root_motion = false;
+  bool tracks_remaining = false, makes_root_motion = false, has_authored_curves = false;
 
   const ClipSetData& own() const noexcept { return clip_sets[0].data(); }
 };

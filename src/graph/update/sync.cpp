@@ -9,7 +9,7 @@ Voice voice_of(const Player& player) { return {player.playback.clip, player.weig
 
 int rank_of(const Player& player) {
   if (player.clip().duration == 0) return 0;
-  return player.playback.role == SyncRole::leader ? 3 : player.playback.role == SyncRole::any ? 2 : 1;
+  return player.playback.role == SyncRole::follower ? 1 : player.playback.role == SyncRole::any ? 2 : 3;
 }
 
 double into_clip(const Player& player, double time) {
@@ -67,7 +67,8 @@ Move SyncGroup::lead(EventWriter& events) noexcept {
   const Player& leader = *leader_;
   lead_ = {leader.time(), leader.step(tick_.dt), leader.playback.rate, leader.playhead->tick == 0};
   const bool carries_on = state_.tick != 0 && state_.tick + 1 == tick_.number &&
-                          leader.playhead->tick != Playhead::placed_by_host;
+                          leader.playhead->tick != Playhead::placed_by_host &&
+                          leader.playback.role != SyncRole::joining_leader;
   const bool backwards = lead_.step == 0 ? state_.backwards != 0 : lead_.step < 0;
   if (!carries_on || backwards != (state_.backwards != 0))
     std::fill_n(state_.muted, std::size(state_.muted), 0);

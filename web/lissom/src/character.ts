@@ -3,11 +3,12 @@ import { Handle, idIn } from "./engine/handle.js";
 import { onlyKeys } from "./engine/keys.js";
 import { LissomError } from "./error.js";
 import * as c from "./generated/c.js";
-import { Graph, parameterValue, type ClipSet, type ParameterValue } from "./graph.js";
+import { Graph, type ClipSet } from "./graph.js";
 import { inspect, type NodeTrace } from "./inspector.js";
 import { floatsPerMatrix } from "./math.js";
 import type { Bounds, Matrices, RootMotion, Transform, Vec3, WorldTransform } from "./math.js";
 import type * as options from "./options.js";
+import { fromNumbers, toNumbers, type ParameterValue } from "./parameters.js";
 import type { Pose } from "./pose.js";
 
 /**
@@ -39,8 +40,9 @@ const checkedPlay = onlyKeys<options.PlayOptions>("rate", "start", "blendIn", "b
 const checkedRate = onlyKeys<options.UpdateRate>("every", "offset", "interpolate");
 const checkedTransform = onlyKeys<Partial<WorldTransform>>("position", "rotation", "scale");
 
-function toEvent({ name, source, detail, weight, time, phase, replayed }: c.Event): options.AnimationEvent {
-  return { name, source, detail, weight, time, phase, replayed };
+function toEvent(event: c.Event): options.AnimationEvent {
+  const { name, source, detail, weight, time, phase, replayed, play, value, text } = event;
+  return { name, source, detail, weight, time, phase, replayed, play, value, text };
 }
 
 function destroyer(engine: Engine) {
@@ -112,13 +114,24 @@ export class Character extends Handle {
     if (arguments.length < 2)
       throw new LissomError("bad_argument", "set needs a value; true fires a trigger");
     const id = this.graph.findParameter(parameter);
-    if (typeof value === "object") this.#c.characterSetVector(this.id, id, value);
-    else this.#c.characterSet(this.id, id, Number(value));
+    if (typeof value !== "object") {
+      this.#c.characterSet(this.id, id, Number(value));
+    } else if (this.graph.parameters[id].type === "vector") {
+      this.#c.characterSetVector(this.id, id, value as Vec3);
+    } else {
+      const numbers = toNumbers(value);
+      this.engine.scope((heap) => {
+        const address = heap.temporary(4 * numbers.length);
+        heap.floats(address, numbers.length).set(numbers);
+        this.#c.characterSetValues(this.id, id, address, numbers.length);
+      });
+    }
   }
 
   get(parameter: string): ParameterValue {
     const id = this.graph.findParameter(parameter);
-    return parameterValue(this.graph.parameters[id].type, this.#c.characterGet(this.id, id));
+    const numbers = this.engine.heap.floats(...this.#c.characterValues(this.id, id));
+    return fromNumbers(this.graph.parameters[id].type, numbers);
   }
 
   /** What is left out stays as it is. */
@@ -152,6 +165,11 @@ export class Character extends Handle {
   /** Copies a pose for the `input` nodes of that name. */
   setInput(name: string, pose: Pose): void {
     this.#c.characterSetInput(this.id, name, idIn(this.engine, pose));
+  }
+
+  /** Gives the `input` nodes of that name the pose that the character shows now; between frames. */
+  snapshotPose(input: string): void {
+    this.#c.characterSnapshotPose(this.id, input);
   }
 
   /** After Crowd.update: makes the inputs set since the frame began count for this frame's pose. */
@@ -263,6 +281,12 @@ export class Character extends Handle {
     return this.engine.heap.floats(address, count * floatsPerMatrix);
   }
 
+  /** The pose that goes into the graph's barrier, after Crowd.evaluateToBarrier; otherwise empty. It is a view. */
+  barrierPose(): Matrices {
+    const [address, count] = this.#c.characterBarrierPose(this.id);
+    return this.engine.heap.floats(address, count * floatsPerMatrix);
+  }
+
   /** A value for each of the graph's curves. It is a view, like modelPose. */
   curves(): Float32Array {
     return this.engine.heap.floats(...this.#c.characterCurves(this.id));
@@ -338,10 +362,13 @@ export class Character extends Handle {
     });
   }
 
-  /** Refuses one that is damaged or from another graph. The results stay until `computePose` or a frame. */
-  restore(snapshot: Uint8Array): void {
+  /**
+   * Refuses one that is damaged or from another graph. The results stay until `computePose` or a frame. What is
+   * shown now blends into the restored pose over `blend` seconds.
+   */
+  restore(snapshot: Uint8Array, blend = 0): void {
     this.engine.scope((heap) => {
-      this.#c.characterRestore(this.id, heap.putBytes(snapshot), snapshot.length);
+      this.#c.characterRestoreBlended(this.id, heap.putBytes(snapshot), snapshot.length, blend);
     });
   }
 

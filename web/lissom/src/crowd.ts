@@ -57,6 +57,11 @@ export class Crowd extends Handle {
     this.engine.c.crowdUpdate(this.id);
   }
 
+  /** Optional: evaluates each character as far as its graph's barrier, for Character.barrierPose. */
+  evaluateToBarrier(): void {
+    this.engine.c.crowdEvaluateToBarrier(this.id);
+  }
+
   /** Any updates still to do, then the poses. */
   evaluate(): void {
     this.engine.c.crowdEvaluate(this.id);

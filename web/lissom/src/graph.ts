@@ -4,7 +4,7 @@ import { Handle, idIn } from "./engine/handle.js";
 import { startEngine } from "./engine/start.js";
 import { LissomError, type Diagnostic } from "./error.js";
 import type * as c from "./generated/c.js";
-import type { Vec3 } from "./math.js";
+import { fromNumbers, toNumbers, type ParameterInfo } from "./parameters.js";
 import { Clip } from "./pose.js";
 import { readSource } from "./platform/current.js";
 import { Skeleton } from "./skeleton.js";
@@ -21,14 +21,6 @@ export interface GraphOptions {
   host?: Graph;
 }
 
-export type ParameterInfo = { name: string } & (
-  | { type: "number"; initial: number }
-  | { type: "flag" | "trigger"; initial: boolean }
-  | { type: "vector"; initial: Vec3 }
-);
-
-export type ParameterValue = ParameterInfo["initial"];
-
 export interface NodeInfo {
   /** "LINK/NAME" in a linked graph, "post_process/NAME" in the post-process one. */
   name: string;
@@ -37,10 +29,6 @@ export interface NodeInfo {
   inputs: number[];
   isStateMachine: boolean;
 }
-
-/** @internal */
-export const parameterValue = (type: ParameterInfo["type"], value: Vec3): ParameterValue =>
-  type === "vector" ? value : type === "number" ? value.x : value.x !== 0;
 
 /** @internal Takes temporaries. */
 export function toGraphOptions(engine: Engine, { clipSets = [], host }: GraphOptions): c.GraphOptions {
@@ -122,9 +110,11 @@ export class Graph extends Handle {
       Array.from({ length }, (_, index) => item(id, index));
     this.skeleton = new Skeleton(engine, c.graphSkeleton(id));
     this.clips = list(info.clipCount, c.graphClip).map((clip) => new Clip(engine, clip));
-    this.parameters = list(info.parameterCount, c.graphParameter).map(
-      ({ name, type, initial }) => ({ name, type, initial: parameterValue(type, initial) }) as ParameterInfo,
-    );
+    this.parameters = list(info.parameterCount, c.graphParameter).map(({ name, type, initial }, index) => {
+      const [address, count] = c.graphParameterValues(id, index);
+      const numbers = count > 0 ? engine.heap.floats(address, count) : toNumbers(initial);
+      return { name, type, initial: fromNumbers(type, numbers) } as ParameterInfo;
+    });
     this.montages = list(info.montageCount, c.graphMontage);
     this.slots = list(info.slotCount, c.graphSlot);
     this.curves = list(info.curveCount, c.graphCurve);

@@ -1,7 +1,7 @@
 // The settings of characters and frames, and what frames report.
 
 export interface CharacterOptions {
-  /** In one frame; 48 by default. */
+  /** In one frame; by default it is sized from the graph. */
   maxEvents?: number;
   /** For random players and gusts. */
   seed?: number;
@@ -42,6 +42,8 @@ export interface MontageStatus {
   time: number;
   weight: number;
   section: string;
+  /** Counts the character's plays of any montage from 1. Its events have it too. */
+  play: number;
 }
 
 export interface UpdateRate {
@@ -74,6 +76,11 @@ export interface AnimationEvent {
   time: number;
   phase: "instant" | "begin" | "end";
   replayed: boolean;
+  /** Which play of a montage it came from; 0 for a node's. */
+  play: number;
+  /** The number and the text that the graph gives it. */
+  value: number;
+  text: string;
 }
 
 export type RootMotionMode = "everything" | "montages" | "discard" | "off";

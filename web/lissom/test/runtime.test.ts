@@ -194,7 +194,7 @@ test("montages are steered by name, and inspect shows them", async () => {
   hero.tick(0.125);
   assert.deepEqual(
     { ...hero.montage("switch_weapon"), section: "" },
-    { playing: true, time: 0.5, weight: 1, section: "" },
+    { playing: true, time: 0.5, weight: 1, section: "", play: 1 },
   );
   const nodes = new Map(hero.inspect().map((node) => [node.name, node]));
   assert.deepEqual(nodes.get("arms")?.shares, [{ name: "switch_weapon", weight: 1 }]);
@@ -223,4 +223,35 @@ test("clips are sampled and blended with no graph", async () => {
   assert.equal(out.get()[0].translation.x, 1);
   blendLayer(rest, moved, 0.5, new Float32Array(bones.length).fill(0.25));
   assert.equal(rest.get()[0].translation.x, 0.5);
+});
+
+test("rotations and arrays are described, set and read", async () => {
+  const file = join(scratch, "long_parameters.json");
+  const parameters = {
+    aim: { rotation: [0, 0, 0, 1] },
+    feet: { numbers: [1, 2] },
+    path: { vectors: [[1, 2, 3]] },
+  };
+  const nodes = { rest: { type: "rest" } };
+  writeFileSync(
+    file,
+    JSON.stringify({ format: 1, model: demoModel, only_clips: [], parameters, nodes, output: "rest" }),
+  );
+  const hero = Character.create(await Graph.loadPack(nativePack(file)));
+  assert.deepEqual(hero.graph.parameters[2], {
+    name: "path",
+    type: "vectors",
+    initial: [{ x: 1, y: 2, z: 3 }],
+  });
+  for (const [name, value] of [
+    ["aim", { x: 0, y: 1, z: 0, w: 0 }],
+    ["feet", [3, 4]],
+    ["path", [{ x: 4, y: 5, z: 6 }]],
+  ] as const) {
+    hero.set(name, value);
+    assert.deepEqual(hero.get(name), value);
+  }
+  assert.throws(() => {
+    hero.set("feet", [1]);
+  }, /takes 2 numbers/);
 });

@@ -18,9 +18,12 @@ export const bool: Codec<boolean> = {
   },
 };
 
-export const u16: Pick<Codec<number>, "size" | "read"> = {
+export const u16: Codec<number> = {
   size: 2,
   read: (heap, at) => heap.view.getUint16(at, true),
+  write(heap, at, value) {
+    heap.view.setUint16(at, value, true);
+  },
 };
 
 export const i32: Codec<number> = {

@@ -10,7 +10,7 @@ export interface Settings {
 }
 
 export interface Input extends Settings {
-  set?: Record<string, number | boolean | Triple>;
+  set?: Record<string, number | boolean | number[]>;
   play?: string | { montage: string; slot: string };
   stop?: string;
   teleport?: Triple;

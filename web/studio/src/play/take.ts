@@ -26,7 +26,7 @@ export class Take {
 
   /** Plays all that has been recorded. Throws if that names something which the graph lacks. */
   static async create(graph: Graph, recording: Recording): Promise<Take> {
-    const take = new Take(Character.create(graph, { trace: true, maxEvents: 4096 }), recording);
+    const take = new Take(Character.create(graph, { trace: true }), recording);
     try {
       take.#noteMontages(recording.inputsUpTo(recording.lastFrame));
       const script = await take.#parse(0);

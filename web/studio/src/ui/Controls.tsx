@@ -15,22 +15,28 @@ const frameRates = [15, 24, 30, 60, 120, 240];
 const updateRates = [1, 2, 3, 4, 8];
 
 function Parameter({ name, type, initial }: ParameterInfo) {
-  const value = useLive(useShallow((live) => live.parameters.get(name) ?? initial));
+  // An array has no control, so its changes need not draw the row again.
+  const isArray = type === "numbers" || type === "vectors";
+  const value = useLive(useShallow((live) => (isArray ? initial : (live.parameters.get(name) ?? initial))));
   const { json, size } = useStudio();
   const range = useMemo(() => rangeOf(json, name, Number(initial) || 0), [json, name, initial]);
-  const set = (to: number | boolean | Triple) => {
+  const set = (to: number | boolean | number[]) => {
     player.give({ set: { [name]: to } });
   };
   if (typeof value === "object") {
-    const parts: Triple = [value.x, value.y, value.z];
-    return ["x", "y", "z"].map((axis, i) => (
+    if (!("x" in value)) return <Row label={name}>{value.length} items</Row>;
+    const parts = [value.x, value.y, value.z, ...("w" in value ? [Number(value.w)] : [])];
+    const reach = type === "rotation" ? 1 : Math.ceil(size);
+    return ["x", "y", "z", "w"].slice(0, parts.length).map((axis, i) => (
       <Row key={axis} label={`${name}.${axis}`}>
         <Slider
           label={`${name}.${axis}`}
           value={parts[i]}
-          range={[-Math.ceil(size), Math.ceil(size)]}
+          range={[-reach, reach]}
           onChange={(part) => {
-            set(parts.with(i, part) as Triple);
+            const changed = parts.with(i, part);
+            // A quaternion of zeros is no rotation.
+            if (type === "vector" || Math.hypot(...changed) > 1e-3) set(changed);
           }}
         />
       </Row>

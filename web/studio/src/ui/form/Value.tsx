@@ -32,7 +32,8 @@ function Name({ label, form, value, set }: Props) {
 }
 
 function Numbers({ label, form, value, fallback, set }: Props) {
-  const parts = Array.from({ length: form.minItems ?? 0 }, (_, i) => listOf(value ?? fallback)[i] ?? 0);
+  const given = listOf(value ?? fallback);
+  const parts = Array.from({ length: Math.max(form.minItems ?? 0, given.length) }, (_, i) => given[i] ?? 0);
   return (
     <div className="numbers">
       {parts.map((part, i) => (
