@@ -11,8 +11,17 @@ build release lissom_bench
 
 status=0
 while read -r workload characters steps recorded; do
+  rig=demo
+  if [[ $workload == hero ]]; then
+    # Its graph is written for this rig, which is not in the repository.
+    rig=universal_animation_library
+    if [[ ! -d ../shared/data/characters/$rig ]]; then
+      say "skipped hero: there is no ../shared/data/characters/$rig"
+      continue
+    fi
+  fi
   total=$(LISSOM_SIMD=avx2 valgrind --tool=callgrind --callgrind-out-file="build/release/$workload-$characters.callgrind" \
-    --toggle-collect='*timed_steps*' build/release/bin/lissom_bench "$workload" --rig demo --characters "$characters" \
+    --toggle-collect='*timed_steps*' build/release/bin/lissom_bench "$workload" --rig "$rig" --characters "$characters" \
     --steps "$steps" 2>&1 | sed -n 's/.*Collected : //p')
   count=$((total / characters / steps))
   echo "$workload, $characters: $count instructions a character; recorded $recorded"

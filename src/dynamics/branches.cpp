@@ -45,6 +45,7 @@ void weigh_branches(DynamicsData& data, std::span<Branch> branches) {
       loose = loose || length(gap) + record.radius > parent.record.radius + 1e-3F;
     }
     record.holds_start = loose && vec3_of(record.start) != vec3_of(record.end) ? 1 : 0;
+    body.needs.start = record.holds_start > 0;
   }
 }
 

@@ -66,6 +66,13 @@ HWY_INLINE Mask within_reach(const ColliderWork& collider, Mask solid, const V3&
   return hn::And(solid, dot(gap, gap) < most * most);
 }
 
+/// The first collider from `next` on that is within reach in any lane, or `end`.
+HWY_INLINE const ColliderWork* next_within_reach(const ColliderWork* next, const ColliderWork* end,
+                                                 Mask solid, const V3 middle, V reach) {
+  while (next != end && !any(within_reach(*next, solid, middle, reach))) ++next;
+  return next;
+}
+
 /// A bone that lies beside a long capsule is well within the sphere around it. This takes the lanes out of
 /// `near` in which a plane between the two leaves them more than `room` apart, and returns whether any are
 /// left.
@@ -201,8 +208,8 @@ HWY_INLINE V3 off_centre(const V3& about, const Contact& contact, ColliderKind k
 }
 
 /// The contact is found where both were before the step, so that no speed can take one through the other.
-inline HWY_NOINLINE void add_contact(const BodyWork& body, Quadratic& HWY_RESTRICT cost, const Probe& probe,
-                                     const ColliderWork& collider, Mask near, V sweep, V max_correction) {
+HWY_INLINE void add_contact(const BodyWork& body, Quadratic& cost, const Probe& probe,
+                            const ColliderWork& collider, Mask near, V sweep, V max_correction) {
   const BodyConstants<V>& own = body.constants;
   const ColliderKind kind = collider.kind;
   const ColliderPlace<V>& change = collider.change;
@@ -242,29 +249,47 @@ inline HWY_NOINLINE void add_contact(const BodyWork& body, Quadratic& HWY_RESTRI
     add(cost, point_mass(contact.lever, hn::Min(pressure / contact.distance, weight), approach));
 }
 
-HWY_INLINE void add_contacts(const Pass& pass, const BodyWork& body, Quadratic& cost, V max_correction) {
+/// `first` is the first collider that is within reach. The body's middle moves by at most `sweep`.
+inline HWY_NOINLINE void add_near_contacts(const Pass& pass, const BodyWork& body, Quadratic& cost,
+                                           const ColliderWork* first, V sweep, V max_correction) {
   const BodyConstants<V>& own = body.constants;
-  const V3 end = body.is_rod ? body.axis * own.end_at : body.axes * own.end;
+  const ColliderWork* const all_colliders = pass.colliders.data();
+  const ColliderWork* const end = all_colliders + pass.colliders.size();
+  const V reach = own.half_length + own.radius + sweep;
   Probe probe;
-  set_probe(probe, body, end);
+  set_probe(probe, body, body.is_rod ? body.axis * own.end_at : body.axes * own.end);
+  Mask solid = is_solid(body, false);
+  const ColliderWork* next = first;
+  for (bool start_alone = false;; start_alone = true) {
+    for (; next != end; next = next_within_reach(next + 1, end, solid, copy(probe.middle), reach)) {
+      Mask near = within_reach(*next, solid, probe.middle, reach);
+      if (body.held_by[next - all_colliders] && may_touch(probe, *next, next->last, own.radius + sweep, near))
+        add_contact(body, cost, probe, *next, near, sweep, max_correction);
+    }
+    if (start_alone || !body.needs.start) return;
+    solid = is_solid(body, true);
+    keep_start_alone(probe);
+    next = next_within_reach(all_colliders, end, solid, copy(probe.middle), reach);
+  }
+}
+
+/// `is_flying` says that the body's turn and travel are still the first guess.
+HWY_INLINE void add_contacts(const Pass& pass, const BodyWork& body, Quadratic& cost, bool is_flying,
+                             V max_correction) {
+  const BodyConstants<V>& own = body.constants;
+  const V3 lever =
+      body.is_rod ? copy(body.to_center) : body.axes * own.end * (all(1) - own.extent * all(0.5F));
+  const V3 travel = body.is_rod && is_flying ? copy(body.flight) : body.travel + cross(body.turn, lever);
   // Movement is measured from the anchor's, so that a runner's speed does not bring every collider within
   // reach.
-  const V3 moved =
-      body.carried - pass.bodies[0].carried + body.travel + cross(body.turn, probe.middle - body.origin);
+  const V3 moved = body.carried - pass.bodies[0].carried + travel;
   const V sweep = hn::Sqrt(dot(moved, moved)) + taxicab(body.turn) * own.half_length;
-  const V reach = own.half_length + own.radius + sweep;
-  for (const bool start_alone : {false, true}) {
-    const Mask solid = is_solid(body, start_alone);
-    if (!any(solid)) return;
-    if (start_alone) keep_start_alone(probe);
-    const bool* held = body.held_by;
-    for (const ColliderWork& collider : pass.colliders) {
-      Mask near = within_reach(collider, solid, probe.middle, reach);
-      if (!*held++ || !any(near) || !may_touch(probe, collider, collider.last, own.radius + sweep, near))
-        continue;
-      add_contact(body, cost, probe, collider, near, sweep, max_correction);
-    }
-  }
+  const ColliderWork* const end = pass.colliders.data() + pass.colliders.size();
+  // The margin is for rounding, by which the probe's middle differs from this one.
+  const V reach = own.half_length + own.radius + sweep + all(1e-4F);
+  const ColliderWork* first =
+      next_within_reach(pass.colliders.data(), end, is_solid(body, false), body.origin + lever, reach);
+  if (first != end) add_near_contacts(pass, body, cost, first, sweep, max_correction);
 }
 
 }  // namespace lissom::dynamics::HWY_NAMESPACE

@@ -46,10 +46,11 @@ float per_step(float hertz, float step) noexcept;
 /// What a body may need in a step. A vector of bodies does what any of them needs.
 struct Needs {
   bool spring = false, target = false, cone = false, twist = false, euler = false;
+  bool start = false;  ///< No parent keeps its segment's start out of the colliders.
 
   void include(const Needs& more) noexcept {
-    *this = {spring || more.spring, target || more.target, cone || more.cone, twist || more.twist,
-             euler || more.euler};
+    *this = {spring || more.spring, target || more.target, cone || more.cone,
+             twist || more.twist,   euler || more.euler,   start || more.start};
   }
 };
 
@@ -130,7 +131,8 @@ struct Shape {
   std::span<LinkShape> links;
   /// The bodies depth first and backwards, so that as many as can be come right before their parents.
   std::span<std::uint16_t> leaves_first;
-  std::span<bool> holds;  ///< For each body, whether each collider holds it.
+  std::span<Needs> needs;  ///< For each body, what it needs in any of the strands.
+  std::span<bool> holds;   ///< For each body, whether each collider holds it.
   std::uint32_t slides = 0;
   bool is_rope = false;  ///< Several bodies, all plain.
   ArenaList<Strand> strands;

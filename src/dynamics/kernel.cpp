@@ -63,6 +63,7 @@ HWY_INLINE void run_characters(const DynamicsData& data, std::span<const Dynamic
                                const Scratch& scratch) {
   Characters characters;
   characters.jobs = jobs;
+  characters.poses.is_one = jobs.size() == 1;
   characters.bones = scratch.bones;
   characters.colliders = scratch.colliders;
   V3 scale;
@@ -117,9 +118,13 @@ void prepare_usual_constants(DynamicsData& data) noexcept { HWY_STATIC_DISPATCH(
 
 void run_kernel(const DynamicsData& data, std::span<const DynamicsJob> jobs, std::byte* scratch) noexcept {
   auto* run = LISSOM_DISPATCH(run_jobs);
-  // Strands that fill no more than half of the widest vector are quicker in a narrower one.
-  const decltype(run) narrower = HWY_CHOOSE_AVX2(run_jobs);
-  if (active_simd() == Simd::avx512 && jobs.size() * data.most_strands <= max_lanes / 2) run = narrower;
+  decltype(run) half_width = HWY_CHOOSE_AVX2(run_jobs), one_lane = HWY_CHOOSE_FALLBACK(run_jobs);
+  const std::size_t strands = jobs.size() * data.most_strands;
+  // Strands that fill no more than half of the widest vector are quicker in a narrower one, and the empty
+  // lanes of one very long strand would overflow the cache.
+  constexpr std::size_t very_long = 256;
+  if (active_simd() == Simd::avx512 && strands <= max_lanes / 2) run = half_width;
+  if (strands == 1 && data.most.bodies >= very_long && one_lane != nullptr) run = one_lane;
   const auto address = reinterpret_cast<std::uintptr_t>(scratch);
   run(data, jobs, scratch + (round_up(address, cache_line) - address));
 }

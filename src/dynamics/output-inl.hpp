@@ -63,26 +63,30 @@ inline HWY_NOINLINE V push_out_of(BodyWork& body, const Probe& probe, const Coll
   return only(deep, contact.depth);
 }
 
+HWY_INLINE void set_shown_probe(Probe& probe, const BodyWork& body, bool start_alone) {
+  set_probe(probe, body, rotate(body.shown, body.constants.end));
+  if (start_alone) keep_start_alone(probe);
+}
+
 /// One pass over the colliders. Returns the greatest depth that it found, and 0 where it moved nothing.
 HWY_INLINE V push_out_once(const Pass& pass, BodyWork& body, bool first, Mask& overrun) {
   const BodyConstants<V>& own = body.constants;
   const V reach = own.half_length + own.radius;
+  const ColliderWork* const all_colliders = pass.colliders.data();
+  const ColliderWork* const end = all_colliders + pass.colliders.size();
   V deepest = zero();
   for (int part = 0; part < (body.slide != nullptr ? 2 : 1); ++part) {
     const Mask solid = is_solid(body, part == 1);
-    const bool* held = body.held_by;
     Probe probe;
-    bool stale = true;
-    for (const ColliderWork& collider : pass.colliders) {
-      if (std::exchange(stale, false)) {
-        set_probe(probe, body, rotate(body.shown, own.end));
-        if (part == 1) keep_start_alone(probe);
-      }
-      Mask near = within_reach(collider, solid, probe.middle, reach);
-      if (!*held++ || !any(near) || !may_touch(probe, collider, collider.now, own.radius, near)) continue;
-      const V depth = push_out_of(body, probe, collider, near, first, overrun);
+    set_shown_probe(probe, body, part == 1);
+    for (const ColliderWork* next = all_colliders;
+         (next = next_within_reach(next, end, solid, copy(probe.middle), reach)) != end; ++next) {
+      Mask near = within_reach(*next, solid, probe.middle, reach);
+      if (!body.held_by[next - all_colliders] || !may_touch(probe, *next, next->now, own.radius, near))
+        continue;
+      const V depth = push_out_of(body, probe, *next, near, first, overrun);
       deepest = hn::Max(deepest, depth);
-      stale = any(is_set(depth));
+      if (next + 1 != end && any(is_set(depth))) set_shown_probe(probe, body, part == 1);
     }
   }
   return deepest;

@@ -26,9 +26,13 @@ HWY_INLINE void gather(Local& local, const Source& source) {
   }
 }
 
+/// Where the bone's first float is in a pose.
+HWY_INLINE std::size_t bone_offset(CompactIndex bone) {
+  return bone.value / BoneGroup::width * numbers_in<BoneGroup> + bone.value % BoneGroup::width;
+}
+
 HWY_INLINE const float* find_bone(ConstPoseView pose, ConstPoseView rest, CompactIndex bone) {
-  const BoneGroup& group = (pose.has(bone) ? pose : rest).groups()[bone.value / BoneGroup::width];
-  return reinterpret_cast<const float*>(&group) + bone.value % BoneGroup::width;
+  return reinterpret_cast<const float*>((pose.has(bone) ? pose : rest).groups()) + bone_offset(bone);
 }
 
 /// Four neighbours in a BoneGroup, which are transposed together.
@@ -41,6 +45,7 @@ struct LanePoses {
   float* floats[lanes];
   V sizes;
   std::size_t shortest;
+  bool is_one;  ///< All lanes have the same pose, as for a character alone.
 
   HWY_INLINE void set(std::size_t lane, PoseView pose) {
     floats[lane] = reinterpret_cast<float*>(pose.groups());
@@ -54,9 +59,7 @@ struct LanePoses {
 };
 
 /// Where the bone's quad begins in a pose, in floats.
-HWY_INLINE std::size_t quad_offset(CompactIndex bone) {
-  return bone.value / BoneGroup::width * numbers_in<BoneGroup> + bone.value % BoneGroup::width / 4 * 4;
-}
+HWY_INLINE std::size_t quad_offset(CompactIndex bone) { return bone_offset(bone) / 4 * 4; }
 
 inline HWY_NOINLINE void load_quad(const LanePoses& poses, CompactIndex bone, Quad& quad) {
   const float* sources[lanes];
@@ -75,10 +78,14 @@ inline HWY_NOINLINE void load_quad(const LanePoses& poses, CompactIndex bone, Qu
 
 /// Writes the first `rows` components of all four bones.
 HWY_INLINE void store_quad(const Quad& quad, std::size_t rows, const LanePoses& poses, CompactIndex bone) {
+  float* targets[lanes];
+  const std::size_t at = quad_offset(bone);
+  HWY_UNROLL(16)
+  for (std::size_t lane = 0; lane < lanes; ++lane) targets[lane] = poses.floats[lane] + at;
   for (std::size_t row = 0; row < rows; ++row) {
     store_four({rows_of(quad.bones[0])[row], rows_of(quad.bones[1])[row], rows_of(quad.bones[2])[row],
                 rows_of(quad.bones[3])[row]},
-               poses.floats, quad_offset(bone) + row * BoneGroup::width);
+               targets, row * BoneGroup::width);
   }
 }
 
@@ -92,11 +99,18 @@ class QuadReader {
   HWY_INLINE Local& read(CompactIndex bone) {
     if (bone.value / 4U != current_) {
       current_ = bone.value / 4U;
-      if (current_ * 4 < poses_.shortest) load_quad(poses_, bone, *next_);
+      if (!poses_.is_one && current_ * 4 < poses_.shortest) load_quad(poses_, bone, *next_);
       ++next_;
     }
     Local& local = (next_ - 1)->bones[bone.value % 4];
-    if (bone.value >= poses_.shortest) read_dropped(bone, local);
+    if (bone.value >= poses_.shortest) {
+      read_dropped(bone, local);
+    } else if (poses_.is_one) {
+      const float* own = poses_.floats[0] + bone_offset(bone);
+      HWY_UNROLL(10)
+      for (std::size_t row = 0; row < numbers_in<Local, V>; ++row)
+        rows_of(local)[row] = all(own[row * BoneGroup::width]);
+    }
     return local;
   }
 

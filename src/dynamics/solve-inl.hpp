@@ -89,14 +89,14 @@ HWY_INLINE void shift_to_parent(Quadratic& cost, const V3& arm) {
 /// Solves for the body's turn given its parent's and its own travel. `cost` comes with all but the body's
 /// inertia and joint, and leaves with what remains for the parent. L' times the turn is then `turn`, plus
 /// `by_parent` times the parent's, less `by_travel` times the travel. A slack joint holds nothing, and
-/// `joint` is then not read.
+/// `joint` is then null.
 template <bool Slack>
-HWY_INLINE void eliminate(BodyWork& body, Quadratic& cost, const Inertia& inertia, const JointCost& joint) {
+HWY_INLINE void eliminate(BodyWork& body, Quadratic& cost, const Inertia& inertia, const JointCost* joint) {
   Sym stiffness = cost.a + inertia.about_joint;
   V3 torque = cost.torque + inertia.torque;
   if constexpr (!Slack) {
-    stiffness = stiffness + joint.stiffness;
-    torque = torque + joint.torque;
+    stiffness = stiffness + joint->stiffness;
+    torque = torque + joint->torque;
   }
   // A contact's push turns with the bone. Leaving that out lets a pressed chain buckle to and fro.
   const Factors factors(stiffness + cost.pressure * body.constants.arm);
@@ -105,11 +105,11 @@ HWY_INLINE void eliminate(BodyWork& body, Quadratic& cost, const Inertia& inerti
   if (body.parent == nullptr && body.slide == nullptr) return;
 
   if constexpr (!Slack) {
-    const Axes held = factors.forward(full(joint.stiffness));
+    const Axes held = factors.forward(full(joint->stiffness));
     set(body.by_parent, factors.over_pivots(held));
     forget_registers();
-    cost.a = joint.stiffness - upper(transposed_times(held, body.by_parent));
-    cost.torque = transposed_times(held, body.turn) - joint.torque;
+    cost.a = joint->stiffness - upper(transposed_times(held, body.by_parent));
+    cost.torque = transposed_times(held, body.turn) - joint->torque;
     forget_registers();
   }
   const V mass = body.constants.mass;

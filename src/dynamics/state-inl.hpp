@@ -20,16 +20,13 @@ HWY_INLINE V bulk_of(const ColliderPlace<V>& place, ColliderKind kind) {
   return kind.shape == LimitShape::sphere ? sum : sum + taxicab(place.b);
 }
 
-/// Calls `visit` with the rows of each part of the state, their number, and where they are in floats.
+/// Calls `visit` with the rows of each part of the state and their number, in the order of the state.
 template <class Visit>
 HWY_INLINE void each_part(const Pass& pass, const Visit& visit) {
-  std::size_t at = 0;
-  const auto part = [&](auto& record, std::size_t count)
-                        HWY_ATTR { visit(rows_of(record), count, std::exchange(at, at + count)); };
-  part(pass.strand, numbers_in<StrandState<float>>);
-  for (BodyWork& body : pass.bodies) part(body.state, numbers_in<BodyState<float>>);
-  for (SlideWork& slide : pass.slides) part(slide.state, numbers_in<SlideState<float>>);
-  for (ColliderWork& collider : pass.colliders) part(collider.last, collider.kind.state_floats());
+  visit(rows_of(pass.strand), numbers_in<StrandState<float>>);
+  for (BodyWork& body : pass.bodies) visit(rows_of(body.state), numbers_in<BodyState<float>>);
+  for (SlideWork& slide : pass.slides) visit(rows_of(slide.state), numbers_in<SlideState<float>>);
+  for (ColliderWork& collider : pass.colliders) visit(rows_of(collider.last), collider.kind.state_floats());
 }
 
 HWY_INLINE V bulk_of_slides(const Pass& pass) {
@@ -41,10 +38,20 @@ HWY_INLINE V bulk_of_slides(const Pass& pass) {
   return sum;
 }
 
-/// Returns the lanes that have started and whose state makes sense.
-inline HWY_NOINLINE Mask load_state(const Pass& pass, const float* const* states) {
-  each_part(pass, [states](V* rows, std::size_t count, std::size_t at)
-                      HWY_ATTR { load_rows(states, at, count, rows); });
+/// Returns the lanes that have started and whose state makes sense. `is_alone` says that all lanes have the
+/// same state.
+inline HWY_NOINLINE Mask load_state(const Pass& pass, const float* const* states, bool is_alone) {
+  if (is_alone) {
+    const float* next = states[0];
+    each_part(pass, [&](V* rows, std::size_t count) HWY_ATTR {
+      HWY_UNROLL(28)
+      for (std::size_t i = 0; i < count; ++i) rows[i] = all(next[i]);
+      next += count;
+    });
+  } else {
+    LaneCursor<const float> cursor(states);
+    each_part(pass, [&](V* rows, std::size_t count) HWY_ATTR { cursor.read(rows, count); });
+  }
   StrandState<V>& strand = pass.strand;
   strand.calm = only(hn::Abs(strand.calm) < all(2), strand.calm);
   strand.quiet = only(hn::Abs(strand.quiet) < all(2 * longest_quiet), strand.quiet);
@@ -69,9 +76,18 @@ HWY_INLINE Mask stayed_finite(const Pass& pass) {
   return sum < all(1e7F);
 }
 
-HWY_INLINE void store_state(const Pass& pass, float* const* states) {
-  each_part(pass, [states](const V* rows, std::size_t count, std::size_t at)
-                      HWY_ATTR { store_rows(rows, count, states, at); });
+inline HWY_NOINLINE void store_state(const Pass& pass, float* const* states, bool is_alone) {
+  if (is_alone) {
+    float* next = states[0];
+    each_part(pass, [&](const V* rows, std::size_t count) HWY_ATTR {
+      HWY_UNROLL(28)
+      for (std::size_t i = 0; i < count; ++i) next[i] = hn::GetLane(rows[i] + zero());
+      next += count;
+    });
+  } else {
+    LaneCursor<float> cursor(states);
+    each_part(pass, [&](const V* rows, std::size_t count) HWY_ATTR { cursor.write(rows, count); });
+  }
   if (every(is_set(pass.strand.started))) return;
   // NaN has other bits on other processors, so none is kept.
   for (std::size_t lane = 0; lane < lanes; ++lane) {

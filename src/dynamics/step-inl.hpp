@@ -148,25 +148,33 @@ HWY_INLINE void set_inertia(const BodyWork& body, const Step& step, Inertia& ine
   inertia.about_joint = about_center - along(body.to_center, own.mass) + own.point_inertia;
 }
 
-/// `inertia` is the body's about its joint. Returns false, and sets nothing, if the joint holds nothing.
-HWY_INLINE bool find_joint_cost(const BodyWork& body, const Step& step, const Sym& inertia,
-                                JointCost& joint) {
-  const BodyWork* parent = body.parent;
-  const BodyConstants<V>& own = body.constants;
-  const Needs needs = body.needs;
-  const V3 relative = parent != nullptr ? body.turn - parent->turn : copy(body.turn);
-  const V3 slip = body.turns ? vec(body.frame_turn) * all(2) : zero3();
-  Mask near_cone = no_lanes(), near_twist = no_lanes();
-  if (needs.cone || needs.twist) {
-    V play = hn::Sqrt(dot(relative, relative)) * all(0.5F) + all(0.004F);
-    if (body.turns) play = play + taxicab(vec(body.frame_turn));
-    const Nearness nearness(body.state.bend, own.axis);
-    near_cone = nearness.to_cone(own.cone, play);
-    if (needs.twist) near_twist = nearness.to_twist(own.twist, body.state.bend.w, play);
-  }
-  const bool is_near = any(hn::Or(near_cone, near_twist));
-  if (!(needs.spring || needs.euler || is_near || body.slide != nullptr)) return false;
+/// The lanes in which a joint could reach its cone, or its twist limit, in this step.
+struct NearStops {
+  Mask cone, twist;
+};
 
+HWY_INLINE V3 relative_turn(const BodyWork& body) {
+  return body.parent != nullptr ? body.turn - body.parent->turn : copy(body.turn);
+}
+
+HWY_INLINE NearStops find_near_stops(const BodyWork& body) {
+  if (!body.needs.cone && !body.needs.twist) return {no_lanes(), no_lanes()};
+  const BodyConstants<V>& own = body.constants;
+  const V3 relative = relative_turn(body);
+  V play = hn::Sqrt(dot(relative, relative)) * all(0.5F) + all(0.004F);
+  if (body.turns) play = play + taxicab(vec(body.frame_turn));
+  const Nearness nearness(body.state.bend, own.axis);
+  return {nearness.to_cone(own.cone, play),
+          body.needs.twist ? nearness.to_twist(own.twist, body.state.bend.w, play) : no_lanes()};
+}
+
+/// `inertia` is the body's about its joint.
+HWY_INLINE void set_joint_cost(const BodyWork& body, const Step& step, const NearStops& near,
+                               const Sym& inertia, JointCost& joint) {
+  const BodyWork* parent = body.parent;
+  const Needs needs = body.needs;
+  const bool is_near = any(hn::Or(near.cone, near.twist));
+  const V3 slip = body.turns ? vec(body.frame_turn) * all(2) : zero3();
   Q bend = quat(body.axes * vec(body.state.bend), body.state.bend.w);
   if (needs.spring) {
     set_angular_springs(body, joint, inertia, vec(bend), slip);
@@ -175,12 +183,13 @@ HWY_INLINE bool find_joint_cost(const BodyWork& body, const Step& step, const Sy
   }
   forget_registers();
   if (is_near || needs.euler) {
+    const V3 relative = relative_turn(body);
     if (body.turns) bend = shorter_way(over(bend, body.frame_turn));
     if (is_near) {
       const AngleStops stops{body, joint, slip, relative};
       const SwingTwist parts(bend, body.axis);
-      if (any(near_cone)) stops.add_cone(parts, near_cone);
-      if (any(near_twist)) stops.add_twist(parts, near_twist);
+      if (any(near.cone)) stops.add_cone(parts, near.cone);
+      if (any(near.twist)) stops.add_twist(parts, near.twist);
     }
     if (needs.euler) AngleStops{body, joint, copy(slip), copy(relative)}.add_euler(copy(bend));
   }
@@ -188,7 +197,14 @@ HWY_INLINE bool find_joint_cost(const BodyWork& body, const Step& step, const Sy
     const V3 anchor = parent != nullptr ? parent->travel + cross(parent->turn, body.from_parent) : zero3();
     add_slide_costs(body, *body.slide, body.travel - anchor, step.max_correction);
   }
-  return true;
+}
+
+HWY_INLINE void eliminate_held(BodyWork& body, const Step& step, const NearStops& near, Quadratic& cost) {
+  Inertia inertia;
+  set_inertia(body, step, inertia);
+  JointCost joint;
+  set_joint_cost(body, step, near, inertia.about_joint, joint);
+  eliminate<false>(body, cost, inertia, &joint);
 }
 
 /// Keeps what a child leaves for a parent that has others still to come.
@@ -198,8 +214,8 @@ HWY_INLINE void set_aside(BodyWork& parent, const Quadratic& cost) {
 }
 
 /// Turns the guess into the solution. Each body's cost is made just before it is eliminated, leaves first,
-/// since keeping them all would overflow the cache.
-inline HWY_NOINLINE void solve(const Pass& pass, const Step& step) {
+/// since keeping them all would overflow the cache. `is_flying` says that the guess is free flight.
+inline HWY_NOINLINE void solve(const Pass& pass, const Step& step, bool is_flying) {
   for (std::size_t i = 0; i < pass.links.size(); ++i) {
     pull_link(pass.links[i], pass.bodies[pass.shape.links[i].a], pass.bodies[pass.shape.links[i].b],
               step.max_correction);
@@ -215,15 +231,16 @@ inline HWY_NOINLINE void solve(const Pass& pass, const Step& step) {
     heir = body.parent;
     if (std::exchange(body.has_gathered, false)) add(cost, body.gathered);
     if (body.pulls != nullptr) add_pulls(body, cost);
-    if (!pass.colliders.empty()) add_contacts(pass, body, cost, step.max_correction);
-    Inertia inertia;
-    set_inertia(body, step, inertia);
-    JointCost joint;
-    body.is_slack = !find_joint_cost(body, step, inertia.about_joint, joint);
+    if (!pass.colliders.empty()) add_contacts(pass, body, cost, is_flying, step.max_correction);
+    const NearStops near = find_near_stops(body);
+    body.is_slack = !(body.needs.spring || body.needs.euler || body.slide != nullptr ||
+                      any(hn::Or(near.cone, near.twist)));
     if (body.is_slack) {
-      eliminate<true>(body, cost, inertia, joint);
+      Inertia inertia;
+      set_inertia(body, step, inertia);
+      eliminate<true>(body, cost, inertia, nullptr);
     } else {
-      eliminate<false>(body, cost, inertia, joint);
+      eliminate_held(body, step, near, cost);
     }
   }
   for (BodyWork& body : pass.bodies) substitute(body);
@@ -328,7 +345,7 @@ inline HWY_NOINLINE void take_step(const Pass& pass, const Step& step) {
     guess(pass.tick, body, step);
   }
   for (ColliderWork& collider : pass.colliders) begin_move(collider, step.advance, pass.bodies[0].carried);
-  for (std::uint32_t round = 0; round < pass.data.iterations; ++round) solve(pass, step);
+  for (std::uint32_t round = 0; round < pass.data.iterations; ++round) solve(pass, step, round == 0);
   if (any(step.overdue)) brake(pass, step);
   // In a chain, making up all of the shortfall would add energy.
   const V share = all(pass.bodies.size() == 1 ? 1 : 0.5F);

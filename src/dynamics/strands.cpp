@@ -76,6 +76,7 @@ Shape shape_of(const DynamicsData& data, const Strand& strand, Arena& arena) {
   };
   Shape shape;
   shape.joints = arena.array<JointShape>(strand.bodies.size());
+  shape.needs = arena.array<Needs>(strand.bodies.size());
   shape.colliders = arena.array<ColliderKind>(strand.colliders.size());
   shape.links = arena.array<LinkShape>(strand.links.size());
   const auto is_plain = [&](std::uint16_t body) { return data.bodies[body].plain; };
@@ -110,6 +111,16 @@ bool same(const Shape& a, const Shape& b) {
          std::ranges::equal(a.holds, b.holds);
 }
 
+void join(DynamicsData& data, Shape& shape, Strand strand) {
+  for (std::size_t i = 0; i < shape.needs.size(); ++i)
+    shape.needs[i].include(data.bodies[strand.bodies[i]].needs);
+  // Neighbours that have the same colliders share the list, by which the kernel knows that they do.
+  const auto others = shape.strands.items();
+  if (!others.empty() && std::ranges::equal(others.back().colliders, strand.colliders))
+    strand.colliders = others.back().colliders;
+  shape.strands.push(data.arena, strand);
+}
+
 }  // namespace
 
 void make_strands(DynamicsData& data, Arena& temporary) noexcept {
@@ -132,7 +143,7 @@ void make_strands(DynamicsData& data, Arena& temporary) noexcept {
 
     const auto known = data.shapes.items();
     const auto match = std::ranges::find_if(known, [&](const Shape& other) { return same(shape, other); });
-    (match != known.end() ? *match : shape).strands.push(data.arena, strand);
+    join(data, match != known.end() ? *match : shape, strand);
     if (match == known.end()) data.shapes.push(data.arena, shape);
     data.most.bodies = math::max(data.most.bodies, shape.joints.size());
     data.most.slides = math::max<std::size_t>(data.most.slides, shape.slides);

@@ -251,8 +251,18 @@ inline HWY_NOINLINE void advance_motion(const DynamicsData& data, FrameRecord<V>
 }
 
 HWY_INLINE bool same_bits(const DynamicsTuning& a, const DynamicsTuning& b) {
-  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the same bits are what is asked for
-  return std::memcmp(&a, &b, sizeof a) == 0;
+  using Bytes = hn::CappedTag<std::uint8_t, 32>;
+  const Bytes bytes;
+  constexpr std::size_t width = hn::MaxLanes(Bytes());
+  const auto* one = reinterpret_cast<const std::uint8_t*>(&a);
+  const auto* other = reinterpret_cast<const std::uint8_t*>(&b);
+  auto differences = hn::Zero(bytes);
+  HWY_UNROLL(5)
+  for (std::size_t i = 0; i < sizeof a; i += width) {
+    const std::size_t at = math::min(i, sizeof a - width);
+    differences = hn::Or(differences, hn::Xor(hn::LoadU(bytes, one + at), hn::LoadU(bytes, other + at)));
+  }
+  return hn::AllTrue(bytes, differences == hn::Zero(bytes));
 }
 
 /// Advances the header of each job's state. Lanes beyond the jobs repeat the last. `tunings` is room for one
@@ -286,15 +296,15 @@ inline HWY_NOINLINE void make_ticks(const DynamicsData& data, std::span<const Dy
   FrameRecord<V> frame;
   TuningRecord<V> tuning;
   Motion<V> motion;
-  load_rows(motions, 0, numbers_in<Motion<float>>, rows_of(motion));
+  load_rows(motions, numbers_in<Motion<float>>, rows_of(motion));
   if (one_tuning) {
     broadcast(tuning, current->record);
   } else {
-    load_rows(tuned, 0, numbers_in<TuningRecord<float>>, rows_of(tuning));
+    load_rows(tuned, numbers_in<TuningRecord<float>>, rows_of(tuning));
   }
-  load_rows(frames, 0, numbers_in<FrameRecord<float>>, rows_of(frame));
+  load_rows(frames, numbers_in<FrameRecord<float>>, rows_of(frame));
   advance_motion(data, frame, tuning, motion, tick);
-  store_rows(rows_of(motion), numbers_in<Motion<float>>, motions, 0);
+  LaneCursor<float>(motions).write(rows_of(motion), numbers_in<Motion<float>>);
 }
 
 }  // namespace lissom::dynamics::HWY_NAMESPACE

@@ -81,29 +81,39 @@ HWY_INLINE const V* rows_of(const Record& record) {
   return reinterpret_cast<const V*>(&record);
 }
 
-/// Each lane of `rows` gets `count` floats from its own source, from `at` on.
-inline HWY_NOINLINE void load_rows(const float* const* HWY_RESTRICT sources, std::size_t at,
-                                   std::size_t count, V* HWY_RESTRICT rows) {
-  const float* own[lanes];
-  HWY_UNROLL(16)
-  for (std::size_t lane = 0; lane < lanes; ++lane) own[lane] = sources[lane];
-  for (const std::size_t end = at + count; at < end; at += 4, rows += 4) {
-    const Q four = load_four(own, at);
-    rows[0] = four.x;
-    rows[1] = four.y;
-    rows[2] = four.z;
-    rows[3] = four.w;
+/// Walks through floats that each lane has somewhere else, with the pointers in registers.
+template <class Float>
+class LaneCursor {
+ public:
+  HWY_INLINE explicit LaneCursor(Float* const* starts) {
+    HWY_UNROLL(16)
+    for (std::size_t lane = 0; lane < lanes; ++lane) starts_[lane] = starts[lane];
   }
-}
 
-/// The reverse. Adding zero gives every zero the same sign.
-inline HWY_NOINLINE void store_rows(const V* HWY_RESTRICT rows, std::size_t count,
-                                    float* const* HWY_RESTRICT targets, std::size_t at) {
-  float* own[lanes];
-  HWY_UNROLL(16)
-  for (std::size_t lane = 0; lane < lanes; ++lane) own[lane] = targets[lane];
-  for (const std::size_t end = at + count; at < end; at += 4, rows += 4)
-    store_four({rows[0] + zero(), rows[1] + zero(), rows[2] + zero(), rows[3] + zero()}, own, at);
+  /// `count` is a multiple of four.
+  HWY_INLINE void read(V* rows, std::size_t count) {
+    for (const V* end = rows + count; rows != end; rows += 4, at_ += 4) {
+      const Q four = load_four(starts_, at_);
+      rows[0] = four.x;
+      rows[1] = four.y;
+      rows[2] = four.z;
+      rows[3] = four.w;
+    }
+  }
+  /// Adding zero gives every zero the same sign.
+  HWY_INLINE void write(const V* rows, std::size_t count) {
+    for (const V* end = rows + count; rows != end; rows += 4, at_ += 4)
+      store_four({rows[0] + zero(), rows[1] + zero(), rows[2] + zero(), rows[3] + zero()}, starts_, at_);
+  }
+
+ private:
+  Float* starts_[lanes];
+  std::size_t at_ = 0;
+};
+
+/// Each lane of `rows` gets `count` floats from its own source.
+inline HWY_NOINLINE void load_rows(const float* const* sources, std::size_t count, V* rows) {
+  LaneCursor<const float>(sources).read(rows, count);
 }
 
 /// Gives every lane the same floats of a record, from `First` up to `Last`.
@@ -126,7 +136,7 @@ HWY_INLINE void load(Record& record, const Source& source, std::size_t count = n
   const float* sources[lanes];
   for (std::size_t lane = 0; lane < lanes; ++lane)
     sources[lane] = reinterpret_cast<const float*>(source(lane));
-  load_rows(sources, 0, count, rows_of(record));
+  load_rows(sources, count, rows_of(record));
 }
 
 /// One lane of a record of vectors.

@@ -45,8 +45,9 @@ class StrandVector {
   /// Adds one strand of every character, and runs each vector that this fills.
   HWY_INLINE void add(const Strand& strand) {
     const Tick& tick = characters_.tick;
-    for (std::size_t job = 0; job < characters_.jobs.size(); ++job) {
-      const DynamicsJob& own = characters_.jobs[job];
+    const std::span<const DynamicsJob> jobs = characters_.jobs;
+    for (std::size_t job = 0; job < jobs.size(); ++job) {
+      const DynamicsJob& own = jobs[job];
       float* state = reinterpret_cast<float*>(own.state.data()) + strand.state;
       if (!own.pose.has(strand.top)) {
         // The LOD drops it all, so it starts again from the animation when it is back.
@@ -81,11 +82,11 @@ class StrandVector {
     load_poses(pass);
     const Mask usable = load_inputs(pass);
     load_constants(pass);
-    const Mask fresh = hn::Or(hn::Not(load_state(pass, states_)), is_set(pass.tick.reset));
+    const Mask fresh = hn::Or(hn::Not(load_state(pass, states_, count_ == 1)), is_set(pass.tick.reset));
     if (any(fresh)) reset_joints(pass, fresh);
     run_tick(pass, fresh);
     strand.started = only(hn::And(usable, stayed_finite(pass)), all(1));
-    store_state(pass, states_);
+    store_state(pass, states_, count_ == 1);
     store_poses(pass, strand.started);
     count_ = 0;
   }
@@ -100,6 +101,7 @@ class StrandVector {
     }
     one_strand_ = strands_[0] == strands_[lanes - 1];
     in_order_ = one_strand_ && count_ == characters_.jobs.size();
+    shuffled_poses_.is_one = count_ == 1;
     poses_ = in_order_ ? &characters_.poses : &shuffled_poses_;
     for (std::size_t lane = 0; !in_order_ && lane < lanes; ++lane)
       shuffled_poses_.set(lane, characters_.jobs[jobs_[lane]].pose);
@@ -121,13 +123,14 @@ class StrandVector {
     }
   }
 
-  /// `source(lane)` is the characters' record that the lane's strand wants.
+  /// `source(lane)` is the characters' record that the lane's strand wants, which `is_shared` says is the
+  /// same for all.
   template <class Record, class Source>
-  HWY_INLINE void fetch(Record& record, const Source& source,
+  HWY_INLINE void fetch(Record& record, const Source& source, bool is_shared,
                         std::size_t count = numbers_in<Record, V>) const {
     const Record* last = &source(0);
     shuffle(record, *last, count, 0);
-    for (std::size_t lane = 1; !one_strand_ && lane < count_; ++lane) {
+    for (std::size_t lane = 1; !is_shared && lane < count_; ++lane) {
       if (const Record* own = &source(lane); own != last) shuffle(record, *(last = own), count, lane);
     }
   }
@@ -143,7 +146,7 @@ class StrandVector {
       body.is_rod = joint.is_rod;
       body.has_gathered = false;
       body.pulls = nullptr;
-      body.needs = body_of(0, i).needs;
+      body.needs = one_strand_ ? body_of(0, i).needs : shape_.needs[i];
       if (one_strand_) {
         body.local = &reader.read(body_of(0, i).bone);
         body.present = only(all(body_of(0, i).bone.value) < poses_->sizes, all(1));
@@ -154,15 +157,15 @@ class StrandVector {
   }
 
   HWY_NOINLINE void gather_body(BodyWork& body, std::size_t index) const {
-    const ConstPoseView rest = rest_pose(data_.skeleton);
     body.local = &scratch_.quads[index / 4].bones[index % 4];
+    V bones;
     gather(*body.local, [&](std::size_t lane) HWY_ATTR {
-      const Body& own = body_of(lane, index);
-      const PoseView pose = characters_.jobs[jobs_[lane]].pose;
-      body.needs.include(own.needs);
-      lanes_of(body.present)[lane] = pose.has(own.bone) ? 1 : 0;
-      return find_bone(pose, rest, own.bone);
+      const CompactIndex bone = body_of(lane, index).bone;
+      lanes_of(bones)[lane] = bone.value;
+      return bone.value < poses_->shortest ? poses_->floats[lane] + bone_offset(bone)
+                                           : find_bone(poses_->view(lane), rest_pose(data_.skeleton), bone);
     });
+    body.present = only(bones < poses_->sizes, all(1));
   }
 
   /// For a root, and for a body with bones between it and its parent.
@@ -173,9 +176,9 @@ class StrandVector {
       };
     };
     Placement<V>& input = body.input;
-    fetch(input, place(&Body::place));
+    fetch(input, place(&Body::place), one_strand_);
     Placement<V> above{conjugate(heading), zero3(), zero()};
-    if (body.parent != nullptr) fetch(above, place(&Body::parent_place));
+    if (body.parent != nullptr) fetch(above, place(&Body::parent_place), one_strand_);
     const Q inverse = conjugate(normalized(above.rotation));
     input.rotation = inverse * normalized(input.rotation);
     input.position = rotate(inverse, input.position - above.position);
@@ -210,6 +213,7 @@ class StrandVector {
       body.is_aligned = every(rotation.w == all(1)) && every(taxicab(vec(rotation)) == zero());
       sum = sum + taxicab(body.input.position) + hn::Abs(body.input.scale) * all(1e-9F);
     }
+    const bool same_colliders = strands_[0]->colliders.data() == strands_[lanes - 1]->colliders.data();
     for (std::size_t i = 0; i < pass.colliders.size(); ++i) {
       ColliderWork& collider = pass.colliders[i];
       collider.kind = shape_.colliders[i];
@@ -218,7 +222,7 @@ class StrandVector {
           [&](std::size_t lane) -> const ColliderPlace<V>& {
             return characters_.colliders[strands_[lane]->colliders[i]];
           },
-          collider.kind.state_floats());
+          same_colliders, collider.kind.state_floats());
       sum = sum + bulk_of(collider.now, collider.kind);
     }
     return is_sane(off_units, sum);
@@ -331,7 +335,7 @@ class StrandVector {
   HWY_NOINLINE void store_poses(const Pass& pass, V good) const {
     for (const BodyWork& body : pass.bodies) blend_into_local(body, pass.tick.weight, good);
     const std::size_t rows = shape_.slides > 0 ? 7 : 4, count = pass.bodies.size();
-    if (one_strand_ && body_of(0, count - 1).bone.value < poses_->shortest) {
+    if (one_strand_ && !poses_->is_one && body_of(0, count - 1).bone.value < poses_->shortest) {
       const Quad* quad = scratch_.quads;
       for (std::size_t i = 0, last = SIZE_MAX; i < count; ++i) {
         const CompactIndex bone = body_of(0, i).bone;

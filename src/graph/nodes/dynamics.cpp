@@ -63,7 +63,7 @@ struct DynamicsNode {
   static DynamicsFrame frame_of(const Settings& settings, const PosePass& pass, std::span<float> parameters) {
     auto& state = state_of<State>(pass);
     const Surroundings& around = pass.surroundings();
-    settings.fields.read_parameters(pass, parameters);
+    if (!parameters.empty()) settings.fields.read_parameters(pass, parameters);
     const Continuity::Kind kind = state.continuity.step(pass);
     const bool advances = kind != Continuity::repeat;
     const bool reset = advances && (std::exchange(state.afresh, 0) != 0 || around.reset != 0);
