@@ -275,7 +275,8 @@ inline HWY_NOINLINE void make_ticks(const DynamicsData& data, std::span<const Dy
   float* motions[lanes];
   const Tuning* current = &data.usual;
   bool one_tuning = true;
-  for (std::size_t lane = 0; lane < jobs.size(); ++lane) {
+  const std::size_t count = math::max<std::size_t>(jobs.size(), 1);
+  for (std::size_t lane = 0; lane < count; ++lane) {
     const DynamicsFrame& frame = *jobs[lane].frame;
     if (!same_bits(frame.tuning, current->given)) {
       current = new (tunings + lane) Tuning(tuning_of(data, frame.tuning, current));
@@ -288,7 +289,7 @@ inline HWY_NOINLINE void make_ticks(const DynamicsData& data, std::span<const Dy
     tuned[lane] = reinterpret_cast<const float*>(&current->record);
     motions[lane] = reinterpret_cast<float*>(&header.motion);
   }
-  for (std::size_t lane = math::max<std::size_t>(jobs.size(), 1); lane < lanes; ++lane) {
+  for (std::size_t lane = count; lane < lanes; ++lane) {
     frames[lane] = frames[lane - 1];
     tuned[lane] = tuned[lane - 1];
     motions[lane] = motions[lane - 1];

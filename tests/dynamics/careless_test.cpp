@@ -30,6 +30,19 @@ TEST(Careless, SettingsStayFiniteAndComeToRest) {
   }
 }
 
+TEST(Careless, ASleepingStrandShowsOnePoseAtUnevenFrames) {
+  int sleepers = 0;
+  for (std::uint32_t seed = 0; seed < 20; ++seed) {
+    Rig rig = careless_rig(seed);
+    rig.run(25, {}, {}, 4);
+    if (!rig.dynamics.asleep(rig.state)) continue;
+    ++sleepers;
+    const std::uint64_t pose = rig.pose_hash();
+    rig.run(0.2, {}, [&] { ASSERT_EQ(rig.pose_hash(), pose) << seed; }, 47);
+  }
+  EXPECT_GT(sleepers, 10);
+}
+
 TEST(Careless, InputsNeverReachThePose) {
   const float bad[] = {NAN, INFINITY, -INFINITY, 3e38F, -1e20F, 1e-42F, 0};
   const std::function<void(DynamicsFrame&, float)> spoilers[] = {

@@ -60,6 +60,20 @@ TEST(DynamicsDeterminism, SameBitsInAnyBatchOnEveryInstructionSet) {
   EXPECT_EQ(all, 11514120833747535607U);
 }
 
+TEST(DynamicsDeterminism, AVeryLongChainHasTheSameBitsAloneAsInAPair) {
+  constexpr std::size_t count = 300;
+  const ChainSettings chain = strand_chain({.cone = 0.3F}, count);
+  const auto make = [&] { return Rig(strand_skeleton(count, {0.01F, 0, 0}), {.chains = {&chain, 1}}); };
+  Rig alone = make(), first = make(), second = make();
+  for (int frame = 0; frame < 10; ++frame) {
+    alone.tick();
+    const DynamicsJob jobs[] = {first.job(frame_time), second.job(frame_time)};
+    ASSERT_TRUE(first.dynamics.step(jobs, first.scratch));
+    ASSERT_EQ(hash_of(alone, 0), hash_of(second, 0));
+  }
+  EXPECT_LT(alone.tip().y, -0.01F);
+}
+
 TEST(DynamicsDeterminism, AChainAmongOthersHasTheBitsThatItHasAlone) {
   // Eleven strands of two bodies, each with other settings.
   auto bones = strand_bones(32, {0.03F, -0.1F, 0});

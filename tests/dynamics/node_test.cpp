@@ -40,6 +40,19 @@ TEST(Node, DashesAlikeAtAnyFrameRate) {
   }
 }
 
+TEST(Node, TakesLongStepsAtASlowUpdateRateButNotAtALowFrameRate) {
+  Player full, choppy, reduced;
+  must(reduced.character.set_update_rate({.every = 4, .offset = 0, .interpolate = false}));
+  for (Player* each : {&full, &choppy, &reduced}) {
+    each->path = [](double time) { return WorldPoint{time * time / 2, 0, 0}; };
+    each->run(0.8, {}, each == &choppy ? 15 : 60);
+  }
+  const float swing = length(full.tip() - Vec3{0, -0.5F, 0});
+  EXPECT_GT(swing, 0.05F);
+  EXPECT_TRUE(near(reduced.tip(), full.tip(), swing / 4));
+  EXPECT_LT(length(choppy.tip() - full.tip()), length(reduced.tip() - full.tip()) / 2);
+}
+
 TEST(Node, TeleportedMidSwingMatchesItsTwin) {
   for (const char* shift : {"[100, 0, 0]", "[0.5, 0, 0]", "[0, 3, -10000]"}) {
     Player player(Player::strand() + ball), twin(Player::strand() + ball);
