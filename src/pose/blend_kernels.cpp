@@ -284,10 +284,12 @@ HWY_INLINE void layer_vectors(const SparsePose& base, const Operand& top, const 
 /// Nlerp of unit quaternions, whose sum has a length that follows from their inner product. Where `t` is 0
 /// the length is exactly 1 and the term that is subtracted is +0, so `a` keeps its bits.
 HWY_INLINE Quats<RowVector> nlerp(const Quats<RowVector>& a, const Quats<RowVector>& b, RowVector t) {
-  const RowVector one = splat(1), minus_t = splat(0) - t, s = one - t, cosine = inner(a, b);
+  const RowVector one = splat(1), s = one - t, cosine = inner(a, b);
   const RowVector factor = one / hn::Sqrt(one - (t + t) * s * (one - hn::Abs(cosine)));
   const auto is_zero = t == splat(0);
-  const auto from = times(a, s * factor), to = times(b, flipped_by(minus_t * factor, cosine));
+  // The weight of `b` is negated where the cosine is positive, because its term is subtracted.
+  const auto from = times(a, s * factor),
+             to = times(b, hn::Xor(t * factor, hn::AndNot(cosine, hn::SignBit(RowTag()))));
   return {from.x - hn::IfThenZeroElse(is_zero, to.x), from.y - hn::IfThenZeroElse(is_zero, to.y),
           from.z - hn::IfThenZeroElse(is_zero, to.z), from.w - hn::IfThenZeroElse(is_zero, to.w)};
 }

@@ -352,9 +352,9 @@ TEST(PoseDeterminism, CompressionAndEveryKernelGiveThePinnedBits) {
         skins = hash_bytes(&bounds, sizeof bounds,
                            hash_items(std::span(positions), hash_items(std::span(normals), skins)));
       }
-      EXPECT_EQ(poses, 0x7EC68FF9481C730DULL)
+      EXPECT_EQ(poses, 0x8D841E793F04207EULL)
           << way.at_once << " at once, with a cache of " << way.cache_size;
-      EXPECT_EQ(skins, 0x970506C904FB290FULL)
+      EXPECT_EQ(skins, 0x6B39EC74B3410822ULL)
           << way.at_once << " at once, with a cache of " << way.cache_size;
     }
   });
