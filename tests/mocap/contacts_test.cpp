@@ -38,6 +38,21 @@ TEST(Contacts, AreTheSameTravellingInPlaceAndWithRootMotionAtAnySize) {
   }
 }
 
+TEST(Contacts, ThePauseBeforeTheFirstKeyIsNoStep) {
+  const Anatomy anatomy;
+  Model model = build(anatomy, [&](float time) { return walking(anatomy, true)(time + 0.2F); });
+  RawClip& clip = model.clips[0];
+  clip.duration += 0.08F;
+  for (BoneTrack& track : clip.tracks) {
+    for (Keys* keys : {&track.translation, &track.rotation, &track.scale}) {
+      for (float& time : keys->times) time += 0.08F;
+    }
+  }
+  const Keys left = contacts_of(model, clip)[0].foot;
+  for (const double time : {0.0, 0.05, 0.08, 0.43, 0.93}) EXPECT_EQ(sample_number(left, time), 1) << time;
+  for (const double time : {0.53, 0.83}) EXPECT_EQ(sample_number(left, time), 0) << time;
+}
+
 TEST(Contacts, AreFoundOnStairsAndOnAFloorThatIsNotAtZero) {
   const Anatomy anatomy;
   const Motion climbing = [&](float time) {
@@ -86,6 +101,7 @@ TEST(Contacts, RealWalksAndRunsHaveTheirGaitsShareOnTwoLegsAndFour) {
                            {library, "Jog_Fwd_Loop", 2, 0.1, 0.45},
                            {library, "Sprint_Loop", 2, 0.05, 0.4},
                            {"characters/Mesh2Motion_Fox.glb", "Walk", 4, 0.35, 0.8},
+                           {"characters/Mesh2Motion_Fox.glb", "Run", 4, 0.04, 0.35},
                            {"characters/Quaternius_Wolf.glb", "AnimalArmature|Walk", 4, 0.35, 0.8}}) {
     NEED_DATA(path, gait.file);
     const Model model = must(import_model(path, {.meshes = false}));

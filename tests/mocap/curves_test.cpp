@@ -28,6 +28,8 @@ TEST(FaceClips, BindByTargetNameWhereOnlyOneCanBeMeant) {
   EXPECT_EQ(bound({"Face/jaw", "Teeth/jaw"}, {"Teeth.001/jaw", "rig:Face/jaw"}), "Teeth/jaw=1 Face/jaw=2 ");
   EXPECT_EQ(bound({"Face/jaw", "Teeth/jaw"}, {"Mesh/jaw"}), "Mesh/jaw=1 ");
   EXPECT_EQ(bound({"Face/jaw"}, {"Mesh/jaw", "Face/jaw"}), "Mesh/jaw=1 Face/jaw=2 ");
+  EXPECT_EQ(bound({"Face/jaw", "Face/brow.L"}, {"Mesh/blendShape1.jaw", "Mesh/eye.L"}),
+            "Face/jaw=1 Mesh/eye.L=2 ");
   EXPECT_EQ(bound({"Face/0"}, {"Cape/0"}), "Cape/0=1 ");
   EXPECT_EQ(bound({"Face/0"}, {"Face.001/0"}), "Face/0=1 ");
 }

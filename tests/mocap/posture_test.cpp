@@ -113,6 +113,8 @@ TEST(Posture, AnOffsetTurnsABoneAboutItsOwnAxesAndCarriesThoseBelow) {
   }
   EXPECT_TRUE(
       fails_with(retarget(source, source, {.offsets = {{"haed", offset}}}), R"(did you mean "head"?)"));
+  EXPECT_TRUE(fails_with(retarget(source, source, {.offsets = {{"leftUperArm", offset}}}),
+                         R"(did you mean "leftUpperArm"?)"));
 }
 
 TEST(Posture, AResultThatIsFarOffIsAWarning) {
@@ -240,11 +242,13 @@ TEST(HelperBones, FollowWhatTheyStandFor) {
   target.bones.back().rest.translation.x = -2;
   add("ik_hand_gun", BoneIndex(0), "hand_r");
   add("handIK.l", BoneIndex(0), "hand_l");
+  add("footIK.l", {}, "foot_l");
   const Model model = playing(build(plain, walking(plain)), target);
   for (const auto& [helper, bone] : {std::pair("ik_foot_l", "foot_l"),
                                      {"ik_foot_r", "foot_r"},
                                      {"ik_hand_gun", "hand_r"},
                                      {"handIK.l", "hand_l"},
+                                     {"footIK.l", "foot_l"},
                                      {"ik_foot_root", "root"}}) {
     EXPECT_TRUE(near(position_at(model, helper, 0.8), position_at(model, bone, 0.8), 1e-4F)) << helper;
     EXPECT_TRUE(near(turned(model, helper, 0.8), turned(model, bone, 0.8))) << helper;

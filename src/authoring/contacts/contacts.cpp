@@ -14,6 +14,7 @@ constexpr float creep = 0.25F;          ///< How fast a planted joint may move u
 constexpr float share_of_pace = 0.15F;  ///< How much of the body's speed is added to that.
 constexpr float above_lowest = 0.06F;   ///< How far it may be above its own lowest place nearby.
 constexpr float above_partner = 0.1F;   ///< How far a foot that bears weight may be above the other one.
+constexpr float shortest_push = 0.15F;  ///< A contact that covers this much ground counts, however brief.
 constexpr float above_other_pair = 0.35F;
 constexpr float airborne = 0.6F;  ///< A clip whose feet all stay higher than this has no floor.
 constexpr float in_place = 0.6F;  ///< How far the body may stray in a clip that does not travel.
@@ -44,9 +45,10 @@ class Detector {
  public:
   Detector(const RawClip& clip, Bones bones, std::span<const Foot> feet)
       : feet_(feet),
-        count_(1 + static_cast<std::size_t>(
-                       std::lround(math::clamp(clip.duration * samples_a_second, 1.0F, most_samples)))),
-        step_(std::max(clip.duration, 1e-3F) / static_cast<float>(count_ - 1)),
+        start_(loop_start_of(clip)),
+        count_(1 + static_cast<std::size_t>(std::lround(
+                       math::clamp((clip.duration - start_) * samples_a_second, 1.0F, most_samples)))),
+        step_(std::max(clip.duration - start_, 1e-3F) / static_cast<float>(count_ - 1)),
         leg_(feet[0].leg_length),
         ankles_(feet.size()),
         toes_(feet.size()) {
@@ -73,7 +75,7 @@ class Detector {
     }
     std::vector<Matrix> pose(bones.size());
     for (std::size_t sample = 0; sample < count_; ++sample) {
-      const double time = double{step_} * static_cast<double>(sample);
+      const double time = start_ + double{step_} * static_cast<double>(sample);
       Transform root;
       if (!clip.root_translation.empty()) root.translation = sample_vector(clip.root_translation, time);
       if (!clip.root_yaw.empty()) root.rotation = axis_angle({0, 1, 0}, sample_number(clip.root_yaw, time));
@@ -162,8 +164,9 @@ class Detector {
              creep * leg_ + share_of_pace * length(velocity(body_, sample) * Vec3{1, 0, 1});
     // Animators ease a foot in and out along a treadmill, so its direction says more than its speed.
     const float along = dot(own, normalized(ground));
-    return along > 0.25F * length(ground) &&
-           length(own - normalized(ground) * along) < creep * leg_ + 0.25F * along;
+    // In a gallop a foot may touch at a single key, and so never moves level.
+    const Vec3 astray = (own - normalized(ground) * along) * Vec3{1, 0.4F, 1};
+    return along > 0.25F * length(ground) && length(astray) < creep * leg_ + 0.25F * along;
   }
 
   Flags planted(std::size_t foot, const Path& path) const {
@@ -175,7 +178,9 @@ class Detector {
     for_each_run(flags, true, [&](std::size_t first, std::size_t end) {
       bool bears = false;
       for (std::size_t i = first; i < end && !bears; ++i) bears = bears_weight(foot, i);
-      if (!bears || is_brief(first, end, shortest_contact)) set_run(flags, first, end, false);
+      const float covered = length(ground_[first]) * step_ * static_cast<float>(end - first);
+      if (!bears || (is_brief(first, end, shortest_contact) && covered < shortest_push * leg_))
+        set_run(flags, first, end, false);
     });
     return flags;
   }
@@ -195,12 +200,13 @@ class Detector {
     Keys keys{.interpolation = Interpolation::step};
     for (std::size_t i = 0; i < count_; ++i) {
       if (i == 0 || flags[i] != flags[i - 1])
-        append(keys, i == 0 ? 0 : step_ * (static_cast<float>(i) - 0.5F), flags[i] ? 1.0F : 0.0F);
+        append(keys, i == 0 ? 0 : start_ + step_ * (static_cast<float>(i) - 0.5F), flags[i] ? 1.0F : 0.0F);
     }
     return keys;
   }
 
   std::span<const Foot> feet_;
+  float start_;  ///< The pause before the first key is no part of the motion.
   std::size_t count_;
   float step_, leg_, lowest_ = INFINITY;
   Path body_, ground_;

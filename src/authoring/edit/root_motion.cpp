@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "authoring/edit/heading.hpp"
+#include "authoring/retarget/bone_names.hpp"
 #include "base/try.hpp"
 #include "lissom/clip_edit.hpp"
 
@@ -137,6 +138,11 @@ BoneIndex find_motion_bone(std::span<const ModelBone> bones, std::span<const Raw
   }
   for (std::size_t i = bones.size(); i-- > 0;) {
     if (bones[i].parent) descendants[bones[i].parent.value] += descendants[i] + 1;
+  }
+  // An IK target or a pole goes along with the body and does not carry it, so it ranks below all others.
+  for (std::size_t i = 0; i < bones.size(); ++i) {
+    if (2 * descendants[i] < bones.size() && retargeting::read_helper_name(bones[i].name))
+      depth[i] += bones.size();
   }
   const auto better = [&](std::size_t a, std::size_t b) {
     if (depth[a] != depth[b]) return depth[a] < depth[b];

@@ -30,7 +30,9 @@ std::string plain_name(std::string_view curve) {
 
 /// A target that has only its index for a name says nothing of what it does.
 std::string telling_name(std::string_view curve) {
-  const std::string name = target_name(curve);
+  std::string name = target_name(curve);
+  // Maya puts its deformer's name before each target's, as in "blendShape1.jawOpen".
+  if (name.starts_with("blendshape")) name.erase(0, name.find('.') + 1);
   return is_number(name) ? "" : name;
 }
 

@@ -5,6 +5,16 @@
 #include "authoring/retarget/limb_ik.hpp"
 
 namespace lissom::retargeting {
+namespace {
+
+/// How far a toe may point down from a joint at `height`, in lengths of the toe. A steep toe is let go at a
+/// steady rate, as one that kept touching the ground would snap upright at the last.
+double toe_droop(float height, float rest_height) {
+  const float touching = std::min(height, math::clamp(rest_height, 0.7F, 0.99F));
+  return math::asin(touching) + (height - touching) / std::sqrt(1 - touching * touching);
+}
+
+}  // namespace
 
 Grounding::Grounding(const Pairing& pairing, const Poser& poser)
     : pairing_(pairing),
@@ -48,18 +58,31 @@ void Grounding::level_pelvis(const ModelPose& from, Posture& posture, ModelPose&
 }
 
 /// The turn that tips a bone's heel or toes up out of the ground, where its foot is longer than the source's.
-Quat Grounding::lifted(BoneIndex bone, const Matrix& placed, float ground) const {
+/// For a toe, `instep` leads to it from the ankle; for an ankle it is 0.
+Quat Grounding::lifted(BoneIndex bone, const Matrix& placed, Vec3 instep, float ground) const {
   Quat lift;
   for (const SolePoint& sole : target_.soles) {
     if (sole.bone != bone) continue;
     const Vec3 arm = transform_vector(placed, sole.at);
-    const float lowest = ground - column(placed, 3).y, reach = length(arm);
-    if (!(arm.y < lowest && reach > 0)) continue;
     const Vec3 hinge = rotate(orientation(placed) * conjugate(target_.t_pose[bone.value]), {-sole.end, 0, 0});
+    // Angles are in the plane that the hinge turns in, which tilts as the foot rolls onto its edge.
+    const Vec3 ahead = normalized(cross({0, 1, 0}, hinge)), above = cross(hinge, ahead);
+    const float forward = dot(arm, ahead), rising = dot(arm, above);
+    const float reach = std::sqrt(forward * forward + rising * rising);
+    const float upright = math::saturate(2 * above.y - 0.4F);
+    if (!(reach * upright > 0)) continue;
+    const float height =
+        std::max(column(placed, 3).y - ground + dot(arm, hinge) * hinge.y, 0.0F) / (above.y * reach);
     // A foot that has swung well past the vertical, as in kneeling, goes on the other way instead.
-    const float way = math::clamp(1 + 2 * dot(arm, cross({0, 1, 0}, hinge)) / reach, -1.0F, 1.0F);
-    const double angle = math::asin(std::min(lowest, 0.0F) / reach) - math::asin(arm.y / reach);
-    lift = axis_angle(hinge, way * static_cast<float>(std::max(angle, 0.0))) * lift;
+    float way = math::clamp(1 + 2 * forward / reach, -1.0F, 1.0F);
+    double angle = height < 1 ? -math::asin(height) - math::atan2(rising, std::fabs(forward)) : 0;
+    if (instep != Vec3{}) {
+      // A toe that pushes off bends up however it points, or the leg would have to clear its whole length.
+      way = std::max(way, math::clamp((dot(normalized(instep), ahead) + 0.7F) / 0.15F, -1.0F, 1.0F));
+      if (way > 0)
+        angle = -toe_droop(height, position(target_.rest, bone).y / reach) - math::atan2(rising, forward);
+    }
+    if (angle > 0) lift = axis_angle(hinge, upright * way * static_cast<float>(angle)) * lift;
   }
   return lift;
 }
@@ -69,7 +92,7 @@ float Grounding::tip_foot(Side side, float ground, Posture& posture, ModelPose& 
   const BoneIndex ankle = target_.body[part(side, foot)], toe = target_.body[part(side, toes)];
   for (const BoneIndex bone : {ankle, toe}) {
     if (std::ranges::count(target_.soles, bone, &SolePoint::bone) == 0) continue;
-    const Quat lift = lifted(bone, to[bone.value], ground);
+    const Quat lift = lifted(bone, to[bone.value], position(to, bone) - position(to, ankle), ground);
     posture.turns[bone.value] = lift * target_.turn(to, bone);
     if (lift != Quat{}) poser_.place_body(posture, to);
   }

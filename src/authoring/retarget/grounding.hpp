@@ -19,7 +19,7 @@ class Grounding {
  private:
   Vec3 scaled(Vec3 source_point) const;
   void level_pelvis(const ModelPose& from, Posture& posture, ModelPose& to) const;
-  Quat lifted(BoneIndex bone, const Matrix& placed, float ground) const;
+  Quat lifted(BoneIndex bone, const Matrix& placed, Vec3 instep, float ground) const;
   float tip_foot(Side side, float ground, Posture& posture, ModelPose& to) const;
 
   const Pairing& pairing_;

@@ -5,12 +5,6 @@
 namespace lissom::retargeting {
 namespace {
 
-std::size_t generation_of(Bones bones, BoneIndex bone) {
-  std::size_t generation = 0;
-  for (; bone; bone = bones[bone.value].parent) ++generation;
-  return generation;
-}
-
 float rest_distance(const Stance& target, BoneIndex a, BoneIndex b) {
   return length(position(target.rest, a) - position(target.rest, b));
 }
@@ -48,8 +42,6 @@ std::vector<Attachment> find_helpers(const Stance& target, const std::vector<boo
     const BoneIndex bone(i);
     const std::optional<Meaning> meaning = read_helper_name(bones[i].name);
     if (!meaning || chosen[i] || target.body.carries(bones, bone)) continue;
-    // The topmost bone that travels is taken for the root of the motion, which a helper must not become.
-    if (generation_of(bones, bone) < generation_of(bones, target.body[hips])) continue;
     if (const Part owner = target.body.owner(bones, bone); owner != no_part && is_limb(owner)) continue;
     const Part named = part_named(*meaning), played = named != no_part ? named : part_beside(target, bone);
     if (played == no_part || !target.body[played]) continue;

@@ -73,8 +73,15 @@ class LegPlanter {
         held_(laps.size()) {
     find_stances();
     for (const Span& stance : stances_) hold(stance);
-    for (std::size_t i = 0; i <= stances_.size(); ++i)
-      release(i > 0 ? &stances_[i - 1] : nullptr, i < stances_.size() ? &stances_[i] : nullptr);
+    release_all();
+  }
+
+  /// Between stances the foot rises and sinks with the hips, or the knee would have to make up for them.
+  void swing_with(std::span<const Vec3> hips_moves) {
+    for (std::size_t i = 0; i < shifts_.size(); ++i)
+      shifts_[i] = held_[i] ? shifts_[i] - Vec3{0, hips_moves[i].y, 0} : Vec3{};
+    release_all();
+    for (std::size_t i = 0; i < shifts_.size(); ++i) shifts_[i].y += hips_moves[i].y;
     clear_ground();
   }
 
@@ -147,14 +154,24 @@ class LegPlanter {
     }
   }
 
-  /// A swinging foot that is longer than the source's is lifted over the ground.
+  void release_all() {
+    for (std::size_t i = 0; i <= stances_.size(); ++i)
+      release(i > 0 ? &stances_[i - 1] : nullptr, i < stances_.size() ? &stances_[i] : nullptr);
+  }
+
+  /// A swinging foot that is longer than the source's is lifted over the ground. The lift starts early and
+  /// ends late, but grows from nothing beside a stance.
   void clear_ground() {
-    std::vector<float> lifts(shifts_.size());
-    for (std::size_t i = 0; i < lifts.size(); ++i) lifts[i] = std::max(0.0F, at(i).least_rise - shifts_[i].y);
-    widen_peaks(lifts, laps_, lift_speed * leg_length_);
-    for (std::size_t i = 0; i < lifts.size(); ++i) {
-      if (!held_[i]) shifts_[i].y += lifts[i];
+    std::vector<float> needs(shifts_.size()), limits(shifts_.size());
+    for (std::size_t i = 0; i < needs.size(); ++i) {
+      needs[i] = held_[i] ? 0 : std::max(0.0F, at(i).least_rise - shifts_[i].y);
+      limits[i] = held_[i] ? 0 : -INFINITY;
     }
+    std::vector<float> lifts = needs;
+    widen_peaks(lifts, laps_, lift_speed * leg_length_);
+    widen_peaks(limits, laps_, lift_speed * leg_length_);
+    for (std::size_t i = 0; i < lifts.size(); ++i)
+      shifts_[i].y += std::max(needs[i], std::min(lifts[i], -limits[i]));
   }
 
   std::span<const float> times_;
@@ -220,6 +237,9 @@ Planting plant_feet(std::span<const float> times, std::span<const std::vector<Fo
   planters.reserve(legs.size());
   for (const std::vector<Footing>& leg : legs) planters.emplace_back(times, laps, leg, leg_length);
 
+  const std::vector<Vec3> hips_moves = hips_shifts(planters, laps, leg_length);
+  for (LegPlanter& leg : planters) leg.swing_with(hips_moves);
+
   Planting planting;
   const std::size_t first = laps.lead(), last = first + times.size() - 1;
   float largest = 0;
@@ -233,7 +253,6 @@ Planting plant_feet(std::span<const float> times, std::span<const std::vector<Fo
     }
   }
   if (largest < 1e-4F * leg_length) return {};
-  const std::vector<Vec3> hips_moves = hips_shifts(planters, laps, leg_length);
   for (std::size_t i = first; i <= last; ++i) planting.hips.push_back(hips_moves[i]);
   return planting;
 }

@@ -17,12 +17,16 @@ namespace lissom {
 namespace retargeting {
 namespace {
 
-Result<BoneIndex> find_bone(Bones bones, std::string_view name, std::string_view where) {
+/// `parts` are suggested too, where a part's name would do.
+Result<BoneIndex> find_bone(Bones bones, std::string_view name, std::string_view where,
+                            const Body& parts = {}) {
   Suggestion suggestion(name);
   for (std::size_t i = 0; i < bones.size(); ++i) {
     if (bones[i].name == name) return BoneIndex(i);
   }
   for (const ModelBone& bone : bones) suggestion.consider(bone.name);
+  const std::vector<HumanoidBone> listed = parts.listed();
+  for (const HumanoidBone& played : listed) suggestion.consider(played.part);
   return suggestion.not_found("bone").in(where);
 }
 
@@ -124,7 +128,7 @@ class Matcher {
         LISSOM_LET(found, find_bone(source_.bones, value, "\"map\": in the animation's file"));
         partner = found;
       }
-      const Result<BoneIndex> bone = find_bone(target_.bones, key, "\"map\": in the model");
+      const Result<BoneIndex> bone = find_bone(target_.bones, key, "\"map\": in the model", target_body_);
       const Part played = bone ? target_body_.part_of(*bone) : find_part(key);
       if (!bone && played == no_part) return bone.error();
       const bool is_news = !partner || played == no_part || source_body_[played] != partner;
@@ -146,7 +150,7 @@ class Matcher {
 
   Status read_offsets() {
     for (const auto& [key, turn] : options_.offsets) {
-      const Result<BoneIndex> bone = find_bone(target_.bones, key, "\"offsets\"");
+      const Result<BoneIndex> bone = find_bone(target_.bones, key, "\"offsets\"", target_body_);
       const Part played = find_part(key);
       if (!bone && (played == no_part || !target_body_[played])) return bone.error();
       if (!is_finite(turn))

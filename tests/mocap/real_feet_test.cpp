@@ -1,0 +1,78 @@
+// Planted feet on real rigs: very large ones, and those of animals.
+#include "authoring/contacts/contacts.hpp"
+#include "mocap/anatomy.hpp"
+
+namespace lissom::test {
+namespace {
+
+Vec3 part_at(const Model& model, std::span<const HumanoidBone> parts, const std::string& part, double time) {
+  return position_at(model, model.bones[std::ranges::find(parts, part, &HumanoidBone::part)->bone.value].name,
+                     time);
+}
+
+/// The way that it points in each frame.
+std::vector<Vec3> shin_of(const Model& model, const std::string& side) {
+  const std::vector<HumanoidBone> parts = guess_humanoid(model);
+  std::vector<Vec3> shin;
+  for (int frame = 0; frame <= static_cast<int>(model.clips[0].duration * 30); ++frame) {
+    shin.push_back(normalized(part_at(model, parts, side + "Foot", frame / 30.0) -
+                              part_at(model, parts, side + "LowerLeg", frame / 30.0)));
+  }
+  return shin;
+}
+
+float degrees_between(Vec3 a, Vec3 b) { return math::degrees(2 * std::asin(length(a - b) / 2)); }
+
+TEST(RealFeet, LongToesPushOffWithoutFlickingTheShin) {
+  NEED_DATA(path, "characters/KayKit_Knight.glb");
+  const Model knight = must(import_model(path, {.meshes = false}));
+  for (const char* file : {"locomotion/Male1_C03_Run.bvh", "locomotion/Male1_C11_RunTurnLeft90.bvh"}) {
+    const Model source = must(import_model(data_file(file))), model = playing(source, knight);
+    for (const std::string side : {"left", "right"}) {
+      const std::vector<Vec3> theirs = shin_of(source, side), ours = shin_of(model, side);
+      for (std::size_t i = 1; i < theirs.size(); ++i) {
+        // A shin that is about level is in the middle of its swing, far from the ground.
+        if (degrees_between(theirs[i - 1], -y_axis) > 75) continue;
+        EXPECT_LT(degrees_between(ours.at(i), ours[i - 1]), degrees_between(theirs[i], theirs[i - 1]) + 20)
+            << file << side << i;
+      }
+    }
+  }
+}
+
+/// A planted paw goes as far as the source's does, to the scale of the hind legs.
+TEST(RealFeet, AllFourStayPlantedOnAnotherAnimal) {
+  NEED_DATA(path, "characters/Mesh2Motion_Fox.glb");
+  Model source = must(import_model(path, {.meshes = false}));
+  std::erase_if(source.clips, [](const RawClip& clip) { return clip.name != "Walk"; });
+  const Model model = playing(source, must(import_model(data_file("characters/Fox.glb"), {.meshes = false})));
+  const auto theirs = contacts::find_feet(source.bones, guess_humanoid(source)),
+             ours = contacts::find_feet(model.bones, guess_humanoid(model));
+  ASSERT_EQ(theirs.size(), 4);
+  ASSERT_EQ(ours.size(), 4);
+  const auto found = contacts::find_contacts(source.clips[0], source.bones, theirs);
+  const auto step = [](const Model& rig, BoneIndex bone, double time) {
+    const std::string& name = rig.bones[bone.value].name;
+    return (position_at(rig, name, time + 1 / 24.0) - position_at(rig, name, time)) * Vec3{1, 0, 1};
+  };
+  for (std::size_t foot = 0; foot < 4; ++foot) {
+    int planted = 0;
+    for (int frame = 1; frame < 24; ++frame) {
+      const double time = frame / 24.0;
+      if (sample_number(found[foot].foot, time) == 0 || sample_number(found[foot].foot, time + 1 / 24.0) == 0)
+        continue;
+      ++planted;
+      const auto slip = [&](BoneIndex contacts::Foot::* joint) {
+        if (!(ours[foot].*joint)) return INFINITY;
+        return length(step(model, ours[foot].*joint, time) * (1 / ours[0].leg_length) -
+                      step(source, theirs[foot].*joint, time) * (1 / theirs[0].leg_length));
+      };
+      EXPECT_LT(std::min(slip(&contacts::Foot::ankle), slip(&contacts::Foot::toe)), 0.01)
+          << foot << " in frame " << frame;
+    }
+    EXPECT_GE(planted, 6) << foot;
+  }
+}
+
+}  // namespace
+}  // namespace lissom::test
