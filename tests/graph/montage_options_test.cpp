@@ -48,6 +48,49 @@ TEST(MontageBlendOut, StartsAtItsTriggerAndMayOutlastTheMontage) {
   }
 }
 
+TEST(MontageBlendOut, KeepsItsSpeedOnTheLastPoseWhenALoopIsLeftLate) {
+  for (const char* clips :
+       {R"(["Raise"], "sections": [{"name": "a", "at": 0, "next": "a"}])",
+        R"(["Raise", "Low"], "sections": [{"name": "a", "at": 0, "next": "a"}, {"name": "b", "at": 1}])"}) {
+    for (const int left : {1, 5, 11}) {
+      Character character = with_montage(std::string(R"("clips": )") + clips);
+      must(character.play("m"));
+      run(character, 60 - left);
+      must(character.set_next_section("m", "a", ""));
+      for (int i = 1; i <= 14; ++i) {
+        const Names names = run(character, 1, frame, true);
+        const double weight = std::max(1 - i / 12.0, 0.0), own = 90 - std::max(left - i, 0);
+        ASSERT_NEAR(curve(character, "c"), weight, 1e-3) << clips << left << " " << i;
+        ASSERT_NEAR(angle(character, "arm"), 20 + (own - 20) * weight, 0.5) << clips << left << " " << i;
+        ASSERT_EQ(count(names, "@montage_completed:m:a"), i == left) << clips << left << " " << i;
+      }
+    }
+  }
+}
+
+TEST(MontageBlendOut, KeepsItsSpeedAfterASeekToTheEndOrAHighRate) {
+  for (int way = 0; way < 4; ++way) {
+    Character character = with_montage(R"("clip": "Raise")");
+    must(character.play("m"));
+    run(character, 30);
+    must(way < 2 ? character.seek_montage("m", 1, way == 0 ? Seek::silently : Seek::playing)
+                 : character.set_montage_rate("m", way == 2 ? 100 : -100));
+    for (int i = 1; i <= 14; ++i) {
+      run(character, 1);
+      ASSERT_NEAR(curve(character, "c"), std::max(1 - i / 12.0, 0.0), 1e-3) << way << " " << i;
+      ASSERT_FALSE(must(character.montage("m")).playing);
+    }
+  }
+}
+
+TEST(MontageHold, KeepsTheLastPoseOfTheSectionThatItEndsIn) {
+  Character character = with_montage(R"("clips": ["Raise", "Low"], "sections": "clips", "hold": true)");
+  must(character.play("m"));
+  must(character.set_next_section("m", "Raise", ""));
+  run(character, 100);
+  EXPECT_NEAR(angle(character, "arm"), 90, 0.1);
+}
+
 TEST(AdditiveMontage, AddsItsDifferenceAndLetsTheInputPlayOn) {
   const std::pair<std::string, double> bases[] = {
       {"", 30}, {R"(, "base": "rest")", 0}, {R"(, "base": {"clip": "Low"})", 10}};

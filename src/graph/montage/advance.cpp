@@ -35,14 +35,26 @@ void add_motion(const Montage& montage, const Stretch& stretch, const Tick& tick
 
 /// Notices where a clock's way makes the pose jump: on a link between sections, or from one clip to the next.
 struct JumpWatch {
-  void see(const Montage& montage, const Stretch& stretch) {
-    has_jumped |=
-        std::fabs(stretch.from - time) > time_slack || changes_clip(montage, stretch.from, stretch.to);
+  /// No pose after the time `latest` is shown.
+  void see(const Montage& montage, const Stretch& stretch, double latest = endless) {
+    has_jumped |= std::fabs(stretch.from - time) > time_slack ||
+                  changes_clip(montage, math::min(stretch.from, latest), math::min(stretch.to, latest));
     time = stretch.to;
   }
   double time;
   bool has_jumped = false;
 };
+
+/// The time whose pose a montage ends on. A section's very end may be the first frame of the next one's clip.
+double last_pose_time(const Montage& montage, const MontageClock& ended) {
+  const Section& section = montage.sections[ended.section];
+  return ended.time == section.end && section.end < montage.duration
+             ? math::max<double>(section.end - 2 * time_slack, section.at)
+             : ended.time;
+}
+
+/// A weight this close to where it should be differs only by rounding.
+constexpr float weight_slack = 1e-4F;
 
 /// How the playing montage's weight rises and falls.
 struct Envelope {
@@ -58,9 +70,9 @@ struct Envelope {
     if (blend_out == 0 && trigger > 0 && left <= trigger) return 0;
     const float fade_left = math::max(left + (blend_out - trigger), 0.0F);
     const float falling = blend_out > 0 ? fade_left / blend_out : 1;
-    // If the end has suddenly come nearer, it goes on down from where it is.
-    const float unhurried = fade_left + dt > 0 ? weight * (fade_left / (fade_left + dt)) : weight;
-    const float result = math::max(math::min(rising, falling), unhurried);
+    // If the end has suddenly come nearer, the fade keeps its speed and outlasts the montage.
+    const float on_time = math::min(rising, falling), lowest = blend_out > 0 ? weight - dt / blend_out : 0;
+    const float result = lowest > on_time + weight_slack ? lowest : on_time;
     return result > 1 - 1e-5F ? 1 : result < 1e-6F ? 0 : result;
   }
 
@@ -81,10 +93,12 @@ class PlayingStep {
         montage_(route_.montage),
         envelope_(group, montage_),
         events_(tick, list),
-        is_seeking_(group.skip != 0),
+        is_seeking_(group.skip != 0 && (group.has_cut != 0 || group.weight == 0)),
         step_(double{group.clock.rate} * tick.dt + std::exchange(group.skip, 0.0F)) {
     MontageClock after = group.clock;
     ended_ = route_.run(after, step_, tick.dt, [](const Stretch&, bool) {});
+    shown_time_ = ended_ < 0 ? after.time : last_pose_time(montage_, after);
+    last_section_ = ended_ < 0 ? Section::none : after.section;
     left_ = montage_.holds ? endless : ended_ < 0 ? route_.seconds_left(after) : ended_ - tick.dt;
     // In its last step a montage has no weight in the pose, but its events have that of the way there.
     const float weight = ended_ < 0 || montage_.holds
@@ -105,11 +119,11 @@ class PlayingStep {
       stretch.includes_from |= std::exchange(group_.is_fresh, 0) != 0;
       fire_events(montage_, stretch, emitter_, events_);
       add_motion(montage_, stretch, tick_, weights, tracks);
-      watch.see(montage_, stretch);
+      watch.see(montage_, stretch, clock.section == last_section_ && stretch.forward ? shown_time_ : endless);
     });
-    group_.shown_time = clock.time;
+    group_.shown_time = shown_time_;
     if (watch.has_jumped && !is_seeking_) group_.add_cut(montage_.blend_between);
-    const bool lingers = ended_ >= 0 && (montage_.holds || tail() > 0);
+    const bool lingers = ended_ >= 0 && (montage_.holds || tail() > 0 || is_late());
     if (lingers) add_motion(montage_, {clock.time, clock.time, ended_, tick_.dt}, tick_, weights, tracks);
     return ended_ < 0 || lingers ? weight_at(tick_.dt) : 0;
   }
@@ -123,13 +137,13 @@ class PlayingStep {
       group_.stage = group_.weight == 1 ? MontageGroup::resting : MontageGroup::held;
       return;
     }
-    const bool is_inertial = montage_.blend == BlendKind::inertial;
     group_.stage = left_ <= envelope_.trigger ? MontageGroup::going_out : MontageGroup::playing;
     if (group_.stage == MontageGroup::going_out && before != MontageGroup::going_out) {
       if (envelope_.blend_out == 0) group_.add_cut(group_.blend_out);
       const float when = math::clamp(tick_.dt - (envelope_.trigger - left_), 0.0F, tick_.dt);
       if (!montage_.blend_out_event.empty()) events_.list().add(own_event(montage_.blend_out_event, when));
-    } else if (group_.stage == MontageGroup::playing && before == MontageGroup::going_out && is_inertial) {
+    } else if (group_.stage == MontageGroup::playing && before == MontageGroup::going_out &&
+               envelope_.blend_in == 0) {
       group_.add_cut(group_.blend_in);
     }
     if (ended_ < 0) {
@@ -141,12 +155,18 @@ class PlayingStep {
     completed.weight = 0;
     events_.list().insist(completed);
     group_.stage = MontageGroup::none;
-    if (group_.weight > 0) group_.add_fade({group_.clock, group_.weight, tail() + left_});
+    if (group_.weight == 0) return;
+    // With no rate, the fade stays on the last pose, whatever follows the section in the file.
+    group_.clock.rate = 0;
+    group_.add_fade({group_.shown_clock(), group_.weight,
+                     math::max(tail() + left_, group_.weight * envelope_.blend_out)});
   }
 
  private:
   /// The seconds of its fade that come after its end.
   float tail() const { return envelope_.blend_out - envelope_.trigger; }
+  /// Whether it has reached its end with too little time for its fade.
+  bool is_late() const { return envelope_.blend_out > 0 && weight_at(ended_) > weight_slack; }
   float weight_at(float time) const {
     const float left = left_ + (tick_.dt - time);
     return envelope_.after(time, tail() > 0 ? left : math::max(left, 0.0F));
@@ -168,8 +188,9 @@ class PlayingStep {
   Envelope envelope_;
   EventWriter events_;
   Emitter emitter_;
-  bool is_seeking_;
-  double step_;
+  bool is_seeking_;  ///< The host has asked for a cut. A follower that skips to keep in step has not.
+  double step_, shown_time_ = 0;
+  std::uint8_t last_section_ = Section::none;  ///< The one that it ends in, if it does in this update.
   float ended_ = -1;  ///< Seconds into the update at which it reaches its end, if it does.
   float left_ = 0;    ///< Seconds from the end of the update to that; below 0 if it has passed.
 };
@@ -212,8 +233,7 @@ void Montages::freeze(MontagePlays& plays) const noexcept {
     for (const MontageFade& fade : group.fading())
       show(fade.clock, fade.weight, add_plays(fade.clock, plays));
     if (!group.is_playing()) continue;
-    MontageClock shown = group.clock;
-    shown.time = group.shown_time;
+    const MontageClock shown = group.shown_clock();
     show(shown, group.weight, add_plays(shown, plays));
   }
   for (MontagePlay& play : std::span(plays.items, plays.count)) play.mean_weight = play.weight;
@@ -235,11 +255,12 @@ void Montages::advance_fades(MontageGroup& group, const Tick& tick, MontagePlays
       return fade.left - time < 1e-5F ? 0 : fade.weight * ((fade.left - time) / fade.left);
     };
     JumpWatch watch{fade.clock.time};
-    const float ended = Route{montage}.run(fade.clock, double{fade.clock.rate} * tick.dt, tick.dt,
-                                           [&](const Stretch& stretch, bool) {
-                                             add_motion(montage, stretch, tick, weight_at, tracks);
-                                             watch.see(montage, stretch);
-                                           });
+    const auto visit = [&](const Stretch& stretch, bool) {
+      add_motion(montage, stretch, tick, weight_at, tracks);
+      watch.see(montage, stretch);
+    };
+    const double rate = fade.clock.rate;
+    const float ended = rate == 0 ? 0 : Route{montage}.run(fade.clock, rate * tick.dt, tick.dt, visit);
     if (ended >= 0)
       add_motion(montage, {fade.clock.time, fade.clock.time, ended, tick.dt}, tick, weight_at, tracks);
     if (watch.has_jumped) set_cut(tracks, montage.blend_between);
@@ -257,7 +278,7 @@ void Montages::advance(MontageGroup& group, const Tick& tick, EventList& events,
   PlayingStep step(group, route_of(group), origin_of(group), tick, events);
   group.weight = step.play(tracks);
   step.change_stage();
-  show(group.clock, group.weight, tracks);
+  show(group.shown_clock(), group.weight, tracks);
   if (std::exchange(group.has_cut, 0) != 0) set_cut(tracks, std::exchange(group.cut, 0.0F));
 }
 

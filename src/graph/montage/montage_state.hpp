@@ -41,6 +41,9 @@ struct MontageGroup {
     cut = math::max(cut, seconds);
     has_cut = 1;
   }
+  MontageClock shown_clock() const noexcept {
+    return {shown_time, clock.rate, clock.montage, clock.slot, clock.section};
+  }
   /// One too many hands the lightest fade's weight to the others, which shows least.
   void add_fade(const MontageFade& fade) noexcept;
   std::span<MontageFade> fading() noexcept { return {fades, fade_count}; }
@@ -57,7 +60,7 @@ struct MontageGroup {
   std::uint32_t frame = 0;  ///< The character's, when it last advanced.
 
   MontageClock clock;
-  double shown_time = 0;  ///< The clock's, unless it has jumped since it last advanced.
+  double shown_time = 0;  ///< Of the last pose. The clock may have jumped since.
   float weight = 0, blend_in = 0, blend_out = 0;
   float skip = 0;                        ///< Seconds to play on top of the next step.
   std::uint8_t next[max_sections] = {};  ///< For each section.

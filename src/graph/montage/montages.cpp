@@ -171,13 +171,16 @@ void Montages::set_rate(MontageGroup& group, float rate) const noexcept {
 
 void Montages::seek(MontageGroup& group, float time, Seek how) const noexcept {
   const float within = math::clamp(time, 0.0F, montage_of(group.clock).duration);
+  // The old pose is kept only for a blend to start from. Otherwise `compute_pose` shows the new time at once.
+  const bool keeps_old_pose = group.weight > 0 && (graph_.catches_cuts || group.cut > 0);
+  if (group.weight > 0 && within != static_cast<float>(group.clock.time)) group.add_cut(0);
   group.rouse();
   if (how == Seek::playing) {
     group.skip = static_cast<float>(within - group.clock.time);
     return;
   }
   place(group, within);
-  group.shown_time = group.clock.time;
+  if (!keeps_old_pose) group.shown_time = group.clock.time;
 }
 
 void Montages::jump_to_time(MontageGroup& group, double time) const noexcept {
