@@ -1,4 +1,6 @@
 // Inertial blends: in montages, machines, links, the `inertial` node and `restore`.
+#include <thread>
+
 #include "support/rig.hpp"
 
 namespace lissom::test {
@@ -136,6 +138,129 @@ TEST(Inertial, TheNodeSmoothsASeek) {
   EXPECT_NEAR(fastest_arm(character, 1), 1 + 90 * (3.0 - 2.0 / 12) / 144, 0.3);
   run(character, 11);
   EXPECT_NEAR(angle(character, "arm"), 108, 0.1);
+}
+
+TEST(Inertial, TheNodeSmoothsASeekInAMontage) {
+  for (const Seek how : {Seek::silently, Seek::playing}) {
+    Character character = cuts().character(R"("montages": {
+        "m": {"slot": "s", "clips": ["Up", "Down"], "blend_in": 0}}, "output": "smooth", "nodes": {
+        "rest": {"type": "rest"}, "slot": {"type": "slot", "slot": "s", "input": "rest"},
+        "smooth": {"type": "inertial", "input": "slot"}})");
+    must(character.play("m"));
+    run(character, 30);
+    must(character.seek_montage("m", 2.5F, how));
+    EXPECT_LT(fastest_arm(character, 6), smooth_frame);
+    EXPECT_NEAR(angle(character, "arm"), 20, 0.1);
+    EXPECT_LT(fastest_arm(character, 6), smooth_frame);
+    EXPECT_NEAR(angle(character, "arm"), -40, 0.1);
+  }
+}
+
+TEST(Inertial, WithoutTheNodeASeekInAMontageIsACut) {
+  for (const Seek how : {Seek::silently, Seek::playing}) {
+    Character character = cuts().character(slotted);
+    must(character.play("both"));
+    run(character, 30);
+    must(character.seek_montage("both", 2.5F, how));
+    how == Seek::silently ? must(character.compute_pose()) : must(character.tick(frame));
+    EXPECT_NEAR(angle(character, "arm"), -40, 0.1);
+  }
+}
+
+/// A graph whose output is `top`, over a control that turns the arm to 90 degrees while `w` is 1.
+Graph over_control(const std::string& control, const std::string& top) {
+  return cuts().graph(R"("parameters": {"w": 1}, "output": "top", "nodes": {"rest": {"type": "rest"},
+      "control": {"type": "modify_bone", "input": "rest", "bone": "arm", )" +
+                      control + R"(},
+      "curved": {"type": "set_curves", "input": "control", "curves": {"c": "w"}}, "top": )" +
+                      top + "}");
+}
+
+const std::string watching = R"({"type": "inertial", "input": "curved", "on_change": "w"})",
+                  leaving =
+                      R"({"type": "state_machine", "initial": "a", "states": {"a": "curved", "b": "rest"},
+                      "transitions": [{"from": "a", "to": "b", "when": "w < 0.5", "blend": "inertial"}]})";
+
+TEST(Inertial, TheOldPoseHasTheParametersOfTheLastUpdate) {
+  for (const char* control :
+       {R"("rotation": [0, 0, 90], "weight": "w")", R"("rotation": [0, 0, "90 * w"])"}) {
+    for (const std::string& top : {watching, leaving}) {
+      const Graph graph = over_control(control, top);
+      Character character = must(Character::create(graph, {.local_pose = true}));
+      Character restored = must(Character::create(graph, {.local_pose = true}));
+      run(character, 30);
+      ASSERT_NEAR(angle(character, "arm"), 90, 0.1);
+      must(character.set("w", 0));
+      must(restored.restore(snapshot(character)));
+      EXPECT_LT(fastest_arm(character, 6), smooth_frame) << control << top;
+      EXPECT_NEAR(angle(character, "arm"), 45, 0.1) << control << top;
+      EXPECT_NEAR(curve(character, "c"), 0.5, 1e-3) << control << top;
+      run(restored, 6);
+      EXPECT_EQ(restored.hash(), character.hash());
+    }
+  }
+}
+
+TEST(Inertial, ALaterBlendDoesNotStartFromParametersThatAreLongGone) {
+  Character character = cuts().character(R"("parameters": {"w": 0}, "output": "top", "nodes": {
+      "rest": {"type": "rest"}, "slot": {"type": "slot", "slot": "s", "input": "rest"},
+      "control": {"type": "modify_bone", "input": "slot", "bone": "arm", "rotation": [0, 0, 90], "weight": "w"},
+      "top": {"type": "inertial", "input": "control"}})");
+  run(character, 2);
+  must(character.set("w", 1));
+  run(character, 2);
+  must(character.play("Down", {.blend_in = 0}));
+  run(character, 6);
+  EXPECT_NEAR(angle(character, "arm"), 70, 0.1);
+}
+
+const std::string hosted = R"("parameters": {"go": 0, "other": 0}, "output": "top", "nodes": {
+    "given": {"type": "input", "name": "given"}, "slot": {"type": "slot", "slot": "s", "input": "given"},
+    "top": {"type": "inertial", "input": "slot", "on_change": "go"}})";
+
+Character showing(const std::string& clip) {
+  Character character =
+      cuts().character(R"("output": "c", "nodes": {"c": {"type": "clip", "clip": ")" + clip + R"("}})");
+  run(character, 1);
+  return character;
+}
+
+TEST(Inertial, TheOldPoseHasTheHostPoseOfTheLastUpdate) {
+  const Character up = showing("Up"), down = showing("Down");
+  Character character = cuts().character(hosted);
+  run(character, 2);
+  must(character.set_input("given", up.local_pose()));
+  must(character.set("go", 1));
+  run(character, 6);
+  EXPECT_NEAR(angle(character, "arm"), 40, 0.1);
+  run(character, 6);
+  must(character.set_input("given", down.local_pose()));
+  must(character.set("go", 2));
+  run(character, 6);
+  EXPECT_NEAR(angle(character, "arm"), 20, 0.1);
+}
+
+// The thread sanitizer also sees here whether the probe reads what the caller writes.
+TEST(Inertial, TheCallerMaySetInputsWhileABlendStarts) {
+  const Character poses[] = {showing("Up"), showing("Down")};
+  const Graph graph = cuts().graph(hosted);
+  Crowd crowd = must(Crowd::create());
+  Character character = must(crowd.spawn(graph)), twin = must(Character::create(graph));
+  for (int i = 0; i < 40; ++i) {
+    const auto set_inputs = [&](Character& each) {
+      must(each.set("go", static_cast<float>(i)));
+      must(each.set_input("given", poses[i % 2].local_pose()));
+      must(i % 8 == 0 ? each.play("Swing") : each.stop("Swing"));
+    };
+    must(crowd.begin(frame));
+    std::thread animation([&] { must(crowd.evaluate()); });
+    set_inputs(character);
+    animation.join();
+    must(crowd.finish());
+    must(twin.tick(frame));
+    ASSERT_EQ(character.hash(), twin.hash()) << i;
+    set_inputs(twin);
+  }
 }
 
 TEST(Inertial, ItKeepsTheVelocityOfACrossfadeThatItInterrupts) {

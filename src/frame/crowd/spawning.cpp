@@ -53,6 +53,11 @@ std::size_t lay_out(CharacterMemory& memory, const CharacterOptions& options, st
     memory.trace = {carver.take<float>(graph.nodes.size()), carver.take<WeightEdge>(graph.demands.edges)};
   memory.outputs.back = take_results(options.local_pose);
   if (graph.barrier) memory.barrier = take_results(true);
+  if (!graph.blends.empty()) {
+    memory.previous_inputs = {.values = carver.take<float>(graph.value_count),
+                              .poses = carver.take<BoneGroup>(graph.host_inputs.size() * group_count(bones)),
+                              .transform = carver.take<WorldTransform>(1)};
+  }
   memory.blend_poses = carver.take<std::byte>(graph.blends.size() * InertialBlend::size(graph), cache_line);
   return carver.size();
 }

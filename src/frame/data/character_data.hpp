@@ -8,6 +8,7 @@
 #include "graph/state/cached_plan.hpp"
 #include "graph/state/host_inputs.hpp"
 #include "graph/state/inertial_state.hpp"
+#include "graph/state/previous_inputs.hpp"
 #include "graph/update/trace.hpp"
 
 namespace lissom {
@@ -53,6 +54,7 @@ struct CharacterMemory {
   std::byte* blend_poses = nullptr;  ///< For each inertial blend; untouched while it is idle.
   Outputs outputs;
   Trace trace;
+  PreviousInputs previous_inputs;  ///< Only for a graph with inertial blends.
   PoseResults barrier;
   Buffer buffer;
 };

@@ -39,10 +39,22 @@ bool plan_frame(CharacterData& character, float dt, const FrameOptions& options)
   return cannot_wait && schedule.skipped > 0;
 }
 
+void keep_previous_inputs(CharacterData& character, bool values_change) {
+  PreviousInputs& previous = character.memory.previous_inputs;
+  previous.has_values = previous.has_poses = false;
+  if (values_change) previous.keep_values(character.tick());
+  for (std::size_t i = 0; i < character.graph().host_inputs.size() && !previous.has_poses; ++i) {
+    if (character.host_input(i).has_pending != 0) previous.keep_poses(character.tick());
+  }
+}
+
 void freeze_inputs(CharacterData& character) {
   const GraphData& graph = character.graph();
   float *pending = character.pending_values(), *values = character.values();
-  if (const std::size_t bytes = graph.value_count * sizeof(float); std::memcmp(values, pending, bytes) != 0) {
+  const std::size_t bytes = graph.value_count * sizeof(float);
+  const bool values_change = std::memcmp(values, pending, bytes) != 0;
+  if (!graph.blends.empty()) keep_previous_inputs(character, values_change);
+  if (values_change) {
     std::memcpy(values, pending, bytes);
     character.memory.cached_plan.discard();
   }

@@ -47,8 +47,13 @@ void Worker::catch_up(CharacterData& character, EventList& events) noexcept {
   ++state.update.count;
   // Frames are skipped only while no montage moves, and commands change no weight until the next advance.
   character.montages().freeze(character.memory.plays);
-  if (!character.graph().blends.empty()) character.montages().freeze(character.memory.previous_plays);
   Tick tick = character.tick();
+  if (!character.graph().blends.empty()) {
+    character.montages().freeze(character.memory.previous_plays);
+    character.memory.previous_inputs.keep_values(tick);
+    character.memory.previous_inputs.has_poses = false;
+  }
+  tick.previous_inputs = &character.memory.previous_inputs;
   tick.purpose = TickPurpose::catching_up;
   reuse_parameters(tick);
   // The plan would know neither of the triggers that were cleared nor of the commands that are waiting.
@@ -71,6 +76,7 @@ void Worker::update(CharacterData& character) noexcept {
   }
 
   Tick tick = character.tick();
+  tick.previous_inputs = &character.memory.previous_inputs;
   const int due_in = state.schedule.due_in;
   if (due_in > 0)
     tick.lookahead = math::min(static_cast<float>(due_in + 1) * plan.dt * longer_frames, longest_skip);

@@ -394,6 +394,7 @@ class Assembler {
       return static_cast<std::uint32_t>(std::exchange(size, size + (bytes + 7) / 8 * 8));
     };
     StateLayout& layout = graph_.layout;
+    // PoseProbe::copy_state relies on this order.
     layout.pending_values = take(graph_.value_count * sizeof(float));
     layout.values = take(graph_.value_count * sizeof(float));
     for (Instance* instance : instances()) instance->state_offset = take(instance->program->state_size);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "graph/state/previous_inputs.hpp"
 #include "skeleton/skeleton_data.hpp"
 
 namespace lissom {
@@ -17,8 +18,26 @@ PoseProbe::PoseProbe(Arena& arena, const Demands& demands, const TaskLimits& lim
       state_(arena.array<std::byte>(state, cache_line)) {}
 
 std::byte* PoseProbe::copy_state(const Tick& tick) noexcept {
-  std::copy_n(tick.state, tick.graph->layout.size, state_.data());
-  return state_.data();
+  const GraphData& graph = *tick.graph;
+  const StateLayout& layout = graph.layout;
+  std::byte* copy = state_.data();
+  const auto take = [&](std::size_t from, std::size_t to) {
+    std::copy(tick.state + from, tick.state + to, copy + from);
+  };
+  // Of the pending values, only the readings are the worker's.
+  for (const GraphReading& reading : graph.readings.items()) {
+    const std::size_t at = layout.pending_values + reading.slot * sizeof(float);
+    take(at, at + sizeof(float));
+  }
+  take(layout.values, layout.montages);
+  take(layout.blends, layout.host_inputs);
+  const std::size_t bones = graph.skeleton.bone_count();
+  for (std::size_t i = 0; i < graph.host_inputs.size(); ++i) {
+    HostInput::in(tick.state + layout.host_inputs, i, bones)
+        .copy_frozen_to(HostInput::in(copy + layout.host_inputs, i, bones), bones);
+  }
+  if (tick.uses_previous_inputs) tick.previous_inputs->write_to(graph, copy);
+  return copy;
 }
 
 ConstPoseView PoseProbe::pose(const Tick& tick, const PoseRequest& request, float ahead,
@@ -46,8 +65,10 @@ ConstPoseView PoseProbe::pose(const Tick& tick, const PoseRequest& request, floa
 std::span<const float> PoseProbe::curves(const Tick& tick, const PoseRequest& request,
                                          std::size_t lod) noexcept {
   if (tick.graph->curve_rests.empty()) return {};
+  Tick probing = tick;
+  if (tick.uses_previous_inputs) probing.state = copy_state(tick);
   tasks_.clear();
-  return curves_.mix(*tick.graph, tasks_.emit(tick, lod, request));
+  return curves_.mix(*tick.graph, tasks_.emit(probing, lod, request));
 }
 
 bool PoseProbe::meets_captured_blend(const Tick& tick, const PoseRequest& request) noexcept {

@@ -20,7 +20,8 @@ class PoseProbe {
   /// Whether a blend that is still captured goes into that pose.
   bool meets_captured_blend(const Tick& tick, const PoseRequest& request) noexcept;
 
-  /// A copy of the graph's state, which lasts until the next call of this or of `pose`.
+  /// A copy of the graph's state, which lasts until the next call of this, `pose` or `curves`. It leaves out
+  /// what the caller's thread may be writing: pending parameters, the montages and pending host poses.
   std::byte* copy_state(const Tick& tick) noexcept;
 
  private:

@@ -1,4 +1,6 @@
 #pragma once
+#include <algorithm>
+
 #include "lissom/pose.hpp"
 
 namespace lissom {
@@ -21,6 +23,12 @@ struct alignas(BoneGroup) HostInput {
     front ^= 1;
     has_frozen = 1;
     return true;
+  }
+  /// Reads nothing that the host may be setting.
+  void copy_frozen_to(HostInput& other, std::size_t bones) noexcept {
+    other.front = front;
+    other.has_frozen = has_frozen;
+    std::copy_n(frozen(bones).groups(), group_count(bones), other.frozen(bones).groups());
   }
 
   std::uint32_t front, has_frozen, has_pending, reserved[5];

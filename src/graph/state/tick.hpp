@@ -3,6 +3,8 @@
 
 namespace lissom {
 
+struct PreviousInputs;
+
 enum class TickPurpose : std::uint8_t {
   ordinary,
   catching_up,  ///< It plays skipped frames, from before the host's latest commands.
@@ -23,9 +25,11 @@ struct Tick {
   std::uint8_t lod = 0;
   TickPurpose purpose = TickPurpose::ordinary;
   std::uint8_t frames = 1;
+  bool uses_previous_inputs = false;  ///< For a probe.
   float lookahead = 0, time_offset = 0;
   float* output_curves = nullptr;
   ModelCache* model_cache = nullptr;
+  const PreviousInputs* previous_inputs = nullptr;  ///< Set for an update.
 
   template <class T>
   T* at(std::size_t offset) const noexcept {

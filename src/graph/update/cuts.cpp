@@ -1,5 +1,6 @@
 // What update does when a node's pose jumps.
 #include "graph/inertial/blending.hpp"
+#include "graph/state/previous_inputs.hpp"
 #include "graph/update/updater.hpp"
 
 namespace lissom {
@@ -15,6 +16,10 @@ void Updater::start_blend(const Instance& instance, const CompiledNode& node, fl
   // The nodes under this one have yet to be visited, so their state is still that of the last update.
   Tick before = *tick_;
   before.plays = previous_plays_;
+  before.uses_previous_inputs = true;
+  Surroundings surroundings = *before.surroundings;
+  if (before.previous_inputs->has_values) surroundings.transform = *before.previous_inputs->transform;
+  before.surroundings = &surroundings;
   capture_old_pose(probe_, before, {.instance = &instance, .node = node.id}, *tick_->graph, blend, seconds);
   InertialClocks::of(*tick_).any_in_use = 1;
 }
