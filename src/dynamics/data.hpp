@@ -55,7 +55,8 @@ struct Needs {
 };
 
 struct Body {
-  BodyConstants<float> usual{};  ///< At size 1, at the definition's rate and under the Earth's gravity.
+  /// At size 1 and under the Earth's gravity: for the shortest step, and for the longest.
+  BodyConstants<float> usual[2]{};
   Needs needs;
   BodyRecord<float> record{};
   EulerRecord<float> euler{};

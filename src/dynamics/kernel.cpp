@@ -93,8 +93,11 @@ void prepare_usual(DynamicsData& data) {
     BodyRecord<V> record;
     BodyConstants<V> constants;
     broadcast(record, body.record);
-    prepare(record, all(1), all(1), all(usual_pull(data)), constants);
-    body.usual = lane_of<BodyConstants<float>>(constants, 0);
+    for (const bool is_long : {false, true}) {
+      const float stride = is_long ? data.most_stride : 1;
+      prepare(record, all(1), all(stride), all(usual_pull(data) * (stride * stride)), constants);
+      body.usual[is_long ? 1 : 0] = lane_of<BodyConstants<float>>(constants, 0);
+    }
   }
 }
 

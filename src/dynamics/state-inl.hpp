@@ -6,6 +6,7 @@
 #define LISSOM_DYNAMICS_STATE_INL
 #endif
 
+#include <cstddef>
 #include <cstring>
 
 #include "dynamics/work-inl.hpp"
@@ -20,13 +21,16 @@ HWY_INLINE V bulk_of(const ColliderPlace<V>& place, ColliderKind kind) {
   return kind.shape == LimitShape::sphere ? sum : sum + taxicab(place.b);
 }
 
-/// Calls `visit` with the rows of each part of the state and their number, in the order of the state.
+/// Calls `visit` with the rows of each part of the state, their number and BodyWork::keeps_inputs, in the
+/// order of the state.
 template <class Visit>
 HWY_INLINE void each_part(const Pass& pass, const Visit& visit) {
-  visit(rows_of(pass.strand), numbers_in<StrandState<float>>);
-  for (BodyWork& body : pass.bodies) visit(rows_of(body.state), numbers_in<BodyState<float>>);
-  for (SlideWork& slide : pass.slides) visit(rows_of(slide.state), numbers_in<SlideState<float>>);
-  for (ColliderWork& collider : pass.colliders) visit(rows_of(collider.last), collider.kind.state_floats());
+  visit(rows_of(pass.strand), numbers_in<StrandState<float>>, false);
+  for (BodyWork& body : pass.bodies)
+    visit(rows_of(body.state), numbers_in<BodyState<float>>, body.keeps_inputs);
+  for (SlideWork& slide : pass.slides) visit(rows_of(slide.state), numbers_in<SlideState<float>>, false);
+  for (ColliderWork& collider : pass.colliders)
+    visit(rows_of(collider.last), collider.kind.state_floats(), false);
 }
 
 HWY_INLINE V bulk_of_slides(const Pass& pass) {
@@ -43,14 +47,15 @@ HWY_INLINE V bulk_of_slides(const Pass& pass) {
 inline HWY_NOINLINE Mask load_state(const Pass& pass, const float* const* states, bool is_alone) {
   if (is_alone) {
     const float* next = states[0];
-    each_part(pass, [&](V* rows, std::size_t count) HWY_ATTR {
+    each_part(pass, [&](V* rows, std::size_t count, bool /*keeps_inputs*/) HWY_ATTR {
       HWY_UNROLL(28)
       for (std::size_t i = 0; i < count; ++i) rows[i] = all(next[i]);
       next += count;
     });
   } else {
     LaneCursor<const float> cursor(states);
-    each_part(pass, [&](V* rows, std::size_t count) HWY_ATTR { cursor.read(rows, count); });
+    each_part(pass,
+              [&](V* rows, std::size_t count, bool /*keeps_inputs*/) HWY_ATTR { cursor.read(rows, count); });
   }
   StrandState<V>& strand = pass.strand;
   strand.calm = only(hn::Abs(strand.calm) < all(2), strand.calm);
@@ -77,16 +82,23 @@ HWY_INLINE Mask stayed_finite(const Pass& pass) {
 }
 
 inline HWY_NOINLINE void store_state(const Pass& pass, float* const* states, bool is_alone) {
+  // Most joints have no animation, and what is remembered of it need not be written again.
+  constexpr std::size_t inputs = 8;
+  static_assert(offsetof(BodyState<float>, frame) <= sizeof(BodyState<float>) - inputs * sizeof(float));
   if (is_alone) {
     float* next = states[0];
-    each_part(pass, [&](const V* rows, std::size_t count) HWY_ATTR {
+    each_part(pass, [&](const V* rows, std::size_t count, bool /*keeps_inputs*/) HWY_ATTR {
       HWY_UNROLL(28)
       for (std::size_t i = 0; i < count; ++i) next[i] = hn::GetLane(rows[i] + zero());
       next += count;
     });
   } else {
     LaneCursor<float> cursor(states);
-    each_part(pass, [&](const V* rows, std::size_t count) HWY_ATTR { cursor.write(rows, count); });
+    each_part(pass, [&](const V* rows, std::size_t count, bool keeps_inputs) HWY_ATTR {
+      const std::size_t unchanged = keeps_inputs ? inputs : 0;
+      cursor.write(rows, count - unchanged);
+      cursor.skip(unchanged);
+    });
   }
   if (every(is_set(pass.strand.started))) return;
   // NaN has other bits on other processors, so none is kept.

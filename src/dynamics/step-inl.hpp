@@ -57,11 +57,13 @@ HWY_INLINE void find_moving_joints(const Pass& pass, Mask stepping) {
     body.turns = body.shifts = false;
     if (const V drift = difference(state.frame, body.input.rotation);
         any(hn::And(stepping, drift > zero()))) {
+      body.keeps_inputs = false;
       const Q frame = state.frame * pick(stepping, sign(dot(state.frame, body.input.rotation)), all(1));
       state.frame = pick(hn::And(stepping, drift < rounding), body.input.rotation, frame);
       body.turns = any(hn::AndNot(drift < rounding, stepping));
     }
     if (const V drift = taxicab(state.joint - body.input.position); any(hn::And(stepping, drift > zero()))) {
+      body.keeps_inputs = false;
       state.joint = pick(hn::And(stepping, drift < rounding), body.input.position, state.joint);
       body.shifts = any(hn::AndNot(drift < rounding, stepping));
     }

@@ -91,6 +91,7 @@ inline HWY_NOINLINE void start(const Pass& pass, Mask starting) {
     state.rotation = pick(starting, normalized(body.shown), state.rotation);
     state.spin = pick(starting, zero3(), state.spin);
     state.velocity = pick(starting, zero3(), state.velocity);
+    body.keeps_inputs = false;
     state.frame = pick(starting, body.input.rotation, state.frame);
     state.joint = pick(starting, body.input.position, state.joint);
   }
@@ -206,6 +207,8 @@ inline HWY_NOINLINE void run_tick(const Pass& pass, Mask fresh) {
       pass.data.sleep && any(still) ? hn::And(still, slower_than(pass, still_speed)) : no_lanes();
   strand.calm = pick(counts, only(calm, hn::Min(strand.calm + tick.seconds, all(1))), strand.calm);
   for (BodyWork& body : pass.bodies) {
+    if (every(hn::And(body.state.hidden == zero(), is_set(body.present)))) continue;
+    body.keeps_inputs = false;
     const V fading = pick(is_set(body.present), positive(body.state.hidden - tick.seconds * all(4)), all(1));
     body.state.hidden = pick(ticking, fading, body.state.hidden);
   }

@@ -105,6 +105,7 @@ class LaneCursor {
     for (const V* end = rows + count; rows != end; rows += 4, at_ += 4)
       store_four({rows[0] + zero(), rows[1] + zero(), rows[2] + zero(), rows[3] + zero()}, starts_, at_);
   }
+  HWY_INLINE void skip(std::size_t count) { at_ += count; }
 
  private:
   Float* starts_[lanes];

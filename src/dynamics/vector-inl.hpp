@@ -145,6 +145,7 @@ class StrandVector {
       body.held_by = shape_.holds.data() + i * shape_.colliders.size();
       body.is_rod = joint.is_rod;
       body.has_gathered = false;
+      body.keeps_inputs = body.parent != nullptr;
       body.pulls = nullptr;
       body.needs = one_strand_ ? body_of(0, i).needs : shape_.needs[i];
       if (one_strand_) {
@@ -228,7 +229,7 @@ class StrandVector {
     return is_sane(off_units, sum);
   }
 
-  HWY_INLINE void load_usual(BodyWork& body, std::size_t index) const {
+  HWY_INLINE void load_usual(BodyWork& body, std::size_t index, bool is_long) const {
     constexpr std::size_t common = offsetof(BodyConstants<float>, spring) / sizeof(float),
                           sprung = offsetof(BodyConstants<float>, offset) / sizeof(float),
                           whole = numbers_in<BodyConstants<float>>;
@@ -236,14 +237,17 @@ class StrandVector {
                                   ? whole
                                   : (body.needs.spring || body.slide != nullptr ? sprung : common);
     if (!one_strand_)
-      return load(body.constants, [&](std::size_t lane) { return &body_of(lane, index).usual; }, count);
-    const BodyConstants<float>& usual = body_of(0, index).usual;
+      return load(
+          body.constants, [&](std::size_t lane) { return &body_of(lane, index).usual[is_long ? 1 : 0]; },
+          count);
+    const BodyConstants<float>& usual = body_of(0, index).usual[is_long ? 1 : 0];
     broadcast_part<0, common>(body.constants, usual);
     if (count > common) broadcast_part<common, sprung>(body.constants, usual);
     if (count > sprung) broadcast_part<sprung, whole>(body.constants, usual);
   }
 
-  /// For a body that is scaled, steps long, is heavier than usual or has settings that are parameters.
+  /// For a body that is scaled, takes steps of another length, is heavier than usual or has settings that are
+  /// parameters.
   HWY_NOINLINE void prepare_unusual(BodyWork& body, std::size_t index, V size, const Tick& tick) const {
     BodyRecord<V> record;
     if (one_strand_) {
@@ -278,12 +282,15 @@ class StrandVector {
 
   HWY_NOINLINE void load_constants(const Pass& pass) const {
     const Tick& tick = pass.tick;
-    bool is_usual = every(hn::And(tick.stride == all(1), tick.pull == all(usual_pull(data_))));
+    const bool is_long = any(tick.stride > all(1));
+    const float stride = is_long ? data_.most_stride : 1;
+    bool is_usual =
+        every(hn::And(tick.stride == all(stride), tick.pull == all(usual_pull(data_) * (stride * stride))));
     for (std::size_t lane = 0; lane < (one_strand_ ? 1 : count_); ++lane)
       is_usual = is_usual && !strands_[lane]->is_live;
     for (std::size_t i = 0; i < pass.bodies.size(); ++i) {
       BodyWork& body = pass.bodies[i];
-      load_usual(body, i);
+      load_usual(body, i, is_long);
       if (body.needs.euler) load(body.euler, [&](std::size_t lane) { return &body_of(lane, i).euler; });
       if (body.slide != nullptr)
         load(body.slide->record, [&](std::size_t lane) { return &body_of(lane, i).slide; });
@@ -318,9 +325,10 @@ class StrandVector {
   static HWY_INLINE void blend_into_local(const BodyWork& body, V weight, V good) {
     Local& local = *body.local;
     weight = weight * (all(1) - body.state.hidden);
-    const V share = weight * sign(body.shown_bend.w);
-    const V3 bent = body.is_mirrored ? vec(body.shown_bend) * body.flip : vec(body.shown_bend);
-    const Q blended = local.rotation * quat(bent * share, body.shown_bend.w * share + (all(1) - weight));
+    Q bend = body.shown_bend * (weight * sign(body.shown_bend.w));
+    bend.w = bend.w + (all(1) - weight);
+    if (body.is_mirrored) bend = quat(vec(bend) * body.flip, bend.w);
+    const Q blended = local.rotation * bend;
     const V square = dot(blended, blended);
     const Mask written =
         hn::And(hn::And(square > all(1e-6F), square < all(1e6F)), is_set(good * body.present * weight));

@@ -78,6 +78,7 @@ struct BodyWork {
   bool is_aligned;     ///< The input has its parent's axes, in every lane.
   bool is_slack;       ///< Its joint holds nothing in this step, and `by_parent` is not set.
   bool has_gathered;
+  bool keeps_inputs;  ///< Its state, from `frame` on, is still as it was loaded.
 
   BodyState<V> state;
 

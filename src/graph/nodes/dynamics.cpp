@@ -60,8 +60,8 @@ struct DynamicsNode {
     return pass.get_weight(settings.fields.weight) > 0 ? pass.modify(input) : input;
   }
 
-  static DynamicsFrame frame_of(const Settings& settings, const PosePass& pass, std::span<float> parameters) {
-    auto& state = state_of<State>(pass);
+  static DynamicsFrame frame_of(const Settings& settings, State& state, const PosePass& pass,
+                                std::span<float> parameters) {
     const Surroundings& around = pass.surroundings();
     if (!parameters.empty()) settings.fields.read_parameters(pass, parameters);
     const Continuity::Kind kind = state.continuity.step(pass);
@@ -90,9 +90,10 @@ struct DynamicsNode {
     alignas(DynamicsFrame) std::byte frames[dynamics_batch][sizeof(DynamicsFrame)];
     DynamicsJob jobs[dynamics_batch];
     for (std::size_t i = 0; i < passes.size(); ++i) {
-      auto* frame = new (frames[i])
-          DynamicsFrame(frame_of(settings, passes[i], {parameters + i * parameter_count, parameter_count}));
-      if (const float fade = state_of<State>(passes[i]).fade; fade != 0) frame->tuning.weight *= 1 - fade;
+      auto& state = state_of<State>(passes[i]);
+      auto* frame = new (frames[i]) DynamicsFrame(
+          frame_of(settings, state, passes[i], {parameters + i * parameter_count, parameter_count}));
+      if (state.fade != 0) frame->tuning.weight *= 1 - state.fade;
       jobs[i] = {passes[i].pose, passes[i].extra_state(), frame};
     }
     settings.dynamics.step({jobs, passes.size()}, scratch.subspan(parameter_bytes(settings)));
