@@ -244,6 +244,7 @@ void set_needs(Body& body, const Layers& layers) {
   body.needs = {spring, spring && layers.given(&BodySettings::angular_target),
                 record.cone.cos > 0 || is_live(LiveField::cone),
                 record.twist.cos > 0 || is_live(LiveField::twist), body.euler.in_use > 0};
+  body.needs.oblique = record.axis.x != 0 || record.axis.z != 0;
   body.is_rod = !(layers.given(&BodySettings::box) || layers.given(&BodySettings::offset) ||
                   layers.given(&BodySettings::twist_axis) || body.needs.euler);
   if (!body.is_rod) return;

@@ -66,6 +66,10 @@ HWY_INLINE Mask within_reach(const ColliderWork& collider, Mask solid, const V3&
   return hn::And(solid, dot(gap, gap) < most * most);
 }
 
+/// In metres. With this much to spare, rounding cannot put a collider that a body touches out of its reach,
+/// so which colliders the other lanes reach makes no difference to it.
+inline constexpr float reach_margin = 1e-4F;
+
 /// The first collider from `next` on that is within reach in any lane, or `end`.
 HWY_INLINE const ColliderWork* next_within_reach(const ColliderWork* next, const ColliderWork* end,
                                                  Mask solid, const V3 middle, V reach) {
@@ -255,14 +259,14 @@ inline HWY_NOINLINE void add_near_contacts(const Pass& pass, const BodyWork& bod
   const BodyConstants<V>& own = body.constants;
   const ColliderWork* const all_colliders = pass.colliders.data();
   const ColliderWork* const end = all_colliders + pass.colliders.size();
-  const V reach = own.half_length + own.radius + sweep;
+  const V reach = own.half_length + own.radius + sweep + all(reach_margin);
   Probe probe;
   set_probe(probe, body, body.is_rod ? body.axis * own.end_at : body.axes * own.end);
   Mask solid = is_solid(body, false);
   const ColliderWork* next = first;
   for (bool start_alone = false;; start_alone = true) {
     for (; next != end; next = next_within_reach(next + 1, end, solid, copy(probe.middle), reach)) {
-      Mask near = within_reach(*next, solid, probe.middle, reach);
+      Mask near = solid;
       if (body.held_by[next - all_colliders] && may_touch(probe, *next, next->last, own.radius + sweep, near))
         add_contact(body, cost, probe, *next, near, sweep, max_correction);
     }
@@ -285,8 +289,7 @@ HWY_INLINE void add_contacts(const Pass& pass, const BodyWork& body, Quadratic& 
   const V3 moved = body.carried - pass.bodies[0].carried + travel;
   const V sweep = hn::Sqrt(dot(moved, moved)) + taxicab(body.turn) * own.half_length;
   const ColliderWork* const end = pass.colliders.data() + pass.colliders.size();
-  // The margin is for rounding, by which the probe's middle differs from this one.
-  const V reach = own.half_length + own.radius + sweep + all(1e-4F);
+  const V reach = own.half_length + own.radius + sweep + all(reach_margin);
   const ColliderWork* first =
       next_within_reach(pass.colliders.data(), end, is_solid(body, false), body.origin + lever, reach);
   if (first != end) add_near_contacts(pass, body, cost, first, sweep, max_correction);

@@ -46,11 +46,12 @@ float per_step(float hertz, float step) noexcept;
 /// What a body may need in a step. A vector of bodies does what any of them needs.
 struct Needs {
   bool spring = false, target = false, cone = false, twist = false, euler = false;
-  bool start = false;  ///< No parent keeps its segment's start out of the colliders.
+  bool start = false;    ///< No parent keeps its segment's start out of the colliders.
+  bool oblique = false;  ///< Its twist axis is not its Y axis, as it is on most rigs.
 
   void include(const Needs& more) noexcept {
-    *this = {spring || more.spring, target || more.target, cone || more.cone,
-             twist || more.twist,   euler || more.euler,   start || more.start};
+    *this = {spring || more.spring, target || more.target, cone || more.cone,      twist || more.twist,
+             euler || more.euler,   start || more.start,   oblique || more.oblique};
   }
 };
 

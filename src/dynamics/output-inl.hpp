@@ -71,7 +71,7 @@ HWY_INLINE void set_shown_probe(Probe& probe, const BodyWork& body, bool start_a
 /// One pass over the colliders. Returns the greatest depth that it found, and 0 where it moved nothing.
 HWY_INLINE V push_out_once(const Pass& pass, BodyWork& body, bool first, Mask& overrun) {
   const BodyConstants<V>& own = body.constants;
-  const V reach = own.half_length + own.radius;
+  const V reach = own.half_length + own.radius + all(reach_margin);
   const ColliderWork* const all_colliders = pass.colliders.data();
   const ColliderWork* const end = all_colliders + pass.colliders.size();
   V deepest = zero();
@@ -81,7 +81,7 @@ HWY_INLINE V push_out_once(const Pass& pass, BodyWork& body, bool first, Mask& o
     set_shown_probe(probe, body, part == 1);
     for (const ColliderWork* next = all_colliders;
          (next = next_within_reach(next, end, solid, copy(probe.middle), reach)) != end; ++next) {
-      Mask near = within_reach(*next, solid, probe.middle, reach);
+      Mask near = solid;
       if (!body.held_by[next - all_colliders] || !may_touch(probe, *next, next->now, own.radius, near))
         continue;
       const V depth = push_out_of(body, probe, *next, near, first, overrun);

@@ -117,7 +117,7 @@ HWY_INLINE void locate(BodyWork& body, V advance) {
   if (body.slide != nullptr) locate_slide(body);
   const Axes axes = axes_of(state.rotation);
   set(body.axes, axes);
-  body.axis = axes * body.constants.axis;
+  body.axis = body.needs.oblique ? axes * body.constants.axis : axes.y * body.constants.axis.y;
   body.to_center = body.is_rod ? body.axis * body.constants.center_at : axes * body.constants.offset;
 }
 
