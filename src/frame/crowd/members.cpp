@@ -14,10 +14,10 @@ void destroy_workers(const Allocator& allocator, std::span<Worker*> workers) {
 }
 
 /// Each worker's cache has room for four graphs of this size, since a crowd may mix them, but within an
-/// allowance of 32 KB a character, from 256 KB up to 4 MB. Powers of two keep the workers from being rebuilt
+/// allowance of 32 KB a character, from 512 KB up to 4 MB. Powers of two keep the workers from being rebuilt
 /// often.
 std::size_t interval_cache_size(const GraphData& graph, std::size_t characters) {
-  const std::uint64_t allowance = std::bit_floor(math::clamp<std::size_t>(characters, 8, 128)) * (32 << 10);
+  const std::uint64_t allowance = std::bit_floor(math::clamp<std::size_t>(characters, 16, 128)) * (32 << 10);
   if (graph.interval_cache_size == 0) return 0;
   return static_cast<std::size_t>(math::min(std::bit_ceil(4 * graph.interval_cache_size), allowance));
 }
