@@ -13,7 +13,7 @@ struct NodeType;
 
 enum class Severity : std::uint8_t { note, warning, error };
 
-/// Hears every note, warning and error of a load, where its Result carries only the first error.
+/// Receives every note, warning and error of a load, where its Result carries only the first error.
 struct Reporter {
   void (*report)(void* user, Severity severity, std::string_view message) = nullptr;
   void* user = nullptr;

@@ -28,6 +28,8 @@ LISSOM_API void* state_at(const NodePass& pass) noexcept;
 }  // namespace detail
 
 LISSOM_API const Clip& clip_of(ClipRef clip) noexcept;
+/// The clip's own, unless the graph gives it another.
+LISSOM_API float loop_start_of(ClipRef clip) noexcept;
 
 /// What the host has told a character, frozen for one update.
 struct Surroundings {
@@ -208,6 +210,8 @@ class LISSOM_API WeightPass : public NodePass {
   void keep_updating() noexcept;
   /// The most seconds that the next update may cover unless `keep_updating` is called; 0 at the full rate.
   float lookahead() const noexcept;
+  /// Counts the character's frames. Unlike `tick`, it is the same at any update rate.
+  std::uint32_t frame_number() const noexcept;
   /// Whether this update plays frames from before the host's latest commands, which have to wait for the
   /// next.
   bool is_catching_up() const noexcept;

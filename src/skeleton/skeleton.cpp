@@ -33,7 +33,7 @@ Status copy_bones(SkeletonData& data, std::span<const Bone> bones) {
     }
     // Leaving a unit rotation alone lets a stored skeleton come back with the same bits.
     if (std::fabs(square - 1) > 1e-6F) bone.rest.rotation = normalized(bone.rest.rotation);
-    bone.rest.rotation = without_dust(bone.rest.rotation);
+    bone.rest.rotation = flush_tiny_parts(bone.rest.rotation);
     // Exporters leave rounding errors in scales of 1, and the kernels skip only those that are exact.
     if (length(bone.rest.scale - Vec3{1, 1, 1}) < 5e-7F) bone.rest.scale = {1, 1, 1};
   }

@@ -7,7 +7,7 @@
 namespace lissom {
 
 /// Products of components this small would be denormal, which many processors take many times as long over.
-inline Quat without_dust(Quat q) noexcept {
+inline Quat flush_tiny_parts(Quat q) noexcept {
   const auto clean = [](float value) { return std::fabs(value) < 1e-8F ? 0 : value; };
   return {clean(q.x), clean(q.y), clean(q.z), clean(q.w)};
 }

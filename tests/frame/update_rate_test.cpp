@@ -24,7 +24,7 @@ Rig mover() {
 }
 
 std::string mover_keys(const std::string& walk_rate) {
-  return R"("parameters": {"speed": 1, "leap": "trigger"}, "lods": [["hand"], ["arm"]],
+  return R"("parameters": {"speed": 1, "leap": "trigger", "gaze": 0, "wander": false}, "lods": [["hand"], ["arm"]],
       "clips": {"Walk": {"root_motion": true, "events": [{"name": "step", "at": 0.31}, {"name": "down", "at": 0.52, "until": 0.93}]},
                 "Run": {"root_motion": true, "events": [{"name": "step", "at": 0.11}]},
                 "Leap": {"root_motion": true, "events": [{"name": "air", "at": 0.13, "until": 0.42}]}, "Lunge": {"root_motion": true}},
@@ -35,8 +35,10 @@ std::string mover_keys(const std::string& walk_rate) {
         "idle": {"type": "clip", "clip": "Idle"}, "leap": {"type": "clip", "clip": "Leap", "loop": false},
         "walk": {"type": "clip", "clip": "Walk", "sync": "feet", "rate": )" +
          walk_rate + R"(}, "run": {"type": "clip", "clip": "Run", "sync": "feet"},
+        "any": {"type": "random", "clips": ["Walk", "Leap"]},
         "gait": {"type": "blend", "a": "walk", "b": "run", "weight": "speed - 1"},
-        "move": {"type": "state_machine", "initial": "go", "states": {"idle": "idle", "go": "gait", "air": "leap"}, "transitions": [
+        "move": {"type": "state_machine", "initial": "go", "states": {"idle": "idle", "go": "gait", "air": "leap", "any": "any"}, "transitions": [
+          {"from": "go", "to": "any", "when": "wander"}, {"from": "any", "to": "go", "when": "not wander"},
           {"from": "*", "to": "air", "when": "leap"}, {"from": "air", "to": "go", "when": "state.remaining < 0.11"},
           {"from": "idle", "to": "go", "when": "speed > 0.5 or state.time > 1.21", "duration": 0.3},
           {"from": "go", "to": "idle", "when": "speed == 0 and state.time > 0.51", "blend": "inertial"}]},
@@ -86,6 +88,9 @@ TEST(UpdateRate, NoRateLodVisibilityOrBudgetChangesEventsOrTravel) {
       if (one_in(25)) both([&](Character& each) { return each.stop(montage, blend); });
       if (one_in(90)) both([&](Character& each) { return each.set("speed", speed); });
       if (one_in(300)) both([&](Character& each) { return each.set("leap", 1); });
+      if (one_in(200)) both([&](Character& each) { return each.set("wander", speed > 1 ? 1 : 0); });
+      if (seed % 3 == 0 && i / 100 % 4 == 1)
+        both([&](Character& each) { return each.set("speed", static_cast<float>(99 - i % 100) / 50); });
       if (one_in(300))
         both([&](Character& each) { return each.set_state(node(each, "move"), "idle", blend); });
       if (one_in(100)) both([&](Character& each) { return each.reload(graph); });
@@ -144,6 +149,25 @@ TEST(UpdateRate, AChangeOfRateShowsNoStallOrSkip) {
   }
 }
 
+TEST(UpdateRate, ACorrectionInEveryFrameDoesNotMakeInterpolationStutter) {
+  constexpr int replayed = 8;
+  Character character = steady_walker();
+  must(character.set_update_rate({4, 0}));
+  std::vector<std::vector<std::byte>> history;
+  for (int i = 0; i < 80; ++i) {
+    history.push_back(snapshot(character));
+    const double before = i > 0 ? angle(character, "arm") : 0;
+    if (i >= 40) {
+      must(character.restore(history[i - replayed], 0.15F));
+      for (int again = 0; again < replayed; ++again) must(character.tick(frame, {.replayed = true}));
+    }
+    run(character, 1);
+    if (i >= 40) {
+      ASSERT_NEAR(angle(character, "arm") - before, 1, 0.3) << i;
+    }
+  }
+}
+
 TEST(UpdateRate, AHeldPoseStillTravelsInEveryFrame) {
   Character character = steady_walker();
   must(character.set_update_rate({16, 5, false}));
@@ -185,8 +209,9 @@ TEST(UpdateRate, AReloadBetweenUpdatesKeepsTheEventsOfTheOldGraph) {
   EXPECT_NEAR(character.transform().position.z, 12 * frame, 1e-4);
 }
 
-TEST(UpdateRate, ParametersThatChangeInEveryFrameAreOnlySampled) {
+TEST(UpdateRate, ParametersThatChangeInEveryFrameAreOnlySampledWithoutRootMotion) {
   Character character = mover().character(mover_keys("1"));
+  character.set_root_motion_mode(RootMotionMode::off);
   int updates = 0;
   character.set_callbacks({.update = [](void* count, Character&, InstanceKind, std::string_view,
                                         float) { ++*static_cast<int*>(count); },
@@ -198,6 +223,51 @@ TEST(UpdateRate, ParametersThatChangeInEveryFrameAreOnlySampled) {
     run(character, 1);
   }
   EXPECT_EQ(updates, 10);
+}
+
+/// The frames in which states are entered, while `steer` sets the parameters.
+template <class Steer>
+std::vector<int> entries(const std::string& leaves_when, UpdateRate rate, Steer steer) {
+  Character character = Rig()
+                            .turns("A", "arm", 0, 90, 1.2F)
+                            .character(
+                                R"("parameters": {"mode": 0, "gaze": 0}, "output": "m", "nodes": {
+        "a": {"type": "clip", "clip": "A"}, "b": {"type": "clip", "clip": "A"},
+        "m": {"type": "state_machine", "initial": "a", "states": {"a": "a", "b": "b"}, "transitions": [
+          {"from": "a", "to": "b", "when": ")" +
+                                leaves_when + R"("}]}})");
+  must(character.set_update_rate(rate));
+  std::vector<int> frames;
+  for (int i = 0; i < 200; ++i) {
+    steer(character, i);
+    run(character, 1);
+    if (std::ranges::count(character.events(), event::state_entered, &Event::name) > 0) frames.push_back(i);
+  }
+  return frames;
+}
+
+TEST(UpdateRate, OneParameterThatChangesInEveryFrameHidesNoStepOfAnother) {
+  for (int offset = 0; offset < 16; ++offset) {
+    EXPECT_EQ(entries("mode == 1", {16, offset},
+                      [](Character& character, int i) {
+                        must(character.set("gaze", static_cast<float>(i)));
+                        must(character.set("mode", i >= 50 && i < 53 ? 1 : 0));
+                      }),
+              (std::vector{0, 50}));
+  }
+}
+
+TEST(UpdateRate, ALapsEndCountsOnlyInItsOwnFrame) {
+  // The first lap ends with frame 71. Under 0.2 s of the second are left after 133 frames.
+  for (int offset = 0; offset < 16; ++offset) {
+    for (const int asked : {72, 74}) {
+      EXPECT_EQ(
+          entries("mode == 1 and state.remaining < 0.2", {16, offset},
+                  [&](Character& character, int i) { must(character.set("mode", i >= asked ? 1 : 0)); }),
+          (std::vector{0, asked == 72 ? 72 : 133}))
+          << offset;
+    }
+  }
 }
 
 }  // namespace

@@ -40,7 +40,7 @@ struct Place {
 
 class Loading {
  public:
-  /// Runs `work(Loading&)`, which may report errors and carry on. The host hears of each one, and gets the
+  /// Runs `work(Loading&)`, which may report errors and carry on. The host is told of each one, and gets the
   /// first as the result.
   template <class Work>
   static auto run(const std::string& path, const GraphFileOptions& options, const Work& work) {

@@ -100,8 +100,8 @@ SourceFile& read_source_file(Loading& loading, SourceFiles& files, const std::st
 
 AnimationFile read_model_settings(Json root, Arena& arena) {
   if (!root) return {};
-  Diagnostics unheard;
-  const ReadContext context{arena, arena, unheard, ""};
+  Diagnostics ignored;
+  const ReadContext context{arena, arena, ignored, ""};
   FieldReader reader(context, root);
   SourceSettings settings;
   describe_sources(reader, settings);

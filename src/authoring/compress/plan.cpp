@@ -33,7 +33,7 @@ BonePlan classify(const Rig::Joint& joint, const Frames& frames, std::size_t bon
   const bool is_rest = from_first == 0 && from_rest < 5e-7F;  // Apart from how they were normalised.
   if (!is_rest && !within(from_rest, levers.rotation)) {
     plan.rotates = !within(from_first, levers.rotation);
-    if (!plan.rotates) plan.constant.rotation = without_dust(first);
+    if (!plan.rotates) plan.constant.rotation = flush_tiny_parts(first);
   }
   for (std::size_t i = 0; i < vector_components; ++i) {
     float low = component(frames.at(0, bone), i), high = low;

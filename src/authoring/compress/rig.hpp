@@ -5,7 +5,7 @@
 
 namespace lissom::compression {
 
-/// Hears how much of a step is done, from 0 to 1.
+/// Is told how much of a step is done, from 0 to 1.
 using Progress = std::function<void(double fraction)>;
 
 /// Translation x, y, z, then scale x, y, z.

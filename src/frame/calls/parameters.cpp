@@ -37,18 +37,34 @@ float storable(float number) {
   return std::fabs(number) < 0x1p-126F ? 0 : math::clamp(number, -largest_value, largest_value);
 }
 
-void store_numbers(CharacterData& character, float* slots, std::span<const float> values) {
-  for (const float value : values) {
-    if (std::exchange(*slots++, storable(value)) != storable(value))
-      character.state.inputs.parameters_changed = 1;
-  }
+/// At a slow update rate, a number that changes in every frame is only sampled, unless it can steer root
+/// motion.
+void note_change(CharacterData& character, ParameterId parameter) {
+  const GraphData& graph = character.graph();
+  const Schedule& schedule = character.state.schedule;
+  Inputs& inputs = character.state.inputs;
+  auto* runs = reinterpret_cast<ChangeRun*>(character.memory.state + graph.layout.change_runs);
+  inputs.parameters_changed = 1;
+  if (schedule.every == 1 ||
+      (graph.nodes_have_root_motion && inputs.root_motion == RootMotionMode::everything) ||
+      runs[parameter.value].note(schedule.frames))
+    inputs.is_urgent = 1;
+}
+
+void store_numbers(CharacterData& character, ParameterId parameter, std::span<const float> values,
+                   std::size_t first = 0) {
+  bool changed = false;
+  for (float* slot = slots_of(character, parameter) + first; const float value : values)
+    changed |= std::exchange(*slot++, storable(value)) != storable(value);
+  if (changed) note_change(character, parameter);
 }
 
 void store_flag(CharacterData& character, ParameterId parameter, bool value) {
   // A fired trigger waits for the next update, which may be some frames away.
   if (!value && info_of(character, parameter)->type == ParameterType::trigger) return;
   const float number = value ? 1 : 0;
-  if (std::exchange(*slots_of(character, parameter), number) != number) character.state.inputs.is_urgent = 1;
+  if (std::exchange(*slots_of(character, parameter), number) != number)
+    character.state.inputs.is_urgent = character.state.inputs.parameters_changed = 1;
 }
 
 /// False for a quaternion that is no rotation.
@@ -58,7 +74,7 @@ bool store_rotation(CharacterData& character, ParameterId parameter, Quat value)
   // One that was read back is left alone, so that setting it again is no change.
   if (std::fabs(dot(value, value) - 1) > 1e-6F) value = normalized(value);
   const float numbers[] = {value.x, value.y, value.z, value.w};
-  store_numbers(character, slots_of(character, parameter), numbers);
+  store_numbers(character, parameter, numbers);
   return true;
 }
 
@@ -83,7 +99,7 @@ Status Character::set_values(ParameterId parameter, std::span<const float> value
   if (info->type == ParameterType::flag || info->type == ParameterType::trigger) {
     store_flag(*data_, parameter, storable(values[0]) != 0);
   } else if (info->type != ParameterType::rotation) {
-    store_numbers(*data_, slots_of(*data_, parameter), values);
+    store_numbers(*data_, parameter, values);
   } else if (!store_rotation(*data_, parameter, {values[0], values[1], values[2], values[3]})) {
     return Error(ErrorCode::bad_argument, "parameter ", Quoted{info->name},
                  " was given a quaternion that is far from unit length");
@@ -116,7 +132,7 @@ Status Character::set(std::string_view parameter, Vec3 value) noexcept {
 
 void Character::set_number(ParameterId parameter, float value) noexcept {
   if (holds(*data_, parameter, ParameterType::number, 1) && std::isfinite(value))
-    store_numbers(*data_, slots_of(*data_, parameter), {&value, 1});
+    store_numbers(*data_, parameter, {&value, 1});
 }
 
 void Character::set_flag(ParameterId parameter, bool value) noexcept {
@@ -127,7 +143,7 @@ void Character::set_flag(ParameterId parameter, bool value) noexcept {
 void Character::set_vector(ParameterId parameter, Vec3 value) noexcept {
   const float numbers[] = {value.x, value.y, value.z};
   if (holds(*data_, parameter, ParameterType::vector, 3) && all_finite(numbers))
-    store_numbers(*data_, slots_of(*data_, parameter), numbers);
+    store_numbers(*data_, parameter, numbers);
 }
 
 void Character::set_rotation(ParameterId parameter, Quat value) noexcept {
@@ -136,7 +152,7 @@ void Character::set_rotation(ParameterId parameter, Quat value) noexcept {
 
 void Character::set_numbers(ParameterId parameter, std::span<const float> values) noexcept {
   if (holds(*data_, parameter, ParameterType::numbers, values.size()) && all_finite(values))
-    store_numbers(*data_, slots_of(*data_, parameter), values);
+    store_numbers(*data_, parameter, values);
 }
 
 void Character::set_vectors(ParameterId parameter, std::span<const Vec3> values) noexcept {
@@ -145,7 +161,7 @@ void Character::set_vectors(ParameterId parameter, std::span<const Vec3> values)
     return;
   for (std::size_t i = 0; i < values.size(); ++i) {
     const float numbers[] = {values[i].x, values[i].y, values[i].z};
-    store_numbers(*data_, slots_of(*data_, parameter) + 3 * i, numbers);
+    store_numbers(*data_, parameter, numbers, 3 * i);
   }
 }
 

@@ -21,7 +21,8 @@ struct UpdateState {
   RootMotionMode root_motion = RootMotionMode::everything;
   std::uint8_t lod = 0;  ///< A copy of the one in `surroundings`, in the cache line that every frame reads.
   std::uint8_t surroundings_were_seen = 0;  ///< A pose has taken account of their teleports and resets.
-  std::uint8_t reserved[5] = {};
+  std::uint8_t reserved = 0;
+  float skipped_dt = 0;  ///< The length of the last frame that had no update.
   Surroundings surroundings;
 };
 

@@ -46,7 +46,7 @@ struct FramePlan {
   bool is_due = false;         ///< Its schedule has a pose in this frame, whether or not one is computed.
   bool updates = false;        ///< Its graph and its montages advance.
   bool montages_only = false;  ///< Its montages advance, and its graph is paused.
-  bool montages_move = false;  ///< A montage is playing or fading, so the next frame updates too.
+  bool updates_next = false;   ///< A montage moves or an input has changed, so the next frame updates too.
   bool poses = false;          ///< The host wants its pose.
   bool replayed = false;
   float dt = 0;

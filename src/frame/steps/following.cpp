@@ -77,9 +77,9 @@ void keep_in_step(CharacterData& follower, MontageGroup& group) noexcept {
       tie != nullptr ? tie->leader->montages().group_playing(tie->leader_montage) : nullptr;
   if (lead == nullptr) return;
   const Route theirs = tie->leader->montages().route_of(*lead), ours = follower.montages().route_of(group);
-  const auto unheard = [](const Stretch&, bool) {};
+  const auto ignore_events = [](const Stretch&, bool) {};
   MontageClock wanted = lead->clock;
-  theirs.run(wanted, wanted.rate * lag_of(*tie->leader, *lead, follower) + lead->skip, 0, unheard);
+  theirs.run(wanted, wanted.rate * lag_of(*tie->leader, *lead, follower) + lead->skip, 0, ignore_events);
 
   group.clock.rate = wanted.rate;
   group.rouse();
@@ -87,7 +87,7 @@ void keep_in_step(CharacterData& follower, MontageGroup& group) noexcept {
     std::copy_n(lead->next, max_sections, group.next);
   const double step = double{wanted.rate} * follower.state.update.dt;
   MontageClock expected = group.clock;
-  ours.run(expected, step, 0, unheard);
+  ours.run(expected, step, 0, ignore_events);
   group.skip = 0;
   if (std::fabs(expected.time - wanted.time) < time_slack || wanted.time > ours.montage.duration) return;
   // Near the leader it plays its way there, losing no event; after a jump it jumps too.

@@ -117,8 +117,13 @@ void Worker::pose(CharacterData& character, bool to_back) noexcept {
   if (character.uses.correction && plan.is_due && !character.progress.has_paused)
     advance_correction(character);
   const bool is_new = plan.is_due || state.presentation.shown() == Shown::nothing;
+  const bool interpolated = state.presentation.shown() == Shown::interpolating;
   const PoseWork work = state.presentation.show(plan, character.uses.stale_results);
   if (!work.evaluates && !work.eases) return;
+  // The kept poses are those from before the correction, and have been through these frames already.
+  if (character.uses.correction && plan.replayed && interpolated && work.eases &&
+      character.correction.clock.phase == InertialClock::captured)
+    return;
 
   character.uses.stale_results = false;
   character.progress.wrote_back = to_back;

@@ -27,39 +27,45 @@ bool plan_frame(CharacterData& character, float dt, const FrameOptions& options)
   plan.montages_only = sight == OutOfSight::montages_only;
   plan.is_due = schedule.step();
   presentation.begin(schedule, plan);
-  const bool is_urgent = inputs.take_urgency();
+  const bool is_urgent = std::exchange(inputs.is_urgent, 0) != 0;
   if (plan.is_due && schedule.due_in == 0 && schedule.skipped == 0) {
     plan.updates = !plan.montages_only;
     return false;
   }
-  plan.montages_move = character.uses.ties > 0 || character.montages().any_moves();
-  const bool cannot_wait =
-      is_urgent || plan.montages_move || plan.montages_only || schedule.skipped + dt > update.may_skip;
+  plan.updates_next = is_urgent || character.uses.ties > 0 || character.montages().any_moves();
+  const bool cannot_wait = plan.updates_next || plan.montages_only || schedule.skipped + dt > update.may_skip;
   plan.updates = !plan.montages_only && (plan.is_due || cannot_wait);
   return cannot_wait && schedule.skipped > 0;
 }
 
-void keep_previous_inputs(CharacterData& character, bool values_change) {
+void keep_previous_poses(CharacterData& character) {
   PreviousInputs& previous = character.memory.previous_inputs;
   previous.has_values = previous.has_poses = false;
-  if (values_change) previous.keep_values(character.tick());
   for (std::size_t i = 0; i < character.graph().host_inputs.size() && !previous.has_poses; ++i) {
     if (character.host_input(i).has_pending != 0) previous.keep_poses(character.tick());
   }
 }
 
-void freeze_inputs(CharacterData& character) {
+void freeze_parameters(CharacterData& character) {
   const GraphData& graph = character.graph();
   float *pending = character.pending_values(), *values = character.values();
   const std::size_t bytes = graph.value_count * sizeof(float);
-  const bool values_change = std::memcmp(values, pending, bytes) != 0;
-  if (!graph.blends.empty()) keep_previous_inputs(character, values_change);
-  if (values_change) {
+  if (std::memcmp(values, pending, bytes) != 0) {
+    if (!graph.blends.empty()) character.memory.previous_inputs.keep_values(character.tick());
     std::memcpy(values, pending, bytes);
     character.memory.cached_plan.discard();
   }
-  for (const std::uint16_t slot : graph.trigger_slots.items()) pending[slot] = 0;
-  character.state.inputs.parameters_changed = character.state.inputs.is_urgent = 0;
+  // Readings change by themselves, and a trigger changes as it is cleared.
+  bool will_differ = graph.readings.size() > 0;
+  for (const std::uint16_t slot : graph.trigger_slots.items())
+    will_differ |= std::exchange(pending[slot], 0.0F) != 0;
+  character.state.inputs.parameters_changed = will_differ ? 1 : 0;
+}
+
+void freeze_inputs(CharacterData& character) {
+  if (!character.graph().blends.empty()) keep_previous_poses(character);
+  if (character.state.inputs.parameters_changed != 0) freeze_parameters(character);
+  character.state.inputs.is_urgent = 0;
   freeze_surroundings(character);
   ++character.state.update.count;
 }
@@ -117,6 +123,7 @@ void begin_frame(CharacterData& character, Worker& worker, float dt, const Frame
     if (plan.updates) freeze_inputs(character);
   } else if (plan.plays) {
     state.schedule.skipped += dt;
+    state.update.skipped_dt = dt;
   }
   state.inputs.transform_was_set = 0;
 }

@@ -55,6 +55,8 @@ void Worker::catch_up(CharacterData& character, EventList& events) noexcept {
   }
   tick.previous_inputs = &character.memory.previous_inputs;
   tick.purpose = TickPurpose::catching_up;
+  tick.frame_number = state.schedule.frames - 1;
+  tick.frame_dt = state.update.skipped_dt;
   reuse_parameters(tick);
   // The plan would know neither of the triggers that were cleared nor of the commands that are waiting.
   character.memory.cached_plan.discard();
@@ -77,12 +79,14 @@ void Worker::update(CharacterData& character) noexcept {
 
   Tick tick = character.tick();
   tick.previous_inputs = &character.memory.previous_inputs;
+  tick.frame_number = state.schedule.frames;
+  tick.frame_dt = plan.dt;
   const int due_in = state.schedule.due_in;
   if (due_in > 0)
     tick.lookahead = math::min(static_cast<float>(due_in + 1) * plan.dt * longer_frames, longest_skip);
   const Updater::Outcome outcome = run_update(character, tick, outputs.events);
   outputs.next_motion = state.presentation.consume(plan, outcome.motion);
-  state.update.may_skip = outcome.keeps_updating || plan.montages_move ? 0 : tick.lookahead;
+  state.update.may_skip = outcome.keeps_updating || plan.updates_next ? 0 : tick.lookahead;
   if (state.update.may_skip > 0 && tick.graph->has_root_motion && state.presentation.wants_forecast())
     look_ahead(character, tick);
   if (character.uses.root_motion)
@@ -99,8 +103,8 @@ void Worker::look_ahead(CharacterData& character, Tick tick) noexcept {
   tick.purpose = TickPurpose::forecast;
   ++tick.number;
   reuse_parameters(tick);
-  EventList unheard;
-  character.state.presentation.expect(updater_.run(tick, unheard, {}, nullptr, nullptr).motion, tick.dt);
+  EventList ignored;
+  character.state.presentation.expect(updater_.run(tick, ignored, {}, nullptr, nullptr).motion, tick.dt);
 }
 
 }  // namespace lissom

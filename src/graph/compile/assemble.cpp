@@ -307,8 +307,9 @@ class Assembler {
       if (program.barrier) graph_.barrier = NodeId(instance->first_node + program.barrier.value);
       has_authored_curves_ |= program.has_authored_curves;
       graph_.tracks_remaining |= program.tracks_remaining;
-      graph_.has_root_motion |= program.makes_root_motion;
-      for (const ClipRef clip : program.clips.items()) graph_.has_root_motion |= clip->has_root_motion;
+      graph_.nodes_have_root_motion |= program.makes_root_motion;
+      for (const ClipRef clip : program.clips.items()) graph_.nodes_have_root_motion |= clip->has_root_motion;
+      graph_.has_root_motion |= graph_.nodes_have_root_motion;
       for (const ClipSet& set : program.clip_sets) add_to_cache_size(set);
       const Demands& own = program.demands;
       total = {total.tasks + own.tasks,
@@ -395,6 +396,7 @@ class Assembler {
     };
     StateLayout& layout = graph_.layout;
     // PoseProbe::copy_state relies on this order.
+    layout.change_runs = take(graph_.parameters.size() * sizeof(std::uint32_t));
     layout.pending_values = take(graph_.value_count * sizeof(float));
     layout.values = take(graph_.value_count * sizeof(float));
     for (Instance* instance : instances()) instance->state_offset = take(instance->program->state_size);

@@ -1,4 +1,3 @@
-#include "graph/clips/clip_entry.hpp"
 #include "graph/nodes/playback_fields.hpp"
 #include "graph/spaces/sample_space.hpp"
 
@@ -49,8 +48,8 @@ struct BlendSpace {
     for (Sample& sample : settings.samples) {
       builder.expect_rate(settings.common.fastest_rate() * sample.rate *
                           (settings.speed_axis == SpeedAxis::none ? 2 : 4));
-      sample.loop_start = sample.place.clip->loop_start;
-      sample.duration = static_cast<float>(sample.place.clip->lap());
+      sample.loop_start = loop_start_of(sample.place.clip);
+      sample.duration = clip_of(sample.place.clip).duration() - sample.loop_start;
     }
     settings.group = builder.sync_group(settings.common.sync);
     if (settings.common.joins_late()) settings.own_group = builder.sync_group("");

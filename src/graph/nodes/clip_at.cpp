@@ -1,4 +1,3 @@
-#include "graph/clips/clip_entry.hpp"
 #include "lissom/node.hpp"
 
 namespace lissom {
@@ -29,8 +28,8 @@ struct ClipAt {
 
   static void prepare(Settings& settings, NodeBuilder& builder) {
     builder.allow_replay();
-    settings.start = settings.loop ? settings.clip->loop_start : 0;
-    settings.duration = settings.clip->duration - settings.start;
+    settings.start = settings.loop ? loop_start_of(settings.clip) : 0;
+    settings.duration = clip_of(settings.clip).duration() - settings.start;
   }
 
   /// Seconds since the loop start. A lead-in shows the loop's first pose.

@@ -1,5 +1,4 @@
 #include "base/hash.hpp"
-#include "graph/clips/clip_entry.hpp"
 #include "lissom/node.hpp"
 
 namespace lissom {
@@ -13,7 +12,7 @@ struct Random {
   struct Entry {
     ClipRef clip = nullptr;
     float weight = 1, rate = 1;
-    float duration = 0;  ///< From its loop start.
+    float start = 0, duration = 0;  ///< Of one lap.
   };
   struct Settings {
     std::span<Entry> entries;
@@ -56,7 +55,8 @@ struct Random {
     if (settings.entries.empty())
       builder.error("clips", Error(ErrorCode::bad_input, "it needs at least one clip"));
     for (Entry& entry : settings.entries) {
-      entry.duration = static_cast<float>(entry.clip->lap());
+      entry.start = loop_start_of(entry.clip);
+      entry.duration = clip_of(entry.clip).duration() - entry.start;
       builder.expect_rate(entry.rate * (settings.rate.is_constant() ? settings.rate.constant : 4));
     }
     builder.reserve_poses(3);
@@ -92,15 +92,15 @@ struct Random {
   static void weigh(const Settings& settings, State& state, WeightPass& pass) {
     const std::span<const Entry> entries = settings.entries;
     if (state.stream == 0) {
-      // The tick makes a restart draw anew.
+      // The frame makes a restart draw anew.
       state.stream =
-          hash_mix(hash_mix(pass.seed(), static_cast<std::uint32_t>(settings.seed)), pass.tick()) | 1;
+          hash_mix(hash_mix(pass.seed(), static_cast<std::uint32_t>(settings.seed)), pass.frame_number()) | 1;
       state.now = {{}, draw(settings, state.stream, SIZE_MAX), 1};
     }
     const float rate = math::max(pass.get(settings.rate), 0.0F);
     const double step = double{rate} * pass.dt();
     const Entry& current = entries[state.now.entry];
-    double played = (state.now.playhead.time - current.clip->loop_start) / current.rate + step;
+    double played = (state.now.playhead.time - current.start) / current.rate + step;
     float new_rate = rate, start = 0;
 
     const double length = double{current.duration} / current.rate;
@@ -112,7 +112,7 @@ struct Random {
         if (settings.fade == 0) pass.report_cut();
         pass.keep_updating();
         state = {{{}, next}, state.now, stream};
-        start = entries[next].clip->loop_start;
+        start = entries[next].start;
         played = math::min(overlap, step);
         new_rate = static_cast<float>(rate * played / step);  // It has only the end of this update.
       }

@@ -8,6 +8,12 @@ namespace {
 constexpr int max_transitions_in_an_update = 3;
 constexpr int max_conduit_depth = 8, max_conduit_visits = 256;
 
+/// To ten microseconds, so that a threshold which falls on a frame does not depend on how the steps added up.
+float as_read(double seconds) {
+  const auto steps = std::floor(math::clamp<double>(seconds, 0, endless) * 1e5 + 0.5);
+  return static_cast<float>(steps / 1e5);
+}
+
 /// Looks for the first open way out of a state, through any conduits.
 struct Search {
   const Chart& chart;
@@ -93,8 +99,7 @@ struct StateMachine {
   /// As it will be `ahead` seconds from now, if only the state's clock changes.
   static const Transition* open_way(const Chart& chart, const State& state, const NodePass& pass,
                                     float ahead) {
-    const StateClock clock{static_cast<float>(math::min<double>(state.time + ahead, endless)),
-                           math::max(state.remaining - ahead, 0.0F)};
+    const StateClock clock{as_read(state.time + ahead), as_read(state.remaining - ahead)};
     return Search{chart, pass, clock, state.current}.run();
   }
 

@@ -167,13 +167,12 @@ void SampleSpace::move(Cursor& cursor, WeightPass& pass) const {
   const float seconds = carries_on ? pass.get(smoothing_) : 0;
   const float x = pass.get(x_), y = pass.get(y_), was_x = cursor.x.value, was_y = cursor.y.value;
   if (wraps_) cursor.x.value += period() * std::floor((x - was_x) / period() + 0.5F);  // The short way round.
-  const bool was_at_rest = cursor.x.speed == 0 && cursor.y.speed == 0;
   cursor.x.follow(x, seconds, pass.dt());
   cursor.y.follow(y, seconds, pass.dt());
   // The glide after a step in the inputs is followed frame by frame. Inputs that keep changing are only
   // sampled.
   const bool is_gliding = cursor.x.speed != 0 || cursor.y.speed != 0;
-  if (is_gliding && (was_at_rest || (x == cursor.goal_x && y == cursor.goal_y))) pass.keep_updating();
+  if (is_gliding && x == cursor.goal_x && y == cursor.goal_y) pass.keep_updating();
   cursor.goal_x = x;
   cursor.goal_y = y;
   if (!carries_on || cursor.shares.count == 0 || cursor.x.value != was_x || cursor.y.value != was_y)

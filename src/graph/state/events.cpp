@@ -72,10 +72,10 @@ std::string_view name_of(const GraphData& graph, Origin source) noexcept {
   return (source.kind() == Origin::montage ? graph.montage_names : graph.node_names)[source.index()];
 }
 
-bool EventWriter::is_heard(const EventDefinition& event, const Emitter& emitter) const noexcept {
+bool EventWriter::has_enough_weight(const EventDefinition& event, const Emitter& emitter) const noexcept {
   // A montage has no weight yet when it starts.
   const float threshold = emitter.source.kind() == Origin::montage ? 0 : tick_.graph->event_threshold;
-  return emitter.loudness >= math::max(event.min_weight, threshold) - 1e-6F;
+  return emitter.gate_weight >= math::max(event.min_weight, threshold) - 1e-6F;
 }
 
 std::size_t EventWriter::find(std::uint32_t key, Origin owner) const noexcept {
@@ -85,7 +85,7 @@ std::size_t EventWriter::find(std::uint32_t key, Origin owner) const noexcept {
 }
 
 void EventWriter::begin(const EventDefinition& event, const Emitter& emitter, float when) noexcept {
-  if (!is_heard(event, emitter)) return;
+  if (!has_enough_weight(event, emitter)) return;
   Event made{event.name,   name_of(*tick_.graph, emitter.source),
              emitter.clip, emitter.weight,
              when,         EventPhase::instant,

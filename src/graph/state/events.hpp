@@ -103,7 +103,7 @@ struct Emitter {
   Origin owner, source;
   std::string_view clip;
   float weight = 0;
-  float loudness = 0;  ///< The weight that thresholds are held against.
+  float gate_weight = 0;  ///< The weight that thresholds are held against.
   /// The keys of events to pass in silence once, because their twins have fired; 0 is free.
   std::span<std::uint32_t> muted;
   std::uint16_t play = 0;
@@ -146,7 +146,7 @@ class EventWriter {
   EventList& list() const noexcept { return list_; }
 
  private:
-  bool is_heard(const EventDefinition& event, const Emitter& emitter) const noexcept;
+  bool has_enough_weight(const EventDefinition& event, const Emitter& emitter) const noexcept;
   std::size_t find(std::uint32_t key, Origin owner) const noexcept;
   void begin(const EventDefinition& event, const Emitter& emitter, float when) noexcept;
   void end(std::size_t span, std::string_view clip, float weight, float when, bool first = false) noexcept;

@@ -71,6 +71,7 @@ struct LinkOverride {
 struct StateLayout {
   std::uint32_t values = 0;          ///< The parameters, frozen for this update.
   std::uint32_t pending_values = 0;  ///< As they have been set since.
+  std::uint32_t change_runs = 0;     ///< A word for each parameter.
   std::uint32_t spans = 0, montages = 0, blends = 0, host_inputs = 0;
   std::uint32_t size = 0;
 };
@@ -91,6 +92,7 @@ struct GraphData : Definition {
   std::uint32_t most_plays = 0, most_events = 0, most_spans = 0;
   std::uint64_t interval_cache_size = 0;  ///< The bytes of cache that would hold all its clips.
   bool has_events = false, has_spans = false, has_root_motion = false, tracks_remaining = false;
+  bool nodes_have_root_motion = false;  ///< Not only its montages.
   bool catches_cuts = false;
   /// Nothing looks at a playhead between the first pass and the second, so the first may move it.
   bool moves_early = true;

@@ -5,6 +5,7 @@
 namespace lissom {
 
 const Clip& clip_of(ClipRef clip) noexcept { return clip->clip; }
+float loop_start_of(ClipRef clip) noexcept { return clip->loop_start; }
 
 NodePass::NodePass(const Tick& tick, const Instance& instance) noexcept
     : Parameters(tick.at<float>(tick.graph->layout.values), instance.value_slots),

@@ -27,6 +27,8 @@ struct Tick {
   std::uint8_t frames = 1;
   bool uses_previous_inputs = false;  ///< For a probe.
   float lookahead = 0, time_offset = 0;
+  std::uint32_t frame_number = 0;  ///< In update only, like `frame_dt`.
+  float frame_dt = 0;              ///< The last of the frames that `dt` covers.
   float* output_curves = nullptr;
   ModelCache* model_cache = nullptr;
   const PreviousInputs* previous_inputs = nullptr;  ///< Set for an update.

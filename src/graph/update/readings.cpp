@@ -8,20 +8,21 @@ namespace lissom {
 namespace {
 
 /// From one left footfall to the next, so that it runs on smoothly when another clip takes the lead.
-double stride_phase(const Voice& voice, double time) {
-  const std::span<const Marker> markers = voice.clip->markers;
-  if (markers.empty()) return voice.clip->lap() > 0 ? (time - voice.clip->loop_start) / voice.clip->lap() : 0;
+double stride_phase(const SyncClip& member, double time) {
+  const std::span<const Marker> markers = member.clip->markers;
+  if (markers.empty())
+    return member.clip->lap() > 0 ? (time - member.clip->loop_start) / member.clip->lap() : 0;
   const std::uint32_t left = make_marker("left", 0).name,
-                      anchor = voice.has_marker(left) ? left : voice.name_of(markers[0]);
+                      anchor = member.has_marker(left) ? left : member.name_of(markers[0]);
   CommonMarkers all;
-  all.narrow(voice);
-  const PhaseScale scale(voice, all);
+  all.narrow(member);
+  const PhaseScale scale(member, all);
   const double phase =
-                   scale.phase_at(math::clamp<double>(time, voice.clip->loop_start, voice.clip->duration)),
+                   scale.phase_at(math::clamp<double>(time, member.clip->loop_start, member.clip->duration)),
                count = scale.phases_in_a_lap();
   double since = count, until = count;
   for (std::size_t i = 0; i < markers.size(); ++i) {
-    if (voice.name_of(markers[i]) != anchor) continue;
+    if (member.name_of(markers[i]) != anchor) continue;
     const double ahead = phase - static_cast<double>(i), past = ahead - count * std::floor(ahead / count);
     since = math::min(since, past);
     until = math::min(until, count - past);

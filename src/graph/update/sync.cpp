@@ -5,7 +5,7 @@
 namespace lissom {
 namespace {
 
-Voice voice_of(const Player& player) { return {player.playback.clip, player.weights.is_mirrored()}; }
+SyncClip sync_clip_of(const Player& player) { return {player.playback.clip, player.weights.is_mirrored()}; }
 
 int rank_of(const Player& player) {
   if (player.clip().duration == 0) return 0;
@@ -15,7 +15,7 @@ int rank_of(const Player& player) {
 double into_clip(const Player& player, double time) {
   const double start = player.clip().loop_start, end = player.clip().duration, lap = player.clip().lap();
   if (player.playback.looping == Looping::once || lap == 0) return math::clamp(time, 0.0, end);
-  return math::clamp(time - lap * std::floor((time - start + time_slack) / lap), start, end);
+  return math::clamp(time - lap * periods_below(time - start + time_slack, lap), start, end);
 }
 
 }  // namespace
@@ -28,7 +28,7 @@ SyncGroup::SyncGroup(const Tick& tick, std::span<Player> players) noexcept
   float best_claim = 0;
   for (Player& player : players) {
     if (!includes(player)) continue;
-    common_.narrow(voice_of(player));
+    common_.narrow(sync_clip_of(player));
     total_weight_ += player.weight();
     const int rank = rank_of(player);
     const float claim = player.weights.total() * player.playback.precedence;
@@ -43,7 +43,7 @@ SyncGroup::SyncGroup(const Tick& tick, std::span<Player> players) noexcept
 Emitter SyncGroup::emitter() const noexcept {
   Emitter emitter = leader_->emitter();
   emitter.owner = origin_of_sync_group(*first_.instance, first_.playback.group.value);
-  emitter.loudness = total_weight_;
+  emitter.gate_weight = total_weight_;
   emitter.muted = state_.muted;
   return emitter;
 }
@@ -53,10 +53,10 @@ bool SyncGroup::played_last_update(const Player& player) const noexcept {
 }
 
 /// Where `player` would be, if the clip of `with` were at `time`.
-double SyncGroup::aligned(const Player& player, const Voice& with, double time) const noexcept {
+double SyncGroup::aligned(const Player& player, const SyncClip& with, double time) const noexcept {
   CommonMarkers common = common_;
   common.narrow(with);
-  const PhaseScale theirs(with, common), ours(voice_of(player), common);
+  const PhaseScale theirs(with, common), ours(sync_clip_of(player), common);
   time = math::max<double>(time, with.clip->loop_start);
   const double part = with.clip->duration > 0 ? (time - with.clip->loop_start) / with.clip->lap() : 0;
   const double same_part = player.clip().loop_start + part * player.clip().lap();
@@ -79,7 +79,7 @@ Move SyncGroup::lead(EventWriter& events) noexcept {
   const auto found =
       std::find_if(clips.begin(), clips.end(), [&](ClipRef clip) { return clip->key == state_.clip_key; });
   if (found == clips.end() || (*found)->duration == 0) return lead_;
-  const Voice old{*found, state_.mirrored != 0};
+  const SyncClip old{*found, state_.mirrored != 0};
   if (!played_last_update(leader)) {
     lead_.from = aligned(leader, old, state_.time);
     lead_.is_first = false;
@@ -88,10 +88,10 @@ Move SyncGroup::lead(EventWriter& events) noexcept {
   return lead_;
 }
 
-void SyncGroup::hand_over(const Voice& old, EventWriter& events) noexcept {
+void SyncGroup::hand_over(const SyncClip& old, EventWriter& events) noexcept {
   CommonMarkers common = common_;
   common.narrow(old);
-  const PhaseScale theirs(old, common), ours(voice_of(*leader_), common);
+  const PhaseScale theirs(old, common), ours(sync_clip_of(*leader_), common);
   const bool backwards = state_.backwards != 0;
   const double sign = backwards ? -1 : 1;
   const auto opening = [&](const EventDefinition& event) {
@@ -142,7 +142,7 @@ Move SyncGroup::follow(const Player& follower) const noexcept {
   const double same_part = follower.clip().loop_start + (at - first) * stretch;
   if (common_.empty()) return {same_part, (to - at) * stretch, lead_.rate * stretch};
 
-  const PhaseScale theirs(voice_of(*leader_), common_), ours(voice_of(follower), common_);
+  const PhaseScale theirs(sync_clip_of(*leader_), common_), ours(sync_clip_of(follower), common_);
   const double phase = theirs.phase_at(at);
   const double matched =
       ours.match(theirs, phase, played_last_update(follower) ? follower.time() : same_part);

@@ -50,8 +50,8 @@ class SyncGroup {
 
  private:
   bool played_last_update(const Player& player) const noexcept;
-  double aligned(const Player& player, const Voice& with, double time) const noexcept;
-  void hand_over(const Voice& old, EventWriter& events) noexcept;
+  double aligned(const Player& player, const SyncClip& with, double time) const noexcept;
+  void hand_over(const SyncClip& old, EventWriter& events) noexcept;
 
   const Tick& tick_;
   const Player& first_;

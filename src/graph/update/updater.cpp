@@ -9,11 +9,14 @@
 namespace lissom {
 namespace {
 
-float seconds_left(const Player& player, const Travel& way, double rate) {
-  // A lap's end counts for one update, or a condition on it could be stepped over for ever.
-  const bool left_from_seam = !way.forward && way.from < player.loop_start() + time_slack;
-  if (way.seams > (left_from_seam ? 1U : 0U)) return 0;
+float seconds_left(const Player& player, const Travel& way, double rate, const Tick& tick) {
   const double time = player.playhead->time;
+  // A lap's end counts for one frame, or a condition on it could be stepped over for ever.
+  const bool left_from_seam = !way.forward && way.from < player.loop_start() + time_slack;
+  if (way.seams > (left_from_seam ? 1U : 0U)) {
+    const double since_seam = way.forward ? time - player.loop_start() : player.loop_end() - time;
+    if (tick.dt <= tick.frame_dt || since_seam < std::fabs(rate) * tick.frame_dt - time_slack) return 0;
+  }
   const double left = rate < 0 ? time - player.loop_start() : player.loop_end() - time;
   return left <= 0                           ? 0
          : left >= std::fabs(rate) * endless ? endless
@@ -119,7 +122,7 @@ inline Travel Updater::move(Player& player, const Move& move) noexcept {
     add_motion(player.node, motion, playback.share);
   }
   if (tracks_remaining_ && playback.share > notes_[player.node].lead.weight) {
-    notes_[player.node].lead = {playback.share, seconds_left(player, way, move.rate)};
+    notes_[player.node].lead = {playback.share, seconds_left(player, way, move.rate, *tick_)};
   }
   return way;
 }

@@ -145,6 +145,7 @@ void WeightPass::restart(NodeRef input, bool even_if_playing) noexcept {
 
 void WeightPass::keep_updating() noexcept { updater_->keeps_updating_ = true; }
 float WeightPass::lookahead() const noexcept { return context().lookahead; }
+std::uint32_t WeightPass::frame_number() const noexcept { return context().frame_number; }
 bool WeightPass::is_catching_up() const noexcept { return context().purpose == TickPurpose::catching_up; }
 
 bool WeightPass::was_visited() const noexcept { return was_visited(node().id); }
