@@ -35,9 +35,9 @@ inline Tick& Worker::next_tick(CharacterData& character, float* curves) noexcept
   return tick;
 }
 
-inline void Worker::queue(const Tick& tick, std::span<const Task> tasks, const PoseResults& results,
+inline void Worker::queue(std::size_t level, std::span<const Task> tasks, const PoseResults& results,
                           PoseExtent* extent) noexcept {
-  const std::size_t lod = math::min<std::size_t>(tick.lod, skeleton_->bones_at_lod.size() - 1);
+  const std::size_t lod = math::min(level, skeleton_->bones_at_lod.size() - 1);
   jobs_[job_count_++] = {tasks, skeleton_->bones_at_lod[lod], results.model, results.local, extent};
 }
 
@@ -53,41 +53,44 @@ std::span<const Task> Worker::emit_tasks(CharacterData& character, const Tick& t
                                                  : tasks_.emit(tick, tick.lod, {});
 }
 
-inline std::span<const Task> Worker::tasks_and_curves(CharacterData& character, const Tick& tick) noexcept {
+LISSOM_INLINE std::span<const Task> Worker::tasks_and_curves(CharacterData& character,
+                                                             float* curves) noexcept {
   const CachedPlan& plan = character.memory.cached_plan;
+  const GraphData& graph = character.graph();
   const bool resumes = character.progress.has_paused;
   const bool replays = plan.stage == CachedPlan::Stage::whole && !resumes && !character.uses.correction;
-  const std::span<const Task> tasks = replays ? TaskList::replay(tick, plan) : emit_tasks(character, tick);
-  if (const std::size_t count = tick.graph->curve_rests.size(); count > 0)
-    std::copy_n(resumes ? character.memory.barrier.curves : curves_.mix(*tick.graph, tasks).data(), count,
-                tick.output_curves);
+  // Only nodes that are called read the tick.
+  const Tick* tick =
+      replays && plan.get<NodeCall>(CachedPlan::calls).empty() ? nullptr : &next_tick(character, curves);
+  const std::span<const Task> tasks = replays ? TaskList::replay(tick, plan) : emit_tasks(character, *tick);
+  if (const std::size_t count = graph.curve_rests.size(); count > 0)
+    std::copy_n(resumes ? character.memory.barrier.curves : curves_.mix(graph, tasks).data(), count, curves);
   return tasks;
 }
 
-inline void Worker::evaluate(CharacterData& character, const PoseResults& results,
-                             PoseExtent* extent) noexcept {
-  const Tick& tick = next_tick(character, results.curves);
-  queue(tick, tasks_and_curves(character, tick), results, extent);
+LISSOM_INLINE void Worker::evaluate(CharacterData& character, const PoseResults& results,
+                                    PoseExtent* extent) noexcept {
+  queue(character.state.update.lod, tasks_and_curves(character, results.curves), results, extent);
 }
 
 void Worker::pose_shared(CharacterData& character, PoseResults& results) noexcept {
   const CrowdData& crowd = character.crowd();
   SharedPoseTable& table = crowd.shared_poses->tables[index];
   RoundedTasks& rounded = table.lists[job_count_];
-  const Tick& tick = next_tick(character, results.curves);
-  const std::span<const Task> tasks = tasks_and_curves(character, tick);
+  const std::span<const Task> tasks = tasks_and_curves(character, results.curves);
+  const std::uint8_t lod = character.state.update.lod;
   const PoseSharing& sharing = character.sharing;
   const Buffer& own = character.memory.buffer;
-  if (!rounded.describe(tasks, sharing, std::uint64_t{crowd.graph_generation} << 8 | tick.lod,
+  if (!rounded.describe(tasks, sharing, std::uint64_t{crowd.graph_generation} << 8 | lod,
                         {own.at(), own.size()})) {
     results.share(nullptr);
-    return queue(tick, tasks, results, nullptr);
+    return queue(lod, tasks, results, nullptr);
   }
   const bool fits = skeleton_->bones.size() <= crowd.shared_poses->bones;
   const SharedPoseTable::Found found = fits ? table.find(rounded) : SharedPoseTable::Found();
   results.share(found.pose);
   if (found.pose == nullptr || found.is_new)
-    queue(tick, rounded.build(tasks, sharing), {found.is_new ? found.pose->model : results.model}, nullptr);
+    queue(lod, rounded.build(tasks, sharing), {found.is_new ? found.pose->model : results.model}, nullptr);
 }
 
 void Worker::pose_to_barrier(CharacterData& character) noexcept {
@@ -108,7 +111,7 @@ void Worker::pose_to_barrier(CharacterData& character) noexcept {
   const InertialBlend correction = character.uses.correction ? character.correction_blend() : InertialBlend();
   const std::span<const float> curves = probe_.curves(tick, {.correction = correction}, tick.lod);
   std::copy(curves.begin(), curves.end(), results.curves);
-  queue(tick, tasks_.emit(tick, tick.lod, {.instance = &instance, .node = node.input}), results, nullptr);
+  queue(tick.lod, tasks_.emit(tick, tick.lod, {.instance = &instance, .node = node.input}), results, nullptr);
 }
 
 void Worker::pose(CharacterData& character, bool to_back) noexcept {

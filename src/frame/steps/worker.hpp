@@ -44,10 +44,10 @@ class Worker {
 
   void join_batch(CharacterData& character, const PoseResults* results) noexcept;
   Tick& next_tick(CharacterData& character, float* curves) noexcept;
-  void queue(const Tick& tick, std::span<const Task> tasks, const PoseResults& results,
+  void queue(std::size_t level, std::span<const Task> tasks, const PoseResults& results,
              PoseExtent* extent) noexcept;
   std::span<const Task> emit_tasks(CharacterData& character, const Tick& tick) noexcept;
-  std::span<const Task> tasks_and_curves(CharacterData& character, const Tick& tick) noexcept;
+  std::span<const Task> tasks_and_curves(CharacterData& character, float* curves) noexcept;
   void pose_shared(CharacterData& character, PoseResults& results) noexcept;
   void evaluate(CharacterData& character, const PoseResults& results, PoseExtent* extent) noexcept;
   void pose_from_kept(CharacterData& character, const PoseResults& results, const PoseWork& work) noexcept;

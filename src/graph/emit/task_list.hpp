@@ -40,11 +40,11 @@ class TaskList {
   /// The character's whole list, which also goes into the plan if it can be replayed.
   std::span<const Task> emit_and_record(const Tick& tick, CachedPlan& plan) noexcept;
   /// The list of a plan that is whole, with this frame's clip times.
-  static std::span<const Task> replay(const Tick& tick, const CachedPlan& plan) noexcept {
+  static std::span<const Task> replay(const Tick* tick, const CachedPlan& plan) noexcept {
     const std::span<Task> tasks = plan.get<Task>(CachedPlan::tasks);
     for (const ClipTime& clip : plan.get<ClipTime>(CachedPlan::clip_times))
       tasks[clip.task].time = within_clip(clip.playhead->time, clip.duration);
-    for (NodeCall& call : plan.get<NodeCall>(CachedPlan::calls)) call.tick = &tick;
+    for (NodeCall& call : plan.get<NodeCall>(CachedPlan::calls)) call.tick = tick;
     return tasks;
   }
 

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "graph/controls/limb.hpp"
 #include "graph/controls/space.hpp"
 #include "graph/spaces/smoothing.hpp"
@@ -30,7 +32,11 @@ struct FootPlacement {
     Cone tilt;
     BonePath above;
   };
-  using State = Continuity;
+  struct State {
+    Continuity continuity;
+    std::uint32_t is_level = 0;       ///< The last update was given the floor that the clips were made on.
+    std::uint32_t left_level_at = 0;  ///< The first update after that which was given other ground.
+  };
   /// In model space; the normal is kept as its slopes along X and Z.
   struct Ground {
     Smoothed height, lean_x, lean_z;
@@ -79,6 +85,7 @@ struct FootPlacement {
                            Error(ErrorCode::bad_input, "no bone is above all the legs to be their pelvis"));
     settings.above = BonePath::to(skeleton.parent(settings.pelvis), builder);
     settings.tilt = Cone(settings.max_tilt);
+    builder.allow_replay();
     builder.reserve_state(settings.feet.size() * sizeof(Ground));
   }
 
@@ -131,24 +138,43 @@ struct FootPlacement {
     pose.rotate_to(leg.end, conjugate(leg.carriers().orientation(pose).rotation) * rotation);
   }
 
-  /// Whether the ground is, and has been, the level floor that the clips were made on.
-  static bool stays_level(const Settings& settings, std::span<const Ground> grounds, const PosePass& pass) {
-    if (settings.space.kind != Space::Kind::model) return false;
-    for (std::size_t i = 0; i < settings.feet.size(); ++i) {
-      for (const Smoothed& part : {grounds[i].height, grounds[i].lean_x, grounds[i].lean_z}) {
-        if (part.value != 0 || part.speed != 0) return false;
-      }
-      if (pass.get(settings.feet[i].height) != 0 || pass.get(settings.feet[i].normal) != upward) return false;
-    }
-    return true;
+  static bool is_given_level_ground(const Settings& settings, const NodePass& pass) {
+    return settings.space.kind == Space::Kind::model &&
+           std::all_of(settings.feet.begin(), settings.feet.end(), [&](const Foot& foot) {
+             return pass.get(foot.height) == 0 && pass.get(foot.normal) == upward;
+           });
   }
 
-  static void evaluate(const Settings& settings, State& continuity, PosePass& pass) {
+  /// Whether the ground is level and the smoothing has arrived there, so that there is nothing to do.
+  static bool stays_level(const Settings& settings, const NodePass& pass) {
+    const std::span<const Smoothed> parts = pass.extra_state<Smoothed>();
+    return std::all_of(parts.begin(), parts.end(),
+                       [](const Smoothed& part) { return part.value == 0 && part.speed == 0; }) &&
+           is_given_level_ground(settings, pass);
+  }
+
+  static void weigh(const Settings& settings, State& state, WeightPass& pass) {
+    const bool was_level = state.is_level != 0 && pass.was_visited();
+    state.is_level = is_given_level_ground(settings, pass) ? 1 : 0;
+    if (was_level && state.is_level == 0) state.left_level_at = pass.tick();
+    pass.give(settings.input, 1);
+  }
+
+  static PoseId emit(const Settings& settings, const State& /*state*/, TaskPass& pass) {
+    const PoseId pose = pass.pose_of(settings.input);
+    return stays_level(settings, pass) ? pose : pass.modify(pose);
+  }
+
+  static void evaluate(const Settings& settings, State& state, PosePass& pass) {
+    // A replayed list of tasks still calls it after the smoothing has arrived.
+    if (stays_level(settings, pass)) return;
     const std::span<Ground> grounds = pass.extra_state<Ground>();
-    const Continuity::Kind step = continuity.step(pass);
-    if (stays_level(settings, grounds, pass)) return;
-    const bool jumps =
-        step == Continuity::first || step == Continuity::gap || pass.surroundings().teleported != 0;
+    const Continuity::Kind step = state.continuity.step(pass);
+    // The poses that it has missed on level ground are no gap.
+    const bool was_level = state.is_level != 0 ||
+                           (state.left_level_at != 0 && pass.tick() - state.left_level_at < pass.frames());
+    const bool jumps = ((step == Continuity::first || step == Continuity::gap) && !was_level) ||
+                       pass.surroundings().teleported != 0;
     if (step != Continuity::repeat || settings.smoothing == 0) {
       for (std::size_t i = 0; i < settings.feet.size(); ++i)
         follow_ground(settings, settings.feet[i], grounds[i], pass, jumps ? 0 : settings.smoothing);
