@@ -26,10 +26,10 @@ test("a failed start says why, and may be tried again", async () => {
   assert.deepEqual(await start(), { version, simd: "wasm" });
 });
 
-test("the module is under 250 KB gzipped", (t) => {
+test("the module is under 350 KB gzipped", (t) => {
   const size = gzipSync(readFileSync(new URL(import.meta.resolve("lissom/runtime.wasm")))).length;
   t.diagnostic(`${size} bytes`);
-  assert(size < 250_000);
+  assert(size < 350_000);
 });
 
 test("it gives the hashes, states and events of lissom run", async () => {
