@@ -19,7 +19,7 @@ LISSOM_API Result<RawClip> cut(const RawClip& clip, float from, float to);
 LISSOM_API RawClip close_loop(RawClip clip, float seconds = 0);
 
 /// The topmost bone that moves over 0.1 mm on its parent within any clip; of several equally high, the one
-/// with the most descendants. None if no bone does.
+/// with the most descendants. IK targets and poles are left aside. None if no bone does.
 LISSOM_API BoneIndex find_motion_bone(std::span<const ModelBone> bones, std::span<const RawClip> clips);
 
 struct CenterOptions {

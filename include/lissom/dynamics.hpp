@@ -239,6 +239,8 @@ class LISSOM_API Dynamics : public detail::Shared<DynamicsData> {
   /// Whether no chain took a step in the last tick because all were still.
   bool asleep(std::span<const std::byte> state) const noexcept;
 
+  /// Whether any body slides. If none does, `step` changes only rotations.
+  bool translates() const noexcept;
   std::size_t body_count() const noexcept;
   std::size_t limit_count() const noexcept;
   std::size_t link_count() const noexcept;

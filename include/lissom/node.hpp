@@ -44,6 +44,8 @@ class NodeBuilder : public Storage {
   /// stay the same and it has not called `keep_updating` or `limit_replay`, each update would give the same
   /// weights, playbacks and tasks, and would change only its playheads and what it passes to `run_clock`.
   virtual void allow_replay() noexcept = 0;
+  /// Promises that `evaluate` changes no translation and no scale, which saves looking for those that it has.
+  virtual void change_only_rotations() noexcept = 0;
   /// Lets Crowd::evaluate_to_barrier stop once this node's `input` is computed. A graph has one at most.
   virtual void make_barrier() noexcept = 0;
 

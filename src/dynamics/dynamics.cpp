@@ -42,6 +42,12 @@ Quat bend_of(const dynamics::Body& body, std::span<const std::byte> state) {
 std::span<const std::string_view> Dynamics::warnings() const noexcept { return data().warnings.items(); }
 std::size_t Dynamics::state_size() const noexcept { return data().state_size; }
 std::size_t Dynamics::scratch_size() const noexcept { return data().scratch_size; }
+bool Dynamics::translates() const noexcept {
+  const auto shapes = data().shapes.items();
+  return std::any_of(shapes.begin(), shapes.end(),
+                     [](const dynamics::Shape& shape) { return shape.slides > 0; });
+}
+
 std::size_t Dynamics::body_count() const noexcept { return data().bodies.size(); }
 std::size_t Dynamics::limit_count() const noexcept { return data().colliders.size(); }
 std::size_t Dynamics::link_count() const noexcept { return data().links.size(); }

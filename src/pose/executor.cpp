@@ -255,10 +255,23 @@ class Executor {
     return view(run, pose);
   }
 
+  /// Whether `pose` is what a custom task left, with all its translations and scales in place.
+  static bool is_left_whole(const Run& run, TaskIndex input, const SparsePose& pose) {
+    const Task& task = run.job->tasks[input];
+    return task.kind == TaskKind::custom && task.custom->run != nullptr &&
+           run.results[input].groups == pose.groups;
+  }
+
   CustomCall prepare_call(const Run& run) {
     const Task& task = run.task();
     SparsePose& out = run.results[run.next];
-    fill(run, out);
+    if (!task.custom->only_rotates) {
+      fill(run, out);
+    } else if (!is_left_whole(run, task.inputs[0].task, out)) {
+      // The task reads every translation and scale, but the pose owns no more of them afterwards.
+      SparsePose whole = out;
+      fill(run, whole);
+    }
     return {task.custom, view(run, out),
             task.input_count > 1 ? readable(run, task.inputs[1].task) : ConstPoseView()};
   }

@@ -59,6 +59,7 @@ struct CustomTask {
   /// A batched task waits for the other characters of its batch, so that all those with the same `run` and
   /// `settings` come in one call and can share SIMD lanes. Any other gets one call at a time.
   bool batched = false;
+  bool only_rotates = false;  ///< `run` changes no translation and no scale.
   const void* settings = nullptr;
   void* state = nullptr;
   const void* arguments = nullptr;

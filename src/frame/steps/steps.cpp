@@ -66,7 +66,11 @@ void freeze_inputs(CharacterData& character) {
   if (!character.graph().blends.empty()) keep_previous_poses(character);
   if (character.state.inputs.parameters_changed != 0) freeze_parameters(character);
   character.state.inputs.is_urgent = 0;
-  freeze_surroundings(character);
+  if (character.state.inputs.surroundings_changed != 0 || character.graph().host_inputs.size() > 0) {
+    freeze_surroundings(character);
+  } else {
+    character.state.update.surroundings_were_seen = 0;
+  }
   ++character.state.update.count;
 }
 
@@ -110,7 +114,8 @@ void begin_frame(CharacterData& character, Worker& worker, float dt, const Frame
   const bool catches_up = plan_frame(character, dt, options);
   const auto since_update = static_cast<float>(state.schedule.skipped + dt);
   if (catches_up) worker.catch_up(character, events);
-  if (character.graph().group_count > 0) ready_montages(character);
+  const bool has_montages = character.graph().group_count > 0;
+  if (has_montages) ready_montages(character);
 
   const FramePlan& plan = character.plan;
   if (plan.updates || plan.montages_only) {
@@ -119,7 +124,9 @@ void begin_frame(CharacterData& character, Worker& worker, float dt, const Frame
     if (plan.updates && character.uses.update_callback) take_turns(character, since_update);
     if (std::exchange(state.update.root_motion, state.inputs.root_motion) != state.inputs.root_motion)
       character.memory.cached_plan.discard();
-    for (MontageGroup& group : character.montages().groups()) advance_group_once(character, group);
+    if (has_montages) {
+      for (MontageGroup& group : character.montages().groups()) advance_group_once(character, group);
+    }
     if (plan.updates) freeze_inputs(character);
   } else if (plan.plays) {
     state.schedule.skipped += dt;
@@ -144,7 +151,7 @@ void freeze_surroundings(CharacterData& character) noexcept {
   }
   const bool were_seen = std::exchange(update.surroundings_were_seen, 0) != 0;
   if (inputs.surroundings_changed == 0) return;
-  Surroundings next = inputs.surroundings;
+  Surroundings& next = inputs.surroundings;
   if (!were_seen) {
     next.teleported |= update.surroundings.teleported;
     next.reset |= update.surroundings.reset;
@@ -152,11 +159,11 @@ void freeze_surroundings(CharacterData& character) noexcept {
   }
   update.surroundings = next;
   if (std::exchange(update.lod, next.lod) != next.lod) character.memory.cached_plan.discard();
-  inputs.surroundings = {next.transform, next.wind, next.lod};
   // A jump counts once, so the next update has to clear it.
   const bool has_jump = next.teleported != 0 || next.reset != 0 || next.shift[0] != 0 || next.shift[1] != 0 ||
                         next.shift[2] != 0;
   inputs.surroundings_changed = has_jump ? 1 : 0;
+  if (has_jump) next = {next.transform, next.wind, next.lod};
 }
 
 void finish_frame(CharacterData& character) noexcept {

@@ -33,7 +33,7 @@ inline Updater::Outcome Worker::run_update(CharacterData& character, const Tick&
                                            EventList& events) noexcept {
   CharacterMemory& memory = character.memory;
   Updater::Outcome outcome =
-      Updater::can_replay(tick, memory.cached_plan)
+      Updater::can_replay(memory.cached_plan, tick.dt + tick.lookahead)
           ? updater_.replay(tick, events, memory.cached_plan)
           : updater_.run(tick, events, memory.previous_plays.all(),
                          memory.trace.weights != nullptr ? &memory.trace : nullptr, &memory.cached_plan);
@@ -66,9 +66,22 @@ void Worker::catch_up(CharacterData& character, EventList& events) noexcept {
 }
 
 void Worker::update(CharacterData& character) noexcept {
+  if (std::exchange(character.progress.has_updated, true)) return;
+  CharacterState& state = character.state;
+  CachedPlan& cached = character.memory.cached_plan;
+  // Most of a crowd only moves its clocks, which needs no tick.
+  if (!character.plan.updates || state.schedule.due_in > 0 || !Updater::can_replay(cached, state.update.dt) ||
+      !cached.get<Player>(CachedPlan::players).empty() || character.graph().readings.size() > 0 ||
+      character.uses.root_motion)
+    return update_in_full(character);
+  state.update.may_skip = 0;
+  character.memory.outputs.next_motion = state.presentation.consume(character.plan, {});
+  Updater::replay_clocks(cached, state.update.dt, state.update.count);
+}
+
+[[gnu::noinline]] void Worker::update_in_full(CharacterData& character) noexcept {
   const FramePlan& plan = character.plan;
   CharacterState& state = character.state;
-  if (std::exchange(character.progress.has_updated, true)) return;
   Outputs& outputs = character.memory.outputs;
   if (!plan.updates) {
     state.update.may_skip = plan.montages_only ? 0 : state.update.may_skip;

@@ -39,6 +39,7 @@ class Worker {
     const PoseResults* results;  ///< Null for a pose at the barrier.
     float part;                  ///< As PoseWork has it.
   };
+  void update_in_full(CharacterData& character) noexcept;
   Updater::Outcome run_update(CharacterData& character, const Tick& tick, EventList& events) noexcept;
   void look_ahead(CharacterData& character, Tick tick) noexcept;
 

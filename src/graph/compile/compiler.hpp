@@ -46,6 +46,7 @@ class Compiler final : public NodeBuilder, Resolver, Vocabulary {
   }
   void expect_rate(float fastest) noexcept override { current_->rate = math::max(current_->rate, fastest); }
   void reserve_inertial_blend(bool catches_cuts) noexcept override;
+  void change_only_rotations() noexcept override { current_->node.only_rotates = true; }
   void allow_replay() noexcept override { current_->node.allows_replay = true; }
   void make_barrier() noexcept override;
   std::span<const std::byte> find_baked(std::uint32_t version) noexcept override;

@@ -330,7 +330,7 @@ PoseId TaskPass::modify(PoseId pose, PoseId other) noexcept {
   const NodeType& type = *node().type;
   const CustomTask task{type.evaluate != nullptr ? evaluate_nodes : nullptr,
                         type.change_curves != nullptr ? change_curves : nullptr, type.batched,
-                        node().settings};
+                        node().only_rotates, node().settings};
   return list_->call({task, &context(), &instance(), &node()}, pose, other);
 }
 

@@ -45,6 +45,7 @@ struct ChainIk {
   }
 
   static void prepare(Settings& settings, NodeBuilder& builder) {
+    builder.change_only_rotations();
     const Skeleton& skeleton = builder.skeleton();
     if (!require_above(builder, "root", settings.root, settings.tip)) return;
     settings.target.prepare(settings.space, builder);

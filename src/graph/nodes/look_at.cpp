@@ -46,6 +46,7 @@ struct LookAt {
   }
 
   static void prepare(Settings& settings, NodeBuilder& builder) {
+    builder.change_only_rotations();
     settings.target.prepare(settings.space, builder);
     settings.cone = Cone(settings.limit);
     settings.path = BonePath::to(settings.bone, builder);

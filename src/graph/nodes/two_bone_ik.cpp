@@ -50,6 +50,7 @@ struct TwoBoneIk {
   }
 
   static void prepare(Settings& settings, NodeBuilder& builder) {
+    if (settings.stretch.is_constant() && settings.stretch.constant <= 1) builder.change_only_rotations();
     settings.limb.prepare(builder);
     settings.target.prepare(settings.space, builder);
     settings.pole.prepare(settings.space, builder);

@@ -29,7 +29,7 @@ struct CompiledNode {
   std::uint16_t shared_index = unshared;  ///< Among the nodes that feed several others.
   std::uint16_t blend = no_blend;         ///< Among its program's inertial blends.
   bool feeds_barrier = false;
-  bool allows_replay = false;
+  bool allows_replay = false, only_rotates = false;
 
   std::span<const NodeRef> inputs;
   std::string_view name;

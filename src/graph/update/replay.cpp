@@ -52,20 +52,26 @@ bool Updater::record(CachedPlan& plan) noexcept {
          plan.store(CachedPlan::edges, edges_.subspan(edge_count_ - edges, edges));
 }
 
-Updater::Outcome Updater::replay(const Tick& tick, EventList& events, CachedPlan& plan) noexcept {
-  plan.seconds_left -= tick.dt;
+void Updater::replay_clocks(CachedPlan& plan, float dt, std::uint32_t update) noexcept {
+  plan.seconds_left -= dt;
   for (const PlainPlayer& player : plan.get<PlainPlayer>(CachedPlan::plain_players)) {
     Playhead& playhead = *player.playhead;
-    const double step = double{player.rate} * tick.dt;
-    playhead.tick = tick.number;
-    if (player.loops) {
+    const double step = double{player.rate} * dt;
+    playhead.tick = update;
+    if (step > 0 && playhead.time + step + time_slack < player.duration) [[likely]] {
+      playhead.time += step;
+    } else if (player.loops) {
       playhead.time = travel_in_loop(playhead.time, step, player.loop_start, player.duration).to;
     } else {
       playhead.time = travel(playhead.time, step, player.duration, false).to;
       playhead.speed = playhead.time == (player.rate < 0 ? 0 : player.duration) ? 0 : player.rate;
     }
   }
-  for (double* clock : plan.get<double*>(CachedPlan::clocks)) *clock += tick.dt;
+  for (double* clock : plan.get<double*>(CachedPlan::clocks)) *clock += dt;
+}
+
+Updater::Outcome Updater::replay(const Tick& tick, EventList& events, CachedPlan& plan) noexcept {
+  replay_clocks(plan, tick.dt, tick.number);
   const std::span<const Player> players = plan.get<Player>(CachedPlan::players);
   return players.empty() ? Outcome{}
                          : replay_players(tick, events, players, plan.get<WeightEdge>(CachedPlan::edges));

@@ -23,11 +23,13 @@ class Updater {
   Outcome run(const Tick& tick, EventList& events, std::span<const MontagePlay> previous_plays, Trace* trace,
               CachedPlan* plan) noexcept;
   /// Whether `replay` can stand in for `run`.
-  static bool can_replay(const Tick& tick, const CachedPlan& plan) noexcept {
+  static bool can_replay(const CachedPlan& plan, float seconds) noexcept {
     constexpr float margin = 1e-2F;  // For the rounding of `seconds_left`.
-    return plan.has_update() && tick.dt + tick.lookahead + margin < plan.seconds_left;
+    return plan.has_update() && seconds + margin < plan.seconds_left;
   }
   Outcome replay(const Tick& tick, EventList& events, CachedPlan& plan) noexcept;
+  /// All that `replay` does where no player has events, root motion or a sync group.
+  static void replay_clocks(CachedPlan& plan, float dt, std::uint32_t update) noexcept;
 
  private:
   friend class WeightPass;
