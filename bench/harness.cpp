@@ -22,12 +22,13 @@ constexpr Nanoseconds round_length = std::chrono::milliseconds(2);
 }
 
 std::vector<double> Bench::measure(const std::vector<Step>& steps) const {
-  std::vector<double> best(steps.size());
+  std::vector<double> medians(steps.size());
+  std::vector<std::vector<double>> rounds(steps.size());
   std::vector<std::size_t> counts(steps.size(), 1);
   if (options.steps > 0) {
     steps[0]();
-    best[0] = timed_steps(steps[0], options.steps);
-    return best;
+    medians[0] = timed_steps(steps[0], options.steps);
+    return medians;
   }
   const auto end = Clock::now() + std::chrono::milliseconds(options.quick ? 250 : 750);
   for (int turn = 0; turn < (options.quick ? 3 : 8) || Clock::now() < end; ++turn) {
@@ -35,13 +36,14 @@ std::vector<double> Bench::measure(const std::vector<Step>& steps) const {
       if (!steps[i]) continue;
       const double warm = std::max(timed_steps(steps[i], counts[i]), 1.0);
       counts[i] = 1 + static_cast<std::size_t>(round_length.count() / warm);
-      for (int round = 0; round < 2; ++round) {
-        const double ns = timed_steps(steps[i], counts[i]);
-        best[i] = best[i] > 0 ? std::min(best[i], ns) : ns;
-      }
+      for (int round = 0; round < 2; ++round) rounds[i].push_back(timed_steps(steps[i], counts[i]));
     }
   }
-  return best;
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    std::ranges::sort(rounds[i]);
+    if (!rounds[i].empty()) medians[i] = rounds[i][rounds[i].size() / 2];
+  }
+  return medians;
 }
 
 void Bench::measure(Row row, const Step& ours, const Step& peer) const {

@@ -43,7 +43,7 @@ class Bench {
   Bench(Options chosen, std::function<void(const Row&)> on_row)
       : options(std::move(chosen)), on_row_(std::move(on_row)) {}
 
-  /// Returns the nanoseconds that each step takes in its fastest round, or 0 for an empty step. The steps
+  /// Returns the nanoseconds that each step takes in its median round, or 0 for an empty step. The steps
   /// are interleaved, so that machine load affects them alike, and each warms the caches before it is timed.
   std::vector<double> measure(const std::vector<Step>& steps) const;
   /// Fills in the times of `row`, and reports it.

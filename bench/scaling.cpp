@@ -82,7 +82,7 @@ void run_floor(const Bench& bench) {
                 [&] { std::memset(matrices.data(), 0, matrices.size()); });
 }
 
-/// A budget is kept on average, so this one takes means where the others take the best round.
+/// A budget is kept on average, so this one takes means where the others take the median round.
 void run_budget(const Bench& bench) {
   const Scene scene(bench, 10'000);
   const int frames = bench.options.quick ? 100 : 400;

@@ -104,7 +104,7 @@ CASES = [
 
 
 def measure(program: Path, arguments: str, folder: Path) -> tuple[float, float]:
-    """The least seconds and MiB of three runs. It uses GNU time, as a forked child inherits Python's peak memory."""
+    """The seconds and MiB of the median of three runs. GNU time is used, as a fork inherits Python's peak memory."""
     command = ["time", "--format=%M", "--output=peak", str(program), *arguments.split()]
     runs = []
     for _ in range(3):
@@ -114,7 +114,7 @@ def measure(program: Path, arguments: str, folder: Path) -> tuple[float, float]:
         if status != 0:
             sys.exit(f"lissom {arguments}: {errors.decode()}")
         runs.append((usage.ru_utime + usage.ru_stime, int((folder / "peak").read_text()) / 1024))
-    return min(runs)
+    return sorted(runs)[1]
 
 
 def main() -> None:

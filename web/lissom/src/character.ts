@@ -38,6 +38,7 @@ export const checkedOptions = onlyKeys<options.CharacterOptions>(
 );
 const checkedPlay = onlyKeys<options.PlayOptions>("rate", "start", "blendIn", "blendOut", "section", "slot");
 const checkedRate = onlyKeys<options.UpdateRate>("every", "offset", "interpolate");
+const checkedSharing = onlyKeys<options.PoseSharing>("timeStep", "weightStep");
 const checkedTransform = onlyKeys<Partial<WorldTransform>>("position", "rotation", "scale");
 
 function toEvent(event: c.Event): options.AnimationEvent {
@@ -197,6 +198,12 @@ export class Character extends Handle {
   setUpdateRate(rate: options.UpdateRate): void {
     const { every, offset = -1, interpolate = true } = checkedRate(rate);
     this.#c.characterSetUpdateRate(this.id, { every, offset, interpolate });
+  }
+
+  /** Takes one pose with all in its crowd whose clips' times and weights round to the same. Between frames. */
+  setPoseSharing(sharing: options.PoseSharing = {}): void {
+    const { timeStep = 1 / 30, weightStep = 1 / 8 } = checkedSharing(sharing);
+    this.#c.characterSetPoseSharing(this.id, timeStep, weightStep);
   }
 
   /** With the offset that is in force, so that a replay can repeat it. */

@@ -55,6 +55,13 @@ export interface UpdateRate {
   interpolate?: boolean;
 }
 
+export interface PoseSharing {
+  /** In seconds of a clip; 1/30 by default, and 0 turns sharing off. */
+  timeStep?: number;
+  /** 1/8 by default. */
+  weightStep?: number;
+}
+
 export interface Budget {
   /** Of wall time in the crowd's calls, each frame; 0 is no budget. */
   milliseconds: number;

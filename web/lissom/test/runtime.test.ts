@@ -32,6 +32,19 @@ test("the module is under 350 KB gzipped", (t) => {
   assert(size < 350_000);
 });
 
+test("far characters at nearly the same time share a pose", async () => {
+  const graph = await Graph.loadPack(readFileSync(pack));
+  const crowd = Crowd.create();
+  const [early, late] = [crowd.spawn(graph), crowd.spawn(graph)];
+  for (const character of [early, late]) character.setLod(1);
+  late.tick(0.002);
+  crowd.tick(0.1);
+  assert.notDeepEqual(early.modelPose(), late.modelPose());
+  for (const character of [early, late]) character.setPoseSharing({ timeStep: 0.1 });
+  crowd.tick(0.1);
+  assert.deepEqual(early.modelPose(), late.modelPose());
+});
+
 test("it gives the hashes, states and events of lissom run", async () => {
   const script = join(scratch, "script.json");
   const steps = [
