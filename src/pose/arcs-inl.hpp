@@ -7,7 +7,7 @@
 #endif
 
 #include "clip/interval.hpp"
-#include "pose/vectors-inl.hpp"
+#include "pose/pairs-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace lissom::HWY_NAMESPACE {
@@ -17,10 +17,12 @@ namespace lissom::HWY_NAMESPACE {
 // 1 + m (major + (5 m - 2) minor).
 
 /// The part of a slerp that does not depend on the time.
-struct Arc {
-  Quats<RowVector> start, change;
-  RowVector major_term, minor_term;
+template <class V>
+struct Arcs {
+  Quats<V> start, change;
+  V major_term, minor_term;
 };
+using Arc = Arcs<RowVector>;
 
 HWY_INLINE Arc arc_between(const Quats<RowVector>& from, const Quats<RowVector>& to) {
   const Quats<RowVector> change{to.x - from.x, to.y - from.y, to.z - from.z, to.w - from.w};
@@ -30,9 +32,11 @@ HWY_INLINE Arc arc_between(const Quats<RowVector>& from, const Quats<RowVector>&
   return {from, change, chord * splat(1.5F * arc[0]) + minor_term * splat(12), minor_term};
 }
 
-HWY_INLINE Arc load_arc(const Row* rows, std::size_t lane) {
-  return {load_quats(rows, lane), load_quats(rows + arc_change_row, lane),
-          hn::Load(RowTag(), rows[arc_terms_row] + lane), hn::Load(RowTag(), rows[arc_terms_row + 1] + lane)};
+template <class D>
+HWY_INLINE Arcs<hn::Vec<D>> load_arcs(BoneLanes<D> at, const Row* rows, const Row* next) {
+  return {load_quats(at, rows, next), load_quats(at, rows + arc_change_row, next + arc_change_row),
+          load_row(at, rows[arc_terms_row], next[arc_terms_row]),
+          load_row(at, rows[arc_terms_row + 1], next[arc_terms_row + 1])};
 }
 
 HWY_INLINE void store(const Arc& value, Row* rows, std::size_t lane) {
@@ -44,23 +48,30 @@ HWY_INLINE void store(const Arc& value, Row* rows, std::size_t lane) {
 
 /// The part of a slerp that depends only on the time. An arc's change has the later key's weight, and its
 /// start has the sum of both keys' weights. An arc with no change therefore gives its start exactly.
-struct Slerp {
-  HWY_INLINE explicit Slerp(float t) : fraction(splat(t)) {
-    const RowVector square = fraction * fraction;
+template <class Widest>
+struct Slerps {
+  HWY_INLINE explicit Slerps(float t) : fraction(hn::Set(Widest(), t)) {
+    const Widest d;
+    const auto square = fraction * fraction;
     start_factor = fraction - square;
-    start_minor = start_factor * splat(5) - splat(2);
-    change_factor = (fraction - square * fraction) * splat(1.0F / 3);
-    change_minor = square * splat(-3);
+    start_minor = start_factor * hn::Set(d, 5.0F) - hn::Set(d, 2.0F);
+    change_factor = (fraction - square * fraction) * hn::Set(d, 1.0F / 3);
+    change_minor = square * hn::Set(d, -3.0F);
   }
 
-  HWY_INLINE Quats<RowVector> along(const Arc& way) const {
-    return sum(
-        times(way.start, splat(1) + start_factor * (way.major_term + start_minor * way.minor_term)),
-        times(way.change, fraction + change_factor * (way.major_term + change_minor * way.minor_term)));
+  template <class V>
+  HWY_INLINE Quats<V> along(const Arcs<V>& way) const {
+    using D = hn::DFromV<V>;
+    const V start = narrowed<D>(start_factor) * (way.major_term + narrowed<D>(start_minor) * way.minor_term);
+    const V change =
+        narrowed<D>(change_factor) * (way.major_term + narrowed<D>(change_minor) * way.minor_term);
+    return sum(times(way.start, hn::Set(D(), 1.0F) + start),
+               times(way.change, narrowed<D>(fraction) + change));
   }
 
-  RowVector fraction, start_factor, start_minor, change_factor, change_minor;
+  hn::Vec<Widest> fraction, start_factor, start_minor, change_factor, change_minor;
 };
+using Slerp = Slerps<RowTag>;
 
 }  // namespace lissom::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -49,10 +49,7 @@ HWY_INLINE void copy_vectors(const Operand& from, PoseParts parts, BoneGroup* to
 
 template <class Source>
 HWY_INLINE void copy_rotations(const Source& from, std::size_t groups, BoneGroup* to) {
-  for (std::size_t g = 0; g < groups; ++g) {
-    for (std::size_t lane = 0; lane < width; lane += row_step)
-      store(from.rotations(g, lane), to[g].rotation, lane);
-  }
+  for_each_vector(0, groups, [&](auto at) HWY_ATTR { store_rotations(from.rotations(at), to, at); });
 }
 
 void copy(const Operand& from, std::size_t groups, PoseParts parts, BoneGroup* to) noexcept {
@@ -109,9 +106,9 @@ void trim(SparsePose& pose) noexcept {
 constexpr float least_first_weight = 1e-12F;
 
 /// Adds `next` to a sum of rotations, in the sum's hemisphere.
-HWY_INLINE Quats<RowVector> accumulated(const Quats<RowVector>& total, const Quats<RowVector>& next,
-                                        RowVector ratio) {
-  return sum(total, times(next, flipped_by(ratio, inner(total, next))));
+template <class V, class Ratio>
+HWY_INLINE Quats<V> accumulated(const Quats<V>& total, const Quats<V>& next, Ratio ratio) {
+  return sum(total, times(next, flipped_by(narrowed<hn::DFromV<V>>(ratio), inner(total, next))));
 }
 
 /// Each step of a blend is a short loop over the groups, whose iterations the processor can overlap.
@@ -120,12 +117,10 @@ void accumulate(const Operand& so_far, const Operand& added, float ratio, std::s
                 BoneGroup* out) {
   const Total total(so_far);
   const Next next(added);
-  for (std::size_t g = 0; g < groups; ++g) {
-    for (std::size_t lane = 0; lane < width; lane += row_step) {
-      const auto b = next.rotations(g, lane), mixed = accumulated(total.rotations(g, lane), b, splat(ratio));
-      store(IsLast ? unit(mixed) : mixed, out[g].rotation, lane);
-    }
-  }
+  for_each_vector(0, groups, [&](auto at) HWY_ATTR {
+    const auto b = next.rotations(at), mixed = accumulated(total.rotations(at), b, hn::Set(PairTag(), ratio));
+    store_rotations(IsLast ? unit(mixed) : mixed, out, at);
+  });
 }
 
 template <bool IsLast>
@@ -176,16 +171,14 @@ HWY_NOINLINE void blend_samples(const TaskInput* first, const TaskResult* poses,
   result.own = parts;
   blend_vectors<Translations>(inputs, poses, parts, out);
   const float first_weight = math::max(first->weight, least_first_weight);
-  const RowVector ratios[] = {splat(inputs[Later].weight / first_weight)...};
+  const PairVector ratios[] = {hn::Set(PairTag(), inputs[Later].weight / first_weight)...};
   const IntervalSource samples[] = {IntervalSource(poses[first->task]),
                                     IntervalSource(poses[inputs[Later].task])...};
-  for (std::size_t g = 0; g < groups; ++g) {
-    for (std::size_t lane = 0; lane < width; lane += row_step) {
-      auto total = samples[0].rotations(g, lane);
-      ((total = accumulated(total, samples[Later].rotations(g, lane), ratios[Later - 1])), ...);
-      store(unit(total), out[g].rotation, lane);
-    }
-  }
+  for_each_vector(0, groups, [&](auto at) HWY_ATTR {
+    auto total = samples[0].rotations(at);
+    ((total = accumulated(total, samples[Later].rotations(at), ratios[Later - 1])), ...);
+    store_rotations(unit(total), out, at);
+  });
   if (result.own.scaled > 0) blend_scales(inputs, poses, result.own, out);
 }
 
@@ -248,21 +241,22 @@ void blend_poses(std::span<const BlendInput> inputs, float total, std::size_t gr
   }
 }
 
-/// The weight of each bone in an Influence. No mask is read as one row of ones, which spares the loops a
+/// The weight of each bone in an Influence. No mask is read as rows of ones, which spares the loops a
 /// branch.
 class Weights {
  public:
   HWY_INLINE explicit Weights(const Influence& influence)
-      : weight_(splat(influence.weight)),
+      : weight_(hn::Set(PairTag(), influence.weight)),
         mask_(influence.mask != nullptr ? influence.mask : ones),
         stride_(influence.mask != nullptr ? width : 0) {}
-  HWY_INLINE RowVector at(std::size_t group, std::size_t lane) const {
-    return weight_ * hn::LoadU(RowTag(), mask_ + group * stride_ + lane);
+  template <class D>
+  HWY_INLINE hn::Vec<D> of(BoneLanes<D> at) const {
+    return narrowed<D>(weight_) * hn::LoadU(D(), mask_ + at.group * stride_ + at.lane);
   }
 
  private:
-  static constexpr Row ones = {1, 1, 1, 1, 1, 1, 1, 1};
-  RowVector weight_;
+  static constexpr float ones[2 * width] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
+  PairVector weight_;
   const float* mask_;
   std::size_t stride_;
 };
@@ -273,7 +267,7 @@ HWY_INLINE void layer_vectors(const SparsePose& base, const Operand& top, const 
   const Weights weights(influence);
   for (std::size_t g = influence.first_group; g < end; ++g) {
     for (std::size_t lane = 0; lane < width; lane += row_step) {
-      const RowVector t = weights.at(g, lane);
+      const RowVector t = weights.of(BoneLanes<RowTag>{g, lane});
       const auto a = load_triples(Part::write(base.groups[g]), lane), b = read_vectors<Part>(top, g, lane);
       const auto mixed = choose(t == splat(1), b, sum(a, times(minus(b, a), t)));
       store(choose(t == splat(0), a, mixed), Part::write(base.groups[g]), lane);
@@ -283,13 +277,15 @@ HWY_INLINE void layer_vectors(const SparsePose& base, const Operand& top, const 
 
 /// Nlerp of unit quaternions, whose sum has a length that follows from their inner product. Where `t` is 0
 /// the length is exactly 1 and the term that is subtracted is +0, so `a` keeps its bits.
-HWY_INLINE Quats<RowVector> nlerp(const Quats<RowVector>& a, const Quats<RowVector>& b, RowVector t) {
-  const RowVector one = splat(1), s = one - t, cosine = inner(a, b);
-  const RowVector factor = one / hn::Sqrt(one - (t + t) * s * (one - hn::Abs(cosine)));
-  const auto is_zero = t == splat(0);
+template <class V>
+HWY_INLINE Quats<V> nlerp(const Quats<V>& a, const Quats<V>& b, V t) {
+  const hn::DFromV<V> d;
+  const V one = hn::Set(d, 1.0F), s = one - t, cosine = inner(a, b);
+  const V factor = one / hn::Sqrt(one - (t + t) * s * (one - hn::Abs(cosine)));
+  const auto is_zero = t == hn::Zero(d);
   // The weight of `b` is negated where the cosine is positive, because its term is subtracted.
   const auto from = times(a, s * factor),
-             to = times(b, hn::Xor(t * factor, hn::AndNot(cosine, hn::SignBit(RowTag()))));
+             to = times(b, hn::Xor(t * factor, hn::AndNot(cosine, hn::SignBit(d))));
   return {from.x - hn::IfThenZeroElse(is_zero, to.x), from.y - hn::IfThenZeroElse(is_zero, to.y),
           from.z - hn::IfThenZeroElse(is_zero, to.z), from.w - hn::IfThenZeroElse(is_zero, to.w)};
 }
@@ -298,12 +294,10 @@ template <class Top>
 HWY_NOINLINE void layer_rotations(BoneGroup* base, const Operand& above, const Influence& influence) {
   const Weights weights(influence);
   const Top top(above);
-  for (std::size_t g = influence.first_group, end = influence.end_group; g < end; ++g) {
-    for (std::size_t lane = 0; lane < width; lane += row_step) {
-      const auto b = top.rotations(g, lane);
-      store(nlerp(load_quats(base[g].rotation, lane), b, weights.at(g, lane)), base[g].rotation, lane);
-    }
-  }
+  for_each_vector(influence.first_group, influence.end_group, [&](auto at) HWY_ATTR {
+    const auto b = top.rotations(at);
+    store_rotations(nlerp(load_rotations(base, at), b, weights.of(at)), base, at);
+  });
 }
 
 void layer(SparsePose& base, const Operand& top, const Influence& influence) noexcept {
@@ -325,7 +319,7 @@ HWY_INLINE void add_part(BoneGroup* base, const SparsePose& change, const Influe
   const Weights weights(influence);
   for (std::size_t g = influence.first_group; g < Part::in(parts); ++g) {
     for (std::size_t lane = 0; lane < width; lane += row_step) {
-      const RowVector t = weights.at(g, lane);
+      const RowVector t = weights.of(BoneLanes<RowTag>{g, lane});
       const auto a = load_triples(Part::write(base[g]), lane);
       const auto by = load_triples(Part::read(change, g), lane);
       const Triples<RowVector> added{Part::changed(a.x, by.x, t), Part::changed(a.y, by.y, t),
@@ -337,15 +331,14 @@ HWY_INLINE void add_part(BoneGroup* base, const SparsePose& change, const Influe
 
 void add_rotations(BoneGroup* base, const BoneGroup* turns, const Influence& influence) noexcept {
   const Weights weights(influence);
-  for (std::size_t g = influence.first_group, end = influence.end_group; g < end; ++g) {
-    for (std::size_t lane = 0; lane < width; lane += row_step) {
-      const RowVector t = weights.at(g, lane);
-      const auto a = load_quats(base[g].rotation, lane), whole = load_quats(turns[g].rotation, lane);
-      auto turn = times(whole, flipped_by(t, whole.w));
-      turn.w = turn.w + (splat(1) - t);
-      store(choose(t == splat(0), a, unit(product(turn, a))), base[g].rotation, lane);
-    }
-  }
+  for_each_vector(influence.first_group, influence.end_group, [&]<class D>(BoneLanes<D> at) HWY_ATTR {
+    const D d;
+    const auto t = weights.of(at);
+    const auto a = load_rotations(base, at), whole = load_rotations(turns, at);
+    auto turn = times(whole, flipped_by(t, whole.w));
+    turn.w = turn.w + (hn::Set(d, 1.0F) - t);
+    store_rotations(choose(t == hn::Zero(d), a, unit(product(turn, a))), base, at);
+  });
 }
 
 void add_vectors(SparsePose& pose, const SparsePose& change, const Influence& amount) noexcept {

@@ -21,8 +21,9 @@ class StoredSource {
  public:
   HWY_INLINE explicit StoredSource(const SparsePose& pose) : groups_(pose.groups) {}
 
-  HWY_INLINE Quats<RowVector> rotations(std::size_t group, std::size_t lane) const {
-    return load_quats(groups_[group].rotation, lane);
+  template <class D>
+  HWY_INLINE Quats<hn::Vec<D>> rotations(BoneLanes<D> at) const {
+    return load_rotations(groups_, at);
   }
 
  private:
@@ -37,13 +38,25 @@ class IntervalSource {
         interval_(reinterpret_cast<const std::byte*>(sample.interval)),
         groups_(sample.rotations) {}
 
-  HWY_INLINE Quats<RowVector> rotations(std::size_t group, std::size_t lane) const {
-    if (const PoseRow* constant = groups_[group].constant) return load_quats(&constant->lanes, lane);
-    return slerp_.along(load_arc(reinterpret_cast<const Row*>(interval_ + groups_[group].arc_at), lane));
+  template <class D>
+  HWY_INLINE Quats<hn::Vec<D>> rotations(BoneLanes<D> at) const {
+    const GroupRotations &group = groups_[at.group], &next = groups_[at.last_group()];
+    if (group.constant == nullptr && next.constant == nullptr)
+      return slerp_.along(load_arcs(at, arc_of(group), arc_of(next)));
+    if constexpr (BoneLanes<D>::is_pair) {
+      using Single = BoneLanes<hn::Half<D>>;
+      return paired(rotations(Single{at.group, 0}), rotations(Single{at.group + 1, 0}));
+    } else {
+      return load_quats(&group.constant->lanes, at.lane);
+    }
   }
 
  private:
-  Slerp slerp_;
+  HWY_INLINE const Row* arc_of(const GroupRotations& group) const {
+    return reinterpret_cast<const Row*>(interval_ + group.arc_at);
+  }
+
+  Slerps<PairTag> slerp_;
   const std::byte* interval_;
   const GroupRotations* groups_;
 };
