@@ -24,15 +24,18 @@ SparsePose advance_shown(const BlendKernels& kernels, std::span<const BoneGroup>
   return {job.shown, rest.data(), shown.parts};
 }
 
-/// A large crowd's stored poses have left the processor's cache since the last frame.
-void prefetch_rotations([[maybe_unused]] const EaseJob& job, [[maybe_unused]] std::size_t groups) {
+/// A large crowd's stored poses have left the processor's cache since the last frame. Most have translations
+/// in their first group alone. GCC drops calls to a function that only prefetches, so this must be inlined.
+LISSOM_INLINE void prefetch_poses([[maybe_unused]] const EaseJob& job, [[maybe_unused]] std::size_t groups) {
 #if defined(__GNUC__)
   __builtin_prefetch(job.extents);
-  for (std::size_t g = 0; g < groups; ++g) {
-    __builtin_prefetch(job.shown[g].rotation[0]);
-    __builtin_prefetch(job.shown[g].rotation[2]);
-    __builtin_prefetch(job.target[g].rotation[0]);
-    __builtin_prefetch(job.target[g].rotation[2]);
+  for (const BoneGroup* pose : {static_cast<const BoneGroup*>(job.shown), job.target}) {
+    __builtin_prefetch(pose->translation[0]);
+    __builtin_prefetch(pose->translation[2]);
+    for (std::size_t g = 0; g < groups; ++g) {
+      __builtin_prefetch(pose[g].rotation[0]);
+      __builtin_prefetch(pose[g].rotation[2]);
+    }
   }
 #endif
 }
@@ -45,9 +48,10 @@ void ease(const SkeletonData& skeleton, std::span<const EaseJob> jobs, std::span
   const BlendKernels& kernels = blend_kernels();
   const ModelKernels& matrices = model_kernels();
   ModelJob models[most_side_by_side];
-  std::size_t waiting = 0;
+  std::size_t waiting = 0, fetched = 0;
   for (std::size_t i = 0; i < jobs.size(); ++i) {
-    if (streaming && i + ahead < jobs.size()) prefetch_rotations(jobs[i + ahead], skeleton.rest.size());
+    for (; streaming && fetched <= i + ahead && fetched < jobs.size(); ++fetched)
+      prefetch_poses(jobs[fetched], skeleton.rest.size());
     models[waiting++] = {advance_shown(kernels, skeleton.rest, jobs[i]), jobs[i].model, jobs[i].skins};
     if (waiting == matrices.width || i + 1 == jobs.size())
       matrices.run(skeleton, {models, std::exchange(waiting, 0)}, workspace.data(), streaming);

@@ -146,8 +146,8 @@ struct Outputs {
     scatter(row, [&](std::size_t lane) { return floats[lane] + at; });
   }
   /// Asks for the cache lines that a group's worth of matrices take, so that they arrive before they are
-  /// written.
-  HWY_NOINLINE void prefetch(std::size_t group, std::size_t matrices) const {
+  /// written. GCC drops calls to a function that only prefetches, so this one must be inlined.
+  HWY_INLINE void prefetch(std::size_t group, std::size_t matrices) const {
     constexpr std::size_t share = width * matrix_floats;
     if (matrices < width) return;
     const std::size_t first = math::min(group * share, matrices * matrix_floats - share);
@@ -206,12 +206,14 @@ HWY_NOINLINE void place_bones(std::span<const Link> links, Lanes<D> bone, const 
     } else if (link.scaled_at_rest) [[unlikely]] {
       m = scaled(m, in_all_lanes(D(), link.rest_scale));
     }
-    const Lanes<D> parent = model.from(link.parent), out = model.from(link.bone);
+    // The field is copied because the compiler must assume that a vector store changes any memory.
+    const std::size_t first = link.bone;
+    const Lanes<D> parent = model.from(link.parent), out = model.from(first);
     HWY_UNROLL(3)
     for (std::size_t at = 0; at < matrix_floats; at += 4) {
       const auto row = row_times(parent.from(at), m);
       out.set(at, row);
-      outputs.write(link.bone + at, row);
+      outputs.write(first + at, row);
     }
     bone = bone.from(1);
   }
