@@ -52,6 +52,28 @@ TEST(IntervalCache, GivesTheDirectDecodersBits) {
   }
 }
 
+// A wide vector holds two groups, of which either, both or neither may rotate.
+TEST(IntervalCache, GivesTheDirectDecodersBitsWhicheverGroupsRotate) {
+  constexpr std::size_t groups = 3;
+  Random random(groups);
+  const Skeleton skeleton = random.skeleton(groups * BoneGroup::width);
+  for (unsigned still = 0; still < 1U << groups; ++still) {
+    const auto is_still = [still](std::size_t group) { return (still >> group & 1U) != 0; };
+    RawClip raw = random.clip(skeleton, 4, true, false);
+    for (BoneTrack& track : raw.tracks) {
+      if (is_still(skeleton.compact(must(skeleton.find(track.bone))).value / BoneGroup::width))
+        track.rotation = {};
+    }
+    const Clip clip = must(compress(raw, skeleton, {0.002F, Compression::fastest}));
+    for (std::size_t g = 0; g < groups; ++g)
+      ASSERT_EQ(clip.data().group_rotations[g].constant != nullptr, is_still(g));
+    on_every_simd([&] {
+      CacheWithMemory memory(1 << 20);
+      EXPECT_TRUE(expect_same_bits_from_cache(memory.cache, clip, 0.31F)) << still;
+    });
+  }
+}
+
 TEST(IntervalCache, GivesTheDirectDecodersBitsForRealClips) {
   NEED_DATA(path, "characters/Quaternius_Wolf.glb");
   const Model model = must(import_model(path, {.meshes = false}));
