@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# flake8, mypy --strict, and the tools' tests, which also find a stale demo/hero.glb.
+# flake8, mypy --strict, and the tools' tests, which also find a stale .glb file in demo/.
 source "$(dirname "$0")/../common.sh"
 
 need g++ flake8 mypy "${picture_packages[@]}"

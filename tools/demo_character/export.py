@@ -1,4 +1,4 @@
-"""Puts the skeleton, the meshes and the clips together as a glTF file."""
+"""Puts the skeleton, the meshes and the clips together as glTF files."""
 from collections import defaultdict
 from typing import Callable, Sequence
 
@@ -10,6 +10,7 @@ from .glb import INDICES, VERTICES, Glb, Json, tidy
 from .hair import add_hair
 from .locomotion import locomotion_clips
 from .mesh import Mesh, Vertex
+from .moves import move_clips, take_clips
 from .posing import Pose
 from .skeleton import BONES, rest_local
 from .sword import add_sword
@@ -65,6 +66,9 @@ def _add_skeleton(glb: Glb) -> None:
         glb.add("nodes", {"name": name, "translation": tidy(rest.position)}
                 | ({"rotation": tidy(rest.rotation)} if rest.rotation.w != 1 else {})
                 | ({"children": children} if children else {}))
+
+
+def _add_skin(glb: Glb) -> None:
     binds = glb.accessor("f", [bone.rest.inverse().columns() for bone in BONES.values()])
     glb.add("skins", {"name": "hero", "joints": list(NODE_OF.values()), "skeleton": 0, "inverseBindMatrices": binds})
 
@@ -84,8 +88,11 @@ def _add_meshes(glb: Glb) -> list[int]:
     return [glb.add("nodes", {"name": mesh["name"], "mesh": glb.add("meshes", mesh), "skin": 0}) for mesh in meshes]
 
 
-def _add_clip(glb: Glb, clip: Clip, eyes_node: int) -> None:
-    """A track that stays at rest is left out, and one that holds still has two keys."""
+def _add_clip(glb: Glb, clip: Clip, eyes_node: int | None = None, short: bool = False) -> None:
+    """A track that stays at rest is left out, and one that holds still has two keys.
+
+    With `short`, rotations are stored as 16-bit integers.
+    """
     animation: Json = {"name": clip.name, "channels": [], "samplers": []}
     times = clip.times()
 
@@ -95,8 +102,12 @@ def _add_clip(glb: Glb, clip: Clip, eyes_node: int) -> None:
             return
         keys = (0, -1) if still else range(len(times))
         animation["channels"].append({"sampler": len(animation["samplers"]), "target": {"node": node, "path": path}})
-        animation["samplers"].append({"input": glb.accessor("f", [[times[key]] for key in keys], bounds=True),
-                                      "output": glb.accessor("f", [values[key] for key in keys])})
+        moments = glb.accessor("f", [[times[key]] for key in keys], bounds=True)
+        if short and path == "rotation":
+            output = glb.accessor("h", [[round(part * 32767) for part in values[key]] for key in keys], normalized=True)
+        else:
+            output = glb.accessor("f", [values[key] for key in keys])
+        animation["samplers"].append({"input": moments, "output": output})
 
     controls = [clip.controls(time) for time in times]
     poses = [Pose(each) for each in controls]
@@ -107,15 +118,30 @@ def _add_clip(glb: Glb, clip: Clip, eyes_node: int) -> None:
             rotations.append(pose.local[name].rotation.near(rotations[-1]))
         track(node, "translation", [tidy(pose.local[name].position) for pose in poses], tidy(rest.position))
         track(node, "rotation", [tidy(rotation) for rotation in rotations[1:]], tidy(rest.rotation))
-    track(eyes_node, "weights", [[each.eyes.x] for each in controls], [0])
+    if eyes_node is not None:
+        track(eyes_node, "weights", [[each.eyes.x] for each in controls], [0])
     glb.add("animations", animation)
 
 
-def build() -> bytes:
+def _hero() -> bytes:
     glb = Glb()
     _add_skeleton(glb)
+    _add_skin(glb)
     body_node, eyes_node = _add_meshes(glb)
     glb.json["scene"] = glb.add("scenes", {"nodes": [0, body_node, eyes_node]})
     for clip in locomotion_clips() + swordplay_clips():
         _add_clip(glb, clip, eyes_node)
     return glb.to_bytes()
+
+
+def _clips_alone(clips: list[Clip]) -> bytes:
+    glb = Glb()
+    _add_skeleton(glb)
+    glb.json["scene"] = glb.add("scenes", {"nodes": [0]})
+    for clip in clips:
+        _add_clip(glb, clip, short=True)
+    return glb.to_bytes()
+
+
+FILES: dict[str, Callable[[], bytes]] = {"hero.glb": _hero, "moves.glb": lambda: _clips_alone(move_clips()),
+                                         "takes.glb": lambda: _clips_alone(take_clips())}

@@ -5,7 +5,7 @@ from typing import Any, Iterable, Sequence
 
 Json = dict[str, Any]
 
-COMPONENTS = {"B": 5121, "H": 5123, "f": 5126}
+COMPONENTS = {"B": 5121, "h": 5122, "H": 5123, "f": 5126}
 TYPES = {1: "SCALAR", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
 VERTICES, INDICES = 34962, 34963
 

@@ -57,7 +57,8 @@ class Gait:
     def _planted(self, phase: float) -> Vec:
         return ankle_over(self.landing - Vec(0, 0, self.speed * self.period * phase), sample(self.roll, phase).x)
 
-    def _leg(self, phase: float) -> tuple[Vec, Vec]:
+    def leg(self, phase: float) -> tuple[Vec, Vec]:
+        """The controls of the ankle and of the foot."""
         pitch = sample(self.roll, phase).x
         if phase <= self.stance:
             return self._planted(phase), Vec(pitch, 0, max(pitch, 0))
@@ -76,7 +77,7 @@ class Gait:
         angle = 360 * phase
         dip, stride = 2 * (angle - 360 * self.lowest), cos(angle + 10)
         over_left = cos(angle - 180 * self.stance)
-        (ankle_l, foot_l), (ankle_r, foot_r) = self._leg(phase), self._leg((phase + 0.5) % 1)
+        (ankle_l, foot_l), (ankle_r, foot_r) = self.leg(phase), self.leg((phase + 0.5) % 1)
         (arm_l, hand_l), (arm_r, hand_r) = self._arm(angle), self._arm(angle + 180)
         return Controls(shift=Vec(0.014 * over_left, -self.crouch - self.bounce * cos(dip), 0.003 * self.lean),
                         hips=Vec(self.lean * 0.7, -self.twist * stride, 3.5 * over_left),

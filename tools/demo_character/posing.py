@@ -1,9 +1,11 @@
-"""Turns an animator's controls into local transforms, with IK for the legs and for the hand on the hilt."""
+"""Turns an animator's controls into local transforms, with IK for the legs and for a hand on the hilt or a ledge."""
+from __future__ import annotations
+
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 
 from .skeleton import ANKLE, BALL, BONES, HEEL, SCABBARD_MOUTH, SHEATHED, rest_local
-from .vectors import Quat, Transform, Vec, X, Y, Z, align, arc, euler, turn
+from .vectors import Quat, Transform, Vec, X, Y, Z, align, arc, ease, euler, ramp, turn
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,13 @@ class Controls:
     draw: Vec = Vec()  # how firmly the right hand is on the hilt, how far the blade is out, and how free of it
     blade: Vec = Vec()  # if given, the right wrist turns to point the blade this way
     eyes: Vec = Vec()  # x is how far they are shut
+    wrist_l: Vec = Vec()  # where the left hand rests, palm down
+    support: Vec = Vec()  # x is how firmly it rests there
+    root: Vec = Vec()  # in the world; every other control is in the root's space
+    heading: Vec = Vec()  # the root's angles
+
+    def mix(self, other: Controls, amount: float) -> Controls:
+        return Controls(*(getattr(self, each.name).mix(getattr(other, each.name), amount) for each in fields(self)))
 
 
 def ankle_over(ground: Vec, pitch: float, toes_out: float = 0.0) -> Vec:
@@ -32,6 +41,18 @@ def ankle_over(ground: Vec, pitch: float, toes_out: float = 0.0) -> Vec:
     flat = Vec(ANKLE.x, 0, ANKLE.z)
     pivot = BALL if pitch > 0 else HEEL
     return ground + turn(Y, toes_out).rotate(pivot - flat + turn(X, pitch).rotate(ANKLE - pivot))
+
+
+def on_ground(controls: Controls, side: int, place: Vec, yaw: float, pitch: float, clearance: float) -> Controls:
+    """Puts a foot at a place in the world. `side` is 1 for the left foot and -1 for the right.
+
+    The toes lie flat until the foot has the `clearance`, in metres, for them to straighten.
+    """
+    ankle = euler(controls.heading).inverse().rotate(ankle_over(place, pitch, yaw) - controls.root)
+    foot = Vec(pitch, side * (yaw - controls.heading.y), max(pitch, 0) * (1 - ease(ramp(clearance, 0, 0.09))))
+    if side > 0:
+        return replace(controls, ankle_l=ankle, foot_l=foot)
+    return replace(controls, ankle_r=ankle.mirrored(), foot_r=foot)
 
 
 class Pose:
@@ -51,6 +72,9 @@ class Pose:
             correction = arc(self.model("grip_r").rotation.rotate(Z), controls.blade)
             self._face("hand_r", correction * self.model("hand_r").rotation)
         self._weapon(*controls.draw)
+        if controls.support.x > 0:
+            self._place_hand("l", Transform(controls.wrist_l, turn(Y, -80)), Vec(0.6, 0, -1), controls.support.x)
+        self.local["root"] = Transform(controls.root, euler(controls.heading))
 
     def model(self, bone: str | None) -> Transform:
         return Transform() if bone is None else self.model(BONES[bone].parent) * self.local[bone]
@@ -95,16 +119,15 @@ class Pose:
         self._turn("scabbard", Quat().mix(swing, min(out / 0.4, 1) * (1 - free)) * SHEATHED.rotation)
         sword = self.model("scabbard") * Transform(Z * -(SCABBARD_MOUTH + out))
         if hold > 0:
-            self._take(sword, hold)
+            self._place_hand("r", sword * self.local["grip_r"].inverse(), Vec(-1, -0.5, 0.35), hold)
         if out > 0:
             sword = self.model("grip_r")
         self.local["sword"] = self.model("chest").inverse() * sword
 
-    def _take(self, sword: Transform, amount: float) -> None:
-        limb = ("upper_arm_r", "forearm_r", "hand_r")
+    def _place_hand(self, side: str, hand: Transform, elbow: Vec, amount: float) -> None:
+        limb = (f"upper_arm_{side}", f"forearm_{side}", f"hand_{side}")
         before = {bone: self.local[bone].rotation for bone in limb}
-        hand = sword * self.local["grip_r"].inverse()
-        self._reach(limb, hand.position, Vec(-1, -0.5, 0.35), Z * -1)
-        self._face("hand_r", hand.rotation)
+        self._reach(limb, hand.position, elbow, Z * -1)
+        self._face(limb[2], hand.rotation)
         for bone in limb:
             self._turn(bone, before[bone].mix(self.local[bone].rotation, amount))

@@ -19,6 +19,14 @@ def ramp(value: float, start: float, end: float) -> float:
     return min(max((value - start) / (end - start), 0.0), 1.0)
 
 
+def ease(amount: float) -> float:
+    return amount * amount * (3 - 2 * amount)
+
+
+def mix(start: float, end: float, amount: float) -> float:
+    return start + (end - start) * amount
+
+
 @dataclass(frozen=True)
 class Vec:
     x: float = 0.0

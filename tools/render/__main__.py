@@ -46,6 +46,7 @@ def parse_arguments() -> argparse.Namespace:
     source = parser.add_mutually_exclusive_group().add_argument
     source("--clip", help="one of the file's clips (default: its only clip, or else the rest pose)")
     source("--run", type=Path, help="the output of `lissom run` or `lissom pose`")
+    add("--animations", type=Path, metavar="FILE", help="take the clip from this file, which has the same bones")
     add("--times", type=float, nargs="+", metavar="SECONDS", help="the moments to draw")
     add("--frames", type=count, default=6, help="or this many, evenly spaced (default: 6)")
     add("--start", type=float, help="seconds")
@@ -71,10 +72,11 @@ def pose_source(model: Model, options: argparse.Namespace) -> tuple[Callable[[fl
     if options.run:
         run = read_run(model, options.run)
         return lambda time: min(run, key=lambda pose: abs(pose.time - time)), run[0].time, run[-1].time
-    clip: str = options.clip or (model.clips[0] if len(model.clips) == 1 else "")
+    source = Model(options.animations) if options.animations else model
+    clip: str = options.clip or (source.clips[0] if len(source.clips) == 1 else "")
     if not clip:
         return lambda _: rest_pose(model), 0.0, 0.0
-    return lambda time: clip_pose(model, clip, time), 0.0, clip_duration(model, clip)
+    return lambda time: clip_pose(model, clip, time, source), 0.0, clip_duration(source, clip)
 
 
 def caption(pose: Pose) -> str:

@@ -88,15 +88,17 @@ def _sample(model: Model, sampler: Json, time: float, is_rotation: bool) -> Arra
     return np.asarray(a + ((-b if is_rotation and a @ b < 0 else b) - a) * t)
 
 
-def clip_pose(model: Model, clip: str, time: float) -> Pose:
-    animation = _animation(model, clip)
+def clip_pose(model: Model, clip: str, time: float, source: Model | None = None) -> Pose:
+    """The clip is the model's own, or else that of `source`, a file whose bones have the same names."""
+    source = source or model
+    animation = _animation(source, clip)
     animated: dict[int, dict[str, Array]] = {}
     curves: dict[str, float] = {}
     for channel in animation["channels"]:
         node, path = channel["target"].get("node"), channel["target"]["path"]
-        if node is None:
+        if node is None or (node := model.index.get(source.names[node])) is None:
             continue
-        value = _sample(model, animation["samplers"][channel["sampler"]], time, path == "rotation")
+        value = _sample(source, animation["samplers"][channel["sampler"]], time, path == "rotation")
         if path == "weights":
             curves.update(zip(model.morph_curves(node), value))
         else:
