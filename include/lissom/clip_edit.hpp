@@ -1,7 +1,7 @@
 #pragma once
 // Changes to uncompressed clips. Part of lissom::authoring. Each call takes valid clips (see `validate`) and
 // bones whose parents come first, keeps nothing, and may be made on any thread. Where several apply, the
-// order is: cut, center, make_in_place or extract_root_motion, and close_loop.
+// order is: find_loop, cut, center, make_in_place or extract_root_motion, and close_loop.
 #include "lissom/detail/push_macros.hpp"
 
 #include <span>
@@ -17,6 +17,21 @@ LISSOM_API Result<RawClip> cut(const RawClip& clip, float from, float to);
 /// Makes the last pose equal that at the loop's start, spreading the difference over the last `seconds`, or
 /// over the whole clip if that is 0. Root motion and stepped tracks are left as they are.
 LISSOM_API RawClip close_loop(RawClip clip, float seconds = 0);
+
+struct LoopOptions {
+  float shortest = 0.4F, longest = 4;  ///< Seconds of a lap.
+};
+
+struct ClipLoop {
+  float from = 0, to = 0;  ///< Seconds, for `cut`.
+  float gap = 0;           ///< Metres by which a joint typically differs between the two ends.
+};
+
+/// The part of a take that loops best: one straight stride, where the take has one. The travel and heading of
+/// `motion_bone`, which may be none, do not count. Fails if the clip is shorter than the shortest lap, if no
+/// pose comes back, or beyond 20 minutes.
+LISSOM_API Result<ClipLoop> find_loop(const RawClip& clip, std::span<const ModelBone> bones,
+                                      BoneIndex motion_bone, LoopOptions options = {});
 
 /// The topmost bone that moves over 0.1 mm on its parent within any clip; of several equally high, the one
 /// with the most descendants. IK targets and poles are left aside. None if no bone does.

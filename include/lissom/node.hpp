@@ -30,6 +30,8 @@ class NodeBuilder : public Storage {
   virtual void reserve_scratch(std::size_t bytes) noexcept = 0;
   /// For a node that calls WeightPass::remaining.
   virtual void track_remaining() noexcept = 0;
+  /// For a node that calls WeightPass::ground_velocity. The graph then measures its clips as it loads.
+  virtual void track_ground_velocity() noexcept = 0;
   /// Promises that the State is a Playhead, and that once it has started `weigh` only plays `playback` and
   /// `emit` only shows its clip, so that most updates can skip both. `playback` must last as long as the
   /// graph.

@@ -20,6 +20,7 @@ struct Tick;
 class TaskList;
 class Updater;
 class NodePass;
+enum class RootMotionMode : std::uint8_t;
 
 namespace detail {
 struct PassInternals;
@@ -38,8 +39,10 @@ struct Surroundings {
   std::uint8_t lod = 0;
   std::uint8_t teleported = 0;  ///< The transform's change is not movement.
   std::uint8_t reset = 0;       ///< Simulated bodies go back on the animation.
-  std::uint8_t reserved = 0;
-  /// The part of the transform's change that was a jump. This and the flags add up until a pose is computed.
+  /// `teleported` since the last update. Update reads this one, which is the same with or without poses.
+  std::uint8_t just_teleported = 0;
+  /// The part of the transform's change that was a jump. It adds up until a pose is computed, as `teleported`
+  /// and `reset` do.
   double shift[3] = {};
 };
 
@@ -80,6 +83,7 @@ class LISSOM_API NodePass : public Parameters {
   std::uint32_t seed() const noexcept;
   const Skeleton& skeleton() const noexcept;
   const Surroundings& surroundings() const noexcept;
+  RootMotionMode root_motion_mode() const noexcept;
   /// Whether the character's LOD is beyond this node's `max_lod`, and whether any LOD can be.
   bool is_beyond_lod() const noexcept;
   bool has_lod_limit() const noexcept;
@@ -192,6 +196,12 @@ class LISSOM_API WeightPass : public NodePass {
   /// In the second pass: the seconds left in the heaviest clip under `input`, for nodes that asked in
   /// `prepare`.
   float remaining(NodeRef input) const noexcept;
+  /// In `change_motion`, after NodeBuilder::track_ground_velocity: how fast the clips under this node walk,
+  /// in metres a second in model space. It is their mean over a stride, at their weights and rates, whether
+  /// they have root motion or stay in place.
+  Vec3 ground_velocity() const noexcept;
+  /// In `change_motion`: what the nodes above are told in its place.
+  void set_ground_velocity(Vec3 velocity) noexcept;
 
   // A jump in the pose. Call these before changing the state that `emit` reads, as they take the old pose
   // from it.
@@ -270,6 +280,8 @@ class LISSOM_API TaskPass : public NodePass {
   /// `speed` is in seconds of the clip a second. An inertial blend needs it to match velocities.
   PoseId clip(ClipRef clip, double time, float speed = 0) noexcept;
   PoseId clip(ClipRef clip, const Playhead& playhead) noexcept;
+  /// The same, without its root motion even where RootMotionMode::off leaves that in the pose.
+  PoseId clip_in_place(ClipRef clip, const Playhead& playhead) noexcept;
   /// The play's clip, with the curves of its montage.
   PoseId clip(const MontagePlay& play) noexcept;
 

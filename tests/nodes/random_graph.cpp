@@ -85,6 +85,8 @@ const std::map<std::string, std::vector<std::string>> grammar = {
                    "scale": [1, $weight, -2], "space": $space, "weight": $weight)",
       R"("copy_bone", $input, "bone": $bone, "source": $bone, "scale": $flag, "weight": $weight)",
       R"("foot_placement", $input, "smoothing": $fade, "feet": [{"bone": "foot_l", $foot}, {"bone": "foot_r", $foot}])",
+      R"("turn_in_place", $input, "turns": ["walk", "run", "turn"], "yaw": "x * 90", "when": $weight, "rate": $rate,
+                   "blend": $fade, "threshold": 20)",
       R"("dynamics", $input, "weight": $weight, "space": $space, "spheres": [{"bone": $bone, "center": [0, 0, 0], "radius": 0.2}],
                    "chains": [{"bone": "tail_1", "end": "tail_5", "angular": {"cone": 60}}])"}},
     {"inner", {"$leaf", "$mix", "$mix", "$change"}},

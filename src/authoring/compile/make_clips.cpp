@@ -51,6 +51,7 @@ std::uint64_t cache_key(const Recipe& recipe, const ClipTarget& target) {
   });
   if (const ClipSettings* edits = recipe.edits) {
     hash = hash_numbers(hash, edits->range[0], edits->range[1], edits->close_loop, edits->close_loop_seconds);
+    if (edits->finds_loop) hash = hash_numbers(hash, edits->loop_seconds[0], edits->loop_seconds[1]);
     const Vec3 forward = target.skeleton.forward();
     hash = hash_numbers(hash, edits->center, motion_bone_of(recipe, target).value, forward.x, forward.z,
                         edits->loop_start);
@@ -66,6 +67,11 @@ Result<RawClip> edited(RawClip clip, const ClipSettings& edits, const ClipTarget
   if (edits.range[1] >= 0) {
     LISSOM_LET(part, cut(clip, edits.range[0], edits.range[1]));
     clip = std::move(part);
+  }
+  if (edits.finds_loop) {
+    LISSOM_LET(loop, find_loop(clip, bones, motion_bone, {edits.loop_seconds[0], edits.loop_seconds[1]}));
+    LISSOM_LET(lap, cut(clip, loop.from, loop.to));
+    clip = std::move(lap);
   }
   if (edits.loop_start >= 0) clip.loop_start = edits.loop_start;
   if (edits.center && motion_bone) {

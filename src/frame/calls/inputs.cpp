@@ -38,7 +38,7 @@ const WorldTransform& Character::transform() const noexcept {
 
 Status Character::teleport(const WorldTransform& transform) noexcept {
   LISSOM_TRY(set_transform(transform));
-  data_->state.inputs.change_surroundings().teleported = 1;
+  data_->state.inputs.note_teleport();
   return {};
 }
 

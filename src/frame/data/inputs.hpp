@@ -27,6 +27,7 @@ struct Inputs {
     surroundings_changed = 1;
     return surroundings;
   }
+  void note_teleport() noexcept { change_surroundings().teleported = surroundings.just_teleported = 1; }
 
   std::uint8_t is_visible = 1;
   OutOfSight out_of_sight = OutOfSight::update_only;

@@ -15,8 +15,7 @@ bool plan_frame(CharacterData& character, float dt, const FrameOptions& options)
   if (sight == OutOfSight::montages_with_pose)
     sight = character.montages().any_shows() ? OutOfSight::everything : OutOfSight::montages_only;
   // With the graph paused, nothing can tell later how the character got to where it is.
-  if (sight == OutOfSight::montages_only || sight == OutOfSight::nothing)
-    inputs.change_surroundings().teleported = 1;
+  if (sight == OutOfSight::montages_only || sight == OutOfSight::nothing) inputs.note_teleport();
   if (sight == OutOfSight::nothing) {
     ++schedule.frames;
     return false;

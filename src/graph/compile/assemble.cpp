@@ -8,6 +8,7 @@
 #include "graph/compile/compile.hpp"
 #include "graph/compile/event_demand.hpp"
 #include "graph/compile/reading_names.hpp"
+#include "graph/controls/gait.hpp"
 #include "graph/montage/montage_state.hpp"
 #include "graph/state/events.hpp"
 #include "graph/state/graph_data.hpp"
@@ -37,10 +38,10 @@ class Assembler {
     if (const ProgramHandle& post = parts.main.data().post_process) {
       graph_.post_process = add_instance(post, InstanceKind::post_process, "post_process", nullptr, {});
     }
-    for (const auto step :
-         {&Assembler::check_instances, &Assembler::add_clip_sets, &Assembler::add_curves,
-          &Assembler::add_parameters, &Assembler::add_slots, &Assembler::add_montages, &Assembler::add_nodes,
-          &Assembler::add_blends, &Assembler::add_events, &Assembler::lay_out, &Assembler::order_instances}) {
+    for (const auto step : {&Assembler::check_instances, &Assembler::add_clip_sets, &Assembler::add_curves,
+                            &Assembler::add_parameters, &Assembler::add_slots, &Assembler::add_montages,
+                            &Assembler::add_nodes, &Assembler::add_treadmills, &Assembler::add_blends,
+                            &Assembler::add_events, &Assembler::lay_out, &Assembler::order_instances}) {
       const Status status = arena_.failed() ? Status() : (this->*step)();
       if (arena_.failed()) return out_of_memory();
       // Only the parameters' errors know their own file and line.
@@ -307,6 +308,7 @@ class Assembler {
       if (program.barrier) graph_.barrier = NodeId(instance->first_node + program.barrier.value);
       has_authored_curves_ |= program.has_authored_curves;
       graph_.tracks_remaining |= program.tracks_remaining;
+      graph_.tracks_ground |= program.tracks_ground;
       graph_.nodes_have_root_motion |= program.makes_root_motion;
       for (const ClipRef clip : program.clips.items()) graph_.nodes_have_root_motion |= clip->has_root_motion;
       graph_.has_root_motion |= graph_.nodes_have_root_motion;
@@ -329,6 +331,18 @@ class Assembler {
     if (total.tasks > max_tasks)
       return Error(ErrorCode::over_limit, "the nodes may ask for more than ", max_tasks, " poses");
     total.poses = std::min(total.poses, total.tasks) + 1;
+    return {};
+  }
+
+  Status add_treadmills() {
+    if (!graph_.tracks_ground) return {};
+    graph_.tracks_remaining = true;  // The same step of update serves both.
+    for (const Instance* instance : instances()) {
+      for (const ClipRef clip : instance->program->clips.items()) {
+        LISSOM_LET(gait, measure_gait(clip->clip, clip->loop_start, arena_.allocator()));
+        if (gait.in_place != Vec3{}) graph_.treadmills.push(arena_, {clip, gait.in_place});
+      }
+    }
     return {};
   }
 

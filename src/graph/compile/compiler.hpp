@@ -38,6 +38,7 @@ class Compiler final : public NodeBuilder, Resolver, Vocabulary {
     program_.demands.scratch = math::max(program_.demands.scratch, bytes);
   }
   void track_remaining() noexcept override { program_.tracks_remaining = true; }
+  void track_ground_velocity() noexcept override { program_.tracks_ground = true; }
   void play_steadily(const Playback& playback) noexcept override {
     if (playback.clip->curves.empty()) current_->node.steady = &playback;
   }

@@ -281,6 +281,12 @@ PoseId TaskPass::clip(ClipRef clip, double time, float speed) noexcept {
   return list_->call({.task = {.run = put_root_motion_back}, .tick = &context(), .root = root}, pose, {});
 }
 
+PoseId TaskPass::clip_in_place(ClipRef clip, const Playhead& playhead) noexcept {
+  Tick without_motion = context();
+  without_motion.root_motion = RootMotionMode::discard;
+  return TaskPass(*list_, without_motion, instance()).clip(clip, playhead);
+}
+
 PoseId TaskPass::clip(const MontagePlay& play) noexcept {
   const PoseId pose = clip(play.clip, play.time, play.speed);
   return play.montage->curves.empty() ? pose

@@ -26,4 +26,5 @@
   X(set_curves)         \
   X(slot)               \
   X(state_machine)      \
+  X(turn_in_place)      \
   X(two_bone_ik)

@@ -109,6 +109,13 @@ void describe_clip(Fields& fields, ClipSettings& clip) {
       clip.range[1] < clip.range[0]) {
     fields.error("range", Error(ErrorCode::bad_input, "the range ends before it starts"));
   }
+  const Field loop{
+      "find_loop",
+      "Keeps only the part that loops best, and closes it. Two numbers give the shortest and the "
+      "longest lap in seconds; by default 0.4 and 4."};
+  if (fields.is(loop, Shape::flag)) fields.flag(loop, clip.finds_loop);
+  if (fields.is(loop, Shape::list)) clip.finds_loop = fields.numbers(loop, clip.loop_seconds, positive);
+  clip.close_loop = clip.finds_loop;
   fields.flag({"center", "Shifts and turns it to start over the rest pose, facing its way."}, clip.center);
   const Field close{"close_loop",
                     "Makes the last pose the first, over the whole clip or over that many last seconds."};

@@ -74,13 +74,15 @@ struct ClipSettings {
 
   std::string_view from;
   float range[2] = {0, -1};
+  bool finds_loop = false;
+  float loop_seconds[2] = {0.4F, 4};  ///< The shortest lap to look for, and the longest.
   MotionSettings root_motion, in_place{.turn = false};
   bool center = false, close_loop = false;
   float close_loop_seconds = 0, tolerance = 0;
 
   bool changes_keys() const noexcept {
     return !from.empty() || range[1] >= 0 || root_motion.on || in_place.on || center || close_loop ||
-           tolerance > 0;
+           finds_loop || tolerance > 0;
   }
 };
 

@@ -81,6 +81,12 @@ inline constexpr std::size_t max_frame_events = 16384, max_open_spans = 4096;
 /// twice as long.
 inline constexpr float longest_skip = 1;
 
+/// A clip that walks in place, and how fast.
+struct Treadmill {
+  ClipRef clip = nullptr;
+  Vec3 velocity;
+};
+
 struct GraphData : Definition {
   using Definition::Definition;
 
@@ -129,6 +135,8 @@ struct GraphData : Definition {
   std::span<ClipSet> attached;
   std::span<LinkOverride> overrides;
   BoneIndex motion_bone;
+  bool tracks_ground = false;       ///< A node asks how fast its input walks.
+  ArenaList<Treadmill> treadmills;  ///< Measured only then.
   std::span<std::byte> initial_state;
   std::uint64_t fingerprint = 0;
 

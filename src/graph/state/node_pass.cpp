@@ -32,6 +32,7 @@ float NodePass::inertial_progress() const noexcept {
 std::uint32_t NodePass::seed() const noexcept { return tick_->seed; }
 const Skeleton& NodePass::skeleton() const noexcept { return tick_->graph->skeleton; }
 const Surroundings& NodePass::surroundings() const noexcept { return *tick_->surroundings; }
+RootMotionMode NodePass::root_motion_mode() const noexcept { return tick_->root_motion; }
 const void* detail::settings_at(const NodePass& pass) noexcept { return node_of(pass).settings; }
 void* detail::state_at(const NodePass& pass) noexcept {
   return tick_of(pass).state_of(instance_of(pass), node_of(pass));

@@ -109,6 +109,7 @@ struct Program : Definition {
   EventDemand events;
   NodeRef barrier;
   bool tracks_remaining = false, makes_root_motion = false, has_authored_curves = false;
+  bool tracks_ground = false;
 
   const ClipSetData& own() const noexcept { return clip_sets[0].data(); }
 };

@@ -56,7 +56,8 @@ Updater::Updater(Arena& arena, const Demands& demands, std::size_t nodes, std::s
       sought_(arena.array<Playhead>(demands.players)),
       edges_(arena.array<WeightEdge>(demands.edges)),
       advancing_(arena.array<Visit>(nodes)),
-      notes_(arena.array<NodeNotes>(nodes)) {}
+      notes_(arena.array<NodeNotes>(nodes)),
+      ground_(arena.array<Ground>(nodes)) {}
 
 Updater::Outcome Updater::run(const Tick& tick, EventList& events,
                               std::span<const MontagePlay> previous_plays, Trace* trace,
@@ -194,6 +195,7 @@ RootMotion Updater::hand_motion_up(std::span<const WeightEdge> edges) noexcept {
 }
 
 void Updater::find_leads() noexcept {
+  if (tick_->graph->tracks_ground) forget_ground();
   // A node's edges were noted before those of its inputs.
   for (std::size_t i = edge_count_; i-- > 0;) {
     const WeightEdge& edge = edges_[i];

@@ -50,6 +50,12 @@ class Updater {
     bool is_marked = false;    ///< For walks along the edges.
   };
 
+  /// How fast a node's pose walks.
+  struct Ground {
+    Vec3 velocity;
+    bool is_set = false;  ///< By the node, in place of its inputs'.
+  };
+
   // The first pass, in weigh.cpp.
   void reach(const Instance& instance, NodeRef node, const Weights& weights, float share,
              float motion_share) noexcept;
@@ -83,6 +89,10 @@ class Updater {
   void advance_nodes() noexcept;
   void keep_trace(Trace& trace) const noexcept;
 
+  // In ground.cpp.
+  void forget_ground() noexcept;
+  Vec3 find_ground_velocity() noexcept;
+
   // Cached plans, in replay.cpp.
   bool record(CachedPlan& plan) noexcept;
   Outcome replay_players(const Tick& tick, EventList& events, std::span<const Player> players,
@@ -108,6 +118,7 @@ class Updater {
   float replay_seconds_ = 0;
   std::size_t clock_count_ = 0;
   double* clocks_[16];
+  std::span<Ground> ground_;
 };
 
 }  // namespace lissom
