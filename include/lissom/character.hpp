@@ -69,6 +69,13 @@ struct MontageStatus {
   std::uint16_t play = 0;
 };
 
+/// Which part of a montage's root motion to measure.
+struct MotionQuery {
+  float until = -1;  ///< Seconds on the montage's clock; below 0, its end.
+  bool warped =
+      true;  ///< As its warps would bend it from here to their present targets. False is as authored.
+};
+
 enum class Seek : std::uint8_t {
   silently,
   playing,  ///< The next update covers the stretch, with its events and root motion.
@@ -191,6 +198,11 @@ class LISSOM_API Character {
   Status stop(std::string_view montage, float blend_out = -1) noexcept;
   Result<MontageStatus> montage(MontageId montage) const noexcept;
   Result<MontageStatus> montage(std::string_view montage) const noexcept;
+  /// The root motion that it has yet to give, at full weight and before any `mirror` node, in the character's
+  /// frame; between frames, or in a callback. One that is not playing is measured from its start. A loop
+  /// counts to the end of its lap.
+  Result<RootMotion> remaining_motion(MontageId montage, const MotionQuery& query = {}) const noexcept;
+  Result<RootMotion> remaining_motion(std::string_view montage, const MotionQuery& query = {}) const noexcept;
   Status set_montage_rate(MontageId montage, float rate) noexcept;
   Status set_montage_rate(std::string_view montage, float rate) noexcept;
   Status seek_montage(MontageId montage, float time, Seek how = Seek::silently) noexcept;

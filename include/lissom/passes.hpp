@@ -163,6 +163,12 @@ struct Playback {
   SyncGroupId group;
 };
 
+/// Where a clip is between two of its sync markers.
+struct MarkerPhase {
+  std::uint32_t marker = 0;  ///< A hash of the name of the last that it passed; 0 if it has none.
+  float part = 0;            ///< Of the way to the next, from 0 to 1.
+};
+
 /// Update's first pass, from the output down. A node is visited once, with all the weight that reaches it.
 class LISSOM_API WeightPass : public NodePass {
  public:
@@ -190,6 +196,9 @@ class LISSOM_API WeightPass : public NodePass {
 
   /// Has the second pass move `playhead`, with the clip's events, root motion and sync.
   void play(Playhead& playhead, const Playback& playback) noexcept;
+  /// Where the group's leader was after the last update, as a clip of this node would see it through any
+  /// mirror between them. It has no marker if the group did not play then.
+  MarkerPhase sync_phase(SyncGroupId group) const noexcept;
   /// An instant event from this node. The texts must last as long as the graph, and end in a zero byte.
   void fire(std::string_view name, std::string_view detail = "", float value = 0,
             std::string_view text = "") noexcept;

@@ -42,6 +42,14 @@ lissom_status lissom_character_montage(lissom_context* context, lissom_character
   });
 }
 
+lissom_status lissom_character_remaining_motion(lissom_context* context, lissom_character character,
+                                                const char* montage, float until, bool warped,
+                                                lissom_root_motion* out) {
+  return with(context, character, {montage, out}, [&](const Character& self) {
+    return give(self.remaining_motion(montage, {until, warped}), out);
+  });
+}
+
 lissom_status lissom_character_state(lissom_context* context, lissom_character character, uint32_t machine,
                                      const char** state) {
   return with(context, character, {state},

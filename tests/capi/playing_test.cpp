@@ -77,6 +77,8 @@ TEST_F(CPlaying, Montages) {
   EXPECT_TRUE(status.playing);
   EXPECT_STREQ(status.section, "strike");
   EXPECT_NEAR(status.time, 0.35F, 1e-5F);
+  EXPECT_TRUE(same_bits(get<lissom_root_motion>(lissom_character_remaining_motion, hero, "Jump", 0.4F, true),
+                        must(twin.remaining_motion("Jump", {.until = 0.4F}))));
 
   call(lissom_character_jump_to_section, hero, "swing", "raise");
   call(lissom_character_set_next_section, hero, "swing", "raise", "raise");

@@ -207,6 +207,13 @@ LISSOM_C_API lissom_status lissom_character_stop(lissom_context* context, lissom
                                                  const char* montage, float blend_out);
 LISSOM_C_API lissom_status lissom_character_montage(lissom_context* context, lissom_character character,
                                                     const char* montage, lissom_montage_status* out);
+/// The root motion that it has yet to give up to its time `until`, or to its end if that is below 0: at full
+/// weight and before any `mirror` node, and as its warps would bend it if `warped`. One that is not playing
+/// is measured from its start. Between frames, or in a callback.
+LISSOM_C_API lissom_status lissom_character_remaining_motion(lissom_context* context,
+                                                             lissom_character character, const char* montage,
+                                                             float until, bool warped,
+                                                             lissom_root_motion* out);
 LISSOM_C_API lissom_status lissom_character_set_montage_rate(lissom_context* context,
                                                              lissom_character character, const char* montage,
                                                              float rate);

@@ -89,6 +89,7 @@ SourceFile& read_source_file(Loading& loading, SourceFiles& files, const std::st
   Declarations declarations;
   describe_sources(reader, file.settings);
   describe_clips(reader, file.clip_settings);
+  describe_parameters(reader, declarations);
   describe_declarations(reader, declarations);
   // A set of clips needs neither.
   reader.raw({nodes_field.key}, Shape::object);

@@ -146,6 +146,7 @@ std::vector<Key> outline_file() {
   NodeRef output;
   describe_sources(recorder, sources);
   describe_clips(recorder, clips);
+  describe_parameters(recorder, declarations);
   describe_declarations(recorder, declarations);
   recorder.node(output_field, output);
   return recorder.take();

@@ -4,6 +4,8 @@
 #include "frame/data/validity.hpp"
 #include "frame/steps/following.hpp"
 #include "frame/steps/steps.hpp"
+#include "frame/steps/warping.hpp"
+#include "graph/clips/root_motion.hpp"
 
 namespace lissom {
 namespace {
@@ -65,6 +67,27 @@ Result<MontageStatus> Character::montage(MontageId montage) const noexcept {
   return data_->montages().status(montage);
 }
 
+Result<RootMotion> Character::remaining_motion(MontageId montage, const MotionQuery& query) const noexcept {
+  const StandardFloatMode mode;
+  const Montages montages = data_->montages();
+  LISSOM_TRY(montages.check(montage));
+  LISSOM_TRY(check_number("a time", query.until));
+  LISSOM_TRY(data_->crowd().check_workers_idle("remaining_motion"));
+  const Montage& measured = *data_->graph().montages.items()[montage.value].montage;
+  const MontageGroup* group = montages.group_playing(montage);
+  MontageClock clock{measured.rate < 0 ? measured.duration : 0, measured.rate, montage.value};
+  clock.section = Route{measured}.section_at(clock.time);
+  const WarpScene scene = pending_warp_scene(*data_);
+  const RootMotion rest =
+      measured.is_additive
+          ? RootMotion{}
+          : motion_ahead(data_->tick(), {measured, group != nullptr ? group->next : nullptr},
+                         group != nullptr ? group->clock : clock, group != nullptr ? group->play : 0,
+                         query.until, query.warped ? &scene : nullptr);
+  // At a slow update rate, the transform trails the montage's clock.
+  return then(data_->state.presentation.held_back(), rest);
+}
+
 Status Character::set_montage_rate(MontageId montage, float rate) noexcept {
   const StandardFloatMode mode;
   LISSOM_TRY(check_number("a rate", rate));
@@ -122,6 +145,12 @@ Status Character::stop(std::string_view montage, float blend_out) noexcept {
 Result<MontageStatus> Character::montage(std::string_view montage) const noexcept {
   LISSOM_LET(id, graph().find_montage(montage));
   return this->montage(id);
+}
+
+Result<RootMotion> Character::remaining_motion(std::string_view montage,
+                                               const MotionQuery& query) const noexcept {
+  LISSOM_LET(id, graph().find_montage(montage));
+  return remaining_motion(id, query);
 }
 
 Status Character::set_montage_rate(std::string_view montage, float rate) noexcept {

@@ -52,6 +52,8 @@ class Presentation {
     pose_count_ += plan.is_due ? 1 : 0;
     return is_settled_ != 0 ? motion : consume_delayed(plan, motion);
   }
+  /// The root motion that updates have made, and that is still to be applied.
+  RootMotion held_back() const noexcept;
   bool wants_forecast() const noexcept { return pacing_ == Pacing::holding; }
   /// Takes the root motion that the next `seconds` will bring unless the host steps in.
   void expect(const RootMotion& motion, float seconds) noexcept {

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "graph/inertial/blending.hpp"
+#include "graph/montage/warp_state.hpp"
 #include "graph/update/readings.hpp"
 #include "graph/update/sync.hpp"
 
@@ -207,6 +208,7 @@ class Migration {
     const Montages old(from_, old_.state);
     Montages fresh(to_, fresh_.state);
     if (to_.group_count > 0) fresh.continue_from(old);
+    if (from_.layout.warps != 0 && to_.layout.warps != 0) WarpState::of(fresh_) = WarpState::of(old_);
     for (const Interruption& ended : old.unreported()) pending_.add(interruption_event(from_, ended));
     for (const MontageGroup& group : old.groups()) {
       if (MontageGroup* heir = heir_of(group)) {

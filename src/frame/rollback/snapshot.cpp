@@ -9,6 +9,7 @@
 #include "frame/rollback/snapshot_format.hpp"
 #include "frame/steps/worker.hpp"
 #include "graph/inertial/blending.hpp"
+#include "graph/montage/warping.hpp"
 
 namespace lissom {
 namespace {
@@ -75,7 +76,7 @@ bool is_valid(const Tick& tick) {
   for (std::size_t i = 0; i < graph.blends.size(); ++i) {
     if (!InertialClocks::of(tick)[i].is_valid()) return false;
   }
-  return Montages(graph, tick.state).is_valid() && has_valid_spans(tick);
+  return Montages(graph, tick.state).is_valid() && has_valid_spans(tick) && has_valid_warps(tick);
 }
 
 Error refusal(std::string_view cause) { return Error(ErrorCode::bad_input, "the snapshot ", cause); }

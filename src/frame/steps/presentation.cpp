@@ -61,6 +61,10 @@ void Presentation::choose_pace(Schedule& schedule) noexcept {
 
 void Presentation::receive(const RootMotion& motion) noexcept { received_ = then(received_, motion); }
 
+RootMotion Presentation::held_back() const noexcept {
+  return then(queued_, remainder_of(received_, advanced_));
+}
+
 RootMotion Presentation::consume_delayed(const FramePlan& plan, const RootMotion& motion) noexcept {
   if (plan.updates || plan.montages_only) {
     received_ = remainder_of(then(received_, motion), std::exchange(advanced_, {}));

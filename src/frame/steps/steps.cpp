@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "frame/steps/following.hpp"
+#include "frame/steps/warping.hpp"
 
 namespace lissom {
 namespace {
@@ -126,7 +127,11 @@ void begin_frame(CharacterData& character, Worker& worker, float dt, const Frame
     if (has_montages) {
       for (MontageGroup& group : character.montages().groups()) advance_group_once(character, group);
     }
-    if (plan.updates) freeze_inputs(character);
+    if (plan.updates) {
+      freeze_inputs(character);
+    } else {
+      warp_paused_montages(character);
+    }
   } else if (plan.plays) {
     state.schedule.skipped += dt;
     state.update.skipped_dt = dt;

@@ -1,4 +1,5 @@
 // A worker's part in update.
+#include "frame/steps/warping.hpp"
 #include "frame/steps/worker.hpp"
 #include "graph/clips/root_motion.hpp"
 #include "graph/update/readings.hpp"
@@ -8,15 +9,6 @@ namespace {
 
 /// Skipped frames are expected to be at most this much longer than the last. Longer ones get an update.
 constexpr float longer_frames = 1.25F;
-
-/// With the graph paused there are no weights but the montages' own.
-RootMotion motion_of_montages(const Tick& tick) {
-  RootMotion motion;
-  for (const MontagePlay& play : tick.plays) {
-    if (play.track == 0) motion = motion + play.motion;
-  }
-  return motion;
-}
 
 /// The triggers were for the last update, and what it left for expressions to read is for the next.
 void reuse_parameters(const Tick& tick) {
@@ -97,7 +89,8 @@ void Worker::update(CharacterData& character) noexcept {
   const int due_in = state.schedule.due_in;
   if (due_in > 0)
     tick.lookahead = math::min(static_cast<float>(due_in + 1) * plan.dt * longer_frames, longest_skip);
-  const Updater::Outcome outcome = run_update(character, tick, outputs.events);
+  Updater::Outcome outcome = run_update(character, tick, outputs.events);
+  if (tick.graph->layout.warps != 0) outcome.motion = warp_update(character, updater_, outcome.motion);
   outputs.next_motion = state.presentation.consume(plan, outcome.motion);
   state.update.may_skip = outcome.keeps_updating || plan.updates_next ? 0 : tick.lookahead;
   if (state.update.may_skip > 0 && tick.graph->has_root_motion && state.presentation.wants_forecast())

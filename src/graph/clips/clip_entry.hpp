@@ -3,6 +3,7 @@
 #include "base/arena.hpp"
 #include "base/names.hpp"
 #include "graph/clips/authored_curve.hpp"
+#include "graph/clips/warp_window.hpp"
 #include "lissom/fields.hpp"
 #include "lissom/graph.hpp"
 
@@ -75,6 +76,8 @@ struct Montage {
   ClipRef base = nullptr;
   float base_time = 0;
   std::span<AuthoredCurve> curves;
+  std::span<WarpWindow> warps;
+  std::uint8_t motion_track = 0;  ///< The first whose clips have root motion.
 
   /// Whether it may cut in a way that its slots smooth.
   bool needs_inertial_blend() const noexcept {

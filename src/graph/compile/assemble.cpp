@@ -9,7 +9,7 @@
 #include "graph/compile/event_demand.hpp"
 #include "graph/compile/reading_names.hpp"
 #include "graph/controls/gait.hpp"
-#include "graph/montage/montage_state.hpp"
+#include "graph/montage/warp_state.hpp"
 #include "graph/state/events.hpp"
 #include "graph/state/graph_data.hpp"
 #include "graph/state/host_inputs.hpp"
@@ -261,6 +261,8 @@ class Assembler {
       entry.slots[i] = static_cast<std::uint8_t>(graph_.slot_names.find(montage.tracks[i].slot));
     graph_.montages.push(arena_, entry);
     has_additive_montage_ |= montage.is_additive;
+    has_warps_ |= !montage.warps.empty();
+    graph_.has_root_motion |= has_warps_;
     for (const MontageTrack& track : montage.tracks) {
       for (const MontageSegment& segment : track.segments)
         graph_.has_root_motion |= segment.clip->has_root_motion;
@@ -415,6 +417,7 @@ class Assembler {
     layout.values = take(graph_.value_count * sizeof(float));
     for (Instance* instance : instances()) instance->state_offset = take(instance->program->state_size);
     layout.montages = take(MontageState::size(graph_.group_count));
+    if (has_warps_) layout.warps = take(WarpState::size(graph_.group_count));
     layout.blends = take(InertialClocks::size(graph_.blends.size()));
     layout.spans = take(OpenSpans::size(graph_));
     if (graph_.host_inputs.size() > 0) size = round_up(size, alignof(BoneGroup));
@@ -475,7 +478,7 @@ class Assembler {
   /// The main one first, so that its parameters and montages keep their ids whatever is linked.
   ArenaList<Instance*> instances_;
   std::size_t most_tracks_ = 1;
-  bool has_additive_montage_ = false, has_authored_curves_ = false;
+  bool has_additive_montage_ = false, has_authored_curves_ = false, has_warps_ = false;
 };
 
 }  // namespace

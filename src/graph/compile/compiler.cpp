@@ -5,6 +5,7 @@
 #include "base/hash.hpp"
 #include "base/try.hpp"
 #include "graph/compile/event_demand.hpp"
+#include "graph/montage/warp_tables.hpp"
 #include "graph/update/sync.hpp"
 
 namespace lissom {
@@ -81,6 +82,8 @@ void Compiler::run() noexcept {
   SourceSettings sources;
   describe_sources(reader, sources);
   reader.raw(clips_field, Shape::object);
+  describe_parameters(reader, program_.declarations);
+  declare_parameters();
   describe_declarations(reader, program_.declarations);
   const Json nodes = reader.raw(nodes_field, Shape::object), output = reader.raw(output_field, Shape::text);
   reader.finish();
@@ -95,15 +98,24 @@ void Compiler::run() noexcept {
   lay_out();
 }
 
-void Compiler::declare() noexcept {
+void Compiler::declare_parameters() noexcept {
   const Declarations& declarations = program_.declarations;
   for (std::size_t i = 0; i < declarations.parameters.size(); ++i) {
     const Json json = root_["parameters"].at(i);
     const auto added = add_parameter({.info = declarations.parameters[i], .line = json.line()});
     if (!added) return report_at(Severity::error, json, added.error());
   }
-  for (std::size_t i = 0; i < declarations.montages.size(); ++i)
+}
+
+void Compiler::declare() noexcept {
+  const Declarations& declarations = program_.declarations;
+  for (std::size_t i = 0; i < declarations.montages.size(); ++i) {
     declarations.montages[i].line = root_["montages"].at(i).line();
+    if (compilation_.diagnostics.errors() > 0 || program_.arena.failed()) continue;
+    if (const Status measured = measure_warps(declarations.montages[i], skeleton(), program_.arena);
+        !measured)
+      compilation_.diagnostics.fail(measured.error());
+  }
   for (const ClipSet& set : program_.clip_sets) {
     for (const CurveRest& rest : set.data().source.curves) curve(rest.name);
     for (const Clip& clip : set.clips()) {

@@ -86,6 +86,7 @@ class Compiler final : public NodeBuilder, Resolver, Vocabulary {
   Compiler(Compilation& compilation, Program& program, std::uint32_t source, Compiler* above) noexcept;
   void run() noexcept;
   bool gather_clip_sets() noexcept;
+  void declare_parameters() noexcept;
   void declare() noexcept;
   void read_nodes(Json nodes, Json output) noexcept;
   NodeRef read_node(std::size_t index) noexcept;

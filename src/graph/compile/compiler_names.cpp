@@ -97,6 +97,8 @@ Result<ParameterSlot> Compiler::use_parameter(std::string_view name) noexcept {
 }
 
 Result<ParameterSlot> Compiler::use_reading(const Reading& reading, bool in_condition) noexcept {
+  if (current_ == nullptr)
+    return Error(ErrorCode::bad_input, "only a node's formula can read what is playing; use a parameter");
   // A machine knows better which of its conditions count now.
   current_->drifts |= reading.drifts() && !in_condition;
   for (const ProgramParameter& parameter : program_.parameters.items()) {
@@ -114,7 +116,6 @@ Result<ParameterSlot> Compiler::use_reading(const Reading& reading, bool in_cond
 }
 
 Result<Expression> Compiler::compile(std::string_view formula, bool has_state_clock) noexcept {
-  if (current_ == nullptr) return Resolver::compile(formula, has_state_clock);
   // A parameter whose name is no plain word can still stand alone.
   if (parameter_names_.find(formula) != NameTable::absent) {
     LISSOM_LET(parameter, use_parameter(formula));

@@ -1,6 +1,9 @@
 // Moves the montages' clocks and weights on, and freezes them for the slots.
+#include <algorithm>
+
 #include "graph/clips/root_motion.hpp"
 #include "graph/montage/montages.hpp"
+#include "graph/montage/warp_state.hpp"
 
 namespace lissom {
 namespace {
@@ -107,6 +110,21 @@ class PlayingStep {
     emitter_ = {origin, Origin::of(Origin::montage, group.clock.montage), "", weight, weight, {}, group.play};
   }
 
+  /// What warping needs to know of this update, but for the motion. Call it before `play`.
+  WarpStep warp_step() const {
+    const float played = ended_ < 0 ? tick_.dt : ended_;
+    const bool is_cut = ended_ >= 0 && !lingers();
+    WarpStep step{.clock = group_.clock,
+                  .seconds = step_,
+                  .played = played,
+                  .first_weight = weight_at(0),
+                  .last_weight = weight_at(played),
+                  .final_weight = is_cut ? 0 : weight_at(tick_.dt),
+                  .play = group_.play};
+    std::copy_n(group_.next, max_sections, step.next);
+    return step;
+  }
+
   /// Moves the clock, and returns the weight that the montage ends the update with.
   float play(std::span<MontagePlay> tracks) {
     MontageClock& clock = group_.clock;
@@ -123,9 +141,9 @@ class PlayingStep {
     });
     group_.shown_time = shown_time_;
     if (watch.has_jumped && !is_seeking_) group_.add_cut(montage_.blend_between);
-    const bool lingers = ended_ >= 0 && (montage_.holds || tail() > 0 || is_late());
-    if (lingers) add_motion(montage_, {clock.time, clock.time, ended_, tick_.dt}, tick_, weights, tracks);
-    return ended_ < 0 || lingers ? weight_at(tick_.dt) : 0;
+    if (ended_ >= 0 && !lingers()) return 0;
+    if (ended_ >= 0) add_motion(montage_, {clock.time, clock.time, ended_, tick_.dt}, tick_, weights, tracks);
+    return weight_at(tick_.dt);
   }
 
   /// Moves the group's stage on, with the events that go with that.
@@ -167,6 +185,8 @@ class PlayingStep {
   float tail() const { return envelope_.blend_out - envelope_.trigger; }
   /// Whether it has reached its end with too little time for its fade.
   bool is_late() const { return envelope_.blend_out > 0 && weight_at(ended_) > weight_slack; }
+  /// Whether it still shows once it has reached its end.
+  bool lingers() const { return montage_.holds || tail() > 0 || is_late(); }
   float weight_at(float time) const {
     const float left = left_ + (tick_.dt - time);
     return envelope_.after(time, tail() > 0 ? left : math::max(left, 0.0F));
@@ -276,7 +296,11 @@ void Montages::advance(MontageGroup& group, const Tick& tick, EventList& events,
   if (!group.is_playing()) return;
   const std::span<MontagePlay> tracks = add_plays(group.clock, plays);
   PlayingStep step(group, route_of(group), origin_of(group), tick, events);
+  const Montage& montage = montage_of(group.clock);
+  WarpStep* warp = montage.warps.empty() ? nullptr : &WarpState::steps(tick)[&group - groups().data()];
+  if (warp != nullptr) *warp = step.warp_step();
   group.weight = step.play(tracks);
+  if (warp != nullptr) warp->motion = tracks[montage.motion_track].motion;
   step.change_stage();
   show(group.shown_clock(), group.weight, tracks);
   if (std::exchange(group.has_cut, 0) != 0) set_cut(tracks, std::exchange(group.cut, 0.0F));

@@ -268,7 +268,7 @@ void describe_clips(Fields& fields, std::span<ClipSettings>& clips) noexcept {
   });
 }
 
-void describe_declarations(Fields& fields, Declarations& declarations) noexcept {
+void describe_parameters(Fields& fields, Declarations& declarations) noexcept {
   fields.map(
       {"parameters",
        R"(Names with their first values: a number, true or false, three numbers, "trigger", or an object.)"},
@@ -276,6 +276,9 @@ void describe_declarations(Fields& fields, Declarations& declarations) noexcept 
         parameter.name = name;
         describe_parameter(fields, parameter);
       });
+}
+
+void describe_declarations(Fields& fields, Declarations& declarations) noexcept {
   fields.map({"curves", "Curves beyond those of the clips, with their values where a pose lacks them."},
              declarations.curves, [&](std::string_view name, CurveRest& curve) {
                curve.name = name;

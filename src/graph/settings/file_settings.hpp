@@ -111,8 +111,13 @@ inline constexpr int graph_format = 1;
 
 void describe_sources(Fields& fields, SourceSettings& settings) noexcept;
 void describe_clips(Fields& fields, std::span<ClipSettings>& clips) noexcept;
+/// Comes before the other declarations, which may name parameters.
+void describe_parameters(Fields& fields, Declarations& declarations) noexcept;
 void describe_declarations(Fields& fields, Declarations& declarations) noexcept;
 void describe_montage(Fields& fields, Montage& montage) noexcept;
+void describe_warps(Fields& fields, std::span<WarpWindow>& warps) noexcept;
+/// Fits the windows to the montage, once its duration is known, and checks them.
+void settle_warps(Fields& fields, Montage& montage) noexcept;
 void describe_events(Fields& fields, std::span<EventDefinition>& events) noexcept;
 void describe_curves(Fields& fields, std::span<AuthoredCurve>& curves) noexcept;
 bool describe_texts(Fields& fields, const Field& field, std::span<std::string_view>& texts) noexcept;

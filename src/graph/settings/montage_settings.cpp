@@ -79,6 +79,15 @@ float lead_in_of(const Montage& montage, const Section& section) {
   return until > section.at + typed && until < section.end ? until - section.at : 0;
 }
 
+std::uint8_t motion_track_of(const Montage& montage) {
+  for (std::size_t i = 0; i < montage.tracks.size(); ++i) {
+    for (const MontageSegment& segment : montage.tracks[i].segments) {
+      if (segment.clip->has_root_motion) return static_cast<std::uint8_t>(i);
+    }
+  }
+  return 0;
+}
+
 struct SectionSettings {
   std::string_view name, next;
   float at = 0;
@@ -182,6 +191,7 @@ void describe_montage(Fields& fields, Montage& montage) noexcept {
   describe_additive(fields, montage);
   describe_events(fields, montage.events);
   describe_curves(fields, montage.curves);
+  describe_warps(fields, montage.warps);
   std::span<SectionSettings> sections;
   const Field parts{"sections", R"(Named parts, in order, or "clips" for one for each of its clips.)"};
   int only_choice = 0;
@@ -209,6 +219,8 @@ void describe_montage(Fields& fields, Montage& montage) noexcept {
     }
   }
   link_sections(fields, montage, by_clip ? sections_of_clips(fields, montage) : sections);
+  montage.motion_track = motion_track_of(montage);
+  settle_warps(fields, montage);
   if (const EventDefinition* late = settle_events(montage.events, montage.duration)) {
     fields.warn("events", Error(ErrorCode::bad_input, "event ", Quoted{late->name},
                                 " never fires: the montage ends at ", montage.duration, " s"));

@@ -74,6 +74,7 @@ struct StateLayout {
   std::uint32_t change_runs = 0;     ///< A word for each parameter.
   std::uint32_t spans = 0, montages = 0, blends = 0, host_inputs = 0;
   std::uint32_t size = 0;
+  std::uint32_t warps = 0;  ///< 0 if no montage has any.
 };
 
 inline constexpr std::size_t max_frame_events = 16384, max_open_spans = 4096;

@@ -194,6 +194,23 @@ RootMotion Updater::hand_motion_up(std::span<const WeightEdge> edges) noexcept {
              : RootMotion{};
 }
 
+int Updater::mirror_axis(const Tick& tick, std::size_t slot) const noexcept {
+  const auto edges = edges_.first(edge_count_);
+  const auto mirror = std::find_if(edges.begin(), edges.end(), [](const WeightEdge& edge) {
+    return edge.mirror_axis != WeightEdge::unmirrored;
+  });
+  if (mirror == edges.end()) return -1;
+  for (const Instance* instance : tick.graph->instances) {
+    // Each slot node has an entry among the blends, whether or not it gets one.
+    for (const ProgramBlend& entry : instance->program->blends.items()) {
+      if (entry.slot && instance->slots[entry.slot.value] == slot &&
+          has_bit(tick.visited(*instance), entry.node))
+        return weights_[instance->first_node + entry.node.value].is_mirrored() ? mirror->mirror_axis : -1;
+    }
+  }
+  return -1;
+}
+
 void Updater::find_leads() noexcept {
   if (tick_->graph->tracks_ground) forget_ground();
   // A node's edges were noted before those of its inputs.

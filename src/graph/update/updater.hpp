@@ -30,6 +30,8 @@ class Updater {
   Outcome replay(const Tick& tick, EventList& events, CachedPlan& plan) noexcept;
   /// All that `replay` does where no player has events, root motion or a sync group.
   static void replay_clocks(CachedPlan& plan, float dt, std::uint32_t update) noexcept;
+  /// After `run`: the axis along which the slot's root motion was reflected, X (0) or Z (2), or else -1.
+  int mirror_axis(const Tick& tick, std::size_t slot) const noexcept;
 
  private:
   friend class WeightPass;

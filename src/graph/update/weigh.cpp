@@ -2,6 +2,7 @@
 #include <bit>
 #include <cstring>
 
+#include "graph/clips/marker_phase.hpp"
 #include "graph/update/updater.hpp"
 
 namespace lissom {
@@ -159,6 +160,18 @@ void WeightPass::play(Playhead& playhead, const Playback& playback) noexcept {
   if (playhead.tick == Playhead::placed_by_host && !is_catching_up()) report_cut();
   updater.players_[updater.player_count_++] = {playback, &playhead, &instance(), updater.here_,
                                                updater.current_};
+}
+
+MarkerPhase WeightPass::sync_phase(SyncGroupId group) const noexcept {
+  if (!group) return {};
+  const SyncState& state = sync_state(context(), instance(), group.value);
+  if (state.tick == 0 || state.tick + 1 != tick()) return {};
+  for (const ClipRef clip : instance().program->clips.items()) {
+    if (clip->key != state.clip_key) continue;
+    return marker_phase(clip->markers, state.time, clip->lap(),
+                        (state.mirrored != 0) != updater_->here_.is_mirrored());
+  }
+  return {};
 }
 
 void WeightPass::fire(std::string_view name, std::string_view detail, float value,

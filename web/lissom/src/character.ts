@@ -37,6 +37,7 @@ export const checkedOptions = onlyKeys<options.CharacterOptions>(
   "applyRootMotion",
 );
 const checkedPlay = onlyKeys<options.PlayOptions>("rate", "start", "blendIn", "blendOut", "section", "slot");
+const checkedQuery = onlyKeys<options.MotionQuery>("until", "warped");
 const checkedRate = onlyKeys<options.UpdateRate>("every", "offset", "interpolate");
 const checkedSharing = onlyKeys<options.PoseSharing>("timeStep", "weightStep");
 const checkedTransform = onlyKeys<Partial<WorldTransform>>("position", "rotation", "scale");
@@ -231,6 +232,15 @@ export class Character extends Handle {
 
   montage(montage: string): options.MontageStatus {
     return this.#c.characterMontage(this.id, montage);
+  }
+
+  /**
+   * The root motion that it has yet to give, at full weight and before any `mirror` node, in the character's
+   * frame. One that is not playing is measured from its start.
+   */
+  remainingMotion(montage: string, query: options.MotionQuery = {}): RootMotion {
+    const { until = -1, warped = true } = checkedQuery(query);
+    return this.#c.characterRemainingMotion(this.id, montage, until, warped);
   }
 
   setMontageRate(montage: string, rate: number): void {

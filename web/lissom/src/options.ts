@@ -46,6 +46,13 @@ export interface MontageStatus {
   play: number;
 }
 
+export interface MotionQuery {
+  /** Seconds on the montage's clock; by default its end. */
+  until?: number;
+  /** As its warps would bend it from here to their present targets, by default. False is as authored. */
+  warped?: boolean;
+}
+
 export interface UpdateRate {
   /** Updates once in this many frames; at most 255. */
   every: number;

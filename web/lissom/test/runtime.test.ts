@@ -214,6 +214,7 @@ test("montages are steered by name, and inspect shows them", async () => {
   assert.deepEqual(nodes.get("hair")?.links, [{ input: "action", weight: 1 }]);
   const sphere = nodes.get("hair")?.shapes.find(({ kind }) => kind === "sphere");
   assertNear([sphere?.size ?? 0], [0.17], 1e-5);
+  assert.equal(hero.remainingMotion("switch_weapon", { warped: false }).yaw, 0);
   hero.stop("switch_weapon");
   assert(!hero.montage("switch_weapon").playing);
 });

@@ -1,0 +1,62 @@
+#include "graph/montage/warp_tables.hpp"
+
+#include "base/try.hpp"
+#include "graph/montage/clock.hpp"
+
+namespace lissom {
+namespace {
+
+/// Makes a channel rise from 0 to its net change, as it sets new highs in that direction. What only swings to
+/// and fro, as hips do, then paces no correction.
+void keep_net_change(std::span<WarpWindow::Progress> samples, WarpChannel::Kind channel) {
+  const float net = samples.back().done[channel], sign = net < 0 ? -1.0F : 1.0F;
+  float peak = 0;
+  for (WarpWindow::Progress& sample : samples)
+    sample.done[channel] = peak = math::max(peak, sign * sample.done[channel]);
+  for (WarpWindow::Progress& sample : samples) sample.done[channel] *= peak > 0 ? sign * net / peak : 0;
+}
+
+void measure_progress(const MontageTrack& track, const WarpWindow& window) {
+  const std::span<WarpWindow::Progress> samples = window.progress;
+  const double each = (double{window.until} - window.at) / static_cast<double>(samples.size() - 1);
+  for (std::size_t i = 1; i < samples.size(); ++i) {
+    const double to = window.at + each * static_cast<double>(i);
+    const auto [step, yaw] = motion_over(track, {to - each, to});
+    const float* before = samples[i - 1].done;
+    samples[i] = {{before[WarpChannel::travel] + length({step.x, 0, step.z}),
+                   before[WarpChannel::height] + step.y, before[WarpChannel::turn] + yaw}};
+  }
+  keep_net_change(samples, WarpChannel::height);
+  keep_net_change(samples, WarpChannel::turn);
+}
+
+Result<Vec3> anchor_at(const MontageTrack& track, const WarpWindow& window, float time,
+                       const Skeleton& skeleton, const Allocator& allocator) {
+  if (!window.bone) return window.offset;
+  const Result<Pose> pose = Pose::create(skeleton, allocator);
+  LISSOM_TRY(pose);
+  const MontageSegment& segment = segment_at(track, time);
+  segment.clip->clip.sample(static_cast<float>(segment.clip_time(time)), *pose);
+  return column(model_matrix(skeleton, *pose, window.bone), 3) + window.offset;
+}
+
+}  // namespace
+
+Status measure_warps(Montage& montage, const Skeleton& skeleton, Arena& arena) noexcept {
+  constexpr float samples_a_second = 120, fewest_steps = 8, most_steps = 512;
+  for (WarpWindow& window : montage.warps) {
+    const MontageTrack& track = montage.tracks[montage.motion_track];
+    const float steps = math::clamp((window.until - window.at) * samples_a_second, fewest_steps, most_steps);
+    window.progress =
+        arena.array<WarpWindow::Progress>(static_cast<std::size_t>(std::ceil(steps - 0.01F)) + 1);
+    if (window.progress.empty()) return out_of_memory();
+    measure_progress(track, window);
+    LISSOM_LET(last, anchor_at(track, window, window.until, skeleton, arena.allocator()));
+    LISSOM_LET(first, anchor_at(track, window, window.at, skeleton, arena.allocator()));
+    window.anchor = last;
+    window.backward_anchor = first;
+  }
+  return {};
+}
+
+}  // namespace lissom
