@@ -61,6 +61,7 @@ CurveUse::CurveUse(const SourceFiles& files) {
       written_.push_back({curve.key(), {file.path, curve}, true});
     }
     for (const Json node : root[nodes_field.key]) {
+      locks_feet_ |= node["type"].string() == "foot_lock";
       if (node["type"].string() != "set_curves") continue;
       for (const Json curve : node["curves"]) written_.push_back({curve.key(), {file.path, curve}});
     }
@@ -80,7 +81,8 @@ void CurveUse::find_readings(Json value) {
 }
 
 bool CurveUse::wants_contacts() const {
-  return std::ranges::any_of(read_, is_contact_curve) || std::ranges::any_of(declared_, is_contact_curve);
+  return locks_feet_ || std::ranges::any_of(read_, is_contact_curve) ||
+         std::ranges::any_of(declared_, is_contact_curve);
 }
 
 void CurveUse::add_contacts(Loading& loading, SourceFiles& files, const Model& model) const {

@@ -9,6 +9,7 @@
 #include "graph/compile/event_demand.hpp"
 #include "graph/compile/reading_names.hpp"
 #include "graph/controls/gait.hpp"
+#include "graph/controls/legs.hpp"
 #include "graph/montage/warp_state.hpp"
 #include "graph/state/events.hpp"
 #include "graph/state/graph_data.hpp"
@@ -174,6 +175,16 @@ class Assembler {
       for (const CurveRest& curve : program.declarations.curves)
         graph_.curve_rests[names.find(curve.name)] = curve.value;
     }
+    return find_contact_ankles();
+  }
+
+  Status find_contact_ankles() {
+    const NameTable& names = graph_.curve_names;
+    if (names.find("contact/leftFoot") == NameTable::absent) return {};
+    LISSOM_LET(legs, find_legs(graph_.skeleton, arena_.allocator()));
+    graph_.contact_ankles = arena_.array<CompactIndex>(names.size());
+    for (std::size_t i = 0; i < graph_.contact_ankles.size(); ++i)
+      graph_.contact_ankles[i] = ankle_of_contact(legs, names[i]);
     return {};
   }
 

@@ -16,14 +16,6 @@ bool is_twist_bone(const Skeleton& skeleton, CompactIndex bone) {
          (name.starts_with("DEF-") && name.ends_with(".001"));
 }
 
-CompactIndex joint_above(const Skeleton& skeleton, CompactIndex bone) {
-  if (!bone) return {};
-  const CompactIndex parent = skeleton.parent(bone);
-  CompactIndex joint = parent;
-  while (joint && is_twist_bone(skeleton, joint)) joint = skeleton.parent(joint);
-  return joint ? joint : parent;
-}
-
 /// How far to reach for a target at `distance`, so that the joint does not snap straight.
 float softened(float distance, float reach, float softness) {
   const float zone = reach * softness, beyond = distance - (reach - zone);
@@ -77,6 +69,14 @@ Quat roll_between(Vec3 from, Vec3 to, Vec3 axis) {
 }
 
 }  // namespace
+
+CompactIndex joint_above(const Skeleton& skeleton, CompactIndex bone) {
+  if (!bone) return {};
+  const CompactIndex parent = skeleton.parent(bone);
+  CompactIndex joint = parent;
+  while (joint && is_twist_bone(skeleton, joint)) joint = skeleton.parent(joint);
+  return joint ? joint : parent;
+}
 
 void Limb::describe(Fields& fields, std::string_view end_doc) {
   fields.bone(required("bone", end_doc), end);

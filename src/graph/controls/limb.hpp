@@ -12,6 +12,9 @@ struct LimbGoal {
   float weight = 1;
 };
 
+/// The bone's parent, passing over twist bones; none for none.
+CompactIndex joint_above(const Skeleton& skeleton, CompactIndex bone);
+
 /// An arm or a leg: a root, a joint and an end, perhaps with twist bones between.
 struct Limb {
   /// The keys `bone`, `joint` and `root`.

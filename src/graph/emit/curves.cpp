@@ -55,8 +55,22 @@ float layered(const Column& column, CurveMode mode) {
   return result;
 }
 
-float combined(const Column& column, const Task& task) {
+/// A foot's contact goes with the foot: a layer changes it as far as it moves that ankle, and an additive
+/// pose leaves it alone.
+float contact_of(const Column& column, TaskKind kind, CompactIndex ankle) {
+  float result = column.value(0);
+  for (std::size_t i = 1; i < column.inputs.size() && kind == TaskKind::layer; ++i) {
+    const TaskInput& layer = column.inputs[i];
+    const float weight = layer.weight * (layer.mask != nullptr ? layer.mask->weights[ankle.value] : 1);
+    result += (column.value(i) - column.value(0)) * weight;
+  }
+  return bounded(result);
+}
+
+float combined(const Column& column, const Task& task, std::span<const CompactIndex> ankles) {
   if (!column.any()) return absent;
+  if ((task.kind == TaskKind::layer || task.kind == TaskKind::add) && !ankles.empty() && ankles[column.curve])
+    return contact_of(column, task.kind, ankles[column.curve]);
   switch (task.kind) {
     case TaskKind::blend: return weighted_sum(column, true);
     case TaskKind::layer: return layered(column, static_cast<CurveMode>(task.curve_mode));
@@ -83,7 +97,8 @@ void CurveMixer::run(const GraphData& graph, const Task& task, float* out) const
   const std::size_t count = graph.curve_rests.size();
   if (task.input_count == 0) std::fill_n(out, count, absent);
   for (std::size_t i = 0; task.input_count > 0 && i < count; ++i) {
-    out[i] = combined({{task.inputs, task.input_count}, results_.data(), i, graph.curve_rests[i]}, task);
+    out[i] = combined({{task.inputs, task.input_count}, results_.data(), i, graph.curve_rests[i]}, task,
+                      graph.contact_ankles);
   }
   for (std::size_t i = 0; task.kind == TaskKind::clip && i < task.clip->curve_count(); ++i) {
     if (const CurveId curve = graph.find_curve(task.clip->curve_hash(i)))

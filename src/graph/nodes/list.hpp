@@ -11,6 +11,7 @@
   X(dynamics)           \
   X(clip_at)            \
   X(copy_bone)          \
+  X(foot_lock)          \
   X(foot_placement)     \
   X(inertial)           \
   X(input)              \

@@ -121,6 +121,8 @@ struct GraphData : Definition {
   NameTable curve_names;
   std::span<std::uint64_t> curve_keys;     ///< By CurveId.
   std::span<std::uint16_t> curve_buckets;  ///< A CurveId plus one, by open addressing.
+  /// By CurveId: the ankle whose contact the curve is, or none. Empty if the graph has no contact curves.
+  std::span<CompactIndex> contact_ankles;
   NameTable slot_names;
   std::span<GraphSlot> slots;
   NameTable montage_names;  ///< The declared ones, then the clips.

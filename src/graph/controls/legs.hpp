@@ -1,0 +1,34 @@
+#pragma once
+// The legs of a rig with two or four, and the curves that say when each is planted.
+#include <array>
+
+#include "lissom/skeleton.hpp"
+
+namespace lissom {
+
+struct RigLeg {
+  CompactIndex hip, knee;
+  CompactIndex ankle;        ///< On some rigs it is an IK handle, which is not under the knee.
+  CompactIndex toe;          ///< The ball of the foot; may be none.
+  std::string_view contact;  ///< Such as "contact/leftFoot".
+};
+
+struct RigLegs {
+  std::span<const RigLeg> all() const { return {legs.data(), count}; }
+
+  /// The left and the right, then the front pair of a rig that rests on all fours.
+  std::array<RigLeg, 4> legs;
+  std::size_t count = 0;
+};
+
+/// Goes by the bones' names, or else by the rig's shape. A rig with no knees has no legs. Fails only for want
+/// of memory.
+Result<RigLegs> find_legs(const Skeleton& skeleton, const Allocator& allocator) noexcept;
+
+/// The child that is named as a toe, or else the first; none if the ankle has no child away from itself.
+CompactIndex toe_under(const Skeleton& skeleton, CompactIndex ankle) noexcept;
+
+/// The ankle whose contact that curve is, as it is for "contact/leftFoot" and "contact/leftToes"; or none.
+CompactIndex ankle_of_contact(const RigLegs& legs, std::string_view curve) noexcept;
+
+}  // namespace lissom
