@@ -25,9 +25,8 @@ void cross_with_lead_in(const ClipEntry& clip, bool loops_late, Stretch stretch,
 
 }  // namespace
 
-double Player::time() const noexcept {
+double Player::start_time() const noexcept {
   const double start = playback.start, end = loop_end();
-  if (playhead->tick != 0) return math::clamp(playhead->time, 0.0, end);
   if (playback.looping == Looping::once)
     return start == 0 && playback.rate < 0 ? end : math::clamp(start, 0.0, end);
   if (start >= 0 && start < end) return start;

@@ -28,7 +28,10 @@ struct Player {
     return playback.looping == Looping::ping_pong ? clip().duration + clip().lap() : clip().duration;
   }
   /// Where it is before it moves.
-  double time() const noexcept;
+  double time() const noexcept {
+    return playhead->tick != 0 ? math::clamp(playhead->time, 0.0, loop_end()) : start_time();
+  }
+  double start_time() const noexcept;
   double step(float dt) const noexcept {
     return double{playback.rate} * dt + (std::isfinite(playhead->skip) ? playhead->skip : 0);
   }

@@ -18,6 +18,45 @@ double into_clip(const Player& player, double time) {
   return math::clamp(time - lap * periods_below(time - start + time_slack, lap), start, end);
 }
 
+/// The time from one marker of a clip to the next, which may cross the loop's seam.
+struct MarkerGap {
+  double start = 0, length = 0;
+};
+
+LISSOM_INLINE MarkerGap gap_after(const ClipEntry& clip, const Marker* marker) {
+  const double start = math::max(marker->time, clip.loop_start);
+  const bool is_last = marker == &clip.markers.back();
+  const double next = math::max((is_last ? clip.markers[0] : marker[1]).time, clip.loop_start);
+  return {start, next + (is_last ? clip.lap() : 0) - start};
+}
+
+/// Follows a leader that stays between two markers, without the search that PhaseScale makes. It gives up
+/// unless the follower has just one marker like the first of them.
+LISSOM_INLINE bool follow_within_gap(const SyncClip& leader, double at, double to, const SyncClip& follower,
+                                     Move& move) {
+  const std::span<const Marker> markers = leader.clip->markers;
+  const Marker* passed = nullptr;
+  for (const Marker& marker : markers) passed = marker.time <= at ? &marker : passed;
+  const Marker* before = passed != nullptr ? passed : &markers.back();
+  MarkerGap theirs = gap_after(*leader.clip, before);
+  if (passed == nullptr) theirs.start -= leader.clip->lap();
+  if (math::min(at, to) < theirs.start || math::max(at, to) >= theirs.start + theirs.length) return false;
+
+  const Marker* twin = nullptr;
+  for (const Marker& marker : follower.clip->markers) {
+    if (follower.name_of(marker) == leader.name_of(*before) && std::exchange(twin, &marker) != nullptr)
+      return false;
+  }
+  if (twin == nullptr) return false;
+  const MarkerGap ours = gap_after(*follower.clip, twin);
+  const double stretch = ours.length / theirs.length;
+  move.from = ours.start + (at - theirs.start) * stretch;
+  if (move.from + time_slack >= follower.clip->duration)
+    move.from = math::max<double>(move.from - follower.clip->lap(), follower.clip->loop_start);
+  move.step = (to - at) * stretch;
+  return true;
+}
+
 }  // namespace
 
 SyncGroup::SyncGroup(const Tick& tick, std::span<Player> players) noexcept
@@ -142,7 +181,12 @@ Move SyncGroup::follow(const Player& follower) const noexcept {
   const double same_part = follower.clip().loop_start + (at - first) * stretch;
   if (common_.empty()) return {same_part, (to - at) * stretch, lead_.rate * stretch};
 
-  const PhaseScale theirs(sync_clip_of(*leader_), common_), ours(sync_clip_of(follower), common_);
+  const SyncClip leader = sync_clip_of(*leader_), member = sync_clip_of(follower);
+  if (Move move; follower.playback.looping != Looping::once && common_.has_all_of(leader) &&
+                 common_.has_all_of(member) && follow_within_gap(leader, at, to, member, move))
+    return {move.from, move.step, lead_.rate * stretch};
+
+  const PhaseScale theirs(leader, common_), ours(member, common_);
   const double phase = theirs.phase_at(at);
   const double matched =
       ours.match(theirs, phase, played_last_update(follower) ? follower.time() : same_part);
