@@ -241,6 +241,8 @@ class LISSOM_API Dynamics : public detail::Shared<DynamicsData> {
 
   /// Whether any body slides. If none does, `step` changes only rotations.
   bool translates() const noexcept;
+  /// `step` reads no bone after this one.
+  CompactIndex last_bone_read() const noexcept;
   std::size_t body_count() const noexcept;
   std::size_t limit_count() const noexcept;
   std::size_t link_count() const noexcept;

@@ -47,7 +47,8 @@ class NodeBuilder : public Storage {
   /// weights, playbacks and tasks, and would change only its playheads and what it passes to `run_clock`.
   virtual void allow_replay() noexcept = 0;
   /// Promises that `evaluate` changes no translation and no scale, which saves looking for those that it has.
-  virtual void change_only_rotations() noexcept = 0;
+  /// With `last_read`, it also promises to read no bone with a higher CompactIndex.
+  virtual void change_only_rotations(CompactIndex last_read = {}) noexcept = 0;
   /// Lets Crowd::evaluate_to_barrier stop once this node's `input` is computed. A graph has one at most.
   virtual void make_barrier() noexcept = 0;
 

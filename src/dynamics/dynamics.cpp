@@ -42,6 +42,14 @@ Quat bend_of(const dynamics::Body& body, std::span<const std::byte> state) {
 std::span<const std::string_view> Dynamics::warnings() const noexcept { return data().warnings.items(); }
 std::size_t Dynamics::state_size() const noexcept { return data().state_size; }
 std::size_t Dynamics::scratch_size() const noexcept { return data().scratch_size; }
+CompactIndex Dynamics::last_bone_read() const noexcept {
+  std::uint16_t last = 0;
+  for (const dynamics::Body& body : data().bodies) last = math::max(last, body.bone.value);
+  for (const dynamics::PlacedBone& placed : data().placed) {
+    if (placed.bone) last = math::max(last, placed.bone.value);
+  }
+  return CompactIndex(last);
+}
 bool Dynamics::translates() const noexcept {
   const auto shapes = data().shapes.items();
   return std::any_of(shapes.begin(), shapes.end(),

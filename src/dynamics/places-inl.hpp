@@ -60,7 +60,10 @@ inline HWY_NOINLINE void place_bones(const DynamicsData& data, const LanePoses& 
   QuadReader reader(poses, data.skeleton, quads);
   for (std::size_t i = 0; i < data.placed.size(); ++i) {
     const PlacedBone& placed = data.placed[i];
-    place_bone(bones[i], i > 0 ? reader.read(placed.bone) : character, i > 0 ? bones[placed.parent] : origin);
+    const bool is_alone =
+        i + 1 == data.placed.size() || data.placed[i + 1].bone.value / 4 != placed.bone.value / 4;
+    place_bone(bones[i], i > 0 ? reader.read(placed.bone, is_alone) : character,
+               i > 0 ? bones[placed.parent] : origin);
   }
 }
 

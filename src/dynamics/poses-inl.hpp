@@ -76,6 +76,25 @@ inline HWY_NOINLINE void load_quad(const LanePoses& poses, CompactIndex bone, Qu
   }
 }
 
+/// A bone without its neighbours takes half the shuffles. The four floats that are loaded for it stay within
+/// its group's row.
+inline HWY_NOINLINE void load_bone(const LanePoses& poses, CompactIndex bone, Local& local) {
+  const bool is_last = bone.value % BoneGroup::width > BoneGroup::width - 4;
+  const float* sources[lanes];
+  const std::size_t at = bone_offset(bone) - (is_last ? 3 : 0);
+  HWY_UNROLL(16)
+  for (std::size_t lane = 0; lane < lanes; ++lane) sources[lane] = poses.floats[lane] + at;
+  if (is_last) {
+    HWY_UNROLL(10)
+    for (std::size_t row = 0; row < numbers_in<Local, V>; ++row)
+      rows_of(local)[row] = load_four(sources, row * BoneGroup::width).w;
+  } else {
+    HWY_UNROLL(10)
+    for (std::size_t row = 0; row < numbers_in<Local, V>; ++row)
+      rows_of(local)[row] = load_four(sources, row * BoneGroup::width).x;
+  }
+}
+
 /// Writes the first `rows` components of all four bones.
 HWY_INLINE void store_quad(const Quad& quad, std::size_t rows, const LanePoses& poses, CompactIndex bone) {
   float* targets[lanes];
@@ -96,10 +115,12 @@ class QuadReader {
   QuadReader(const LanePoses& poses, const Skeleton& skeleton, Quad* quads)
       : poses_(poses), skeleton_(skeleton), next_(quads) {}
 
-  HWY_INLINE Local& read(CompactIndex bone) {
+  /// `is_alone` promises that the rest of the bone's quad is neither read next nor stored.
+  HWY_INLINE Local& read(CompactIndex bone, bool is_alone = false) {
     if (bone.value / 4U != current_) {
       current_ = bone.value / 4U;
-      if (!poses_.is_one && current_ * 4 < poses_.shortest) load_quad(poses_, bone, *next_);
+      if (!poses_.is_one && current_ * 4 < poses_.shortest)
+        is_alone ? load_bone(poses_, bone, next_->bones[bone.value % 4]) : load_quad(poses_, bone, *next_);
       ++next_;
     }
     Local& local = (next_ - 1)->bones[bone.value % 4];

@@ -255,10 +255,11 @@ class Executor {
     return view(run, pose);
   }
 
-  /// Whether `pose` is what a custom task left, with all its translations and scales in place.
+  /// Whether `pose` is what a custom task left, with the translations and scales that the next one reads.
   static bool is_left_whole(const Run& run, TaskIndex input, const SparsePose& pose) {
     const Task& task = run.job->tasks[input];
     return task.kind == TaskKind::custom && task.custom->run != nullptr &&
+           task.custom->groups_read >= run.task().custom->groups_read &&
            run.results[input].groups == pose.groups;
   }
 
@@ -268,9 +269,9 @@ class Executor {
     if (!task.custom->only_rotates) {
       fill(run, out);
     } else if (!is_left_whole(run, task.inputs[0].task, out)) {
-      // The task reads every translation and scale, but the pose owns no more of them afterwards.
+      // The task reads translations and scales, but the pose owns no more of them afterwards.
       SparsePose whole = out;
-      fill(run, whole);
+      kernels_.fill(whole, PoseParts::first(math::min<std::size_t>(run.groups, task.custom->groups_read)));
     }
     return {task.custom, view(run, out),
             task.input_count > 1 ? readable(run, task.inputs[1].task) : ConstPoseView()};

@@ -60,6 +60,8 @@ struct CustomTask {
   /// `settings` come in one call and can share SIMD lanes. Any other gets one call at a time.
   bool batched = false;
   bool only_rotates = false;  ///< `run` changes no translation and no scale.
+  /// Only so many bone groups need their translations and scales in place, for a task that only rotates.
+  std::uint16_t groups_read = UINT16_MAX;
   const void* settings = nullptr;
   void* state = nullptr;
   const void* arguments = nullptr;

@@ -19,6 +19,7 @@ void Character::set_callbacks(const CharacterCallbacks& callbacks) noexcept {
 }
 
 Status Character::set_transform(const WorldTransform& transform) noexcept {
+  const float squared_length = dot(transform.rotation, transform.rotation);
   if (!is_sound(transform))
     return Error(
         ErrorCode::bad_argument,
@@ -26,7 +27,7 @@ Status Character::set_transform(const WorldTransform& transform) noexcept {
   WorldTransform& kept = data_->state.inputs.change_surroundings().transform = {
       transform.position, transform.rotation, transform.scale};
   data_->state.inputs.transform_was_set = 1;
-  if (std::fabs(dot(transform.rotation, transform.rotation) - 1) < 1e-5F) return {};
+  if (std::fabs(squared_length - 1) < 1e-5F) return {};
   const StandardFloatMode mode;
   kept.rotation = normalized(kept.rotation);
   return {};

@@ -18,11 +18,14 @@ inline void Worker::join_batch(CharacterData& character, const PoseResults* resu
 
 std::span<const SkinJob> Worker::queue_skins(const CharacterData& character) noexcept {
   const std::span<const Skin> skins = character.graph().skeleton.data().skins;
-  const SkinJob* first = skins_.data() + skin_count_;
+  const std::span<SkinJob> jobs = skins_.subspan(skin_count_, character.uses.skin_targets);
+  skin_count_ += jobs.size();
   // A target's size was checked when it was set.
-  for (const SkinTarget& target : std::span(character.skin_targets, character.uses.skin_targets))
-    skins_[skin_count_++] = {&skins[target.skin], target.out.data()};
-  return {first, character.uses.skin_targets};
+  for (const SkinTarget* target = character.skin_targets; SkinJob & job : jobs) {
+    job = {&skins[target->skin], target->out.data()};
+    ++target;
+  }
+  return jobs;
 }
 
 /// In evaluation, the step is the time from one pose to the next.

@@ -47,7 +47,10 @@ class Compiler final : public NodeBuilder, Resolver, Vocabulary {
   }
   void expect_rate(float fastest) noexcept override { current_->rate = math::max(current_->rate, fastest); }
   void reserve_inertial_blend(bool catches_cuts) noexcept override;
-  void change_only_rotations() noexcept override { current_->node.only_rotates = true; }
+  void change_only_rotations(CompactIndex last_read) noexcept override {
+    current_->node.only_rotates = true;
+    if (last_read) current_->node.groups_read = static_cast<std::uint16_t>(group_count(last_read.value + 1U));
+  }
   void allow_replay() noexcept override { current_->node.allows_replay = true; }
   void make_barrier() noexcept override;
   std::span<const std::byte> find_baked(std::uint32_t version) noexcept override;

@@ -335,8 +335,11 @@ PoseId TaskPass::add(PoseId base, PoseId difference, float weight, bool model_ro
 PoseId TaskPass::modify(PoseId pose, PoseId other) noexcept {
   const NodeType& type = *node().type;
   const CustomTask task{type.evaluate != nullptr ? evaluate_nodes : nullptr,
-                        type.change_curves != nullptr ? change_curves : nullptr, type.batched,
-                        node().only_rotates, node().settings};
+                        type.change_curves != nullptr ? change_curves : nullptr,
+                        type.batched,
+                        node().only_rotates,
+                        node().groups_read,
+                        node().settings};
   return list_->call({task, &context(), &instance(), &node()}, pose, other);
 }
 

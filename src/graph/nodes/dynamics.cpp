@@ -35,7 +35,7 @@ struct DynamicsNode {
     settings.dynamics = settings.fields.build(builder);
     if (!settings.dynamics) return;
     if (settings.fields.is_constant) settings.constant_tuning = settings.fields.tuning({nullptr, nullptr});
-    if (!settings.dynamics.translates()) builder.change_only_rotations();
+    if (!settings.dynamics.translates()) builder.change_only_rotations(settings.dynamics.last_bone_read());
     builder.reserve_state(settings.dynamics.state_size());
     builder.reserve_scratch(parameter_bytes(settings) + settings.dynamics.scratch_size());
   }

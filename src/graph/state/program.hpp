@@ -30,6 +30,7 @@ struct CompiledNode {
   std::uint16_t blend = no_blend;         ///< Among its program's inertial blends.
   bool feeds_barrier = false;
   bool allows_replay = false, only_rotates = false;
+  std::uint16_t groups_read = UINT16_MAX;  ///< See CustomTask.
 
   std::span<const NodeRef> inputs;
   std::string_view name;
