@@ -1,4 +1,6 @@
 // Inertial blends: in montages, machines, links, the `inertial` node and `restore`.
+#include <fmt/core.h>
+
 #include <thread>
 
 #include "support/rig.hpp"
@@ -109,12 +111,12 @@ TEST(Inertial, TheNodeSmoothsEachKindOfCutUnderItAndLeavesOtherBonesAlone) {
       {R"({"type": "slot", "slot": "s", "input": "up"})", ""},
       {R"({"type": "blend", "a": "up", "b": "down", "weight": "go"})", R"(, "on_change": "go")"}};
   for (const auto& [cut, keys] : kinds) {
-    Character character = cuts().character(R"("parameters": {"go": false}, "output": "smooth", "nodes": {
-        "up": {"type": "clip", "clip": "Up"}, "down": {"type": "clip", "clip": "Down"}, "legs": {"type": "clip", "clip": "Swing"}, "cut": )" +
-                                           cut + R"(,
-        "body": {"type": "layered_blend", "base": "legs", "layers": [{"pose": "cut", "filters": [{"bone": "arm"}]}]},
-        "smooth": {"type": "inertial", "input": "body")" +
-                                           keys + "}}");
+    Character character =
+        cuts().character(fmt::format(R"("parameters": {{"go": false}}, "output": "smooth", "nodes": {{
+        "up": {{"type": "clip", "clip": "Up"}}, "down": {{"type": "clip", "clip": "Down"}}, "legs": {{"type": "clip", "clip": "Swing"}}, "cut": {},
+        "body": {{"type": "layered_blend", "base": "legs", "layers": [{{"pose": "cut", "filters": [{{"bone": "arm"}}]}}]}},
+        "smooth": {{"type": "inertial", "input": "body"{}}}}})",
+                                     cut, keys));
     run(character, 30);
     must(character.set("go", 1));
     if (!character.graph().slots().empty()) must(character.play("Down", {.blend_in = 0}));

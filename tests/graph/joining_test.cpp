@@ -1,4 +1,6 @@
 // How machines and sync groups take up what gains weight.
+#include <fmt/core.h>
+
 #include "support/rig.hpp"
 
 namespace lissom::test {
@@ -65,11 +67,11 @@ TEST(Joining, ATransitionRoleStaysOutOfItsGroupUntilItHasHadFullWeight) {
           Rig()
               .holds("Loop", "arm", 0, 1)
               .holds("Start", "arm", 0, 2)
-              .character(
-                  R"("parameters": {"w": 0}, "output": "out", "nodes": {"loop": {"type": "clip", "clip": "Loop", "sync": "feet"},
-            "out": {"type": "blend", "a": "loop", "b": "start", "weight": "w"},
-            "start": {"sync": "feet", "role": ")" +
-                  role + "\", " + player + "}}");
+              .character(fmt::format(
+                  R"("parameters": {{"w": 0}}, "output": "out", "nodes": {{"loop": {{"type": "clip", "clip": "Loop", "sync": "feet"}},
+            "out": {{"type": "blend", "a": "loop", "b": "start", "weight": "w"}},
+            "start": {{"sync": "feet", "role": "{}", {}}}}})",
+                  role, player));
       const auto step = [&](float weight, double loop, double start) {
         must(character.set("w", weight));
         run(character, 1, 0.1F);

@@ -26,7 +26,7 @@ target_link_libraries(play_graph_c PRIVATE $<IF:$<BOOL:${LISSOM_SHARED}>,lissom:
 
 # Of the authoring library it needs only the script reader, which stays unoptimised to compile quickly.
 file(GLOB reader CONFIGURE_DEPENDS ${root}/src/authoring/script/*.cpp)
-foreach(source IN ITEMS compile/loading io/files io/paths io/text json/parse)
+foreach(source IN ITEMS compile/file_notes compile/loading io/files io/paths io/text json/parse)
   list(APPEND reader ${root}/src/authoring/${source}.cpp)
 endforeach()
 add_executable(replay replay.cpp packs_only.cpp ${reader})

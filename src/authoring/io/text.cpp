@@ -2,7 +2,6 @@
 
 #include <rapidjson/encodedstream.h>
 #include <rapidjson/memorystream.h>
-#include <rapidjson/stringbuffer.h>
 #include <utf8/unchecked.h>
 
 #include <iterator>
@@ -15,12 +14,17 @@ std::string decode_text(std::span<const std::byte> bytes) {
   rapidjson::MemoryStream file(as_text(bytes).data(), bytes.size());
   rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream> in(file);
   if (in.GetType() == rapidjson::kUTF8) return to_valid_utf8(as_text(bytes).substr(in.HasBOM() ? 3 : 0));
-  rapidjson::StringBuffer out;
+  // RapidJSON's own buffer does arithmetic on a null pointer.
+  struct {
+    using Ch [[maybe_unused]] = char;
+    void Put(char byte) { text += byte; }
+    std::string text;
+  } out;
   while (in.Peek() != 0 || in.Tell() < bytes.size()) {
     if (!rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>::Transcode(in, out))
       rapidjson::UTF8<>::Encode(out, 0xFFFD);
   }
-  return to_valid_utf8({out.GetString(), out.GetSize()});
+  return to_valid_utf8(out.text);
 }
 
 std::string to_valid_utf8(std::string_view text) {
