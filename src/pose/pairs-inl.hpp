@@ -19,6 +19,7 @@ using PairVector = hn::Vec<PairTag>;
 /// The bones in one vector: those from `lane` on in `group`, and the next group's too if `D` is that wide.
 template <class D>
 struct BoneLanes {
+  using Single = BoneLanes<RowTag>;
   static constexpr bool is_pair = hn::MaxLanes(D()) > BoneGroup::width;
   HWY_INLINE std::size_t last_group() const { return is_pair ? group + 1 : group; }
   std::size_t group, lane;

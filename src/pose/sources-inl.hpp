@@ -44,7 +44,7 @@ class IntervalSource {
     if (group.constant == nullptr && next.constant == nullptr)
       return slerp_.along(load_arcs(at, arc_of(group), arc_of(next)));
     if constexpr (BoneLanes<D>::is_pair) {
-      using Single = BoneLanes<hn::Half<D>>;
+      using Single = typename BoneLanes<D>::Single;
       return paired(rotations(Single{at.group, 0}), rotations(Single{at.group + 1, 0}));
     } else {
       return load_quats(&group.constant->lanes, at.lane);

@@ -67,7 +67,9 @@ void Worker::update(CharacterData& character) noexcept {
       character.uses.root_motion)
     return update_in_full(character);
   state.update.may_skip = 0;
-  character.memory.outputs.next_motion = state.presentation.consume(character.plan, {});
+  // A temporary would be stored in parts and loaded whole, which stalls the processor.
+  static constexpr RootMotion still;
+  character.memory.outputs.next_motion = state.presentation.consume(character.plan, still);
   Updater::replay_clocks(cached, state.update.dt, state.update.count);
 }
 
