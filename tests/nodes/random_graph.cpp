@@ -88,6 +88,8 @@ const std::map<std::string, std::vector<std::string>> grammar = {
       R"("foot_placement", $input, "smoothing": $fade, "feet": [{"bone": "foot_l", $foot}, {"bone": "foot_r", $foot}])",
       R"("turn_in_place", $input, "turns": ["walk", "run", "turn"], "yaw": "x * 90", "when": $weight, "rate": $rate,
                    "blend": $fade, "threshold": 20)",
+      R"("stride_warp", $input, "speed": $number, "smoothing": $fade, "weight": $weight)",
+      R"("orientation_warp", $input, "velocity": $vector, "smoothing": $fade, "weight": $weight)",
       R"("dynamics", $input, "weight": $weight, "space": $space, "spheres": [{"bone": $bone, "center": [0, 0, 0], "radius": 0.2}],
                    "chains": [{"bone": "tail_1", "end": "tail_5", "angular": {"cone": 60}}])"}},
     {"inner", {"$leaf", "$mix", "$mix", "$change"}},

@@ -45,7 +45,8 @@ Result<ClipSurvey> Surveyor::survey(const RawClip& clip, const Clip& compressed)
   const auto at = [&](BoneIndex bone, double time) { return column(bound.model(bone, time), 3); };
   const auto travel = [&](double from, double to) { return (at(body, to) - at(body, from)) * Vec3{1, 0, 1}; };
 
-  LISSOM_LET(gait, measure_gait(compressed, start, {}));
+  LISSOM_LET(legs, find_legs(compressed.skeleton(), {}));
+  LISSOM_LET(gait, measure_gait(compressed, legs, start, {}));
   found.in_place = gait.in_place != Vec3{};
   if (found.in_place) {
     found.velocity = gait.velocity();

@@ -44,7 +44,8 @@ class LoopFinder {
         const double movement = spread(from, from + fewest + i);
         if (gap > movement && gap > visible_gap * size_) continue;
         // Standing still matches itself too, so the gap is held against the movement.
-        const double ratio = (gap + unseen_gap * size_) / (movement + 1e-4 * size_), cost = ratio * handicap;
+        const double ratio = (gap + unseen_gap * size_) / (movement + unseen_movement * size_),
+                     cost = ratio * handicap;
         // Two strides have to loop far better than one.
         if (ratio < good_ratio) handicap = 3;
         if (!(cost < least)) continue;
@@ -61,7 +62,8 @@ class LoopFinder {
   static constexpr double velocity_seconds = 0.1;  ///< A velocity counts as the way it goes in this time.
   static constexpr double good_ratio = 0.35;  ///< Of the gap to the movement, at which a cycle has closed.
   // In sizes of the body.
-  static constexpr double unseen_gap = 0.01, visible_gap = 0.1, gap_of_a_radian = 0.15;
+  static constexpr double unseen_gap = 0.01, unseen_movement = 0.015, visible_gap = 0.1,
+                          gap_of_a_radian = 0.15;
 
   /// The ends of the longest bones say most about a pose, and leave out fingers and faces.
   void choose_joints(Bones bones, BoneIndex motion_bone) {
@@ -115,9 +117,11 @@ class LoopFinder {
   double squared_gap(std::size_t from, std::size_t to) const {
     const std::size_t width = 2 * joints_.size();
     double total = 0;
-    for (std::size_t i = 0; i < width; ++i) {
+    // A clip that is a loop already has its velocities measured on opposite sides of the seam.
+    const std::size_t stride = from == 0 && to + 1 == count_ ? 2 : 1;
+    for (std::size_t i = 0; i < width; i += stride) {
       const Vec3 gap = features_[to * width + i] - features_[from * width + i];
-      total += dot(gap, gap);
+      total += dot(gap, gap) * static_cast<double>(stride);
     }
     const double turn = (headings_[to] - headings_[from]) * gap_of_a_radian * size_;
     return total / static_cast<double>(joints_.size()) + turn * turn;
@@ -140,7 +144,7 @@ class LoopFinder {
   double step_, size_ = 0;
   std::vector<BoneIndex> joints_;
   std::vector<float> headings_;
-  std::vector<Vec3> features_;
+  std::vector<Vec3> features_;          ///< A place, then a velocity, for each joint of each sample.
   std::vector<double> sums_, squares_;  ///< Of the places in all samples before each.
 };
 

@@ -350,9 +350,10 @@ class Assembler {
   Status add_treadmills() {
     if (!graph_.tracks_ground) return {};
     graph_.tracks_remaining = true;  // The same step of update serves both.
+    LISSOM_LET(legs, find_legs(graph_.skeleton, arena_.allocator()));
     for (const Instance* instance : instances()) {
       for (const ClipRef clip : instance->program->clips.items()) {
-        LISSOM_LET(gait, measure_gait(clip->clip, clip->loop_start, arena_.allocator()));
+        LISSOM_LET(gait, measure_gait(clip->clip, legs, clip->loop_start, arena_.allocator()));
         if (gait.in_place != Vec3{}) graph_.treadmills.push(arena_, {clip, gait.in_place});
       }
     }

@@ -56,11 +56,27 @@ Status add_entries(ClipSetData& set) {
   return set.arena.failed() ? out_of_memory() : Status();
 }
 
+void index_markers(ClipEntry& entry) {
+  heap_sort(entry.markers.begin(), entry.markers.end(), [](const Marker& a, const Marker& b) {
+    return a.time != b.time ? a.time < b.time : a.name < b.name;
+  });
+  for (const Marker& marker : entry.markers) {
+    const auto is_namesake = [&](const Marker& other) { return other.name == marker.name; };
+    if (std::any_of(static_cast<const Marker*>(entry.markers.data()), &marker, is_namesake)) continue;
+    entry.marker_sets[0] += hash_mix(1, marker.name);
+    entry.marker_sets[1] += hash_mix(1, marker.mirrored_name);
+  }
+}
+
+void push_footfalls(Arena& arena, const FootMarkers& found, ArenaList<Marker>& markers) {
+  for (const float time : found.left) markers.push(arena, make_marker("left", time));
+  for (const float time : found.right) markers.push(arena, make_marker("right", time));
+}
+
 void add_footfalls(FieldReader& reader, Arena& arena, const ClipEntry& entry, ArenaList<Marker>& markers) {
   const Result<FootMarkers> found = find_foot_markers(entry.clip, arena, entry.loop_start);
   if (!found) return reader.error("markers", found.error());
-  for (const float time : found->left) markers.push(arena, make_marker("left", time));
-  for (const float time : found->right) markers.push(arena, make_marker("right", time));
+  push_footfalls(arena, *found, markers);
   if (found->left.empty() && found->right.empty())
     reader.warn("markers", Error(ErrorCode::bad_input, "no foot lands in it, so it has no markers"));
 }
@@ -82,14 +98,34 @@ void set_markers(FieldReader& reader, Arena& arena, const ClipSettings& settings
     reader.error("markers",
                  Error(ErrorCode::over_limit, entry.markers.size(), " markers; the limit is ", max_markers));
   }
-  heap_sort(entry.markers.begin(), entry.markers.end(), [](const Marker& a, const Marker& b) {
-    return a.time != b.time ? a.time < b.time : a.name < b.name;
-  });
-  for (const Marker& marker : entry.markers) {
-    const auto is_namesake = [&](const Marker& other) { return other.name == marker.name; };
-    if (std::any_of(static_cast<const Marker*>(entry.markers.data()), &marker, is_namesake)) continue;
-    entry.marker_sets[0] += hash_mix(1, marker.name);
-    entry.marker_sets[1] += hash_mix(1, marker.mirrored_name);
+  index_markers(entry);
+}
+
+/// A clip whose lap or speed is measured gets its footfalls as markers, unless the file gives it others.
+/// Nobody has lined such clips up, so without markers one's left foot may be blended with another's right.
+void mark_measured_clips(ClipSetData& set, Json root, Diagnostics& diagnostics) {
+  const auto mark = [&](std::string_view name) {
+    const std::uint32_t index = set.names.find(name);
+    if (index == NameTable::absent || root[clips_field.key][name]["markers"]) return;
+    ClipEntry& entry = set.entries[index];
+    if (!entry.markers.empty()) return;
+    const Result<FootMarkers> found = find_foot_markers(entry.clip, set.arena, entry.loop_start);
+    if (!found && found.error().code() == ErrorCode::out_of_memory) diagnostics.fail(found.error());
+    if (!found || found->left.empty() || found->right.empty() ||
+        found->left.size() + found->right.size() > max_markers)
+      return;
+    ArenaList<Marker> markers;
+    push_footfalls(set.arena, *found, markers);
+    entry.markers = markers.items();
+    index_markers(entry);
+  };
+  for (const Json clip : root[clips_field.key]) {
+    if (clip["find_loop"] && clip["find_loop"].boolean(true)) mark(clip.key());
+  }
+  for (const Json node : root[nodes_field.key]) {
+    for (const Json sample : node["samples"]) {
+      if (sample["at"].string() == "auto") mark(sample["clip"].string());
+    }
   }
 }
 
@@ -124,6 +160,7 @@ void apply_settings(ClipSetData& set, Json root, Diagnostics& diagnostics) {
       entry.events = entry.events.first(late - entry.events.data());
     }
   }
+  mark_measured_clips(set, root, diagnostics);
   set.fingerprint = hash_mix(set.fingerprint, root.hash());
   if (scratch.failed() || set.arena.failed()) diagnostics.fail(out_of_memory());
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/try.hpp"
 #include "graph/controls/bone_path.hpp"
 #include "graph/controls/symmetry.hpp"
 #include "skeleton/sides.hpp"
@@ -121,21 +120,17 @@ std::span<float> touch_downs(std::span<const float> swing, float start, float du
   return times.items();
 }
 
-/// The left ankle and toe, then the right, through a clip from the time `start` on.
-struct Footwork {
-  Feet feet;
-  Track tracks[4];
-  std::span<float> numbers;  ///< Room for one for each step of each track.
-};
+}  // namespace
 
-/// It has no tracks if the rig has no pair of feet.
-Result<Footwork> trace_footwork(const Clip& clip, float start, Arena& scratch) {
+Result<FootMarkers> find_foot_markers(const Clip& clip, Arena& arena, float start) noexcept {
   const Skeleton& skeleton = clip.skeleton();
+  Arena scratch(arena.allocator());
   const auto twins = scratch.array<CompactIndex>(skeleton.bone_count());
   if (scratch.failed()) return out_of_memory();
-  Footwork work{find_feet(skeleton, twins)};
-  auto& [feet, tracks, numbers] = work;
-  if (!feet.left) return work;
+  const Feet feet = find_feet(skeleton, twins);
+  if (!feet.left)
+    return Error(ErrorCode::bad_input,
+                 R"(the skeleton has no pair of feet; give "markers" their times instead)");
 
   // A runner may land on the toes, so each foot's first child is followed too.
   CompactIndex bones[4] = {feet.left, feet.left, feet.right, feet.right};
@@ -147,9 +142,10 @@ Result<Footwork> trace_footwork(const Clip& clip, float start, Arena& scratch) {
 
   const float lap = clip.duration() - start;
   const auto steps = static_cast<std::size_t>(math::clamp(lap * samples_a_second, 2.0F, most_samples));
+  Track tracks[4];
   for (Track& track : tracks) track.points = scratch.array<Vec3>(steps + 1);
-  numbers = scratch.array<float>(4 * steps);
-  const Result<Pose> pose = Pose::create(skeleton, scratch.allocator());
+  const auto numbers = scratch.array<float>(4 * steps);
+  const Result<Pose> pose = Pose::create(skeleton, arena.allocator());
   if (!pose || scratch.failed()) return out_of_memory();
   for (std::size_t step = 0; step <= steps; ++step) {
     clip.sample(start + lap * static_cast<float>(step) / static_cast<float>(steps), *pose);
@@ -160,36 +156,6 @@ Result<Footwork> trace_footwork(const Clip& clip, float start, Arena& scratch) {
     }
   }
 
-  return work;
-}
-
-}  // namespace
-
-Result<FeetMovement> measure_feet(const Clip& clip, const Allocator& allocator, float start) noexcept {
-  Arena scratch(allocator);
-  LISSOM_LET(work, trace_footwork(clip, start, scratch));
-  if (!work.feet.left) return FeetMovement{};
-  const Track &left = work.tracks[0], &right = work.tracks[2];
-  const float leg = work.feet.leg, lap = clip.duration() - start;
-  const Vec3 travel = left.points.back() - left.points[0] + right.points.back() - right.points[0];
-  FeetMovement movement{.leg = leg, .travel = travel * Vec3{0.5F, 0, 0.5F}};
-  if (lap > 0 && left.lifts(leg) && right.lifts(leg))
-    movement.ground_velocity =
-        ground_move(work.tracks, leg, work.numbers) * (static_cast<float>(left.steps()) / lap);
-  return movement;
-}
-
-Result<FootMarkers> find_foot_markers(const Clip& clip, Arena& arena, float start) noexcept {
-  Arena scratch(arena.allocator());
-  LISSOM_LET(work, trace_footwork(clip, start, scratch));
-  const Feet& feet = work.feet;
-  if (!feet.left)
-    return Error(ErrorCode::bad_input,
-                 R"(the skeleton has no pair of feet; give "markers" their times instead)");
-  const std::span<const Track> tracks = work.tracks;
-  const std::span<float> numbers = work.numbers;
-  const std::size_t steps = tracks[0].steps();
-  const float lap = clip.duration() - start;
   const auto stance = [&](std::size_t step) { return tracks[0].points[step] - tracks[2].points[step]; };
   const bool loops = length(stance(steps) - stance(0)) < 0.25F * feet.leg;
   const Vec3 ground = ground_move(tracks, feet.leg, numbers);

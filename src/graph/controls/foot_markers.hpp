@@ -14,14 +14,4 @@ struct FootMarkers {
 /// of feet, or for want of memory. What is before the time `start` is passed over.
 Result<FootMarkers> find_foot_markers(const Clip& clip, Arena& arena, float start = 0) noexcept;
 
-/// What the same two feet do in the pose, in model space.
-struct FeetMovement {
-  float leg = 0;         ///< Roughly its length; 0 if the rig has no pair of feet.
-  Vec3 travel;           ///< From the first frame to the last.
-  Vec3 ground_velocity;  ///< That of a planted foot.
-};
-
-/// Fails only for want of memory.
-Result<FeetMovement> measure_feet(const Clip& clip, const Allocator& allocator, float start) noexcept;
-
 }  // namespace lissom

@@ -1,9 +1,61 @@
 #include "graph/controls/gait.hpp"
 
+#include <algorithm>
+
+#include "base/arena.hpp"
+#include "base/sort.hpp"
 #include "base/try.hpp"
-#include "graph/controls/foot_markers.hpp"
+#include "graph/controls/bone_path.hpp"
 
 namespace lissom {
+namespace {
+
+/// Writes the joint's level moves while it is near its lowest, and returns how many. One that never lifts has
+/// none.
+std::size_t list_low_moves(std::span<const Vec3> path, float leg, std::span<Vec3> moves) {
+  constexpr float least_lift = 0.015F, low_share = 0.08F;
+  float low = largest_value, high = -largest_value;
+  for (const Vec3& point : path) {
+    low = math::min(low, point.y);
+    high = math::max(high, point.y);
+  }
+  std::size_t count = 0;
+  for (std::size_t i = 1; i < path.size() && high - low > least_lift * leg; ++i) {
+    const Vec3 move = (path[i] - path[i - 1]) * Vec3{1, 0, 1};
+    if (math::min(path[i].y, path[i - 1].y) < low + low_share * (high - low) && is_finite(move))
+      moves[count++] = move;
+  }
+  return count;
+}
+
+/// The mean of the middle half, which passes over a foot that scuffs the ground as it swings. It is zero
+/// unless most of the moves go one way.
+Vec3 typical_move(std::span<const Vec3> moves, std::span<float> numbers) {
+  const std::size_t quarter = moves.size() / 4;
+  const auto middle_along = [&](Vec3 axis) {
+    for (std::size_t i = 0; i < moves.size(); ++i) numbers[i] = dot(moves[i], axis);
+    heap_sort(numbers.data(), numbers.data() + numbers.size(), [](float a, float b) { return a < b; });
+    float total = 0;
+    for (std::size_t i = quarter; i < numbers.size() - quarter; ++i) total += numbers[i];
+    return total / static_cast<float>(numbers.size() - 2 * quarter);
+  };
+  const Vec3 direction = normalized(Vec3{middle_along({1, 0, 0}), 0, middle_along({0, 0, 1})}, {});
+  const float distance = middle_along(direction);
+  if (!(numbers[quarter] > 0.2F * distance)) return {};
+  // A foot that keeps one speed while it is down has the ground's. One that an animator has eased does not.
+  const float median = numbers[numbers.size() / 2];
+  const auto steady = std::count_if(numbers.begin(), numbers.end(), [&](float number) {
+    return std::fabs(number - median) < 0.05F * median;
+  });
+  return direction * (5 * static_cast<std::size_t>(steady) > 2 * numbers.size() ? median : distance);
+}
+
+}  // namespace
+
+float rest_length(const Skeleton& skeleton, const RigLeg& leg) noexcept {
+  const auto at = [&](CompactIndex bone) { return column(rest_matrix(skeleton, bone), 3); };
+  return length(at(leg.hip) - at(leg.knee)) + length(at(leg.knee) - at(leg.ankle));
+}
 
 Vec3 mean_root_velocity(const Clip& clip, float from, float to) noexcept {
   if (!clip.has_root_motion() || !(to - from > 1e-4F)) return {};
@@ -22,16 +74,49 @@ Vec3 mean_root_velocity(const Clip& clip, float from, float to) noexcept {
   return total * (1 / (to - from));
 }
 
-Result<Gait> measure_gait(const Clip& clip, float start, const Allocator& allocator) noexcept {
-  const float lap = clip.duration() - start;
-  LISSOM_LET(feet, measure_feet(clip, allocator, start));
-  Gait gait{.travel = mean_root_velocity(clip, start, clip.duration()), .has_feet = feet.leg > 0};
-  if (!(lap > 1e-4F) || !gait.has_feet) return gait;
-  // Less than this, in legs, is a shift of weight; and slower than this, in legs a second, is noise.
+Result<Gait> measure_gait(const Clip& clip, const RigLegs& legs, float start,
+                          const Allocator& allocator) noexcept {
+  // Lengths are in legs. Less travel than this is a shift of weight, and a slower ground is noise.
   constexpr float least_travel = 0.3F, least_speed = 0.08F;
-  if (length(feet.travel) > least_travel * feet.leg) gait.travel = gait.travel + feet.travel * (1 / lap);
-  if (length(gait.travel) * lap > least_travel * feet.leg) return gait;
-  if (length(feet.ground_velocity) > least_speed * feet.leg) gait.in_place = -feet.ground_velocity;
+  constexpr float samples_a_second = 120, most_samples = 4096;
+  const Skeleton& skeleton = clip.skeleton();
+  const float lap = clip.duration() - start;
+  Gait gait{.travel = mean_root_velocity(clip, start, clip.duration())};
+  if (!(lap > 1e-4F) || legs.count == 0) return gait;
+  const float leg = rest_length(skeleton, legs.legs[0]);
+  if (length(gait.travel) * lap > least_travel * leg) return gait;
+
+  LISSOM_LET(pose, Pose::create(skeleton, allocator));
+  const auto at = [&](CompactIndex bone) { return column(model_matrix(skeleton, pose, bone), 3); };
+  const auto hips_at = [&](float time) {
+    clip.sample(time, pose);
+    return (at(legs.legs[0].hip) + at(legs.legs[1].hip)) * Vec3{0.5F, 0, 0.5F};
+  };
+  const Vec3 first = hips_at(start), travel = hips_at(clip.duration()) - first;
+  if (length(travel) > least_travel * leg) return Gait{.travel = gait.travel + travel * (1 / lap)};
+
+  const auto steps = static_cast<std::size_t>(math::clamp(lap * samples_a_second, 2.0F, most_samples));
+  Arena scratch(allocator);
+  const std::span<Vec3> paths = scratch.array<Vec3>(legs.count * (steps + 1));
+  const std::span<Vec3> moves = scratch.array<Vec3>(paths.size());
+  const std::span<float> numbers = scratch.array<float>(paths.size());
+  if (scratch.failed()) return out_of_memory();
+  const auto path = [&](std::size_t foot) { return paths.subspan(foot * (steps + 1), steps + 1); };
+  for (std::size_t step = 0; step <= steps; ++step) {
+    clip.sample(start + lap * static_cast<float>(step) / static_cast<float>(steps), pose);
+    // An ankle moves on as the heel lifts, while the toe stays.
+    for (std::size_t i = 0; i < legs.count; ++i)
+      path(i)[step] = at(legs.legs[i].toe ? legs.legs[i].toe : legs.legs[i].ankle);
+  }
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < legs.count; ++i) {
+    const std::size_t found = list_low_moves(path(i), leg, moves.subspan(count));
+    if (found == 0) return gait;  // In a gait, every foot lifts.
+    count += found;
+  }
+  const Vec3 ground =
+      typical_move(moves.first(count), numbers.first(count)) * (static_cast<float>(steps) / lap);
+  if (length(ground) > least_speed * leg) gait.in_place = -ground;
   return gait;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 // How fast a clip walks. Velocities are level, in metres a second, in model space.
+#include "graph/controls/legs.hpp"
 #include "lissom/clip.hpp"
 
 namespace lissom {
@@ -10,11 +11,15 @@ struct Gait {
 
   Vec3 travel;    ///< By root motion, or in the pose.
   Vec3 in_place;  ///< What its planted feet show, if it does not travel.
-  bool has_feet = false;
 };
 
-/// Over the clip from the time `start` on. It fails only for want of memory.
-Result<Gait> measure_gait(const Clip& clip, float start, const Allocator& allocator) noexcept;
+/// Over the clip from the time `start` on. With no legs it sees only root motion. It fails only for want of
+/// memory.
+Result<Gait> measure_gait(const Clip& clip, const RigLegs& legs, float start,
+                          const Allocator& allocator) noexcept;
+
+/// Of the thigh and the shin together.
+float rest_length(const Skeleton& skeleton, const RigLeg& leg) noexcept;
 
 /// In the character's own frame, so a clip that walks an arc goes straight ahead.
 Vec3 mean_root_velocity(const Clip& clip, float from, float to) noexcept;

@@ -1,3 +1,7 @@
+#include <algorithm>
+
+#include "base/try.hpp"
+#include "graph/controls/gait.hpp"
 #include "graph/nodes/playback_fields.hpp"
 #include "graph/spaces/sample_space.hpp"
 
@@ -22,28 +26,84 @@ struct BlendSpace {
     PlaybackFields common;
     Expression phase;
     SpeedAxis speed_axis = SpeedAxis::none;
+    float stride_share = 0;
     SyncGroupId group;
     SyncGroupId own_group;  ///< Keeps its samples in step until it joins `group`.
   };
   using State = SampleSpace::Cursor;
 
+  static bool has_measured_samples(const Settings& settings) {
+    return std::any_of(settings.samples.begin(), settings.samples.end(),
+                       [](const Sample& sample) { return sample.place.is_measured; });
+  }
+
   static void describe(Fields& fields, Settings& settings) {
     settings.space.describe(fields);
     fields.list(required("samples", "Up to 128."), settings.samples, [&](Sample& sample) {
-      settings.space.describe(fields, sample.place);
+      settings.space.describe(fields, sample.place, true);
       fields.number({"rate", "The speed at which this one plays when it has all the weight."}, sample.rate,
                     {1e-3F, 1e3F});
     });
     fields.expression({"phase", "The part of the cycle, 0..1, at which it starts."}, settings.phase);
-    fields.choice({"speed_axis",
-                   "The axis on which each sample sits at its own ground speed. The blend then plays at the "
-                   "pace, up to four times its own, that covers the input's speed, so feet do not slide."},
-                  settings.speed_axis, {"none", "x", "y", "both"});
+    const bool has_axis = fields.choice(
+        {"speed_axis",
+         "The axis on which each sample sits at its own ground speed. The blend then plays at the "
+         "pace, up to four times its own, at which its stride covers the input's speed. With samples "
+         R"(at `"auto"` it is `"x"` on a line, `"y"` if `x` wraps, and otherwise `"both"`.)"},
+        settings.speed_axis, {"none", "x", "y", "both"});
+    if (!has_axis && has_measured_samples(settings)) {
+      settings.speed_axis = !settings.space.has_y()  ? SpeedAxis::x
+                            : settings.space.wraps() ? SpeedAxis::y
+                                                     : SpeedAxis::both;
+    }
+    fields.number({"stride_share",
+                   "The share of a change in pace along `speed_axis` that is left to a `stride_warp` above."},
+                  settings.stride_share, zero_to_one);
     settings.common.describe(fields);
+  }
+
+  /// On a line, a speed. In a plane, a velocity along model X and Z, or a direction in degrees and a speed.
+  static void place_by_velocity(const Settings& settings, Vec3 velocity, Vec3 forward, float (&at)[2]) {
+    if (!settings.space.has_y()) {
+      at[0] = length(velocity);
+    } else if (settings.speed_axis == SpeedAxis::y) {
+      at[0] =
+          math::degrees(static_cast<float>(math::atan2(cross(forward, velocity).y, dot(forward, velocity))));
+      at[1] = length(velocity);
+    } else {
+      at[0] = velocity.x;
+      at[1] = velocity.z;
+    }
+  }
+
+  static Status place_samples(Settings& settings, NodeBuilder& builder) {
+    if (!has_measured_samples(settings)) return {};
+    if (settings.space.has_y() ? settings.speed_axis == SpeedAxis::x : settings.speed_axis == SpeedAxis::y)
+      return Error(ErrorCode::bad_input,
+                   R"(with this "speed_axis", "auto" cannot tell what the other axis is)");
+    const Skeleton& skeleton = builder.skeleton();
+    LISSOM_LET(legs, find_legs(skeleton, builder.allocator()));
+    for (Sample& sample : settings.samples) {
+      if (!sample.place.is_measured) continue;
+      const Clip& clip = clip_of(sample.place.clip);
+      if (legs.count == 0 && !clip.has_root_motion()) {
+        return Error(ErrorCode::bad_input, "clip ", Quoted{clip.name()},
+                     R"( has no root motion and the skeleton no legs to measure; give its "at" as a number)");
+      }
+      LISSOM_LET(gait, measure_gait(clip, legs, loop_start_of(sample.place.clip), builder.allocator()));
+      const Vec3 velocity = gait.velocity() * sample.rate;
+      // An idle that drifts a little still belongs at 0.
+      const float least = legs.count > 0 ? 0.05F * rest_length(skeleton, legs.legs[0]) : 1e-3F;
+      if (length(gait.velocity()) > least)
+        place_by_velocity(settings, velocity, skeleton.forward(), sample.place.at);
+    }
+    return {};
   }
 
   static void prepare(Settings& settings, NodeBuilder& builder) {
     builder.allow_replay();
+    if (const Status placed = place_samples(settings, builder); !placed)
+      return builder.error("samples", placed.error());
     if (!settings.space.prepare(settings.samples, builder)) return;
     for (Sample& sample : settings.samples) {
       builder.expect_rate(settings.common.fastest_rate() * sample.rate *
@@ -82,7 +142,10 @@ struct BlendSpace {
                Vec3{sample.place.at[0], sample.place.at[1]} * (part.weight * sample.duration / sample.rate);
     }
     const float metres = length(stride * axes), speed = length(Vec3{cursor.x.value, cursor.y.value} * axes);
-    return metres > 1e-6F ? math::min(speed / metres, 4 / cycle) : 1 / cycle;
+    if (!(metres > 1e-6F)) return 1 / cycle;
+    const float pace = math::min(speed / metres, 4 / cycle);
+    if (settings.stride_share == 0 || !(pace > 0)) return pace;
+    return static_cast<float>(math::exp(math::log(pace * cycle) * (1 - settings.stride_share))) / cycle;
   }
 
   static void weigh(const Settings& settings, State& cursor, WeightPass& pass) {

@@ -21,11 +21,13 @@
   X(mirror)             \
   X(modify_bone)        \
   X(multi_blend)        \
+  X(orientation_warp)   \
   X(random)             \
   X(rest)               \
   X(select)             \
   X(set_curves)         \
   X(slot)               \
   X(state_machine)      \
+  X(stride_warp)        \
   X(turn_in_place)      \
   X(two_bone_ik)

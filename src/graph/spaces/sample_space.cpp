@@ -42,9 +42,16 @@ void SampleSpace::describe(Fields& fields) {
     fields.error("wrap", Error(ErrorCode::bad_input, "the second value must be above the first"));
 }
 
-void SampleSpace::describe(Fields& fields, Place& place) const {
+void SampleSpace::describe(Fields& fields, Place& place, bool may_be_measured) const {
   fields.clip(required("clip", "The sample."), place.clip);
-  const Field at = required("at", "Its place: x, or [x, y].");
+  const Field at = required(
+      "at", may_be_measured ? R"(Its place: x, [x, y], or `"auto"` to measure how fast the clip walks.)"
+                            : "Its place: x, or [x, y].");
+  if (may_be_measured && fields.is(at, Shape::text)) {
+    int word = 0;
+    place.is_measured = fields.choice(at, word, {"auto"});
+    if (fields.reading()) return;
+  }
   const bool is_pair = fields.is(at, Shape::list);
   if (!is_pair || !fields.reading()) fields.number(at, place.at[0]);
   if (is_pair) fields.numbers(at, place.at);

@@ -32,12 +32,15 @@ class SampleSpace {
   struct Place {
     float at[2] = {};
     ClipRef clip = nullptr;
+    bool is_measured = false;  ///< Its node is to fill in `at`.
   };
 
   /// The keys `x`, `y`, `smoothing` and `wrap`.
   void describe(Fields& fields);
   /// A sample's keys `clip` and `at`.
-  void describe(Fields& fields, Place& place) const;
+  void describe(Fields& fields, Place& place, bool may_be_measured = false) const;
+  bool has_y() const { return has_y_; }
+  bool wraps() const { return wraps_; }
   /// Triangulates. False if it cannot, with an error.
   template <class Sample>
   bool prepare(std::span<Sample> samples, NodeBuilder& builder) {
