@@ -33,5 +33,14 @@ TEST(Manual, HasExamplesThatLoad) {
   EXPECT_EQ(messages.warnings + messages.errors, "");
 }
 
+TEST(Manual, HasRecipesForStridesThatLoad) {
+  for (int i = 0; i < 4; ++i) {
+    const std::string text =
+        R"({"format": 1, "model": "hero.glb", "parameters": {"speed": 0, "direction": 0}, )" +
+        example("strides.md", i) + R"("output": "out"})";
+    must(parse_graph(text, "demo/example.json"));
+  }
+}
+
 }  // namespace
 }  // namespace lissom::test

@@ -28,6 +28,17 @@ std::size_t list_low_moves(std::span<const Vec3> path, float leg, std::span<Vec3
   return count;
 }
 
+/// Whether the joint spends much of the clip low and still, which it could not on a ground that moves that
+/// far in each step. A lunge and its recovery are no gait.
+bool mostly_stands(std::span<const Vec3> path, float leg, float ground_move) {
+  float low = largest_value;
+  for (const Vec3& point : path) low = math::min(low, point.y);
+  std::size_t still = 0;
+  for (std::size_t i = 1; i < path.size(); ++i)
+    still += path[i].y < low + 0.1F * leg && length(path[i] - path[i - 1]) < 0.15F * ground_move ? 1 : 0;
+  return 3 * still > path.size();
+}
+
 /// The mean of the middle half, which passes over a foot that scuffs the ground as it swings. It is zero
 /// unless most of the moves go one way.
 Vec3 typical_move(std::span<const Vec3> moves, std::span<float> numbers) {
@@ -114,9 +125,12 @@ Result<Gait> measure_gait(const Clip& clip, const RigLegs& legs, float start,
     if (found == 0) return gait;  // In a gait, every foot lifts.
     count += found;
   }
-  const Vec3 ground =
-      typical_move(moves.first(count), numbers.first(count)) * (static_cast<float>(steps) / lap);
-  if (length(ground) > least_speed * leg) gait.in_place = -ground;
+  const Vec3 ground = typical_move(moves.first(count), numbers.first(count));
+  for (std::size_t i = 0; i < legs.count; ++i) {
+    if (mostly_stands(path(i), leg, length(ground))) return gait;
+  }
+  const Vec3 velocity = ground * (-static_cast<float>(steps) / lap);
+  if (length(velocity) > least_speed * leg) gait.in_place = velocity;
   return gait;
 }
 
