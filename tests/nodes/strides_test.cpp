@@ -141,6 +141,7 @@ Puppet demo_character(const std::string& nodes) {
 /// The median speed of the left toe while it is on the ground, under a character that the game moves.
 float toe_slide(Puppet puppet, Vec3 velocity) {
   std::vector<Vec3> path;
+  path.reserve(300);
   for (int i = 0; i < 300; ++i)
     path.push_back(puppet.step(1.0F / 60).at("toe_l") + velocity * (static_cast<float>(i) / 60));
   const float floor = std::ranges::min(path, {}, &Vec3::y).y + 0.01F;

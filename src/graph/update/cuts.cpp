@@ -30,12 +30,13 @@ void Updater::report_cut() noexcept {
   const std::span<const WeightEdge> edges = edges_.first(edge_count_);
   for (const WeightEdge& edge : edges) notes_[edge.from].is_marked = notes_[edge.to].is_marked = false;
   notes_[current_].is_marked = true;
-  for (auto edge = edges.rbegin(); edge != edges.rend(); ++edge) {
-    if (!notes_[edge->to].is_marked || !(edge->share > 0)) continue;
-    NodeNotes& above = notes_[edge->from];
+  for (std::size_t i = edges.size(); i-- > 0;) {
+    const WeightEdge& edge = edges[i];
+    if (!notes_[edge.to].is_marked || !(edge.share > 0)) continue;
+    NodeNotes& above = notes_[edge.from];
     above.is_marked = above.catch_seconds < 0;
     if (above.catch_seconds > 0)
-      start_blend(graph.instance_of(NodeId(edge->from)), graph.node(NodeId(edge->from)), above.catch_seconds);
+      start_blend(graph.instance_of(NodeId(edge.from)), graph.node(NodeId(edge.from)), above.catch_seconds);
   }
 }
 
