@@ -4,6 +4,7 @@
 #include "authoring/io/files.hpp"
 #include "game.hpp"
 #include "lissom/blend.hpp"
+#include "lissom/ik.hpp"
 #include "lissom/model_space.hpp"
 
 namespace lissom::test {
@@ -91,6 +92,31 @@ TEST_F(CApi, SamplesAndBlendsWithNoGraph) {
   to_model_space(cpp_skeleton, cpp_poses[0], expected);
   for (std::size_t bone = 0; bone < bones; ++bone)
     EXPECT_TRUE(same_bits(model[bone], expected[bone])) << bone;
+}
+
+TEST_F(CApi, SolvesIkWithNoGraph) {
+  const Skeleton& skeleton = cpp_graph.skeleton();
+  const auto pose = get<lissom_pose>(lissom_pose_create, get<lissom_skeleton>(lissom_graph_skeleton, graph));
+  const Pose cpp_pose = must(Pose::create(skeleton));
+  const BoneIndex hand = must(skeleton.find("hand_r")), chest = must(skeleton.find("chest"));
+  const Vec3 target{-0.9F, 1, 0.4F};
+
+  lissom_two_bone_ik_options limb = lissom_default_two_bone_ik_options();
+  lissom_aim_ik_options aim = lissom_default_aim_ik_options();
+  lissom_chain_ik_options chain = lissom_default_chain_ik_options();
+  EXPECT_TRUE(refused(lissom_solve_aim_ik(context, pose, &aim, nullptr), "not given"));
+  limb.target = aim.target = chain.target = {target.x, target.y, target.z};
+  limb.end = chain.tip = hand.value;
+  aim.bone = chain.root = chest.value;
+  aim.limit = chain.limit = 10;
+  const CompactIndex tip = skeleton.compact(hand), root = skeleton.compact(chest);
+  EXPECT_EQ(get<float>(lissom_solve_two_bone_ik, pose, &limb),
+            must(solve_two_bone_ik(skeleton, cpp_pose, {.end = tip, .target = target})));
+  EXPECT_EQ(get<float>(lissom_solve_aim_ik, pose, &aim),
+            must(solve_aim_ik(skeleton, cpp_pose, {.bone = root, .target = target, .limit = 10})));
+  EXPECT_EQ(
+      get<float>(lissom_solve_chain_ik, pose, &chain),
+      must(solve_chain_ik(skeleton, cpp_pose, {.root = root, .tip = tip, .target = target, .limit = 10})));
 }
 
 TEST_F(CApi, APoseIsSetByTheSkeletonsOwnOrder) {

@@ -90,6 +90,58 @@ LISSOM_C_API lissom_status lissom_skin_matrices(lissom_context* context, lissom_
                                                 uint32_t skin, const lissom_matrix* model, size_t count,
                                                 lissom_matrix* out, size_t capacity);
 
+// Inverse kinematics. Start each struct from its `lissom_default_` call, which any thread may make. Points
+// are in model space, and a weight goes from the pose as it is at 0 to the full effect at 1. `miss` may be
+// null.
+
+typedef struct lissom_two_bone_ik_options {
+  uint32_t end;    ///< The hand or foot.
+  uint32_t joint;  ///< The elbow or knee. LISSOM_NONE takes the end's parent, passing over twist bones.
+  uint32_t root;   ///< The shoulder or hip joint. LISSOM_NONE takes the joint's parent, likewise.
+  lissom_vec3 target;
+  lissom_vec3 pole;     ///< What the joint points at, if `has_pole`.
+  bool has_pole;        ///< Without one, the limb bends the way that the pose has it.
+  bool keeps_rotation;  ///< The end keeps its rotation in model space. False keeps that on its parent.
+  float softness;       ///< The last part of the reach, from 0 to 1, over which it eases into straight.
+  float stretch;        ///< The most that the limb's length is multiplied by, from 1 to 10.
+  float weight;
+  uint32_t reserved[8];
+} lissom_two_bone_ik_options;
+
+typedef struct lissom_aim_ik_options {
+  uint32_t bone;
+  lissom_vec3 target;
+  lissom_vec3 axis;  ///< The bone's own axis that faces. Zeros mean the skeleton's forward at rest.
+  lissom_vec3 up;    ///< The bone gains no tilt against it. Zeros take the shortest turn.
+  float limit;       ///< The most degrees that it turns, from 0 to 180.
+  float weight;
+  uint32_t reserved[8];
+} lissom_aim_ik_options;
+
+typedef struct lissom_chain_ik_options {
+  uint32_t root;  ///< The first bone that turns; at most 63 above the tip.
+  uint32_t tip;
+  lissom_vec3 target;
+  float limit;         ///< The most degrees that each bone swings on its parent, from 0 to 180.
+  int32_t iterations;  ///< The most rounds, from 1 to 256.
+  float tolerance;     ///< Metres from the target at which it stops.
+  float weight;
+  uint32_t reserved[8];
+} lissom_chain_ik_options;
+
+LISSOM_C_API lissom_two_bone_ik_options lissom_default_two_bone_ik_options(void);
+LISSOM_C_API lissom_aim_ik_options lissom_default_aim_ik_options(void);
+LISSOM_C_API lissom_chain_ik_options lissom_default_chain_ik_options(void);
+/// Bends an arm or a leg. `miss` gets the metres that are left between its end and the target.
+LISSOM_C_API lissom_status lissom_solve_two_bone_ik(lissom_context* context, lissom_pose pose,
+                                                    const lissom_two_bone_ik_options* options, float* miss);
+/// Turns a bone to face the target. `miss` gets the degrees that are left.
+LISSOM_C_API lissom_status lissom_solve_aim_ik(lissom_context* context, lissom_pose pose,
+                                               const lissom_aim_ik_options* options, float* miss);
+/// Bends a line of bones, by FABRIK. `miss` gets the metres that are left between its tip and the target.
+LISSOM_C_API lissom_status lissom_solve_chain_ik(lissom_context* context, lissom_pose pose,
+                                                 const lissom_chain_ik_options* options, float* miss);
+
 /// Has another mesh's skeleton, such as a piece of armour's, follow a character's pose by bone name.
 LISSOM_C_API lissom_status lissom_leader_pose_create(lissom_context* context, lissom_skeleton leader,
                                                      lissom_skeleton follower, lissom_leader_pose* out);

@@ -68,6 +68,12 @@ struct BonePath {
   static BonePath to(CompactIndex bone, NodeBuilder& builder, CompactIndex above = {});
 
   BonePath without_last() const { return {bones.first(bones.empty() ? 0 : bones.size() - 1)}; }
+  /// The part before `bone`.
+  BonePath above(CompactIndex bone) const {
+    std::size_t count = 0;
+    while (count < bones.size() && bones[count] != bone) ++count;
+    return {bones.first(count)};
+  }
 
   Vec3 point_out(const ControlledPose& pose, Vec3 point = {}) const;
   Vec3 vector_out(const ControlledPose& pose, Vec3 vector) const;

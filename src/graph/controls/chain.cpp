@@ -141,6 +141,15 @@ class Solver {
 
 }  // namespace
 
+Status Chain::fit(const Skeleton& skeleton) {
+  if (path.bones.size() > max_bones)
+    return Error(ErrorCode::over_limit, "the chain has ", path.bones.size(), " bones; the most is ",
+                 max_bones);
+  if (const CompactIndex parent = path.bones.empty() ? CompactIndex() : skeleton.parent(path.bones[0]))
+    tolerance *= reciprocal(axis_lengths(rest_matrix(skeleton, parent))).y;
+  return {};
+}
+
 void Chain::reach(const ControlledPose& pose, Vec3 target, float weight) const {
   if (!(length(target) < 1e15F)) return;
   Solver solver(*this, pose, target);

@@ -7,6 +7,8 @@ namespace lissom {
 struct Chain {
   static constexpr std::size_t max_bones = 64;
 
+  /// Call it once, when `path` is set and `tolerance` is still in metres. Fails if the path is too long.
+  Status fit(const Skeleton& skeleton);
   /// `target` is outside `path`.
   void reach(const ControlledPose& pose, Vec3 target, float weight) const;
 

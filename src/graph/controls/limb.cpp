@@ -84,28 +84,38 @@ void Limb::describe(Fields& fields, std::string_view end_doc) {
   fields.bone({"root", "The shoulder or hip joint. By default the joint's parent, likewise."}, root);
 }
 
-bool Limb::prepare(NodeBuilder& builder) {
-  const Skeleton& skeleton = builder.skeleton();
+bool Limb::find_joints(const Skeleton& skeleton) {
   if (!joint) joint = joint_above(skeleton, end);
   if (!root) root = joint_above(skeleton, joint);
-  if (!root || !joint) {
+  return root && joint;
+}
+
+bool Limb::prepare(NodeBuilder& builder) {
+  const Skeleton& skeleton = builder.skeleton();
+  if (!find_joints(skeleton)) {
     builder.error("bone", Error(ErrorCode::bad_input, "bone ", name_of(skeleton, end),
                                 " needs two bones above it; name the hand or the foot"));
     return false;
   }
   if (!require_above(builder, "joint", joint, end) || !require_above(builder, "root", root, joint))
     return false;
-  whole = BonePath::to(end, builder);
-  above = BonePath::to(skeleton.parent(root), builder);
-  upper = BonePath::to(skeleton.parent(joint), builder, skeleton.parent(root));
-  lower = BonePath::to(skeleton.parent(end), builder, skeleton.parent(joint));
-
   const auto at = [&](CompactIndex bone) { return column(rest_matrix(skeleton, bone), 3); };
   if (at(root) == at(joint) || at(joint) == at(end)) {
     builder.warn("bone",
                  Error(ErrorCode::bad_input, "the limb of ", name_of(skeleton, end),
                        R"( has a bone of no length, so it cannot bend; name its "joint" and "root")"));
   }
+  fit(skeleton, BonePath::to(end, builder));
+  return true;
+}
+
+void Limb::fit(const Skeleton& skeleton, BonePath path) {
+  whole = path;
+  above = whole.above(root);
+  upper = {whole.above(joint).bones.subspan(above.bones.size())};
+  lower = {whole.without_last().bones.subspan(above.bones.size() + upper.bones.size())};
+
+  const auto at = [&](CompactIndex bone) { return column(rest_matrix(skeleton, bone), 3); };
   const Vec3 along = normalized(at(joint) - at(root));
   Vec3 folds = across(normalized(at(end) - at(joint)), along);
   bent_at_rest = length(folds) > 0.01F;
@@ -113,7 +123,6 @@ bool Limb::prepare(NodeBuilder& builder) {
   if (!bent_at_rest)
     folds = normalized(across(skeleton.forward() * (along.y < -0.9F ? -1.0F : 1.0F), along), {0, -1, 0});
   fold = normalized(transform_vector(inverse(rest_matrix(skeleton, skeleton.parent(joint))), folds));
-  return true;
 }
 
 void Limb::reach(const ControlledPose& pose, const LimbGoal& goal) const {

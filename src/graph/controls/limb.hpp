@@ -21,9 +21,17 @@ struct Limb {
   void describe(Fields& fields, std::string_view end_doc);
   /// False, with an error, if the bones do not make a limb.
   bool prepare(NodeBuilder& builder);
+  /// Fills in the joint and the root where they are not given. False if the end has too few bones above it.
+  bool find_joints(const Skeleton& skeleton);
+  /// The rest of `prepare`, for bones that are known to make a limb. `path` runs down to the end.
+  void fit(const Skeleton& skeleton, BonePath path);
 
   /// Turns the root and the joint so that the end comes as near the target as it can.
   void reach(const ControlledPose& pose, const LimbGoal& goal) const;
+  /// Turns the end back to its rotation in model space, given that of the carriers before `reach`.
+  void keep_end_rotation(const ControlledPose& pose, Quat carried) const {
+    pose.rotate_to(end, conjugate(carriers().orientation(pose).rotation) * carried * pose.get(end).rotation);
+  }
   /// From the root down to the end's parent.
   BonePath carriers() const { return BonePath{whole.bones.subspan(above.bones.size())}.without_last(); }
   void show(InspectPass& pass, int index) const;

@@ -53,11 +53,7 @@ struct ChainIk {
     const CompactIndex parent = skeleton.parent(settings.root);
     settings.above = BonePath::to(parent, builder);
     chain.path = BonePath::to(settings.tip, builder, parent);
-    if (chain.path.bones.size() > Chain::max_bones) {
-      builder.error("root", Error(ErrorCode::over_limit, "the chain has ", chain.path.bones.size(),
-                                  " bones; the most is ", Chain::max_bones));
-    }
-    if (parent) chain.tolerance *= reciprocal(axis_lengths(rest_matrix(skeleton, parent))).y;
+    if (const Status fitted = chain.fit(skeleton); !fitted) builder.error("root", fitted.error());
     chain.limits = builder.array<Cone>(chain.path.without_last().bones.size());
     for (Cone& cone : chain.limits) cone = Cone(settings.limit);
     for (const Limit& limit : settings.limits) {

@@ -68,17 +68,17 @@ struct TwoBoneIk {
                   .weight = weight};
     if (goal.has_pole) goal.pole = limb.above.point_in(pose, settings.pole.get(pass, pose));
 
-    const Transform end = pose.get(limb.end);
     Orientation wanted = settings.rotation == EndRotation::target ? settings.target.orientation(pass, pose)
                                                                   : limb.carriers().orientation(pose);
     if (settings.has_offset) wanted = wanted.then({{}, pass.get(settings.rotation_offset)});
     limb.reach(pose, goal);
     if (settings.rotation == EndRotation::model) {
-      pose.rotate_to(limb.end,
-                     conjugate(limb.carriers().orientation(pose).rotation) * wanted.rotation * end.rotation);
+      limb.keep_end_rotation(pose, wanted.rotation);
     } else if (settings.rotation == EndRotation::target) {
-      pose.rotate_to(limb.end, rotation_for(limb.whole.without_last().orientation(pose), end.scale, wanted),
-                     weight);
+      pose.rotate_to(
+          limb.end,
+          rotation_for(limb.whole.without_last().orientation(pose), pose.get(limb.end).scale, wanted),
+          weight);
     }
   }
 
