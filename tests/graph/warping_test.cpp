@@ -293,7 +293,6 @@ TEST(MotionWarping, MistakesAreNamed) {
       {R"({"target": "gaol"})", "goal"},
       {R"({"target": "walking"})", "not a vector"},
       {R"({"target": "goal", "bone": "hannd"})", "hand"},
-      {R"({"target": "goal", "until": 2})", "after the montage"},
       {R"({"target": "goal", "at": 0.5, "until": 0.5})", "later"},
       {R"({"target": "goal"}, {"target": "ledge", "at": 0.5})", "both change the travel"},
       {R"({"target": "goal", "facing": "aim", "face_target": true})", "not both"},
@@ -302,9 +301,10 @@ TEST(MotionWarping, MistakesAreNamed) {
     EXPECT_TRUE(
         fails_with(warp_rig().parse(warp_graph(R"("clip": "Lunge", "warps": [)" + warps + "]")), message));
   Rig rig = warp_rig();
-  rig.graph(
-      warp_graph(R"("clip": "Vault", "warps": [{"target": ["goal.x", 1, "goal.z + 1"], "bone": "hand"}])"));
+  rig.graph(warp_graph(
+      R"("clip": "Vault", "warps": [{"target": ["goal.x", 1, "goal.z + 1"], "bone": "hand", "until": 2}])"));
   EXPECT_TRUE(contains(rig.messages, "blending out"));
+  EXPECT_TRUE(contains(rig.messages, "ends with the montage at 1"));
 }
 
 }  // namespace

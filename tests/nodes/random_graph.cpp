@@ -59,6 +59,8 @@ const std::map<std::string, std::vector<std::string>> grammar = {
       R"("input", "name": "given")", R"("blend_space", $samples, $play)",
       R"("blend_space", $samples, "speed_axis": "both", $play)",
       R"("clip_at", "clip": $clip, "time": $number, "loop": $flag, "play": $flag, "normalized": $flag)",
+      R"("distance_match", "move": "stop", "clips": ["walk", "run"], "speed": $number, "braking": $number, "sync": "feet")",
+      R"("distance_match", "move": "start", "clips": ["walk"], "distance": $number, "sync": "feet")",
       R"("random", "clips": [$clip, $clip, $clip], "duration": $fade, "rate": $rate, "repeat": $flag)"}},
     {"mix",
      {R"("blend", "a": $node, "b": $node, "weight": $weight)",

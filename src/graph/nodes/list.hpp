@@ -8,6 +8,7 @@
   X(blend_space)        \
   X(chain_ik)           \
   X(clip)               \
+  X(distance_match)     \
   X(dynamics)           \
   X(clip_at)            \
   X(copy_bone)          \

@@ -95,8 +95,8 @@ void settle_warps(Fields& fields, Montage& montage) noexcept {
                         Error(ErrorCode::bad_input, "an additive montage has no root motion to warp"));
   for (WarpWindow& window : montage.warps) {
     if (window.until > montage.duration + typed) {
-      return fields.error("warps", Error(ErrorCode::bad_input, "a warp ends at ", window.until,
-                                         " s, after the montage does at ", montage.duration, " s"));
+      fields.warn("warps", Error(ErrorCode::bad_input, "a warp is to end at ", window.until,
+                                 " s, and ends with the montage at ", montage.duration, " s"));
     }
     window.until = window.until < 0 ? montage.duration : math::min(window.until, montage.duration);
     if (window.until < window.at + typed) {
