@@ -273,6 +273,7 @@ TEST(RemainingMotion, IsThatOfTheClipOrOfItsWarps) {
   EXPECT_NEAR(must(character.remaining_motion("Arc", {.until = 0.5F})).yaw, math::pi / 4, 1e-3);
   must(character.set_update_rate({.every = 4}));
   play_for(character, 0.25F);
+  EXPECT_TRUE(near(must(character.remaining_motion("Lunge")).translation, {0, 0, 1.5F}));
   EXPECT_TRUE(near(place_of(moved(character.transform(), must(character.remaining_motion("m")))), far_goal));
   Character authored = warper(vault_keys, far_goal);
   play_for(authored, 0.25F);

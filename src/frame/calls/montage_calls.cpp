@@ -85,7 +85,8 @@ Result<RootMotion> Character::remaining_motion(MontageId montage, const MotionQu
                          group != nullptr ? group->clock : clock, group != nullptr ? group->play : 0,
                          query.until, query.warped ? &scene : nullptr);
   // At a slow update rate, the transform trails the montage's clock.
-  return then(data_->state.presentation.held_back(), rest);
+  const bool starts_at_transform = group != nullptr || (query.warped && !measured.warps.empty());
+  return starts_at_transform ? then(data_->state.presentation.held_back(), rest) : rest;
 }
 
 Status Character::set_montage_rate(MontageId montage, float rate) noexcept {
