@@ -120,6 +120,7 @@ struct DistanceMatch {
   }
 
   static void prepare(Settings& settings, NodeBuilder& builder) {
+    builder.allow_replay();
     builder.expect_rate(settings.max_rate);
     if (!settings.event.empty()) builder.reserve_events(1);
     if (!settings.sync.empty()) settings.group = builder.sync_group(settings.sync);
@@ -255,18 +256,23 @@ struct DistanceMatch {
 
   static void weigh(const Settings& settings, State& state, WeightPass& pass) {
     if (!pass.was_visited() && state.playhead.tick != Playhead::placed_by_host) state = {};
-    state.distance = measure(settings, state, pass);
+    const bool has_ended =
+        state.playhead.tick != 0 && state.playhead.time >= settings.takes[state.take].clip->duration;
+    if (!has_ended) {
+      state.distance = measure(settings, state, pass);
+      pass.keep_updating();
+    }
     const double time = state.playhead.tick == 0 ? enter(settings, state, pass) : state.playhead.time;
     Playback playback{.clip = settings.takes[state.take].clip,
-                      .rate = rate_from(settings, state, time, pass.dt()),
+                      .rate = has_ended ? 1 : rate_from(settings, state, time, pass.dt()),
                       .start = static_cast<float>(time),
                       .looping = Looping::once};
     if (settings.move != DistanceMark::stop && (state.leads_group != 0 || pass.weight() > 1 - 1e-5F)) {
       playback.group = settings.group;
       playback.role = std::exchange(state.leads_group, 1) == 0 ? SyncRole::joining_leader : SyncRole::any;
+      if (playback.role == SyncRole::joining_leader) pass.limit_replay(0);
     }
     pass.play(state.playhead, playback);
-    if (time < playback.clip->duration) pass.keep_updating();
   }
 
   static PoseId emit(const Settings& settings, const State& state, TaskPass& pass) {
