@@ -19,6 +19,8 @@ void run_chains(const Bench& bench);
 void run_avatars(const Bench& bench);
 void run_demo(const Bench& bench);
 void run_spawn(const Bench& bench);
+void run_walk(const Bench& bench);
+void run_feet(const Bench& bench);
 
 struct Workload {
   const char *name, *doc;
@@ -35,6 +37,8 @@ inline constexpr Workload workloads[] = {
     {"hero", "examples/third_person.json with a five-bone chain, to skin matrices", run_hero},
     {"demo", "the demo character playing its script, with hair and a cape", run_demo},
     {"spawn", "creating a demo character and its first pose, against one of its frames", run_spawn},
+    {"walk", "the demo character in a blend of its walk and its run, moved by the game", run_walk},
+    {"feet", "walk with a foot lock and its contact curves, against walk", run_feet},
     {"threads", "frame on two threads", run_threads},
     {"horde", "frame for 100,000 characters", run_horde},
     {"shared", "100,000 characters that blend two clips and share poses", run_shared},

@@ -26,12 +26,12 @@ FramePosition ClipData::search(float time) const noexcept {
 float ClipData::sample_curve(std::size_t curve, float time) const noexcept {
   const std::span keys(at<CurveKey>(keys_at) + curves()[curve].first_key, curves()[curve].keys);
   time = math::clamp(time, 0.0F, duration());
-  const auto after =
-      std::upper_bound(keys.begin(), keys.end(), time, [](float t, CurveKey key) { return t < key.time; });
-  if (after == keys.begin()) return after->value;
-  const CurveKey before = after[-1];
-  if (after == keys.end()) return before.value;
-  return math::lerp(before.value, after->value, (time - before.time) / (after->time - before.time));
+  if (time < keys.front().time) return keys.front().value;
+  if (time >= keys.back().time) return keys.back().value;
+  const CurveKey* before = keys.data();
+  for (std::size_t count = keys.size() - 1; count > 1; count -= count / 2)
+    before += time < before[count / 2].time ? 0 : count / 2;
+  return math::lerp(before->value, before[1].value, (time - before->time) / (before[1].time - before->time));
 }
 
 RootMotion ClipData::sample_root(float time) const noexcept {

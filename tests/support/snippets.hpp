@@ -24,6 +24,7 @@ void draw(std::span<const lissom::Matrix> matrices);
 void simulate_physics();
 void give_inputs(lissom::Character& character, int frame);
 float ground_height();
+float cast_down(float x, float z);
 bool pressed(std::string_view button);
 lissom::WorldTransform where_she_is();
 std::vector<std::byte> bytes_of(std::string_view path);

@@ -80,13 +80,14 @@ void CurveUse::find_readings(Json value) {
   }
 }
 
-bool CurveUse::wants_contacts() const {
-  return locks_feet_ || std::ranges::any_of(read_, is_contact_curve) ||
-         std::ranges::any_of(declared_, is_contact_curve);
+bool CurveUse::wants_contacts() const { return locks_feet_ || names_contacts(); }
+
+bool CurveUse::names_contacts() const {
+  return std::ranges::any_of(read_, is_contact_curve) || std::ranges::any_of(declared_, is_contact_curve);
 }
 
 void CurveUse::add_contacts(Loading& loading, SourceFiles& files, const Model& model) const {
-  const std::vector<contacts::Foot> feet = contacts::find_feet(model.bones, guess_humanoid(model));
+  std::vector<contacts::Foot> feet = contacts::find_feet(model.bones, guess_humanoid(model));
   for (const Mention& mention : written_) {
     const auto has = [&](const contacts::Foot& foot) {
       return mention.name == foot.curve || mention.name == foot.toe_curve;
@@ -99,6 +100,12 @@ void CurveUse::add_contacts(Loading& loading, SourceFiles& files, const Model& m
     }
     loading.warn(mention.place, nearest.not_found("contact curve"));
   }
+  // A lock reads one curve for each foot, and each further one would cost every frame.
+  std::set<std::string> unread;
+  for (contacts::Foot& foot : feet) {
+    if (!names_contacts() && !foot.toe_curve.empty()) unread.insert(std::exchange(foot.toe_curve, ""));
+  }
+  const auto is_unread = [&](const CurveTrack& curve) { return unread.contains(curve.name); };
   std::unordered_map<const RawClip*, const RawClip*> done;
   for (SourceFile& file : files) {
     for (Recipe& recipe : file.recipes) {
@@ -109,11 +116,13 @@ void CurveUse::add_contacts(Loading& loading, SourceFiles& files, const Model& m
         };
         return has(foot.curve) && has(foot.toe_curve);
       };
-      if (std::ranges::all_of(feet, is_there)) continue;
+      const bool is_complete = std::ranges::all_of(feet, is_there);
+      if (is_complete && std::ranges::none_of(recipe.raw->curves, is_unread)) continue;
       const RawClip*& with_contacts = done[recipe.raw];
       if (with_contacts == nullptr) {
         RawClip& copy = file.clips_with_contacts.emplace_back(*recipe.raw);
-        contacts::add_curves(copy, feet, contacts::find_contacts(copy, model.bones, feet));
+        std::erase_if(copy.curves, is_unread);
+        if (!is_complete) contacts::add_curves(copy, feet, contacts::find_contacts(copy, model.bones, feet));
         with_contacts = &copy;
       }
       recipe.raw = with_contacts;

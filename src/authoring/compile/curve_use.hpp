@@ -11,7 +11,7 @@ class CurveUse {
   /// The files must outlast it.
   explicit CurveUse(const SourceFiles& files);
 
-  /// A graph that names no contact curve has none, and so does not pay for them.
+  /// A graph that names no contact curve and locks no foot has none, and so does not pay for them.
   bool wants_contacts() const;
   /// Gives contact curves to each of the files' clips that lacks them.
   void add_contacts(Loading& loading, SourceFiles& files, const Model& model) const;
@@ -25,6 +25,7 @@ class CurveUse {
     bool declared = false;  ///< Under the file's `curves`, and not in a node.
   };
 
+  bool names_contacts() const;
   void find_readings(Json value);
 
   std::set<std::string_view> read_, declared_;

@@ -33,14 +33,6 @@ Result<Graph> reassemble(const GraphData& graph, const ClipSet& set, bool attach
 
 }  // namespace
 
-CurveId GraphData::find_curve(std::uint64_t key) const noexcept {
-  for (auto at = static_cast<std::size_t>(key);; ++at) {
-    const std::uint16_t entry = curve_buckets[at & (curve_buckets.size() - 1)];
-    if (entry == 0) return {};
-    if (curve_keys[entry - 1] == key) return CurveId(entry - 1);
-  }
-}
-
 const Instance& GraphData::instance_of(NodeId node) const noexcept {
   for (const Instance* instance : instances) {
     if (node.value >= instance->first_node &&

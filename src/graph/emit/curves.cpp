@@ -72,12 +72,36 @@ float combined(const Column& column, const Task& task, std::span<const CompactIn
   if ((task.kind == TaskKind::layer || task.kind == TaskKind::add) && !ankles.empty() && ankles[column.curve])
     return contact_of(column, task.kind, ankles[column.curve]);
   switch (task.kind) {
-    case TaskKind::blend: return weighted_sum(column, true);
     case TaskKind::layer: return layered(column, static_cast<CurveMode>(task.curve_mode));
     case TaskKind::difference: return bounded(column.value(0) - column.value(1));
     case TaskKind::add:
       return bounded(column.value(0) + (has(column.raw(1)) ? column.raw(1) * column.inputs[1].weight : 0));
     default: return column.raw(0);
+  }
+}
+
+/// A pose that lacks a curve counts with its rest value, unless all of them lack it.
+void blend_rows(std::span<const TaskInput> inputs, float* const* results, std::span<const float> rests,
+                float* out) {
+  float total = 0;
+  for (const TaskInput& input : inputs) total += input.weight;
+  for (std::size_t curve = 0; curve < rests.size(); ++curve) {
+    float sum = 0;
+    bool any = false;
+    for (const TaskInput& input : inputs) {
+      const float value = results[input.task][curve];
+      any |= has(value);
+      sum += input.weight * (has(value) ? value : rests[curve]);
+    }
+    out[curve] = any ? bounded(sum / total) : absent;
+  }
+}
+
+LISSOM_INLINE void sample_row(const GraphData& graph, const ClipData& clip, float time, float* out) {
+  std::fill_n(out, graph.curve_rests.size(), absent);
+  for (std::size_t i = 0, count = clip.curve_count(); i < count; ++i) {
+    if (const CurveId curve = graph.find_curve(clip.curve_hash(i)))
+      out[curve.value] = bounded(clip.sample_curve(i, time));
   }
 }
 
@@ -100,10 +124,6 @@ void CurveMixer::run(const GraphData& graph, const Task& task, float* out) const
     out[i] = combined({{task.inputs, task.input_count}, results_.data(), i, graph.curve_rests[i]}, task,
                       graph.contact_ankles);
   }
-  for (std::size_t i = 0; task.kind == TaskKind::clip && i < task.clip->curve_count(); ++i) {
-    if (const CurveId curve = graph.find_curve(task.clip->curve_hash(i)))
-      out[curve.value] = bounded(task.clip->sample_curve(i, task.time));
-  }
   if (task.kind == TaskKind::custom && task.custom->change_curves != nullptr) {
     CurveValues values{graph, out};
     task.custom->change_curves(*task.custom, values);
@@ -116,15 +136,31 @@ std::span<const float> CurveMixer::mix(const GraphData& graph, std::span<const T
   for (std::size_t i = 0; i < tasks.size(); ++i) {
     const Task& task = tasks[i];
     const std::span<const TaskInput> inputs(task.inputs, task.input_count);
-    bool has_curves = task.kind == TaskKind::clip
-                          ? task.clip->curve_count() > 0
-                          : task.kind == TaskKind::custom && task.custom->change_curves != nullptr;
+    if (task.kind == TaskKind::clip) {
+      results_[i] = none_.data();
+      if (task.clip->curve_count() == 0) continue;
+      results_[i] = free > 0 ? free_[--free] : std::exchange(fresh, fresh + stride_);
+      readers_[i] = task.readers;
+      sample_row(graph, *task.clip, task.time, results_[i]);
+      continue;
+    }
+    bool has_curves = task.kind == TaskKind::custom && task.custom->change_curves != nullptr;
+    // A bone control takes over the row of an input that nothing else reads.
+    if (task.kind == TaskKind::custom && !has_curves && inputs.size() == 1 && readers_[inputs[0].task] == 1) {
+      results_[i] = results_[inputs[0].task];
+      readers_[i] = task.readers;
+      continue;
+    }
     for (const TaskInput& input : inputs) has_curves |= results_[input.task] != none_.data();
     results_[i] = none_.data();
     if (!has_curves) continue;
     results_[i] = free > 0 ? free_[--free] : std::exchange(fresh, fresh + stride_);
     readers_[i] = task.readers;
-    run(graph, task, results_[i]);
+    if (task.kind == TaskKind::blend) {
+      blend_rows(inputs, results_.data(), graph.curve_rests, results_[i]);
+    } else {
+      run(graph, task, results_[i]);
+    }
     for (const TaskInput& input : inputs) {
       if (results_[input.task] != none_.data() && --readers_[input.task] == 0)
         free_[free++] = results_[input.task];

@@ -14,7 +14,6 @@ constexpr float small_offset = 0.03F;  ///< A foot closes this much without bein
 constexpr float deepest_dip = 0.08F;   ///< A clip whose feet are twice this far under 0 has another floor.
 constexpr float creeping = 0.35F, share_of_travel = 0.3F;
 constexpr float fastest_lag = 1.5F;
-constexpr float deepest_drop = 0.04F;
 
 constexpr float lift_seconds = 0.08F;
 /// A foot that has stood this long steps back under the body from this share of the usual limits.
@@ -26,60 +25,72 @@ LISSOM_INLINE Vec3 point_in_lane(const LegLanes::Numbers (&rows)[3], std::size_t
   return {rows[0][lane], rows[1][lane], rows[2][lane]};
 }
 
+/// What the feet share in one pose.
+struct Moment {
+  GroundStep ground;
+  float dt = 0, floor_weight = 0;
+};
+
 /// One pose of one foot.
 class HoldStep {
  public:
-  LISSOM_INLINE HoldStep(FootHold& foot, const LegLanes& legs, std::size_t lane, const FootShape& shape,
-                         const HoldRules& rules, float contact)
-      : foot_(foot), legs_(legs), lane_(lane), rules_(rules), contact_(contact), leg_(legs.length[lane]) {
+  LISSOM_INLINE HoldStep(FootHold& foot, const LegLanes& legs, std::size_t lane, const LockedFoot& shape,
+                         const HoldRules& rules, const Moment& now, float contact)
+      : foot_(foot),
+        legs_(legs),
+        lane_(lane),
+        rules_(rules),
+        now_(now),
+        contact_(math::saturate(contact)),
+        leg_(legs.length[lane]) {
     const Vec3 ankle = point_in_lane(legs.ankle, lane), toe = point_in_lane(legs.toe, lane);
     // A foot lands on its heel and leaves from its toe.
     const bool is_on_toe = ankle.y - toe.y > (shape.arch - toe_down) * leg_;
-    slip_ =
-        is_on_toe ? flat(toe) - rules.ground.point(foot.toe) : flat(ankle) - rules.ground.point(foot.ankle);
+    slip_ = is_on_toe ? flat(toe) - now.ground.point(foot.toe) : flat(ankle) - now.ground.point(foot.ankle);
     // A blend of two poses that stand on the floor may go through it.
     const float dip = shape.toe_floor * leg_ - math::min(toe.y, ankle.y);
-    if (dip > 0) rise_ = math::clamp(2 * deepest_dip * leg_ - dip, 0.0F, dip) * rules.floor_weight;
+    if (dip > 0) rise_ = math::clamp(2 * deepest_dip * leg_ - dip, 0.0F, dip) * now.floor_weight;
     sole_ = math::min(toe.y, ankle.y - shape.arch * leg_) + rise_;
   }
 
-  LISSOM_INLINE float run(bool may_step, float drop) {
-    foot_.seconds = math::min(foot_.seconds + rules_.dt, 100.0F);
+  LISSOM_INLINE void run(const FootHold& partner) {
+    foot_.seconds = math::min(foot_.seconds + now_.dt, 100.0F);
+    foot_.aloft = contact_ > faint_contact ? 0 : math::min(foot_.aloft + now_.dt, 100.0F);
     if (foot_.phase == FootHold::Phase::swinging) {
       swing();
     } else {
-      hold(may_step, drop);
+      hold(partner);
     }
     foot_.ankle = {legs_.ankle[0][lane_], legs_.ankle[2][lane_]};
     foot_.toe = {legs_.toe[0][lane_], legs_.toe[2][lane_]};
     foot_.lift = rise_ + step_lift();
-    return wanted_drop_;
   }
 
  private:
   using Phase = FootHold::Phase;
 
-  float step_height() const { return rules_.step_height * leg_; }
-  bool is_low() const { return sole_ - foot_.ground < near_ground * leg_; }
-  bool is_beyond(Flat offset, float legs) const { return dot(offset, offset) > legs * leg_ * (legs * leg_); }
-  bool is_slow() const {
-    return length(slip_) <= creeping * leg_ * rules_.dt + share_of_travel * length(rules_.ground.origin);
+  LISSOM_INLINE float step_height() const { return rules_.step_height * leg_; }
+  LISSOM_INLINE bool is_low() const { return sole_ - foot_.ground < near_ground * leg_; }
+  LISSOM_INLINE bool is_beyond(Flat offset, float legs) const {
+    return dot(offset, offset) > legs * leg_ * (legs * leg_);
+  }
+  LISSOM_INLINE bool is_slow() const {
+    return length(slip_) <= creeping * leg_ * now_.dt + share_of_travel * length(now_.ground.origin);
   }
   /// The share of a step's height that the foot rises or falls by in this pose. A fast foot has less time.
-  float lift_share() const {
-    return math::max(rules_.dt / lift_seconds, length(slip_) / (step_height() + 1e-9F) * 0.7F);
-  }
+  LISSOM_INLINE float lift_share() const { return math::max(now_.dt / lift_seconds, share_by_slip()); }
+  LISSOM_INLINE float share_by_slip() const { return length(slip_) / (step_height() + 1e-9F) * 0.7F; }
   LISSOM_INLINE float step_lift() const {
     const float share = foot_.clearance;
     if (share == 0) return 0;
     return share * share * (3 - 2 * share) *
-           math::clamp(foot_.ground + step_height() - sole_, 0.0F, step_height());
+           math::clamp(foot_.ground + step_height() - sole_, 0.0F, 2 * step_height());
   }
   LISSOM_INLINE void keep_clear(bool is_needed) {
     if (foot_.clearance == (is_needed ? 1 : 0)) return;
     foot_.clearance = math::saturate(foot_.clearance + (is_needed ? lift_share() : -lift_share()));
   }
-  void enter(Phase phase) {
+  LISSOM_INLINE void enter(Phase phase) {
     foot_.phase = phase;
     foot_.seconds = foot_.excess = 0;
     foot_.least_contact = contact_;
@@ -87,9 +98,9 @@ class HoldStep {
 
   /// A critically damped spring, which is nine tenths done after `step_time`.
   LISSOM_INLINE void catch_up() {
-    const float stiffness = 3.89F / rules_.step_time, x = stiffness * rules_.dt;
+    const float stiffness = 3.89F / rules_.step_time, x = stiffness * now_.dt;
     const float left = 1 / (1 + x * (1 + x * (0.5F + x * 0.235F)));
-    const Flat drift = (foot_.speed + foot_.offset * stiffness) * rules_.dt;
+    const Flat drift = (foot_.speed + foot_.offset * stiffness) * now_.dt;
     foot_.offset = (foot_.offset + drift) * left;
     foot_.speed = (foot_.speed - drift * stiffness) * left;
     if (foot_.twist != 0) foot_.twist = std::fabs(foot_.twist) < 1e-4F ? 0 : foot_.twist / (1 + 0.7F * x);
@@ -108,24 +119,25 @@ class HoldStep {
       enter(Phase::planted);
       foot_.ground = sole_;
     }
-    keep_clear(!lands && (contact_ > faint_contact || is_beyond(foot_.offset, small_offset)));
+    keep_clear(!lands && (contact_ > faint_contact || is_beyond(foot_.offset, small_offset) ||
+                          (foot_.aloft < rules_.step_time && !is_slow())));
   }
 
   /// Takes back as much of the foot's turn over the ground as the character's own turn explains. A pivot that
   /// the clip makes stays.
-  void hold_heading() {
-    const Flat last = rules_.ground.vector(foot_.toe - foot_.ankle);
+  LISSOM_INLINE void hold_heading() {
+    const Flat last = now_.ground.vector(foot_.toe - foot_.ankle);
     const Flat now = flat(point_in_lane(legs_.toe, lane_) - point_in_lane(legs_.ankle, lane_));
     if (!is_beyond(now, 0.02F)) return;
     const float turned =
         (last.z * now.x - last.x * now.z) / math::max(length(last) * length(now) + dot(last, now), 1e-12F);
-    const float back = part_within(-turned, rules_.ground.turn);
+    const float back = part_within(-turned, now_.ground.turn);
     foot_.twist = math::clamp((foot_.twist + back) / math::max(1 - foot_.twist * back, 0.1F),
                               -rules_.max_twist, rules_.max_twist);
   }
 
   /// Whether the leg will run out of reach, with its heel lifted, before the foot could be off the ground.
-  LISSOM_INLINE bool is_strained(Flat offset, float drop) {
+  LISSOM_INLINE bool is_strained(Flat offset) {
     const Vec3 ankle = point_in_lane(legs_.ankle, lane_);
     const Vec3 reach = ankle - point_in_lane(legs_.hip, lane_) + at_height(offset, rise_);
     const float distance = length(reach), easy = legs_.easy[lane_], excess = distance - easy;
@@ -137,9 +149,8 @@ class HoldStep {
     const float gain = math::min(heel_gain * lengths, heel_share * (lengths - aligned));
     const float by_heel = distance - std::sqrt(math::max(distance * distance - 2 * gain, 0.0F));
     const float spare = legs_.furthest[lane_] - easy + by_heel;
-    wanted_drop_ = math::clamp(excess - 0.4F * spare, 0.0F, deepest_drop * leg_);
     const float growth = math::max(excess - last, 0.0F) * math::clamp(0.5F / lift_share() - 1, 0.0F, 100.0F);
-    return excess > 0.01F * leg_ && excess + growth > spare + drop;
+    return excess + growth > math::max(spare, 0.01F * leg_);
   }
 
   LISSOM_INLINE bool must_let_go(Flat offset, bool may_step) const {
@@ -150,8 +161,21 @@ class HoldStep {
            (foot_.seconds > rules_.step_time && std::fabs(foot_.twist) > rules_.max_twist * share * 0.999F);
   }
 
-  LISSOM_INLINE void hold(bool may_step, float drop) {
-    const Flat held = rules_.ground.vector(foot_.offset) - slip_;
+  /// Raises or lowers a foot that is held, and says whether it may move now.
+  LISSOM_INLINE bool lifts_off(Flat held) {
+    const bool lifts = foot_.phase == Phase::lifting;
+    // A foot that the animation only shuffles is lifted no further than it is moved.
+    if (lifts && contact_ < lost_contact && !is_beyond(held, small_offset)) {
+      foot_.clearance = math::saturate(foot_.clearance + share_by_slip());
+      if (foot_.seconds > rules_.step_time) return true;
+    } else {
+      keep_clear(lifts);
+    }
+    return lifts && (foot_.clearance == 1 || sole_ + step_lift() - foot_.ground > 0.8F * step_height());
+  }
+
+  LISSOM_INLINE void hold(const FootHold& partner) {
+    const Flat held = now_.ground.vector(foot_.offset) - slip_;
     if (is_beyond(held, 1)) {
       // The character or its animation has jumped.
       foot_.offset = foot_.speed = {};
@@ -159,25 +183,27 @@ class HoldStep {
       foot_.ground = sole_;
       return enter(Phase::swinging);
     }
-    if (rules_.ground.turns) hold_heading();
-    const bool strained = is_strained(held, drop);
+    if (now_.ground.turns) hold_heading();
+    // A character that stands does not hop: its second foot waits, even if it is pulled onto its toes.
+    const bool partner_steps = partner.phase != Phase::planted && partner.least_contact >= firm_contact;
+    const bool strained = is_strained(held) && (!partner_steps || &partner == &foot_);
+    foot_.least_contact = math::min(foot_.least_contact, contact_);
     if (foot_.phase == Phase::planted) {
-      foot_.ground = math::min(foot_.ground, sole_);
-      if (strained || must_let_go(held, may_step)) enter(Phase::lifting);
+      // A foot that came down on the floor does not take a dip under it for lower ground.
+      foot_.ground = math::min(foot_.ground, math::max(sole_, math::min(foot_.ground, 0.0F)));
+      if (strained || must_let_go(held, partner.phase == Phase::planted && partner.clearance < 0.5F))
+        enter(Phase::lifting);
+    } else if (contact_ >= firm_contact && foot_.least_contact < lost_contact) {
+      enter(Phase::planted);
     }
-    const bool lifts = foot_.phase == Phase::lifting;
-    // The animation's own step is left alone, however low it is.
-    const bool is_natural = lifts && contact_ < faint_contact && !is_beyond(foot_.offset, small_offset);
-    keep_clear(lifts && !is_natural);
-    if (!lifts ||
-        !(is_natural || foot_.clearance == 1 || sole_ + step_lift() - foot_.ground > 0.8F * step_height())) {
+    if (!lifts_off(held)) {
       foot_.offset = held;
       return;
     }
     // The foot sets off from rest on the ground.
     enter(Phase::swinging);
     const Flat lag = held - foot_.offset;
-    foot_.speed = lag * (1 / math::max(math::max(rules_.dt, 1e-6F), length(lag) / (fastest_lag * leg_)));
+    foot_.speed = lag * (1 / math::max(math::max(now_.dt, 1e-6F), length(lag) / (fastest_lag * leg_)));
     catch_up();
   }
 
@@ -185,29 +211,52 @@ class HoldStep {
   const LegLanes& legs_;
   std::size_t lane_;
   const HoldRules& rules_;
+  const Moment& now_;
   float contact_, leg_;
   Flat slip_;       ///< How far the animation has moved the foot over the ground.
   float rise_ = 0;  ///< What keeps it out of the floor.
   float sole_ = 0;  ///< Its height, with that rise.
-  float wanted_drop_ = 0;
 };
 
 }  // namespace
 
-void FootHold::start(const LegLanes& legs, std::size_t lane, const FootShape& shape) {
-  *this = {.ankle = flat(point_in_lane(legs.ankle, lane)),
-           .toe = flat(point_in_lane(legs.toe, lane)),
-           .ground = shape.toe_floor * legs.length[lane]};
-}
-
-float FootHold::follow(const LegLanes& legs, std::size_t lane, const FootShape& shape, const HoldRules& rules,
-                       float contact, bool may_step, float drop) {
-  return HoldStep(*this, legs, lane, shape, rules, contact).run(may_step, drop);
+void Stance::follow(const HoldRules& rules, std::span<FootHold> holds, const PosePass& pass, LegLanes& legs,
+                    std::size_t first, float weight) {
+  if (const Continuity::Kind kind = continuity.step(pass); kind != Continuity::repeat) {
+    Moment now{rules.platform.step(transform, pass), pass.dt(), floor_weight};
+    const bool starts = kind != Continuity::next || now.ground.is_jump;
+    if (starts) now = {.dt = now.dt};
+    float most_contact = 0;
+    for (std::size_t i = 0; i < holds.size(); ++i) {
+      const LockedFoot& foot = rules.feet[i];
+      const std::size_t lane = first + i;
+      const float contact = pass.output_curve(foot.contact);
+      most_contact = math::max(most_contact, contact);
+      if (starts || legs.length[lane] == 0) {
+        holds[i] = {.aloft = rules.step_time};
+        if (legs.length[lane] == 0) continue;
+        holds[i].ankle = flat(point_in_lane(legs.ankle, lane));
+        holds[i].toe = flat(point_in_lane(legs.toe, lane));
+        holds[i].ground = foot.toe_floor * legs.length[lane];
+        floor_weight = now.floor_weight = math::saturate(most_contact);
+      }
+      HoldStep(holds[i], legs, lane, foot, rules, now, contact).run(holds[foot.partner]);
+    }
+    // The floor counts soon after a foot is on it, and still does through the flight of a run.
+    floor_weight = math::saturate(floor_weight + now.dt * (most_contact > 0 ? 20.0F : -0.5F));
+  }
+  for (std::size_t i = 0; i < holds.size(); ++i) {
+    const float share = legs.length[first + i] > 0 ? weight : 0;
+    legs.shift[0][first + i] = holds[i].offset.x * share;
+    legs.shift[1][first + i] = holds[i].lift * share;
+    legs.shift[2][first + i] = holds[i].offset.z * share;
+    legs.twist[first + i] = holds[i].twist * share;
+  }
 }
 
 bool FootHold::is_valid() const {
-  const float numbers[] = {offset.x, offset.z, lift,   twist,     speed.x, speed.z, ankle.x,      ankle.z,
-                           toe.x,    toe.z,    ground, clearance, seconds, excess,  least_contact};
+  const float numbers[] = {offset.x, offset.z, lift,   twist,     speed.x, speed.z, ankle.x,       ankle.z,
+                           toe.x,    toe.z,    ground, clearance, seconds, excess,  least_contact, aloft};
   return phase <= Phase::lifting && are_bounded(numbers);
 }
 

@@ -1,23 +1,26 @@
 #pragma once
-// One foot's part in a foot lock: when it is held, when it steps, and how far it is from its animation.
+// When each foot of a foot lock is held, when it steps, and how far it is from its animation.
+#include "graph/controls/legs.hpp"
 #include "graph/feet/ground_frame.hpp"
 #include "graph/feet/leg_lanes.hpp"
 
 namespace lissom {
 
-/// What the feet of one node share in one pose. Lengths are in legs.
-struct HoldRules {
-  GroundStep ground;
-  float dt = 0;
-  float max_distance = 0, step_height = 0, step_time = 0;
-  float max_twist = 0;     ///< The tangent of half the angle.
-  float floor_weight = 0;  ///< How far the floor at height 0 counts; it does not for a swimmer.
+/// One foot of a lock. Lengths are in legs.
+struct LockedFoot {
+  RigLeg leg;
+  CurveRef contact;
+  float toe_floor = 0;      ///< The lowest that its toe joint goes.
+  float arch = 0;           ///< How far its ankle is above its toe when it is flat.
+  std::size_t partner = 0;  ///< The foot that bears the weight while this one steps.
 };
 
-/// What the rest pose says of a foot, in legs.
-struct FootShape {
-  float toe_floor = 0;  ///< The lowest that its toe joint goes.
-  float arch = 0;       ///< How far its ankle is above its toe when it is flat.
+/// A lock's settings. Lengths are in legs.
+struct HoldRules {
+  std::span<LockedFoot> feet;
+  MovingPlatform platform;
+  float max_distance = 0.3F, step_height = 0.06F, step_time = 0.22F;
+  float max_twist = 0;  ///< The tangent of half the angle.
 };
 
 struct FootHold {
@@ -27,12 +30,6 @@ struct FootHold {
     lifting,  ///< Let go, but held in place until it is clear of the ground.
   };
 
-  /// Starts where the animation has the foot.
-  void start(const LegLanes& legs, std::size_t lane, const FootShape& shape);
-  /// Returns how many metres lower it would have the pelvis, which is `drop` lower already. `may_step` says
-  /// that another foot can bear the weight.
-  float follow(const LegLanes& legs, std::size_t lane, const FootShape& shape, const HoldRules& rules,
-               float contact, bool may_step, float drop);
   bool is_valid() const;
 
   Flat offset;              ///< From the animated foot, in model space.
@@ -44,8 +41,21 @@ struct FootHold {
   float clearance = 0;      ///< From 0 to 1: how far it is kept off the ground.
   float seconds = 0;        ///< In this phase.
   float excess = 0;         ///< How much further from the hip its ankle was wanted than it easily goes.
-  float least_contact = 0;  ///< Since it was let go.
+  float least_contact = 0;  ///< In this phase.
+  float aloft = 0;          ///< The seconds since its clips last had any contact.
   Phase phase = Phase::swinging;
+};
+
+/// What a character's feet share.
+struct Stance {
+  /// Moves `holds` on to this pose, whose legs are in the lanes from `first` on, and asks there for `weight`
+  /// of their offsets.
+  void follow(const HoldRules& rules, std::span<FootHold> holds, const PosePass& pass, LegLanes& legs,
+              std::size_t first, float weight);
+
+  WorldTransform transform;  ///< Of the last pose.
+  Continuity continuity;
+  float floor_weight = 0;  ///< How far the floor at height 0 counts; it does not for a swimmer.
 };
 
 }  // namespace lissom

@@ -30,7 +30,12 @@ GroundStep MovingPlatform::step(WorldTransform& last, const PosePass& pass) cons
   const auto in_model = [&](Vec3 unscaled) {
     return Flat{unscaled.x * per_scale.x, unscaled.z * per_scale.z};
   };
-  GroundStep step{.origin = in_model(rotate(inward, moved))};
+  // Most characters turn about Y alone.
+  const float cosine = 1 - 2 * inward.y * inward.y, sine = 2 * inward.y * inward.w;
+  GroundStep step{
+      .origin = in_model(inward.x == 0 && inward.z == 0
+                             ? Vec3{moved.x * cosine + moved.z * sine, 0, moved.z * cosine - moved.x * sine}
+                             : rotate(inward, moved))};
   float size = dot(step.origin, step.origin);
   step.turns = last.rotation != now.rotation || last.scale.x != now.scale.x || last.scale.z != now.scale.z;
   if (step.turns) {

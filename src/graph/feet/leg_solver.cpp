@@ -1,22 +1,34 @@
 #include "graph/feet/leg_solver.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 namespace lissom {
 namespace {
 
-std::int32_t place_in_pose(std::size_t bone) {
-  return static_cast<std::int32_t>(bone / BoneGroup::width * (sizeof(BoneGroup) / sizeof(float)) +
-                                   bone % BoneGroup::width);
-}
+constexpr std::size_t floats_in_a_group = sizeof(BoneGroup) / sizeof(float);
 
 /// The same turn as seen through scales of those signs; twice gives it back.
 Quat through_mirror(Quat q, Vec3 signs) {
   return {q.x * signs.y * signs.z, q.y * signs.x * signs.z, q.z * signs.x * signs.y, q.w};
 }
 
-LISSOM_INLINE Quat rotation_in_lane(const LegLanes::Numbers (&rows)[4], std::size_t lane) {
+Quat rotation_in_lane(const LegLanes::Numbers (&rows)[4], std::size_t lane) {
   return {rows[0][lane], rows[1][lane], rows[2][lane], rows[3][lane]};
+}
+
+/// Copies one lane's numbers from that many rows, which are as far apart in a joint as in a bone group.
+template <std::size_t... Row>
+LISSOM_INLINE void copy_lane(const float* from, float* to, std::index_sequence<Row...> /*rows*/) {
+  ((to[Row * leg_lanes] = from[Row * leg_lanes]), ...);
+}
+
+template <std::size_t Rows>
+LISSOM_INLINE void copy_joints(const auto& each) {
+  each(0, std::make_index_sequence<Rows>());
+  each(1, std::make_index_sequence<Rows>());
+  each(2, std::make_index_sequence<Rows>());
+  each(3, std::make_index_sequence<Rows>());
 }
 
 }  // namespace
@@ -38,10 +50,46 @@ std::span<const LegSolver::Link> LegSolver::links(CompactIndex above, CompactInd
   return all.subspan(first);
 }
 
+LISSOM_INLINE LegSolver::Frame LegSolver::local(const Link& link, ConstPoseView pose) {
+  Frame frame{pose.rotation(link.bone), pose.translation(link.bone), std::fabs(pose.scale(link.bone).x)};
+  if (link.is_mirrored) {
+    frame.position = frame.position * link.signs;
+    frame.rotation = through_mirror(frame.rotation, link.signs);
+  }
+  return frame;
+}
+
+inline LegSolver::Frame LegSolver::fold(std::span<const Link> path, ConstPoseView pose, ConstPoseView rest) {
+  Frame frame;
+  // The bones at the top of a rig are seldom turned.
+  bool is_upright = true;
+  for (const Link& link : path) {
+    const Frame next = local(link, pose.has(link.bone) ? pose : rest);
+    const Vec3 offset = next.position * frame.size;
+    frame.size *= next.size;
+    frame.position = frame.position + (is_upright ? offset : rotate(frame.rotation, offset));
+    frame.rotation = is_upright ? next.rotation : frame.rotation * next.rotation;
+    is_upright = is_upright && dot(Vec3{next.rotation.x, next.rotation.y, next.rotation.z},
+                                   Vec3{next.rotation.x, next.rotation.y, next.rotation.z}) < 1e-14F;
+  }
+  return frame;
+}
+
+LISSOM_INLINE void LegSolver::store(const Frame& frame, LegLanes::Joint& joint, std::size_t lane) {
+  joint.rotation[0][lane] = frame.rotation.x;
+  joint.rotation[1][lane] = frame.rotation.y;
+  joint.rotation[2][lane] = frame.rotation.z;
+  joint.rotation[3][lane] = frame.rotation.w;
+  joint.offset[0][lane] = frame.position.x;
+  joint.offset[1][lane] = frame.position.y;
+  joint.offset[2][lane] = frame.position.z;
+  joint.size[lane] = frame.size;
+}
+
 bool LegSolver::prepare(std::span<const RigLeg> legs, NodeBuilder& builder) {
   const Skeleton& skeleton = builder.skeleton();
-  limbs_ = builder.array<Chain>(legs.size());
-  if (limbs_.empty()) return false;
+  chains_ = builder.array<Chain>(legs.size());
+  if (chains_.empty()) return false;
   CompactIndex pelvis = legs[0].hip;
   for (const RigLeg& leg : legs) {
     while (pelvis && !is_above(skeleton, pelvis, leg.hip)) pelvis = skeleton.parent(pelvis);
@@ -51,153 +99,132 @@ bool LegSolver::prepare(std::span<const RigLeg> legs, NodeBuilder& builder) {
   bool is_plain = true;
   CompactIndex last(0);
   for (std::size_t i = 0; i < legs.size(); ++i) {
-    Chain& chain = limbs_[i] = {legs[i]};
-    const RigLeg& leg = chain.leg;
+    Chain& chain = chains_[i];
+    const RigLeg& leg = chain.leg = legs[i];
     chain.is_loose = !is_above(skeleton, leg.knee, leg.ankle);
     chain.joints[0] = links(pelvis, leg.hip, builder);
     chain.joints[1] = links(leg.hip, leg.knee, builder);
     if (chain.is_loose) {
-      const std::span<const Link> to_knee = links({}, leg.knee, builder);
-      RigidFrame knee;
-      for (const Link& link : to_knee) descend(knee, link, rest_pose(skeleton));
-      chain.loose_ankle =
-          rotate(conjugate(knee.rotation), column(rest_matrix(skeleton, leg.ankle), 3) - knee.position) *
-          (1 / math::max(knee.size, 1e-12F));
+      chain.to_knee = links({}, leg.knee, builder);
+      chain.to_ankle = links({}, leg.ankle, builder);
       chain.above_loose_ankle = BonePath::to(skeleton.parent(leg.ankle), builder);
-      chain.rides_pelvis = is_above(skeleton, pelvis, leg.ankle);
     } else {
       chain.joints[2] = links(leg.knee, leg.ankle, builder);
       chain.joints[3] = links(leg.ankle, leg.toe, builder);
     }
-    if (chain.joints[0].empty() || chain.joints[1].empty()) return false;
-    for (const std::span<const Link> joint : chain.joints) {
-      is_plain = is_plain && joint.size() == 1 && !joint[0].is_mirrored;
-      if (is_plain) last = math::max(last, joint[0].bone);
-    }
-  }
-  for (std::size_t lane = 0; lane < leg_lanes; ++lane) {
-    // A spare lane repeats the first leg.
-    const std::size_t leg = lane < legs.size() ? lane : 0;
-    for (std::size_t joint = 0; joint < 4; ++joint) {
-      folded_places_.joints[joint][lane] = place_in_pose(4 * leg + joint);
-      if (is_plain) places_.joints[joint][lane] = place_in_pose(limbs_[leg].joints[joint][0].bone.value);
+    for (std::size_t joint = 0; joint < 4 && is_plain; ++joint) {
+      is_plain = chain.joints[joint].size() == 1 && !chain.joints[joint][0].is_mirrored;
+      const CompactIndex bone = is_plain ? chain.joints[joint][0].bone : last;
+      chain.places[joint] = static_cast<std::uint32_t>(bone.value / BoneGroup::width * floats_in_a_group +
+                                                       bone.value % BoneGroup::width);
+      last = math::max(last, bone);
     }
   }
   if (is_plain) last_bone_ = last;
-
-  Work work;
-  find_pelvis(rest_pose(skeleton), rest_pose(skeleton), work);
-  measure_folded(rest_pose(skeleton), rest_pose(skeleton), work);
-  for (std::size_t lane = 0; lane < leg_lanes; ++lane) {
-    const auto direction = [&](const LegLanes::Numbers(&rows)[3]) {
-      return normalized(Vec3{rows[0][lane], rows[1][lane], rows[2][lane]});
-    };
-    const Vec3 thigh = direction(work.lanes.thigh), bent = cross(thigh, direction(work.lanes.shin));
-    // A leg that rests straight folds backwards.
-    const Vec3 back =
-        rotate(conjugate(rotation_in_lane(work.lanes.thigh_rotation, lane)), -skeleton.forward());
-    const Vec3 hinge = normalized(length(bent) > 0.15F ? bent : cross(thigh, back), perpendicular(thigh));
-    places_.hinge[0][lane] = hinge.x;
-    places_.hinge[1][lane] = hinge.y;
-    places_.hinge[2][lane] = hinge.z;
-  }
+  find_hinges(skeleton);
   return true;
 }
 
-LISSOM_INLINE void LegSolver::descend(RigidFrame& frame, const Link& link, ConstPoseView pose) {
-  Vec3 offset = pose.translation(link.bone) * frame.size;
-  Quat rotation = pose.rotation(link.bone);
-  if (link.is_mirrored) {
-    offset = offset * link.signs;
-    rotation = through_mirror(rotation, link.signs);
+void LegSolver::find_hinges(const Skeleton& skeleton) {
+  LegLanes lanes;
+  clear(lanes);
+  read_folded({}, rest_pose(skeleton), lanes, 0);
+  measure_legs(lanes, chains_.size());
+  for (std::size_t lane = 0; lane < leg_lanes; ++lane) {
+    const std::size_t leg = lane % chains_.size();
+    const auto direction = [&](const LegLanes::Numbers(&rows)[3]) {
+      return normalized(Vec3{rows[0][leg], rows[1][leg], rows[2][leg]});
+    };
+    const Vec3 thigh = direction(lanes.thigh), bent = cross(thigh, direction(lanes.shin));
+    // A leg that rests straight folds backwards.
+    const Vec3 back = rotate(conjugate(rotation_in_lane(lanes.thigh_rotation, leg)), -skeleton.forward());
+    const Vec3 hinge = normalized(length(bent) > 0.15F ? bent : cross(thigh, back), perpendicular(thigh));
+    hinges_[0][lane] = hinge.x;
+    hinges_[1][lane] = hinge.y;
+    hinges_[2][lane] = hinge.z;
   }
-  frame.size *= std::fabs(pose.scale(link.bone).x);
-  // The bones at the top of a rig are seldom turned.
-  const bool is_upright = frame.rotation.x == 0 && frame.rotation.y == 0 && frame.rotation.z == 0;
-  frame.position = frame.position + (is_upright ? offset : rotate(frame.rotation, offset));
-  frame.rotation = is_upright ? rotation : frame.rotation * rotation;
 }
 
-LISSOM_INLINE void LegSolver::find_pelvis(ConstPoseView pose, ConstPoseView rest, Work& work) const {
-  RigidFrame frame;
-  for (const Link& link : trunk_) {
-    if (&link == &trunk_.back()) work.above_pelvis = frame;
-    descend(frame, link, pose.has(link.bone) ? pose : rest);
-  }
-  work.pelvis = frame;
+bool LegSolver::moves_bones() const {
+  return std::any_of(chains_.begin(), chains_.end(), [](const Chain& chain) { return chain.is_loose; });
 }
 
-/// Folds twist bones, scales and mirroring into four joints for each leg.
-void LegSolver::measure_folded(ConstPoseView pose, ConstPoseView rest, Work& work) const {
-  BoneGroup groups[group_count(4 * leg_lanes)];
-  const PoseView folded(groups, 4 * leg_lanes);
-  for (std::size_t leg = 0; leg < limbs_.size(); ++leg) {
-    float size = 1;
-    for (std::size_t joint = 0; joint < 4; ++joint) {
-      RigidFrame frame{.size = size};
-      if (joint == 2) frame.position = limbs_[leg].loose_ankle * size;
-      for (const Link& link : limbs_[leg].joints[joint])
-        descend(frame, link, pose.has(link.bone) ? pose : rest);
-      size = frame.size;
-      folded.set(CompactIndex(4 * leg + joint), {frame.position, frame.rotation});
+void LegSolver::clear(LegLanes& lanes) const {
+  // Zeros would make denormals, which are slow.
+  static constexpr LegLanes::Joint bent = [] {
+    LegLanes::Joint joint{};
+    for (std::size_t lane = 0; lane < leg_lanes; ++lane) {
+      joint.rotation[0][lane] = 0.6F;
+      joint.rotation[3][lane] = 0.8F;
+      joint.offset[1][lane] = joint.size[lane] = 1;
     }
-  }
-  measure_legs(groups, folded_places_, work.pelvis, work.lanes);
+    return joint;
+  }();
+  lanes.pelvis = bent;
+  for (LegLanes::Joint& joint : lanes.joints) joint = bent;
+  std::memcpy(lanes.hinge, hinges_, sizeof hinges_);
+  for (LegLanes::Numbers* row : {&lanes.shift[0], &lanes.shift[1], &lanes.shift[2], &lanes.twist})
+    std::memset(row, 0, sizeof *row);
 }
 
-void LegSolver::measure(const PosePass& pass, Work& work) const {
-  work.is_plain = pass.pose.has(last_bone_);
-  const ConstPoseView rest = work.is_plain ? ConstPoseView(pass.pose) : rest_pose(pass.skeleton());
-  find_pelvis(pass.pose, rest, work);
-  if (work.is_plain) return measure_legs(pass.pose.groups(), places_, work.pelvis, work.lanes);
-  measure_folded(pass.pose, rest, work);
-}
-
-void LegSolver::write_folded(const PosePass& pass, const Work& work, std::size_t leg) const {
-  const Chain& chain = limbs_[leg];
-  const ControlledPose pose(pass);
-  for (std::size_t joint = 0; joint < 4; ++joint) {
-    const std::span<const Link> path = chain.joints[joint];
-    if (path.empty() || !pose.has(path.back().bone)) continue;
-    RigidFrame carriers;
-    for (const Link& carrier : path.first(path.size() - 1)) descend(carriers, carrier, pass.pose);
-    const Link& link = path.back();
-    const Quat own = conjugate(carriers.rotation) * rotation_in_lane(work.lanes.rotations[joint], leg);
-    pose.rotate_to(link.bone, through_mirror(own, link.signs));
-  }
-}
-
-void LegSolver::bend(const PosePass& pass, Work& work, float drop, unsigned moved) const {
-  LegLanes& lanes = work.lanes;
-  if (drop > 0 && !trunk_.empty() && pass.pose.has(trunk_.back().bone) && work.above_pelvis.size > 1e-12F) {
-    const Link& pelvis = trunk_.back();
-    const Vec3 down = rotate(conjugate(work.above_pelvis.rotation), {0, -drop / work.above_pelvis.size, 0});
-    pass.pose.set_translation(pelvis.bone, pass.pose.translation(pelvis.bone) + down * pelvis.signs);
-    for (float& rise : lanes.shift[1]) rise += drop;
-  } else {
-    drop = 0;
-  }
-  bend_legs(places_, work.pelvis, lanes);
-  for (std::size_t leg = 0; leg < limbs_.size(); ++leg) {
-    if ((moved >> leg & 1) == 0) continue;
-    const Chain& chain = limbs_[leg];
-    // The ankle's rotation is made from all the others. It has no length if the goal is opposite the leg.
-    const Quat ankle = rotation_in_lane(lanes.rotations[2], leg);
-    if (!(std::fabs(dot(ankle, ankle) - 1) < 1e-3F)) continue;
-    if (work.is_plain) {
-      pass.pose.set_rotation(chain.leg.hip, rotation_in_lane(lanes.rotations[0], leg));
-      pass.pose.set_rotation(chain.leg.knee, rotation_in_lane(lanes.rotations[1], leg));
-      pass.pose.set_rotation(chain.leg.ankle, ankle);
-      pass.pose.set_rotation(chain.leg.toe, rotation_in_lane(lanes.rotations[3], leg));
-      continue;
-    }
-    write_folded(pass, work, leg);
+/// Folds twist bones, mirroring and what the LOD has dropped into four joints for each leg.
+void LegSolver::read_folded(ConstPoseView pose, ConstPoseView rest, LegLanes& lanes,
+                            std::size_t first) const {
+  const auto folded = [&](std::span<const Link> path) { return fold(path, pose, rest); };
+  const Frame pelvis = folded(trunk_);
+  for (const Chain& chain : chains_) {
+    const std::size_t lane = first++;
+    store(pelvis, lanes.pelvis, lane);
+    for (std::size_t joint = 0; joint < 4; ++joint)
+      store(folded(chain.joints[joint]), lanes.joints[joint], lane);
     if (!chain.is_loose) continue;
-    const ControlledPose pose(pass);
-    const Vec3 shift{lanes.shift[0][leg], lanes.shift[1][leg] - (chain.rides_pelvis ? 0 : drop),
-                     lanes.shift[2][leg]};
+    const Frame knee = folded(chain.to_knee);
+    const Vec3 shin = rotate(conjugate(knee.rotation), folded(chain.to_ankle).position - knee.position);
+    store({.position = shin * (1 / math::max(knee.size, 1e-12F))}, lanes.joints[2], lane);
+  }
+}
+
+void LegSolver::read(const PosePass& pass, LegLanes& lanes, std::size_t first) const {
+  if (!pass.pose.has(last_bone_)) return read_folded(pass.pose, rest_pose(pass.skeleton()), lanes, first);
+  const Frame pelvis = fold(trunk_, pass.pose, pass.pose);
+  const auto* pose = reinterpret_cast<const float*>(pass.pose.groups());
+  for (const Chain& chain : chains_) {
+    store(pelvis, lanes.pelvis, first);
+    float* lane = reinterpret_cast<float*>(lanes.joints) + first++;
+    copy_joints<8>([&](std::size_t joint, auto rows) {
+      copy_lane(pose + chain.places[joint], lane + joint * sizeof(LegLanes::Joint) / sizeof(float), rows);
+    });
+  }
+}
+
+void LegSolver::write_folded(const PosePass& pass, const LegLanes& lanes, std::size_t first) const {
+  const ControlledPose pose(pass);
+  for (const Chain& chain : chains_) {
+    const std::size_t lane = first++;
+    const Vec3 shift{lanes.shift[0][lane], lanes.shift[1][lane], lanes.shift[2][lane]};
+    if ((shift == Vec3{} && lanes.twist[lane] == 0) || !pose.has(chain.leg.knee)) continue;
+    for (std::size_t joint = 0; joint < 4; ++joint) {
+      const std::span<const Link> path = chain.joints[joint];
+      if (path.empty() || !pose.has(path.back().bone)) continue;
+      Quat own = rotation_in_lane(lanes.joints[joint].rotation, lane);
+      for (const Link& carrier : path.first(path.size() - 1))
+        own = conjugate(local(carrier, pass.pose).rotation) * own;
+      pose.rotate_to(path.back().bone, through_mirror(own, path.back().signs));
+    }
+    if (!chain.is_loose) continue;
     pose.move_to(chain.leg.ankle,
                  pose.get(chain.leg.ankle).translation + chain.above_loose_ankle.vector_in(pose, shift));
+  }
+}
+
+void LegSolver::write(const PosePass& pass, const LegLanes& lanes, std::size_t first) const {
+  if (!pass.pose.has(last_bone_)) return write_folded(pass, lanes, first);
+  auto* pose = reinterpret_cast<float*>(pass.pose.groups());
+  for (const Chain& chain : chains_) {
+    const float* lane = reinterpret_cast<const float*>(lanes.joints) + first++;
+    copy_joints<4>([&](std::size_t joint, auto rows) {
+      copy_lane(lane + joint * sizeof(LegLanes::Joint) / sizeof(float), pose + chain.places[joint], rows);
+    });
   }
 }
 

@@ -9,25 +9,24 @@ namespace lissom {
 
 class LegSolver {
  public:
-  /// One pose's working memory.
-  struct Work {
-    LegLanes lanes;
-    RigidFrame above_pelvis, pelvis;
-    bool is_plain;
-  };
-
   /// For up to `leg_lanes` legs. False if memory is refused.
   bool prepare(std::span<const RigLeg> legs, NodeBuilder& builder);
+  /// Whether `write` changes translations too.
+  bool moves_bones() const;
 
-  void measure(const PosePass& pass, Work& work) const;
-  /// Lowers the pelvis by `drop` metres, and gives each leg in the bits of `moved` its lane's shift and
-  /// twist.
-  void bend(const PosePass& pass, Work& work, float drop, unsigned moved) const;
-
-  /// Whether the LOD has enough of the leg to bend it.
-  bool can_bend(std::size_t leg, ConstPoseView pose) const { return pose.has(limbs_[leg].leg.knee); }
+  /// Gives every lane what is the same in all poses, and harmless numbers for the rest.
+  void clear(LegLanes& lanes) const;
+  /// A character's legs have the lanes from `first` on, which is a multiple of their number.
+  void read(const PosePass& pass, LegLanes& lanes, std::size_t first) const;
+  void write(const PosePass& pass, const LegLanes& lanes, std::size_t first) const;
 
  private:
+  /// A turn and a move, after an even scale.
+  struct Frame {
+    Quat rotation;
+    Vec3 position;
+    float size = 1;
+  };
   /// A bone, and the signs of the scales above it.
   struct Link {
     CompactIndex bone;
@@ -36,22 +35,26 @@ class LegSolver {
   };
   struct Chain {
     RigLeg leg;
-    std::span<const Link> joints[4];  ///< The bones down to each joint from the one before.
-    Vec3 loose_ankle;                 ///< For an ankle that is not under the knee: where it rests from that.
+    std::uint32_t places[4] = {};             ///< Of a plain leg's joints: floats from the start of a pose.
+    std::span<const Link> joints[4];          ///< The bones down to each joint from the one before.
+    bool is_loose = false;                    ///< Its ankle is not under its knee.
+    std::span<const Link> to_knee, to_ankle;  ///< From the root, if it is loose.
     BonePath above_loose_ankle;
-    bool is_loose = false, rides_pelvis = false;
   };
 
   static std::span<const Link> links(CompactIndex above, CompactIndex bone, NodeBuilder& builder);
-  static void descend(RigidFrame& frame, const Link& link, ConstPoseView pose);
-  void find_pelvis(ConstPoseView pose, ConstPoseView rest, Work& work) const;
-  void measure_folded(ConstPoseView pose, ConstPoseView rest, Work& work) const;
-  void write_folded(const PosePass& pass, const Work& work, std::size_t leg) const;
+  static Frame local(const Link& link, ConstPoseView pose);
+  static Frame fold(std::span<const Link> path, ConstPoseView pose, ConstPoseView rest);
+  static void store(const Frame& frame, LegLanes::Joint& joint, std::size_t lane);
+  void read_folded(ConstPoseView pose, ConstPoseView rest, LegLanes& lanes, std::size_t first) const;
+  void write_folded(const PosePass& pass, const LegLanes& lanes, std::size_t first) const;
+  void find_hinges(const Skeleton& skeleton);
 
-  LegPlaces places_, folded_places_;
   std::span<const Link> trunk_;  ///< From the root to the lowest bone above all the legs.
-  std::span<Chain> limbs_;
-  CompactIndex last_bone_;  ///< None unless the legs are plain: four bones in a row each, with no mirroring.
+  std::span<Chain> chains_;
+  /// None unless the legs are plain: four bones in a row each, with no mirroring.
+  CompactIndex last_bone_;
+  LegLanes::Numbers hinges_[3] = {};
 };
 
 }  // namespace lissom

@@ -79,7 +79,7 @@ CompactIndex find_chest(NodeBuilder& builder, std::span<const WarpedLegs::Leg> l
 }  // namespace
 
 void WarpedLegs::describe(Fields& fields) {
-  fields.list({"feet", "Up to 4 ankle bones, for a rig whose legs it does not find."}, legs_,
+  fields.list({"feet", "Up to 8 ankle bones, for a rig whose legs it does not find."}, legs_,
               [&](Leg& leg) { fields.bone(this_item, leg.bones.ankle); });
 }
 
@@ -160,11 +160,13 @@ Vec3 WarpedLegs::middle_of(const LegLanes& lanes) const {
 }
 
 bool WarpedLegs::measure(const PosePass& pass, Work& work) const {
-  for (std::size_t i = 0; i < legs_.size(); ++i) {
-    if (!solver_.can_bend(i, pass.pose)) return false;
+  for (const Leg& leg : legs_) {
+    if (!pass.pose.has(leg.bones.knee)) return false;
   }
-  solver_.measure(pass, work.solver);
-  const LegLanes& lanes = work.solver.lanes;
+  solver_.clear(work.lanes);
+  solver_.read(pass, work.lanes, 0);
+  measure_legs(work.lanes, legs_.size());
+  const LegLanes& lanes = work.lanes;
   const ControlledPose pose(pass);
   work.middle = middle_of(lanes);
   for (std::size_t i = 0; i < legs_.size(); ++i) {
@@ -190,7 +192,8 @@ void WarpedLegs::turn_hips(const PosePass& pass, Work& work, float angle) const 
   turn(body_, axis_angle({0, 1, 0}, angle));
   const Quat back = axis_angle({0, 1, 0}, -angle / static_cast<float>(spine_.bones.size()));
   for (const CompactIndex bone : spine_.bones) turn(bone, back);
-  solver_.measure(pass, work.solver);
+  solver_.read(pass, work.lanes, 0);
+  measure_legs(work.lanes, legs_.size());
   work.hip_angle = angle;
 }
 
@@ -211,7 +214,7 @@ float WarpedLegs::drop(const Work& work, std::span<const Vec3> to_ankles) const 
 
 void WarpedLegs::reach(const PosePass& pass, Work& work) const {
   const ControlledPose pose(pass);
-  LegLanes& lanes = work.solver.lanes;
+  LegLanes& lanes = work.lanes;
   const Quat foot_turn = axis_angle({0, 1, 0}, work.foot_angle),
              twist = axis_angle({0, 1, 0}, work.foot_angle - work.hip_angle);
   Vec3 hip_shift = body_ ? work.middle_goal - middle_of(lanes) : Vec3{}, to_ankles[leg_lanes];
@@ -236,7 +239,8 @@ void WarpedLegs::reach(const PosePass& pass, Work& work) const {
     lanes.shift[2][lane] = shift.z;
     lanes.twist[lane] = twist.y / twist.w;
   }
-  solver_.bend(pass, work.solver, 0, (1U << legs_.size()) - 1);
+  bend_legs(lanes, legs_.size());
+  solver_.write(pass, lanes, 0);
   for (std::size_t i = 0; i < legs_.size(); ++i) {
     if (!legs_[i].is_loose) continue;
     const BonePath& above = legs_[i].above_loose_ankle;

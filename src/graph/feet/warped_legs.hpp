@@ -9,7 +9,7 @@ class WarpedLegs {
  public:
   /// One pose's working memory.
   struct Work {
-    LegSolver::Work solver;
+    LegLanes lanes;
     // As animated.
     Vec3 middle;  ///< Between the hip joints, on the ground.
     Vec3 hips[leg_lanes], ankles[leg_lanes], toes[leg_lanes];

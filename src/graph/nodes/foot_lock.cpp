@@ -13,34 +13,20 @@ struct FootLock {
   static constexpr std::string_view doc =
       "Keeps each planted foot where it is in the world, by the clips' contact curves. A foot that falls too "
       "far behind takes a step. It finds two or four legs by itself.";
-  struct Foot {
-    RigLeg leg;
-    CurveRef contact;
-    FootShape shape;
-    std::size_t partner = 0;  ///< The foot that bears the weight while this one steps.
-  };
-  struct Settings {
+  static constexpr std::size_t max_feet = leg_lanes;
+  struct Settings : HoldRules {
     NodeRef input;
-    std::span<Foot> feet;
     Expression weight = 1;
-    float max_distance = 0.3F, max_twist = 40, step_height = 0.06F, step_time = 0.22F;
-    MovingPlatform platform;
-
-    float twist_limit = 0;
+    float twist_degrees = 40;
     LegSolver solver;
   };
-  struct State {
-    WorldTransform transform;  ///< Of the last pose.
-    Continuity continuity;
-    float floor_weight = 0;
-    float drop = 0, wanted_drop = 0;  ///< Of the pelvis, in metres. Each follows the next with a lag.
-  };
+  using State = Stance;
 
   static void describe(Fields& fields, Settings& settings) {
     fields.input(settings.input);
     fields.list(
-        {"feet", "Up to 4, in pairs, for a rig whose legs it does not find."}, settings.feet,
-        [&](Foot& foot) {
+        {"feet", "Up to 8, in pairs, for a rig whose legs it does not find."}, settings.feet,
+        [&](LockedFoot& foot) {
           fields.bone(required("bone", "The foot, at the ankle."), foot.leg.ankle);
           fields.bone({"joint", "The knee. By default the bone's parent, passing over twist bones."},
                       foot.leg.knee);
@@ -55,7 +41,7 @@ struct FootLock {
         {"max_distance", "How far a foot is held from its animation before it steps, in leg lengths."},
         settings.max_distance, {0.01F, 0.6F});
     fields.number({"max_twist", "How far a planted foot is turned against the body, in degrees."},
-                  settings.max_twist, {0, 90});
+                  settings.twist_degrees, {0, 90});
     fields.number({"step_height", "How high a foot is lifted to catch up, in leg lengths."},
                   settings.step_height, {0, 0.5F});
     fields.number({"step_time", "Seconds in which a foot catches up nine tenths of the way."},
@@ -85,129 +71,82 @@ struct FootLock {
            (!leg.toe || require_above(builder, "feet", leg.ankle, leg.toe));
   }
 
-  static FootShape shape_of(const RigLeg& leg, const Skeleton& skeleton) {
+  static void measure(LockedFoot& foot, const Skeleton& skeleton) {
+    const RigLeg& leg = foot.leg;
     const auto at = [&](CompactIndex bone) { return column(rest_matrix(skeleton, bone), 3); };
     const float per_leg =
         1 / math::max(length(at(leg.hip) - at(leg.knee)) + length(at(leg.knee) - at(leg.ankle)), 1e-6F);
     const float ankle = at(leg.ankle).y * per_leg, toe = at(leg.toe ? leg.toe : leg.ankle).y * per_leg;
     // A rest pose may hover or point its feet, so it is believed only so far.
-    return {math::clamp(toe, 0.0F, 0.03F) / 2, math::clamp(ankle - toe, 0.0F, 0.11F)};
+    foot.toe_floor = math::clamp(toe, 0.0F, 0.03F) / 2;
+    foot.arch = math::clamp(ankle - toe, 0.0F, 0.11F);
   }
 
   static void prepare(Settings& settings, NodeBuilder& builder) {
     const Result<RigLegs> found = find_legs(builder.skeleton(), builder.allocator());
     if (!found) return builder.error("", found.error());
-    if (settings.feet.size() > leg_lanes)
-      return builder.error("feet", Error(ErrorCode::over_limit, "it takes up to ", leg_lanes,
+    if (settings.feet.size() > max_feet)
+      return builder.error("feet", Error(ErrorCode::over_limit, "it takes up to ", max_feet,
                                          " feet; give the others to a second node"));
     if (settings.feet.empty()) {
       if (found->count == 0)
         return builder.error("", Error(ErrorCode::bad_input,
                                        "the skeleton has no pair of legs with a hip, a "
                                        R"(knee and an ankle; name them under "feet")"));
-      settings.feet = builder.array<Foot>(found->count);
+      settings.feet = builder.array<LockedFoot>(found->count);
       for (std::size_t i = 0; i < settings.feet.size(); ++i) settings.feet[i].leg = found->legs[i];
     }
-    RigLeg legs[leg_lanes];
+    RigLeg legs[max_feet];
     for (std::size_t i = 0; i < settings.feet.size(); ++i) {
-      Foot& foot = settings.feet[i];
+      LockedFoot& foot = settings.feet[i];
       if (!complete(foot.leg, *found, builder)) return;
       if (!is_above(builder.skeleton(), foot.leg.knee, foot.leg.ankle)) foot.leg.toe = {};
       legs[i] = foot.leg;
       foot.contact = builder.curve(foot.leg.contact);
-      foot.shape = shape_of(foot.leg, builder.skeleton());
+      measure(foot, builder.skeleton());
       foot.partner = math::min(i ^ 1, settings.feet.size() - 1);
     }
     if (!settings.solver.prepare({legs, settings.feet.size()}, builder)) return;
-    const double half_twist = math::radians(settings.max_twist) / 2;
-    settings.twist_limit = static_cast<float>(math::sin(half_twist) / math::cos(half_twist));
+    const double half_twist = math::radians(settings.twist_degrees) / 2;
+    settings.max_twist = static_cast<float>(math::sin(half_twist) / math::cos(half_twist));
+    if (!settings.solver.moves_bones()) builder.change_only_rotations();
+    builder.allow_replay();
     builder.reserve_state(settings.feet.size() * sizeof(FootHold));
   }
 
-  /// A pose that is scaled to nothing, or beyond all measure, has no foot to hold.
-  static bool is_usable(const LegLanes& lanes, std::size_t i) {
-    return lanes.length[i] > 1e-5F && lanes.length[i] + std::fabs(lanes.toe[0][i]) +
-                                              std::fabs(lanes.toe[1][i]) + std::fabs(lanes.toe[2][i]) <
-                                          1e5F;
-  }
-
-  static void follow(const Settings& settings, State& state, std::span<FootHold> holds, const PosePass& pass,
-                     const LegLanes& lanes, bool starts) {
-    HoldRules rules{settings.platform.step(state.transform, pass),
-                    pass.dt(),
-                    settings.max_distance,
-                    settings.step_height,
-                    settings.step_time,
-                    settings.twist_limit,
-                    state.floor_weight};
-    starts = starts || rules.ground.is_jump;
-    float contacts[leg_lanes], most_contact = 0;
-    for (std::size_t i = 0; i < holds.size(); ++i) {
-      contacts[i] = math::saturate(pass.output_curve(settings.feet[i].contact));
-      most_contact = math::max(most_contact, contacts[i]);
-    }
-    if (starts) {
-      rules.ground = {};
-      state.floor_weight = most_contact;
-      state.drop = state.wanted_drop = 0;
-    }
-    // The floor counts at once when a foot is on it, and still does through the flight of a run.
-    rules.floor_weight = state.floor_weight =
-        math::saturate(state.floor_weight + rules.dt * (most_contact > 0 ? 20.0F : -0.5F));
-
-    float wanted_drop = 0;
-    for (std::size_t i = 0; i < holds.size(); ++i) {
-      const Foot& foot = settings.feet[i];
-      if (!is_usable(lanes, i)) {
-        holds[i] = {};
-        continue;
+  /// Each character's legs take the next lanes, and a full set of lanes is solved at once.
+  static void evaluate_batch(const Settings& settings, std::span<PosePass> passes,
+                             std::span<std::byte> /*scratch*/) {
+    const std::size_t feet = settings.feet.size(), at_once = leg_lanes / feet;
+    LegLanes lanes;
+    settings.solver.clear(lanes);
+    while (!passes.empty()) {
+      const std::span<PosePass> some = passes.first(math::min(at_once, passes.size()));
+      passes = passes.subspan(some.size());
+      for (std::size_t i = 0; i < some.size(); ++i) settings.solver.read(some[i], lanes, i * feet);
+      measure_legs(lanes, some.size() * feet);
+      for (std::size_t i = 0; i < some.size(); ++i) {
+        const PosePass& pass = some[i];
+        state_of<State>(pass).follow(settings, pass.extra_state<FootHold>(), pass, lanes, i * feet,
+                                     pass.get_weight(settings.weight));
       }
-      if (starts) holds[i].start(lanes, i, foot.shape);
-      const FootHold& partner = holds[foot.partner];
-      const bool may_step = partner.phase == FootHold::Phase::planted && partner.clearance < 0.5F;
-      wanted_drop = math::max(
-          wanted_drop, holds[i].follow(lanes, i, foot.shape, rules, contacts[i], may_step, state.drop));
+      bend_legs(lanes, some.size() * feet);
+      for (std::size_t i = 0; i < some.size(); ++i) settings.solver.write(some[i], lanes, i * feet);
     }
-    const float share = rules.dt / (rules.dt + 0.03F);
-    state.wanted_drop = math::lerp(state.wanted_drop, wanted_drop, share);
-    state.drop = math::lerp(state.drop, state.wanted_drop, share);
-    if (state.drop + wanted_drop < 2e-5F) state.drop = state.wanted_drop = 0;
   }
 
-  static void evaluate(const Settings& settings, State& state, PosePass& pass) {
-    const float weight = pass.get_weight(settings.weight);
-    if (weight == 0) return;
-    const std::span<FootHold> holds = pass.extra_state<FootHold>();
-    LegSolver::Work work;
-    LegLanes& lanes = work.lanes;
-    settings.solver.measure(pass, work);
-    if (const Continuity::Kind step = state.continuity.step(pass); step != Continuity::repeat)
-      follow(settings, state, holds, pass, lanes, step != Continuity::next);
-
-    for (LegLanes::Numbers* row : {&lanes.shift[0], &lanes.shift[1], &lanes.shift[2], &lanes.twist})
-      std::fill_n(*row, leg_lanes, 0.0F);
-    unsigned moved = 0;
-    for (std::size_t i = 0; i < holds.size(); ++i) {
-      const FootHold& hold = holds[i];
-      if (hold.offset == Flat{} && hold.lift == 0 && hold.twist == 0 && state.drop == 0) continue;
-      if (!settings.solver.can_bend(i, pass.pose) || !is_usable(lanes, i)) continue;
-      moved |= 1U << i;
-      lanes.shift[0][i] = hold.offset.x * weight;
-      lanes.shift[1][i] = hold.lift * weight;
-      lanes.shift[2][i] = hold.offset.z * weight;
-      lanes.twist[i] = hold.twist * weight;
-    }
-    if (moved != 0) settings.solver.bend(pass, work, state.drop * weight, moved);
+  static PoseId emit(const Settings& settings, const State& /*state*/, TaskPass& pass) {
+    const PoseId pose = pass.pose_of(settings.input);
+    return pass.get_weight(settings.weight) > 0 ? pass.modify(pose) : pose;
   }
 
   static bool is_valid(const Settings& /*settings*/, const State& state, const NodePass& pass) {
-    const float numbers[] = {state.floor_weight, state.drop, state.wanted_drop};
     const std::span<const FootHold> holds = pass.extra_state<FootHold>();
-    return are_bounded(numbers) &&
+    return are_bounded({&state.floor_weight, 1}) &&
            std::all_of(holds.begin(), holds.end(), [](const FootHold& hold) { return hold.is_valid(); });
   }
 
-  static void inspect(const Settings& settings, const State& state, InspectPass& pass) {
+  static void inspect(const Settings& settings, const State& /*state*/, InspectPass& pass) {
     const std::span<const FootHold> holds = pass.extra_state<FootHold>();
     for (std::size_t i = 0; i < holds.size(); ++i) {
       constexpr std::string_view phases[] = {"swinging", "planted", "lifting"};
@@ -223,7 +162,6 @@ struct FootLock {
                       .a = at_height(holds[i].toe + holds[i].offset, holds[i].ground)});
     }
     pass.out.number("weight", pass.get_weight(settings.weight));
-    pass.out.number("pelvis_offset", -state.drop);
   }
 };
 

@@ -144,7 +144,13 @@ struct GraphData : Definition {
   std::uint64_t fingerprint = 0;
 
   /// None if the graph lacks the curve.
-  CurveId find_curve(std::uint64_t key) const noexcept;
+  CurveId find_curve(std::uint64_t key) const noexcept {
+    for (auto at = static_cast<std::size_t>(key);; ++at) {
+      const std::uint16_t entry = curve_buckets[at & (curve_buckets.size() - 1)];
+      if (entry == 0) return {};
+      if (curve_keys[entry - 1] == key) return CurveId(entry - 1);
+    }
+  }
   const Instance& instance_of(NodeId node) const noexcept;
   const CompiledNode& node(NodeId index) const noexcept {
     const Instance& instance = instance_of(index);

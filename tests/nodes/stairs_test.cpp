@@ -1,0 +1,233 @@
+// foot_placement as the character rises and falls, and with probes.
+#include <algorithm>
+
+#include "nodes/walking.hpp"
+
+namespace lissom::test {
+namespace {
+
+using Stepping = OnEveryRig;
+ON_EVERY_RIG(Stepping);
+
+/// The ground is at target.x under the left foot and target.y under the right.
+Puppet with_one_ray(Humanoid& body, const std::string& space) {
+  return controlled(body, R"("type": "foot_placement", "smoothing": 0.2, "space": ")" + space + R"(",
+      "feet": [{"bone": "foot_l", "height": "target.x"}, {"bone": "foot_r", "height": "target.y"}])");
+}
+
+TEST_P(Stepping, FeetAndHipsStayInTheWorldAsTheCharacterPopsUpAStair) {
+  for (const bool is_world : {true, false}) {
+    Puppet puppet = with_one_ray(body, is_world ? "world" : "model");
+    puppet.with("target", Vec3{0.17F, 0}).run(2);
+    if (!is_world) puppet.with("target", Vec3{0, -0.17F});
+    move_by(puppet, up * 0.17F);
+    EXPECT_NEAR(in_world(puppet, "toe_l").y, 0.17F, 1e-3F);
+    EXPECT_NEAR(in_world(puppet, "toe_r").y, 0, 1e-3F);
+    EXPECT_NEAR(in_world(puppet, "hips").y, 1.1F, 1e-3F);
+  }
+}
+
+TEST_P(Stepping, AFootWhoseGroundPopsWithTheCharacterEasesUp) {
+  Puppet puppet = with_one_ray(body, "world");
+  move_by(puppet.run(0.1F).with("target", Vec3{0.17F, 0}), up * 0.17F);
+  EXPECT_LT(in_world(puppet, "toe_l").y, 0.01F);
+  EXPECT_NEAR(in_world(puppet.run(0.2F - frame_time), "toe_l").y, 0.9F * 0.17F, 1e-3F);
+}
+
+TEST_P(Stepping, FeetRideALiftWithoutSinking) {
+  Puppet puppet = with_one_ray(body, "world");
+  for (int frame = 1; frame <= 60; ++frame) {
+    const float floor = 0.03F * static_cast<float>(frame);
+    ASSERT_NEAR(move_by(puppet.with("target", Vec3{floor, floor}), up * 0.03F).at("toe_l").y, 0, 1e-3F);
+  }
+}
+
+/// Both feet are on ground at `h`. Its frames on level ground are replayed, since it has no trace, and idle
+/// nodes that make room for a plan.
+class LevelStander : public Character {
+ public:
+  explicit LevelStander(Humanoid& body) {
+    body.clips.clear();
+    body.add_clip("pose", 1, {});
+    Character::operator=(must(create(
+        must(graph_of(body, R"("a": {"type": "clip", "clip": "pose"}, "b": {"type": "clip", "clip": "pose"},
+      "c": {"type": "mirror", "input": "b"}, "d": {"type": "mirror", "input": "c"}, "e": {"type": "mirror", "input": "d"},
+      "in": {"type": "blend", "a": "a", "b": "e", "weight": "h > 1"},
+      "out": {"type": "foot_placement", "input": "in", "smoothing": 0.2,
+              "feet": [{"bone": "foot_l", "height": "h"}, {"bone": "foot_r", "height": "h"}]})",
+                      R"("parameters": {"h": 0})")))));
+  }
+
+  /// The toe's height in model space after that many frames.
+  float stand(float ground, int count) {
+    must(set("h", ground));
+    for (int frame = 0; frame < count; ++frame) must(tick(frame_time));
+    return column(model_pose()[must(graph().skeleton().find("toe_l")).value], 3).y;
+  }
+};
+
+TEST_P(Stepping, LeavesLevelGroundSmoothlyAtAnyUpdateRate) {
+  for (const int every : {1, 3}) {
+    LevelStander character(body);
+    must(character.set_update_rate({.every = every, .offset = 0, .interpolate = false}));
+    for (int visit = 0; visit < 2; ++visit) {
+      EXPECT_NEAR(character.stand(0, 180), 0, 1e-4F);
+      // A critically damped step has done 1 - (1 + x) / e^x of its way, where x is 3.89 at `smoothing`.
+      EXPECT_NEAR(character.stand(0.3F, 3), 0.3F * 0.254F, 1e-3F) << every;
+      EXPECT_NEAR(character.stand(0.3F, 60), 0.3F, 1e-3F);
+    }
+  }
+}
+
+TEST_P(Stepping, LeavesLevelGroundForAStairWithoutAJump) {
+  // A lift has taken it to that floor.
+  for (const double floor : {0.0, 12.0, -12.0}) {
+    LevelStander character(body);
+    for (int frame = 0; frame <= 40; ++frame) {
+      must(character.set_transform({{0, floor * std::min(frame, 30) / 30, 0}}));
+      character.stand(0, 1);
+    }
+    must(character.set_transform({{0, floor + 0.17, 0}}));
+    EXPECT_NEAR(character.stand(-0.17F, 1), -0.17F, 1e-3F) << floor;
+  }
+}
+
+TEST_P(Stepping, ProbesAreUnderTheHeelAndPastTheToe) {
+  Puppet puppet = controlled(body, R"("type": "foot_placement", "space": "world",
+      "feet": [{"bone": "foot_r", "height": "target.x", "toe_height": "target.y"}])");
+  must(puppet.teleport({{10, 5, 20}, turn(up, 90)}));
+  // The heights are of the old place until the game has cast at the new probes.
+  EXPECT_NEAR(puppet.step(frame_time).at("toe_r").y, 0, 1e-3F);
+  // It faces +X, with its ankle at 10 and its toe at 10.15.
+  EXPECT_NEAR(puppet.curve("probe/foot_r/heel/x"), 9.94F, 0.03F);
+  EXPECT_NEAR(puppet.curve("probe/foot_r/toe/x"), 10.23F, 0.03F);
+  EXPECT_NEAR(puppet.curve("probe/foot_r/toe/z"), 20.1F, 1e-3F);
+  EXPECT_NEAR(puppet.with("target", Vec3{5, 5.17F}).step(frame_time).at("toe_r").y, 0.17F, 1e-3F);
+  EXPECT_NEAR(puppet.with("target", Vec3{5.1F, 5}).run(1).at("toe_r").y, 0.1F, 1e-3F);
+}
+
+/// A game that walks a locked character along +Z, with stairs of 17 by 30 cm from 2 m on.
+class StairGame {
+ public:
+  explicit StairGame(const Walker& walker) : walker_(walker) {
+    std::string feet, parameters;
+    for (const char side : {'0', '1'}) {
+      feet += R"({"bone": ")" + walker.ankles[side - '0'] + R"(", "height": "heel)" + side +
+              R"(", "toe_height": "toe)" + side + R"(", "landing_height": "landing)" + side + R"("},)";
+      for (const std::string probe : {"heel", "toe", "landing"})
+        parameters += '"' + probe + side + R"(": 0,)";
+    }
+    graph = walker.graph(R"("lock": {"type": "foot_lock", "input": "gait"},
+        "out": {"type": "foot_placement", "input": "lock", "space": "world", "feet": [)" +
+                             feet + "]}",
+                         parameters);
+  }
+
+  float ground(float z) const { return rise * std::max(0.0F, std::floor((z - 2) / 0.3F) + 1); }
+  float probe(const Puppet& puppet, std::size_t foot, const std::string& name) const {
+    return puppet.curve("probe/" + walker_.ankles[foot] + "/" + name + "/z");
+  }
+  void step(Puppet& puppet, float speed, float dt = frame_time) const {
+    for (const std::size_t foot : {0, 1}) {
+      for (const std::string name : {"heel", "toe", "landing"})
+        puppet.with(name + std::to_string(foot), ground(probe(puppet, foot, name)));
+    }
+    const float z = static_cast<float>(puppet.transform().position.z) + speed * dt;
+    must(puppet.set_transform({{0, has_ramp ? rise * std::max(0.0F, (z - 1.85F) / 0.3F) : ground(z), z}}));
+    puppet.with("speed", speed).step(dt);
+  }
+
+  Graph graph;
+  float rise = 0.17F;
+  bool has_ramp = false;  ///< The character's capsule glides over the stairs.
+
+ private:
+  const Walker& walker_;
+};
+
+void expect_clean_stairs(const Walker& walker) {
+  StairGame game(walker);
+  for (const auto& [speed, fps] : {std::pair{0.7F, 60.0F}, {1.2F, 30}, {1.2F, 60}, {1.2F, 144}, {2.5F, 60}}) {
+    for (int kind = 0; kind < 4; ++kind) {
+      game.rise = kind % 2 == 0 ? 0.17F : -0.17F;
+      game.has_ramp = kind >= 2;
+      SCOPED_TRACE(testing::Message() << speed << " m/s at " << fps << ", kind " << kind);
+      Puppet puppet(game.graph);
+      Vec3 toe, hips;
+      float standing = 0, seconds = 0;
+      while (puppet.transform().position.z < 6) {
+        game.step(puppet, speed, 1 / fps);
+        for (const std::string& bone : {walker.toes[0], walker.toes[1], walker.ankles[0], walker.ankles[1]})
+          ASSERT_GT(in_world(puppet, bone).y, game.ground(in_world(puppet, bone).z) - 1e-4F) << bone;
+        const Vec3 toe_move = toe - in_world(puppet, walker.toes[0]),
+                   hip_move = hips - in_world(puppet, walker.hips[0]);
+        toe = toe - toe_move;
+        hips = hips - hip_move;
+        if (puppet.transform().position.z < 2.5) continue;
+        ASSERT_LT(std::fabs(hip_move.y) * fps, 1 + 2 * speed) << "the hips pop";
+        seconds += 1 / fps;
+        // It may stand on its heel or the tip of its toes.
+        const float tread = std::max(game.ground(toe.z - 0.22F), game.ground(toe.z + 0.1F));
+        if (along_ground(toe_move) * fps < 0.05F && toe.y - tread < 0.04F) standing += 1 / fps;
+      }
+      EXPECT_GT(standing / seconds, speed < 2 ? 0.35F : 0.15F);
+    }
+  }
+}
+
+TEST(Stairs, NoToeOfTheDemoCharacterIsInsideAStep) { expect_clean_stairs(demo_walker()); }
+
+TEST(Stairs, NoToeOfARealCharacterIsInsideAStep) {
+  NEED_DATA(model, library_model);
+  expect_clean_stairs(library_walker(model));
+}
+
+TEST(Stairs, TheLandingProbeIsWhereTheFootComesDown) {
+  const Walker walker = demo_walker();
+  StairGame game(walker);
+  game.rise = 0;
+  Puppet puppet(game.graph);
+  // The left foot lands at each whole second, and is in the air for the third of a second before.
+  for (int frame = 0; frame < 165; ++frame) game.step(puppet, 1.4F);
+  const float predicted = game.probe(puppet, 0, "landing");
+  EXPECT_GT(predicted - game.probe(puppet, 0, "toe"), 0.7F);
+  for (int frame = 0; frame < 30; ++frame) game.step(puppet, 1.4F);
+  EXPECT_NEAR(game.probe(puppet, 0, "toe"), predicted, 0.05F);
+}
+
+TEST(Stairs, PlayTheSameAfterARollbackOrAReload) {
+  const Walker walker = demo_walker();
+  const StairGame game(walker);
+  Puppet original(game.graph), other(game.graph);
+  for (int frame = 0; frame < 150; ++frame) {
+    game.step(original, 1.4F);
+    game.step(other, 1.4F);
+    if (frame == 110) must(other.reload(StairGame(walker).graph));
+    if (frame % 7 == 0 || frame == 110) {
+      game.step(other, 5);
+      must(other.restore(snapshot_of(original)));
+      must(other.compute_pose());
+    }
+    ASSERT_EQ(other.hash(), original.hash()) << frame;
+  }
+}
+
+TEST(Stairs, NoToeIsInsideAStepInThePosesOfASlowRate) {
+  const Walker walker = demo_walker();
+  const StairGame game(walker);
+  Puppet puppet(game.graph);
+  must(puppet.set_update_rate({.every = 3, .offset = 0, .interpolate = false}));
+  int poses = 0;
+  for (int frame = 0; frame < 300; ++frame) {
+    const Vec3 before = puppet.at("toe_l");
+    game.step(puppet, 1.2F);
+    if (puppet.at("toe_l") == before) continue;
+    ++poses;
+    const Vec3 toe = in_world(puppet, "toe_l");
+    ASSERT_GT(toe.y, game.ground(toe.z) - 1e-4F) << frame;
+  }
+  EXPECT_GE(poses, 100);
+}
+
+}  // namespace
+}  // namespace lissom::test
