@@ -90,8 +90,12 @@ void blend_rows(std::span<const TaskInput> inputs, float* const* results, std::s
     bool any = false;
     for (const TaskInput& input : inputs) {
       const float value = results[input.task][curve];
-      any |= has(value);
-      sum += input.weight * (has(value) ? value : rests[curve]);
+      if (has(value)) {
+        any = true;
+        sum += input.weight * value;
+      } else {
+        sum += input.weight * rests[curve];
+      }
     }
     out[curve] = any ? bounded(sum / total) : absent;
   }

@@ -246,11 +246,10 @@ void Stance::follow(const HoldRules& rules, std::span<FootHold> holds, const Pos
     floor_weight = math::saturate(floor_weight + now.dt * (most_contact > 0 ? 20.0F : -0.5F));
   }
   for (std::size_t i = 0; i < holds.size(); ++i) {
-    const float share = legs.length[first + i] > 0 ? weight : 0;
-    legs.shift[0][first + i] = holds[i].offset.x * share;
-    legs.shift[1][first + i] = holds[i].lift * share;
-    legs.shift[2][first + i] = holds[i].offset.z * share;
-    legs.twist[first + i] = holds[i].twist * share;
+    legs.shift[0][first + i] = holds[i].offset.x * weight;
+    legs.shift[1][first + i] = holds[i].lift * weight;
+    legs.shift[2][first + i] = holds[i].offset.z * weight;
+    legs.twist[first + i] = holds[i].twist * weight;
   }
 }
 

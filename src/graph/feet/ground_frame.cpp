@@ -1,6 +1,7 @@
 #include "graph/feet/ground_frame.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "graph/controls/bone_path.hpp"
 
@@ -33,11 +34,15 @@ GroundStep MovingPlatform::step(WorldTransform& last, const PosePass& pass) cons
   // Most characters turn about Y alone.
   const float cosine = 1 - 2 * inward.y * inward.y, sine = 2 * inward.y * inward.w;
   GroundStep step{
-      .origin = in_model(inward.x == 0 && inward.z == 0
+      .origin = in_model(!(inward.x * inward.x + inward.z * inward.z > 0)
                              ? Vec3{moved.x * cosine + moved.z * sine, 0, moved.z * cosine - moved.x * sine}
                              : rotate(inward, moved))};
   float size = dot(step.origin, step.origin);
-  step.turns = last.rotation != now.rotation || last.scale.x != now.scale.x || last.scale.z != now.scale.z;
+  // Comparing bits is quicker, and a zero that has changed its sign only takes the longer way.
+  // NOLINTBEGIN(bugprone-suspicious-memory-comparison)
+  step.turns = std::memcmp(&last.rotation, &now.rotation, sizeof now.rotation) != 0 ||
+               std::memcmp(&last.scale, &now.scale, sizeof now.scale) != 0;
+  // NOLINTEND(bugprone-suspicious-memory-comparison)
   if (step.turns) {
     const Quat q = inward * last.rotation;
     const float xz = 2 * q.x * q.z, yw = 2 * q.y * q.w, level = 1 - 2 * q.y * q.y;

@@ -84,6 +84,23 @@ HWY_INLINE Q knee_bend(const V3& thigh, const V3& shin, V thigh_length, V shin_l
   return turn_about(axis, cosine * new_cosine + sine * new_sine, new_sine * cosine - new_cosine * sine);
 }
 
+void clear(LegLanes& legs, const Numbers (&hinges)[3]) {
+  for (std::size_t lane = 0; lane < leg_lanes; lane += row_step) {
+    // Bones of no length would make denormals, which are slow.
+    const V zero = splat(0), one = splat(1);
+    for (LegLanes::Joint* joint :
+         {&legs.pelvis, &legs.joints[0], &legs.joints[1], &legs.joints[2], &legs.joints[3]}) {
+      store(Q{splat(0.6F), zero, zero, splat(0.8F)}, joint->rotation, lane);
+      store(V3{zero, one, zero}, joint->offset, lane);
+      put(one, joint->size, lane);
+    }
+    const auto hinge = [&](std::size_t row) HWY_ATTR { return hn::LoadU(Tag(), hinges[row] + lane); };
+    store(V3{hinge(0), hinge(1), hinge(2)}, legs.hinge, lane);
+    store(V3{zero, zero, zero}, legs.shift, lane);
+    put(zero, legs.twist, lane);
+  }
+}
+
 void measure(LegLanes& legs, std::size_t count) {
   const auto& [hip, knee, ankle, toe] = legs.joints;
   for (std::size_t lane = 0; lane < count; lane += row_step) {
@@ -178,6 +195,10 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace lissom {
+
+void clear_legs(LegLanes& legs, const LegLanes::Numbers (&hinges)[3]) noexcept {
+  LISSOM_DISPATCH(clear)(legs, hinges);
+}
 
 void measure_legs(LegLanes& legs, std::size_t count) noexcept { LISSOM_DISPATCH(measure)(legs, count); }
 

@@ -41,6 +41,9 @@ struct alignas(32) LegLanes {
   Numbers thigh_rotation[4], foot_rotation[4], thigh[3], shin[3], foot[3], thigh_length, shin_length;
 };
 
+/// Gives every lane a harmless leg that is asked for nothing, and its hinge.
+void clear_legs(LegLanes& legs, const LegLanes::Numbers (&hinges)[3]) noexcept;
+
 /// These work on the first `count` lanes, and may read and write the others.
 void measure_legs(LegLanes& legs, std::size_t count) noexcept;
 /// Takes each toe to its goal. The foot keeps its orientation while the leg reaches easily, and then its heel

@@ -1,7 +1,6 @@
 #include "graph/feet/leg_solver.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 namespace lissom {
 namespace {
@@ -41,7 +40,9 @@ std::span<const LegSolver::Link> LegSolver::links(CompactIndex above, CompactInd
   std::size_t first = 0;
   Vec3 signs{1, 1, 1};
   for (std::size_t i = 0; i < all.size(); ++i) {
-    all[i] = {path[i], signs != Vec3{1, 1, 1}, signs};
+    const std::size_t place =
+        path[i].value / BoneGroup::width * floats_in_a_group + path[i].value % BoneGroup::width;
+    all[i] = {path[i], signs != Vec3{1, 1, 1}, static_cast<std::uint32_t>(place), signs};
     const Vec3 scale = rest_pose(skeleton).scale(path[i]);
     signs = signs *
             Vec3{std::copysign(1.0F, scale.x), std::copysign(1.0F, scale.y), std::copysign(1.0F, scale.z)};
@@ -59,18 +60,27 @@ LISSOM_INLINE LegSolver::Frame LegSolver::local(const Link& link, ConstPoseView 
   return frame;
 }
 
-inline LegSolver::Frame LegSolver::fold(std::span<const Link> path, ConstPoseView pose, ConstPoseView rest) {
+LegSolver::Frame LegSolver::fold(std::span<const Link> path, ConstPoseView pose, ConstPoseView rest) {
   Frame frame;
-  // The bones at the top of a rig are seldom turned.
-  bool is_upright = true;
-  for (const Link& link : path) {
-    const Frame next = local(link, pose.has(link.bone) ? pose : rest);
-    const Vec3 offset = next.position * frame.size;
-    frame.size *= next.size;
-    frame.position = frame.position + (is_upright ? offset : rotate(frame.rotation, offset));
-    frame.rotation = is_upright ? next.rotation : frame.rotation * next.rotation;
-    is_upright = is_upright && dot(Vec3{next.rotation.x, next.rotation.y, next.rotation.z},
-                                   Vec3{next.rotation.x, next.rotation.y, next.rotation.z}) < 1e-14F;
+  for (const Link& link : path) frame = frame.then(local(link, pose.has(link.bone) ? pose : rest));
+  return frame;
+}
+
+/// The same, where the pose has all the bones and none is mirrored.
+LISSOM_INLINE LegSolver::Frame LegSolver::fold_plain(std::span<const Link> path, const float* pose) {
+  const auto bone = [&](const Link& link) {
+    const float* at = pose + link.place;
+    const auto row = [&](std::size_t index) { return at[index * BoneGroup::width]; };
+    return Frame{{row(0), row(1), row(2), row(3)}, {row(4), row(5), row(6)}, row(7)};
+  };
+  Frame frame = bone(path[0]);
+  for (const Link& link : path.subspan(1)) {
+    const Frame next = bone(link);
+    // The bones at the top of a rig are seldom turned.
+    const Vec3 axis{frame.rotation.x, frame.rotation.y, frame.rotation.z};
+    frame = dot(axis, axis) > 0
+                ? frame.then(next)
+                : Frame{next.rotation, frame.position + next.position * frame.size, frame.size * next.size};
   }
   return frame;
 }
@@ -96,7 +106,8 @@ bool LegSolver::prepare(std::span<const RigLeg> legs, NodeBuilder& builder) {
   }
   trunk_ = links({}, pelvis, builder);
 
-  bool is_plain = true;
+  bool is_plain = !trunk_.empty() && std::none_of(trunk_.begin(), trunk_.end(),
+                                                  [](const Link& link) { return link.is_mirrored; });
   CompactIndex last(0);
   for (std::size_t i = 0; i < legs.size(); ++i) {
     Chain& chain = chains_[i];
@@ -114,10 +125,9 @@ bool LegSolver::prepare(std::span<const RigLeg> legs, NodeBuilder& builder) {
     }
     for (std::size_t joint = 0; joint < 4 && is_plain; ++joint) {
       is_plain = chain.joints[joint].size() == 1 && !chain.joints[joint][0].is_mirrored;
-      const CompactIndex bone = is_plain ? chain.joints[joint][0].bone : last;
-      chain.places[joint] = static_cast<std::uint32_t>(bone.value / BoneGroup::width * floats_in_a_group +
-                                                       bone.value % BoneGroup::width);
-      last = math::max(last, bone);
+      if (!is_plain) break;
+      chain.places[joint] = chain.joints[joint][0].place;
+      last = math::max(last, chain.joints[joint][0].bone);
     }
   }
   if (is_plain) last_bone_ = last;
@@ -149,24 +159,6 @@ bool LegSolver::moves_bones() const {
   return std::any_of(chains_.begin(), chains_.end(), [](const Chain& chain) { return chain.is_loose; });
 }
 
-void LegSolver::clear(LegLanes& lanes) const {
-  // Zeros would make denormals, which are slow.
-  static constexpr LegLanes::Joint bent = [] {
-    LegLanes::Joint joint{};
-    for (std::size_t lane = 0; lane < leg_lanes; ++lane) {
-      joint.rotation[0][lane] = 0.6F;
-      joint.rotation[3][lane] = 0.8F;
-      joint.offset[1][lane] = joint.size[lane] = 1;
-    }
-    return joint;
-  }();
-  lanes.pelvis = bent;
-  for (LegLanes::Joint& joint : lanes.joints) joint = bent;
-  std::memcpy(lanes.hinge, hinges_, sizeof hinges_);
-  for (LegLanes::Numbers* row : {&lanes.shift[0], &lanes.shift[1], &lanes.shift[2], &lanes.twist})
-    std::memset(row, 0, sizeof *row);
-}
-
 /// Folds twist bones, mirroring and what the LOD has dropped into four joints for each leg.
 void LegSolver::read_folded(ConstPoseView pose, ConstPoseView rest, LegLanes& lanes,
                             std::size_t first) const {
@@ -186,8 +178,8 @@ void LegSolver::read_folded(ConstPoseView pose, ConstPoseView rest, LegLanes& la
 
 void LegSolver::read(const PosePass& pass, LegLanes& lanes, std::size_t first) const {
   if (!pass.pose.has(last_bone_)) return read_folded(pass.pose, rest_pose(pass.skeleton()), lanes, first);
-  const Frame pelvis = fold(trunk_, pass.pose, pass.pose);
   const auto* pose = reinterpret_cast<const float*>(pass.pose.groups());
+  const Frame pelvis = fold_plain(trunk_, pose);
   for (const Chain& chain : chains_) {
     store(pelvis, lanes.pelvis, first);
     float* lane = reinterpret_cast<float*>(lanes.joints) + first++;

@@ -15,7 +15,7 @@ class LegSolver {
   bool moves_bones() const;
 
   /// Gives every lane what is the same in all poses, and harmless numbers for the rest.
-  void clear(LegLanes& lanes) const;
+  void clear(LegLanes& lanes) const { clear_legs(lanes, hinges_); }
   /// A character's legs have the lanes from `first` on, which is a multiple of their number.
   void read(const PosePass& pass, LegLanes& lanes, std::size_t first) const;
   void write(const PosePass& pass, const LegLanes& lanes, std::size_t first) const;
@@ -23,6 +23,10 @@ class LegSolver {
  private:
   /// A turn and a move, after an even scale.
   struct Frame {
+    LISSOM_INLINE Frame then(const Frame& next) const {
+      return {rotation * next.rotation, position + rotate(rotation, next.position * size), size * next.size};
+    }
+
     Quat rotation;
     Vec3 position;
     float size = 1;
@@ -31,6 +35,7 @@ class LegSolver {
   struct Link {
     CompactIndex bone;
     bool is_mirrored = false;
+    std::uint32_t place = 0;  ///< In floats from the start of a pose.
     Vec3 signs{1, 1, 1};
   };
   struct Chain {
@@ -45,6 +50,7 @@ class LegSolver {
   static std::span<const Link> links(CompactIndex above, CompactIndex bone, NodeBuilder& builder);
   static Frame local(const Link& link, ConstPoseView pose);
   static Frame fold(std::span<const Link> path, ConstPoseView pose, ConstPoseView rest);
+  static Frame fold_plain(std::span<const Link> path, const float* pose);
   static void store(const Frame& frame, LegLanes::Joint& joint, std::size_t lane);
   void read_folded(ConstPoseView pose, ConstPoseView rest, LegLanes& lanes, std::size_t first) const;
   void write_folded(const PosePass& pass, const LegLanes& lanes, std::size_t first) const;
