@@ -144,6 +144,21 @@ TEST_P(FootLock, HoldsWhatTheLodLeaves) {
   }
 }
 
+TEST_P(FootLock, KeepsFeetOutOfTheFloorOnlyWhileTheyStandOnIt) {
+  std::vector<Move> sunk = bent_knees(25);
+  sunk[0].shifts[0].y -= 0.04F;
+  for (const float contact : {1.0F, 0.0F}) {
+    body.clips.clear();
+    body.add_clip("pose", 1, sunk);
+    for (const char* curve : {"contact/leftFoot", "contact/rightFoot"})
+      body.add_curve(curve, contact, contact);
+    Puppet puppet(body,
+                  R"("in": {"type": "clip", "clip": "pose"}, "out": {"type": "foot_lock", "input": "in"})");
+    EXPECT_TRUE(
+        near(glide(puppet, left * 0.1F).at("toe_l"), left_toe - (contact > 0 ? left * 0.1F : up * 0.04F)));
+  }
+}
+
 TEST_P(FootLock, TakesContactsFromWhatMovesTheLegs) {
   body.add_clip("stand", 1, bent_knees(25));
   body.add_clip("fly", 1, {{"hips", {}, {up}}});

@@ -16,6 +16,8 @@ constexpr float creeping = 0.35F, share_of_travel = 0.3F;
 constexpr float fastest_lag = 1.5F;
 
 constexpr float lift_seconds = 0.08F;
+/// In which a foot in the air is given back to its animation.
+constexpr float sink_seconds = 0.2F;
 /// A foot that has stood this long steps back under the body from this share of the usual limits.
 constexpr float settle_seconds = 0.9F, settle_share = 0.6F;
 /// A foot waits for another's step up to this many times the usual distance.
@@ -119,8 +121,10 @@ class HoldStep {
       enter(Phase::planted);
       foot_.ground = sole_;
     }
-    keep_clear(!lands && (contact_ > faint_contact || is_beyond(foot_.offset, small_offset) ||
-                          (foot_.aloft < rules_.step_time && !is_slow())));
+    if (lands || contact_ > faint_contact || is_beyond(foot_.offset, small_offset) ||
+        (foot_.aloft < rules_.step_time && !is_slow()))
+      return keep_clear(!lands);
+    foot_.clearance = math::max(foot_.clearance - now_.dt / sink_seconds, 0.0F);
   }
 
   /// Takes back as much of the foot's turn over the ground as the character's own turn explains. A pivot that
@@ -223,7 +227,7 @@ class HoldStep {
 void Stance::follow(const HoldRules& rules, std::span<FootHold> holds, const PosePass& pass, LegLanes& legs,
                     std::size_t first, float weight) {
   if (const Continuity::Kind kind = continuity.step(pass); kind != Continuity::repeat) {
-    Moment now{rules.platform.step(transform, pass), pass.dt(), floor_weight};
+    Moment now{rules.platform.step(transform, pass), pass.dt(), math::min(floor_weight, 1.0F)};
     const bool starts = kind != Continuity::next || now.ground.is_jump;
     if (starts) now = {.dt = now.dt};
     float most_contact = 0;
@@ -242,8 +246,9 @@ void Stance::follow(const HoldRules& rules, std::span<FootHold> holds, const Pos
       }
       HoldStep(holds[i], legs, lane, foot, rules, now, contact).run(holds[foot.partner]);
     }
-    // The floor counts soon after a foot is on it, and still does through the flight of a run.
-    floor_weight = math::saturate(floor_weight + now.dt * (most_contact > 0 ? 20.0F : -0.5F));
+    // The floor counts soon after a foot is on it, and still does through the flight of a run, but not of a
+    // jump.
+    floor_weight = math::clamp(floor_weight + now.dt * (most_contact > 0 ? 20.0F : -3.0F), 0.0F, 2.0F);
   }
   for (std::size_t i = 0; i < holds.size(); ++i) {
     legs.shift[0][first + i] = holds[i].offset.x * weight;

@@ -55,7 +55,7 @@ struct Stance {
 
   WorldTransform transform;  ///< Of the last pose.
   Continuity continuity;
-  float floor_weight = 0;  ///< How far the floor at height 0 counts; it does not for a swimmer.
+  float floor_weight = 0;  ///< The floor at height 0 counts fully from 1 up, and not for a swimmer.
 };
 
 }  // namespace lissom
