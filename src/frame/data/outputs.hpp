@@ -9,6 +9,10 @@ inline std::size_t max_events_of(const GraphData& graph, const CharacterOptions&
   return options.max_events > 0 ? options.max_events : graph.most_events;
 }
 
+inline bool is_moving(const RootMotion& motion) noexcept {
+  return motion.translation != Vec3{} || motion.yaw != 0;
+}
+
 struct PoseResults {
   void share(SharedPose* pose) noexcept {
     if (pose == shared) return;

@@ -175,7 +175,7 @@ void finish_frame(CharacterData& character) noexcept {
   Inputs& inputs = character.state.inputs;
   if (character.progress.wrote_back) std::swap(outputs.front, outputs.back);
   outputs.motion = outputs.next_motion;
-  if (character.uses.root_motion && inputs.transform_was_set == 0)
+  if (character.uses.root_motion && inputs.transform_was_set == 0 && is_moving(outputs.motion))
     inputs.change_surroundings().transform = moved(inputs.surroundings.transform, outputs.motion);
   outputs.events.finish(character.state.update.dt);
 }

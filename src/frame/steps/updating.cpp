@@ -97,7 +97,7 @@ void Worker::update(CharacterData& character) noexcept {
   state.update.may_skip = outcome.keeps_updating || plan.updates_next ? 0 : tick.lookahead;
   if (state.update.may_skip > 0 && tick.graph->has_root_motion && state.presentation.wants_forecast())
     look_ahead(character, tick);
-  if (character.uses.root_motion)
+  if (character.uses.root_motion && is_moving(outputs.next_motion))
     state.update.surroundings.transform = moved(state.update.surroundings.transform, outputs.next_motion);
 }
 
