@@ -343,6 +343,10 @@ class LISSOM_API PosePass : public NodePass {
   float output_curve(CurveRef id) const noexcept;
   void set_output_curve(CurveRef id, float value) noexcept;
 
+  /// While a slow update rate interpolates, the root motion from the character's transform to where this pose
+  /// will be shown. Otherwise null.
+  const RootMotion* held_back_motion() const noexcept;
+
   PoseView pose;  ///< Has only the bones of the current LOD.
   ConstPoseView other;
 };

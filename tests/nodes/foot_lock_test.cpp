@@ -286,6 +286,22 @@ TEST(LockedGait, ToesStayFromPoseToPoseAtASlowRate) {
   EXPECT_GT(meter.seconds, 2);
 }
 
+TEST(LockedGait, ToesStayWhileASlowRateHoldsBackRootMotion) {
+  const Graph graph = must(parse_graph(R"({"format": 1, "model": "hero.glb", "animations": ["moves.glb"],
+      "only_clips": [], "motion_bone": "root", "output": "out", "clips": {"Walk_Stop_Left": {"root_motion": true}},
+      "nodes": {"stop": {"type": "clip", "clip": "Walk_Stop_Left", "loop": false},
+                "out": {"type": "foot_lock", "input": "stop"}}})",
+                                       "demo/stop.json"));
+  Puppet puppet(graph, {.apply_root_motion = true});
+  must(puppet.set_update_rate({.every = 4}));
+  SlideMeter meter({"toe_l", "toe_r"}, 0.002F);
+  puppet.step().run(8 * frame_time);
+  for (int frame = 0; frame < 100; ++frame) meter.add(puppet.step(frame_time));
+  // Interpolation itself moves a toe a little. The delay of three frames at 1.4 m/s would add 7 cm.
+  EXPECT_LT(meter.metres, 0.035F);
+  EXPECT_GT(meter.seconds, 2);
+}
+
 TEST(LockedGait, IsTheSameInACrowdAfterARollbackAndAfterAReload) {
   const Walker walker = demo_walker();
   const Graph graph = walker.graph(gait_lock);

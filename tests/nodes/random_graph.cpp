@@ -89,6 +89,7 @@ const std::map<std::string, std::vector<std::string>> grammar = {
                    "scale": [1, $weight, -2], "space": $space, "weight": $weight)",
       R"("copy_bone", $input, "bone": $bone, "source": $bone, "scale": $flag, "weight": $weight)",
       R"("foot_lock", $input, "weight": $weight, "platform_velocity": $vector, "platform_turn": $number)",
+      R"("foot_placement", $input, "feet": [{"bone": "foot_l", $foot, "toe_height": $number, "landing_height": $number}])",
       R"("foot_placement", $input, "smoothing": $fade, "feet": [{"bone": "foot_l", $foot}, {"bone": "foot_r", $foot}])",
       R"("turn_in_place", $input, "turns": ["walk", "run", "turn"], "yaw": "x * 90", "when": $weight, "rate": $rate,
                    "blend": $fade, "threshold": 20)",

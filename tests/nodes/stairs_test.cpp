@@ -195,6 +195,19 @@ TEST(Stairs, TheLandingProbeIsWhereTheFootComesDown) {
   EXPECT_NEAR(game.probe(puppet, 0, "toe"), predicted, 0.05F);
 }
 
+TEST_P(Stepping, ProbesOnASlopeLayTheSoleOnIt) {
+  Puppet puppet = controlled(body, R"("type": "foot_placement", "feet": [
+      {"bone": "foot_r", "height": "target.x", "toe_height": "target.y", "normal": "pole"}])");
+  const Vec3 normal = rotate(turn(left, -20), up);
+  const auto height = [&](const char* probe) { return -normal.z / normal.y * puppet.curve(probe); };
+  for (int frame = 0; frame < 60; ++frame) {
+    puppet.with("target", Vec3{height("probe/foot_r/heel/z"), height("probe/foot_r/toe/z")});
+    puppet.with("pole", normal).step(frame_time);
+  }
+  EXPECT_NEAR(dot(puppet.at("toe_r"), normal), 0, 1e-3F);
+  EXPECT_NEAR(dot(puppet.at("foot_r"), normal), 0.1F, 1e-3F);
+}
+
 TEST(Stairs, PlayTheSameAfterARollbackOrAReload) {
   const Walker walker = demo_walker();
   const StairGame game(walker);

@@ -54,6 +54,8 @@ class Presentation {
   }
   /// The root motion that updates have made, and that is still to be applied.
   RootMotion held_back() const noexcept;
+  /// That from what is shown to the newest pose; null while there is no delay.
+  const RootMotion* queued() const noexcept { return is_settled_ != 0 ? nullptr : &queued_; }
   bool wants_forecast() const noexcept { return pacing_ == Pacing::holding; }
   /// Takes the root motion that the next `seconds` will bring unless the host steps in.
   void expect(const RootMotion& motion, float seconds) noexcept {

@@ -35,6 +35,7 @@ inline Tick& Worker::next_tick(CharacterData& character, float* curves) noexcept
   tick.frames = static_cast<std::uint8_t>(character.state.presentation.pose_frames());
   tick.output_curves = curves;
   tick.model_cache = &model_cache_;
+  tick.held_back = character.state.presentation.queued();
   return tick;
 }
 

@@ -31,6 +31,8 @@ Matrix PosePass::model(CompactIndex bone) const noexcept {
   return context().model_cache->get(skeleton(), pose, bone);
 }
 
+const RootMotion* PosePass::held_back_motion() const noexcept { return context().held_back; }
+
 float PosePass::output_curve(CurveRef id) const noexcept {
   const CurveId index = context().graph->find_curve(id.key);
   if (!index) return 0;

@@ -261,7 +261,7 @@ void Stance::follow(const HoldRules& rules, std::span<FootHold> holds, const Pos
 bool FootHold::is_valid() const {
   const float numbers[] = {offset.x, offset.z, lift,   twist,     speed.x, speed.z, ankle.x,       ankle.z,
                            toe.x,    toe.z,    ground, clearance, seconds, excess,  least_contact, aloft};
-  return phase <= Phase::lifting && are_bounded(numbers);
+  return phase <= Phase::lifting && clearance == math::saturate(clearance) && are_bounded(numbers);
 }
 
 }  // namespace lissom

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "graph/controls/bone_path.hpp"
+#include "lissom/root_motion.hpp"
 
 namespace lissom {
 
@@ -15,14 +16,13 @@ void MovingPlatform::describe(Fields& fields) {
       fields.expression({"platform_turn", "Of that ground: degrees a second about the world's Y."}, turn);
 }
 
-GroundStep MovingPlatform::step(WorldTransform& last, const PosePass& pass) const {
-  const Surroundings& around = pass.surroundings();
-  const WorldTransform& now = around.transform;
-  Vec3 moved{static_cast<float>(last.position.x + around.shift[0] - now.position.x),
-             static_cast<float>(last.position.y + around.shift[1] - now.position.y),
-             static_cast<float>(last.position.z + around.shift[2] - now.position.z)};
+LISSOM_INLINE GroundStep MovingPlatform::step_to(const WorldTransform& now, const Surroundings& around,
+                                                 WorldTransform& last, const PosePass& pass) const {
+  Vec3 way{static_cast<float>(last.position.x + around.shift[0] - now.position.x),
+           static_cast<float>(last.position.y + around.shift[1] - now.position.y),
+           static_cast<float>(last.position.z + around.shift[2] - now.position.z)};
   if (is_given) {
-    moved = moved + pass.get(velocity) * pass.dt();
+    way = way + pass.get(velocity) * pass.dt();
     if (const float degrees = pass.get(turn) * pass.dt(); degrees != 0)
       last.rotation = axis_angle({0, 1, 0}, math::radians(math::clamp(degrees, -1e4F, 1e4F))) * last.rotation;
   }
@@ -33,10 +33,10 @@ GroundStep MovingPlatform::step(WorldTransform& last, const PosePass& pass) cons
   };
   // Most characters turn about Y alone.
   const float cosine = 1 - 2 * inward.y * inward.y, sine = 2 * inward.y * inward.w;
-  GroundStep step{
-      .origin = in_model(!(inward.x * inward.x + inward.z * inward.z > 0)
-                             ? Vec3{moved.x * cosine + moved.z * sine, 0, moved.z * cosine - moved.x * sine}
-                             : rotate(inward, moved))};
+  GroundStep step{.origin =
+                      in_model(!(inward.x * inward.x + inward.z * inward.z > 0)
+                                   ? Vec3{way.x * cosine + way.z * sine, 0, way.z * cosine - way.x * sine}
+                                   : rotate(inward, way))};
   float size = dot(step.origin, step.origin);
   // Comparing bits is quicker, and a zero that has changed its sign only takes the longer way.
   // NOLINTBEGIN(bugprone-suspicious-memory-comparison)
@@ -55,6 +55,13 @@ GroundStep MovingPlatform::step(WorldTransform& last, const PosePass& pass) cons
   last = now;
   if (around.teleported != 0 || !(size < 1e8F)) return {.is_jump = true};
   return step;
+}
+
+GroundStep MovingPlatform::step(WorldTransform& last, const PosePass& pass) const {
+  const Surroundings& around = pass.surroundings();
+  if (const RootMotion* to_come = pass.held_back_motion())
+    return step_to(moved(around.transform, *to_come), around, last, pass);
+  return step_to(around.transform, around, last, pass);
 }
 
 bool are_bounded(std::span<const float> numbers) {

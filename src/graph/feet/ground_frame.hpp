@@ -38,12 +38,16 @@ struct GroundStep {
 struct MovingPlatform {
   /// The keys `platform_velocity` and `platform_turn`.
   void describe(Fields& fields);
-  /// Also makes `last` this pose's transform.
+  /// Also makes `last` the transform at which this pose is shown.
   GroundStep step(WorldTransform& last, const PosePass& pass) const;
 
   VectorExpression velocity;
   Expression turn;
   bool is_given = false;
+
+ private:
+  GroundStep step_to(const WorldTransform& now, const Surroundings& around, WorldTransform& last,
+                     const PosePass& pass) const;
 };
 
 /// Whether every float of a snapshot's record is finite and within `largest_value`.

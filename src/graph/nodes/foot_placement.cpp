@@ -277,7 +277,7 @@ struct FootPlacement {
   }
 
   static void publish_probes(const Settings& settings, PosePass& pass) {
-    const WorldTransform& transform = pass.surroundings().transform;
+    const WorldTransform& transform = stairs_of(settings, pass).transform;
     const Vec3 drift = pass.get(settings.platform.velocity) * pass.dt();
     const std::span<const StairFoot> walkers = stair_feet_of(settings, pass);
     for (std::size_t i = 0; i < walkers.size(); ++i) {

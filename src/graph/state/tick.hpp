@@ -31,6 +31,7 @@ struct Tick {
   float frame_dt = 0;              ///< The last of the frames that `dt` covers.
   float* output_curves = nullptr;
   ModelCache* model_cache = nullptr;
+  const RootMotion* held_back = nullptr;            ///< In evaluation only.
   const PreviousInputs* previous_inputs = nullptr;  ///< Set for an update.
 
   template <class T>
