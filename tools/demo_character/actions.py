@@ -71,10 +71,13 @@ def vault() -> Clip:
                        wrist_l=VAULT_WRIST, support=Vec(hold))
 
     stand = replace(STAND, wrist_l=VAULT_WRIST)
+    # The hand comes down from above, so that it also clears a ledge that is higher than this one.
+    take_off = replace(body(Vec(0.02, 0.91, 0.5), 24, 2, Vec(70, 30, -25), Vec(25, 45, -10)), hand_l=Vec(85, 30, 0),
+                       wrist_l=VAULT_WRIST + Vec(0, 0.5, -0.15))
     shape = keyed("Vault", {
         0: stand,
         0.36: body(Vec(0.02, 0.76, 0.28), 26, 0, Vec(-35, 22, 0), Vec(-30, 30, 0)),
-        0.52: body(Vec(0.02, 0.91, 0.5), 24, 2, Vec(84, 14, 0), Vec(35, 40, -10)),
+        0.52: take_off,
         0.7: body(Vec(-0.02, 1.13, 0.69), 52, 16, Vec(95, 12, 0), Vec(55, 60, -20), 1),
         0.9: body(Vec(-0.07, 1.28, 0.83), 70, 28, Vec(55, 12, 0), Vec(35, 72, -20), 1),
         1.04: body(Vec(-0.12, 1.4, 1.02), 64, 20, Vec(40, 22, 0), Vec(30, 66, -15)),
@@ -82,8 +85,9 @@ def vault() -> Clip:
         1.45: body(Vec(0.02, 1.73, 1.46), 12, 0, Vec(-12, 24, 5), Vec(2, 22, 5)),
         1.8: replace(stand, shift=STAND.shift + VAULT_END)})
     spring, step = Vec(0.08, 0, 0.42), LEDGE + Vec(-0.33, 0, 0.14)
-    root = [(0.04, Vec()), (0.32, Z * 0.3), (0.52, Z * 0.5), (0.7, Vec(0, 0.42, 0.72)), (0.9, LEDGE + Z * 0.02),
-            (1.45, VAULT_END)]
+    # A warp keeps pace with the root's rise. That pauses as the hand lands, so a warp to another height eases out.
+    root = [(0.04, Vec()), (0.32, Z * 0.3), (0.48, Z * 0.46), (0.7, Vec(0, 0.42, 0.72)), (0.71, Vec(0, 0.42, 0.735)),
+            (0.92, LEDGE + Z * 0.04), (1.45, VAULT_END)]
     return _in_world(shape, root, {
         LEFT: {0.02: _standing(LEFT), 0.08: _standing(LEFT, pitch=14), 0.19: (Vec(0.1, 0.06, 0.24), 8, 6),
                0.31: (spring, -10, 4), 0.36: (spring, 0, 4), 0.41: (spring, 0, 4), 0.52: (spring, 46, 4),

@@ -19,8 +19,8 @@ def move_clips() -> list[Clip]:
                   travel(f"Run_Stop_{name}", Route({0.1: run, 1.05: 0, 1.5: 0}), side),
                   travel(f"Turn_{name}_90", Route({1.2: 0}, {0: 0, 0.85: 90 * side})),
                   travel(f"Turn_{name}_180", Route({1.7: 0}, {0: 0, 1.3: 180 * side}))]
-    return [*clips, travel("Run_Pivot", Route({0.1: run, 1.5: -run, 1.8: -run}, facing={0.45: 0, 1.25: 180})),
-            lunge(), vault()]
+    pivot = Route({0.1: run, 1.5: -run, 1.8: -run}, facing={0.45: 0, 1.25: 180})
+    return [*clips, travel("Run_Pivot", pivot, LEFT), travel("Run_Pivot_Right_Foot", pivot, RIGHT), lunge(), vault()]
 
 
 def take_clips() -> list[Clip]:
