@@ -16,6 +16,8 @@ foreach(example IN ITEMS sample_and_blend play_graph crowd_threads rewind_server
   add_executable(${example} ${example}.cpp)
   target_link_libraries(${example} PRIVATE lissom::authoring)
 endforeach()
+add_executable(course course/main.cpp)
+target_link_libraries(course PRIVATE lissom::authoring)
 target_link_libraries(crowd_threads PRIVATE Threads::Threads)
 # A node's own arithmetic gives the same bits everywhere only if multiplies and adds are not fused.
 target_compile_options(custom_node PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-ffp-contract=off>)

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Plays demo/script.json on the demo character, draws the result, and times a crowd. --gif also draws every frame.
+# Plays demo/script.json and the course on the demo character, draws both, and times a crowd. --gif also draws every
+# frame of the script.
 source "$(dirname "$0")/common.sh"
 
 if [[ ! "$*" =~ ^(--gif)?$ ]]; then
@@ -8,7 +9,7 @@ if [[ ! "$*" =~ ^(--gif)?$ ]]; then
 fi
 
 need "${picture_packages[@]}"
-build release lissom
+build release lissom course
 
 out=build/demo
 scene=(demo/hero.json --script demo/script.json)
@@ -26,6 +27,11 @@ if [[ $# -gt 0 ]]; then
   "${draw[@]}" --view=-55:8 --size 480x400 -o "$out/demo.gif"
   echo "Animation: $out/demo.gif"
 fi
+
+printf '\nThe course: starts, stops, turns, stairs, a lunge and three vaults.\n'
+build/release/bin/course >"$out/course.jsonl"
+"$python" -m tools.course_picture "$out/course.jsonl" "$out/course.png"
+echo "Picture: $out/course.png"
 
 printf '\nA crowd that plays the same script, each with 17 simulated bones:\n'
 "$program" bench "${scene[@]}" --characters 1000
