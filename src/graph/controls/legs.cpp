@@ -112,9 +112,11 @@ class LegFinder {
   RigLeg leg_over_a_loose_foot() const {
     RigLeg best;
     float nearest = largest_value;
-    for (CompactIndex foot(0); foot.value < twins_.size(); ++foot.value) {
+    for (std::size_t i = 0; i < twins_.size(); ++i) {
+      const CompactIndex foot(i);
       if (!is_loose(foot) || !is_foot(foot) || is_helper(foot)) continue;
-      for (CompactIndex knee(0); knee.value < twins_.size(); ++knee.value) {
+      for (std::size_t k = 0; k < twins_.size(); ++k) {
+        const CompactIndex knee(k);
         const CompactIndex hip = skeleton_.parent(knee);
         const float gap = length(at(knee) - at(foot));
         if (gap >= nearest || !is_sided(knee) || !is_sided(hip) || !moves_skin(knee) || is_helper(knee) ||
@@ -132,7 +134,8 @@ class LegFinder {
     if (!toe_under(skeleton_, leg.ankle) && !moves_skin(leg.ankle)) {
       const Vec3 tip = at(leg.ankle);
       float nearest = 0.2F * length_of(leg);
-      for (CompactIndex bone(0); bone.value < twins_.size(); ++bone.value) {
+      for (std::size_t i = 0; i < twins_.size(); ++i) {
+        const CompactIndex bone(i);
         if (!is_loose(bone) || length(at(bone) - tip) >= nearest) continue;
         nearest = length(at(bone) - tip);
         leg.ankle = bone;
@@ -174,7 +177,8 @@ Result<RigLegs> find_legs(const Skeleton& skeleton, const Allocator& allocator) 
 
 CompactIndex toe_under(const Skeleton& skeleton, CompactIndex ankle) noexcept {
   CompactIndex first;
-  for (CompactIndex bone(0); bone.value < skeleton.bone_count(); ++bone.value) {
+  for (std::size_t i = 0; i < skeleton.bone_count(); ++i) {
+    const CompactIndex bone(i);
     if (skeleton.parent(bone) != ankle || rest_pose(skeleton).translation(bone) == Vec3{}) continue;
     if (mentions_any(name_of(skeleton, bone).text, {"toe", "ball"})) return bone;
     if (!first && !mentions(name_of(skeleton, bone).text, "heel")) first = bone;

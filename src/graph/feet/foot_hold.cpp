@@ -43,7 +43,7 @@ class HoldStep {
         lane_(lane),
         rules_(rules),
         now_(now),
-        contact_(math::saturate(contact)),
+        contact_(contact),
         leg_(legs.length[lane]) {
     const Vec3 ankle = point_in_lane(legs.ankle, lane), toe = point_in_lane(legs.toe, lane);
     // A foot lands on its heel and leaves from its toe.
@@ -222,40 +222,58 @@ class HoldStep {
   float sole_ = 0;  ///< Its height, with that rise.
 };
 
+LISSOM_INLINE void ask_for(const FootHold& hold, float weight, LegLanes& legs, std::size_t lane) {
+  legs.shift[0][lane] = hold.offset.x * weight;
+  legs.shift[1][lane] = hold.lift * weight;
+  legs.shift[2][lane] = hold.offset.z * weight;
+  legs.twist[lane] = hold.twist * weight;
+}
+
+/// Puts each foot where the animation has it, and returns the greatest contact.
+float start_holds(const HoldRules& rules, std::span<FootHold> holds, const PosePass& pass,
+                  const LegLanes& legs, std::size_t first) {
+  float most_contact = 0;
+  for (std::size_t i = 0; i < holds.size(); ++i) {
+    holds[i] = {.ankle = flat(point_in_lane(legs.ankle, first + i)),
+                .toe = flat(point_in_lane(legs.toe, first + i)),
+                .ground = rules.feet[i].toe_floor * legs.length[first + i],
+                .aloft = rules.step_time};
+    most_contact = math::max(most_contact, pass.output_curve(rules.feet[i].contact));
+  }
+  return math::saturate(most_contact);
+}
+
 }  // namespace
 
 void Stance::follow(const HoldRules& rules, std::span<FootHold> holds, const PosePass& pass, LegLanes& legs,
                     std::size_t first, float weight) {
-  if (const Continuity::Kind kind = continuity.step(pass); kind != Continuity::repeat) {
-    Moment now{rules.platform.step(transform, pass), pass.dt(), math::min(floor_weight, 1.0F)};
-    const bool starts = kind != Continuity::next || now.ground.is_jump;
-    if (starts) now = {.dt = now.dt};
-    float most_contact = 0;
-    for (std::size_t i = 0; i < holds.size(); ++i) {
-      const LockedFoot& foot = rules.feet[i];
-      const std::size_t lane = first + i;
-      const float contact = pass.output_curve(foot.contact);
-      most_contact = math::max(most_contact, contact);
-      if (starts || legs.length[lane] == 0) {
-        holds[i] = {.aloft = rules.step_time};
-        if (legs.length[lane] == 0) continue;
-        holds[i].ankle = flat(point_in_lane(legs.ankle, lane));
-        holds[i].toe = flat(point_in_lane(legs.toe, lane));
-        holds[i].ground = foot.toe_floor * legs.length[lane];
-        floor_weight = now.floor_weight = math::saturate(most_contact);
-      }
-      HoldStep(holds[i], legs, lane, foot, rules, now, contact).run(holds[foot.partner]);
+  const Continuity::Kind kind = continuity.step(pass);
+  if (kind == Continuity::repeat) {
+    for (const FootHold& hold : holds) ask_for(hold, weight, legs, first++);
+    return;
+  }
+  Moment now{rules.platform.step(transform, pass), pass.dt(), math::min(floor_weight, 1.0F)};
+  if (kind != Continuity::next || now.ground.is_jump) {
+    floor_weight = start_holds(rules, holds, pass, legs, first);
+    now = {.dt = now.dt, .floor_weight = floor_weight};
+  }
+  const LockedFoot* foot = rules.feet.data();
+  bool is_grounded = false;
+  for (FootHold& hold : holds) {
+    const float contact = math::saturate(pass.output_curve(foot->contact));
+    is_grounded |= contact > 0;
+    if (legs.length[first] > 0) {
+      HoldStep(hold, legs, first, *foot, rules, now, contact).run(holds[foot->partner]);
+    } else {
+      hold = {};
     }
-    // The floor counts soon after a foot is on it, and still does through the flight of a run, but not of a
-    // jump.
-    floor_weight = math::clamp(floor_weight + now.dt * (most_contact > 0 ? 20.0F : -3.0F), 0.0F, 2.0F);
+    ask_for(hold, weight, legs, first++);
+    ++foot;
   }
-  for (std::size_t i = 0; i < holds.size(); ++i) {
-    legs.shift[0][first + i] = holds[i].offset.x * weight;
-    legs.shift[1][first + i] = holds[i].lift * weight;
-    legs.shift[2][first + i] = holds[i].offset.z * weight;
-    legs.twist[first + i] = holds[i].twist * weight;
-  }
+  // The floor counts soon after a foot is on it, and still does through the flight of a run, but not of a
+  // jump.
+  floor_weight =
+      is_grounded ? math::min(floor_weight + now.dt * 20, 2.0F) : math::max(floor_weight - now.dt * 3, 0.0F);
 }
 
 bool FootHold::is_valid() const {
