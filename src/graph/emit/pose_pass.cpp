@@ -17,8 +17,8 @@ Matrix ModelCache::get(const Skeleton& skeleton, ConstPoseView pose, CompactInde
     const std::uint64_t above = parent != nullptr ? parent->version : 0;
     Entry& entry = entries_[at.value];
     // The bits are compared, since 0 and -0 are equal and can give different results.
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison)
     if (entry.version == 0 || entry.parent_version != above ||
+        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison)
         std::memcmp(&entry.local, &local, sizeof local) != 0)
       entry = {parent != nullptr ? parent->model * to_matrix(local) : to_matrix(local), local,
                ++last_version_, above};
