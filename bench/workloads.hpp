@@ -18,6 +18,8 @@ void run_seek(const Bench& bench);
 void run_chains(const Bench& bench);
 void run_avatars(const Bench& bench);
 void run_demo(const Bench& bench);
+void run_search(const Bench& bench);
+void run_matched(const Bench& bench);
 void run_spawn(const Bench& bench);
 void run_walk(const Bench& bench);
 void run_feet(const Bench& bench);
@@ -39,6 +41,8 @@ inline constexpr Workload workloads[] = {
     {"spawn", "creating a demo character and its first pose, against one of its frames", run_spawn},
     {"walk", "the demo character in a blend of its walk and its run, moved by the game", run_walk},
     {"feet", "walk with a foot lock and its contact curves, against walk", run_feet},
+    {"search", "one motion matching search, against a plain scan of the same frames", run_search},
+    {"matched", "motion matching with locked feet, against ozz's frame", run_matched},
     {"threads", "frame on two threads", run_threads},
     {"horde", "frame for 100,000 characters", run_horde},
     {"shared", "100,000 characters that blend two clips and share poses", run_shared},

@@ -2,6 +2,7 @@
 
 #include "base/try.hpp"
 #include "console.hpp"
+#include "coverage.hpp"
 #include "scene.hpp"
 
 namespace lissom::cli {
@@ -31,6 +32,8 @@ Status do_check(const Arguments& arguments) {
     return Error(ErrorCode::bad_input, path, ": ", counted(scene.warnings, "warning"),
                  ", which --strict does not allow");
   print_line(printable(path) + ": ok: " + summary_of(scene));
+  if (!scene.graph) return {};
+  for (const std::string& line : coverage_report(scene.graph)) print_line(printable(line));
   return {};
 }
 

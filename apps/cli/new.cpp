@@ -1,4 +1,4 @@
-#include "authoring/io/files.hpp"
+#include "authoring/io/paths.hpp"
 #include "base/try.hpp"
 #include "console.hpp"
 #include "lissom/starter.hpp"
@@ -19,13 +19,38 @@ Status keep_earlier(const std::string& path, std::string_view replacement) {
   return {};
 }
 
+/// The names that the clips of a file, a folder or a pattern get. Those of a folder's files are not opened.
+Result<std::vector<std::string>> take_names(const std::string& path) {
+  std::vector<std::string> names;
+  if (names_many_files("", path)) {
+    LISSOM_LET(files, list_model_files("", path));
+    for (const std::string& file : files) names.emplace_back(stem_of(file));
+    return names;
+  }
+  LISSOM_LET(model, import_model(path, {.meshes = false}));
+  if (model.clips.empty()) return Error(ErrorCode::bad_input, path, " has no clips");
+  for (const RawClip& clip : model.clips) names.push_back(clip.name);
+  return names;
+}
+
+Result<std::string> graph_for(const Model& model, const Arguments& arguments) {
+  const std::string &output = arguments.text("--output"), &takes = arguments.text("--clips");
+  const std::string model_path = relative_path(arguments.text("FILE"), output);
+  const float tolerance = compress_options(arguments).tolerance;
+  if (!arguments.has("--clips"))
+    return starter_graph(model, model_path, import_options(arguments), tolerance);
+  LISSOM_LET(names, take_names(takes));
+  std::string path = relative_path(takes, output);
+  if (is_folder(takes) && !path.ends_with('/')) path += '/';
+  return matching_starter_graph(model, model_path, {path, names}, import_options(arguments), tolerance);
+}
+
 Status do_new(const Arguments& arguments) {
   const std::string &file = arguments.text("FILE"), &output = arguments.text("--output");
   if (same_file(file, output))
     return Error(ErrorCode::bad_argument, output, ": this is the model; give the graph a name of its own");
   LISSOM_LET(model, read_model(arguments));
-  const std::string graph = starter_graph(model, relative_path(file, output), import_options(arguments),
-                                          compress_options(arguments).tolerance);
+  LISSOM_LET(graph, graph_for(model, arguments));
   LISSOM_TRY(keep_earlier(output, graph));
   return write_file(output, graph);
 }
@@ -34,12 +59,17 @@ Status do_new(const Arguments& arguments) {
 
 Command new_command() {
   return {"new", "Write a starter graph for a model, with any VRM spring bones as dynamics",
-          "lissom new hero.glb -o hero.json\nlissom new avatar.vrm -o graphs/avatar.json",
+          "lissom new hero.glb -o hero.json\nlissom new avatar.vrm -o graphs/avatar.json\n"
+          "lissom new hero.glb --clips takes -o hero.json",
           with_model_options({{.names = "-o,--output",
                                .help = "The graph to write",
                                .takes = Takes::text,
                                .value_name = "GRAPH",
                                .required = true},
+                              {.names = "--clips",
+                               .help = "Raw takes to play by motion matching: a folder, a pattern or a file",
+                               .takes = Takes::text,
+                               .value_name = "FOLDER"},
                               tolerance_option()}),
           do_new};
 }

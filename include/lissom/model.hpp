@@ -127,7 +127,8 @@ struct Model {
 LISSOM_API Result<Skeleton> make_skeleton(const Model& model, std::span<const LodCut> lods = {},
                                           const Allocator& allocator = {});
 
-/// Returns a file's bytes, given its UTF-8 path.
+/// Returns a file's bytes, given its UTF-8 path. For a path that ends in a slash, it may return the names of
+/// that folder's files, one to a line.
 using FileReader = std::function<Result<std::vector<std::byte>>(const std::string& path)>;
 
 enum class UpAxis : std::uint8_t { guess, y, z };

@@ -66,6 +66,9 @@ class NodeBuilder : public Storage {
   /// A pose from the graph that links this one, from the main graph, or from the host.
   virtual InputRef outside_input(std::string_view name) noexcept = 0;
 
+  /// The clip of that name, or else all that match it as a pattern, where `*` stands for any text and `?` for
+  /// one letter. Fails if there is none.
+  virtual Result<std::span<const ClipRef>> find_clips(std::string_view pattern) noexcept = 0;
   /// The graph's group of that name; an empty name gives a new one.
   virtual SyncGroupId sync_group(std::string_view name) noexcept = 0;
   /// Adds the curve to the graph's if it is new. The name is copied.

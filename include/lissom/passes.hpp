@@ -99,6 +99,9 @@ class LISSOM_API NodePass : public Parameters {
   std::string_view file_of(LinkRef link) const noexcept;
   /// How far this node's inertial blend has got, from 0 to 1. It is 1 while none runs.
   float inertial_progress() const noexcept;
+  /// A probe for velocities wants the pose this many seconds ahead. TaskPass::clip sees to that; whatever
+  /// else depends on time is the node's.
+  float time_offset() const noexcept;
 
   /// The state that `prepare` reserved beyond the node's State; all zeros at the start, and aligned to 8
   /// bytes.
@@ -196,6 +199,14 @@ class LISSOM_API WeightPass : public NodePass {
 
   /// Has the second pass move `playhead`, with the clip's events, root motion and sync.
   void play(Playhead& playhead, const Playback& playback) noexcept;
+  /// The same for a clip that the node shows mirrored: its markers change sides.
+  void play_mirrored(Playhead& playhead, const Playback& playback) noexcept;
+  /// Whether the character hands out the root motion of nodes, and not only that of montages.
+  bool takes_root_motion() const noexcept;
+  /// What all slots played in the last update. It needs NodeBuilder::reserve_inertial_blend.
+  std::span<const MontagePlay> previous_plays() const noexcept;
+  /// A clip's whole pose, for a decision that depends on it. It lasts until the next call on this pass.
+  ConstPoseView sample(ClipRef clip, float time) noexcept;
   /// Where the group's leader was after the last update, as a clip of this node would see it through any
   /// mirror between them. It has no marker if the group did not play then.
   MarkerPhase sync_phase(SyncGroupId group) const noexcept;
@@ -297,9 +308,6 @@ class LISSOM_API TaskPass : public NodePass {
   /// Whether the pose is wanted for a measurement, such as an inertial blend's. It is then evaluated on a
   /// copy of the state.
   bool is_probing() const noexcept;
-  /// A probe for velocities wants the pose this many seconds ahead. `clip` sees to that; weights are the
-  /// node's.
-  float time_offset() const noexcept;
 
   /// Weights are above 0 and add up to 1.
   PoseId blend(std::span<const WeightedPose> poses) noexcept;

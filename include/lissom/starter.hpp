@@ -14,6 +14,18 @@ namespace lissom {
 LISSOM_API std::string starter_graph(const Model& model, std::string_view model_path,
                                      const ImportOptions& options = {}, float tolerance = 0);
 
+/// Raw takes for motion matching.
+struct StarterTakes {
+  std::string_view path;  ///< A file, a folder or a pattern, as the graph's "animations" will have it.
+  std::span<const std::string> names;  ///< Those of its clips. Any with "crouch" in its name gets that tag.
+};
+
+/// Like starter_graph, but it matches the takes to the parameters "velocity" and "facing", and locks the
+/// feet.
+LISSOM_API std::string matching_starter_graph(const Model& model, std::string_view model_path,
+                                              const StarterTakes& takes, const ImportOptions& options = {},
+                                              float tolerance = 0);
+
 }  // namespace lissom
 
 #include "lissom/detail/pop_macros.hpp"

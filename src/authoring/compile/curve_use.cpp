@@ -61,7 +61,7 @@ CurveUse::CurveUse(const SourceFiles& files) {
       written_.push_back({curve.key(), {file.path, curve}, true});
     }
     for (const Json node : root[nodes_field.key]) {
-      locks_feet_ |= node["type"].string() == "foot_lock";
+      has_footwork_ |= node["type"].string() == "foot_lock" || node["type"].string() == "motion_matching";
       if (node["type"].string() != "set_curves") continue;
       for (const Json curve : node["curves"]) written_.push_back({curve.key(), {file.path, curve}});
     }
@@ -80,7 +80,7 @@ void CurveUse::find_readings(Json value) {
   }
 }
 
-bool CurveUse::wants_contacts() const { return locks_feet_ || names_contacts(); }
+bool CurveUse::wants_contacts() const { return has_footwork_ || names_contacts(); }
 
 bool CurveUse::names_contacts() const {
   return std::ranges::any_of(read_, is_contact_curve) || std::ranges::any_of(declared_, is_contact_curve);

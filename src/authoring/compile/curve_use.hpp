@@ -30,7 +30,7 @@ class CurveUse {
 
   std::set<std::string_view> read_, declared_;
   std::vector<Mention> written_;
-  bool locks_feet_ = false;
+  bool has_footwork_ = false;
 };
 
 }  // namespace lissom

@@ -23,7 +23,7 @@ class RecipeWriter {
       const Place place = file_.place()["animations"].at(i);
       // An entry without a path has been reported as it was read.
       if (place.value.is(JsonKind::string) || place.value["file"].is(JsonKind::string))
-        add_file(settings.animations[i], place);
+        add_entry(settings.animations[i], place);
     }
     if (settings.has_only_clips) keep_only_listed();
     apply_clip_settings();
@@ -59,24 +59,55 @@ class RecipeWriter {
   /// A graph may name a model so that it runs alone. Linked, it plays the clips of the graph above, as set
   /// there.
   void add_linked_model() {
-    add_file(file_.settings.model, file_.place()["model"]);
+    add_file(file_.settings.model, file_.place()["model"], share_);
     for (Recipe& recipe : file_.recipes) recipe.kept = recipe.kept && (!recipe.raw || !is_above(recipe.name));
   }
 
-  void add_file(const AnimationFile& named, const Place& place) {
-    loading_.start_stage(share_);
+  void add_entry(const AnimationFile& named, const Place& place) {
+    const FileReader& read = loading_.options.import.read;
+    if (!names_many_files(file_.path, named.file, read)) return add_file(named, place, share_);
+    if (!named.name.empty()) {
+      return loading_.error(
+          place["name"], Error(ErrorCode::bad_input, R"("name" is for one file; give a folder a "prefix")"));
+    }
+    const Result<std::vector<std::string>> files = list_model_files(file_.path, named.file, read);
+    if (!files) return loading_.error(place, files.error());
+    if (listed_files_ += files->size(); listed_files_ > max_animation_files) {
+      return loading_.error(place, Error(ErrorCode::over_limit, "a graph is limited to ", max_animation_files,
+                                         " files of clips"));
+    }
+    for (const std::string& file : *files) {
+      AnimationFile one = named;
+      one.file = file;
+      if (!loading_.diagnostics.has_had_enough())
+        add_file(one, place, share_ / static_cast<double>(files->size()), true);
+    }
+  }
+
+  void add_file(AnimationFile named, const Place& place, double share, bool by_file_name = false) {
+    loading_.start_stage(share);
     std::string path;
     const Result<const Model*> model = import_named(loading_, file_, named, place, path);
     if (!model) return loading_.diagnostics.report(Severity::error, model.error());
+    // Mixamo puts an empty take beside the one that it exports.
+    const auto moves = [](const RawClip& clip) { return !clip.tracks.empty() || !clip.curves.empty(); };
+    const std::ptrdiff_t takes = std::ranges::count_if((*model)->clips, moves);
+    if (by_file_name && takes == 0) return;
+    const std::string prefix = std::string(named.prefix).append(stem_of(path)) + '/';
+    if (by_file_name && takes == 1) named.name = stem_of(path);
+    if (by_file_name && takes > 1) named.prefix = prefix;
+    const bool is_model = *model == &supply_.model && file_.above == nullptr;
+    // The model may be one of the takes in a folder.
+    if (by_file_name && is_model && named.prefix.empty() && file_.find(named.name) != nullptr) return;
     const bool renames = !named.name.empty() || !named.prefix.empty();
-    if (!renames && *model == &supply_.model && file_.above == nullptr) return;
+    if (!renames && is_model) return;
     if (!renames && !listed_.insert(*model).second) return;
 
     Result<BoundFile> bound = bind_clips(loading_, {file_, named, place, path, **model}, supply_.model);
     if (!bound) return loading_.diagnostics.report(Severity::error, bound.error());
     if (const Status fits = check_clip_count(named, path, bound->clips.size()); !fits)
       return loading_.error(place, fits.error());
-    if (bound->clips.empty() && &named != &file_.settings.model)
+    if (bound->clips.empty() && named.file.data() != file_.settings.model.file.data())
       loading_.warn(place, Error(ErrorCode::bad_input, path, " has no clips"));
     for (const RawClip& raw : file_.bound_clips.emplace_back(std::move(bound->clips))) {
       std::string name = std::string(named.prefix).append(named.name.empty() ? raw.name : named.name);
@@ -186,6 +217,7 @@ class RecipeWriter {
   SourceFile& file_;
   const ClipSupply& supply_;
   double share_;
+  std::size_t listed_files_ = 0;
   CompressOptions compress_ = compress_options();
   std::unordered_set<const Model*> listed_;
 };

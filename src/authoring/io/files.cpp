@@ -180,6 +180,25 @@ bool is_special_file(const std::string& path) {
   return fs::exists(status) && !fs::is_regular_file(status);
 }
 
+bool is_folder(const std::string& path) {
+  std::error_code ignored;
+  return fs::is_directory(native(path), ignored);
+}
+
+Result<std::vector<std::string>> files_in(const std::string& folder) {
+  std::vector<std::string> names;
+  std::error_code failure, ignored;
+  for (fs::directory_iterator entry(native(folder), failure); !failure && entry != fs::directory_iterator();
+       entry.increment(failure)) {
+    if (entry->is_regular_file(ignored)) names.push_back(utf8(entry->path().filename()));
+  }
+  if (failure == std::errc::no_such_file_or_directory)
+    return Error(ErrorCode::not_found, folder, ": no such folder");
+  if (failure) return Error(ErrorCode::io, folder, ": ", failure.message());
+  std::sort(names.begin(), names.end());
+  return names;
+}
+
 std::string relative_path(const std::string& target, const std::string& from) {
   const auto real_folder = [](const std::string& path) {
     return native(real_path(utf8(folder_or_here(native(path)))));

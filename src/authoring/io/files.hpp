@@ -60,6 +60,9 @@ std::string real_path(const std::string& path);
 bool same_file(const std::string& first, const std::string& second);
 /// Whether something other than a plain file, such as a pipe, a device or a folder, is at `path`.
 bool is_special_file(const std::string& path);
+bool is_folder(const std::string& path);
+/// The names of the plain files in a folder, in the order of their bytes.
+Result<std::vector<std::string>> files_in(const std::string& folder);
 /// How a file at `from` would refer to `target`, with forward slashes.
 std::string relative_path(const std::string& target, const std::string& from);
 

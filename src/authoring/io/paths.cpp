@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include "authoring/io/text.hpp"
+#include "base/pattern.hpp"
 #include "base/try.hpp"
 
 namespace lissom {
@@ -66,6 +68,23 @@ Result<LoadedFile> read_as_written(const std::string& from, std::string_view ref
   return LoadedFile{std::move(path), std::move(bytes)};
 }
 
+std::string as_folder(const std::string& path) {
+  return path.empty() ? "./" : path.ends_with('/') ? path : path + '/';
+}
+
+Result<std::vector<std::string>> names_in(const std::string& folder, const FileReader& read) {
+  if (!read) return files_in(folder);
+  const Result<Bytes> listing = read(folder);
+  if (!listing) return Error(ErrorCode::not_found, folder, ": no such folder, or the host does not list it");
+  std::vector<std::string> names;
+  for (std::string_view lines = as_text(*listing); !lines.empty();) {
+    names.emplace_back(lines.substr(0, lines.find('\n')));
+    lines.remove_prefix(std::min(lines.size(), names.back().size() + 1));
+  }
+  std::sort(names.begin(), names.end());
+  return names;
+}
+
 }  // namespace
 
 std::string_view folder_of(std::string_view path) {
@@ -105,6 +124,38 @@ Result<LoadedFile> read_referenced(const std::string& from, std::string_view ref
   const std::string decoded = decode_percent_escapes(reference);
   if (file || decoded == reference) return file;
   return read_as_written(from, decoded, reach, read);
+}
+
+bool names_many_files(const std::string& from, std::string_view reference, const FileReader& read) {
+  if (reference.empty() || reference.find('\0') != std::string_view::npos ||
+      reference.find("://") != std::string_view::npos)
+    return false;
+  const std::string path = resolve_path(from, reference);
+  if (reference.ends_with('/')) return true;
+  if (!read) return is_folder(as_folder(path)) || (is_pattern(reference) && !same_file(path, path));
+  // A host is asked about a folder only where the name does not look like a file's.
+  if (is_pattern(reference)) return !read(path);
+  return stem_of(path) == file_name_of(path) && !read(path) && read(as_folder(path));
+}
+
+Result<std::vector<std::string>> list_model_files(const std::string& from, std::string_view reference,
+                                                  const FileReader& read) {
+  std::string written = with_slashes(reference);
+  if (!is_pattern(file_name_of(written))) written = as_folder(written) + '*';
+  const std::string folder(folder_of(written)), pattern(file_name_of(written));
+  const Result<std::vector<std::string>> names = names_in(as_folder(resolve_path(from, folder)), read);
+  if (!names && is_pattern(folder))
+    return Error(ErrorCode::bad_input, Quoted{reference}, ": only the last part of a path may be a pattern");
+  LISSOM_TRY(names);
+  std::vector<std::string> files;
+  for (const std::string& name : *names) {
+    const std::string kind = lower_case(name.substr(stem_of(name).size()));
+    const bool is_model =
+        kind == ".glb" || kind == ".gltf" || kind == ".vrm" || kind == ".fbx" || kind == ".bvh";
+    if (is_model && !name.starts_with('.') && matches_pattern(name, pattern)) files.push_back(folder + name);
+  }
+  if (files.empty()) return Error(ErrorCode::not_found, Quoted{reference}, " has no glTF, FBX or BVH file");
+  return files;
 }
 
 }  // namespace lissom

@@ -32,4 +32,11 @@ struct LoadedFile {
 Result<LoadedFile> read_referenced(const std::string& from, std::string_view reference, Reach reach,
                                    const FileReader& read = {});
 
+/// Whether `reference`, written in the file `from`, is a folder, or a pattern that is no file's name.
+bool names_many_files(const std::string& from, std::string_view reference, const FileReader& read = {});
+/// The glTF, FBX and BVH files in that folder, or those whose names match the last part of that pattern, in
+/// order and as `from` would refer to them. Hidden files are left out. Fails if there is none.
+Result<std::vector<std::string>> list_model_files(const std::string& from, std::string_view reference,
+                                                  const FileReader& read = {});
+
 }  // namespace lissom

@@ -1,8 +1,10 @@
 #include "lissom/starter.hpp"
 
+#include "authoring/contacts/feet.hpp"
 #include "authoring/io/text.hpp"
 #include "authoring/starter/springs.hpp"
 #include "base/float_mode.hpp"
+#include "lissom/retarget.hpp"
 
 namespace lissom {
 namespace starter {
@@ -76,6 +78,26 @@ std::string model_entry(std::string_view path, const ImportOptions& options) {
   return entry + " }";
 }
 
+void add_slot(NodeList& nodes) {
+  nodes.add("action",
+            fmt::format(R"({{ "type": "slot", "slot": "action", "input": {} }})", quoted(nodes.last)),
+            "Code or a script can play any clip here, once, by its name.");
+}
+
+std::vector<std::string> first_members(std::string_view model_path, const ImportOptions& options,
+                                       float tolerance) {
+  std::vector<std::string> members{R"("format": 1)"};
+  if (!model_path.empty()) members.push_back(R"("model": )" + model_entry(model_path, options));
+  if (tolerance > 0) members.push_back(fmt::format(R"("tolerance": {})", tolerance));
+  return members;
+}
+
+std::string whole_graph(std::vector<std::string> members, const NodeList& nodes) {
+  members.push_back(fmt::format(R"("nodes": {{{}}})", lines(nodes.members, 2)));
+  members.push_back(R"("output": )" + quoted(nodes.last));
+  return '{' + lines(members, 0) + "}\n";
+}
+
 }  // namespace
 }  // namespace starter
 
@@ -94,18 +116,43 @@ std::string starter_graph(const Model& model, std::string_view model_path, const
               nodes.members.empty() ? "`lissom info` lists the model's clips and bones." : "");
   }
   if (gaits.size() > 1) nodes.add("move", starter::state_machine(gaits));
-  nodes.add("action",
-            fmt::format(R"({{ "type": "slot", "slot": "action", "input": {} }})", quoted(nodes.last)),
-            "Code or a script can play any clip here, once, by its name.");
+  starter::add_slot(nodes);
+  starter::add_springs(model, nodes);
+  std::vector<std::string> members = starter::first_members(model_path, options, tolerance);
+  if (gaits.size() > 1) members.emplace_back(R"("parameters": { "speed": 0 })");
+  return starter::whole_graph(std::move(members), nodes);
+}
+
+std::string matching_starter_graph(const Model& model, std::string_view model_path, const StarterTakes& takes,
+                                   const ImportOptions& options, float tolerance) {
+  const StandardFloatMode float_mode;
+  std::vector<std::string> keys{R"("type": "motion_matching", "clips": ["takes/*"])",
+                                R"("velocity": "velocity", "facing": "facing")"},
+      crouches;
+  for (const std::string& name : takes.names) {
+    if (lower_case(name).find("crouch") != std::string::npos)
+      crouches.push_back(
+          fmt::format(R"({{ "clips": {}, "tag": "crouch" }})", starter::quoted("takes/" + name)));
+  }
+  const bool has_tag = !crouches.empty() && crouches.size() < takes.names.size();
+  if (has_tag) {
+    keys.emplace_back(R"("tags": { "crouch": "crouching" })");
+    keys.push_back(fmt::format(R"("ranges": [{}])", starter::lines(crouches, 6)));
+  }
+  starter::NodeList nodes;
+  nodes.add("match", '{' + starter::lines(keys, 4) + '}',
+            "Both vectors are in world space; a facing of zeros follows the travel. Apply its root motion.");
+  starter::add_slot(nodes);
+  if (!contacts::find_feet(model.bones, guess_humanoid(model)).empty())
+    nodes.add("feet", R"({ "type": "foot_lock", "input": "action" })");
   starter::add_springs(model, nodes);
 
-  std::vector<std::string> members{R"("format": 1)"};
-  if (!model_path.empty()) members.push_back(R"("model": )" + starter::model_entry(model_path, options));
-  if (tolerance > 0) members.push_back(fmt::format(R"("tolerance": {})", tolerance));
-  if (gaits.size() > 1) members.emplace_back(R"("parameters": { "speed": 0 })");
-  members.push_back(fmt::format(R"("nodes": {{{}}})", starter::lines(nodes.members, 2)));
-  members.push_back(R"("output": )" + quoted(nodes.last));
-  return '{' + starter::lines(members, 0) + "}\n";
+  std::vector<std::string> members = starter::first_members(model_path, options, tolerance);
+  members.push_back(
+      fmt::format(R"("animations": [{{ "file": {}, "prefix": "takes/" }}])", starter::quoted(takes.path)));
+  members.push_back(fmt::format(R"("parameters": {{ "velocity": [0, 0, 0], "facing": [0, 0, 0]{} }})",
+                                has_tag ? R"(, "crouching": false)" : ""));
+  return starter::whole_graph(std::move(members), nodes);
 }
 
 }  // namespace lissom

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/hash.hpp"
+#include "base/pattern.hpp"
 #include "base/sort.hpp"
 #include "base/try.hpp"
 #include "graph/compile/compile.hpp"
@@ -101,8 +102,9 @@ void set_markers(FieldReader& reader, Arena& arena, const ClipSettings& settings
   index_markers(entry);
 }
 
-/// A clip whose lap or speed is measured gets its footfalls as markers, unless the file gives it others.
-/// Nobody has lined such clips up, so without markers one's left foot may be blended with another's right.
+/// A clip whose lap or speed is measured, or a take that is to lead a sync group, gets its footfalls as
+/// markers, unless the file gives it others. Nobody has lined such clips up, so without markers one's left
+/// foot may be blended with another's right.
 void mark_measured_clips(ClipSetData& set, Json root, Diagnostics& diagnostics) {
   const auto mark = [&](std::string_view name) {
     const std::uint32_t index = set.names.find(name);
@@ -125,6 +127,12 @@ void mark_measured_clips(ClipSetData& set, Json root, Diagnostics& diagnostics) 
   for (const Json node : root[nodes_field.key]) {
     for (const Json sample : node["samples"]) {
       if (sample["at"].string() == "auto") mark(sample["clip"].string());
+    }
+    if (node["type"].string() != "motion_matching" || !node["sync"]) continue;
+    for (const Json pattern : node["clips"]) {
+      for (const std::string_view name : set.names.names()) {
+        if (matches_pattern(name, pattern.string())) mark(name);
+      }
     }
   }
 }

@@ -58,6 +58,7 @@ class Compiler final : public NodeBuilder, Resolver, Vocabulary {
   SlotRef slot(std::string_view name) noexcept override;
   LinkRef link(std::span<const NamedInput> inputs, float blend_seconds) noexcept override;
   InputRef outside_input(std::string_view name) noexcept override;
+  Result<std::span<const ClipRef>> find_clips(std::string_view pattern) noexcept override;
   SyncGroupId sync_group(std::string_view name) noexcept override;
   CurveRef curve(std::string_view name) noexcept override;
   std::span<const std::string_view> curve_names() const noexcept override { return program_.curves.names(); }

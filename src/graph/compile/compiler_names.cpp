@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "base/hash.hpp"
+#include "base/pattern.hpp"
 #include "base/try.hpp"
 #include "graph/compile/compiler.hpp"
 #include "pose/tasks.hpp"
@@ -37,6 +38,23 @@ Result<ClipRef> Compiler::find_clip(std::string_view name) noexcept {
   const Error missing = suggestion.not_found("clip");
   if (!root_["only_clips"]) return missing;
   return Error(missing.code(), missing.message(), R"( ("only_clips" drops the clips that it does not list))");
+}
+
+Result<std::span<const ClipRef>> Compiler::find_clips(std::string_view pattern) noexcept {
+  ArenaList<ClipRef> found;
+  const Result<ClipRef> named = find_clip(pattern);
+  if (!named && !is_pattern(pattern)) return named.error();
+  if (named) found.push(program_.arena, *named);
+  for (const ClipSet& set : program_.clip_sets) {
+    for (const ClipEntry& entry : set.data().entries) {
+      // An earlier set hides a clip of the same name.
+      if (!named && matches_pattern(entry.montage.name, pattern) && *find_clip(entry.montage.name) == &entry)
+        found.push(program_.arena, &entry);
+    }
+  }
+  if (program_.arena.failed()) return out_of_memory();
+  if (found.size() == 0) return Error(ErrorCode::not_found, "no clip matches ", Quoted{pattern});
+  return std::span<const ClipRef>(found.items());
 }
 
 void Compiler::set_main_input(NodeRef input, int max_lod) noexcept {

@@ -1,6 +1,7 @@
 #include "graph/controls/mirror_table.hpp"
 
 #include "graph/controls/symmetry.hpp"
+#include "skeleton/sides.hpp"
 
 namespace lissom {
 namespace {
@@ -31,16 +32,22 @@ Transform MirrorTable::Entry::from(const Transform& local, int axis) const {
 }
 
 MirrorTable MirrorTable::create(std::span<const CompactIndex> twins, int axis, NodeBuilder& builder) {
-  const Skeleton& skeleton = builder.skeleton();
-
-  MirrorTable table;
-
-  const auto rests = builder.array<Rest>(twins.size());
   const auto model = builder.array<Matrix>(twins.size());
   const auto groups = builder.array<BoneGroup>(group_count(twins.size()));
-  if (rests.empty() || model.empty() || groups.empty()) return table;
-  const PoseView pose(groups.data(), twins.size());
-  table.axis_ = axis = find_even_pose(skeleton, axis, twins, pose, model);
+  if (model.empty() || groups.empty()) return {};
+  const PoseView even(groups.data(), twins.size());
+  axis = find_even_pose(builder.skeleton(), axis, twins, even, model);
+  return create(twins, axis, even, builder);
+}
+
+MirrorTable MirrorTable::create(std::span<const CompactIndex> twins, int axis, ConstPoseView even,
+                                NodeBuilder& builder) {
+  const Skeleton& skeleton = builder.skeleton();
+  MirrorTable table;
+  const auto rests = builder.array<Rest>(twins.size());
+  const auto model = builder.array<Matrix>(twins.size());
+  if (rests.empty() || model.empty()) return table;
+  table.axis_ = axis;
   table.entries_ = builder.array<Entry>(twins.size());
   const auto matrix = [&](CompactIndex bone) { return bone ? model[bone.value] : Matrix{}; };
   const auto rest = [&](CompactIndex bone) { return bone ? rests[bone.value] : Rest{}; };
@@ -48,7 +55,8 @@ MirrorTable MirrorTable::create(std::span<const CompactIndex> twins, int axis, N
 
   for (std::size_t i = 0; i < table.entries_.size(); ++i) {
     const CompactIndex bone(i), parent = skeleton.parent(bone);
-    rests[i].orientation = rest(parent).orientation.then(pose.get(bone));
+    model[i] = matrix(parent) * to_matrix(even.get(bone));
+    rests[i].orientation = rest(parent).orientation.then(even.get(bone));
     if (skeleton.parent(twins[i]) != twin_of(parent)) continue;
     table.entries_[i].twin = twins[i];
     if (twin_of(parent) != parent)
@@ -66,14 +74,14 @@ MirrorTable MirrorTable::create(std::span<const CompactIndex> twins, int axis, N
         conjugate(reflected(rest(twin).orientation.rotation, axis)) * own.swing * own.orientation.rotation;
 
     Entry& entry = table.entries_[i];
-    const auto signs = [&](CompactIndex of) { return Orientation{}.scaled(pose.scale(of)).rotation; };
+    const auto signs = [&](CompactIndex of) { return Orientation{}.scaled(even.scale(of)).rotation; };
     entry.before = normalized(conjugate(above.correction));
     entry.after = normalized(reflected(signs(twin), axis) * own.correction * conjugate(signs(bone)));
 
     // Translation is mirrored as a change from the even pose, so each bone keeps its own length.
     entry.translation = inverse(matrix(parent)) * to_matrix({{}, conjugate(above.swing), reflection(axis)}) *
                         matrix(twin_of(parent));
-    const Vec3 offset = pose.translation(bone) - transform_vector(entry.translation, pose.translation(twin));
+    const Vec3 offset = even.translation(bone) - transform_vector(entry.translation, even.translation(twin));
     for (std::uint8_t row = 0; row < 3; ++row) {
       entry.translation.rows[row][3] = part(offset, row);
       const Vec3 image = column(to_matrix({{}, own.correction}), row);
@@ -81,7 +89,7 @@ MirrorTable MirrorTable::create(std::span<const CompactIndex> twins, int axis, N
       entry.scale_axes[row] = square.x > 0.6F ? 0 : square.y > 0.6F ? 1 : square.z > 0.6F ? 2 : row;
     }
     entry.scale_ratio = {1, 1, 1};
-    entry.scale_ratio = pose.scale(bone) * reciprocal(entry.from(pose.get(twin), axis).scale);
+    entry.scale_ratio = even.scale(bone) * reciprocal(entry.from(even.get(twin), axis).scale);
   }
   return table;
 }
@@ -95,6 +103,51 @@ void MirrorTable::apply(PoseView pose, ConstPoseView rest) const {
     pose.set(bone, entries_[i].from(has_twin ? pose.get(twin) : rest.get(twin), axis_));
     if (has_twin && twin != bone) pose.set(twin, entries_[twin.value].from(own, axis_));
   }
+}
+
+void MirrorTable::apply_to_rotations(std::span<const CompactIndex> bones, PoseView pose,
+                                     ConstPoseView rest) const {
+  for (const CompactIndex bone : bones) {
+    if (!pose.has(bone)) break;
+    const Entry &own = entries_[bone.value], &other = entries_[own.twin.value];
+    const bool has_twin = pose.has(own.twin);
+    const Quat twins = has_twin ? pose.rotation(own.twin) : rest.rotation(own.twin);
+    if (has_twin && own.twin != bone)
+      pose.set_rotation(own.twin, other.before * reflected(pose.rotation(bone), axis_) * other.after);
+    pose.set_rotation(bone, own.before * reflected(twins, axis_) * own.after);
+  }
+}
+
+void MirrorTable::apply_to_vectors(std::span<const CompactIndex> bones, PoseView pose,
+                                   ConstPoseView rest) const {
+  const auto set = [&](CompactIndex bone, const Transform& twins) {
+    const Transform image = entries_[bone.value].from(twins, axis_);
+    pose.set_translation(bone, image.translation);
+    pose.set_scale(bone, image.scale);
+  };
+  for (const CompactIndex bone : bones) {
+    if (!pose.has(bone)) break;
+    const CompactIndex twin = entries_[bone.value].twin;
+    const Transform own = pose.get(bone);
+    set(bone, pose.has(twin) ? pose.get(twin) : rest.get(twin));
+    if (pose.has(twin) && twin != bone) set(twin, own);
+  }
+}
+
+MirroredCurves MirroredCurves::create(NodeBuilder& builder) {
+  const auto pairs = builder.array<Pair>(builder.curve_names().size());
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    char buffer[longest_sided_name];
+    const std::string_view curve = builder.curve_names()[i];
+    const Pair pair{builder.curve(curve), builder.curve(other_side(curve, buffer))};
+    bool known = pair.one.key == pair.other.key;
+    for (const Pair& earlier : pairs.first(count)) known = known || earlier.other.key == pair.one.key;
+    if (!known) pairs[count++] = pair;
+  }
+  MirroredCurves curves;
+  curves.pairs_ = pairs.first(count);
+  return curves;
 }
 
 }  // namespace lissom

@@ -34,9 +34,13 @@ void blend_curves(const CustomTask& task, CurveValues& curves) {
   for (std::size_t i = 0; i < curves.graph.curve_rests.size(); ++i) {
     float& value = curves.values[i];
     const float fresh = std::isnan(value) ? curves.graph.curve_rests[i] : value;
-    const float blended = blend.clock->phase == InertialClock::captured
-                              ? kept[i]
-                              : fresh + kept[i] * blend.clock->offset_weight();
+    float blended = blend.clock->phase == InertialClock::captured
+                        ? kept[i]
+                        : fresh + kept[i] * blend.clock->offset_weight();
+    // A footfall may be over before the blend is. At a half, a foot lock goes by the foot's height and speed.
+    if (!curves.graph.contact_ankles.empty() && curves.graph.contact_ankles[i] &&
+        blend.clock->phase != InertialClock::captured)
+      blended = math::clamp(blended, fresh / 2, 1.0F);
     // A curve that neither pose has stays absent, so that it overrides no other in a layer.
     if (blended != fresh) value = blended;
   }
@@ -250,7 +254,6 @@ PoseId TaskPass::pose_of(InputRef input) noexcept {
 }
 
 bool TaskPass::is_probing() const noexcept { return list_->is_probing_; }
-float TaskPass::time_offset() const noexcept { return context().time_offset; }
 
 PoseId TaskPass::rest() noexcept { return stored(rest_pose(skeleton())); }
 

@@ -15,6 +15,12 @@ class PoseProbe {
 
   /// The pose `ahead` seconds on, of the whole skeleton. It lasts until `which`, 0 or 1, is used again.
   ConstPoseView pose(const Tick& tick, const PoseRequest& request, float ahead, std::size_t which) noexcept;
+  /// A clip's pose, in the place of pose 0.
+  ConstPoseView sample(const Clip& clip, float time) noexcept {
+    const PoseView pose(poses_.data(), clip.skeleton().bone_count());
+    clip.sample(time, pose);
+    return pose;
+  }
   /// They last until the next call.
   std::span<const float> curves(const Tick& tick, const PoseRequest& request, std::size_t lod) noexcept;
   /// Whether a blend that is still captured goes into that pose.

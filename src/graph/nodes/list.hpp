@@ -21,6 +21,7 @@
   X(look_at)            \
   X(mirror)             \
   X(modify_bone)        \
+  X(motion_matching)    \
   X(multi_blend)        \
   X(orientation_warp)   \
   X(random)             \

@@ -1,6 +1,5 @@
 #include "graph/controls/mirror_table.hpp"
 #include "graph/controls/symmetry.hpp"
-#include "skeleton/sides.hpp"
 
 namespace lissom {
 namespace {
@@ -14,9 +13,6 @@ struct Mirror {
   struct BonePair {
     CompactIndex one, other;
   };
-  struct CurvePair {
-    CurveRef one, other;
-  };
   struct Settings {
     NodeRef input;
     Expression when = 1;
@@ -24,7 +20,7 @@ struct Mirror {
     std::span<BonePair> pairs;
 
     MirrorTable table;
-    std::span<CurvePair> curves;
+    MirroredCurves curves;
   };
   struct State {
     std::uint32_t mirrored = 0;
@@ -54,20 +50,6 @@ struct Mirror {
     }
   }
 
-  static void pair_curves(Settings& settings, NodeBuilder& builder) {
-    const auto pairs = builder.array<CurvePair>(builder.curve_names().size());
-    std::size_t count = 0;
-    for (std::size_t i = 0; i < pairs.size(); ++i) {
-      char buffer[longest_sided_name];
-      const std::string_view curve = builder.curve_names()[i];
-      const CurvePair pair{builder.curve(curve), builder.curve(other_side(curve, buffer))};
-      bool known = pair.one.key == pair.other.key;
-      for (const CurvePair& earlier : pairs.first(count)) known = known || earlier.other.key == pair.one.key;
-      if (!known) pairs[count++] = pair;
-    }
-    settings.curves = pairs.first(count);
-  }
-
   static void prepare(Settings& settings, NodeBuilder& builder) {
     builder.allow_replay();
     const Skeleton& skeleton = builder.skeleton();
@@ -78,7 +60,7 @@ struct Mirror {
     const int axis = axes[static_cast<int>(settings.axis)];
     find_twins(skeleton, axis, twins);
     settings.table = MirrorTable::create(twins, axis, builder);
-    pair_curves(settings, builder);
+    settings.curves = MirroredCurves::create(builder);
   }
 
   static void weigh(const Settings& settings, State& state, WeightPass& pass) {
@@ -99,7 +81,7 @@ struct Mirror {
   }
 
   static void change_curves(const Settings& settings, const State& /*state*/, CurvePass& pass) {
-    for (const CurvePair& pair : settings.curves) pass.swap_curves(pair.one, pair.other);
+    settings.curves.swap(pass);
   }
 
   static void inspect(const Settings& settings, const State& state, InspectPass& pass) {

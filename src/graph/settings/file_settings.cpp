@@ -198,7 +198,7 @@ void describe_sources(Fields& fields, SourceSettings& settings) noexcept {
   }
   describe_file(fields, {"model", "The file with the skeleton. A linked or post-process graph needs none."},
                 settings.model, true);
-  fields.list({"animations", "More files with clips."}, settings.animations,
+  fields.list({"animations", "More files with clips, or folders or patterns of them."}, settings.animations,
               [&](AnimationFile& file) { describe_file(fields, this_item, file, false); });
   describe_texts(fields,
                  {"clip_sets", "Packs of clips to borrow from, which stay out of this graph's own pack."},

@@ -29,6 +29,7 @@ float NodePass::inertial_progress() const noexcept {
   const InertialBlend blend = blend_of(*tick_, *instance_, *node_);
   return blend ? 1 - blend.clock->offset_weight() : 1;
 }
+float NodePass::time_offset() const noexcept { return tick_->time_offset; }
 std::uint32_t NodePass::seed() const noexcept { return tick_->seed; }
 const Skeleton& NodePass::skeleton() const noexcept { return tick_->graph->skeleton; }
 const Surroundings& NodePass::surroundings() const noexcept { return *tick_->surroundings; }

@@ -162,6 +162,23 @@ void WeightPass::play(Playhead& playhead, const Playback& playback) noexcept {
                                                updater.current_};
 }
 
+void WeightPass::play_mirrored(Playhead& playhead, const Playback& playback) noexcept {
+  Weights& here = updater_->here_;
+  std::swap(here.plain, here.mirrored);
+  play(playhead, playback);
+  std::swap(here.plain, here.mirrored);
+}
+
+bool WeightPass::takes_root_motion() const noexcept {
+  return context().root_motion == RootMotionMode::everything;
+}
+
+std::span<const MontagePlay> WeightPass::previous_plays() const noexcept { return updater_->previous_plays_; }
+
+ConstPoseView WeightPass::sample(ClipRef clip, float time) noexcept {
+  return updater_->probe_.sample(clip->clip, time);
+}
+
 MarkerPhase WeightPass::sync_phase(SyncGroupId group) const noexcept {
   if (!group) return {};
   const SyncState& state = sync_state(context(), instance(), group.value);

@@ -1,5 +1,5 @@
 // Importing this lets the package read from the disk, and load Draco by itself.
-import { readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { LissomError } from "../error.js";
 import { platform } from "../platform/current.js";
@@ -11,6 +11,7 @@ function read(path: string) {
   try {
     const status = statSync(path, { throwIfNoEntry: false });
     if (!status) return undefined;
+    if (status.isDirectory() && path.endsWith("/")) return Buffer.from(readdirSync(path).join("\n"));
     // Opening a pipe or a device could wait for ever.
     if (!status.isFile()) throw new Error("it is not a plain file");
     if (status.size > largestFile) throw new Error(`it is over the limit of ${largestFile >> 20} MiB`);

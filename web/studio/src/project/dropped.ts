@@ -10,8 +10,10 @@ const isModel = (name: string) => /\.(glb|gltf|vrm|fbx|bvh)$/i.test(name);
 export async function droppedSource(files: File[]): Promise<Source> {
   const contents = new Map<string, Bytes>();
   for (const file of files) contents.set(file.name.toLowerCase(), new Uint8Array(await file.arrayBuffer()));
-  const read = (path: string) => contents.get(fileNameOf(path).toLowerCase());
   const names = files.map((file) => file.name);
+  const listing = new TextEncoder().encode(names.join("\n"));
+  const read = (path: string) =>
+    path.endsWith("/") ? listing : contents.get(fileNameOf(path).toLowerCase());
   const texts = new Map<string, string>();
   for (const file of files) if (/\.jsonc?$/i.test(file.name)) texts.set(file.name, await textOf(file));
   const jsons = [...texts.keys()];

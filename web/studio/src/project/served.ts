@@ -1,5 +1,5 @@
 // The files that `lissom view` serves. See docs/view.md.
-import { textOf, type Bytes, type Source } from "./source";
+import { fileNameOf, textOf, type Bytes, type Source } from "./source";
 
 interface Listing {
   graph: string;
@@ -33,12 +33,19 @@ export async function servedSource(): Promise<Source | undefined> {
     };
   };
   const fetchOnce = async (path: string) => contents.set(path, (await get(path)).bytes).get(path);
+  const namesIn = (folder: string) => {
+    const paths = Object.keys(listing.files).filter((path) => path === folder + fileNameOf(path));
+    return new TextEncoder().encode(paths.map(fileNameOf).join("\n"));
+  };
   return {
     graphPath: listing.graph,
     isPack: listing.is_pack,
     modelPath: listing.model,
     options: { tolerance: listing.tolerance, allowOutsideFiles: listing.allow_outside_files },
-    read: (path) => contents.get(path) ?? (path in listing.files ? fetchOnce(path) : undefined),
+    read(path) {
+      if (path.endsWith("/")) return namesIn(path === "./" ? "" : path);
+      return contents.get(path) ?? (path in listing.files ? fetchOnce(path) : undefined);
+    },
     async readGraph() {
       if (!(listing.graph in listing.files)) return undefined;
       const { bytes, version } = await get(listing.graph);

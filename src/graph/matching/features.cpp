@@ -1,0 +1,52 @@
+#include "graph/matching/features.hpp"
+
+#include "graph/matching/tuning.hpp"
+
+namespace lissom::matching {
+
+Features::Features(const Settings& settings, const Body& body)
+    : times_(settings.times), weights_(settings.weights), size_(trajectory_size()), per_leg_(1 / body.leg) {
+  const auto add = [&](const BoneWeights& bone) {
+    if (!bone.bone) return;
+    bones_[bone_count_++] = bone;
+    size_ += (bone.position > 0 ? 3 : 0) + (bone.velocity > 0 ? 3 : 0);
+  };
+  for (const CompactIndex foot : body.feet) add({foot, weights_.foot_position, weights_.foot_velocity});
+  add({body.hips, 0, weights_.hips_velocity * tuning::hips_velocity_weight / tuning::bone_velocity_weight});
+  for (const BoneWeights& bone : settings.bones) add(bone);
+  size_ += size_ % 2;
+}
+
+/// Standing differs more from a stroll than one run does from another that is faster by as much.
+Vec3 Features::compressed(Vec3 velocity) const {
+  velocity = velocity * per_leg_;
+  return velocity * (1 / std::sqrt(1 + length(velocity) / tuning::fine_speed));
+}
+
+void Features::write(const Trajectory& trajectory, float* out) const {
+  float* facings = out + 2 * times_.size();
+  for (std::size_t i = 0; i < times_.size(); ++i) {
+    const float weight =
+        math::lerp(tuning::path_weight_at_once, tuning::path_weight, math::min(times_[i], 1.0F));
+    const Vec3 pace = compressed(trajectory.places[i] * (1 / times_[i])) * (weights_.trajectory * weight);
+    const Yaw yaw(trajectory.yaws[i]);
+    out[2 * i] = pace.x;
+    out[2 * i + 1] = pace.z;
+    facings[2 * i] = yaw.sine * weights_.facing * tuning::facing_weight;
+    facings[2 * i + 1] = yaw.cosine * weights_.facing * tuning::facing_weight;
+  }
+}
+
+void Features::write(const BoneMotion& motion, float* out) const {
+  out += trajectory_size();
+  const auto add = [&](Vec3 vector, float weight) {
+    if (!(weight > 0)) return;
+    for (const float part : {vector.x, vector.y, vector.z}) *out++ = part * weight;
+  };
+  for (std::size_t i = 0; i < bone_count_; ++i) {
+    add(motion.places[i] * (per_leg_ * tuning::bone_position_weight), bones_[i].position);
+    add(compressed(motion.velocities[i]) * tuning::bone_velocity_weight, bones_[i].velocity);
+  }
+}
+
+}  // namespace lissom::matching

@@ -1,0 +1,173 @@
+// What the game can ask of a `motion_matching` node.
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+#include "matching/performer.hpp"
+
+namespace lissom::test {
+namespace {
+
+std::set<std::string> clips_played(Performer& performer, float seconds) {
+  std::set<std::string> clips;
+  performer.run(seconds, [&] { clips.insert(performer.trace().texts["clip"]); });
+  return clips;
+}
+
+TEST(Matching, StartsTurnsAndStopsAtAnyFrameRate) {
+  const Graph graph = must(MatchingGraph{}.load());
+  for (const float fps : {30.0F, 75.0F}) {
+    Performer performer(graph);
+    performer.fps = fps;
+    for (const Vec3 wanted :
+         {Vec3{0, 0, 1.4F}, Vec3{-4, 0, 0}, Vec3{4, 0, 0}, Vec3{0, 0, -2.2F}, Vec3{0.3F, 0, 0}}) {
+      EXPECT_TRUE(
+          near(performer.wish(wanted).run(1.6F).velocity_over(2), wanted, 0.06F * length(wanted) + 0.02F))
+          << fps;
+      EXPECT_TRUE(near(performer.facing(), normalized(wanted), 0.1F)) << fps;
+    }
+    EXPECT_TRUE(near(performer.wish({}).run(1.6F).velocity_over(4), {}, 0.02F));
+  }
+}
+
+TEST(Matching, TurnsToItsFacingOnTheSpot) {
+  Performer performer(MatchingGraph{walking_takes});
+  EXPECT_TRUE(near(performer.wish({}, {-1, 0, 0}).run(2.5F).facing(), {-1, 0, 0}, 0.15F));
+  EXPECT_TRUE(near(performer.position(), {}, 0.2F));
+}
+
+TEST(Matching, TakesItsWishInTheWorldWhateverItsTransform) {
+  Performer performer(MatchingGraph{});
+  must(performer.teleport({{50, 0, 9}, turn({0, 1, 0}, 140), {2, 2, 2}}));
+  const Vec3 before = performer.wish({0, 0, 2.8F}).run(2).position();
+  EXPECT_TRUE(near(performer.run(2).position() - before, {0, 0, 5.6F}, 0.25F));
+  EXPECT_TRUE(performer.trace().texts["clip"].starts_with("Take_Walk")) << "a giant walks at that speed";
+}
+
+TEST(Matching, FollowsTheGamesOwnTrajectory) {
+  Performer performer(MatchingGraph{R"("clips": ["Take_*"], "trajectory": {"positions": "path"})"});
+  const Vec3 path[] = {{-1.4F / 3, 0, 0}, {-2.8F / 3, 0, 0}, {-1.4F, 0, 0}};
+  performer.set_vectors(must(performer.graph().find_parameter("path")), path);
+  EXPECT_TRUE(near(performer.run(2).velocity_over(2), {-1.4F, 0, 0}, 0.08F));
+}
+
+TEST(Matching, KeepsWithinItsOffsetOfACapsuleThatLeads) {
+  for (const float offset : {0.0F, 0.3F}) {
+    Performer performer(
+        MatchingGraph{all_takes + R"(, "lead": "capsule", "max_offset": )" + std::to_string(offset)});
+    float furthest = 0, stride = 0;
+    const auto move = [&](float speed, float seconds) {
+      performer.wish({0, 0, speed}).run(seconds, [&] {
+        EXPECT_EQ(performer.root_motion().translation, Vec3{});
+        must(performer.set_transform(moved(performer.transform(), {{0, 0, speed / 30}})));
+        furthest = std::max(furthest, length(performer.in_model("hips") * Vec3{1, 0, 1}));
+        stride = std::max(stride, performer.in_model("foot_l").z - performer.in_model("foot_r").z);
+      });
+    };
+    move(4, 2);
+    move(0, 2);
+    // The hips sway about the root. A capsule that starts at once leaves the body as far behind as it may be.
+    EXPECT_NEAR(furthest, offset, 0.2F);
+    EXPECT_GT(stride, 0.5F);
+  }
+}
+
+TEST(Matching, HandsOutNoMotionWhereOnlyMontagesMay) {
+  Performer performer(MatchingGraph{walking_takes});
+  performer.set_root_motion_mode(RootMotionMode::montages);
+  EXPECT_EQ(performer.wish({0, 0, 1.4F}).run(1).position(), Vec3{});
+}
+
+TEST(Matching, PlaysOnlyTheFramesWithTheTagsThatAreTrue) {
+  Performer performer(MatchingGraph{
+      all_takes + R"(, "tags": {"sneak": "flag"}, "ranges": [{"clips": "*_Walk", "tag": "sneak"}])"});
+  EXPECT_FALSE(clips_played(performer.wish({0, 0, 1.4F}), 4).contains("Take_Walk"));
+  must(performer.set("flag", 1));
+  EXPECT_EQ(clips_played(performer.wish({0, 0, 4}), 4), std::set<std::string>{"Take_Walk"});
+  must(performer.set("flag", 0));
+  EXPECT_FALSE(clips_played(performer.wish({}), 2).contains("Take_Walk"));
+}
+
+TEST(Matching, NeverPlaysAnExcludedRange) {
+  Performer performer(MatchingGraph{
+      walking_takes + R"(, "ranges": [{"clips": "Take_Walk", "from": 2.5, "to": 9, "exclude": true},
+                                                                    {"clips": "*", "mirror": false}])"});
+  double latest = 0;
+  performer.wish({0, 0, 1.4F}).run(8, [&] {
+    Trace trace = performer.trace();
+    const double time = trace.texts["clip"] == "Take_Walk" ? trace.numbers["time"] : 0;
+    EXPECT_TRUE(time < 2.5 || time > 9) << time;
+    EXPECT_EQ(trace.numbers["mirrored"], 0);
+    if (time < 2.5) latest = std::max(latest, time);
+  });
+  EXPECT_GT(latest, 1.5);
+}
+
+TEST(Matching, ABiasFavoursOrAvoidsAClip) {
+  for (const int bias : {-50, 50}) {
+    Performer performer(MatchingGraph{all_takes + R"(, "ranges": [{"clips": "Take_Walk", "bias": )" +
+                                      std::to_string(bias) + "}]"});
+    const std::set<std::string> clips = clips_played(performer.wish({0, 0, 1.4F}).run(1), 5);
+    EXPECT_EQ(clips.contains("Take_Walk"), bias < 0);
+    EXPECT_TRUE(bias > 0 || clips.size() == 1);
+  }
+}
+
+TEST(Matching, TheTraceGivesTheCostOfEachFeatureAndTheRunnersUp) {
+  Performer performer(MatchingGraph{all_takes + R"(, "times": [0.2, 0.8], "weights": {"foot_velocity": 0},
+                                                     "bones": [{"bone": "hand_r", "velocity": 0}])"});
+  Trace trace = performer.run(0.5F).wish({4, 0, 0}).run(1.0F / 30).trace();
+  EXPECT_EQ(trace.texts["cause"], "input");
+  EXPECT_EQ(trace.texts["chosen/clip"], trace.texts["clip"]);
+  std::set<std::string> features;
+  double sum = 0;
+  for (const auto& [key, cost] : trace.numbers) {
+    if (!key.starts_with("cost/")) continue;
+    features.insert(key.substr(5));
+    sum += cost;
+  }
+  EXPECT_EQ(features, (std::set<std::string>{"trajectory", "facing", "foot_l/position", "foot_r/position",
+                                             "hips/velocity", "hand_r/position", "bias"}));
+  EXPECT_NEAR(sum, trace.numbers["chosen/cost"], 1e-3);
+  EXPECT_LT(trace.numbers["chosen/cost"], trace.numbers["previous/cost"]);
+  EXPECT_LE(trace.numbers["chosen/cost"], trace.numbers["second/cost"]);
+  EXPECT_LE(trace.numbers["second/cost"], trace.numbers["third/cost"]);
+}
+
+TEST(Matching, SearchesOnItsTimerAndSeedsSpreadThatOverFrames) {
+  const Graph graph = must(MatchingGraph{walking_takes + R"(, "interval": 0.2)"}.load());
+  std::vector<int> searches(6);
+  for (std::uint32_t seed = 0; seed < 60; ++seed) {
+    Performer performer(graph, {.seed = seed});
+    double count = performer.run(0.4F).trace().numbers["searches"];
+    std::size_t frame = 0;
+    performer.run(0.2F, [&] {
+      const double now = performer.trace().numbers["searches"];
+      searches[frame++] += static_cast<int>(now - std::exchange(count, now));
+    });
+  }
+  EXPECT_EQ(std::accumulate(searches.begin(), searches.end(), 0), 60);
+  EXPECT_LE(std::ranges::max(searches), 20);
+}
+
+TEST(Matching, NamesWhatIsWrongWithItsKeys) {
+  const auto load = [](const std::string& keys) { return MatchingGraph{walking_takes + ", " + keys}.load(); };
+  EXPECT_TRUE(fails_with(MatchingGraph{R"("clips": ["Take_Wlak"])"}.load(), R"(did you mean "Take_Walk"?)"));
+  EXPECT_TRUE(fails_with(MatchingGraph{R"("clips": ["Tkae*"])"}.load(), R"(no clip matches "Tkae*")"));
+  EXPECT_TRUE(fails_with(MatchingGraph{R"("clips": [])"}.load(), "at least one clip"));
+  EXPECT_TRUE(fails_with(load(R"("tags": {"low": "flag"}, "ranges": [{"clips": "*", "tag": "lwo"}])"),
+                         R"(no tag "lwo")"));
+  EXPECT_TRUE(fails_with(load(R"("ranges": [{"clips": "*", "exclude": true}])"), "no frames are left"));
+  EXPECT_TRUE(fails_with(load(R"("times": [1, 0.5])"), "rising order"));
+  EXPECT_TRUE(fails_with(load(R"("times": [1, 1, 1, 1, 1, 1, 1])"), "the limit is 6"));
+  EXPECT_TRUE(
+      fails_with(load(R"("times": [1], "trajectory": {"positions": "path"})"), "3 vectors, for 1 times"));
+  std::string warnings;
+  must(
+      MatchingGraph{R"("clips": ["Walk"], "velocity": "velocity", "tags": {"low": "flag"})"}.load(&warnings));
+  EXPECT_TRUE(contains(warnings, "none of its clips travels"));
+  EXPECT_TRUE(contains(warnings, R"(no frame has the tag "low")"));
+}
+
+}  // namespace
+}  // namespace lissom::test
