@@ -109,6 +109,14 @@ TEST_P(FootLock, CatchesUpInStepsOfOneFootAtATime) {
   }
 }
 
+TEST_P(FootLock, SettlesAfterAStopAndNotLater) {
+  Puppet puppet = locked(body);
+  EXPECT_TRUE(near(glide(puppet, left * 0.22F).run(1.5F).at("toe_l"), left_toe, 0.03F));
+  // As an idle drifts.
+  const Vec3 stood = in_world(puppet, "toe_l");
+  EXPECT_TRUE(near(in_world(glide(puppet, left * 0.22F, 0, 200).run(2), "toe_l"), stood));
+}
+
 TEST_P(FootLock, LetsGoOnATeleport) {
   Puppet puppet = locked(body);
   must(glide(puppet, left * 0.1F).teleport({{0.15, 0, 0}}));

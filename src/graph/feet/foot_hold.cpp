@@ -18,8 +18,11 @@ constexpr float fastest_lag = 1.5F;
 constexpr float lift_seconds = 0.08F;
 /// In which a foot in the air is given back to its animation.
 constexpr float sink_seconds = 0.2F;
-/// A foot that has stood this long steps back under the body from this share of the usual limits.
-constexpr float settle_seconds = 0.9F, settle_share = 0.6F;
+/// Between these seconds after the character comes to rest, its feet step back under it from this share of
+/// the usual limits. Later the sway of an idle would set off such a step for no reason that shows.
+constexpr float settle_from = 0.35F, settle_until = 0.95F, settle_share = 0.6F;
+constexpr float resting_speed = 0.2F;
+constexpr float resting_turn = 0.17F;  ///< Half of 20 degrees a second, in radians.
 /// A foot waits for another's step up to this many times the usual distance.
 constexpr float patience = 1.6F;
 
@@ -31,6 +34,7 @@ LISSOM_INLINE Vec3 point_in_lane(const LegLanes::Numbers (&rows)[3], std::size_t
 struct Moment {
   GroundStep ground;
   float dt = 0, floor_weight = 0;
+  float rested = 0;
 };
 
 /// One pose of one foot.
@@ -160,7 +164,7 @@ class HoldStep {
   LISSOM_INLINE bool must_let_go(Flat offset, bool may_step) const {
     if (contact_ < firm_contact && (contact_ < lost_contact || !is_low())) return true;
     if (!may_step) return is_beyond(offset, rules_.max_distance * patience);
-    const float share = foot_.seconds > settle_seconds ? settle_share : 1;
+    const float share = now_.rested < settle_until && now_.rested > settle_from ? settle_share : 1;
     return is_beyond(offset, rules_.max_distance * share) ||
            (foot_.seconds > rules_.step_time && std::fabs(foot_.twist) > rules_.max_twist * share * 0.999F);
   }
@@ -257,6 +261,10 @@ void Stance::follow(const HoldRules& rules, std::span<FootHold> holds, const Pos
     floor_weight = start_holds(rules, holds, pass, legs, first);
     now = {.dt = now.dt, .floor_weight = floor_weight};
   }
+  const float creep = resting_speed * legs.length[first] * now.dt;
+  const bool moves = dot(now.ground.origin, now.ground.origin) > creep * creep ||
+                     std::fabs(now.ground.turn) > resting_turn * now.dt;
+  now.rested = rested = moves ? 0 : math::min(rested + now.dt, settle_until);
   const LockedFoot* foot = rules.feet.data();
   bool is_grounded = false;
   for (FootHold& hold : holds) {

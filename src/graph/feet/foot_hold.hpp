@@ -56,6 +56,8 @@ struct Stance {
   WorldTransform transform;  ///< Of the last pose.
   Continuity continuity;
   float floor_weight = 0;  ///< The floor at height 0 counts fully from 1 up, and not for a swimmer.
+  float rested = 0;        ///< The seconds since the character last moved or turned, up to a limit.
+  float reserved = 0;
 };
 
 }  // namespace lissom

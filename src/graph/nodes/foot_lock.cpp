@@ -142,7 +142,7 @@ struct FootLock {
 
   static bool is_valid(const Settings& /*settings*/, const State& state, const NodePass& pass) {
     const std::span<const FootHold> holds = pass.extra_state<FootHold>();
-    return are_bounded({&state.floor_weight, 1}) &&
+    return are_bounded({&state.floor_weight, 1}) && are_bounded({&state.rested, 1}) &&
            std::all_of(holds.begin(), holds.end(), [](const FootHold& hold) { return hold.is_valid(); });
   }
 
