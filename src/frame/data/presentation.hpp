@@ -95,7 +95,7 @@ class Presentation {
   Pacing pacing_ = Pacing::unstarted;
   Shown shown_ = Shown::nothing;
   std::uint8_t is_settled_ = 0;  ///< No motion is held back, so this frame's passes straight through.
-  std::uint8_t reserved_ = 0;
+  [[maybe_unused]] std::uint8_t reserved_ = 0;
   std::uint16_t pose_frames_ = 1, frames_since_pose_ = 0;
   std::uint32_t pose_count_ = 0;
   float pose_seconds_ = 0, seconds_since_pose_ = 0;
