@@ -29,8 +29,8 @@ struct UpdateRate {
 
 /// How coarsely a character's pose may be rounded, so that others in its crowd come to the same one.
 struct PoseSharing {
-  float time_step = 1.0F / 30;  ///< Seconds of a clip; 0 turns sharing off.
-  float weight_step = 1.0F / 8;
+  float time_step = 1.0F / 30;   ///< Seconds of a clip; 0 turns sharing off.
+  float weight_step = 1.0F / 8;  ///< Rounded so that a whole number of steps makes 1.
 };
 
 struct CharacterOptions {

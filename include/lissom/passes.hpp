@@ -250,6 +250,8 @@ class LISSOM_API WeightPass : public NodePass {
 
   /// Says that the node has something to decide in that many seconds, so it must be called again by then.
   void limit_replay(float seconds) noexcept;
+  /// The same, for a node that has to see each change in the world Y of the character.
+  void limit_replay_to_altitude() noexcept;
   /// Adds this update's step to a clock in the node's state, and has replayed updates add theirs.
   void run_clock(double& seconds) noexcept;
 

@@ -55,6 +55,33 @@ TEST(PoseSharing, CharactersThatRoundAlikeHaveOnePoseAndTheirOwnEventsAndTravel)
   }
 }
 
+TEST(PoseSharing, AViewOutlastsTheGrowthOfTheTables) {
+  const Graph graph = swinger();
+  Crowd crowd = must(Crowd::create());
+  std::vector<Character> members;
+  members.reserve(600);
+  members.push_back(spawn_at(crowd, graph, 30, true));
+  must(crowd.tick(frame));
+  const std::span<const Matrix> view = members[0].model_pose();
+  const std::vector<Matrix> copy(view.begin(), view.end());
+  for (int i = 1; i < 600; ++i) members.push_back(spawn_at(crowd, graph, i, true));
+  for (std::size_t bone = 0; bone < copy.size(); ++bone)
+    EXPECT_EQ(column(view[bone], 0), column(copy[bone], 0));
+}
+
+TEST(PoseSharing, AFullLayerStaysFullAtAnyStep) {
+  const Graph graph =
+      Rig().holds("A", "arm", 60).graph(R"("output": "out", "nodes": {"a": {"type": "clip", "clip": "A"},
+      "rest": {"type": "rest"}, "out": {"type": "layered_blend", "base": "rest", "layers": [{"pose": "a", "filters": [{"bone": "arm"}]}]}})");
+  for (const float step : {0.3F, 0.7F}) {
+    Crowd crowd = must(Crowd::create());
+    Character character = must(crowd.spawn(graph));
+    must(character.set_pose_sharing({0.1F, step}));
+    must(crowd.tick(frame));
+    EXPECT_NEAR(arm_of(character), 60, 0.1) << step;
+  }
+}
+
 TEST(PoseSharing, APoseDoesNotDependOnTheCrowdOrItsThreadsAndLastsUntilTheNext) {
   const Graph graph = swinger();
   Crowd crowd = must(Crowd::create({.parallel_for = on_threads(3)})), own_crowd = must(Crowd::create());

@@ -109,6 +109,13 @@ TEST(BlendSpace, SmoothingFollowsNineTenthsOfAStepInItsTimeAtAnyFrameRate) {
   }
 }
 
+TEST(BlendSpace, SmoothingGoesOnAfterAStepInAPausedGame) {
+  Puppet line = space_of({{0, 0}, {1, 0}}, R"("smoothing": 0.5)");
+  line.with("x", 1.0F);
+  for (int frame = 0; frame < 3; ++frame) line.step(0);
+  EXPECT_NEAR(line.run(0.5F).at("prop").x, 0.9F, 1e-3F);
+}
+
 class Gaits : public ::testing::Test {
  protected:
   Gaits() {

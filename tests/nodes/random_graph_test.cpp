@@ -190,6 +190,13 @@ TEST(RandomGraphs, AReplayedPlanGivesTheSameBitsAsWalkingTheGraph) {
         dt = drive(cached, seed, frame);
         drive(walked, seed, frame);
       }
+      // Between them the game pauses, and a lift moves.
+      if (frame % 120 == 2 || frame % 120 == 3) dt = 0;
+      for (Character* each : {&cached, &walked}) {
+        WorldTransform lifted = each->transform();
+        lifted.position.y += 0.01;
+        if (frame % 120 / 4 == 12) must(each->set_transform(lifted));
+      }
       CharacterData::of(walked).memory.cached_plan.discard();
       ASSERT_EQ(cached.step(dt).hash(), walked.step(dt).hash()) << frame;
       ASSERT_EQ(gameplay_of(cached), gameplay_of(walked)) << frame;

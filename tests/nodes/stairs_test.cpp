@@ -42,8 +42,8 @@ TEST_P(Stepping, FeetRideALiftWithoutSinking) {
   }
 }
 
-/// Both feet are on ground at `h`. Its frames on level ground are replayed, since it has no trace, and idle
-/// nodes that make room for a plan.
+/// Both feet are on ground at `h`. Its frames on level ground are replayed: its idle nodes make room for a
+/// plan.
 class LevelStander : public Character {
  public:
   explicit LevelStander(Humanoid& body) {
@@ -89,6 +89,17 @@ TEST_P(Stepping, LeavesLevelGroundForAStairWithoutAJump) {
     }
     must(character.set_transform({{0, floor + 0.17, 0}}));
     EXPECT_NEAR(character.stand(-0.17F, 1), -0.17F, 1e-3F) << floor;
+  }
+}
+
+TEST_P(Stepping, LeavesLevelGroundSmoothlyAfterALiftHasLoweredIt) {
+  for (const double floor : {-0.2, -5.0}) {
+    LevelStander character(body);
+    for (int frame = 0; frame <= 60; ++frame) {
+      must(character.set_transform({{0, floor * std::min(frame, 30) / 30, 0}}));
+      character.stand(0, 1);
+    }
+    EXPECT_NEAR(character.stand(0.15F, 3), 0.15F * 0.254F, 1e-3F) << floor;
   }
 }
 

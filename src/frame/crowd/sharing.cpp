@@ -19,13 +19,13 @@ Status make_tables(CrowdData& crowd, std::size_t bones) {
   fresh->bones = math::max(bones, old != nullptr ? old->bones : 0);
   fresh->tables = fresh->arena.array<SharedPoseTable>(crowd.parallel_for.workers);
   for (SharedPoseTable& table : fresh->tables) table.allocate(fresh->arena, count, fresh->bones);
-  const bool failed = fresh->arena.failed();
-  if (!failed) {
-    for (CharacterData* member : crowd.members()) member->take_own_pose();
-    std::swap(crowd.shared_poses, fresh);
+  if (fresh->arena.failed()) {
+    destroy_object(crowd.allocator, fresh);
+    return out_of_memory();
   }
-  destroy_object(crowd.allocator, fresh);
-  return failed ? out_of_memory() : Status();
+  for (CharacterData* member : crowd.members()) member->take_own_pose();
+  fresh->outgrown = std::exchange(crowd.shared_poses, fresh);
+  return {};
 }
 
 }  // namespace
@@ -51,6 +51,8 @@ Status Character::set_pose_sharing(const PoseSharing& sharing) noexcept {
   if (!is_on) data_->take_own_pose();
   data_->uses.shared_poses = is_on;
   data_->sharing = sharing;
+  // A whole number of steps must make 1, or a full layer would be rounded down.
+  if (is_on) data_->sharing.weight_step = 1 / std::floor(1 / sharing.weight_step + 0.5F);
   return {};
 }
 

@@ -59,9 +59,14 @@ class SharedPoseTable {
 
 /// A crowd's tables, one for each worker.
 struct SharedPoses {
-  explicit SharedPoses(const Allocator& allocator) noexcept : arena(allocator) {}
+  explicit SharedPoses(const Allocator& hosts) noexcept : arena(hosts), allocator(hosts) {}
+  ~SharedPoses() { destroy_object(allocator, outgrown); }
 
   Arena arena;
+  Allocator allocator;
+  /// The smaller tables that these have replaced. They are kept because the host may hold views of their
+  /// poses.
+  SharedPoses* outgrown = nullptr;
   std::span<SharedPoseTable> tables;
   std::size_t count = 0, bones = 0;
 };

@@ -161,6 +161,7 @@ void freeze_surroundings(CharacterData& character) noexcept {
     next.reset |= update.surroundings.reset;
     for (std::size_t axis = 0; axis < 3; ++axis) next.shift[axis] += update.surroundings.shift[axis];
   }
+  character.memory.cached_plan.note_move(update.surroundings.transform, next.transform);
   update.surroundings = next;
   if (std::exchange(update.lod, next.lod) != next.lod) character.memory.cached_plan.discard();
   // A jump counts once, so the next update has to clear it.

@@ -97,8 +97,11 @@ void Worker::update(CharacterData& character) noexcept {
   state.update.may_skip = outcome.keeps_updating || plan.updates_next ? 0 : tick.lookahead;
   if (state.update.may_skip > 0 && tick.graph->has_root_motion && state.presentation.wants_forecast())
     look_ahead(character, tick);
-  if (character.uses.root_motion && is_moving(outputs.next_motion))
-    state.update.surroundings.transform = moved(state.update.surroundings.transform, outputs.next_motion);
+  if (character.uses.root_motion && is_moving(outputs.next_motion)) {
+    WorldTransform& transform = state.update.surroundings.transform;
+    const WorldTransform before = std::exchange(transform, moved(transform, outputs.next_motion));
+    character.memory.cached_plan.note_move(before, transform);
+  }
 }
 
 /// Plays the frames up to the due one on a copy of the state, for their root motion.

@@ -173,14 +173,6 @@ struct FootPlacement {
         (settings.has_probes ? sizeof(Stairs) + settings.feet.size() * sizeof(StairFoot) : 0));
   }
 
-  /// A lift may carry a character far on level ground, unseen by replayed updates. It has then stepped up or
-  /// down by as much as the ground under all its feet has moved the other way.
-  static float climb_from_level(const Settings& settings, const PosePass& pass) {
-    float common = pass.get(settings.feet[0].height);
-    for (const Foot& foot : settings.feet) common = part_within(pass.get(foot.height), common);
-    return -common;
-  }
-
   /// `follows` says that the last pose was this node's too.
   static Climb measure_climb(const Settings& settings, State& state, const PosePass& pass, bool follows) {
     const Surroundings& around = pass.surroundings();
@@ -191,7 +183,6 @@ struct FootPlacement {
     state.altitude = around.transform.position.y;
     state.climb_rate = follows && pass.dt() > 1e-6F ? whole / pass.dt() : 0;
     const bool is_in_range = whole <= settings.max_drop && -whole <= settings.max_rise;
-    if (!follows && !is_in_range) return {climb_from_level(settings, pass)};
     const bool is_stair = follows && std::fabs(sudden) > settings.least_pop && is_in_range;
     float grounded = 0;
     for (const Foot& foot : is_stair ? settings.feet : std::span<Foot>())
@@ -358,8 +349,10 @@ struct FootPlacement {
     state.is_level = is_given_level_ground(settings, pass) ? 1 : 0;
     if (was_level && state.is_level == 0) state.left_level_at = pass.tick();
     // On level ground `evaluate` is not called, and so cannot keep this.
-    if (state.is_level != 0 && has_arrived_at_level(pass))
+    if (state.is_level != 0 && has_arrived_at_level(pass)) {
       state.altitude = pass.surroundings().transform.position.y;
+      pass.limit_replay_to_altitude();
+    }
     pass.give(settings.input, 1);
   }
 

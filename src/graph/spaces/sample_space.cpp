@@ -178,7 +178,7 @@ void SampleSpace::move(Cursor& cursor, WeightPass& pass) const {
   cursor.y.follow(y, seconds, pass.dt());
   // The glide after a step in the inputs is followed frame by frame. Inputs that keep changing are only
   // sampled.
-  const bool is_gliding = cursor.x.speed != 0 || cursor.y.speed != 0;
+  const bool is_gliding = !cursor.x.rests_at(x) || !cursor.y.rests_at(y);
   if (is_gliding && x == cursor.goal_x && y == cursor.goal_y) pass.keep_updating();
   cursor.goal_x = x;
   cursor.goal_y = y;

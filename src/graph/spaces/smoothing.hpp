@@ -17,6 +17,7 @@ struct Smoothed {
     value = goal + (gap + drift) * left;
     speed = (speed - drift * stiffness) * left;
   }
+  bool rests_at(float goal) const { return value == goal && speed == 0; }
   bool is_valid() const { return std::fabs(value) < 1e12F && std::fabs(speed) < 1e18F; }
 
   float value = 0, speed = 0;

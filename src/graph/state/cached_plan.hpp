@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "base/arena.hpp"
+#include "lissom/math.hpp"
 
 namespace lissom {
 
@@ -36,6 +37,9 @@ class CachedPlan {
       : memory_(memory), size_(static_cast<std::uint16_t>(size)) {}
 
   void discard() noexcept { stage = Stage::changing; }
+  void note_move(const WorldTransform& from, const WorldTransform& to) noexcept {
+    if (needs_altitude && has_update() && from.position.y != to.position.y) discard();
+  }
   bool has_update() const noexcept { return stage >= Stage::update; }
 
   template <class T>
@@ -64,7 +68,8 @@ class CachedPlan {
   }
 
   Stage stage = Stage::changing;
-  float seconds_left = 0;  ///< Until a node has something to decide.
+  bool needs_altitude = false;  ///< See WeightPass::limit_replay_to_altitude.
+  float seconds_left = 0;       ///< Until a node has something to decide.
 
  private:
   std::byte* memory_ = nullptr;

@@ -47,6 +47,7 @@ bool Updater::record(CachedPlan& plan) noexcept {
     edges_[edge_count_ - ++edges] = edges_[i];
   }
   plan.seconds_left = replay_seconds_;
+  plan.needs_altitude = needs_altitude_;
   return plan.store(CachedPlan::clocks, std::span(clocks_, clock_count_)) &&
          plan.store(CachedPlan::players, players.first(others)) &&
          plan.store(CachedPlan::edges, edges_.subspan(edge_count_ - edges, edges));
@@ -102,6 +103,8 @@ Updater::Outcome Updater::replay_players(const Tick& tick, EventList& events, st
 void WeightPass::limit_replay(float seconds) noexcept {
   updater_->replay_seconds_ = math::min(updater_->replay_seconds_, seconds);
 }
+
+void WeightPass::limit_replay_to_altitude() noexcept { updater_->needs_altitude_ = true; }
 
 void WeightPass::run_clock(double& seconds) noexcept {
   Updater& updater = *updater_;

@@ -68,7 +68,7 @@ Updater::Outcome Updater::run(const Tick& tick, EventList& events,
   previous_plays_ = previous_plays;
   player_count_ = edge_count_ = advancing_count_ = 0;
   keeps_edges_ = graph.has_root_motion || graph.tracks_remaining || graph.catches_cuts || trace != nullptr;
-  keeps_updating_ = blends_turns_ = false;
+  keeps_updating_ = blends_turns_ = needs_altitude_ = false;
   tracks_remaining_ = graph.tracks_remaining;
   allows_replay_ = plan != nullptr && tick.plays.empty();
   replay_seconds_ = endless;
@@ -94,7 +94,9 @@ Updater::Outcome Updater::run(const Tick& tick, EventList& events,
   if (has_blends) advance_blends(probe_, tick);
   if (plan != nullptr) {
     using Stage = CachedPlan::Stage;
-    const bool would_repeat = allows_replay_ && !keeps_updating_ && !has_blends && replay_seconds_ > 0;
+    // In a paused frame everything stands still, which says nothing of the next.
+    const bool would_repeat =
+        allows_replay_ && tick.dt > 0 && !keeps_updating_ && !has_blends && replay_seconds_ > 0;
     plan->stage = !would_repeat                     ? Stage::changing
                   : records                         ? (record(*plan) ? Stage::update : Stage::too_large)
                   : plan->stage == Stage::too_large ? Stage::too_large

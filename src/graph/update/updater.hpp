@@ -116,7 +116,7 @@ class Updater {
   std::uint16_t current_ = 0;
   std::size_t player_count_ = 0, edge_count_ = 0, advancing_count_ = 0;
   bool keeps_edges_ = false, keeps_updating_ = false, blends_turns_ = false;
-  bool moves_early_ = false, tracks_remaining_ = false, allows_replay_ = false;
+  bool moves_early_ = false, tracks_remaining_ = false, allows_replay_ = false, needs_altitude_ = false;
   float replay_seconds_ = 0;
   std::size_t clock_count_ = 0;
   double* clocks_[16];
