@@ -15,7 +15,8 @@ constexpr float deepest_dip = 0.08F;   ///< A clip whose feet are twice this far
 constexpr float creeping = 0.35F, share_of_travel = 0.3F;
 constexpr float fastest_lag = 1.5F;
 
-constexpr float lift_seconds = 0.08F;
+/// A quicker lift snaps a straight knee forward.
+constexpr float lift_seconds = 0.18F;
 /// In which a foot in the air is given back to its animation.
 constexpr float sink_seconds = 0.2F;
 /// Between these seconds after the character comes to rest, its feet step back under it from this share of

@@ -270,6 +270,18 @@ class Baker {
     counts_.fastest = count == 0 ? 0 : numbers_[count - 1];
   }
 
+  /// The bias of a frame that stands, but not for long. Without it a character at rest would loop the second
+  /// before some start, and creep.
+  float restlessness(const Stretch& stretch, std::uint32_t number) const {
+    const float stillness = math::saturate(2 - frame(number).pace / (tuning::standing_speed * body_.leg));
+    const auto enough = static_cast<std::uint32_t>(tuning::rest_warning * frames_a_second);
+    std::uint32_t calm = 0;
+    while (calm < enough && number + calm < stretch.end() &&
+           frame(number + calm).pace < tuning::standing_speed * body_.leg)
+      ++calm;
+    return tuning::rest_cost * stillness * static_cast<float>(enough - calm) / static_cast<float>(enough);
+  }
+
   void build_trees() {
     // A query may go beyond the data, so the integers leave room for it.
     float largest = 8;
@@ -287,8 +299,7 @@ class Baker {
         least = math::min(least, numbers_[stretch.first + i]);
         const float left = static_cast<float>(stretch.count - 1 - i) / frames_a_second;
         numbers_[stretch.first + i] += tuning::end_cost * math::saturate(1 - left / tuning::end_warning);
-        if (frame(stretch.first + i).pace < tuning::standing_speed * body_.leg)
-          numbers_[stretch.first + i] += tuning::rest_cost * math::saturate(1 - left / tuning::rest_warning);
+        numbers_[stretch.first + i] += restlessness(stretch, stretch.first + i);
       }
     }
     for (std::size_t i = 0; i < counts_.frames; ++i)

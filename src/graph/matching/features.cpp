@@ -12,7 +12,7 @@ Features::Features(const Settings& settings, const Body& body)
     size_ += (bone.position > 0 ? 3 : 0) + (bone.velocity > 0 ? 3 : 0);
   };
   for (const CompactIndex foot : body.feet) add({foot, weights_.foot_position, weights_.foot_velocity});
-  add({body.hips, 0, weights_.hips_velocity * tuning::hips_velocity_weight / tuning::bone_velocity_weight});
+  add({body.hips, 0, weights_.hips_velocity});
   for (const BoneWeights& bone : settings.bones) add(bone);
   size_ += size_ % 2;
 }
