@@ -57,9 +57,10 @@ class Storage {
         for (T& item : std::span(static_cast<T*>(first), size)) item.~T();
       };
     }
-    auto* items = count == 0 ? nullptr : static_cast<T*>(allocate(count, sizeof(T), alignof(T), destroy));
+    constexpr std::size_t each = sizeof(T);  // NOLINT(bugprone-sizeof-expression): T may be a pointer
+    auto* items = count == 0 ? nullptr : static_cast<T*>(allocate(count, each, alignof(T), destroy));
     if (items == nullptr) return {};
-    for (std::size_t i = 0; i < count; ++i) new (items + i) T();
+    for (std::size_t i = 0; i < count; ++i) new (static_cast<void*>(items + i)) T();
     return {items, count};
   }
 
