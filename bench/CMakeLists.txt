@@ -4,7 +4,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 
 lissom_sources(sources .)
-list(FILTER sources EXCLUDE REGEX "/peer_[a-z]+\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/peer_[a-z_]+\\.cpp$")
 add_executable(lissom_bench ${sources})
 lissom_configure(lissom_bench)
 target_compile_definitions(lissom_bench PRIVATE LISSOM_ROOT="${PROJECT_SOURCE_DIR}")

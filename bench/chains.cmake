@@ -1,6 +1,6 @@
 find_package(Bullet)
 if(BULLET_FOUND)
-  target_sources(lissom_bench PRIVATE peer_bullet.cpp)
+  target_sources(lissom_bench PRIVATE peer_bullet.cpp peer_bullet_skirt.cpp)
   target_compile_definitions(lissom_bench PRIVATE LISSOM_HAS_BULLET)
   target_include_directories(lissom_bench SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
   target_link_libraries(lissom_bench PRIVATE ${BULLET_LIBRARIES})

@@ -16,6 +16,7 @@ void run_floor(const Bench& bench);
 void run_sample(const Bench& bench);
 void run_seek(const Bench& bench);
 void run_chains(const Bench& bench);
+void run_skirt(const Bench& bench);
 void run_avatars(const Bench& bench);
 void run_demo(const Bench& bench);
 void run_search(const Bench& bench);
@@ -35,6 +36,7 @@ inline constexpr Workload workloads[] = {
     {"sample", "one clip, playing forward", run_sample},
     {"seek", "one clip, at random times", run_seek},
     {"chains", "a dynamics node of six boxes, cones and two spheres", run_chains},
+    {"skirt", "48 boxes in 12 linked strands, around two walking thighs", run_skirt},
     {"avatars", "whole frames with 100 simulated bones and 20 spheres each", run_avatars},
     {"hero", "examples/third_person.json with a five-bone chain, to skin matrices", run_hero},
     {"demo", "the demo character playing its script, with hair and a cape", run_demo},

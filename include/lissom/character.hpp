@@ -7,6 +7,7 @@
 #include "lissom/event.hpp"
 #include "lissom/graph.hpp"
 #include "lissom/inspector.hpp"
+#include "lissom/world.hpp"
 
 namespace lissom {
 
@@ -162,6 +163,9 @@ class LISSOM_API Character {
   /// Puts simulated bodies back on the animation, at rest.
   void reset_dynamics() noexcept;
   Status set_wind(Vec3 velocity) noexcept;
+  /// Replaces the colliders that simulated bodies meet, beside the crowd's, with a copy of at most
+  /// max_character_colliders. It passes through those that have its `owner`. The first call allocates.
+  Status set_world(std::span<const WorldCollider> colliders, std::uint32_t owner = 0) noexcept;
   /// Copies a whole pose for the `input` nodes of that name, which give the rest pose until then.
   Status set_input(std::string_view name, ConstPoseView pose) noexcept;
   /// Gives the `input` nodes of that name the pose that the character shows now, to hold or to blend from;

@@ -69,6 +69,10 @@ class LISSOM_API Crowd {
 
   /// Between frames. While there is one, it sets the update rates of all but exempt characters.
   Status set_budget(const Budget& budget) noexcept;
+  /// Between frames. Replaces the colliders that all its characters' simulated bodies meet with a copy of at
+  /// most max_crowd_colliders. They are in no snapshot: give them again for each frame that is replayed. It
+  /// allocates only for a longer list than it has had.
+  Status set_world(std::span<const WorldCollider> colliders) noexcept;
 
  private:
   CrowdData* data_ = nullptr;

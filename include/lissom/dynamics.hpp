@@ -12,11 +12,16 @@
 #include <utility>
 
 #include "lissom/pose.hpp"
+#include "lissom/world.hpp"
 
 namespace lissom {
 
 inline constexpr std::size_t max_dynamics_limits = 256;
 inline constexpr std::size_t max_dynamics_links = 4096;
+/// The most pairs of bodies that ChainSettings::self_collision may leave within reach of each other.
+inline constexpr std::size_t max_dynamics_pairs = 8192;
+/// Of the world's colliders that are within a character's reach, its bodies meet this many of the nearest.
+inline constexpr std::size_t max_near_colliders = 12;
 /// The most characters that Dynamics::step simulates side by side.
 inline constexpr std::size_t dynamics_batch = 16;
 
@@ -80,6 +85,8 @@ struct BodySettings {
 
   std::optional<float> linear_damping, angular_damping;  ///< Default: DynamicsTuning's.
   std::optional<float> gravity_scale, wind_scale;        ///< Multiply DynamicsTuning's. Default 1.
+  /// The coefficient against colliders, from 0 to 10; one of the world's may have a higher one. Default 0.
+  std::optional<float> friction;
 };
 
 struct BodyOverride {
@@ -100,6 +107,8 @@ struct ChainSettings {
   std::span<const BodyOverride> bodies;
   /// The chain is held by the colliders that have one of these bits.
   std::uint64_t groups = UINT64_MAX;
+  /// Its bodies keep out of those of its other branches, and of the other chains that set this.
+  bool self_collision = false;
 };
 
 enum class LimitShape : std::uint8_t { plane, sphere, capsule };
@@ -121,6 +130,7 @@ struct LinkSettings {
   float stretch = 0.1F;  ///< The fraction by which the distance may grow.
   float squeeze = 0.5F;  ///< The fraction by which it may shrink.
   bool descend = false;  ///< Links their simulated children too, pair by pair, down to the ends.
+  bool collides = true;  ///< Colliders hold the line between the ends too, as thick as the two bodies.
 };
 
 /// Only movement relative to the space swings the bodies.
@@ -167,6 +177,7 @@ struct DynamicsSettings {
   /// The tuning that most ticks will have. Those are quicker, and a warm-up starts from where it leaves the
   /// bodies.
   DynamicsTuning usual_tuning;
+  bool world = true;  ///< The bodies meet DynamicsFrame::world.
 };
 
 /// One tick of one character.
@@ -187,6 +198,7 @@ struct DynamicsFrame {
   /// How many frames this tick covers, at a reduced update rate. Steps are that many times as long, up to a
   /// thirtieth of a second. A slow frame is still one frame, and is stepped as finely as any.
   std::uint32_t frames = 1;
+  const World* world = nullptr;  ///< A collider that check_world would refuse is left out.
 };
 
 struct DynamicsJob {

@@ -12,6 +12,7 @@
 namespace lissom {
 
 struct BoneMask;
+struct World;
 struct CompiledNode;
 struct Instance;
 struct Montage;
@@ -83,6 +84,8 @@ class LISSOM_API NodePass : public Parameters {
   std::uint32_t seed() const noexcept;
   const Skeleton& skeleton() const noexcept;
   const Surroundings& surroundings() const noexcept;
+  /// The host's colliders. Null if there are none, and in an update.
+  const World* world() const noexcept;
   RootMotionMode root_motion_mode() const noexcept;
   /// Whether the character's LOD is beyond this node's `max_lod`, and whether any LOD can be.
   bool is_beyond_lod() const noexcept;

@@ -54,6 +54,13 @@ lissom_status lissom_character_set_wind(lissom_context* context, lissom_characte
               [&](Character& self) { return self.set_wind(from_c(*velocity)); });
 }
 
+lissom_status lissom_character_set_world(lissom_context* context, lissom_character character,
+                                         const lissom_world_collider* colliders, size_t count,
+                                         uint32_t owner) {
+  return with(context, character, {count > 0 ? static_cast<const void*>(colliders) : &count},
+              [&](Character& self) { return self.set_world(colliders_of(colliders, count), owner); });
+}
+
 lissom_status lissom_character_set_input(lissom_context* context, lissom_character character,
                                          const char* name, lissom_pose pose) {
   return with(context, character, {name}, [&](Character& self) -> Status {

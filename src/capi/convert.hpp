@@ -7,6 +7,7 @@
 #include "lissom/event.hpp"
 #include "lissom/root_motion.hpp"
 #include "lissom/skeleton.hpp"
+#include "lissom/world.hpp"
 
 namespace lissom::capi {
 
@@ -35,6 +36,10 @@ inline std::span<Matrix> matrices_of(lissom_matrix* first, std::size_t count) {
 }
 inline std::span<const Matrix> matrices_of(const lissom_matrix* first, std::size_t count) {
   return {reinterpret_cast<const Matrix*>(first), count};
+}
+inline std::span<const WorldCollider> colliders_of(const lissom_world_collider* first, std::size_t count) {
+  static_assert(sizeof(WorldCollider) == sizeof(lissom_world_collider));
+  return {reinterpret_cast<const WorldCollider*>(first), count};
 }
 inline std::span<const std::byte> bytes_of(const void* first, std::size_t size) {
   return {static_cast<const std::byte*>(first), size};

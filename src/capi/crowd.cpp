@@ -86,6 +86,12 @@ lissom_status lissom_crowd_set_budget(lissom_context* context, lissom_crowd crow
   });
 }
 
+lissom_status lissom_crowd_set_world(lissom_context* context, lissom_crowd crowd,
+                                     const lissom_world_collider* colliders, size_t count) {
+  return with(context, crowd, {count > 0 ? static_cast<const void*>(colliders) : &count},
+              [&](Crowd& self) { return self.set_world(colliders_of(colliders, count)); });
+}
+
 lissom_status lissom_crowd_tick(lissom_context* context, lissom_crowd crowd, float dt,
                                 lissom_frame_flags flags) {
   return outside_callbacks(context, crowd, [&](Crowd& self) -> Status {

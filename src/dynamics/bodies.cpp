@@ -147,6 +147,7 @@ void set_box(Body& body, const Layers& layers, Vec3 bone, bool leaf) {
 void set_collision(Body& body, const Layers& layers) {
   BodyRecord<float>& record = body.record;
   const float inner = std::min({body.box.x, body.box.y, body.box.z}) / 2;
+  body.cloth = {record_of(body.tip), layers.blended(&BodySettings::friction, 0.0F)};
   record.start = record.end = record.offset;
   record.radius = layers.blended(&BodySettings::radius, inner);
   switch (layers.chosen(&BodySettings::collision).value_or(Collision::capsule)) {
@@ -340,6 +341,7 @@ Status make_bodies(DynamicsData& data, const DynamicsSettings& settings, Arena& 
     if (const CompactIndex parent = skeleton.parent(body.bone))
       body.parent = members[parent.value].nearest_body;
     body.groups = member.chain->groups;
+    body.self_collision = member.chain->self_collision;
     body.record.per_rest_scale = per_scales[i];
     const Layers layers(member);
     set_box(body, layers, bone_vector(skeleton, members, body.bone), member.child_count == 0);

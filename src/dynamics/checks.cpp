@@ -59,6 +59,7 @@ Status check(const BodySettings& body) {
     return Error(ErrorCode::bad_argument, "\"angular_target\" is not finite");
   }
   LISSOM_TRY(within("radius", body.radius, 0, farthest, " m"));
+  LISSOM_TRY(within("friction", body.friction, 0, 10));
   LISSOM_TRY(within("linear_damping", body.linear_damping, 0, 1));
   LISSOM_TRY(within("angular_damping", body.angular_damping, 0, 1));
   LISSOM_TRY(within("gravity_scale", body.gravity_scale, -100, 100));

@@ -105,11 +105,13 @@ Link link_of(const DynamicsData& data, const LinkSettings& link, std::uint16_t a
   const Body& other = data.bodies[b];
   const float rest =
       length(rest_point(data.skeleton, one, one.tip) - rest_point(data.skeleton, other, other.tip));
-  return {
-      {record_of(one.tip), record_of(other.tip), rest * (1 - link.squeeze), rest * (1 + link.stretch)}, a, b};
+  return {{rest * (1 - link.squeeze), rest * (1 + link.stretch)},
+          a,
+          b,
+          link.collides ? LinkKind::solid : LinkKind::tie};
 }
 
-Status make_links(DynamicsData& data, std::span<const LinkSettings> links) {
+Status make_links(DynamicsData& data, std::span<const LinkSettings> links, Arena& temporary) {
   ArenaList<Link> made;
   for (const LinkSettings& link : links) {
     std::uint16_t a = find_body(data, link.a), b = find_body(data, link.b);
@@ -124,6 +126,8 @@ Status make_links(DynamicsData& data, std::span<const LinkSettings> links) {
       made.push(data.arena, link_of(data, link, a, b));
     }
   }
+  data.tie_count = made.size();
+  LISSOM_TRY(add_pairs(data, made, temporary));
   data.links = made.items();
   return {};
 }
@@ -211,12 +215,13 @@ Result<Dynamics> Dynamics::create(const Skeleton& skeleton, const DynamicsSettin
   Arena temporary(allocator);
   const auto starved = [&] { return data->arena.failed() || temporary.failed(); };
   LISSOM_TRY(dynamics::make_bodies(*data, settings, temporary));
-  LISSOM_TRY(dynamics::make_links(*data, settings.links));
+  LISSOM_TRY(dynamics::make_links(*data, settings.links, temporary));
   const auto colliders = dynamics::with_fitted_colliders(*data, settings, temporary);
   if (!colliders) return colliders.error();
   DynamicsSettings complete = settings;
   complete.limits = *colliders;
   dynamics::place_bones(*data, complete, temporary);
+  if (!starved() && settings.world) dynamics::find_roots(*data, temporary);
   if (!starved()) dynamics::make_strands(*data, temporary);
   if (!starved()) dynamics::warn_of_contradictions(*data, handle, complete);
   if (starved()) return out_of_memory();

@@ -62,6 +62,7 @@ struct Body {
   BodyRecord<float> record{};
   EulerRecord<float> euler{};
   SlideRecord<float> slide{};
+  ClothRecord<float> cloth{};
   CompactIndex bone;
   std::uint16_t parent = none;  ///< Among all bodies, where parents come first.
   /// The model-space places of the bone and of its parent body, if the local pose is not enough.
@@ -71,6 +72,7 @@ struct Body {
   bool slides = false;
   bool plain = false;  ///< No setting gives a meaning to its roll about the bone.
   bool forks = false;
+  bool self_collision = false;
   bool is_rod = false;  ///< Its box, its centre, its segment and its twist axis are all along one line.
   SettledRecord<float> settled{{0, 0, 0, 1}, {}, 0};
   std::uint32_t state = 0;  ///< Where its own begins, in floats.
@@ -82,9 +84,22 @@ struct Body {
   const Blended& setting(LiveField field) const noexcept { return live[static_cast<int>(field)]; }
 };
 
+enum class LinkKind : std::uint8_t {
+  tie,    ///< Bounds the distance between two tips.
+  solid,  ///< Colliders also hold the line between them.
+  pair,   ///< Keeps two segments `shortest` apart.
+};
+
 struct Link {
   LinkRecord<float> record{};
   std::uint16_t a = 0, b = 0;  ///< Among all bodies.
+  LinkKind kind{};
+};
+
+/// A body with no parent.
+struct Root {
+  std::uint16_t place = none;
+  float reach = 0;  ///< How far all that hangs from it can get, over its bone's scale.
 };
 
 struct Collider {
@@ -106,6 +121,7 @@ struct Strand {
 struct JointShape {
   std::uint16_t parent = none;  ///< Within the strand.
   std::uint16_t slide = none;   ///< Among the strand's sliding bodies.
+  std::uint16_t row = 0;        ///< How many bodies it hangs from.
   bool placed = false;          ///< Whether Body::place is in use.
   bool is_rod = false;
   bool unrolled = false;  ///< Whether the bone is shown without the body's roll.
@@ -123,6 +139,7 @@ struct ColliderKind {
 
 struct LinkShape {
   std::uint16_t a = 0, b = 0;  ///< Within the strand.
+  LinkKind kind{};
   friend bool operator==(const LinkShape&, const LinkShape&) = default;
 };
 
@@ -135,9 +152,15 @@ struct Shape {
   std::span<std::uint16_t> leaves_first;
   std::span<Needs> needs;  ///< For each body, what it needs in any of the strands.
   std::span<bool> holds;   ///< For each body, whether each collider holds it.
+  /// The bodies, and the links that collide, in the order of their rows.
+  std::span<std::uint16_t> by_row, solid_links;
   std::uint32_t slides = 0;
-  bool is_rope = false;  ///< Several bodies, all plain.
+  bool has_friction = false, has_pairs = false;
+  bool is_cloth = false;  ///< It has links, pairs or friction.
+  bool is_rope = false;   ///< Several bodies, all plain.
   ArenaList<Strand> strands;
+
+  std::size_t row_of(LinkShape link) const { return math::max(joints[link.a].row, joints[link.b].row); }
 
   /// These are in floats, from the start of a strand's state.
   static std::uint32_t body_state(std::size_t body) {
@@ -195,7 +218,9 @@ struct DynamicsData : Definition {
   Skeleton skeleton;
   std::span<dynamics::Body> bodies;
   std::span<dynamics::Collider> colliders;
-  std::span<dynamics::Link> links;
+  std::span<dynamics::Link>
+      links;  ///< The first `tie_count` are those of the settings, and the rest are pairs.
+  std::span<dynamics::Root> roots;  ///< Empty if the bodies do not meet the world.
   std::span<dynamics::PlacedBone> placed;
   std::span<dynamics::Space> spaces;
   ArenaList<dynamics::Shape> shapes;
@@ -211,6 +236,8 @@ struct DynamicsData : Definition {
     std::size_t bodies = 0, slides = 0, colliders = 0, links = 0, quads = 0;
   } most;                        ///< In any one strand.
   std::size_t most_strands = 0;  ///< Of any one shape.
+  std::size_t tie_count = 0;
+  std::uint32_t world_state = 0;  ///< Where the world's colliders are kept, in floats.
   std::size_t state_size = 0, scratch_size = 0;
 };
 
@@ -250,6 +277,10 @@ Status measure_branches(DynamicsData& data, Arena& temporary) noexcept;
 Result<std::span<const LimitSettings>> with_fitted_colliders(const DynamicsData& data,
                                                              const DynamicsSettings& settings,
                                                              Arena& temporary) noexcept;
+/// Adds a link for each pair of bodies that have to keep out of each other.
+Status add_pairs(DynamicsData& data, ArenaList<Link>& links, Arena& temporary) noexcept;
+/// Sets `data.roots`, once the bones are placed.
+void find_roots(DynamicsData& data, Arena& temporary) noexcept;
 /// Groups the bodies into strands and those into shapes, and lays out the state.
 void make_strands(DynamicsData& data, Arena& temporary) noexcept;
 /// How far a point is from where a collider allows it; negative if it has room.

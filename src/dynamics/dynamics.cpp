@@ -58,7 +58,7 @@ bool Dynamics::translates() const noexcept {
 
 std::size_t Dynamics::body_count() const noexcept { return data().bodies.size(); }
 std::size_t Dynamics::limit_count() const noexcept { return data().colliders.size(); }
-std::size_t Dynamics::link_count() const noexcept { return data().links.size(); }
+std::size_t Dynamics::link_count() const noexcept { return data().tie_count; }
 
 bool Dynamics::step(std::span<const DynamicsJob> jobs, std::span<std::byte> scratch) const noexcept {
   const DynamicsData& own = data();

@@ -42,6 +42,8 @@ struct Scratch {
   PlaceWork* bones;
   ColliderPlace<V>* colliders;
   StrandScratch strand;
+  Reach* reaches;
+  NearWorld* near;
   std::size_t size;
 
   Scratch(const DynamicsData& data, std::byte* memory) {
@@ -51,9 +53,13 @@ struct Scratch {
     colliders = carver.vectors<ColliderPlace<V>>(data.colliders.size());
     strand.quads = carver.vectors<Quad>(data.most.quads);
     strand.colliders = carver.vectors<ColliderWork>(data.most.colliders);
-    strand.links = carver.vectors<LinkWork>(data.most.links);
+    strand.links = carver.vectors<LinkRecord<V>>(data.most.links);
     strand.slides = carver.vectors<SlideWork>(data.most.slides);
     strand.bodies = carver.vectors<BodyWork>(data.most.bodies);
+    strand.cloth = carver.vectors<ClothBody>(data.most.bodies);
+    strand.world = carver.vectors<WorldWork>(data.roots.empty() ? 0 : near_kinds * max_near_colliders);
+    reaches = carver.floats<Reach>(data.roots.size());
+    near = carver.floats<NearWorld>(data.roots.empty() ? 0 : max_lanes);
     size = carver.used();
   }
 };
@@ -67,8 +73,10 @@ HWY_INLINE void run_characters(const DynamicsData& data, std::span<const Dynamic
   characters.bones = scratch.bones;
   characters.colliders = scratch.colliders;
   V3 scale;
+  const DynamicsJob* next = jobs.data();
+  HWY_UNROLL(16)
   for (std::size_t lane = 0; lane < lanes; ++lane) {
-    const DynamicsJob& job = jobs[math::min(lane, jobs.size() - 1)];
+    const DynamicsJob& job = lane + 1 < jobs.size() ? *next++ : *next;
     characters.poses.set(lane, job.pose);
     lanes_of(scale.x)[lane] = job.frame->transform.scale.x;
     lanes_of(scale.y)[lane] = job.frame->transform.scale.y;
@@ -77,6 +85,9 @@ HWY_INLINE void run_characters(const DynamicsData& data, std::span<const Dynamic
   place_bones(data, characters.poses, scale, scratch.strand.quads, scratch.bones);
   make_ticks(data, jobs, scratch.bones, scratch.tunings, characters.tick);
   place_colliders(data, jobs, scratch.bones, characters.tick.heading, scratch.colliders);
+  const bool is_near = !data.roots.empty() && has_world(data, jobs) &&
+                       meet_world(data, jobs, scratch.bones, characters.tick, scratch.reaches, scratch.near);
+  characters.near = is_near ? scratch.near : nullptr;
   for (const Shape& shape : data.shapes.items()) {
     StrandVector strands(data, shape, characters, scratch.strand);
     for (const Strand& strand : shape.strands.items()) strands.add(strand);

@@ -153,14 +153,19 @@ inline HWY_NOINLINE Mask show_at(const Pass& pass, V fraction, bool whole) {
   return overrun;
 }
 
+inline Mask show_cloth_at(const Pass& pass, V fraction, bool whole);
+
 /// Interpolated bends are a step older than the colliders. In that time a fast collider gets so far into a
 /// bone that the nearest way out may be behind it, so such a strand is shown a step on, level with the
 /// collider.
 HWY_INLINE void show(const Pass& pass, bool whole) {
   // The last two steps of a sleeping strand differ a little, and going to and fro between them would show.
   const V fraction = only(hn::Not(pass.strand.calm > all(calm_to_sleep)), pass.tick.fraction);
-  const Mask overrun = show_at(pass, fraction, whole);
-  if (any(overrun)) show_at(pass, pick(overrun, fraction + all(1), fraction), whole);
+  const auto show_all = [&](V at) HWY_ATTR {
+    return pass.cloth != nullptr ? show_cloth_at(pass, at, whole) : show_at(pass, at, whole);
+  };
+  const Mask overrun = show_all(fraction);
+  if (any(overrun)) show_all(pick(overrun, fraction + all(1), fraction));
 }
 
 /// Nothing ever turns a rope's round body about its bone, so it would wring the skin as the character turns.

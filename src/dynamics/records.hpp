@@ -123,8 +123,15 @@ struct SettledRecord {
 
 template <class T>
 struct LinkRecord {
-  Xyz<T> on_a, on_b;
   T shortest, longest;
+  T unused[2];
+};
+
+/// What only links and friction need of a body.
+template <class T>
+struct ClothRecord {
+  Xyz<T> tip;
+  T friction;
 };
 
 /// A bone in model space times the character's scale, or on its parent body.

@@ -9,7 +9,6 @@
 #endif
 
 #include "dynamics/joints-inl.hpp"
-#include "dynamics/links-inl.hpp"
 #include "dynamics/solve-inl.hpp"
 #include "dynamics/springs-inl.hpp"
 
@@ -218,10 +217,6 @@ HWY_INLINE void set_aside(BodyWork& parent, const Quadratic& cost) {
 /// Turns the guess into the solution. Each body's cost is made just before it is eliminated, leaves first,
 /// since keeping them all would overflow the cache. `is_flying` says that the guess is free flight.
 inline HWY_NOINLINE void solve(const Pass& pass, const Step& step, bool is_flying) {
-  for (std::size_t i = 0; i < pass.links.size(); ++i) {
-    pull_link(pass.links[i], pass.bodies[pass.shape.links[i].a], pass.bodies[pass.shape.links[i].b],
-              step.max_correction);
-  }
   Quadratic cost;
   BodyWork* heir = nullptr;  // The body that `cost` is for.
   for (const std::size_t index : pass.shape.leaves_first) {
@@ -232,7 +227,6 @@ inline HWY_NOINLINE void solve(const Pass& pass, const Step& step, bool is_flyin
     }
     heir = body.parent;
     if (std::exchange(body.has_gathered, false)) add(cost, body.gathered);
-    if (body.pulls != nullptr) add_pulls(body, cost);
     if (!pass.colliders.empty()) add_contacts(pass, body, cost, is_flying, step.max_correction);
     const NearStops near = find_near_stops(body);
     body.is_slack = !(body.needs.spring || body.needs.euler || body.slide != nullptr ||
@@ -341,13 +335,19 @@ HWY_INLINE void end_move(ColliderWork& collider, Mask active) {
     last.b = pick(active, snapped(last.b + collider.change.b), last.b);
 }
 
+inline void solve_cloth(const Pass& pass, const Step& step);
+
 inline HWY_NOINLINE void take_step(const Pass& pass, const Step& step) {
   for (BodyWork& body : pass.bodies) {
     locate(body, step.advance);
     guess(pass.tick, body, step);
   }
   for (ColliderWork& collider : pass.colliders) begin_move(collider, step.advance, pass.bodies[0].carried);
-  for (std::uint32_t round = 0; round < pass.data.iterations; ++round) solve(pass, step, round == 0);
+  if (pass.cloth != nullptr) {
+    solve_cloth(pass, step);
+  } else {
+    for (std::uint32_t round = 0; round < pass.data.iterations; ++round) solve(pass, step, round == 0);
+  }
   if (any(step.overdue)) brake(pass, step);
   // In a chain, making up all of the shortfall would add energy.
   const V share = all(pass.bodies.size() == 1 ? 1 : 0.5F);

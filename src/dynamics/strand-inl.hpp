@@ -6,8 +6,8 @@
 #define LISSOM_DYNAMICS_STRAND_INL
 #endif
 
-#include "dynamics/output-inl.hpp"
-#include "dynamics/step-inl.hpp"
+#include "dynamics/cloth_output-inl.hpp"
+#include "dynamics/cloth_step-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace lissom::dynamics::HWY_NAMESPACE {

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "base/hash.hpp"
-#include "dynamics/data.hpp"
+#include "dynamics/near_world.hpp"
 
 namespace lissom::dynamics {
 namespace {
@@ -83,17 +83,25 @@ Shape shape_of(const DynamicsData& data, const Strand& strand, Arena& arena) {
   shape.is_rope = strand.bodies.size() > 1 && std::ranges::all_of(strand.bodies, is_plain);
   for (std::size_t i = 0; i < shape.joints.size(); ++i) {
     const Body& body = data.bodies[strand.bodies[i]];
-    shape.joints[i] = {body.parent != none ? within(body.parent) : none,
-                       body.slides ? static_cast<std::uint16_t>(shape.slides++) : none, body.place != none,
-                       body.is_rod, shape.is_rope && !body.forks};
+    const std::uint16_t parent = body.parent != none ? within(body.parent) : none;
+    shape.has_friction = shape.has_friction || body.cloth.friction > 0;
+    shape.joints[i] = {parent,
+                       body.slides ? static_cast<std::uint16_t>(shape.slides++) : none,
+                       static_cast<std::uint16_t>(parent != none ? shape.joints[parent].row + 1 : 0),
+                       body.place != none,
+                       body.is_rod,
+                       shape.is_rope && !body.forks};
   }
   for (std::size_t i = 0; i < shape.colliders.size(); ++i) {
     const LimitSettings& collider = data.colliders[strand.colliders[i]].settings;
     shape.colliders[i] = {collider.shape, collider.inside};
   }
   for (std::size_t i = 0; i < shape.links.size(); ++i) {
-    shape.links[i] = {within(data.links[strand.links[i]].a), within(data.links[strand.links[i]].b)};
+    const Link& link = data.links[strand.links[i]];
+    shape.links[i] = {within(link.a), within(link.b), link.kind};
+    shape.has_pairs = shape.has_pairs || link.kind == LinkKind::pair;
   }
+  shape.is_cloth = shape.has_friction || !shape.links.empty();
   // The chains of one strand may each be held by other colliders.
   const auto holds = [&](std::size_t pair) {
     const Body& body = data.bodies[strand.bodies[pair / strand.colliders.size()]];
@@ -105,10 +113,38 @@ Shape shape_of(const DynamicsData& data, const Strand& strand, Arena& arena) {
   return shape;
 }
 
+/// The indices below `count` in the order of their rows, which are below `rows`, less those whose row is
+/// `none`.
+template <class RowOf>
+std::span<std::uint16_t> order_by_row(std::size_t count, std::size_t rows, const RowOf& row_of, Arena& arena,
+                                      Arena& temporary) {
+  const auto starts = temporary.array<std::size_t>(rows + 1);
+  if (temporary.failed()) return {};
+  for (std::size_t i = 0; i < count; ++i) {
+    if (row_of(i) != none) ++starts[row_of(i) + 1];
+  }
+  for (std::size_t row = 0; row < rows; ++row) starts[row + 1] += starts[row];
+  const auto order = arena.array<std::uint16_t>(starts[rows]);
+  for (std::size_t i = 0; i < count && !order.empty(); ++i) {
+    if (row_of(i) != none) order[starts[row_of(i)]++] = static_cast<std::uint16_t>(i);
+  }
+  return order;
+}
+
+void order_rows(Shape& shape, Arena& arena, Arena& temporary) {
+  const std::size_t bodies = shape.joints.size();
+  shape.by_row =
+      order_by_row(bodies, bodies, [&](std::size_t i) { return shape.joints[i].row; }, arena, temporary);
+  const auto link_row = [&](std::size_t i) {
+    return shape.links[i].kind == LinkKind::solid ? shape.row_of(shape.links[i]) : std::size_t{none};
+  };
+  shape.solid_links = order_by_row(shape.links.size(), bodies, link_row, arena, temporary);
+}
+
 bool same(const Shape& a, const Shape& b) {
-  return a.is_rope == b.is_rope && std::ranges::equal(a.joints, b.joints) &&
-         std::ranges::equal(a.colliders, b.colliders) && std::ranges::equal(a.links, b.links) &&
-         std::ranges::equal(a.holds, b.holds);
+  return a.has_friction == b.has_friction && a.is_rope == b.is_rope &&
+         std::ranges::equal(a.joints, b.joints) && std::ranges::equal(a.colliders, b.colliders) &&
+         std::ranges::equal(a.links, b.links) && std::ranges::equal(a.holds, b.holds);
 }
 
 void join(DynamicsData& data, Shape& shape, Strand strand) {
@@ -135,6 +171,7 @@ void make_strands(DynamicsData& data, Arena& temporary) noexcept {
     Strand strand = strand_of(data, leaders, leader);
     Shape shape = shape_of(data, strand, data.arena);
     shape.leaves_first = order_leaves_first(shape.joints, data.arena, temporary);
+    if (!data.arena.failed()) order_rows(shape, data.arena, temporary);
     if (data.arena.failed() || temporary.failed()) return;
     strand.state = floats;
     for (std::size_t i = 0; i < strand.bodies.size(); ++i)
@@ -155,6 +192,8 @@ void make_strands(DynamicsData& data, Arena& temporary) noexcept {
   }
   for (const Shape& shape : data.shapes.items())
     data.most_strands = math::max(data.most_strands, shape.strands.size());
+  data.world_state = floats;
+  if (!data.roots.empty()) floats += numbers_in<NearState>;
   data.state_size = floats * sizeof(float);
 }
 

@@ -13,6 +13,7 @@
 #include "dynamics/places-inl.hpp"
 #include "dynamics/state-inl.hpp"
 #include "dynamics/strand-inl.hpp"
+#include "dynamics/world-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace lissom::dynamics::HWY_NAMESPACE {
@@ -24,6 +25,7 @@ struct Characters {
   Tick tick;
   PlaceWork* bones;
   ColliderPlace<V>* colliders;
+  const NearWorld* near;  ///< For each job; null if none has a collider of the world within reach.
 };
 
 /// Room for the largest strand.
@@ -32,7 +34,9 @@ struct StrandScratch {
   BodyWork* bodies;
   SlideWork* slides;
   ColliderWork* colliders;
-  LinkWork* links;
+  LinkRecord<V>* links;
+  ClothBody* cloth;
+  WorldWork* world;
 };
 
 /// Up to a vector of strands of one shape, of any of the characters.
@@ -82,6 +86,8 @@ class StrandVector {
     load_poses(pass);
     const Mask usable = load_inputs(pass);
     load_constants(pass);
+    Cloth cloth;
+    if (shape_.is_cloth || characters_.near != nullptr) load_cloth(pass, cloth);
     const Mask fresh = hn::Or(hn::Not(load_state(pass, states_, count_ == 1)), is_set(pass.tick.reset));
     if (any(fresh)) reset_joints(pass, fresh);
     run_tick(pass, fresh);
@@ -146,7 +152,6 @@ class StrandVector {
       body.is_rod = joint.is_rod;
       body.has_gathered = false;
       body.keeps_inputs = body.parent != nullptr;
-      body.pulls = nullptr;
       body.needs = one_strand_ ? body_of(0, i).needs : shape_.needs[i];
       if (one_strand_) {
         body.local = &reader.read(body_of(0, i).bone);
@@ -298,13 +303,29 @@ class StrandVector {
       if (!is_usual || !every(is_about_one(scale))) prepare_unusual(body, i, size_of(scale), tick);
       apply_tuning(body, tick);
     }
+  }
+
+  /// Gives the pass its Cloth, unless the world is all that it could have and none of that is near.
+  HWY_NOINLINE void load_cloth(Pass& pass, Cloth& cloth) const {
+    const NearWorld* near = characters_.near;
+    cloth = {{scratch_.cloth, pass.bodies.size()},
+             {scratch_.world, near != nullptr ? load_world(near, jobs_, scratch_.world) : 0}};
+    if (!shape_.is_cloth && cloth.world.empty()) return;
+    pass.cloth = &cloth;
+    for (std::size_t i = 0; i < pass.bodies.size(); ++i) {
+      ClothBody& own = cloth.bodies[i];
+      const auto source = [&](std::size_t lane) { return &body_of(lane, i).cloth; };
+      one_strand_ ? broadcast(own.record, *source(0)) : load(own.record, source);
+      own.record.tip = own.record.tip * pass.bodies[i].constants.size;
+      own.is_pulled = false;
+    }
     for (std::size_t i = 0; i < pass.links.size(); ++i) {
-      LinkRecord<V>& link = pass.links[i].record;
+      LinkRecord<V>& link = pass.links[i];
       const auto source = [&](std::size_t lane) { return &data_.links[strands_[lane]->links[i]].record; };
       one_strand_ ? broadcast(link, *source(0)) : load(link, source);
-      const V a = pass.bodies[shape_.links[i].a].constants.size,
-              b = pass.bodies[shape_.links[i].b].constants.size;
-      link = {link.on_a * a, link.on_b * b, link.shortest * hn::Abs(a), link.longest * hn::Abs(a)};
+      const V size = hn::Abs(pass.bodies[shape_.links[i].a].constants.size);
+      link.shortest = link.shortest * size;
+      link.longest = link.longest * size;
     }
   }
 

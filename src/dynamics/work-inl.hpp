@@ -54,24 +54,11 @@ struct Tick {
   V reset, resume, warm_up, disturbed;  ///< 0 or 1.
 };
 
-/// What a link asks of one of its bodies in a step.
-struct LinkPull {
-  const LinkPull* next;  ///< On the same body.
-  V3 about, direction;
-  V weight, wanted, pressure;
-};
-
-struct LinkWork {
-  LinkRecord<V> record;  ///< With its lengths scaled.
-  LinkPull ends[2];
-};
-
 struct BodyWork {
   BodyWork* parent;
   struct SlideWork* slide;
   const bool* held_by;  ///< For each collider.
   Local* local;         ///< As it is in the pose.
-  const LinkPull* pulls;
   Needs needs;
   bool is_rod, is_mirrored;
   bool turns, shifts;  ///< Whether the joint's frame does, in any lane, in this tick's steps.
@@ -107,7 +94,7 @@ struct BodyWork {
   Q frame_turn;  ///< Of the joint's frame in this step, in the simulation's axes.
   V3 next_joint;
   V3 flip;             ///< The signs of the half turn that a mirror amounts to.
-  Quadratic gathered;  ///< From all its children but the last to be eliminated.
+  Quadratic gathered;  ///< From cloth, and from all its children but the last to be eliminated.
   EulerRecord<V> euler;
 };
 
@@ -143,9 +130,10 @@ struct Pass {
   std::span<BodyWork> bodies;
   std::span<SlideWork> slides;
   std::span<ColliderWork> colliders;
-  std::span<LinkWork> links;
+  std::span<LinkRecord<V>> links;  ///< With their lengths scaled.
   V gust_phase;
   StrandState<V>& strand;
+  const struct Cloth* cloth = nullptr;
 };
 
 /// A joint's `frame` on a parent whose rotation is `above`.

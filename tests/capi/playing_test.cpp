@@ -45,6 +45,11 @@ TEST_F(CPlaying, TheWorldAndTheSettings) {
   must(twin.set("speed", 1));
   must(twin.teleport({{1e7, 2, 3}, {0, 0.6F, 0, 0.8F}, {2, 2, 2}}));
   must(twin.set_wind({3, 0, -1}));
+  const lissom_world_collider floor{{0, 3, 0}, LISSOM_WORLD_PLANE, 0, {0, 1, 0}, 0, {}, 0.5F};
+  const WorldCollider same_floor = WorldCollider::plane({0, 3, 0}, {0, 1, 0});
+  call(lissom_character_set_world, hero, nullptr, 0, 0);
+  call(lissom_character_set_world, hero, &floor, 1, 0);
+  must(twin.set_world({&same_floor, 1}));
   play(20);
 
   const lissom_update_rate rate{3, 1, true};

@@ -153,7 +153,7 @@ Rig careless_rig(std::uint32_t seed) {
                 random.between(0.1F, 0.8F) * reach,
                 random.chance(0.3F)};
   }
-  return {skeleton, {.chains = {&chain, 1}, .limits = colliders}};
+  return {skeleton, {.chains = {&chain, 1}, .limits = colliders, .world = false}};
 }
 
 }  // namespace lissom::test

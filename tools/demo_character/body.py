@@ -97,9 +97,9 @@ def _arm(mesh: Mesh) -> None:
     mesh.block(thumb, Vec(0.03, 0.013, 0.013), p.SKIN, hand)
 
 
-def add_body(mesh: Mesh) -> None:
+def add_body(mesh: Mesh, tunic_skirt: bool = True) -> None:
     _torso(mesh)
     _belt(mesh)
     with mesh.both_sides():
-        for part in (_skirt, _leg, _foot, _arm):
+        for part in (_skirt, _leg, _foot, _arm)[0 if tunic_skirt else 1:]:
             part(mesh)

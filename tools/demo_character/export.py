@@ -12,13 +12,16 @@ from .locomotion import locomotion_clips
 from .mesh import Mesh, Vertex
 from .moves import move_clips, take_clips
 from .posing import Pose
-from .skeleton import BONES, rest_local
+from .skeleton import BONES, Bone, rest_local
+from .skirt import SKIRT_BONES, add_skirt, skirt_clips
 from .sword import add_sword
 from .swordplay import swordplay_clips
 from .vectors import Vec
 
 Triangles = Sequence[tuple[Vertex, ...]]
-NODE_OF = {name: index for index, name in enumerate(BONES)}
+# The skirt's bones come last, so that the others have the same numbers in every file.
+SKIRTED = BONES | SKIRT_BONES
+NODE_OF = {name: index for index, name in enumerate(SKIRTED)}
 
 
 def _influences(vertex: Vertex) -> tuple[tuple[int, ...], tuple[int, ...]]:
@@ -59,27 +62,28 @@ def _primitive(glb: Glb, triangles: Triangles, smooth: bool, morph: Callable[[Ve
     return primitive
 
 
-def _add_skeleton(glb: Glb) -> None:
-    for name in BONES:
-        rest = rest_local(name)
-        children = [NODE_OF[child] for child, bone in BONES.items() if bone.parent == name]
+def _add_skeleton(glb: Glb, bones: dict[str, Bone]) -> None:
+    for name in bones:
+        rest = rest_local(name, bones)
+        children = [NODE_OF[child] for child, bone in bones.items() if bone.parent == name]
         glb.add("nodes", {"name": name, "translation": tidy(rest.position)}
                 | ({"rotation": tidy(rest.rotation)} if rest.rotation.w != 1 else {})
                 | ({"children": children} if children else {}))
 
 
-def _add_skin(glb: Glb) -> None:
-    binds = glb.accessor("f", [bone.rest.inverse().columns() for bone in BONES.values()])
-    glb.add("skins", {"name": "hero", "joints": list(NODE_OF.values()), "skeleton": 0, "inverseBindMatrices": binds})
+def _add_skin(glb: Glb, bones: dict[str, Bone]) -> None:
+    binds = glb.accessor("f", [bone.rest.inverse().columns() for bone in bones.values()])
+    glb.add("skins", {"name": "hero", "joints": list(range(len(bones))), "skeleton": 0, "inverseBindMatrices": binds})
 
 
-def _add_meshes(glb: Glb) -> list[int]:
+def _add_meshes(glb: Glb, skirt: bool) -> list[int]:
     """Returns the nodes of the body and of the eyes."""
     glb.add("materials", {"name": "painted", "doubleSided": True,
                           "pbrMetallicRoughness": {"metallicFactor": 0, "roughnessFactor": 0.8}})
     body, eyes = Mesh(), Mesh()
     add_eyes(eyes)
-    for add in (add_body, add_head, add_hair, add_cape, add_sword):
+    add_body(body, tunic_skirt=not skirt)
+    for add in (add_head, add_hair, add_skirt) if skirt else (add_head, add_hair, add_cape, add_sword):
         add(body)
     meshes: list[Json] = [
         {"name": "body", "primitives": [_primitive(glb, body.faceted, False), _primitive(glb, body.smooth, True)]},
@@ -111,7 +115,7 @@ def _add_clip(glb: Glb, clip: Clip, eyes_node: int | None = None, short: bool = 
 
     controls = [clip.controls(time) for time in times]
     poses = [Pose(each) for each in controls]
-    for name, node in NODE_OF.items():
+    for node, name in enumerate(BONES):
         rest = rest_local(name)
         rotations = [rest.rotation]
         for pose in poses:
@@ -123,20 +127,21 @@ def _add_clip(glb: Glb, clip: Clip, eyes_node: int | None = None, short: bool = 
     glb.add("animations", animation)
 
 
-def _hero() -> bytes:
+def _hero(skirt: bool = False) -> bytes:
     glb = Glb()
-    _add_skeleton(glb)
-    _add_skin(glb)
-    body_node, eyes_node = _add_meshes(glb)
+    bones = SKIRTED if skirt else BONES
+    _add_skeleton(glb, bones)
+    _add_skin(glb, bones)
+    body_node, eyes_node = _add_meshes(glb, skirt)
     glb.json["scene"] = glb.add("scenes", {"nodes": [0, body_node, eyes_node]})
-    for clip in locomotion_clips() + swordplay_clips():
-        _add_clip(glb, clip, eyes_node)
+    for clip in skirt_clips() if skirt else locomotion_clips() + swordplay_clips():
+        _add_clip(glb, clip, eyes_node, short=skirt)
     return glb.to_bytes()
 
 
 def _clips_alone(clips: list[Clip]) -> bytes:
     glb = Glb()
-    _add_skeleton(glb)
+    _add_skeleton(glb, BONES)
     glb.json["scene"] = glb.add("scenes", {"nodes": [0]})
     for clip in clips:
         _add_clip(glb, clip, short=True)
@@ -144,4 +149,5 @@ def _clips_alone(clips: list[Clip]) -> bytes:
 
 
 FILES: dict[str, Callable[[], bytes]] = {"hero.glb": _hero, "moves.glb": lambda: _clips_alone(move_clips()),
-                                         "takes.glb": lambda: _clips_alone(take_clips())}
+                                         "takes.glb": lambda: _clips_alone(take_clips()),
+                                         "skirt.glb": lambda: _hero(skirt=True)}

@@ -66,6 +66,6 @@ def _bones() -> dict[str, Bone]:
 BONES = _bones()
 
 
-def rest_local(name: str) -> Transform:
-    bone = BONES[name]
-    return bone.rest if bone.parent is None else BONES[bone.parent].rest.inverse() * bone.rest
+def rest_local(name: str, bones: dict[str, Bone] = BONES) -> Transform:
+    bone = bones[name]
+    return bone.rest if bone.parent is None else bones[bone.parent].rest.inverse() * bone.rest

@@ -107,6 +107,11 @@ LISSOM_C_API lissom_status lissom_character_reset_dynamics(lissom_context* conte
                                                            lissom_character character);
 LISSOM_C_API lissom_status lissom_character_set_wind(lissom_context* context, lissom_character character,
                                                      const lissom_vec3* velocity);
+/// Replaces the colliders that simulated bodies meet, beside the crowd's, with a copy of at most 64. The
+/// character passes through those that have its `owner`, unless that is 0.
+LISSOM_C_API lissom_status lissom_character_set_world(lissom_context* context, lissom_character character,
+                                                      const lissom_world_collider* colliders, size_t count,
+                                                      uint32_t owner);
 /// Copies a pose for the `input` nodes of that name.
 LISSOM_C_API lissom_status lissom_character_set_input(lissom_context* context, lissom_character character,
                                                       const char* name, lissom_pose pose);

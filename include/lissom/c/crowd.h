@@ -38,6 +38,10 @@ LISSOM_C_API lissom_status lissom_crowd_size(lissom_context* context, lissom_cro
 /// Between frames. While there is one, it sets the update rates of all but exempt characters.
 LISSOM_C_API lissom_status lissom_crowd_set_budget(lissom_context* context, lissom_crowd crowd,
                                                    const lissom_budget* budget);
+/// Between frames. Replaces the colliders that all its characters meet with a copy of at most 4,096. They are
+/// in no snapshot.
+LISSOM_C_API lissom_status lissom_crowd_set_world(lissom_context* context, lissom_crowd crowd,
+                                                  const lissom_world_collider* colliders, size_t count);
 
 /// Runs a whole frame, faster than the separate steps do. It allocates nothing.
 LISSOM_C_API lissom_status lissom_crowd_tick(lissom_context* context, lissom_crowd crowd, float dt,

@@ -79,6 +79,22 @@ typedef struct lissom_world_transform {
   float reserved;
 } lissom_world_transform;
 
+typedef uint32_t lissom_world_shape;
+enum { LISSOM_WORLD_PLANE = 0, LISSOM_WORLD_SPHERE = 1, LISSOM_WORLD_CAPSULE = 2, LISSOM_WORLD_BOX = 3 };
+
+/// A solid shape in world space, in metres, that simulated bodies stay out of.
+typedef struct lissom_world_collider {
+  lissom_world_point position;  ///< A point of a plane, or the centre of any other shape.
+  lissom_world_shape shape;
+  uint32_t owner;  ///< If not 0, the character that has this number passes through it.
+  /// A plane's normal; from a capsule's centre to one end of its axis; or half of each of a box's edges.
+  lissom_vec3 extent;
+  float radius;          ///< Of a sphere or a capsule.
+  lissom_quat rotation;  ///< Of a box. All zeros is no rotation.
+  float friction;        ///< The coefficient, from 0 to 10.
+  float reserved;
+} lissom_world_collider;
+
 /// An axis-aligned box; empty while `min` is above `max`.
 typedef struct lissom_bounds {
   lissom_vec3 min, max;

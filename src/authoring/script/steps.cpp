@@ -163,6 +163,49 @@ class StepReader {
       add_setting("reset_dynamics", [](Character& character) { character.reset_dynamics(); });
     if (Vec3 wind; fields_->vector({"wind"}, wind))
       add(place_["wind"], [=](Character& character) { return character.set_wind(wind); });
+    if (std::vector<WorldCollider> colliders; fields_->object({"world"}, [&] { read_colliders(colliders); }))
+      add(place_["world"], [=](Character& character) { return character.set_world(colliders); });
+  }
+
+  WorldPoint read_point(const Field& field) {
+    Vec3 point;
+    fields_->vector(field, point);
+    return {point.x, point.y, point.z};
+  }
+
+  void read_colliders(std::vector<WorldCollider>& colliders) {
+    const auto each = [&](std::string_view key, const auto& read) {
+      std::span<char> items;
+      fields_->list({key}, items, [&](char&) {
+        colliders.push_back(read());
+        fields_->number({"friction"}, colliders.back().friction, {0, 10});
+      });
+    };
+    const auto radius = [&] {
+      float metres = 0;
+      fields_->number(required("radius", ""), metres, not_negative);
+      return metres;
+    };
+    each("planes", [&] {
+      Vec3 normal{0, 1, 0};
+      fields_->vector(required("normal", ""), normal);
+      return WorldCollider::plane(read_point({"point"}), normal);
+    });
+    each("spheres", [&] {
+      const WorldPoint center = read_point({"center"});
+      return WorldCollider::sphere(center, radius());
+    });
+    each("capsules", [&] {
+      const WorldPoint a = read_point({"a"}), b = read_point({"b"});
+      return WorldCollider::capsule(a, b, radius());
+    });
+    each("boxes", [&] {
+      Vec3 size;
+      float turn[4] = {0, 0, 0, 1};
+      fields_->vector(required("size", ""), size, not_negative);
+      fields_->numbers({"rotation"}, turn);
+      return WorldCollider::box(read_point({"center"}), size, {turn[0], turn[1], turn[2], turn[3]});
+    });
   }
 
   /// Reads a rotation or an array.

@@ -80,6 +80,7 @@ Status CrowdData::add(CharacterData& character, const Graph& graph) noexcept {
   character.member.previous = std::exchange(last, &character);
   (character.member.previous != nullptr ? character.member.previous->member.next : first) = &character;
   ++references;
+  if (!world.colliders.empty()) character.show_world();
   note_graph(graph);
   return {};
 }

@@ -4,6 +4,7 @@
 #include "frame/data/inputs.hpp"
 #include "frame/data/outputs.hpp"
 #include "frame/data/presentation.hpp"
+#include "frame/data/world_input.hpp"
 #include "graph/montage/montages.hpp"
 #include "graph/state/cached_plan.hpp"
 #include "graph/state/host_inputs.hpp"
@@ -21,8 +22,8 @@ struct UpdateState {
   RootMotionMode root_motion = RootMotionMode::everything;
   std::uint8_t lod = 0;  ///< A copy of the one in `surroundings`, in the cache line that every frame reads.
   std::uint8_t surroundings_were_seen = 0;  ///< A pose has taken account of their teleports and resets.
-  std::uint8_t reserved = 0;
-  float skipped_dt = 0;  ///< The length of the last frame that had no update.
+  std::uint8_t world_mark = 0;              ///< Of the frozen ColliderList.
+  float skipped_dt = 0;                     ///< The length of the last frame that had no update.
   Surroundings surroundings;
 };
 
@@ -150,6 +151,9 @@ struct CharacterData {
   Status allocate_kept_poses() noexcept;
   /// A rate slower than every frame needs `allocate_kept_poses` first.
   void set_rate(const UpdateRate& rate) noexcept;
+  /// Brings `world_in_use` up to date with the frozen list and the crowd's.
+  void show_world() noexcept;
+  void show_world(bool crowd_has_one) noexcept;
 
   // What every frame touches comes first.
   FramePlan plan;
@@ -158,6 +162,7 @@ struct CharacterData {
   PoseSharing sharing;
   CharacterMemory memory;
   CharacterState state;
+  const World* world_in_use = nullptr;  ///< Null while it has no colliders.
 
   Membership member;
   CharacterOptions options;
@@ -167,6 +172,7 @@ struct CharacterData {
   PendingEvents* pending_events = nullptr;
   SkinTarget skin_targets[4];
   Ties ties;
+  WorldInput world;
 };
 
 }  // namespace lissom

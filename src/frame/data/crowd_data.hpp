@@ -70,6 +70,8 @@ struct CrowdData {
   ParallelFor parallel_for;
   WorkerNeeds needs;
   BudgetKeeper budget;
+  World world;
+  Buffer world_memory;
   SharedPoses* shared_poses = nullptr;
   /// Changes whenever a graph comes, since it may have the addresses of one that has gone.
   std::uint32_t graph_generation = 0;

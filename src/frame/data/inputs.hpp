@@ -35,7 +35,7 @@ struct Inputs {
   /// Something has happened that must count from the next frame on, however slow the update rate.
   std::uint8_t is_urgent = 0;
   std::uint8_t parameters_changed = 1;  ///< The pending values may differ from those of the last update.
-  std::uint8_t reserved = 0;
+  std::uint8_t world_mark = 0;          ///< Of the pending ColliderList.
   std::uint8_t surroundings_changed = 0;
   std::uint8_t transform_was_set = 0;  ///< By the host, since this frame began.
   Surroundings surroundings;

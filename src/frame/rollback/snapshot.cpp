@@ -1,5 +1,5 @@
 // A snapshot is a header, the CharacterState, the graph's state, the poses of the inertial blends that are in
-// use, and any poses that a slow update rate keeps.
+// use, any poses that a slow update rate keeps, and any colliders of the world.
 #include <algorithm>
 #include <cstring>
 
@@ -25,9 +25,14 @@ void each_blend_in_use(const Tick& tick, Visit visit) {
   }
 }
 
+std::size_t world_size(const CharacterState& state) {
+  return ColliderList::bytes(state.inputs.world_mark) + ColliderList::bytes(state.update.world_mark);
+}
+
 std::size_t size_for(const Tick& tick, const CharacterState& state) {
   const GraphData& graph = *tick.graph;
-  std::size_t size = fixed_size + graph.layout.size + KeptPoses::size(graph, state.presentation.kept_poses());
+  std::size_t size = fixed_size + graph.layout.size + world_size(state) +
+                     KeptPoses::size(graph, state.presentation.kept_poses());
   each_blend_in_use(tick, [&](const std::byte*) { size += InertialBlend::size(graph); });
   return size;
 }
@@ -42,7 +47,9 @@ bool is_valid(const CharacterState& state) {
   return schedule.is_valid() && presentation.is_valid() && update.dt >= 0 && update.dt <= 1e6F &&
          update.may_skip <= longest_skip && inputs.out_of_sight <= OutOfSight::nothing &&
          update.root_motion <= RootMotionMode::off && inputs.root_motion <= RootMotionMode::off &&
-         is_valid(update.surroundings) && is_valid(inputs.surroundings);
+         inputs.world_mark <= max_character_colliders + 1 &&
+         update.world_mark <= max_character_colliders + 1 && is_valid(update.surroundings) &&
+         is_valid(inputs.surroundings);
 }
 
 bool has_valid_spans(const Tick& tick) {
@@ -118,8 +125,15 @@ Result<CharacterState> check_snapshot(const CharacterData& character, std::span<
   tick.plays = {};
   copier.copy(snapshot.data() + sizeof header, &state, sizeof state);
   copier.copy(snapshot.data() + fixed_size, tick.state, graph.layout.size);
-  if (header.size > poses_at)
-    copier.copy(snapshot.data() + poses_at, tick.state + graph.layout.size, header.size - poses_at);
+  if (header.size > poses_at) {
+    if (world_size(state) > header.size - poses_at) return refusal("is damaged");
+    // The sum depends on where a part that is no multiple of 32 bytes ends.
+    const std::byte* next = snapshot.data() + poses_at;
+    for (const std::size_t bytes :
+         {header.size - poses_at - world_size(state), ColliderList::bytes(state.inputs.world_mark),
+          ColliderList::bytes(state.update.world_mark)})
+      copier.copy(std::exchange(next, next + bytes), tick.state + graph.layout.size, bytes);
+  }
   if (copier.checksum() != header.checksum || !is_valid(state) || !is_valid(tick) ||
       header.size != size_for(tick, state))
     return refusal("is damaged");
@@ -130,7 +144,7 @@ Result<CharacterState> check_snapshot(const CharacterData& character, std::span<
 
 std::size_t Graph::max_snapshot_size() const noexcept {
   return fixed_size + data().layout.size + data().blends.size() * InertialBlend::size(data()) +
-         KeptPoses::size(data());
+         KeptPoses::size(data()) + 2 * sizeof(ColliderList);
 }
 
 std::size_t Character::snapshot_size() const noexcept { return size_for(data_->tick(), data_->state); }
@@ -152,6 +166,10 @@ Status Character::save(std::span<std::byte> snapshot) const noexcept {
   each_blend_in_use(data_->tick(),
                     [&](const std::byte* poses) { append(poses, InertialBlend::size(graph)); });
   append(data_->kept_poses.at(), KeptPoses::size(graph, data_->state.presentation.kept_poses()));
+  if (const WorldInput& world = data_->world; world.lists) {
+    append(world.pending(), ColliderList::bytes(data_->state.inputs.world_mark));
+    append(world.frozen(), ColliderList::bytes(data_->state.update.world_mark));
+  }
   const SnapshotHeader header{.size = static_cast<std::uint32_t>(size),
                               .fingerprint = graph.fingerprint,
                               .checksum = copier.checksum()};
@@ -169,6 +187,7 @@ Status Character::restore(std::span<const std::byte> snapshot, float blend) noex
   LISSOM_LET(state, check_snapshot(character, snapshot));
   if (state.schedule.every > 1 || state.presentation.may_keep_poses())
     LISSOM_TRY(character.allocate_kept_poses());
+  if (world_size(state) > 0) LISSOM_TRY(character.world.allocate(character.crowd().allocator));
   const bool blends = blend > 0 && character.state.presentation.shown() != Shown::nothing;
   if (blends) LISSOM_TRY(capture_correction(character, blend));
   character.uses.correction = blends;
@@ -184,8 +203,17 @@ Status Character::restore(std::span<const std::byte> snapshot, float blend) noex
   character.memory.cached_plan.discard();
   take(character.memory.state, graph.layout.size);
   each_blend_in_use(character.tick(), [&](std::byte* poses) { take(poses, InertialBlend::size(graph)); });
-  if (!keeps_own_poses)
-    take(character.kept_poses.at(), KeptPoses::size(graph, state.presentation.kept_poses()));
+  const std::size_t kept_size = KeptPoses::size(graph, state.presentation.kept_poses());
+  if (keeps_own_poses) {
+    next += kept_size;
+  } else {
+    take(character.kept_poses.at(), kept_size);
+  }
+  if (character.world.lists) {
+    take(character.world.pending(), ColliderList::bytes(state.inputs.world_mark));
+    take(character.world.frozen(), ColliderList::bytes(state.update.world_mark));
+    character.show_world();
+  }
   character.montages().freeze(character.memory.plays);
   character.uses.stale_results = true;
   return {};

@@ -36,6 +36,7 @@ inline Tick& Worker::next_tick(CharacterData& character, float* curves) noexcept
   tick.output_curves = curves;
   tick.model_cache = &model_cache_;
   tick.held_back = character.state.presentation.queued();
+  tick.world = character.world_in_use;
   return tick;
 }
 

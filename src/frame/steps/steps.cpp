@@ -74,6 +74,13 @@ void freeze_inputs(CharacterData& character) {
   ++character.state.update.count;
 }
 
+void freeze_world(CharacterData& character) {
+  const std::uint8_t mark = std::exchange(character.state.inputs.world_mark, 0);
+  std::memcpy(character.world.frozen(), character.world.pending(), ColliderList::bytes(mark));
+  character.state.update.world_mark = mark;
+  character.show_world();
+}
+
 /// Each instance in turn advances its montages, then calls back.
 void take_turns(CharacterData& character, float seconds) {
   const Montages montages = character.montages();
@@ -155,6 +162,7 @@ void freeze_surroundings(CharacterData& character) noexcept {
   }
   const bool were_seen = std::exchange(update.surroundings_were_seen, 0) != 0;
   if (inputs.surroundings_changed == 0) return;
+  if (inputs.world_mark != 0) freeze_world(character);
   Surroundings& next = inputs.surroundings;
   if (!were_seen) {
     next.teleported |= update.surroundings.teleported;

@@ -1,3 +1,5 @@
+#include <bit>
+
 #include "graph/nodes/dynamics_fields.hpp"
 
 namespace lissom {
@@ -68,36 +70,44 @@ struct DynamicsNode {
     const Continuity::Kind kind = state.continuity.step(pass);
     const bool advances = kind != Continuity::repeat;
     const bool reset = advances && (std::exchange(state.afresh, 0) != 0 || around.reset != 0);
-    if (advances && !reset && state.fade != 0)
+    if (advances && !reset && state.fade > 0)
       state.fade = math::max(state.fade - pass.dt() / fade_seconds, 0.0F);
+    const auto bits = [](float value) { return std::bit_cast<std::uint32_t>(value); };
+    const bool is_calm = (bits(around.wind.x) | bits(around.wind.y) | bits(around.wind.z)) == 0;
     return {advances ? pass.dt() : 0,
             around.transform,
             around.wind,
-            pass.seed(),
+            is_calm ? 0 : pass.seed(),
             advances && around.teleported != 0,
             advances ? WorldPoint{around.shift[0], around.shift[1], around.shift[2]} : WorldPoint{},
             reset,
             kind == Continuity::gap,
             settings.fields.is_constant ? settings.constant_tuning : settings.fields.tuning(pass),
             parameters,
-            pass.frames()};
+            pass.frames(),
+            pass.world()};
   }
 
   static void evaluate_batch(const Settings& settings, std::span<PosePass> passes,
                              std::span<std::byte> scratch) {
     const std::size_t parameter_count = settings.fields.parameter_count;
     auto* parameters = reinterpret_cast<float*>(scratch.data());
-    // Each frame is made in its place: clearing and copying them would cost as much as a step.
+    // Frames and jobs are made in place: clearing and copying them would cost as much as a step.
     alignas(DynamicsFrame) std::byte frames[dynamics_batch][sizeof(DynamicsFrame)];
-    DynamicsJob jobs[dynamics_batch];
+    alignas(DynamicsJob) std::byte jobs[dynamics_batch][sizeof(DynamicsJob)];
+    // The solver's state is as far after the node's in every character.
+    const std::span<std::byte> extra = passes[0].extra_state();
+    const std::ptrdiff_t to_extra = extra.data() - reinterpret_cast<std::byte*>(&state_of<State>(passes[0]));
     for (std::size_t i = 0; i < passes.size(); ++i) {
       auto& state = state_of<State>(passes[i]);
       auto* frame = new (frames[i]) DynamicsFrame(
           frame_of(settings, state, passes[i], {parameters + i * parameter_count, parameter_count}));
-      if (state.fade != 0) frame->tuning.weight *= 1 - state.fade;
-      jobs[i] = {passes[i].pose, passes[i].extra_state(), frame};
+      if (state.fade > 0) frame->tuning.weight *= 1 - state.fade;
+      new (jobs[i])
+          DynamicsJob{passes[i].pose, {reinterpret_cast<std::byte*>(&state) + to_extra, extra.size()}, frame};
     }
-    settings.dynamics.step({jobs, passes.size()}, scratch.subspan(parameter_bytes(settings)));
+    settings.dynamics.step({reinterpret_cast<DynamicsJob*>(jobs), passes.size()},
+                           scratch.subspan(parameter_bytes(settings)));
   }
 
   static void show_bodies(const Dynamics& dynamics, std::span<const float> parameters, InspectPass& pass) {

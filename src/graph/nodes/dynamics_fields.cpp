@@ -83,6 +83,8 @@ class Describer {
     if (fields_.is(fit, Shape::list)) bones(fit, node_.fitted);
     fields_.list({"links", "Ties neighbouring chains together, as in a cape or a skirt."}, node_.rows,
                  [&](DynamicsFields::Row& item) { row(item); });
+    fields_.flag({"world", "The bodies also stay out of the colliders that the game gives the character."},
+                 node_.solver.world);
   }
 
   void stepping() {
@@ -221,6 +223,8 @@ class Describer {
   void collision(BodySettings& body) {
     number({"radius", "Of the capsule; by default half of the box's shortest edge."}, body.radius, 0,
            a_length);
+    number({"friction", "The coefficient against colliders. One of the world's may have a higher one."},
+           body.friction, 0, {0, 10});
     const Field field{"collision", "What the colliders hold: a shape, or a radius around the box's centre."};
     if (int shape = 0;
         fields_.is(field, Shape::text) &&
@@ -285,6 +289,9 @@ class Describer {
                   body(own.settings);
                 });
     groups("It is held only by the colliders that have one of these names, or no `groups`.", settings.groups);
+    fields_.flag({"self_collision",
+                  "Its bodies keep out of its other branches, and out of the other chains that set this."},
+                 settings.self_collision);
   }
 
   void collider(DynamicsFields::Collider& collider, LimitShape shape) {
@@ -310,6 +317,9 @@ class Describer {
     fields_.flag({"descend", "Ties their children likewise, down to the ends."}, row.settings.descend);
     fields_.number({"stretch", "The fraction by which a distance may grow."}, row.settings.stretch, {0, 100});
     fields_.number({"squeeze", "The fraction by which it may shrink."}, row.settings.squeeze, zero_to_one);
+    fields_.flag(
+        {"collide", "Colliders hold the line between the bones too, so that a leg cannot pass between them."},
+        row.settings.collides);
   }
 
   bool space(const Field& field, DynamicsFields::Space& space) {

@@ -33,6 +33,7 @@ float NodePass::time_offset() const noexcept { return tick_->time_offset; }
 std::uint32_t NodePass::seed() const noexcept { return tick_->seed; }
 const Skeleton& NodePass::skeleton() const noexcept { return tick_->graph->skeleton; }
 const Surroundings& NodePass::surroundings() const noexcept { return *tick_->surroundings; }
+const World* NodePass::world() const noexcept { return tick_->world; }
 RootMotionMode NodePass::root_motion_mode() const noexcept { return tick_->root_motion; }
 const void* detail::settings_at(const NodePass& pass) noexcept { return node_of(pass).settings; }
 void* detail::state_at(const NodePass& pass) noexcept {

@@ -33,6 +33,7 @@ struct Tick {
   ModelCache* model_cache = nullptr;
   const RootMotion* held_back = nullptr;            ///< In evaluation only.
   const PreviousInputs* previous_inputs = nullptr;  ///< Set for an update.
+  const World* world = nullptr;                     ///< Set for a pose.
 
   template <class T>
   T* at(std::size_t offset) const noexcept {

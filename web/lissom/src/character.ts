@@ -10,6 +10,7 @@ import type { Bounds, Matrices, RootMotion, Transform, Vec3, WorldTransform } fr
 import type * as options from "./options.js";
 import { fromNumbers, toNumbers, type ParameterValue } from "./parameters.js";
 import type { Pose } from "./pose.js";
+import { putWorld, type World } from "./world.js";
 
 /**
  * They may set inputs and play montages on any character, but not create, dispose, tick, reload or restore
@@ -162,6 +163,16 @@ export class Character extends Handle {
 
   setWind(velocity: Vec3): void {
     this.#c.characterSetWind(this.id, velocity);
+  }
+
+  /**
+   * Replaces the colliders that simulated bodies meet, beside the crowd's; there can be 64. The character
+   * passes through those that have its `owner`.
+   */
+  setWorld(world: World, owner = 0): void {
+    this.engine.scope((heap) => {
+      this.#c.characterSetWorld(this.id, ...putWorld(heap, world), owner);
+    });
   }
 
   /** Copies a pose for the `input` nodes of that name. */

@@ -6,6 +6,7 @@ import { startedEngine } from "./engine/start.js";
 import { characterOptions } from "./generated/c.js";
 import type { Graph } from "./graph.js";
 import type { Budget, CharacterOptions, FrameOptions } from "./options.js";
+import { putWorld, type World } from "./world.js";
 
 /** Ticks many characters together, of any graphs. Results do not depend on who else is in the crowd. */
 export class Crowd extends Handle {
@@ -75,6 +76,13 @@ export class Crowd extends Handle {
   /** Between frames. While there is one, it sets the update rates of all but exempt characters. */
   setBudget(budget: Budget): void {
     this.engine.c.crowdSetBudget(this.id, budget);
+  }
+
+  /** Between frames. Replaces the colliders that all its characters meet; there can be 4,096. */
+  setWorld(world: World): void {
+    this.engine.scope((heap) => {
+      this.engine.c.crowdSetWorld(this.id, ...putWorld(heap, world));
+    });
   }
 
   /** Between frames. Disposes of its characters too. */

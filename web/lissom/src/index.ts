@@ -11,3 +11,4 @@ export type * from "./options.js";
 export type { ParameterInfo, ParameterValue } from "./parameters.js";
 export { blend, blendLayer, Clip, Pose, toModelSpace } from "./pose.js";
 export { Skeleton, type Bone, type Skin } from "./skeleton.js";
+export type { World, WorldSurface } from "./world.js";

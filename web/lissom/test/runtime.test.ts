@@ -49,6 +49,7 @@ test("it gives the hashes, states and events of lissom run", async () => {
   const script = join(scratch, "script.json");
   const steps = [
     { at: 0, set: { speed: 4 }, wind: [3, 0, 1] },
+    { at: 0, world: { boxes: [{ center: [0, 0.5, -0.5], size: [2, 1, 0.75] }] } },
     { at: 0.5, play: "switch_weapon" },
   ];
   writeFileSync(script, JSON.stringify({ steps }));
@@ -58,6 +59,7 @@ test("it gives the hashes, states and events of lissom run", async () => {
   const hero = Character.create(await Graph.loadPack(readFileSync(pack)), { applyRootMotion: true });
   hero.set("speed", 4);
   hero.setWind({ x: 3, y: 0, z: 1 });
+  hero.setWorld({ boxes: [{ center: { x: 0, y: 0.5, z: -0.5 }, size: { x: 2, y: 1, z: 0.75 } }] });
   const heard = lines.flatMap((line, frame) => {
     const wanted = JSON.parse(line) as { hash: string; states: { move: string }; events: { name: string }[] };
     if (frame === 32) hero.play("switch_weapon");

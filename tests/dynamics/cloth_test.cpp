@@ -1,0 +1,282 @@
+// Links that collide, friction, and strands that keep out of each other.
+#include "cloth.hpp"
+
+#include <fmt/format.h>
+
+#include <cstring>
+#include <deque>
+
+#include "base/hash.hpp"
+#include "dynamics/data.hpp"
+#include "lissom/simd.hpp"
+#include "player.hpp"
+
+namespace lissom::test {
+namespace {
+
+/// From 0 at half a second to a right angle `seconds` later.
+float eased_right_angle(double time, double seconds) {
+  const double sine = math::sin(pi / 2 * math::clamp((time - 0.5) / seconds, 0.0, 1.0));
+  return static_cast<float>(sine * sine * pi / 2);
+}
+
+/// The most that the hem moves in a frame, over half a second.
+float hem_restlessness(Skirt& skirt) {
+  float most = 0;
+  std::vector<Vec3> last(skirt.strands);
+  const auto remember = [&](double) {
+    for (std::size_t i = 0; i < last.size(); ++i) last[i] = skirt.at(i, Skirt::rows);
+  };
+  skirt.rig.run(0.5, remember, [&] {
+    for (std::size_t i = 0; i < last.size(); ++i)
+      most = std::max(most, length(skirt.at(i, Skirt::rows) - last[i]));
+  });
+  return most;
+}
+
+/// How much of its motion the brake takes from the strand that it holds hardest.
+float hardest_brake(const Rig& rig) {
+  float hardest = 0;
+  for (const dynamics::Shape& shape : rig.dynamics.data().shapes.items()) {
+    for (const dynamics::Strand& strand : shape.strands.items()) {
+      dynamics::StrandState<float> own{};
+      std::memcpy(&own, rig.state.data() + strand.state * sizeof(float), sizeof own);
+      hardest = std::max(hardest, own.brake);
+    }
+  }
+  return hardest;
+}
+
+TEST(Skirts, StayOnTopOfARaisedThighAndLieStill) {
+  struct Case {
+    std::size_t strands, thighs;
+    double seconds, fps;
+  };
+  for (const auto [strands, thighs, seconds, fps] :
+       {Case{12, 1, 0.2, 60}, {12, 2, 0.8, 60}, {8, 1, 0.15, 30}, {6, 2, 0.4, 47}, {20, 1, 0.25, 144}}) {
+    SCOPED_TRACE(strands);
+    Skirt skirt(strands);
+    float deepest = -1;
+    const auto raise = [&, thighs = thighs, seconds = seconds](double time) {
+      for (std::size_t side = 0; side < thighs; ++side) skirt.raise(side, eased_right_angle(time, seconds));
+    };
+    skirt.rig.run(1.5, raise, [&] { deepest = std::max(deepest, skirt.deepest_link()); }, fps);
+    EXPECT_LT(deepest, 0.005F);
+    // The brake does not act before the inputs have been still for four seconds.
+    skirt.rig.run(2.6);
+    EXPECT_LT(hem_restlessness(skirt), 3e-4F);
+    EXPECT_EQ(hardest_brake(skirt.rig), 0);
+    float highest_over_thigh = -1;
+    for (std::size_t i = 0; i < strands; ++i) {
+      const Vec3 a = skirt.at(i, 3), b = skirt.at(i + 1, 3);
+      if (a.x <= 0.1F && b.x > 0.1F && a.z > 0)
+        highest_over_thigh = std::max(highest_over_thigh, lerp(a, b, (0.1F - a.x) / (b.x - a.x)).y);
+    }
+    EXPECT_GT(highest_over_thigh, -0.04F + Skirt::thigh_radius * 0.9F);
+  }
+}
+
+TEST(Skirts, LetAThighThroughIfTheirLinksDoNotCollide) {
+  Skirt skirt(8, {.collides = false});
+  float deepest = 0;
+  skirt.rig.run(
+      1.5, [&](double time) { skirt.raise(0, eased_right_angle(time, 0.3)); },
+      [&] { deepest = std::max(deepest, skirt.deepest_link()); });
+  EXPECT_GT(deepest, 0.03F);
+}
+
+TEST(Skirts, TheDemosStaysOutsideHerLegsAndAboveTheFloor) {
+  Player player(must(load_graph("demo/skirt.json")));
+  player.script = must(Script::load("demo/skirt.script.json", player.character.graph()));
+  const auto at = [&](int strand, int row) {
+    return player.at(fmt::format("skirt_{}_{}", strand % 12 + 1, row));
+  };
+  float nearest = 1, lowest = 1, seated_jolt = 0;
+  std::vector<Vec3> hem(12);
+  const auto look = [&] {
+    for (int strand = 0; strand < 12; ++strand) {
+      for (int row = 2; row <= 6; ++row) {
+        const Vec3 middle = lerp(at(strand, row), at(strand + 1, row), 0.5F);
+        lowest = std::min(lowest, middle.y);
+        // What she sits on is squeezed between her and the seat.
+        if (player.time > 6 && player.time < 8.5 && middle.y < 0.47F) continue;
+        for (const auto& [top, end] : {std::pair{"thigh_l", "shin_l"}, {"thigh_r", "shin_r"}})
+          nearest = std::min(nearest, distance_to_segment(middle, lerp(player.at(top), player.at(end), 0.2F),
+                                                          lerp(player.at(top), player.at(end), 0.8F)));
+      }
+      const Vec3 before = std::exchange(hem[strand], at(strand, 6));
+      if (player.time > 7.7 && player.time < 7.9)
+        seated_jolt = std::max(seated_jolt, length(hem[strand] - before));
+    }
+  };
+  player.run(13, look, 30);
+  // The thick part of her thigh has a radius of 8.2 cm at most.
+  EXPECT_GT(nearest, 0.082F);
+  EXPECT_GT(lowest, 0.005F);
+  EXPECT_LT(seated_jolt, 0.002F);
+}
+
+TEST(Skirts, KeepRunningLegsInside) {
+  for (const float friction : {0.0F, 0.5F}) {
+    Skirt skirt(12, {}, {.friction = friction});
+    float deepest = -1;
+    const auto stride = [&](double time) {
+      const auto swing = static_cast<float>(std::min(time, 1.0) * math::sin(2 * pi * 1.5 * time));
+      skirt.raise(0, 0.9F * swing);
+      skirt.raise(1, -0.9F * swing);
+      skirt.rig.frame.transform.position = {0, 0.03 * math::sin(2 * pi * 3 * time), 4 * time};
+    };
+    skirt.rig.run(3, stride, [&] { deepest = std::max(deepest, skirt.deepest_link()); });
+    EXPECT_LT(deepest, 0.005F) << friction;
+  }
+}
+
+/// One ball that is free to slide, on a level plane. Gravity is tilted, which makes that a slope.
+Rig puck(float friction, double slope) {
+  const AxisRanges free{AxisRange::free(), AxisRange::free(), AxisRange::free()};
+  const ChainSettings chain = strand_chain({.linear = free,
+                                            .angular = AxisRanges{},
+                                            .collision = Collision::sphere,
+                                            .radius = 0.05F,
+                                            .linear_damping = 0.0F,
+                                            .friction = friction},
+                                           1);
+  const LimitSettings floor{LimitShape::plane, {}, {0, -0.1F, 0}, {0, 1, 0}};
+  Rig rig(strand_skeleton(1), {.chains = {&chain, 1}, .limits = {&floor, 1}});
+  rig.run(0.5);
+  rig.frame.tuning.gravity = {static_cast<float>(gravity * math::sin(slope)),
+                              static_cast<float>(-gravity * math::cos(slope)), 0};
+  return rig;
+}
+
+TEST(Friction, ABodySlidesOrSticksAsCoulombSays) {
+  const double slope = math::radians(30);
+  for (const float friction : {0.0F, 0.2F, 0.4F, 0.7F, 2.0F}) {
+    Rig rig = puck(friction, slope);
+    float places[3];
+    for (float& place : places) {
+      rig.run(0.5);
+      place = rig.at(1).x;
+    }
+    const double expected = gravity * std::max(math::sin(slope) - friction * math::cos(slope), 0.0);
+    EXPECT_NEAR((places[2] - 2 * places[1] + places[0]) / 0.25, expected, 0.03 * expected + 1e-3) << friction;
+    if (expected == 0) {
+      EXPECT_LT(places[2], 5e-4F) << friction;
+    }
+  }
+}
+
+TEST(Friction, KeepsAStrandOnAShoulderThatItWouldSlideOff) {
+  for (const float friction : {0.0F, 1.0F}) {
+    const ChainSettings chain = strand_chain({.friction = friction});
+    const LimitSettings shoulder{LimitShape::sphere, BoneIndex(0), {0.22F, -0.17F, 0.02F}, {}, 0.15F};
+    Rig rig(strand_skeleton(5, {0.07F, 0, 0}), {.chains = {&chain, 1}, .limits = {&shoulder, 1}});
+    rig.run(4);
+    // It also goes round with the shoulder.
+    rig.run(4, [&](double time) {
+      rig.frame.transform.rotation = axis_angle({0, 1, 0}, eased_right_angle(time - 4, 3));
+    });
+    EXPECT_EQ(rig.at(4).y > -0.03F, friction > 0) << rig.at(4).y;
+  }
+}
+
+TEST(SelfCollision, KeepsStrandsThatAreThrownTogetherApart) {
+  // Two strands start 45 degrees out, on either side of roots that are 5 cm apart.
+  std::vector<Bone> bones = strand_bones(9, {});
+  for (std::size_t i = 1; i <= 10; ++i) {
+    const float side = i <= 5 ? 1 : -1;
+    bones[i].rest.translation = i % 5 == 1 ? Vec3{0.025F * side, 0, 0} : Vec3{0.07F * side, -0.07F, 0};
+  }
+  bones[6].parent = BoneIndex(0);
+  for (const bool apart : {false, true}) {
+    const BodySettings thick{.radius = 0.02F};
+    const ChainSettings chains[] = {
+        {.bone = BoneIndex(1), .end = BoneIndex(4), .body = thick, .self_collision = apart},
+        {.bone = BoneIndex(6), .end = BoneIndex(9), .body = thick, .self_collision = apart}};
+    Rig rig(must(Skeleton::create(bones)), {.chains = chains});
+    EXPECT_EQ(rig.dynamics.link_count(), 0U);
+    float nearest = 1;
+    rig.run(2, {}, [&] {
+      for (std::size_t i = 2; i <= 5; ++i) {
+        for (std::size_t j = 6; j < 10; ++j)
+          nearest = std::min(nearest, distance_to_segment(rig.at(i), rig.at(j), rig.at(j + 1)));
+      }
+    });
+    EXPECT_NEAR(nearest, apart ? 0.04F : 0, apart ? 0.008F : 0.02F);
+  }
+}
+
+TEST(SelfCollision, TooManyPairsAreRefused) {
+  std::vector<Bone> bones = strand_bones(200, {});
+  for (std::size_t i = 1; i < bones.size(); ++i) {
+    bones[i].parent = BoneIndex(0);
+    bones[i].rest.translation = {0.001F * static_cast<float>(i), 0, 0};
+  }
+  const ChainSettings chain{
+      .bone = BoneIndex(0), .branch = true, .body = {.offset = Vec3{0, -0.2F, 0}}, .self_collision = true};
+  const auto dynamics = Dynamics::create(must(Skeleton::create(bones)), {.chains = {&chain, 1}});
+  ASSERT_FALSE(dynamics);
+  EXPECT_EQ(dynamics.error().code(), ErrorCode::over_limit);
+}
+
+TEST(Careless, ClothComesToRest) {
+  const char* more = std::getenv("LISSOM_CARELESS_SEEDS");
+  const auto seeds = static_cast<std::uint32_t>(more != nullptr ? std::strtoul(more, nullptr, 10) : 24);
+  for (std::uint32_t seed = 0; seed < seeds; ++seed) {
+    CarelessCloth cloth(seed);
+    Rig& rig = cloth.rig;
+    rig.run(1, [&](double t) { rig.frame.transform.position = shaken(t, 2); });
+    // A force that changes by next to nothing keeps the brake off.
+    const auto stir = [&](double t) {
+      rig.frame.tuning.force.x = static_cast<int>(t * 4) % 2 == 0 ? 1e-5F : 0;
+    };
+    rig.run(25, stir, {}, 4);
+    EXPECT_LT(rig.restlessness(), 1e-4F) << "seed " << seed;
+    EXPECT_EQ(hardest_brake(rig), 0) << "seed " << seed;
+  }
+}
+
+/// Every pose and state of characters that each meet another part of the world, and of some that meet none.
+std::uint64_t cloth_hash(std::uint32_t seed, std::size_t together) {
+  std::deque<CarelessCloth> all;
+  for (std::size_t i = 0; i < 9; ++i) {
+    CarelessCloth& cloth = all.emplace_back(seed);
+    cloth.world.colliders = cloth.world.colliders.last(std::min(i % 4, cloth.colliders.size()));
+  }
+  std::uint64_t hash = 0;
+  for (int frame = 0; frame < 20; ++frame) {
+    std::vector<DynamicsJob> jobs;
+    for (CarelessCloth& cloth : all) {
+      const auto index = static_cast<float>(jobs.size());
+      const double t = frame / 60.0 + index;
+      cloth.rig.frame.transform = {shaken(t, 2),
+                                   axis_angle({0, 1, 0}, jobs.size() % 2 == 0 ? 0 : static_cast<float>(t))};
+      jobs.push_back(cloth.rig.job(1 / (30 + 7 * index)));
+    }
+    for (std::size_t i = 0; i < jobs.size(); i += together) {
+      EXPECT_TRUE(all[0].rig.dynamics.step(std::span(jobs).subspan(i, std::min(together, jobs.size() - i)),
+                                           all[0].rig.scratch));
+    }
+    for (const CarelessCloth& cloth : all)
+      hash = hash_items(std::span(cloth.rig.state), hash_mix(hash, cloth.rig.pose_hash()));
+  }
+  return hash;
+}
+
+TEST(DynamicsDeterminism, ClothHasTheSameBitsInAnyBatchOnEveryInstructionSet) {
+  const char* more = std::getenv("LISSOM_CARELESS_SEEDS");
+  const auto seeds = static_cast<std::uint32_t>(more != nullptr ? std::strtoul(more, nullptr, 10) : 12);
+  const Simd usual = active_simd();
+  for (std::uint32_t seed = 0; seed < seeds; ++seed) {
+    must(use_simd(Simd::scalar));
+    const std::uint64_t alone = cloth_hash(seed, 1);
+    for (const Simd simd : all_simd) {
+      if (!use_simd(simd)) continue;
+      EXPECT_EQ(cloth_hash(seed, seed % 2 == 0 ? 9 : 4), alone) << simd_name(simd) << ", seed " << seed;
+    }
+  }
+  must(use_simd(usual));
+}
+
+}  // namespace
+}  // namespace lissom::test
