@@ -38,7 +38,8 @@ const matching::MatchingNode& matcher_of(const Graph& graph) {
 struct Stick {
   /// Returns whether it has moved.
   bool advance(Random& random, float leg) {
-    if ((seconds -= frame_seconds) > 0) return false;
+    seconds -= frame_seconds;
+    if (seconds > 0) return false;
     constexpr float speeds[] = {0, 1.25F, 1.25F, 4.2F, 4.2F, 0.9F};  // Legs a second.
     seconds = 0.4F + 2.1F * random.next();
     const auto kind = static_cast<std::size_t>(6 * random.next());

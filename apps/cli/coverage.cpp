@@ -139,7 +139,8 @@ class Coverage {
     matcher.start(wish, {}, nullptr, 0);
     float left = 0;
     for (int frame = 0; frame < minutes * 60 * 30; ++frame) {
-      if ((left -= dt) < 0) {
+      left -= dt;
+      if (left < 0) {
         left = 0.5F + 4 * draw();
         const float speed = draw() < 0.2F
                                 ? 0
