@@ -113,6 +113,7 @@ TEST(World, FarShapesAndOnesOwnChangeNoBit) {
 TEST(World, TheNearestOfALongSortedListAreMetFarFromTheOrigin) {
   Random random(3);
   std::vector<WorldCollider> shapes;
+  shapes.reserve(2000);
   for (int i = 0; i < 2000; ++i)
     shapes.push_back(WorldCollider::sphere({1e6 + random.between(-30, 30), 0.4, 0}, 0.1F));
   shapes[700] = WorldCollider::sphere({1e6 + 0.05, -0.4, 0}, 0.15F);
