@@ -27,13 +27,31 @@ struct SocketPlace {
   Quat rotation;
 };
 
+namespace detail {
+#if defined(LISSOM_OPTIONAL_DOCS)
+/// The program defines it. If it is false, link-time optimisation drops the texts that only a schema shows.
+extern const bool keeps_docs;
+#else
+inline constexpr bool keeps_docs = true;
+#endif
+}  // namespace detail
+
 struct Field {
+  constexpr Field() = default;
+  constexpr Field(std::string_view name, std::string_view text = {}, bool is_required = false) noexcept
+      : key(name), doc(text), required(is_required) {}
+  constexpr Field(const char* name, const char* text, bool is_required = false) noexcept
+      : key(name), required(is_required) {
+    if (std::is_constant_evaluated() || detail::keeps_docs) doc = text;
+  }
+
   std::string_view key;  ///< Empty for the item itself, in a list or a map.
   std::string_view doc;
   bool required = false;
 };
 
 constexpr Field required(std::string_view key, std::string_view doc) noexcept { return {key, doc, true}; }
+constexpr Field required(const char* key, const char* doc) noexcept { return {key, doc, true}; }
 inline constexpr Field this_item{"", "", true};
 
 struct Range {

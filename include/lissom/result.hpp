@@ -58,6 +58,7 @@ class LISSOM_API Error {
 
  private:
   void append(std::string_view text) noexcept;
+  void append(const char* text) noexcept;
   void append(Quoted name) noexcept;
   void append(double number) noexcept;
   void append(std::integral auto number) noexcept { append_integer(static_cast<std::int64_t>(number)); }

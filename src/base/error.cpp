@@ -41,6 +41,8 @@ void Error::append(Quoted name) noexcept {
   append(name.text.size() > longest ? "...\"" : "\"");
 }
 
+void Error::append(const char* text) noexcept { append(std::string_view(text)); }
+
 void Error::append(double number) noexcept {
   char digits[32];
   std::snprintf(digits, sizeof digits, "%g", number);

@@ -3,7 +3,7 @@
 
 namespace lissom {
 
-/// A sort for work that is done once, at load. It compiles to far less code than std::sort, which keeps the
+/// A sort for short lists and rare work. It compiles to far less code than std::sort, which keeps the
 /// WebAssembly small.
 template <class Iterator, class Less>
 void heap_sort(Iterator first, Iterator last, const Less& less) noexcept {

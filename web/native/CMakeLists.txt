@@ -11,13 +11,14 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 include(${root}/cmake/cross/host_headers.cmake)
 list(APPEND CMAKE_MODULE_PATH ${root}/cmake/cross)
 set(LISSOM_AUTHORING OFF CACHE BOOL "" FORCE)
+add_compile_definitions(LISSOM_OPTIONAL_DOCS)
 add_subdirectory(${root} lissom)
 set_target_properties(lissom_runtime PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 
 # The kernels are compiled for speed, and for SIMD alone. The rest of the runtime is compiled for size.
 get_target_property(kernels lissom_runtime LISSOM_KERNELS)
 target_compile_options(lissom_runtime PRIVATE -Oz -flto)
-set_source_files_properties(${kernels} TARGET_DIRECTORY lissom_runtime PROPERTIES COMPILE_OPTIONS "-O2;-fno-lto")
+set_source_files_properties(${kernels} TARGET_DIRECTORY lissom_runtime PROPERTIES COMPILE_OPTIONS "-Os;-fno-lto")
 target_compile_definitions(lissom_runtime PRIVATE HWY_COMPILE_ONLY_STATIC)
 
 lissom_sources(authoring_sources ${root}/src/authoring ${root}/src/capi/authoring)
@@ -61,7 +62,9 @@ function(add_module name library)
   list(REMOVE_ITEM exports lissom_context_destroy lissom_graph_share lissom_skin_matrices lissom_use_simd)
   list(APPEND exports malloc free emscripten_stack_get_current _emscripten_stack_restore __wasm_call_ctors)
   list(TRANSFORM exports PREPEND --export=)
-  add_executable(${name} $<TARGET_OBJECTS:glue>)
+  add_executable(${name} docs.cpp $<TARGET_OBJECTS:glue>)
+  target_compile_options(${name} PRIVATE -flto)
+  target_compile_definitions(${name} PRIVATE LISSOM_KEEPS_DOCS=$<STREQUAL:${name},authoring>)
   target_link_libraries(${name} PRIVATE ${library} c++-noexcept c++abi-debug-noexcept dlmalloc c-debug compiler_rt)
   target_link_directories(${name} PRIVATE ${EMSCRIPTEN_SYSROOT}/lib/wasm32-emscripten)
   target_link_options(${name} PRIVATE ${exports} --allow-undefined-file=imports.txt --no-entry -O2 --strip-all
@@ -76,5 +79,5 @@ add_module(runtime lissom::runtime ${headers} runtime.h)
 find_program(LISSOM_WASM_OPT wasm-opt REQUIRED)
 set(features simd bulk-memory sign-ext mutable-globals nontrapping-float-to-int multivalue reference-types)
 list(TRANSFORM features PREPEND --enable-)
-add_custom_command(TARGET runtime POST_BUILD COMMAND ${LISSOM_WASM_OPT} ${features} -Oz --low-memory-unused
+add_custom_command(TARGET runtime POST_BUILD COMMAND ${LISSOM_WASM_OPT} ${features} --flatten --rereloop -Oz -Oz --low-memory-unused
                    --zero-filled-memory runtime.wasm -o runtime.wasm)

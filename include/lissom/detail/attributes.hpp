@@ -12,6 +12,9 @@
 // host compiled with other floating-point flags.
 #if defined(_MSC_VER)
 #define LISSOM_INLINE __forceinline
+#elif defined(__wasm__) && defined(__OPTIMIZE_SIZE__)
+// WebAssembly has no fused multiply-add to fear, and its size is a download.
+#define LISSOM_INLINE inline
 #else
 #define LISSOM_INLINE inline __attribute__((always_inline))
 #endif

@@ -1,7 +1,9 @@
 #include "frame/data/budget.hpp"
 
 #include <algorithm>
+#include <functional>
 
+#include "base/sort.hpp"
 #include "frame/data/character_data.hpp"
 
 namespace lissom {
@@ -27,7 +29,7 @@ int BudgetKeeper::rate_at(float rank) const noexcept {
 void BudgetKeeper::end_frame(std::span<CharacterData* const> characters) noexcept {
   if (++frame_count_ < period) return;
   // A frame that the system interrupted says nothing about the crowd.
-  std::sort(std::begin(frames_), std::end(frames_));
+  heap_sort(std::begin(frames_), std::end(frames_), std::less<>());
   const float typical = math::max((frames_[period / 2 - 1] + frames_[period / 2]) / 2, 1e-6F);
   std::fill_n(frames_, period, 0.0F);
   frame_count_ = 0;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/sort.hpp"
 #include "frame/steps/worker.hpp"
 
 namespace lissom {
@@ -109,7 +110,7 @@ void CrowdData::note_graph(const Graph& graph) noexcept {
 void CrowdData::sort_by_skeleton() noexcept {
   if (!mixes_skeletons || changes_since_sort <= size / 32) return;
   const std::span<CharacterData*> all = members();
-  std::sort(all.begin(), all.end(), [](const CharacterData* a, const CharacterData* b) {
+  heap_sort(all.begin(), all.end(), [](const CharacterData* a, const CharacterData* b) {
     const std::uint64_t one = a->graph().skeleton.fingerprint(), other = b->graph().skeleton.fingerprint();
     return one != other ? one < other : a->member.place < b->member.place;
   });
