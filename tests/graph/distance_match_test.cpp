@@ -180,6 +180,20 @@ TEST(DistanceMatch, IsTheSameAtASlowRateWithoutPosesAndAfterARollbackOrAnEdit) {
   }
 }
 
+TEST(DistanceMatch, AClipThatDoesNotMakeItsMoveIsWarnedOf) {
+  const auto warns = [](const std::string& keys) {
+    Rig rig = distance_rig();
+    rig.graph(distance_graph(R"("distance": "d", )" + keys));
+    return rig.messages.find(" is no ") != std::string::npos;
+  };
+  EXPECT_TRUE(warns(R"("move": "stop", "clips": ["Walk"])"));
+  EXPECT_TRUE(warns(R"("move": "stop", "clips": ["Start"])"));
+  EXPECT_TRUE(warns(R"("move": "pivot", "clips": ["Walk"])"));
+  EXPECT_TRUE(warns(R"("move": "pivot", "clips": ["Stop"])"));
+  EXPECT_FALSE(warns(R"("move": "stop", "clips": ["Stop"])"));
+  EXPECT_FALSE(warns(R"("move": "pivot", "clips": ["Pivot"])"));
+}
+
 TEST(DistanceMatch, MistakesAreNamed) {
   const std::pair<std::string, std::string> mistakes[] = {
       {R"("move": "stop", "clips": ["Still"])", R"(needs "root_motion")"},

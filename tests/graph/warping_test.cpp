@@ -301,6 +301,11 @@ TEST(MotionWarping, MistakesAreNamed) {
   for (const auto& [warps, message] : mistakes)
     EXPECT_TRUE(
         fails_with(warp_rig().parse(warp_graph(R"("clip": "Lunge", "warps": [)" + warps + "]")), message));
+  for (const std::string clip : {"Reach", "Late"}) {
+    const std::string keys =
+        R"("warps": [{"target": "goal", "until": 0.4, "max_stretch": 2}], "clip": ")" + clip;
+    EXPECT_TRUE(fails_with(warp_rig().parse(warp_graph(keys + '"')), R"(use "max_distance")"));
+  }
   Rig rig = warp_rig();
   rig.graph(warp_graph(
       R"("clip": "Vault", "warps": [{"target": ["goal.x", 1, "goal.z + 1"], "bone": "hand", "until": 2}])"));

@@ -127,6 +127,14 @@ TEST_P(FootLock, LetsGoOnATeleport) {
   EXPECT_TRUE(near(puppet.step(frame_time).at("toe_l"), left_toe - left * 0.1F));
 }
 
+TEST_P(FootLock, LetsGoWhileTheCharacterIsCarriedAndHoldsAgainAfter) {
+  Puppet puppet = locked(body);
+  glide(puppet.run(1), ahead * 2, 0, 30);
+  for (int frame = 0; frame < 60; ++frame)
+    ASSERT_TRUE(near(move_by(puppet, ahead * (4 * frame_time)).at("toe_r"), right_toe, 0.005F)) << frame;
+  EXPECT_TRUE(near(glide(puppet.run(0.5F), left * 0.1F).at("toe_r"), right_toe - left * 0.1F));
+}
+
 TEST_P(FootLock, RidesAPlatformThatMovesAndTurns) {
   Puppet puppet = locked(body, 25, R"("platform_velocity": "target", "platform_turn": 45)");
   // The character stands 3 m from the middle of a turntable, and shuffles 10 cm on it.
@@ -204,11 +212,49 @@ TEST(FootLockSettings, ThoseThatMakeNoSenseAreErrors) {
   EXPECT_TRUE(fails_with(load(body, R"("feet": [{"bone": "hand_l"}])"), R"(name its "contact")"));
   EXPECT_TRUE(fails_with(load(body, R"("feet": [{"bone": "root"}])"), "needs two bones above it"));
   EXPECT_TRUE(fails_with(load(body, R"("feet": [{"bone": "foot_l", "toe": "toe_r"}])"), "is not above"));
+  EXPECT_TRUE(fails_with(load(body, R"("feet": [{"bone": "foot_l", "joint": "shin_r"}])"), "is not above"));
+  EXPECT_TRUE(
+      fails_with(load(body, R"("feet": [{"bone": "foot_l"}, {"bone": "foot_l"}])"), "is there twice"));
   std::string nine;
   for (int i = 0; i < 9; ++i) nine += R"({"bone": "foot_l"},)";
   EXPECT_TRUE(fails_with(load(body, R"("feet": [)" + nine + "]"), "up to 8 feet"));
   body.bones.resize(9);
   EXPECT_TRUE(fails_with(load(body, ""), "no pair of legs"));
+}
+
+TEST(FootLockSettings, ACurveThatNothingWritesAndALaterMirrorAreWarnedOf) {
+  Humanoid body;
+  body.add_clip("pose", 1, bent_knees(25));
+  const auto warnings_of = [&](const std::string& nodes) {
+    std::string warnings;
+    must(graph_of(body, R"("in": {"type": "clip", "clip": "pose"}, )" + nodes, "", &warnings));
+    return warnings;
+  };
+  EXPECT_TRUE(contains(warnings_of(R"("out": {"type": "foot_lock", "input": "in",
+      "feet": [{"bone": "foot_l", "contact": "contact/leftfoot"}]})"),
+                       "contact/leftFoot"));
+  EXPECT_TRUE(contains(warnings_of(R"("lock": {"type": "foot_lock", "input": "in"},
+      "eased": {"type": "inertial", "input": "lock"}, "out": {"type": "mirror", "input": "eased"})"),
+                       "comes after foot lock"));
+  EXPECT_EQ(warnings_of(
+                R"("other": {"type": "mirror", "input": "in"}, "out": {"type": "foot_lock", "input": "other",
+      "feet": [{"bone": "foot_l", "contact": "contact/leftFoot"}]})"),
+            "");
+}
+
+Graph graph_on_clip(const std::string& model, const std::string& clip, const std::string& keys) {
+  return must(parse_graph(R"({"format": 1, "output": "out", "model": ")" + model + R"(", "only_clips": [")" +
+                              clip + R"("], "nodes": {"in": {"type": "clip", "clip": ")" + clip +
+                              R"("}, "out": {"input": "in", )" + keys + "}}}",
+                          "one_clip.json"));
+}
+
+TEST(FootLockContacts, AFootThatDanglesIsNotPlantedAndOneOnTiptoeIs) {
+  NEED_DATA(model, library_model);
+  for (const auto& [clip, contact] : {std::pair{"Jump_Loop", 0.0F}, {"Crouch_Idle_Loop", 1.0F}}) {
+    Puppet puppet(graph_on_clip(model, clip, R"("type": "foot_lock")"));
+    for (int i = 0; i < 20; ++i) ASSERT_EQ(puppet.step(0.1F).curve("contact/rightFoot"), contact) << clip;
+  }
 }
 
 constexpr const char* gait_lock = R"("out": {"type": "foot_lock", "input": "gait"})";
@@ -245,6 +291,33 @@ TEST(LockedGait, NoToeSlidesAtAnySpeedOfTheDemosBlend) {
 TEST(LockedGait, NoToeSlidesAtAnySpeedOfAWalkJogAndSprint) {
   NEED_DATA(model, library_model);
   expect_no_slide(library_walker(model), {0.5F, 1.09F, 1.5F, 2, 2.7F, 3.5F, 4.5F, 5.9F, 7, 8, 8.9F});
+}
+
+TEST(LockedGait, AFootIsNotRaisedAsItLands) {
+  NEED_DATA(model, library_model);
+  const Walker walker = library_walker(model);
+  const Graph graph = walker.graph(gait_lock),
+              unlocked = walker.graph(R"("out": {"type": "inertial", "input": "gait"})");
+  int landings = 0;
+  for (const float speed : {2.0F, 2.7F, 3.5F, 4.5F}) {
+    Puppet puppet(graph), animated(unlocked);
+    float last_lift = 0;
+    bool was_held = true;
+    for (int frame = 0; frame < 240; ++frame) {
+      move_by(puppet.with("speed", speed), ahead * (speed * frame_time));
+      const float own = animated.with("speed", speed).step(frame_time).at(walker.toes[0]).y;
+      const float lift = puppet.at(walker.toes[0]).y - own;
+      const bool is_held = puppet.facts().texts[walker.ankles[0]] == "planted";
+      // A toe that is animated under the floor is raised onto it.
+      if (is_held && !was_held && own > 0.02F) {
+        ++landings;
+        EXPECT_LT(lift, last_lift + 1e-3F) << speed << " m/s, frame " << frame;
+      }
+      was_held = is_held;
+      last_lift = lift;
+    }
+  }
+  EXPECT_GT(landings, 3);
 }
 
 TEST(LockedGait, NoToeSlidesOnABendOrAtTheWrongSpeed) {

@@ -42,6 +42,28 @@ TEST_P(Stepping, FeetRideALiftWithoutSinking) {
   }
 }
 
+TEST_P(Stepping, AStepAsHighAsTheHipsDoesNotFoldTheLegShut) {
+  Puppet puppet = controlled(body, R"("type": "foot_placement", "max_rise": 2,
+      "feet": [{"bone": "foot_l", "height": "target.x"}, {"bone": "foot_r", "height": 0}])");
+  for (int i = 0; i <= 30; ++i) {
+    const float height = 0.05F * static_cast<float>(i);
+    puppet.with("target", Vec3{height, 0}).step(frame_time);
+    // The leg is 1 m long.
+    EXPECT_NEAR(puppet.at("thigh_l").y - puppet.at("foot_l").y, std::max(1 - height, 0.3F), 2e-3F) << height;
+    EXPECT_GT(puppet.at("shin_l").z, -1e-3F) << height;
+  }
+}
+
+TEST(FootPlacementSettings, AFootThatHangsFromTheRootIsRefusedWithTheReason) {
+  NEED_DATA(model, "characters/Platformer_Character.gltf");
+  EXPECT_TRUE(fails_with(
+      parse_graph(R"({"format": 1, "output": "out", "only_clips": [], "model": ")" + model +
+                      R"(", "nodes": {"in": {"type": "rest"}, "out": {"type": "foot_placement", "input": "in",
+      "feet": [{"bone": "Foot.L", "height": 0.2}]}}})",
+                  "loose.json"),
+      "does not hang from its knee"));
+}
+
 /// Both feet are on ground at `h`. Its frames on level ground are replayed: its idle nodes make room for a
 /// plan.
 class LevelStander : public Character {

@@ -16,8 +16,12 @@ constexpr float above_lowest = 0.06F;   ///< How far it may be above its own low
 constexpr float above_partner = 0.1F;   ///< How far a foot that bears weight may be above the other one.
 constexpr float shortest_push = 0.15F;  ///< A contact that covers this much ground counts, however brief.
 constexpr float above_other_pair = 0.35F;
-constexpr float airborne = 0.6F;  ///< A clip whose feet all stay higher than this has no floor.
-constexpr float in_place = 0.6F;  ///< How far the body may stray in a clip that does not travel.
+constexpr float airborne = 0.6F;    ///< A clip whose feet all stay higher than this has no floor.
+constexpr float in_place = 0.6F;    ///< How far the body may stray in a clip that does not travel.
+constexpr float pointed = 0.2F;     ///< How much the sine of a pointed foot's pitch exceeds that at rest.
+constexpr float off_floor = 0.05F;  ///< How far a toe that dangles is from its height at rest.
+constexpr float steady = 0.005F;    ///< How far a toe that bears weight rises and falls.
+constexpr float stepping = 2;       ///< A toe that goes faster is taking steps.
 
 using Path = std::vector<Vec3>;
 using Flags = std::vector<bool>;
@@ -57,6 +61,7 @@ class Detector {
   }
 
   FootContact detect(std::size_t foot) const {
+    if (dangles(foot)) return {to_keys(Flags(count_)), to_keys(Flags(count_))};
     const Flags toe = planted(foot, toes_[foot]);
     Flags either = planted(foot, ankles_[foot]);
     for (std::size_t i = 0; i < count_; ++i) either[i] = either[i] || toe[i];
@@ -73,7 +78,11 @@ class Detector {
         for (BoneIndex bone = end; bone; bone = bones[bone.value].parent) needed[bone.value] = true;
       }
     }
-    std::vector<Matrix> pose(bones.size());
+    std::vector<Matrix> pose = rest_matrices(bones);
+    for (const Foot& foot : feet_) {
+      rest_ankles_.push_back(column(pose[foot.ankle.value], 3));
+      rest_toes_.push_back(column(pose[(foot.toe ? foot.toe : foot.ankle).value], 3));
+    }
     for (std::size_t sample = 0; sample < count_; ++sample) {
       const double time = start_ + double{step_} * static_cast<double>(sample);
       Transform root;
@@ -126,6 +135,24 @@ class Detector {
       if (height(foot, sample) > height(other, sample) + margin * leg_) return false;
     }
     return true;
+  }
+
+  /// A fall or a swim that stays in place is often authored at the height of the floor. Its foot drifts, and
+  /// is pointed at its lowest, where it neither meets the floor nor rests.
+  bool dangles(std::size_t foot) const {
+    const Path& toe = toes_[foot];
+    const auto lowest = static_cast<std::size_t>(std::ranges::min_element(toe, {}, &Vec3::y) - toe.begin());
+    const float pitch = normalized(ankles_[foot][lowest] - toe[lowest], {}).y;
+    if (pitch < normalized(rest_ankles_[foot] - rest_toes_[foot], {}).y + pointed ||
+        std::fabs(toe[lowest].y - rest_toes_[foot].y) < off_floor * leg_)
+      return false;
+    std::size_t resting = 0;
+    for (std::size_t i = 0; i < count_; ++i) {
+      if (length(velocity(toe, i)) > stepping * leg_ || length(body_[i] - body_[0]) > in_place / 2 * leg_)
+        return false;
+      if (toe[i].y < toe[lowest].y + steady * leg_) ++resting;
+    }
+    return resting < count_ / 3;
   }
 
   /// Under a clip that stays in place the ground moves as the lowest feet mostly do.
@@ -210,6 +237,7 @@ class Detector {
   std::size_t count_;
   float step_, leg_, lowest_ = INFINITY;
   Path body_, ground_;
+  std::vector<Vec3> rest_ankles_, rest_toes_;
   std::vector<Path> ankles_, toes_;
 };
 

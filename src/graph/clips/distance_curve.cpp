@@ -75,6 +75,12 @@ Result<DistanceCurve> DistanceCurve::measure(const Clip& clip, DistanceMark mark
   first = find_rest(path, first, -1, curve.top_speed_);
   last = find_rest(path, last, 1, curve.top_speed_);
   const std::size_t at = mark == DistanceMark::start ? first : mark == DistanceMark::stop ? last : slowest;
+  if (mark == DistanceMark::stop) curve.has_mark_ = path.speed(at) < 0.4F * curve.top_speed_;
+  if (mark == DistanceMark::pivot) {
+    // A turn of less than 45 degrees is no pivot.
+    const Vec3 in = path.chord(first, 0.5F, first, last), out = path.chord(last, 0.5F, first, last);
+    curve.has_mark_ = dot(in, out) < 0.7F * length(in) * length(out);
+  }
 
   // Each step counts as far as it goes along the course of a whole stride, on its own side of the mark.
   float along = 0;

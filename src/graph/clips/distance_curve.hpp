@@ -16,6 +16,8 @@ class DistanceCurve {
   static Result<DistanceCurve> measure(const Clip& clip, DistanceMark mark, Storage& storage,
                                        const Allocator& allocator) noexcept;
 
+  /// False for a stop that never comes to rest, and for a pivot that goes straight on.
+  bool has_mark() const noexcept { return has_mark_; }
   float mark_time() const noexcept { return mark_time_; }
   /// The seconds between two samples.
   float interval() const noexcept { return interval_; }
@@ -30,6 +32,7 @@ class DistanceCurve {
  private:
   std::span<float> distances_;
   float interval_ = 0, mark_time_ = 0, top_speed_ = 0;
+  bool has_mark_ = true;
 };
 
 /// The metres in which a body stops from `speed`, if it slows by `braking` plus `friction` times its speed.

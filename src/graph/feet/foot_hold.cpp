@@ -26,6 +26,10 @@ constexpr float resting_speed = 0.2F;
 constexpr float resting_turn = 0.17F;  ///< Half of 20 degrees a second, in radians.
 /// A foot waits for another's step up to this many times the usual distance.
 constexpr float patience = 1.6F;
+/// A character that outruns the lock's own steps, while its feet move by less than this share of its travel,
+/// is not walking: it flies, slides or rides. The start of a blend from an idle is over in less than the
+/// delay.
+constexpr float carried_speed = 1.5F, carried_share = 0.15F, carried_delay = 0.05F;
 
 LISSOM_INLINE Vec3 point_in_lane(const LegLanes::Numbers (&rows)[3], std::size_t lane) {
   return {rows[0][lane], rows[1][lane], rows[2][lane]};
@@ -114,6 +118,19 @@ class HoldStep {
     if (!is_beyond(foot_.offset, 1e-4F) && !is_beyond(foot_.speed, 1e-2F)) foot_.offset = foot_.speed = {};
   }
 
+  LISSOM_INLINE void land() {
+    enter(Phase::planted);
+    foot_.ground = sole_;
+    keep_clear(false);
+    // The clearance now counts from the new ground, and must not raise the foot again.
+    const float last_lift = math::max(foot_.lift - rise_, 0.0F);
+    if (step_lift() <= last_lift) return;
+    // This nears the inverse of the lift's easing from below.
+    foot_.clearance = 0;
+    for (int i = 0; i < 4; ++i)
+      foot_.clearance = std::sqrt(math::saturate(last_lift / step_height()) / (3 - 2 * foot_.clearance));
+  }
+
   LISSOM_INLINE void swing() {
     catch_up();
     foot_.least_contact = math::min(foot_.least_contact, contact_);
@@ -122,13 +139,10 @@ class HoldStep {
         contact_ >= likely_contact &&
         (foot_.seconds >= rules_.step_time || contact_ - foot_.least_contact >= lost_contact) &&
         (contact_ >= firm_contact || (is_low() && is_slow()));
-    if (lands) {
-      enter(Phase::planted);
-      foot_.ground = sole_;
-    }
-    if (lands || contact_ > faint_contact || is_beyond(foot_.offset, small_offset) ||
+    if (lands) return land();
+    if (contact_ > faint_contact || is_beyond(foot_.offset, small_offset) ||
         (foot_.aloft < rules_.step_time && !is_slow()))
-      return keep_clear(!lands);
+      return keep_clear(true);
     foot_.clearance = math::max(foot_.clearance - now_.dt / sink_seconds, 0.0F);
   }
 
@@ -234,6 +248,17 @@ LISSOM_INLINE void ask_for(const FootHold& hold, float weight, LegLanes& legs, s
   legs.twist[lane] = hold.twist * weight;
 }
 
+LISSOM_INLINE bool travels_on_still_feet(std::span<const FootHold> holds, const LegLanes& legs,
+                                         std::size_t lane, const Moment& now) {
+  const float travel = dot(now.ground.origin, now.ground.origin),
+              least = carried_speed * legs.length[lane] * now.dt;
+  for (const FootHold& hold : holds) {
+    const Flat moved = flat(point_in_lane(legs.ankle, lane++)) - hold.ankle;
+    if (dot(moved, moved) >= carried_share * carried_share * travel) return false;
+  }
+  return travel > least * least;
+}
+
 /// Puts each foot where the animation has it, and returns the greatest contact.
 float start_holds(const HoldRules& rules, std::span<FootHold> holds, const PosePass& pass,
                   const LegLanes& legs, std::size_t first) {
@@ -261,6 +286,20 @@ void Stance::follow(const HoldRules& rules, std::span<FootHold> holds, const Pos
   if (kind != Continuity::next || now.ground.is_jump) {
     floor_weight = start_holds(rules, holds, pass, legs, first);
     now = {.dt = now.dt, .floor_weight = floor_weight};
+    carried = 2 * carried_delay;
+  }
+  float most_contact = 1;
+  if (travels_on_still_feet(holds, legs, first, now)) {
+    if (carried >= carried_delay) {
+      most_contact = 0;
+      for (FootHold& hold : holds) {
+        hold.phase = FootHold::Phase::swinging;
+        hold.aloft = rules.step_time;
+      }
+    }
+    carried = math::min(carried + now.dt, 4 * carried_delay);
+  } else {
+    carried = math::max(carried - now.dt, 0.0F);
   }
   const float creep = resting_speed * legs.length[first] * now.dt;
   const bool moves = dot(now.ground.origin, now.ground.origin) > creep * creep ||
@@ -269,7 +308,7 @@ void Stance::follow(const HoldRules& rules, std::span<FootHold> holds, const Pos
   const LockedFoot* foot = rules.feet.data();
   bool is_grounded = false;
   for (FootHold& hold : holds) {
-    const float contact = math::saturate(pass.output_curve(foot->contact));
+    const float contact = math::clamp(pass.output_curve(foot->contact), 0.0F, most_contact);
     is_grounded |= contact > 0;
     if (legs.length[first] > 0) {
       HoldStep(hold, legs, first, *foot, rules, now, contact).run(holds[foot->partner]);

@@ -57,7 +57,7 @@ struct Stance {
   Continuity continuity;
   float floor_weight = 0;  ///< The floor at height 0 counts fully from 1 up, and not for a swimmer.
   float rested = 0;        ///< The seconds since the character last moved or turned, up to a limit.
-  float reserved = 0;
+  float carried = 0;  ///< Seconds, up to a limit, for which it has travelled fast on feet that keep still.
 };
 
 }  // namespace lissom

@@ -129,6 +129,12 @@ struct DistanceMatch {
           DistanceCurve::measure(take.clip->clip, settings.move, builder, builder.allocator());
       if (!curve) return builder.error("clips", curve.error());
       take.curve = *curve;
+      if (!curve->has_mark()) {
+        builder.warn("clips",
+                     Error(ErrorCode::bad_input, "clip ", Quoted{take.clip->clip.name()},
+                           settings.move == DistanceMark::stop ? " is no stop: it does not come to rest"
+                                                               : " is no pivot: it goes straight on"));
+      }
       if (settings.group && settings.move != DistanceMark::start)
         take.footfalls = footfalls_of(*take.clip, builder);
     }

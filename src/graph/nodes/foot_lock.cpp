@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/names.hpp"
 #include "graph/controls/limb.hpp"
 #include "graph/controls/space.hpp"
 #include "graph/feet/foot_hold.hpp"
@@ -49,11 +50,25 @@ struct FootLock {
     settings.platform.describe(fields);
   }
 
+  static void check_is_written(std::string_view contact, NodeBuilder& builder) {
+    Suggestion nearest(contact);
+    for (const std::string_view curve : builder.curve_names()) {
+      if (curve == contact) return;
+      nearest.consider(curve);
+    }
+    builder.warn("feet", nearest.not_found("curve").in("no clip plants a foot"));
+  }
+
   /// Fills in what the file left out of a leg. False, with an error, if that cannot be done.
   static bool complete(RigLeg& leg, const RigLegs& found, NodeBuilder& builder) {
     const Skeleton& skeleton = builder.skeleton();
+    if (!leg.contact.empty()) check_is_written(leg.contact, builder);
     for (const RigLeg& known : found.all()) {
       if (known.ankle != leg.ankle && !is_above(skeleton, known.hip, leg.ankle)) continue;
+      // Only a knee of its own leg may stand apart from a foot.
+      if (leg.knee && !is_above(skeleton, known.hip, leg.knee) &&
+          !require_above(builder, "feet", leg.knee, leg.ankle))
+        return false;
       if (leg.contact.empty()) leg.contact = known.contact;
       if (!leg.knee && known.ankle == leg.ankle) leg.knee = known.knee;
     }
@@ -94,13 +109,22 @@ struct FootLock {
                                        "the skeleton has no pair of legs with a hip, a "
                                        R"(knee and an ankle; name them under "feet")"));
       settings.feet = builder.array<LockedFoot>(found->count);
-      for (std::size_t i = 0; i < settings.feet.size(); ++i) settings.feet[i].leg = found->legs[i];
+      for (std::size_t i = 0; i < settings.feet.size(); ++i) {
+        settings.feet[i].leg = found->legs[i];
+        // The usual curves may come with clips that are given later.
+        builder.curve(found->legs[i].contact);
+      }
     }
     RigLeg legs[max_feet];
     for (std::size_t i = 0; i < settings.feet.size(); ++i) {
       LockedFoot& foot = settings.feet[i];
       if (!complete(foot.leg, *found, builder)) return;
       if (!is_above(builder.skeleton(), foot.leg.knee, foot.leg.ankle)) foot.leg.toe = {};
+      for (const RigLeg& other : std::span(legs, i)) {
+        if (other.ankle != foot.leg.ankle && other.knee != foot.leg.knee) continue;
+        return builder.error("feet", Error(ErrorCode::bad_input, "the leg of ",
+                                           name_of(builder.skeleton(), foot.leg.ankle), " is there twice"));
+      }
       legs[i] = foot.leg;
       foot.contact = builder.curve(foot.leg.contact);
       measure(foot, builder.skeleton());
@@ -143,6 +167,7 @@ struct FootLock {
   static bool is_valid(const Settings& /*settings*/, const State& state, const NodePass& pass) {
     const std::span<const FootHold> holds = pass.extra_state<FootHold>();
     return are_bounded({&state.floor_weight, 1}) && are_bounded({&state.rested, 1}) &&
+           are_bounded({&state.carried, 1}) &&
            std::all_of(holds.begin(), holds.end(), [](const FootHold& hold) { return hold.is_valid(); });
   }
 

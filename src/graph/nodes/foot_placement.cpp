@@ -23,7 +23,8 @@ struct FootPlacement {
     CompactIndex toe;
     VectorExpression normal = upward;
     float ankle_height = 0;
-    float clear_lift = 0;  ///< The lift at which it no longer tilts with the ground.
+    float clear_lift = 0;   ///< The lift at which it no longer tilts with the ground.
+    float least_reach = 0;  ///< The nearest that the ground brings its ankle to its hip.
     Sole sole;
     CurveRef probes[probe_count][2];  ///< X and Z.
   };
@@ -144,15 +145,37 @@ struct FootPlacement {
     return true;
   }
 
+  /// The ground would move such a foot's leg and leave the foot behind.
+  static bool check_hangs_from_its_knee(const Limb& leg, const RigLegs& found, NodeBuilder& builder) {
+    const Skeleton& skeleton = builder.skeleton();
+    for (const RigLeg& known : found.all()) {
+      if (is_above(skeleton, known.knee, known.ankle)) continue;
+      const Error cause(ErrorCode::bad_input, "foot ", name_of(skeleton, known.ankle),
+                        " cannot be placed, because it does not hang from its knee; parent it to ",
+                        name_of(skeleton, known.knee), " in the model");
+      if (leg.end == known.ankle) {
+        builder.error("feet", cause);
+        return false;
+      }
+      if (is_above(skeleton, known.knee, leg.end)) builder.warn("feet", cause);
+    }
+    return true;
+  }
+
   static void prepare(Settings& settings, NodeBuilder& builder) {
     const Skeleton& skeleton = builder.skeleton();
     if (settings.feet.empty() || settings.feet.size() > max_feet)
       return builder.error("feet", Error(ErrorCode::bad_input, "it needs from 1 to ", max_feet, " feet"));
+    const Result<RigLegs> found = find_legs(skeleton, builder.allocator());
+    if (!found) return builder.error("", found.error());
     CompactIndex common;
     for (Foot& foot : settings.feet) {
-      if (!foot.leg.prepare(builder)) return;
+      if (!check_hangs_from_its_knee(foot.leg, *found, builder) || !foot.leg.prepare(builder)) return;
       const Vec3 ankle = column(rest_matrix(skeleton, foot.leg.end), 3);
-      const float leg = length(column(rest_matrix(skeleton, foot.leg.root), 3) - ankle);
+      const Vec3 hip = column(rest_matrix(skeleton, foot.leg.root), 3),
+                 knee = column(rest_matrix(skeleton, foot.leg.joint), 3);
+      const float leg = length(hip - ankle);
+      foot.least_reach = math::max(0.3F * (length(hip - knee) + length(knee - ankle)), 1e-6F);
       foot.ankle_height = math::clamp(ankle.y, 0.0F, leg / 2);
       foot.clear_lift = math::max(leg / 3, 1e-6F);
       settings.least_pop = math::max(settings.least_pop, 0.06F * leg);
@@ -319,6 +342,13 @@ struct FootPlacement {
       // The foot rocks on the point of its sole that is under the ankle.
       shift = shift + (rotate(tilt, upward) - upward) * foot.ankle_height;
       rotation = turned(leg.above.orientation(pose).rotation, tilt, rotation);
+    }
+    if (shift.y > 0) {
+      // A leg that folds shut flips its knee. The ankle stays under a parabola that clears a ball about the
+      // hip.
+      const Vec3 reach = leg.above.vector_out(pose, ankle - pose.get(leg.root).translation) + shift;
+      const float ceiling = dot(flat(reach), flat(reach)) / (2 * foot.least_reach) - foot.least_reach;
+      shift.y -= math::clamp(reach.y - ceiling, 0.0F, shift.y);
     }
     leg.reach(pose, {.target = ankle + leg.above.vector_in(pose, shift)});
     pose.rotate_to(leg.end, conjugate(leg.carriers().orientation(pose).rotation) * rotation);
