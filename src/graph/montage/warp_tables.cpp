@@ -43,7 +43,7 @@ Result<Vec3> anchor_at(const MontageTrack& track, const WarpWindow& window, floa
 }  // namespace
 
 Status measure_warps(Montage& montage, const Skeleton& skeleton, Arena& arena) noexcept {
-  constexpr float samples_a_second = 120, fewest_steps = 8, most_steps = 512;
+  constexpr float samples_a_second = 120, fewest_steps = 8, most_steps = 512, least_travel = 0.01F;
   for (WarpWindow& window : montage.warps) {
     const MontageTrack& track = montage.tracks[montage.motion_track];
     const float steps = math::clamp((window.until - window.at) * samples_a_second, fewest_steps, most_steps);
@@ -51,6 +51,11 @@ Status measure_warps(Montage& montage, const Skeleton& skeleton, Arena& arena) n
         arena.array<WarpWindow::Progress>(static_cast<std::size_t>(std::ceil(steps - 0.01F)) + 1);
     if (window.progress.empty()) return out_of_memory();
     measure_progress(track, window);
+    if (window.warps[WarpChannel::travel] && window.max_stretch < largest_value &&
+        length(motion_over(track, {window.at, window.until}).translation * Vec3{1, 0, 1}) < least_travel) {
+      return Error(ErrorCode::bad_input, "montage ", Quoted{montage.name}, " stays in place in its warp at ",
+                   window.at, R"( s, so "max_stretch" would allow no travel; use "max_distance")");
+    }
     LISSOM_LET(last, anchor_at(track, window, window.until, skeleton, arena.allocator()));
     LISSOM_LET(first, anchor_at(track, window, window.at, skeleton, arena.allocator()));
     window.anchor = last;

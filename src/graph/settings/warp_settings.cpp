@@ -1,5 +1,4 @@
 // A montage's `warps`.
-#include "graph/montage/clock.hpp"
 #include "graph/settings/file_settings.hpp"
 
 namespace lissom {
@@ -70,15 +69,6 @@ void check_bone_is_shown(Fields& fields, const Montage& montage, const WarpWindo
                              is_going_out ? "out" : "in", " then"));
 }
 
-void check_has_travel_to_stretch(Fields& fields, const Montage& montage, const WarpWindow& window) {
-  constexpr float least_travel = 0.01F;
-  if (!window.warps[WarpChannel::travel] || window.max_stretch == largest_value) return;
-  const Vec3 own = motion_over(montage.tracks[montage.motion_track], {window.at, window.until}).translation;
-  if (length({own.x, 0, own.z}) >= least_travel) return;
-  fields.error("warps", Error(ErrorCode::bad_input, "the clip stays in place during the warp at ", window.at,
-                              R"( s, so "max_stretch" would allow no travel; use "max_distance")"));
-}
-
 void check_overlap(Fields& fields, const WarpWindow& a, const WarpWindow& b) {
   constexpr std::string_view names[] = {"travel", "height", "turn"};
   for (std::size_t channel = 0; a.at < b.until && b.at < a.until && channel < WarpChannel::count; ++channel) {
@@ -116,7 +106,6 @@ void settle_warps(Fields& fields, Montage& montage) noexcept {
     for (const WarpWindow* earlier = montage.warps.data(); earlier != &window; ++earlier)
       check_overlap(fields, *earlier, window);
     check_bone_is_shown(fields, montage, window);
-    check_has_travel_to_stretch(fields, montage, window);
   }
 }
 
