@@ -15,7 +15,8 @@ need_emscripten() {
     say "installing Emscripten in $emscripten"
     micromamba create --yes --quiet --prefix "$emscripten" --channel conda-forge "emscripten=$emscripten_version" >&2
   fi
-  "$emscripten/bin/embuilder" build libdlmalloc 2>/dev/null || fail "could not build Emscripten's allocator"
+  "$emscripten/bin/embuilder" build libdlmalloc libemmalloc 2>/dev/null ||
+    fail "could not build Emscripten's allocators"
 }
 
 need_node_modules() {

@@ -5,6 +5,7 @@
 
 #include "base/arena.hpp"
 #include "graph/matching/baking.hpp"
+#include "graph/matching/can_bake.hpp"
 
 namespace lissom::matching {
 
@@ -85,8 +86,13 @@ bool Database::prepare(const Settings& settings, NodeBuilder& builder) {
     builder.error("", out_of_memory());
     return false;
   }
-  if (!open(builder.find_baked(baked_version), settings, builder) && !bake(settings, *this, builder))
-    return false;
+  if (!open(builder.find_baked(baked_version), settings, builder)) {
+    if (!can_bake) {
+      builder.error("", Error(ErrorCode::unsupported, "the pack has no index for this node; make the pack again"));
+      return false;
+    }
+    if (!bake(settings, *this, builder)) return false;
+  }
   for (std::uint32_t tags = 0; tags < trees.size(); ++tags) {
     int fewest = INT32_MAX;
     for (std::uint32_t other = 0; other < trees.size(); ++other) {
