@@ -76,6 +76,8 @@ file(GLOB headers CONFIGURE_DEPENDS ${root}/include/lissom/c/*.h)
 add_module(authoring authoring_library dlmalloc ${headers} runtime.h models.h)
 list(FILTER headers EXCLUDE REGEX "authoring\\.h$")
 add_module(runtime lissom::runtime emmalloc ${headers} runtime.h)
+target_sources(runtime PRIVATE numbers.cpp)
+target_link_options(runtime PRIVATE --wrap=snprintf)
 
 find_program(LISSOM_WASM_OPT wasm-opt REQUIRED)
 set(features simd bulk-memory sign-ext mutable-globals nontrapping-float-to-int multivalue reference-types)

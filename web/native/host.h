@@ -14,6 +14,8 @@
 LISSOM_IMPORT __attribute__((noreturn)) void host_fail(lissom_status status, const char* message);
 LISSOM_IMPORT double host_milliseconds(void);
 LISSOM_IMPORT void host_memory_grew(void);
+/// Writes six significant digits and a zero byte, which take at most 24 bytes.
+LISSOM_IMPORT void host_format(double number, void* out);
 
 LISSOM_IMPORT void host_report(void* user, lissom_severity severity, const char* message);
 LISSOM_IMPORT lissom_status host_read(void* user, const char* path, const void** data, size_t* size);

@@ -88,7 +88,8 @@ bool Database::prepare(const Settings& settings, NodeBuilder& builder) {
   }
   if (!open(builder.find_baked(baked_version), settings, builder)) {
     if (!can_bake) {
-      builder.error("", Error(ErrorCode::unsupported, "the pack has no index for this node; make the pack again"));
+      builder.error(
+          "", Error(ErrorCode::unsupported, "the pack has no index for this node; make the pack again"));
       return false;
     }
     if (!bake(settings, *this, builder)) return false;

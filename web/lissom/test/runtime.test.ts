@@ -32,6 +32,16 @@ test("the module is under 350 KB gzipped", (t) => {
   assert(size < 350_000);
 });
 
+test("a message has its numbers", async () => {
+  const character = Character.create(await Graph.loadPack(readFileSync(pack)));
+  assert.throws(
+    () => {
+      character.tick(-0.1);
+    },
+    failure("bad_argument", /the time step is -0\.1 but/),
+  );
+});
+
 test("far characters at nearly the same time share a pose", async () => {
   const graph = await Graph.loadPack(readFileSync(pack));
   const crowd = Crowd.create();

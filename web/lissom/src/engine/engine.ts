@@ -66,6 +66,9 @@ export class Engine {
         throw new LissomError(status as ErrorCode, message);
       },
       milliseconds: () => performance.now(),
+      format: (number, out) => {
+        this.heap.bytes.set(new TextEncoder().encode(`${Number(number.toPrecision(6))}\0`), out);
+      },
       memoryGrew: () => {
         this.heap.refresh();
       },
