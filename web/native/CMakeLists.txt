@@ -15,7 +15,7 @@ add_compile_definitions(LISSOM_OPTIONAL_DOCS LISSOM_OPTIONAL_BAKING)
 add_subdirectory(${root} lissom)
 set_target_properties(lissom_runtime PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 
-# The kernels are compiled for speed, and for SIMD alone. The rest of the runtime is compiled for size.
+# The kernels are compiled for SIMD alone, and keep their inlining. The rest of the runtime is as small as it can be.
 get_target_property(kernels lissom_runtime LISSOM_KERNELS)
 target_compile_options(lissom_runtime PRIVATE -Oz -flto)
 set_source_files_properties(${kernels} TARGET_DIRECTORY lissom_runtime PROPERTIES COMPILE_OPTIONS "-Os;-fno-lto")
