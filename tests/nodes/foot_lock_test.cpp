@@ -85,6 +85,20 @@ TEST_P(FootLock, BendsAStraightKneeForwards) {
   EXPECT_GT(furthest, 0.1F);
 }
 
+TEST_P(FootLock, AStepDoesNotSnapAStraightKnee) {
+  Puppet puppet = locked(body, 3);
+  std::vector<Vec3> knee;
+  float highest = 0;
+  for (int frame = 0; frame < 120; ++frame) {
+    move_by(puppet, left * (frame < 40 ? 0.005F : 0));
+    if (frame % 2 == 0) knee.push_back(in_world(puppet, "shin_r"));
+    highest = std::max(highest, puppet.at("toe_r").y);
+  }
+  EXPECT_GT(highest, 0.04F);
+  for (std::size_t i = 2; i < knee.size(); ++i)
+    EXPECT_LT(std::fabs(knee[i].z - 2 * knee[i - 1].z + knee[i - 2].z), 0.03F) << i;
+}
+
 TEST_P(FootLock, KeepsAFootsHeadingAsTheCharacterTurns) {
   Puppet puppet = locked(body);
   glide(puppet, {}, 30);

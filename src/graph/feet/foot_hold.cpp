@@ -17,6 +17,13 @@ constexpr float fastest_lag = 1.5F;
 
 /// A quicker lift snaps a straight knee forward.
 constexpr float lift_seconds = 0.18F;
+/// How fast a lift may bend the knee: in legs a second, and for each leg that the body or the foot travels.
+constexpr float bend_speed = 1, bend_by_travel = 0.5F;
+constexpr float least_lifting = 0.05F;
+/// A lift decays by a factor of e in no less than these seconds, and its last trace sinks at this speed.
+constexpr float least_decay = 0.04F, least_sinking = 0.02F;
+/// The share of its stiffness that the spring has as a foot is let go. All of it at once would jerk the leg.
+constexpr float first_pull = 0.45F;
 /// In which a foot in the air is given back to its animation.
 constexpr float sink_seconds = 0.2F;
 /// Between these seconds after the character comes to rest, its feet step back under it from this share of
@@ -74,7 +81,7 @@ class HoldStep {
     }
     foot_.ankle = {legs_.ankle[0][lane_], legs_.ankle[2][lane_]};
     foot_.toe = {legs_.toe[0][lane_], legs_.toe[2][lane_]};
-    foot_.lift = rise_ + step_lift();
+    foot_.lift = eased(rise_ + step_lift());
   }
 
  private:
@@ -97,6 +104,25 @@ class HoldStep {
     return share * share * (3 - 2 * share) *
            math::clamp(foot_.ground + step_height() - sole_, 0.0F, 2 * step_height());
   }
+  /// A nearly straight knee moves many times as far as its foot is lifted. So a lift bends the knee at a
+  /// limited rate, and dies away.
+  LISSOM_INLINE float eased(float lift) const {
+    const float last = foot_.lift;
+    if (lift == last) return lift;
+    if (lift < last)
+      return math::max(lift, last / (1 + now_.dt / least_decay) - least_sinking * leg_ * now_.dt);
+    const Vec3 reach =
+        point_in_lane(legs_.ankle, lane_) - point_in_lane(legs_.hip, lane_) + at_height(foot_.offset, last);
+    const float square = dot(reach, reach), easy = legs_.easy[lane_];
+    // This is twice the distance of the knee from the line between the hip and the ankle.
+    const float bend = std::sqrt(math::max(leg_ * leg_ - math::min(square, easy * easy), 0.0F)) +
+                       bend_speed * leg_ * now_.dt +
+                       bend_by_travel * (length(now_.ground.origin) + length(slip_));
+    const float drop = std::sqrt(math::max(leg_ * leg_ - bend * bend - square + reach.y * reach.y, 0.0F));
+    // A leg that lies level is not bent by a lift at all.
+    const float most = math::max(std::fabs(reach.y) - drop, least_lifting * leg_ * now_.dt);
+    return math::clamp(last + most, rise_, lift);
+  }
   LISSOM_INLINE void keep_clear(bool is_needed) {
     if (foot_.clearance == (is_needed ? 1 : 0)) return;
     foot_.clearance = math::saturate(foot_.clearance + (is_needed ? lift_share() : -lift_share()));
@@ -107,9 +133,10 @@ class HoldStep {
     foot_.least_contact = contact_;
   }
 
-  /// A critically damped spring, which is nine tenths done after `step_time`.
+  /// A critically damped spring, which is nine tenths done after about `step_time`.
   LISSOM_INLINE void catch_up() {
-    const float stiffness = 3.89F / rules_.step_time, x = stiffness * now_.dt;
+    const float onset = math::min(first_pull + foot_.seconds / rules_.step_time, 1.0F);
+    const float stiffness = 4.3F / rules_.step_time * onset, x = stiffness * now_.dt;
     const float left = 1 / (1 + x * (1 + x * (0.5F + x * 0.235F)));
     const Flat drift = (foot_.speed + foot_.offset * stiffness) * now_.dt;
     foot_.offset = (foot_.offset + drift) * left;
@@ -194,7 +221,10 @@ class HoldStep {
     } else {
       keep_clear(lifts);
     }
-    return lifts && (foot_.clearance == 1 || sole_ + step_lift() - foot_.ground > 0.8F * step_height());
+    if (!lifts) return false;
+    const float wanted = step_lift(), lift = math::min(wanted, eased(rise_ + wanted) - rise_);
+    return (foot_.clearance == 1 && lift >= 0.8F * wanted) ||
+           sole_ + lift - foot_.ground > 0.8F * step_height();
   }
 
   LISSOM_INLINE void hold(const FootHold& partner) {

@@ -120,11 +120,12 @@ void measure(LegLanes& legs, std::size_t count) {
     const V3 reach = sum(thigh, shin);
     const V thigh_length = root_of(square(thigh)), shin_length = root_of(square(shin));
     const V length = thigh_length + shin_length;
-    const V easy = hn::Max(root_of(square(reach)), length * splat(easy_extension));
+    const V animated = root_of(square(reach));
+    const V extended = hn::Max(animated, length * splat(easy_extension));
     put(thigh_length, legs.thigh_length, lane);
     put(shin_length, legs.shin_length, lane);
-    put(easy, legs.easy, lane);
-    put(easy + (length - easy) * splat(spare_extension), legs.furthest, lane);
+    put(animated + (extended - animated) * splat(easy_share), legs.easy, lane);
+    put(extended + (length - extended) * splat(spare_extension), legs.furthest, lane);
     const V3 ankle_at = sum(hip_at, turn(thigh_rotation, reach));
     store(ankle_at, legs.ankle, lane);
 

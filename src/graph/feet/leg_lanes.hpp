@@ -6,9 +6,13 @@ namespace lissom {
 
 inline constexpr std::size_t leg_lanes = BoneGroup::width;
 
-/// A leg straightens freely up to this share of its length, or as far as its animation has it.
+/// A leg is extended at this share of its length, or as far as its animation has it.
 inline constexpr float easy_extension = 0.96F;
-/// The share of the rest of its length that it may also use. A knee that straightened fully would snap.
+/// It straightens freely by this share of the way there, and then its heel lifts. A knee that was kept
+/// straight while its animation bends would snap forward as the foot is let go.
+inline constexpr float easy_share = 0.6F;
+/// The share of the rest of its length that an extended leg may also use. A knee that straightened fully
+/// would snap.
 inline constexpr float spare_extension = 0.75F;
 
 /// How far the cosine of the angle at the toe, between the ankle and the hip, may grow as the heel lifts: by
