@@ -27,5 +27,16 @@ TEST_F(Program, NewWritesAMatchingGraphAndCheckSaysWhatItsTakesLack) {
                        "has no glTF, FBX or BVH file"));
 }
 
+TEST_F(Program, NewLeavesOutTheTakesThatCrouch) {
+  const std::string demo = std::filesystem::absolute("demo").generic_string();
+  std::filesystem::create_directory(doll / "capture");
+  for (const char* name : {"capture/upright.glb", "capture/WalkToCrouch.glb"})
+    std::filesystem::copy_file(demo + "/takes.glb", doll / name);
+  ASSERT_EQ(lissom("new '" + demo + "/hero.glb' --clips capture -o hero.json").status, 0);
+  const std::string text = doll.read("hero.json");
+  EXPECT_TRUE(contains(text, R"("takes/WalkToCrouch*", "exclude": true)"));
+  EXPECT_FALSE(contains(text, R"("tag)"));
+}
+
 }  // namespace
 }  // namespace lissom::test

@@ -132,13 +132,11 @@ std::string matching_starter_graph(const Model& model, std::string_view model_pa
   for (const std::string& name : takes.names) {
     if (lower_case(name).find("crouch") != std::string::npos)
       crouches.push_back(
-          fmt::format(R"({{ "clips": {}, "tag": "crouch" }})", starter::quoted("takes/" + name)));
+          fmt::format(R"({{ "clips": {}, "exclude": true }})", starter::quoted("takes/" + name + "*")));
   }
-  const bool has_tag = !crouches.empty() && crouches.size() < takes.names.size();
-  if (has_tag) {
-    keys.emplace_back(R"("tags": { "crouch": "crouching" })");
+  // Such a take is partly upright, so its name is not enough for a tag. Left in, it would crouch unasked.
+  if (!crouches.empty() && crouches.size() < takes.names.size())
     keys.push_back(fmt::format(R"("ranges": [{}])", starter::lines(crouches, 6)));
-  }
   starter::NodeList nodes;
   nodes.add("match", '{' + starter::lines(keys, 4) + '}',
             "Both vectors are in world space; a facing of zeros follows the travel. Apply its root motion.");
@@ -150,8 +148,7 @@ std::string matching_starter_graph(const Model& model, std::string_view model_pa
   std::vector<std::string> members = starter::first_members(model_path, options, tolerance);
   members.push_back(
       fmt::format(R"("animations": [{{ "file": {}, "prefix": "takes/" }}])", starter::quoted(takes.path)));
-  members.push_back(fmt::format(R"("parameters": {{ "velocity": [0, 0, 0], "facing": [0, 0, 0]{} }})",
-                                has_tag ? R"(, "crouching": false)" : ""));
+  members.emplace_back(R"("parameters": { "velocity": [0, 0, 0], "facing": [0, 0, 0] })");
   return starter::whole_graph(std::move(members), nodes);
 }
 
