@@ -72,6 +72,78 @@ TEST(Matching, KeepsWithinItsOffsetOfACapsuleThatLeads) {
   }
 }
 
+const std::string loose_capsule = walking_takes + R"(, "lead": "capsule", "max_offset": 0.3, "max_turn": 45)";
+
+TEST(Matching, ATeleportOfItsCapsuleIsNoMovement) {
+  const Graph graph = must(MatchingGraph{loose_capsule}.load());
+  Performer still(graph), placed(graph), shifted(graph), server(graph);
+  for (Performer* one : {&still, &placed, &shifted, &server}) one->run(0.5F);
+  must(placed.teleport({{0.5, 0, 0}, turn({0, 1, 0}, 170)}));
+  for (Performer* one : {&shifted, &server}) must(one->teleport_by({0.5F, 0, 0}));
+  for (int frame = 0; frame < 10; ++frame) {
+    const Vec3 foot = still.run(1.0F / 30).in_model("foot_l");
+    for (Performer* one : {&placed, &shifted})
+      ASSERT_TRUE(near(one->run(1.0F / 30).in_model("foot_l"), foot, 1e-3F)) << frame;
+    must(server.tick(1.0F / 30, {.poses = false}));
+  }
+  // The jump counts once, with or without poses.
+  for (Performer* one : {&shifted, &server}) must(one->set_transform({{0.7, 0, 0}}));
+  must(server.tick(1.0F / 30));
+  EXPECT_TRUE(near(server.in_model("hips"), shifted.run(1.0F / 30).in_model("hips"), 1e-3F));
+  EXPECT_NEAR(shifted.in_model("hips").x - still.in_model("hips").x, -0.2F, 0.05F);
+}
+
+TEST(Matching, ABodyThatStandsReturnsToItsCapsule) {
+  Performer performer(MatchingGraph{loose_capsule});
+  const auto across = [&] {
+    return normalized(performer.in_model("thigh_l") - performer.in_model("thigh_r"));
+  };
+  must(performer.run(0.5F).set_transform({{0.3, 0, 0}}));
+  EXPECT_GT(length(performer.run(1.0F / 30).in_model("hips") * Vec3{1, 0, 1}), 0.2F);
+  must(performer.set_transform({{0.3, 0, 0}, turn({0, 1, 0}, 90)}));
+  EXPECT_LT(length(performer.run(3).in_model("hips") * Vec3{1, 0, 1}), 0.06F);
+  EXPECT_TRUE(near(across(), {1, 0, 0}, 0.1F));
+}
+
+TEST(Matching, StandsForAWishFarUnderItsSlowestGait) {
+  Performer performer(MatchingGraph{walking_takes});
+  EXPECT_TRUE(near(performer.wish({0, 0, 0.05F}).run(1).velocity_over(4), {}, 0.02F));
+}
+
+TEST(Matching, SteersTheSameWhileASlowRateHoldsBackItsMotion) {
+  const Graph graph = must(MatchingGraph{walking_takes}.load());
+  Performer full(graph), slow(graph), server(graph);
+  for (Performer* one : {&slow, &server}) must(one->set_update_rate({.every = 16, .interpolate = true}));
+  for (int frame = 0; frame < 150; ++frame) {
+    for (Performer* one : {&full, &slow, &server})
+      must(one->wish(frame < 30 ? Vec3{0, 0, 1.4F} : Vec3{1.4F, 0, 0})
+               .tick(1.0F / 30, {.poses = one != &server}));
+    ASSERT_EQ(server.transform().position, slow.transform().position) << frame;
+    if (frame > 90) {
+      ASSERT_TRUE(near(slow.facing(), {1, 0, 0}, 0.1F)) << frame;
+    }
+  }
+  EXPECT_EQ(slow.trace().numbers["jumps"], full.trace().numbers["jumps"]);
+}
+
+TEST(Matching, HoldsAShortCrouchAndDoesNotRepeatTheWayDown) {
+  NEED_DATA(stand, "locomotion/Male1_A1_Stand.bvh");
+  NEED_DATA(crouch, "locomotion/Male1_B24_WalkToCrouch.bvh");
+  Performer performer(
+      must(parse_graph(R"({"format": 1, "model": ")" + stand + R"(", "animations": [{"file": ")" + crouch +
+                           R"(", "name": "WalkToCrouch"}],
+      "parameters": {"crouching": false}, "output": "match",
+      "nodes": {"match": {"type": "motion_matching", "clips": ["*"], "tags": {"crouch": "crouching"},
+                          "ranges": [{"clips": "WalkToCrouch", "from": 5.4, "tag": "crouch"}]}}})",
+                       "crouch.json")));
+  const float upright = performer.run(1).in_model("Hips").y;
+  must(performer.set("crouching", 1));
+  float highest = 0;
+  performer.run(2).run(8, [&] { highest = std::max(highest, performer.in_model("Hips").y); });
+  // In the take, the hips go down to under 0.4 of their height.
+  EXPECT_LT(highest, 0.45F * upright);
+}
+
 TEST(Matching, HandsOutNoMotionWhereOnlyMontagesMay) {
   Performer performer(MatchingGraph{walking_takes});
   performer.set_root_motion_mode(RootMotionMode::montages);

@@ -180,6 +180,16 @@ TEST(MatchingNode, PicksUpFromThePoseThatAMontageEndsIn) {
   }
 }
 
+TEST(MatchingNode, DoesNotPickUpFromAMontageThatNeverHidIt) {
+  Performer performer(MatchingGraph{walking_takes, R"("walk": {"type": "clip", "clip": "Walk"},
+      "move": {"type": "blend", "a": "walk", "b": "match", "weight": "flag"},
+      "arms": {"type": "slot", "slot": "arms", "input": "walk"},
+      "out": {"type": "blend", "a": "move", "b": "arms", "weight": 0.5})"});
+  must(performer.play("Run_Forward", {.blend_in = 0}));
+  must(performer.run(0.1F).set("flag", 1));
+  EXPECT_EQ(performer.run(1.0F / 30).trace().texts["cause"], "start");
+}
+
 TEST(MatchingNode, PlaysOnFromTheSameFrameAfterAnEdit) {
   Performer performer(MatchingGraph{walking_takes});
   Trace before = performer.wish({0, 0, 1.4F}).run(2).trace();

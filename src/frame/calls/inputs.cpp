@@ -50,6 +50,9 @@ Status Character::teleport_by(Vec3 shift) noexcept {
   if (!is_sound(to)) return Error(ErrorCode::bad_argument, "a teleport needs finite numbers");
   Surroundings& pending = data_->state.inputs.change_surroundings();
   pending.transform = to;
+  // An update cannot go by `shift`, which depends on when poses were computed. The second bit tells it of a
+  // jump.
+  pending.just_teleported |= 2;
   pending.shift[0] += shift.x;
   pending.shift[1] += shift.y;
   pending.shift[2] += shift.z;

@@ -173,8 +173,8 @@ void freeze_surroundings(CharacterData& character) noexcept {
   update.surroundings = next;
   if (std::exchange(update.lod, next.lod) != next.lod) character.memory.cached_plan.discard();
   // A jump counts once, so the next update has to clear it.
-  const bool has_jump = next.teleported != 0 || next.reset != 0 || next.shift[0] != 0 || next.shift[1] != 0 ||
-                        next.shift[2] != 0;
+  const bool has_jump = (next.teleported | next.reset | next.just_teleported) != 0 || next.shift[0] != 0 ||
+                        next.shift[1] != 0 || next.shift[2] != 0;
   inputs.surroundings_changed = has_jump ? 1 : 0;
   if (has_jump) next = {next.transform, next.wind, next.lod};
 }

@@ -91,6 +91,9 @@ void Worker::update(CharacterData& character) noexcept {
   const int due_in = state.schedule.due_in;
   if (due_in > 0)
     tick.lookahead = math::min(static_cast<float>(due_in + 1) * plan.dt * longer_frames, longest_skip);
+  RootMotion held_back;
+  if (state.presentation.queued() != nullptr && tick.graph->has_root_motion)
+    tick.held_back = &(held_back = state.presentation.held_back());
   Updater::Outcome outcome = run_update(character, tick, outputs.events);
   if (tick.graph->layout.warps != 0) outcome.motion = warp_update(character, updater_, outcome.motion);
   outputs.next_motion = state.presentation.consume(plan, outcome.motion);

@@ -270,16 +270,21 @@ class Baker {
     counts_.fastest = count == 0 ? 0 : numbers_[count - 1];
   }
 
-  /// The bias of a frame that stands, but not for long. Without it a character at rest would loop the second
-  /// before some start, and creep.
-  float restlessness(const Stretch& stretch, std::uint32_t number) const {
-    const float stillness = math::saturate(2 - frame(number).pace / (tuning::standing_speed * body_.leg));
+  /// For how many frames it stands from this one on, up to `rest_warning`.
+  std::uint32_t calm_from(const Stretch& stretch, std::uint32_t number) const {
     const auto enough = static_cast<std::uint32_t>(tuning::rest_warning * frames_a_second);
     std::uint32_t calm = 0;
     while (calm < enough && number + calm < stretch.end() &&
            frame(number + calm).pace < tuning::standing_speed * body_.leg)
       ++calm;
-    return tuning::rest_cost * stillness * static_cast<float>(enough - calm) / static_cast<float>(enough);
+    return calm;
+  }
+
+  /// The bias of a frame that stands, but not for as long as the calmest with its tags. Without it a
+  /// character at rest would loop the second before some start, and creep.
+  float restlessness(const Stretch& stretch, std::uint32_t number, std::uint32_t calmest) const {
+    return tuning::rest_cost / (tuning::rest_warning * frames_a_second) *
+           stillness_at(frame(number).pace, body_) * static_cast<float>(calmest - calm_from(stretch, number));
   }
 
   void build_trees() {
@@ -291,6 +296,11 @@ class Baker {
     const FeatureTable& table = database_.table;
     database_.quantize(values_.data(), 0, values_.size(), writable(table.values));
 
+    std::uint32_t calmest[tag_sets] = {};
+    for (const Stretch& stretch : database_.stretches) {
+      for (std::uint32_t number = stretch.first; number < stretch.end(); ++number)
+        calmest[stretch.tags] = math::max(calmest[stretch.tags], calm_from(stretch, number));
+    }
     // Only differences between biases count, and the search wants none below 0.
     float least = 0;
     for (const Stretch& stretch : database_.stretches) {
@@ -299,7 +309,7 @@ class Baker {
         least = math::min(least, numbers_[stretch.first + i]);
         const float left = static_cast<float>(stretch.count - 1 - i) / frames_a_second;
         numbers_[stretch.first + i] += tuning::end_cost * math::saturate(1 - left / tuning::end_warning);
-        numbers_[stretch.first + i] += restlessness(stretch, stretch.first + i);
+        numbers_[stretch.first + i] += restlessness(stretch, stretch.first + i, calmest[stretch.tags]);
       }
     }
     for (std::size_t i = 0; i < counts_.frames; ++i)

@@ -1,6 +1,7 @@
 #pragma once
 // The parts of a rig that matching goes by.
 #include "graph/matching/settings.hpp"
+#include "graph/matching/tuning.hpp"
 
 namespace lissom::matching {
 
@@ -48,6 +49,11 @@ struct Body {
   Vec3 forward;       ///< The model axis nearest to the skeleton's.
   int side_axis = 0;  ///< 0 for X or 2 for Z.
 };
+
+/// 1 at a speed that counts as standing, and 0 from twice that.
+inline float stillness_at(float speed, const Body& body) {
+  return math::saturate(2 - speed / (tuning::standing_speed * body.leg));
+}
 
 inline const Matrix& matrix_of(const Skeleton& skeleton, std::span<const Matrix> model, CompactIndex bone) {
   return model[skeleton.bone(bone).value];

@@ -36,7 +36,10 @@ void Matcher::turn_by(float yaw) const {
 
 Vec3 Matcher::goal_velocity(const Wish& wish) const {
   const Vec3 velocity = wish.path != nullptr ? wish.path[0] * (1 / settings_.times[0]) : wish.velocity;
-  return length(velocity) > least_speed * database_.body.leg ? velocity : Vec3{};
+  // Standing is nearer to a wish under half of the least that rate and steering make of the slowest gait.
+  const float leg = database_.body.leg, played = database_.header->slowest * settings_.rates[0];
+  const float slowest = played - settings_.steering * (played - tuning::standing_speed * leg);
+  return length(velocity) > math::max(slowest / 2, least_speed * leg) ? velocity : Vec3{};
 }
 
 /// Of unit length, or zeros to keep the facing that it has.

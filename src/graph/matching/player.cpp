@@ -2,11 +2,12 @@
 
 #include "base/hash.hpp"
 #include "graph/clips/root_motion.hpp"
+#include "graph/state/tick.hpp"
 
 namespace lissom::matching {
 namespace {
 
-/// A transform that moves faster than this many legs a second has been teleported.
+/// A transform that moves faster than this many legs a second has jumped, though the game did not say so.
 constexpr float fastest_capsule = 50;
 
 /// The matcher makes the root motion itself, so it plays a clip as if that had none.
@@ -55,16 +56,19 @@ class Update {
     const bool carries_on = state_.match.cause != SearchCause::none && pass_.was_visited();
     const bool was_shown = std::exchange(state_.is_shown, pass_.weight() > 0 ? 1 : 0) != 0;
     const bool follows = settings_.lead == Lead::capsule || !pass_.takes_root_motion();
-    const WorldTransform& transform = pass_.surroundings().transform;
+    WorldTransform transform = pass_.surroundings().transform;
+    // At a slow update rate the transform trails the motion that has been handed out.
+    if (const RootMotion* to_come = tick_of(pass_).held_back) transform = lissom::moved(transform, *to_come);
     RootMotion moved = carries_on ? movement(state_.transform, transform) : RootMotion{};
-    if (length(moved.translation) >
-        fastest_capsule * node_.database.body.leg * math::max(dt_, 1 / frames_a_second))
-      moved.translation = state_.match.last.velocity * dt_;
+    if (pass_.surroundings().just_teleported != 0 ||
+        length(moved.translation) >
+            fastest_capsule * node_.database.body.leg * math::max(dt_, 1 / frames_a_second))
+      moved = {Yaw(state_.offset.yaw).turn(state_.match.last.velocity) * dt_, state_.step.yaw};
     state_.transform = transform;
     // The animated root stays where it was while the capsule moves on.
     const RootMotion behind = follows && carries_on ? remainder_of(state_.offset, moved) : RootMotion{};
     matcher_.turn_by(follows ? state_.step.yaw : moved.yaw);
-    read_wish(behind);
+    read_wish(behind, follows);
 
     bool has_jumped = false;
     if (!carries_on || (!was_shown && state_.is_shown != 0 && covering_montage() != nullptr)) {
@@ -85,11 +89,13 @@ class Update {
   }
 
  private:
-  void read_wish(const RootMotion& root) {
+  void read_wish(const RootMotion& root, bool follows) {
     const ModelAxes axes(state_.transform);
     const Yaw turn(root.yaw);
     wish_ = {turn.turn_back(axes(pass_.get(settings_.velocity))),
              turn.turn_back(axes(pass_.get(settings_.facing)))};
+    if (follows && dot(wish_.facing, wish_.facing) <= 1e-12F)
+      wish_.facing = turn.turn_back(node_.database.body.forward);
     for (std::size_t i = 0; i < settings_.tags.size(); ++i)
       wish_.tags |= (pass_.get(settings_.tags[i].when) != 0 ? 1U : 0U) << i;
     for (std::size_t i = 0; i < settings_.path.size; ++i)
@@ -100,11 +106,20 @@ class Update {
     if (settings_.facings.size > 0) wish_.facings = facings_;
   }
 
-  /// The montage that had most of the pose in the last update, if any.
+  static float cover_of(std::span<const MontagePlay> plays, std::uint8_t slot) {
+    float total = 0;
+    for (const MontagePlay& play : plays) total += play.slot == slot && !play.is_additive ? play.weight : 0;
+    return total;
+  }
+
+  /// The heaviest montage of a slot that hid its input in the last update and shows it in this one, if any.
   const MontagePlay* covering_montage() const {
+    constexpr float hides = 1 - 1e-5F;
     const MontagePlay* heaviest = nullptr;
     for (const MontagePlay& play : pass_.previous_plays()) {
-      if (!play.is_additive && play.weight > (heaviest != nullptr ? heaviest->weight : 0.5F))
+      if (!play.is_additive && play.weight > (heaviest != nullptr ? heaviest->weight : 0) &&
+          cover_of(pass_.previous_plays(), play.slot) > hides &&
+          cover_of(tick_of(pass_).plays, play.slot) <= hides)
         heaviest = &play;
     }
     return heaviest;
@@ -135,7 +150,7 @@ class Update {
   }
 
   void follow_capsule(const RootMotion& moved, const RootMotion& behind, bool has_jumped) const {
-    constexpr float catch_up_seconds = 0.25F, trust_seconds = 0.05F;
+    constexpr float catch_up_seconds = 0.25F, trust_seconds = 0.05F, settle_seconds = 0.6F;
     state_.step = {};
     if (dt_ >= 1e-6F) {
       const Yaw turn(state_.offset.yaw);
@@ -148,10 +163,14 @@ class Update {
                       moved.yaw / dt_ - state_.offset.yaw * pull};
       state_.step = matcher_.advance(wish_, dt_, has_jumped, &goal);
     }
-    const RootMotion free = then(behind, state_.step);
+    RootMotion free = then(behind, state_.step);
+    // Steering needs travel, so a body that stands is eased back to its capsule.
+    const float stillness = stillness_at(length(state_.match.last.velocity), node_.database.body);
+    const float kept = settle_seconds / (settle_seconds + stillness * dt_);
+    free = {free.translation * kept, wrapped(free.yaw) * kept};
     const float most = math::radians(settings_.max_turn);
     state_.offset = {no_longer_than(free.translation, settings_.max_offset),
-                     math::clamp(wrapped(free.yaw), -most, most)};
+                     math::clamp(free.yaw, -most, most)};
     state_.step = remainder_of(state_.offset, behind);
   }
 

@@ -46,7 +46,7 @@ struct Settings {
   float halflife = 0.16F, turn_halflife = 0.22F;
   float steering = 0.7F, turn_in_place = 90;
   float rates[2] = {0.8F, 1.25F};
-  float interval = 0.1F, duration = 0.25F, jump_cost = 2;
+  float interval = 0.1F, duration = 0.3F, jump_cost = 2;
   bool mirror = true;
   std::span<Tag> tags;
   std::span<ClipRange> ranges;

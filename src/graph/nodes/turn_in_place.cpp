@@ -203,7 +203,7 @@ struct TurnInPlace {
   static void weigh(const Settings& settings, State& state, WeightPass& pass) {
     const float turned = follow_character(settings, state, pass);
     const bool stands = pass.get(settings.when) != 0;
-    if (state.has_started == 0 || !pass.was_visited() || pass.surroundings().just_teleported != 0) {
+    if (state.has_started == 0 || !pass.was_visited() || (pass.surroundings().just_teleported & 1) != 0) {
       state = {.rotation = state.rotation, .has_started = 1};
     } else if (stands) {
       state.lag = {state.lag.value + turned};  // It is bounded once the clips have had their turn.

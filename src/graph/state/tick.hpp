@@ -31,7 +31,7 @@ struct Tick {
   float frame_dt = 0;              ///< The last of the frames that `dt` covers.
   float* output_curves = nullptr;
   ModelCache* model_cache = nullptr;
-  const RootMotion* held_back = nullptr;            ///< In evaluation only.
+  const RootMotion* held_back = nullptr;            ///< Null at the full rate.
   const PreviousInputs* previous_inputs = nullptr;  ///< Set for an update.
   const World* world = nullptr;                     ///< Set for a pose.
 
