@@ -11,4 +11,12 @@ std::string real_path(const std::string& path) { return path; }
 
 bool is_special_file(const std::string& /*path*/) { return false; }
 
+bool same_file(const std::string& /*first*/, const std::string& /*second*/) { return false; }
+
+bool is_folder(const std::string& /*path*/) { return false; }
+
+Result<std::vector<std::string>> files_in(const std::string& folder) {
+  return Error(ErrorCode::not_found, folder, ": no such folder");
+}
+
 }  // namespace lissom
