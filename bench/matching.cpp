@@ -158,6 +158,7 @@ void run_matched(const Bench& bench) {
     for (const std::size_t count : bench.sizes({64})) {
       Crowd crowd = must(Crowd::create());
       std::vector<Character> characters;
+      characters.reserve(count);
       for (std::uint32_t seed = 0; seed < count; ++seed)
         characters.push_back(must(crowd.spawn(graph, {.seed = seed, .apply_root_motion = true})));
       std::vector<Stick> sticks(count);

@@ -30,7 +30,7 @@ struct SocketPlace {
 namespace detail {
 #if defined(LISSOM_OPTIONAL_DOCS)
 /// The program defines it. If it is false, link-time optimisation drops the texts that only a schema shows.
-extern const bool keeps_docs;
+extern const bool keeps_docs;  // NOLINT(bugprone-dynamic-static-initializers): it is a constant
 #else
 inline constexpr bool keeps_docs = true;
 #endif

@@ -67,7 +67,7 @@ TEST(MatchingSearch, FindsWhatAPlainScanDoesOnEveryInstructionSet) {
               trial == 0 ? most : data.values[near * size + i] * (trial % 3 + 1) / 3);
         Query query{wanted.data(), trial % 4 == 3 ? 2 : size};
         if (trial % 2 == 1) query.banned[trial / 2 % 2] = {data.best(query).frame, 3};
-        if (trial >= 10) query.below = data.best(query).cost + trial % 2;
+        if (trial >= 10) query.below = math::min(data.best(query).cost, INT32_MAX - 1) + trial % 2;
         const Match expected = data.best(query);
         ++(expected.frame == Match::none ? missed : found);
         ASSERT_EQ(scan(data.table(), data.tree.frames(), query), expected)

@@ -48,7 +48,8 @@ bool RoundedTasks::describe(std::span<const Task> list, const PoseSharing& shari
     if (task.kind == TaskKind::pose ? is_within(task.groups, own_memory)
                                     : task.kind == TaskKind::custom && task.custom->run != nullptr)
       return false;
-    if ((input_count += task.input_count) > most_inputs) return false;
+    input_count += task.input_count;
+    if (input_count > most_inputs) return false;
     add(form, task.kind == TaskKind::pose ? task.groups : nullptr);
     for (const TaskInput& input : std::span(task.inputs, task.input_count)) {
       if (!(input.weight >= 0)) return false;
