@@ -40,7 +40,7 @@ struct Surroundings {
   std::uint8_t lod = 0;
   std::uint8_t teleported = 0;  ///< The transform's change is not movement.
   std::uint8_t reset = 0;       ///< Simulated bodies go back on the animation.
-  /// `teleported` since the last update. Update reads this one, which is the same with or without poses.
+  /// Since the last update, with or without poses: 1 for a `teleport`, plus 2 for a `teleport_by`.
   std::uint8_t just_teleported = 0;
   /// The part of the transform's change that was a jump. It adds up until a pose is computed, as `teleported`
   /// and `reset` do.

@@ -17,7 +17,7 @@ LISSOM_API std::string starter_graph(const Model& model, std::string_view model_
 /// Raw takes for motion matching.
 struct StarterTakes {
   std::string_view path;  ///< A file, a folder or a pattern, as the graph's "animations" will have it.
-  std::span<const std::string> names;  ///< Those of its clips. Any with "crouch" in its name gets that tag.
+  std::span<const std::string> names;  ///< Those of its clips. Any with "crouch" in its name is excluded.
 };
 
 /// Like starter_graph, but it matches the takes to the parameters "velocity" and "facing", and locks the

@@ -11,7 +11,7 @@
 namespace lissom {
 
 std::string decode_text(std::span<const std::byte> bytes) {
-  rapidjson::MemoryStream file(as_text(bytes).data(), bytes.size());
+  rapidjson::MemoryStream file(reinterpret_cast<const char*>(bytes.data()), bytes.size());
   rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream> in(file);
   if (in.GetType() == rapidjson::kUTF8) return to_valid_utf8(as_text(bytes).substr(in.HasBOM() ? 3 : 0));
   // RapidJSON's own buffer does arithmetic on a null pointer.
