@@ -18,12 +18,12 @@ def angle(bone: int, frame: int) -> float:
     return 0.3 * math.sin(0.1 * frame * (1 + bone % 7 / 10) + bone)
 
 
-def gltf(bones: int = 60, frames: int = 30, clips: int = 1, vertices: int = 3) -> bytes:
-    """Limbs of five bones on one root, all turning, and a skin."""
+def gltf(bones: int = 60, frames: int = 30, clips: int = 1, vertices: int = 3, limb: int = 5) -> bytes:
+    """Limbs of `limb` bones on one root, all turning, and a skin."""
     glb = Glb()
     nodes: list[Json] = [{"name": f"bone_{i}", "translation": [0, 0.1, 0]} for i in range(bones)]
     for i in range(1, bones):
-        nodes[i - 1 if i % 5 else 0].setdefault("children", []).append(i)
+        nodes[i - 1 if i % limb else 0].setdefault("children", []).append(i)
     attributes = {"POSITION": glb.accessor("f", [(i % 100 / 100, i / vertices, 0) for i in range(vertices)]),
                   "JOINTS_0": glb.accessor("H", [(i % bones, 0, 0, 0) for i in range(vertices)]),
                   "WEIGHTS_0": glb.accessor("f", [(1, 0, 0, 0)] * vertices)}
@@ -83,6 +83,11 @@ def script(steps: int) -> bytes:
                        "path": [{"at": i / steps, "position": [0, 0, i / steps]} for i in range(steps)]}).encode()
 
 
+CHAIN = {"format": 1, "model": "input", "output": "chain", "nodes": {
+    "rest": {"type": "rest"},
+    "chain": {"type": "dynamics", "input": "rest", "force": [1, 0, 0], "chains": [{"bone": "bone_1", "branch": True}]}}}
+
+
 class Case(NamedTuple):
     what: str
     usual: int
@@ -100,6 +105,8 @@ CASES = [
     Case("graph states", 400, graph, "run input -o output"),
     Case("script steps", 10_000, script, "run graph.json --script input -o output"),
     Case("baked seconds", 60, lambda size: b"", "bake graph.json --seconds {size} -o output"),
+    Case("bones in one simulated chain", 400, lambda size: gltf(bones=size, clips=0, limb=size),
+         "run chain.json --seconds 5 --bones bone_1 -o output"),
 ]
 
 
@@ -126,6 +133,7 @@ def main() -> None:
         folder = Path(name)
         (folder / "model.glb").write_bytes(gltf())
         (folder / "graph.json").write_bytes(graph(2))
+        (folder / "chain.json").write_text(json.dumps(CHAIN))
         for case in CASES:
             costs = []
             for size in (case.usual, 10 * case.usual):

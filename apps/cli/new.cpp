@@ -58,7 +58,7 @@ Status do_new(const Arguments& arguments) {
 }  // namespace
 
 Command new_command() {
-  return {"new", "Write a starter graph for a model, with any VRM spring bones as dynamics",
+  return {"new", "Write a starter graph for a model, with dynamics for its hair, clothes and tail",
           "lissom new hero.glb -o hero.json\nlissom new avatar.vrm -o graphs/avatar.json\n"
           "lissom new hero.glb --clips takes -o hero.json",
           with_model_options({{.names = "-o,--output",

@@ -6,6 +6,7 @@
 
 #include "lissom/event.hpp"
 #include "lissom/graph.hpp"
+#include "lissom/impulse.hpp"
 #include "lissom/inspector.hpp"
 #include "lissom/world.hpp"
 
@@ -160,6 +161,9 @@ class LISSOM_API Character {
   /// Moves the transform by a jump in the world that simulated bodies do not feel; other movement in the same
   /// frame still swings them.
   Status teleport_by(Vec3 shift) noexcept;
+  /// Pushes simulated bodies when the next pose is due. Fails on numbers or a bone that are out of range, and
+  /// if max_impulses are waiting.
+  Status add_impulse(const Impulse& impulse) noexcept;
   /// Puts simulated bodies back on the animation, at rest.
   void reset_dynamics() noexcept;
   Status set_wind(Vec3 velocity) noexcept;

@@ -11,6 +11,7 @@
 #include <span>
 #include <utility>
 
+#include "lissom/impulse.hpp"
 #include "lissom/pose.hpp"
 #include "lissom/world.hpp"
 
@@ -87,6 +88,14 @@ struct BodySettings {
   std::optional<float> gravity_scale, wind_scale;        ///< Multiply DynamicsTuning's. Default 1.
   /// The coefficient against colliders, from 0 to 10; one of the world's may have a higher one. Default 0.
   std::optional<float> friction;
+  /// Replaces `linear_damping` where that cannot be strong enough: a body is slowed by this many times its
+  /// velocity, in a second. From 0 to 2,000; as much as the step rate stops it dead.
+  std::optional<float> drag;
+  /// The axes of the angular limits, in the bone's own. Their Y is the middle of the limits, and stands for
+  /// the twist axis. By default they are the bone's axes, and a cone is around the twist axis.
+  std::optional<Quat> limit_rotation;
+  /// The body follows its parent, and never pulls on it. Default false.
+  std::optional<bool> parent_dominates;
 };
 
 struct BodyOverride {
@@ -178,6 +187,8 @@ struct DynamicsSettings {
   /// bodies.
   DynamicsTuning usual_tuning;
   bool world = true;  ///< The bodies meet DynamicsFrame::world.
+  /// Gravity grows with the character's scale, so that a chain sags into the same shape at any size.
+  bool scale_gravity = false;
 };
 
 /// One tick of one character.
@@ -199,6 +210,13 @@ struct DynamicsFrame {
   /// thirtieth of a second. A slow frame is still one frame, and is stepped as finely as any.
   std::uint32_t frames = 1;
   const World* world = nullptr;  ///< A collider that check_world would refuse is left out.
+  /// The animation may have jumped since the last tick. Bodies are carried along with their joints, and keep
+  /// swinging as they were.
+  bool cut = false;
+  /// The bodies from this bone on fade out over a quarter of a second, as before a LOD drops them.
+  CompactIndex fade_from;
+  /// They strike before the tick's steps. One that is not valid is left out.
+  std::span<const Impulse> impulses;
 };
 
 struct DynamicsJob {
@@ -255,6 +273,8 @@ class LISSOM_API Dynamics : public detail::Shared<DynamicsData> {
   bool translates() const noexcept;
   /// `step` reads no bone after this one.
   CompactIndex last_bone_read() const noexcept;
+  /// `step` changes no bone after this one.
+  CompactIndex last_bone_changed() const noexcept;
   std::size_t body_count() const noexcept;
   std::size_t limit_count() const noexcept;
   std::size_t link_count() const noexcept;

@@ -73,7 +73,8 @@ struct ModelCurve {
   float rest = 0;
 };
 
-/// A shape that VRM spring bones collide with. Lengths are in its bone's own space.
+/// A shape that VRM spring bones collide with. Its points are in its bone's own space, and its radius is in
+/// metres.
 struct SpringCollider {
   enum class Shape : std::uint8_t { sphere, capsule, plane };
   Shape shape = Shape::sphere;
@@ -85,11 +86,21 @@ struct SpringCollider {
   bool inside = false;
 };
 
-/// A swinging bone, with VRM's settings.
+/// What VRMC_springBone_limit allows a bone. Angles are radians to either side.
+struct SpringLimit {
+  enum class Shape : std::uint8_t { none, cone, spherical };
+  Shape shape = Shape::none;
+  float angle = 0;  ///< A cone's, or the pitch about the limit's X.
+  float yaw = 0;    ///< About its Z. A hinge has none.
+  Quat rotation;    ///< Of the limit, from where its Y is along the bone.
+};
+
+/// A swinging bone, with VRM's settings. Its radius is in metres, whatever the bone's scale.
 struct SpringJoint {
   BoneIndex bone;
   float radius = 0, stiffness = 1, drag = 0.5F;
-  Vec3 gravity;  ///< Direction times power.
+  Vec3 gravity;  ///< Direction times power, in the model's axes.
+  SpringLimit limit;
 };
 
 struct SpringChain {

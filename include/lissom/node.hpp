@@ -49,6 +49,9 @@ class NodeBuilder : public Storage {
   /// Promises that `evaluate` changes no translation and no scale, which saves looking for those that it has.
   /// With `last_read`, it also promises to read no bone with a higher CompactIndex.
   virtual void change_only_rotations(CompactIndex last_read = {}) noexcept = 0;
+  /// For a node that simulates bones up to `last`, and calls PosePass::disturbances or WeightPass::hold_lod.
+  /// A LOD that drops any of them, or the node, then waits for at least one update.
+  virtual void simulate(CompactIndex last) noexcept = 0;
   /// Lets Crowd::evaluate_to_barrier stop once this node's `input` is computed. A graph has one at most.
   virtual void make_barrier() noexcept = 0;
 

@@ -7,6 +7,7 @@
 
 #include "lissom/clip.hpp"
 #include "lissom/fields.hpp"
+#include "lissom/impulse.hpp"
 #include "lissom/inspector.hpp"
 
 namespace lissom {
@@ -37,6 +38,7 @@ LISSOM_API float loop_start_of(ClipRef clip) noexcept;
 struct Surroundings {
   WorldTransform transform;
   Vec3 wind;  ///< The air's velocity in the world.
+  /// As the host set it. WeightPass::hold_lod can keep the last one in use for a while.
   std::uint8_t lod = 0;
   std::uint8_t teleported = 0;  ///< The transform's change is not movement.
   std::uint8_t reset = 0;       ///< Simulated bodies go back on the animation.
@@ -45,6 +47,15 @@ struct Surroundings {
   /// The part of the transform's change that was a jump. It adds up until a pose is computed, as `teleported`
   /// and `reset` do.
   double shift[3] = {};
+};
+
+/// What has happened suddenly since the last pose was due.
+struct Disturbances {
+  /// Not 0 if the animation may have jumped: a node has reported a cut, or a clip has snapped back at its
+  /// loop.
+  std::uint32_t cut = 0;
+  std::uint32_t impulse_count = 0;
+  Impulse impulses[max_impulses];
 };
 
 /// What NodeBuilder gives for a montage slot, a linked graph and a pose from outside the graph.
@@ -90,6 +101,8 @@ class LISSOM_API NodePass : public Parameters {
   /// Whether the character's LOD is beyond this node's `max_lod`, and whether any LOD can be.
   bool is_beyond_lod() const noexcept;
   bool has_lod_limit() const noexcept;
+  /// How many bones this node can change at the LOD that the host has set: none beyond its `max_lod`.
+  std::size_t bones_at_next_lod() const noexcept;
 
   /// Calls `visit(const MontagePlay&)` for each montage in the slot, the oldest first.
   template <class Visit>
@@ -237,6 +250,10 @@ class LISSOM_API WeightPass : public NodePass {
   /// Smooths any cut that is reported under this node in this update, over `seconds`.
   void catch_cuts(float seconds) noexcept;
 
+  /// After NodeBuilder::simulate: keeps a coarser LOD from taking effect in the next update, so that this
+  /// node can fade out first.
+  void hold_lod() noexcept;
+
   // At a slow update rate, frames in which nothing changes are merged into one long update.
 
   /// Has the next frame update too. Call it while this node's weights change with time, as they do in a fade.
@@ -359,6 +376,8 @@ class LISSOM_API PosePass : public NodePass {
   /// While a slow update rate interpolates, the root motion from the character's transform to where this pose
   /// will be shown. Otherwise null.
   const RootMotion* held_back_motion() const noexcept;
+  /// After NodeBuilder::simulate. Null if there have been none.
+  const Disturbances* disturbances() const noexcept;
 
   PoseView pose;  ///< Has only the bones of the current LOD.
   ConstPoseView other;

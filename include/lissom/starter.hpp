@@ -7,10 +7,10 @@
 namespace lissom {
 
 /// The text of a commented graph that runs as it is: it plays the model's idle clip, changes to a walk and a
-/// run by the parameter "speed" if there are such, and simulates any VRM spring bones. `model` is as
-/// import_model gave it, with these `options`. `model_path` is written as the graph's "model", and so is
-/// relative to where the graph will be; if it is empty, the graph is for parse_graph with a Model. A
-/// `tolerance` above 0 is written as the graph's. Any thread.
+/// run by the parameter "speed" if there are such, and simulates its VRM spring bones, or else the hair,
+/// clothes and tail that it finds. `model` is as import_model gave it, with these `options`. `model_path` is
+/// written as the graph's "model", and so is relative to where the graph will be; if it is empty, the graph
+/// is for parse_graph with a Model. A `tolerance` above 0 is written as the graph's. Any thread.
 LISSOM_API std::string starter_graph(const Model& model, std::string_view model_path,
                                      const ImportOptions& options = {}, float tolerance = 0);
 

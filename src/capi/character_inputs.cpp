@@ -44,6 +44,17 @@ lissom_status lissom_character_teleport_by(lissom_context* context, lissom_chara
   return with(context, character, {shift}, [&](Character& self) { return self.teleport_by(from_c(*shift)); });
 }
 
+lissom_status lissom_character_add_impulse(lissom_context* context, lissom_character character,
+                                           const lissom_impulse* impulse, uint32_t bone) {
+  return with(context, character, {impulse}, [&](Character& self) {
+    // A number that no BoneIndex holds must be refused, and not taken for none.
+    const BoneIndex index =
+        bone == LISSOM_NONE ? BoneIndex() : BoneIndex(math::min<uint32_t>(bone, UINT16_MAX - 1));
+    return self.add_impulse({std::bit_cast<WorldPoint>(impulse->position), from_c(impulse->velocity),
+                             impulse->outward, impulse->radius, index});
+  });
+}
+
 lissom_status lissom_character_reset_dynamics(lissom_context* context, lissom_character character) {
   return with(context, character, [](Character& self) { self.reset_dynamics(); });
 }

@@ -185,6 +185,22 @@ void set_euler(Body& body, const AxisRanges& given) {
   }
 }
 
+/// Turns the limits to `rotation`, with `bone` as their Y axis. Returns the turn from the bone to their
+/// middle.
+Quat turn_limits(Body& body, Quat rotation, Vec3 bone) {
+  const Vec3 middle = rotate(rotation, {0, 1, 0});
+  const Quat tilt = length(middle - bone) > 1e-4F ? rotation_between(bone, middle) : Quat{};
+  if (body.euler.in_use > 0) {
+    const Quat axes = conjugate(tilt) * rotation;
+    body.record.axis = record_of(rotate(axes, vec3_of(body.record.axis)));
+    body.euler.middle_axis = record_of(rotate(axes, vec3_of(body.euler.middle_axis)));
+  }
+  body.is_tilted = tilt.x != 0 || tilt.y != 0 || tilt.z != 0;
+  body.tilt = record_of(tilt);
+  body.settled.bend = record_of(conjugate(tilt));
+  return tilt;
+}
+
 void set_joint(Body& body, const Layers& layers, float step) {
   BodyRecord<float>& record = body.record;
   const Vec3 along_bone = normalized(vec3_of(record.offset), normalized(body.tip));
@@ -193,7 +209,13 @@ void set_joint(Body& body, const Layers& layers, float step) {
   body.euler = {{0, 1, 0}, 0, {}};
   for (Arc<float>& arc : body.euler.arcs) arc = {{1, 0}, half_angle(half_turn)};
   const auto euler = layers.euler();
+  const Vec3 twist_axis = vec3_of(record.axis);
   if (euler) set_euler(body, *euler);
+  Quat target = normalized(layers.chosen(&BodySettings::angular_target).value_or(Quat{}));
+  if (const auto rotation = layers.chosen(&BodySettings::limit_rotation))
+    target = conjugate(turn_limits(body, normalized(*rotation), twist_axis)) * target;
+  record.angular_target = record_of(target);
+  body.parent_dominates = layers.chosen(&BodySettings::parent_dominates).value_or(false);
 
   const auto set = [&](LiveField field, Blended value) {
     body.live[static_cast<int>(field)] = value;
@@ -211,16 +233,14 @@ void set_joint(Body& body, const Layers& layers, float step) {
   record.stiffness = frequency(LiveField::stiffness, &BodySettings::stiffness);
   body.slide.spring = frequency(LiveField::linear_spring, &BodySettings::linear_spring);
   record.spring_damping = layers.blended(&BodySettings::spring_damping, 0.0F);
-  record.angular_target =
-      record_of(normalized(layers.chosen(&BodySettings::angular_target).value_or(Quat{})));
 
   const AxisRanges linear = layers.ranges(&BodySettings::linear).value_or(AxisRanges{});
-  const Vec3 target = layers.blended(&BodySettings::linear_target, Vec3{});
+  const Vec3 place = layers.blended(&BodySettings::linear_target, Vec3{});
   std::size_t axis = 0;
   for (const AxisRange range : {linear.x, linear.y, linear.z}) {
     body.slide.low[axis] = math::clamp(range.min, -farthest, farthest);
     body.slide.high[axis] = math::clamp(range.max, -farthest, farthest);
-    body.slide.target[axis] = dot(target, unit_axis(axis));
+    body.slide.target[axis] = dot(place, unit_axis(axis));
     body.slides = body.slides || range.min != 0 || range.max != 0;
     ++axis;
   }
@@ -232,6 +252,8 @@ void set_forces(BodyRecord<float>& record, const Layers& layers, float step) {
                                 : -1;
   };
   record.keep_linear = kept(&BodySettings::linear_damping);
+  if (layers.given(&BodySettings::drag))
+    record.keep_linear = math::saturate(1 - layers.blended(&BodySettings::drag, 0.0F) * step);
   record.keep_angular = kept(&BodySettings::angular_damping);
   record.gravity_scale = layers.blended(&BodySettings::gravity_scale, 1.0F);
   record.wind_scale = layers.blended(&BodySettings::wind_scale, 1.0F);
@@ -242,7 +264,7 @@ void set_needs(Body& body, const Layers& layers) {
   const auto is_live = [&](LiveField field) { return body.setting(field).live(); };
   const bool spring = record.angular_spring + record.stiffness > 0 || is_live(LiveField::angular_spring) ||
                       is_live(LiveField::stiffness);
-  body.needs = {spring, spring && layers.given(&BodySettings::angular_target),
+  body.needs = {spring, spring && (layers.given(&BodySettings::angular_target) || body.is_tilted),
                 record.cone.cos > 0 || is_live(LiveField::cone),
                 record.twist.cos > 0 || is_live(LiveField::twist), body.euler.in_use > 0};
   body.needs.oblique = record.axis.x != 0 || record.axis.z != 0;
@@ -260,7 +282,8 @@ bool is_plain(const Layers& layers) {
   const auto none_of = [&](auto... fields) { return !(layers.given(fields) || ...); };
   using Settings = BodySettings;
   return none_of(&Settings::box, &Settings::offset, &Settings::linear, &Settings::angular, &Settings::cone,
-                 &Settings::twist, &Settings::twist_axis, &Settings::angular_spring, &Settings::stiffness);
+                 &Settings::twist, &Settings::twist_axis, &Settings::angular_spring, &Settings::stiffness,
+                 &Settings::limit_rotation);
 }
 
 Status claim_bones(const Skeleton& skeleton, const ChainSettings& chain, std::span<Member> members) {

@@ -36,7 +36,7 @@ void weigh_branches(DynamicsData& data, std::span<Branch> branches) {
     Body& body = data.bodies[i];
     BodyRecord<float>& record = body.record;
     record.heaviest = math::max(record.heaviest, record.mass);
-    if (body.parent != none) hang(data, i, branches);
+    if (body.parent != none && !body.parent_dominates) hang(data, i, branches);
     bool loose = body.slides;
     if (body.parent != none) {
       const Body& parent = data.bodies[body.parent];

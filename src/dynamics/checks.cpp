@@ -58,6 +58,10 @@ Status check(const BodySettings& body) {
   if (body.angular_target && !(dot(*body.angular_target, *body.angular_target) < any)) {
     return Error(ErrorCode::bad_argument, "\"angular_target\" is not finite");
   }
+  if (body.limit_rotation && !(dot(*body.limit_rotation, *body.limit_rotation) < any)) {
+    return Error(ErrorCode::bad_argument, "\"limit_rotation\" is not finite");
+  }
+  LISSOM_TRY(within("drag", body.drag, 0, 2000));
   LISSOM_TRY(within("radius", body.radius, 0, farthest, " m"));
   LISSOM_TRY(within("friction", body.friction, 0, 10));
   LISSOM_TRY(within("linear_damping", body.linear_damping, 0, 1));

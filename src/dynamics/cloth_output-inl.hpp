@@ -59,15 +59,16 @@ inline HWY_NOINLINE void follow_parent(BodyWork& body, ClothBody& own, bool rigi
   set_shown_tip(body, own);
 }
 
-/// One Newton step of the link's ends out of one collider. An end in an earlier row stays where it is.
-inline HWY_NOINLINE void turn_link_out(const Pass& pass, LinkShape link, const Contact& contact, V at,
-                                       Mask deep) {
+/// One Newton step out of one collider, of the line that joins two bodies at `height` of the way to their
+/// tips. A body in an earlier row stays where it is.
+inline HWY_NOINLINE void turn_link_out(const Pass& pass, LinkShape link, V height, const Contact& contact,
+                                       V at, Mask deep) {
   const std::size_t ends[] = {link.a, link.b};
   const std::size_t row = pass.shape.row_of(link);
   V3 turns[2];
   V ease = all(0.06F);
   for (int i = 0; i < 2; ++i) {
-    const V3& lever = pass.cloth->bodies[ends[i]].lever;
+    const V3 lever = pass.cloth->bodies[ends[i]].lever * height;
     const V share = pass.shape.joints[ends[i]].row != row ? zero() : (i == 1 ? at : all(1) - at);
     const V3 about = cross(lever, contact.normal) * share;
     const V per_lever = per_square(lever);
@@ -85,29 +86,37 @@ inline HWY_NOINLINE void turn_link_out(const Pass& pass, LinkShape link, const C
   }
 }
 
+/// Tries the link, and the line across the middles of its bodies, which keeps a knee from poking through
+/// between two rows.
 HWY_INLINE void push_link_out(const Pass& pass, LinkShape link, Mask& overrun) {
   const Mask stirred = hn::Or(pass.cloth->bodies[link.a].stirred, pass.cloth->bodies[link.b].stirred);
   if (!any(stirred)) return;
-  // Links are soft, and rest about this far in.
-  const V allowed = all(3 * deep_enough);
   const Span span = span_of(pass, link);
-  const V radius = radius_of(span), reach = span.length * all(0.5F) + radius;
+  const V radius = radius_of(span);
   const V3 middle = span.first.tip + span.along * all(0.5F);
+  const V reach =
+      span.length * all(0.5F) + radius + hn::Max(span.a.constants.arm, span.b.constants.arm) * all(0.5F);
   const Mask solid = hn::And(stirred, is_solid(span));
   each_link_obstacle(pass, span.a, span.b, [&](const Obstacle& obstacle) HWY_ATTR {
     const ColliderPlace<V>& place = obstacle.collider.now;
     const Mask within = near_to(obstacle, place, solid, middle, reach);
-    for (int side = 0; any(within) && side < obstacle.tries(); ++side) {
-      const V3 along = span.second.tip - span.first.tip;
+    for (int line = 0; any(within) && line < 2 * obstacle.tries(); ++line) {
+      const bool is_link = line >= obstacle.tries();
+      const V height = all(is_link ? 1 : 0.5F);
+      // Links are soft, and rest a little way in. The other line may use half of its thickness.
+      const V allowed = all(3 * deep_enough) + radius * (all(1) - height);
+      const V3 start = span.a.origin + span.first.lever * height;
+      const V3 along = span.b.origin + span.second.lever * height - start;
       Mask deep = within;
       Contact contact;
       V at;
-      if (!touch_link(span.first.tip, along, per_square(along), radius, obstacle, place, neg(allowed), side,
-                      deep, contact, at))
+      if (!touch_link(start, along, per_square(along), radius, obstacle, place, neg(allowed),
+                      line % obstacle.tries(), deep, contact, at))
         continue;
-      if (!obstacle.is_box()) overrun = hn::Or(overrun, hn::And(deep, contact.depth > contact.distance));
+      if (is_link && !obstacle.is_box())
+        overrun = hn::Or(overrun, hn::And(deep, contact.depth > contact.distance));
       contact.depth = contact.depth - allowed;
-      turn_link_out(pass, link, contact, at, deep);
+      turn_link_out(pass, link, height, contact, at, deep);
     }
   });
 }
@@ -211,14 +220,15 @@ inline Mask show_cloth_at(const Pass& pass, V fraction, bool whole) {
     overrun = show_at(pass, fraction, whole || !cloth.world.empty());
   }
   if (cloth.world.empty() && (pass.colliders.empty() || !is_linked)) return overrun;
-  const auto stand_still = [](ColliderWork& collider) HWY_ATTR {
+  for (std::size_t i = 0; i < obstacle_count(pass); ++i) {
+    ColliderWork& collider = collider_at(pass, i);
     collider.sweep = zero();
     if (collider.kind.shape != LimitShape::plane) enclose(collider, collider.now);
     if (!is_convex(collider.kind)) enclose_everything(collider);
-  };
-  for (std::size_t i = 0; i < pass.colliders.size() + cloth.world.size(); ++i)
-    stand_still(i < pass.colliders.size() ? pass.colliders[i]
-                                          : cloth.world[i - pass.colliders.size()].collider);
+  }
+  for (WorldWork& world : cloth.world) {
+    if (world.is_box) set(world.axes, axes_of(world.final_rotation));
+  }
   for (std::span<const std::uint16_t> bodies = shape.by_row, links = shape.solid_links; !bodies.empty();) {
     const std::size_t row = shape.joints[bodies[0]].row;
     std::size_t count = 0, link_count = 0;

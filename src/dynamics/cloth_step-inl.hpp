@@ -54,26 +54,33 @@ inline HWY_NOINLINE void swap_solutions(const Pass& pass) {
 
 /// Returns whether a contact with the world has friction or, `with_friction`, whether it found any to solve
 /// with.
-inline HWY_NOINLINE bool solve_rounds(const Pass& pass, const Step& step, bool with_friction) {
+inline HWY_NOINLINE bool solve_round(const Pass& pass, const Step& step, bool is_flying, bool with_friction) {
   const Cloth& cloth = *pass.cloth;
   bool rubs = false;
-  for (std::uint32_t round = 0; round < pass.data.iterations; ++round) {
-    set_expected(pass, step, round == 0);
-    for (std::size_t i = 0; with_friction && i < pass.bodies.size(); ++i)
-      rubs |= add_friction(pass, pass.bodies[i], cloth.bodies[i], step.max_correction);
-    if (with_friction && !rubs && pass.data.iterations == 1) return false;
-    if (!pass.links.empty()) add_links(pass, step.max_correction);
-    for (std::size_t i = 0; !cloth.world.empty() && i < pass.bodies.size(); ++i)
-      rubs |= add_world_contacts(pass, pass.bodies[i], cloth.bodies[i], step.max_correction);
-    solve(pass, step, round == 0);
-  }
+  set_expected(pass, step, is_flying);
+  for (std::size_t i = 0; with_friction && i < pass.bodies.size(); ++i)
+    rubs |= add_friction(pass, pass.bodies[i], cloth.bodies[i], step.max_correction);
+  if (with_friction && !rubs && pass.data.iterations == 1 && !any(step.narrow)) return false;
+  if (!pass.links.empty()) add_links(pass, step.max_correction);
+  for (std::size_t i = 0; !cloth.world.empty() && i < pass.bodies.size(); ++i)
+    rubs |= add_world_contacts(pass, pass.bodies[i], cloth.bodies[i], step.max_correction);
+  solve(pass, step, is_flying);
   return rubs || with_friction;
+}
+
+/// All of the step's rounds. Returns true if any of them does.
+inline HWY_NOINLINE bool solve_rounds(const Pass& pass, const Step& step, bool with_friction) {
+  bool rubs = false;
+  for (std::uint32_t round = 0; round < pass.data.iterations; ++round)
+    rubs |= solve_round(pass, step, round == 0, with_friction);
+  if (any(step.narrow))
+    solve_narrow(pass, step, [&]() HWY_ATTR { rubs |= solve_round(pass, step, false, with_friction); });
+  return rubs;
 }
 
 /// Friction needs to know how hard each contact presses, so a step that has any is solved twice.
 inline void solve_cloth(const Pass& pass, const Step& step) {
   const Cloth& cloth = *pass.cloth;
-  for (WorldWork& world : cloth.world) begin_move(world.collider, step.advance, pass.bodies[0].carried);
   const bool may_rub = pass.shape.has_friction || !cloth.world.empty();
   for (std::size_t i = 0; may_rub && i < pass.bodies.size(); ++i) {
     cloth.bodies[i].other_turn = copy(pass.bodies[i].turn);
@@ -83,7 +90,12 @@ inline void solve_cloth(const Pass& pass, const Step& step) {
     swap_solutions(pass);
     if (!solve_rounds(pass, step, true)) swap_solutions(pass);
   }
-  for (WorldWork& world : cloth.world) end_move(world.collider, step.active);
+  for (WorldWork& world : cloth.world) {
+    end_move(world.collider, step.active);
+    if (!world.is_box) continue;
+    const Mask turns = hn::And(step.active, taxicab(world.spin) > zero());
+    if (any(turns)) world.rotation = pick(turns, turned(world.rotation, world.spin), world.rotation);
+  }
 }
 
 }  // namespace lissom::dynamics::HWY_NAMESPACE

@@ -211,6 +211,16 @@ HWY_INLINE V3 off_centre(const V3& about, const Contact& contact, ColliderKind k
   return pick(in_line, side * (wanted * inverse_root(dot(side, side))), about);
 }
 
+/// The first guess leaves out the links, which may hold a body just clear of a collider. A contact that came
+/// on at full weight would then pull it across the gap, again and again, so it fades in.
+HWY_INLINE V contact_weight(const BodyWork& body, Mask active, V depth, V predicted, V max_correction) {
+  const V weight = only(active, body.constants.contact_penalty);
+  if (!body.needs.linked) return weight;
+  const V gap = clamp(neg(depth), all(1e-9F), max_correction * all(0.25F));
+  const V share = pick(depth > zero(), all(1), saturate(predicted / gap));
+  return weight * share * share;
+}
+
 /// The contact is found where both were before the step, so that no speed can take one through the other.
 HWY_INLINE void add_contact(const BodyWork& body, Quadratic& cost, const Probe& probe,
                             const ColliderWork& collider, Mask near, V sweep, V max_correction) {
@@ -243,7 +253,8 @@ HWY_INLINE void add_contact(const BodyWork& body, Quadratic& cost, const Probe& 
       active = hn::AndNot(hn::And(apart, dot(closest, closest) > wide * wide), active);
     }
   }
-  const V weight = only(active, own.contact_penalty);
+  body.pressed = hn::Or(body.pressed, active);
+  const V weight = contact_weight(body, active, contact.depth, predicted, max_correction);
   const V out = correction(contact.depth, max_correction), pressure = weight * out;
   cost.pressure = cost.pressure + pressure;
   add_push(cost, off_centre(about, contact, kind, 1e-3F), contact.normal, weight,

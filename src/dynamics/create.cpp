@@ -211,6 +211,7 @@ Result<Dynamics> Dynamics::create(const Skeleton& skeleton, const DynamicsSettin
       math::clamp(std::floor(settings.rate / dynamics::slowest_rate), 1.0F, dynamics::longest_stride);
   data->teleport_distance = settings.teleport_distance;
   data->sleep = settings.sleep;
+  data->scale_gravity = settings.scale_gravity;
 
   Arena temporary(allocator);
   const auto starved = [&] { return data->arena.failed() || temporary.failed(); };

@@ -43,15 +43,20 @@ inline constexpr float stiffest = 6;
 /// What a setting in Hz or radians comes to in the body's records.
 float per_step(float hertz, float step) noexcept;
 
+/// Limits under 30 degrees each way are narrow, or under 15 with a spring; these are the sines of half of
+/// that. A body that strikes one throws its neighbours into theirs, which one solve does not see coming.
+inline constexpr float narrow_limit = 0.258F, narrow_sprung_limit = 0.13F;
+
 /// What a body may need in a step. A vector of bodies does what any of them needs.
 struct Needs {
   bool spring = false, target = false, cone = false, twist = false, euler = false;
   bool start = false;    ///< No parent keeps its segment's start out of the colliders.
   bool oblique = false;  ///< Its twist axis is not its Y axis, as it is on most rigs.
+  bool linked = false;   ///< Its strand has links or pairs.
 
   void include(const Needs& more) noexcept {
-    *this = {spring || more.spring, target || more.target, cone || more.cone,      twist || more.twist,
-             euler || more.euler,   start || more.start,   oblique || more.oblique};
+    *this = {spring || more.spring, target || more.target, cone || more.cone,       twist || more.twist,
+             euler || more.euler,   start || more.start,   oblique || more.oblique, linked || more.linked};
   }
 };
 
@@ -73,6 +78,10 @@ struct Body {
   bool plain = false;  ///< No setting gives a meaning to its roll about the bone.
   bool forks = false;
   bool self_collision = false;
+  bool parent_dominates = false;
+  bool is_tilted = false;  ///< The middle of its limits is not where the animation points it.
+  /// From the animated rotation to the joint's frame, from which bends and limits are measured.
+  Xyzw<float> tilt{0, 0, 0, 1};
   bool is_rod = false;  ///< Its box, its centre, its segment and its twist axis are all along one line.
   SettledRecord<float> settled{{0, 0, 0, 1}, {}, 0};
   std::uint32_t state = 0;  ///< Where its own begins, in floats.
@@ -125,6 +134,7 @@ struct JointShape {
   bool placed = false;          ///< Whether Body::place is in use.
   bool is_rod = false;
   bool unrolled = false;  ///< Whether the bone is shown without the body's roll.
+  bool parent_dominates = false, is_tilted = false;
   friend bool operator==(const JointShape&, const JointShape&) = default;
 };
 
@@ -156,8 +166,9 @@ struct Shape {
   std::span<std::uint16_t> by_row, solid_links;
   std::uint32_t slides = 0;
   bool has_friction = false, has_pairs = false;
-  bool is_cloth = false;  ///< It has links, pairs or friction.
-  bool is_rope = false;   ///< Several bodies, all plain.
+  bool is_cloth = false;       ///< It has links, pairs or friction.
+  bool is_rope = false;        ///< Several bodies, all plain.
+  bool may_be_narrow = false;  ///< Some joint of some strand may have narrow limits.
   ArenaList<Strand> strands;
 
   std::size_t row_of(LinkShape link) const { return math::max(joints[link.a].row, joints[link.b].row); }
@@ -192,7 +203,7 @@ struct Space {
 struct StateHeader {
   WorldPoint position;       ///< The model's, in the simulation's space at the last tick.
   std::uint32_t parameters;  ///< A hash of the last tick's, to wake strands when they change.
-  std::uint32_t unused;
+  float size;                ///< The sum of the character's scales at the last tick.
   Motion<float> motion;
 };
 static_assert(sizeof(StateHeader) == 112);
@@ -230,7 +241,7 @@ struct DynamicsData : Definition {
   std::uint32_t max_steps = 0, iterations = 0, pose_iterations = 0;
   float most_stride = 1;
   dynamics::WarmUp warm_up;
-  bool sleep = false;
+  bool sleep = false, scale_gravity = false;
   dynamics::Tuning usual;
   struct {
     std::size_t bodies = 0, slides = 0, colliders = 0, links = 0, quads = 0;
@@ -293,6 +304,8 @@ Tuning tuning_of(const DynamicsData& data, const DynamicsTuning& given, const Tu
 /// Where a character's gusts start, in steps.
 float gust_offset(const DynamicsData& data, std::uint32_t seed) noexcept;
 std::uint32_t hash_of_parameters(std::span<const float> parameters) noexcept;
+/// Changes the velocities in the job's state. `scratch` has `data.scratch_size` bytes.
+void apply_impulses(const DynamicsData& data, const DynamicsJob& job, std::byte* scratch) noexcept;
 /// Sets `data.warm_up`, and each body's settled state if there is a warm-up.
 Status prepare_warm_up(DynamicsData& data, float seconds, const Allocator& allocator) noexcept;
 

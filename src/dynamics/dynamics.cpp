@@ -50,6 +50,7 @@ CompactIndex Dynamics::last_bone_read() const noexcept {
   }
   return CompactIndex(last);
 }
+CompactIndex Dynamics::last_bone_changed() const noexcept { return data().bodies.back().bone; }
 bool Dynamics::translates() const noexcept {
   const auto shapes = data().shapes.items();
   return std::any_of(shapes.begin(), shapes.end(),
@@ -62,12 +63,17 @@ std::size_t Dynamics::link_count() const noexcept { return data().tie_count; }
 
 bool Dynamics::step(std::span<const DynamicsJob> jobs, std::span<std::byte> scratch) const noexcept {
   const DynamicsData& own = data();
-  const auto usable = [&](const DynamicsJob& job) {
-    return job.frame != nullptr && job.state.size() >= own.state_size &&
-           reinterpret_cast<std::uintptr_t>(job.state.data()) % alignof(double) == 0;
-  };
-  if (scratch.size() < own.scratch_size || !std::ranges::all_of(jobs, usable)) return false;
+  if (scratch.size() < own.scratch_size) return false;
+  std::size_t impulses = 0;
+  for (const DynamicsJob& job : jobs) {
+    if (job.frame == nullptr || job.state.size() < own.state_size ||
+        reinterpret_cast<std::uintptr_t>(job.state.data()) % alignof(double) != 0)
+      return false;
+    impulses |= job.frame->impulses.size();
+  }
   const StandardFloatMode float_mode;
+  for (std::size_t i = 0; impulses != 0 && i < jobs.size(); ++i)
+    dynamics::apply_impulses(own, jobs[i], scratch.data());
   dynamics::run_kernel(own, jobs, scratch.data());
   return true;
 }

@@ -24,9 +24,11 @@ inline HWY_NOINLINE void push_body(BodyWork& body, const V3& about, const V3& di
   cost.pressure = cost.pressure + pressure;
 }
 
-/// How far the collider's centre, or its axis at the contact, moves in this step.
-HWY_INLINE V3 approach_of(const ColliderWork& collider, const Contact& contact) {
+/// How far a box's `point` moves in this step, or another collider's centre or its axis at the contact.
+HWY_INLINE V3 approach_of(const Obstacle& obstacle, const Contact& contact, const V3& point) {
+  const ColliderWork& collider = obstacle.collider;
   const ColliderPlace<V>& change = collider.change;
+  if (obstacle.is_box()) return change.a + cross(obstacle.world->spin, point - collider.last.a);
   return collider.kind.shape == LimitShape::capsule ? lerp(change.a, change.b, contact.place)
                                                     : copy(change.a);
 }
@@ -49,7 +51,7 @@ inline HWY_NOINLINE V3 surface_velocity(const Pass& pass, const Obstacle& obstac
                                         const V3& point) {
   const ColliderWork& collider = obstacle.collider;
   const BodyWork& root = pass.bodies[0];
-  const V3 approach = approach_of(collider, contact);
+  const V3 approach = approach_of(obstacle, contact, point);
   if (obstacle.world != nullptr || !root.turns) return approach;
   V3 spin = small_turn(root.frame_turn), from = point - collider.last.a;
   if (collider.kind.shape == LimitShape::capsule) {
@@ -84,7 +86,7 @@ inline HWY_NOINLINE bool find_press(const BodyWork& body, const Probe& probe, co
   Contact& contact = press.contact;
   if (!touch_bone(body, probe, obstacle, collider.last, sweep + collider.sweep, side, near, contact))
     return false;
-  const V3 approach = approach_of(collider, contact) - body.carried;
+  const V3 approach = approach_of(obstacle, contact, body.origin + contact.lever) - body.carried;
   V closing = collider.kind.inside ? neg(change.radius) : change.radius;
   if (collider.kind.shape == LimitShape::plane)
     closing = dot(collider.last.a + change.a - body.origin - contact.lever, change.b);
@@ -95,8 +97,9 @@ inline HWY_NOINLINE bool find_press(const BodyWork& body, const Probe& probe, co
   if (is_convex(collider.kind) && !obstacle.is_box())
     active = hn::AndNot(goes_by(collider, contact, body.constants.radius, path), active);
   if (!any(active)) return false;
+  body.pressed = hn::Or(body.pressed, active);
   press.about = cross(contact.lever, contact.normal);
-  press.weight = only(active, body.constants.contact_penalty);
+  press.weight = contact_weight(body, active, contact.depth, predicted, max_correction);
   press.out = correction(contact.depth, max_correction);
   press.wanted = hn::Min(contact.depth, press.out) + closing + dot(approach, contact.normal);
   return true;

@@ -77,6 +77,7 @@ HWY_INLINE void tie(const Span& span, const LinkRecord<V>& link, V max_correctio
   const V half = (taut.push - squeezed.push) * all(0.5F);
   const V weight =
       hn::Min(span.a.constants.mass, span.b.constants.mass) * all(4) * hn::Max(taut.share, squeezed.share);
+  span.a.pressed = hn::Or(span.a.pressed, is_set(weight));
   // The pull turns with the link, and the more quickly the shorter that is.
   const V pressure = weight * hn::Min(hn::Abs(half), most) *
                      clamp(span.a.constants.arm * all(2) * span.per_length, all(1), all(16));
@@ -93,7 +94,7 @@ inline HWY_NOINLINE void hold_link(const Pass& pass, const Span& span, const Obs
   constexpr float rocking_damping = 0.05F;
   const ColliderWork& collider = obstacle.collider;
   const V3& normal = contact.normal;
-  const V3 approach = approach_of(collider, contact);
+  const V3 approach = approach_of(obstacle, contact, span.first.tip + span.along * at);
   const V3 path = lerp(span.first.tip_pace, span.second.tip_pace, at) - approach;
   const V standing = to_correct(contact.depth, 0.2F, max_correction);
   const SoftStop stop(standing + collider.change.radius - dot(path, normal), max_correction);
@@ -102,6 +103,7 @@ inline HWY_NOINLINE void hold_link(const Pass& pass, const Span& span, const Obs
   if (!obstacle.is_box()) active = hn::AndNot(goes_by(collider, contact, radius_of(span), path), active);
   const V weight = only(active, hn::Min(span.a.constants.contact_penalty, span.b.constants.contact_penalty) *
                                     all(firmness) * stop.share);
+  span.a.pressed = hn::Or(span.a.pressed, active);
   const V load = weight * SoftStop(standing, max_correction).push;
   const V mean = dot(path + approach, normal);
   const V friction =
@@ -157,6 +159,7 @@ inline HWY_NOINLINE void keep_apart(const Pass& pass, LinkShape pair, V clear, M
                       max_correction);
   const V weight = only(near, hn::Min(a.constants.mass, b.constants.mass) * all(6) * stop.share);
   if (!any(is_set(weight))) return;
+  a.pressed = hn::Or(a.pressed, is_set(weight));
   const V half = stop.push * all(0.5F), pressure = weight * hn::Min(half, max_correction);
   // The weight is inertia too, and would keep the two swinging together.
   const V damping = ((pace_a + pace_b) * all(0.5F) - dot(pass.bodies[0].carried, normal)) * all(0.02F);

@@ -35,6 +35,7 @@ struct NearCollider {
   T friction;
   Xyz<T> last_b;
   T present;  ///< 0 in a lane whose character has fewer.
+  Xyzw<T> last_rotation;
 };
 
 struct NearWorld {

@@ -160,8 +160,9 @@ struct BodyState {
   /// The joint's frame at the last step, on the parent body or for a root in the simulation's axes.
   Xyzw<T> frame;
   Xyz<T> joint;
-  T hidden;  ///< 1 while a LOD drops the bone; it then falls to 0 as the body fades in.
-  T unused[2];
+  T hidden;  ///< From 0 to 1 as the body fades out. It is 1 while a LOD drops the bone.
+  T outrun;  ///< In a strand's first body: 1 if a fast collider was near in the last step.
+  T unused;
 };
 
 template <class T>
@@ -178,6 +179,9 @@ struct StrandState {
   T calm;   ///< Seconds for which it has been still.
   T quiet;  ///< Seconds for which its inputs have been.
   T brake;  ///< From 0 to 1, on a strand that trembles when it should long be at rest.
+  /// Of its first joint: the mean over the last tick's steps, and how strongly it has lately been changing.
+  Xyz<T> anchor_velocity;
+  T anchor_acceleration;
 };
 
 /// How a character moves, as the simulation feels it.
@@ -188,14 +192,15 @@ struct Motion {
   Xyz<T> velocity;   ///< In the simulation's axes, in a second.
   T fraction;        ///< Of a step, since the last one.
   Xyz<T> turn_rate;  ///< In the model's axes.
-  T phase;           ///< 0 before the start, `awaiting_velocity` or `running`.
+  T phase;           ///< 0 before the start, and then one of those below.
   T space;
   T gust_clock;  ///< In steps of the definition's rate.
   T stride;      ///< How many of those one step stands for.
   T forces;      ///< A checksum of the last tick's, to wake strands when they change.
 };
-/// The next tick's velocity is the bodies' own from the start.
-inline constexpr float awaiting_velocity = 1, running = 2;
+/// The first tick's velocity is the bodies' own from the start, less what the second shows to have been
+/// gained in it.
+inline constexpr float awaiting_velocity = 1, awaiting_acceleration = 2, running = 3;
 
 /// A DynamicsTuning with every number in range. Forces and damping are for a step of the definition's rate.
 template <class T>

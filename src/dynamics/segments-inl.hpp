@@ -16,8 +16,11 @@ struct WorldWork {
   ColliderWork collider;  ///< For a box, the sphere around it.
   Mask present;
   bool is_box;
-  Axes axes;
+  Axes axes;                   ///< A box's, where the step or the output takes it to be.
+  Q rotation, final_rotation;  ///< At the last step, and at the end of the tick.
+  V3 spin;                     ///< In this step.
   V3 half;
+  V outrun_by;  ///< How much further it moves in this step than it is thick.
   V friction;
 };
 
@@ -62,11 +65,24 @@ struct Cloth {
   std::span<WorldWork> world;
 };
 
+HWY_INLINE std::span<WorldWork> world_of(const Pass& pass) {
+  return pass.cloth != nullptr ? pass.cloth->world : std::span<WorldWork>();
+}
+
+HWY_INLINE std::size_t obstacle_count(const Pass& pass) {
+  return pass.colliders.size() + world_of(pass).size();
+}
+
 /// The character's colliders are numbered first, and then the world's.
 HWY_INLINE Obstacle obstacle_at(const Pass& pass, std::size_t index) {
   if (index < pass.colliders.size()) return {pass.colliders[index], nullptr};
   const WorldWork& world = pass.cloth->world[index - pass.colliders.size()];
   return {world.collider, &world};
+}
+
+HWY_INLINE ColliderWork& collider_at(const Pass& pass, std::size_t index) {
+  const std::size_t own = pass.colliders.size();
+  return index < own ? pass.colliders[index] : pass.cloth->world[index - own].collider;
 }
 
 /// How far along two segments their nearest points are.

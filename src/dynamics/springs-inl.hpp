@@ -11,15 +11,27 @@
 HWY_BEFORE_NAMESPACE();
 namespace lissom::dynamics::HWY_NAMESPACE {
 
-/// A Newmark step. For a spring that the rate can follow it keeps the frequency and loses no energy; as the
-/// spring stiffens it becomes backward Euler, which stays put. `frequency` is in radians a step.
+/// A Newmark step. Up to an eighth of the step rate, a spring keeps its frequency and loses only what its
+/// damping takes. Beyond that it becomes backward Euler, which stays put. `frequency` is in radians a step.
 /// `assist` is still to be multiplied by what the damping keeps.
 HWY_INLINE Spring spring_of(V frequency, V damping_ratio) {
   const V x = frequency * frequency, one = all(1);
   const V implicit = all(0.3F) + all(0.7F) * x / (x + one);
   const V pull = x * (one + (implicit - all(1.0F / 12)) * hn::Min(x, one));
   const V damping = all(2) * damping_ratio * frequency;
-  return {pull, pull * implicit + damping, pull * implicit / (one + x * x * x)};
+  const Spring stiff{pull, pull * implicit + damping, pull * implicit / (one + x * x * x)};
+
+  // `chord` is 2 - 2 cos(frequency). With a beta under a quarter, a chain's quickest modes would be unstable.
+  const V slow = hn::Min(x, all(1.35F)), beta = all(0.3F);
+  const V chord = slow * (one - slow * (all(1.0F / 12) - slow * all(1.0F / 360)));
+  const V inertia = one / (one - beta * chord), added = beta * chord * inertia;
+  // Damping of the new velocity alone would slow the ringing, so the last one takes up to half of it.
+  const V lagging = hn::Min(damping * inertia * all(0.5F), added);
+  const Spring ringing{chord * inertia, added + damping * inertia - lagging, added - lagging};
+  const V part = saturate((x - all(0.65F)) * all(1 / 0.7F));
+  const auto mix = [&](V from, V to) HWY_ATTR { return from + (to - from) * part; };
+  return {mix(ringing.pull, stiff.pull), mix(ringing.resist, stiff.resist),
+          mix(ringing.assist, stiff.assist)};
 }
 
 /// `inertia` is the body's about its joint, and `bent` the vector part of its bend. Both are in the

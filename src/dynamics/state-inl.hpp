@@ -61,7 +61,8 @@ inline HWY_NOINLINE Mask load_state(const Pass& pass, const float* const* states
   strand.calm = only(hn::Abs(strand.calm) < all(2), strand.calm);
   strand.quiet = only(hn::Abs(strand.quiet) < all(2 * longest_quiet), strand.quiet);
   strand.brake = only(hn::Abs(strand.brake - all(0.5F)) < all(0.501F), strand.brake);
-  V off_units = zero(), sum = bulk_of_slides(pass);
+  V off_units = zero();
+  V sum = bulk_of_slides(pass) + taxicab(strand.anchor_velocity) + hn::Abs(strand.anchor_acceleration);
   for (const BodyWork& body : pass.bodies) {
     const BodyState<V>& state = body.state;
     const V squares = dot(state.rotation, state.rotation) + dot(state.bend, state.bend) +

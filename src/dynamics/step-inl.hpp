@@ -24,7 +24,25 @@ struct Step {
   bool has_wind;
   Mask overdue;  ///< The damping should have brought the strand to rest by now.
   Mask stuck;    ///< So should any creeping: what still moves is going round in circles.
+  Mask narrow;   ///< Some joint has narrow limits, and needs more solves.
+  /// How far the anchors and the colliders fall short of an even share of their way, as they gather speed.
+  V3 lag;
 };
+
+/// A step for no lanes yet, with the inputs held still.
+HWY_INLINE Step plain_step(const Pass& pass) {
+  const Tick& tick = pass.tick;
+  return {no_lanes(),
+          all(1),
+          all(1),
+          copy(tick.wind),
+          all(0.5F * pass.data.step) * tick.stride,
+          any(is_set(tick.wind_drag)),
+          no_lanes(),
+          no_lanes(),
+          no_lanes(),
+          zero3()};
+}
 
 /// Smooth noise between -1 and 1 that repeats whenever `time` gains a whole number.
 HWY_INLINE V gust_at(V time, V phase) {
@@ -95,10 +113,10 @@ inline HWY_NOINLINE void locate_slide(BodyWork& body) {
 }
 
 /// Finds where the body was, and how the inputs move it.
-HWY_INLINE void locate(BodyWork& body, V advance) {
+HWY_INLINE void locate(BodyWork& body, const Step& step) {
   const BodyWork* parent = body.parent;
   const BodyState<V>& state = body.state;
-  if (body.turns) turn_frame(body, advance);
+  if (body.turns) turn_frame(body, step.advance);
   if (parent != nullptr) {
     body.from_parent = parent->axes * state.joint;
     body.origin = parent->origin + body.from_parent;
@@ -109,7 +127,8 @@ HWY_INLINE void locate(BodyWork& body, V advance) {
     body.carried = zero3();
   }
   if (body.shifts) {
-    const V3 moved = (body.input.position - state.joint) * advance;
+    V3 moved = (body.input.position - state.joint) * step.advance;
+    if (parent == nullptr) moved = moved - only(taxicab(moved) > zero(), step.lag);
     body.next_joint = state.joint + moved;
     body.carried = body.carried + (parent != nullptr ? parent->axes * moved : moved);
   }
@@ -225,7 +244,7 @@ inline HWY_NOINLINE void solve(const Pass& pass, const Step& step, bool is_flyin
       if (heir != nullptr) set_aside(*heir, cost);
       clear(cost);
     }
-    heir = body.parent;
+    heir = body.carrier;
     if (std::exchange(body.has_gathered, false)) add(cost, body.gathered);
     if (!pass.colliders.empty()) add_contacts(pass, body, cost, is_flying, step.max_correction);
     const NearStops near = find_near_stops(body);
@@ -242,21 +261,44 @@ inline HWY_NOINLINE void solve(const Pass& pass, const Step& step, bool is_flyin
   for (BodyWork& body : pass.bodies) substitute(body);
 }
 
+/// Solves the `narrow` lanes again with `solve_again`, each time with the limits that the last solution ran
+/// into.
+template <class Solve>
+HWY_INLINE void solve_narrow(const Pass& pass, const Step& step, const Solve& solve_again) {
+  constexpr std::uint32_t rounds = 4;
+  for (BodyWork& body : pass.bodies) {
+    body.kept_turn = copy(body.turn);
+    body.kept_travel = copy(body.travel);
+  }
+  for (SlideWork& slide : pass.slides) {
+    for (int axis = 0; axis < 3; ++axis) slide.shown[axis] = slide.travel[axis];
+  }
+  for (std::uint32_t round = pass.data.iterations; round < rounds; ++round) solve_again();
+  for (BodyWork& body : pass.bodies) {
+    body.turn = pick(step.narrow, body.turn, body.kept_turn);
+    body.travel = pick(step.narrow, body.travel, body.kept_travel);
+  }
+  for (SlideWork& slide : pass.slides) {
+    for (int axis = 0; axis < 3; ++axis)
+      slide.travel[axis] = pick(step.narrow, slide.travel[axis], slide.shown[axis]);
+  }
+}
+
 /// The next step sees this velocity from a body that has turned, and so a little short. Making up for that
 /// keeps the energy of a swing; it is given up at speeds where losing energy is the safer thing.
-HWY_INLINE V shortfall(const V3& turn) {
+HWY_INLINE V shortfall(const V3& turn, V headroom) {
   const V square = dot(turn, turn);
-  return square * positive(all(0.5F) - square * all(4));
+  return square * clamp(headroom - square * all(4), zero(), all(0.5F));
 }
 
 /// `Every` says that all lanes are `active`.
 template <bool Every>
-HWY_INLINE void advance(BodyWork& body, V share, Mask active) {
+HWY_INLINE void advance(BodyWork& body, V share, V headroom, Mask active) {
   const BodyWork* parent = body.parent;
   BodyState<V>& state = body.state;
   const auto update = [active](auto& value, const auto& next)
                           HWY_ATTR { value = Every ? copy(next) : pick(active, next, value); };
-  body.shortfall = shortfall(body.turn) * share;
+  body.shortfall = shortfall(body.turn, headroom) * share;
   body.made_up = parent != nullptr
                      ? parent->made_up + cross(parent->turn, body.from_parent) * parent->shortfall
                      : zero3();
@@ -306,25 +348,31 @@ inline HWY_NOINLINE void brake(const Pass& pass, const Step& step) {
   }
 }
 
-/// Sets how the collider moves in this step, in which the strand's anchor moves by `carried`.
-HWY_INLINE void begin_move(ColliderWork& collider, V advance, const V3& carried) {
+/// Sets the room that the collider's `change` takes, in a step in which the strand's anchor moves by
+/// `carried`.
+HWY_INLINE void measure_move(ColliderWork& collider, const V3& carried) {
+  const ColliderPlace<V>& change = collider.change;
+  V sweep = dot(change.a - carried, change.a - carried);
+  if (collider.kind.shape == LimitShape::capsule)
+    sweep = hn::Max(sweep, dot(change.b - carried, change.b - carried));
+  collider.sweep = hn::Sqrt(sweep) + positive(change.radius);
+  if (collider.kind.shape != LimitShape::plane) enclose(collider, collider.last);
+  if (!is_convex(collider.kind)) enclose_everything(collider);
+}
+
+/// Sets how the collider moves in this step. `lag` is the step's for a collider on the character, and zero
+/// for any other.
+HWY_INLINE void begin_move(ColliderWork& collider, V advance, const V3& lag) {
   const ColliderPlace<V>& last = collider.last;
   ColliderPlace<V>& change = collider.change;
-  change.a = (collider.now.a - last.a) * advance;
+  change.a = (collider.now.a - last.a) * advance - lag;
   change.radius = (collider.now.radius - last.radius) * advance;
-  V sweep = dot(change.a - carried, change.a - carried);
   if (collider.kind.shape == LimitShape::capsule) {
-    change.b = (collider.now.b - last.b) * advance;
-    sweep = hn::Max(sweep, dot(change.b - carried, change.b - carried));
-  }
-  collider.sweep = hn::Sqrt(sweep) + positive(change.radius);
-  if (collider.kind.shape == LimitShape::plane) {
+    change.b = (collider.now.b - last.b) * advance - lag;
+  } else if (collider.kind.shape == LimitShape::plane) {
     const V3 normal = lerp(last.b, collider.now.b, advance);
     change.b = normal * inverse_root(dot(normal, normal)) - last.b;
-  } else {
-    enclose(collider, last);
   }
-  if (!is_convex(collider.kind)) enclose_everything(collider);
 }
 
 HWY_INLINE void end_move(ColliderWork& collider, Mask active) {
@@ -337,24 +385,33 @@ HWY_INLINE void end_move(ColliderWork& collider, Mask active) {
 
 inline void solve_cloth(const Pass& pass, const Step& step);
 
-inline HWY_NOINLINE void take_step(const Pass& pass, const Step& step) {
+inline HWY_NOINLINE void solve_plain_narrow(const Pass& pass, const Step& step) {
+  solve_narrow(pass, step, [&]() HWY_ATTR { solve(pass, step, false); });
+}
+
+inline HWY_NOINLINE void begin_step(const Pass& pass, const Step& step) {
   for (BodyWork& body : pass.bodies) {
-    locate(body, step.advance);
+    locate(body, step);
     guess(pass.tick, body, step);
   }
-  for (ColliderWork& collider : pass.colliders) begin_move(collider, step.advance, pass.bodies[0].carried);
+}
+
+/// Comes after the colliders' moves have been measured.
+inline HWY_NOINLINE void finish_step(const Pass& pass, const Step& step) {
   if (pass.cloth != nullptr) {
     solve_cloth(pass, step);
   } else {
     for (std::uint32_t round = 0; round < pass.data.iterations; ++round) solve(pass, step, round == 0);
+    if (any(step.narrow)) solve_plain_narrow(pass, step);
   }
   if (any(step.overdue)) brake(pass, step);
   // In a chain, making up all of the shortfall would add energy.
-  const V share = all(pass.bodies.size() == 1 ? 1 : 0.5F);
+  const V share = all(pass.bodies.size() == 1 ? 1 : 0.5F),
+          headroom = all(pass.bodies.size() == 1 ? 0.9F : 0.5F);
   if (every(step.active)) {
-    for (BodyWork& body : pass.bodies) advance<true>(body, share, step.active);
+    for (BodyWork& body : pass.bodies) advance<true>(body, share, headroom, step.active);
   } else {
-    for (BodyWork& body : pass.bodies) advance<false>(body, share, step.active);
+    for (BodyWork& body : pass.bodies) advance<false>(body, share, headroom, step.active);
   }
   for (ColliderWork& collider : pass.colliders) end_move(collider, step.active);
 }

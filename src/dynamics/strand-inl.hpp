@@ -6,24 +6,12 @@
 #define LISSOM_DYNAMICS_STRAND_INL
 #endif
 
-#include "dynamics/cloth_output-inl.hpp"
-#include "dynamics/cloth_step-inl.hpp"
+#include "dynamics/cuts-inl.hpp"
+#include "dynamics/energy-inl.hpp"
+#include "dynamics/wedges-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace lissom::dynamics::HWY_NAMESPACE {
-
-/// A step for no lanes yet, with the inputs held still.
-HWY_INLINE Step plain_step(const Pass& pass) {
-  const Tick& tick = pass.tick;
-  return {no_lanes(),
-          all(1),
-          all(1),
-          copy(tick.wind),
-          all(0.5F * pass.data.step) * tick.stride,
-          any(is_set(tick.wind_drag)),
-          no_lanes(),
-          no_lanes()};
-}
 
 /// The lanes in which every body is slower than `speed` metres, and ten times as many radians, a second.
 HWY_INLINE Mask slower_than(const Pass& pass, float speed) {
@@ -50,19 +38,7 @@ inline HWY_NOINLINE void warm_up(const Pass& pass, Mask warming) {
     if (i >= fewest) step.active = hn::AndNot(slower_than(pass, plan.calm_speed), step.active);
   }
   // The output lags by up to a step, and must not show where the bodies were a long step ago.
-  for (BodyWork& body : pass.bodies)
-    body.state.earlier_bend = pick(warming, body.state.bend, body.state.earlier_bend);
-}
-
-/// Moves all that is remembered of the inputs, as the origin moves under them.
-HWY_INLINE void shift_inputs(const Pass& pass, const V3& travel) {
-  for (BodyWork& body : pass.bodies) {
-    if (body.parent == nullptr) body.state.joint = body.state.joint - travel;
-  }
-  for (ColliderWork& collider : pass.colliders) {
-    collider.last.a = collider.last.a - travel;
-    if (collider.kind.shape == LimitShape::capsule) collider.last.b = collider.last.b - travel;
-  }
+  stop_interpolating(pass, warming);
 }
 
 /// Gives the `fresh` lanes of a body a bend and a slide, at rest.
@@ -83,6 +59,7 @@ HWY_INLINE void reset_joint(BodyWork& body, Mask fresh, const Q& bend, const V3&
 inline HWY_NOINLINE void start(const Pass& pass, Mask starting) {
   const Tick& tick = pass.tick;
   show(pass, true);
+  free_from_seams(pass, starting);
   for (BodyWork& body : pass.bodies) {
     BodyState<V>& state = body.state;
     const SlideWork* slide = body.slide;
@@ -105,12 +82,16 @@ inline HWY_NOINLINE void start(const Pass& pass, Mask starting) {
     body.state.spin = pick(starting, zero3(), body.state.spin);
     body.state.velocity = pick(starting, tick.pace, body.state.velocity);
   }
+  pass.strand.anchor_velocity = pick(starting, tick.pace, pass.strand.anchor_velocity);
+  pass.strand.anchor_acceleration = only(hn::Not(starting), pass.strand.anchor_acceleration);
+  pass.bodies[0].state.outrun = only(hn::Not(starting), pass.bodies[0].state.outrun);
   shift_inputs(pass, only(starting, tick.pace * tick.fraction));
 }
 
 /// Velocities are per step, so they change with its length.
 inline HWY_NOINLINE void stretch_velocities(const Pass& pass, Mask stretched) {
   const V ratio = pass.tick.stretch;
+  pass.strand.anchor_velocity = pass.strand.anchor_velocity * ratio;
   for (BodyWork& body : pass.bodies) {
     BodyState<V>& state = body.state;
     state.spin = state.spin * ratio;
@@ -123,8 +104,6 @@ inline HWY_NOINLINE void stretch_velocities(const Pass& pass, Mask stretched) {
     }
   }
 }
-
-HWY_INLINE V distance_squared(const V3& a, const V3& b) { return dot(a - b, a - b); }
 
 /// The lanes whose inputs are what they were at the last step.
 HWY_INLINE Mask inputs_still(const Pass& pass) {
@@ -172,6 +151,64 @@ HWY_INLINE Mask has_jumped(const Pass& pass) {
                  distance_squared(root.state.joint + pass.tick.travel, root.input.position) > most * most);
 }
 
+/// The lanes that have a joint with narrow limits.
+inline HWY_NOINLINE Mask has_narrow_limits(const Pass& pass) {
+  Mask narrow = no_lanes();
+  for (const BodyWork& body : pass.bodies) {
+    const V sprung = body.needs.spring ? body.constants.spring.pull : zero();
+    const V widest = pick(is_set(sprung), all(narrow_sprung_limit), all(narrow_limit));
+    const auto include = [&](const Half& reach) HWY_ATTR {
+      narrow = hn::Or(narrow, hn::AndNot(is_locked(reach), reach.sin < widest));
+    };
+    include(body.constants.cone);
+    for (int axis = 0; body.needs.euler && axis < 3; ++axis) include(body.euler.arcs[axis].reach);
+  }
+  return narrow;
+}
+
+/// The anchor's acceleration in this tick's `steps`, from the parabola through its last three places. Along
+/// straight lines it would jerk once a frame, and so shake a strand differently at each frame rate.
+HWY_INLINE V3 follow_anchor(const Pass& pass, V steps) {
+  StrandState<V>& strand = pass.strand;
+  const Mask stepping = is_set(steps);
+  const V ahead = hn::Max(steps + pass.tick.fraction, all(1));
+  const V3 mean = (pass.bodies[0].input.position - pass.bodies[0].state.joint) * (all(1) / ahead);
+  const V3 change = (mean - strand.anchor_velocity) * (all(2) / (ahead + steps));
+  // An acceleration that comes out of nothing is a corner in the path, which a parabola would overshoot.
+  const V strength = taxicab(change);
+  const V trusted = saturate(strand.anchor_acceleration * all(3) / hn::Max(strength, all(1e-12F)));
+  const V3 acceleration = change * only(hn::And(stepping, taxicab(mean) > zero()), trusted);
+  strand.anchor_velocity =
+      pick(stepping, mean - acceleration * ((ahead - steps) * all(0.5F)), strand.anchor_velocity);
+  strand.anchor_acceleration =
+      pick(stepping, snapped(hn::Max(strength, strand.anchor_acceleration * all(0.4F))),
+           strand.anchor_acceleration);
+  return acceleration;
+}
+
+HWY_INLINE void take_steps(const Pass& pass, Step& step, V steps, Mask still) {
+  find_moving_joints(pass, is_set(steps));
+  const V3 acceleration = follow_anchor(pass, steps);
+  if (pass.shape.may_be_narrow) step.narrow = has_narrow_limits(pass);
+  Mask free = hn::AndNot(step.overdue, hn::And(still, is_hardly_damped(pass, pass.bodies[0])));
+  if (any(free)) free = swings_freely(pass, free);
+  for (std::uint32_t i = 0; any(all(float(i)) < steps); ++i) {
+    const V left = hn::Max(steps - all(float(i)) + pass.tick.fraction, all(1));
+    step.active = all(float(i)) < steps;
+    step.advance = all(1) / left;
+    step.lag = acceleration * ((left - all(1)) * all(0.5F));
+    if (step.has_wind) step.air = air_at(pass, float(i));
+    any(free) ? take_step_keeping_energy(pass, step, free) : take_step(pass, step);
+  }
+}
+
+inline HWY_NOINLINE void fade(BodyWork& body, V seconds) {
+  body.keeps_inputs = false;
+  const V change = pick(body.present == all(1), all(-4), all(4)) * seconds;
+  const V hidden = pick(is_set(body.present), saturate(body.state.hidden + change), all(1));
+  body.state.hidden = pick(is_set(seconds), hidden, body.state.hidden);
+}
+
 /// The joints of the `fresh` lanes have been reset, and the rest of their state is still to be set.
 inline HWY_NOINLINE void run_tick(const Pass& pass, Mask fresh) {
   StrandState<V>& strand = pass.strand;
@@ -180,15 +217,19 @@ inline HWY_NOINLINE void run_tick(const Pass& pass, Mask fresh) {
     stretch_velocities(pass, stretched);
   if (any(taxicab(tick.boost) > zero())) {
     for (BodyWork& body : pass.bodies) body.state.velocity = body.state.velocity + tick.boost;
+    strand.anchor_velocity = strand.anchor_velocity + tick.boost;
   }
   shift_inputs(pass, tick.travel);
 
   const Mask ticking = is_set(tick.seconds);
-  const Mask starting = hn::Or(hn::Or(fresh, is_set(tick.resume)), hn::And(ticking, has_jumped(pass)));
+  const Mask restarts = hn::Or(fresh, is_set(tick.resume));
+  Mask carried = hn::AndNot(restarts, is_set(tick.cut));
+  if (any(carried)) carried = carry_through_cut(pass, carried);
+  const Mask starting = hn::Or(restarts, hn::And(ticking, has_jumped(pass)));
   if (any(starting)) start(pass, starting);
 
-  const Mask still = hn::AndNot(starting, inputs_still(pass));
-  const Mask counts = hn::Or(ticking, starting);
+  const Mask still = hn::AndNot(hn::Or(starting, carried), inputs_still(pass));
+  const Mask counts = hn::Or(ticking, hn::Or(starting, carried));
   strand.quiet =
       pick(counts, only(still, hn::Min(strand.quiet + tick.seconds, all(longest_quiet))), strand.quiet);
   Step step = plain_step(pass);
@@ -196,22 +237,33 @@ inline HWY_NOINLINE void run_tick(const Pass& pass, Mask fresh) {
   strand.brake = only(step.overdue, strand.brake);
   const Mask asleep = hn::And(still, strand.calm > all(calm_to_sleep));
   const V steps = only(hn::Not(hn::Or(starting, asleep)), tick.steps);
-  if (any(is_set(steps))) find_moving_joints(pass, is_set(steps));
-  for (std::uint32_t i = 0; any(all(float(i)) < steps); ++i) {
-    step.active = all(float(i)) < steps;
-    step.advance = all(1) / hn::Max(steps - all(float(i)) + tick.fraction, all(1));
-    if (step.has_wind) step.air = air_at(pass, float(i));
-    take_step(pass, step);
-  }
+  if (any(is_set(steps))) take_steps(pass, step, steps, still);
   const Mask calm =
       pass.data.sleep && any(still) ? hn::And(still, slower_than(pass, still_speed)) : no_lanes();
   strand.calm = pick(counts, only(calm, hn::Min(strand.calm + tick.seconds, all(1))), strand.calm);
   for (BodyWork& body : pass.bodies) {
-    if (every(hn::And(body.state.hidden == zero(), is_set(body.present)))) continue;
-    body.keeps_inputs = false;
-    const V fading = pick(is_set(body.present), positive(body.state.hidden - tick.seconds * all(4)), all(1));
-    body.state.hidden = pick(ticking, fading, body.state.hidden);
+    if (!every(hn::And(body.state.hidden == zero(), body.present == all(1)))) fade(body, tick.seconds);
   }
+}
+
+/// Bends between the last two steps are a step older than the colliders, and in that time a fast one can be
+/// past the strand. The `outrun` lanes take what is left of the tick as one more step, and are shown as it
+/// ends.
+inline HWY_NOINLINE void catch_up(const Pass& pass, Mask outrun) {
+  Step step = plain_step(pass);
+  step.active = hn::And(outrun, is_set(pass.tick.fraction));
+  step.keep = pass.tick.fraction;
+  step.has_wind = false;
+  if (any(step.active)) {
+    find_moving_joints(pass, step.active);
+    take_step(pass, step);
+  }
+  stop_interpolating(pass, outrun);
+}
+
+/// Comes after the state has been stored, since it may change it.
+HWY_INLINE void show_tick(const Pass& pass) {
+  if (const Mask outrun = is_set(pass.bodies[0].state.outrun); any(outrun)) catch_up(pass, outrun);
   show(pass, false);
   if (pass.shape.is_rope) unroll(pass);
 }

@@ -90,7 +90,9 @@ Shape shape_of(const DynamicsData& data, const Strand& strand, Arena& arena) {
                        static_cast<std::uint16_t>(parent != none ? shape.joints[parent].row + 1 : 0),
                        body.place != none,
                        body.is_rod,
-                       shape.is_rope && !body.forks};
+                       shape.is_rope && !body.forks,
+                       body.parent_dominates,
+                       body.is_tilted};
   }
   for (std::size_t i = 0; i < shape.colliders.size(); ++i) {
     const LimitSettings& collider = data.colliders[strand.colliders[i]].settings;
@@ -147,9 +149,19 @@ bool same(const Shape& a, const Shape& b) {
          std::ranges::equal(a.links, b.links) && std::ranges::equal(a.holds, b.holds);
 }
 
+bool may_be_narrow(const Body& body) {
+  const bool has_spring = body.record.angular_spring + body.record.stiffness > 0;
+  const bool changes = std::ranges::any_of(body.live, &Blended::live);
+  return body.needs.euler || (body.needs.cone && changes) ||
+         body.record.cone.sin < (has_spring ? narrow_sprung_limit : narrow_limit);
+}
+
 void join(DynamicsData& data, Shape& shape, Strand strand) {
-  for (std::size_t i = 0; i < shape.needs.size(); ++i)
+  for (std::size_t i = 0; i < shape.needs.size(); ++i) {
+    data.bodies[strand.bodies[i]].needs.linked = !shape.links.empty();
     shape.needs[i].include(data.bodies[strand.bodies[i]].needs);
+    shape.may_be_narrow = shape.may_be_narrow || may_be_narrow(data.bodies[strand.bodies[i]]);
+  }
   // Neighbours that have the same colliders share the list, by which the kernel knows that they do.
   const auto others = shape.strands.items();
   if (!others.empty() && std::ranges::equal(others.back().colliders, strand.colliders))

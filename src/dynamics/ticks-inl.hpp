@@ -24,10 +24,10 @@ struct FrameRecord {
   Xyz<T> wind;
   T gust_offset;
   T jumped, lost, reset, resume;
-  T stride, changed, unused[2];
+  T stride, changed, cut, fade_from;
 };
 
-inline constexpr FrameRecord<float> plain_frame{.rotation = {0, 0, 0, 1}, .stride = 1};
+inline constexpr FrameRecord<float> plain_frame{.rotation = {0, 0, 0, 1}, .stride = 1, .fade_from = none};
 
 HWY_INLINE bool is_usable(const WorldPoint& p) {
   return std::fabs(p.x) + std::fabs(p.y) + std::fabs(p.z) < 1e15;
@@ -76,12 +76,22 @@ HWY_INLINE void read_frame(const DynamicsData& data, const DynamicsFrame& frame,
     const bool follows = ticks || jumped || frame.reset || frame.resume || header.motion.phase == 0 ||
                          header.motion.space != tuning.space;
     header.position = follows ? position : last;
+    const Vec3& scale = frame.transform.scale;
+    if (const float size = scale.x + scale.y + scale.z;
+        size != header.size && follows && std::isfinite(size)) {
+      // A character that is suddenly scaled or mirrored keeps its bends.
+      if (header.motion.phase != 0 && !(std::fabs(header.size - size) < 0.1F * std::fabs(size)))
+        record.resume = 1;
+      header.size = size;
+    }
   } else {
     record.lost = 1;
   }
   if (jumped) record.jumped = 1;
   if (frame.reset) record.reset = 1;
   if (frame.resume) record.resume = 1;
+  if (frame.cut) record.cut = 1;
+  if (frame.fade_from) record.fade_from = frame.fade_from.value;
   if (frame.frames > 1) record.stride = math::min(static_cast<float>(frame.frames), data.most_stride);
   if (!is_all_zeros(frame.wind)) record.gust_offset = gust_offset(data, frame.seed);
   if (ticks && !frame.dials.empty()) {
@@ -94,7 +104,7 @@ HWY_INLINE void read_frame(const DynamicsData& data, const DynamicsFrame& frame,
 HWY_INLINE Mask makes_sense(const Motion<V>& motion, const DynamicsData& data) {
   const auto within = [](V x, float low, float high)
                           HWY_ATTR { return hn::And(x >= all(low), x < all(high)); };
-  const Mask started = hn::Or(motion.phase == all(running), motion.phase == all(awaiting_velocity));
+  const Mask started = within(motion.phase, awaiting_velocity, running + 0.5F);
   const Mask moves =
       hn::And(off_unit(motion.rotation) + off_unit(motion.heading) < all(0.01F),
               dot(motion.velocity, motion.velocity) + dot(motion.turn_rate, motion.turn_rate) < all(1e9F));
@@ -117,12 +127,17 @@ class AsFelt {
   bool is_turned_;
 };
 
+/// Whether a turn in `dt` seconds is a snap: of over 30 degrees, at over four turns a second.
+HWY_INLINE Mask is_snap(const Q& turn, V dt) {
+  const V eighth_of_square = all(1) - hn::Abs(turn.w);  // Of the angle, near enough.
+  return eighth_of_square > hn::Max(all(0.0341F), dt * dt * all(79));
+}
+
 /// Sets the velocity and the turn rate of the `measured` lanes from their movement since the last tick.
-HWY_INLINE void measure(Motion<V>& motion, Mask measured, const FrameRecord<V>& frame,
+HWY_INLINE void measure(Motion<V>& motion, Mask measured, const FrameRecord<V>& frame, const Q& turn,
                         const TuningRecord<V>& tuning) {
   const V per_second = tuning.movement_scale / hn::Max(frame.dt, all(1e-9F));
   // Four times the tangent of a quarter of the angle is near the angle, and needs no trigonometry either way.
-  const Q turn = between(motion.rotation, frame.rotation);
   const V3 rate = vec(turn) * (all(4) / (turn.w + sign(turn.w)) * per_second * tuning.turn_scale);
   motion.turn_rate = pick(measured, no_longer_than(rate, tuning.max_turn_rate), motion.turn_rate);
 
@@ -130,7 +145,7 @@ HWY_INLINE void measure(Motion<V>& motion, Mask measured, const FrameRecord<V>& 
       no_longer_than(AsFelt(motion.heading, motion.rotation)(frame.moved * per_second), tuning.max_speed);
   const V3 change = wanted - motion.velocity;
   const V most = tuning.max_acceleration * frame.dt;
-  const Mask capped = hn::And(motion.phase == all(running), dot(change, change) > most * most);
+  const Mask capped = hn::And(motion.phase > all(awaiting_velocity), dot(change, change) > most * most);
   const V3 velocity =
       any(capped) ? pick(capped, motion.velocity + no_longer_than(change, most), wanted) : wanted;
   motion.velocity = pick(measured, velocity, motion.velocity);
@@ -223,16 +238,23 @@ inline HWY_NOINLINE void advance_motion(const DynamicsData& data, FrameRecord<V>
   tick.reset = only(reset, all(1));
   tick.warm_up = only(hn::Not(started), all(1) - frame.reset);
   tick.resume = frame.resume;
+  tick.cut = frame.cut;
+  tick.fade_from = frame.fade_from;
   tick.weight = tuning.weight;
   count_steps(data, ticking, frame, motion, tick);
 
   const V step = all(data.step) * tick.stride;
+  const Q turned_by = between(motion.rotation, frame.rotation);
   const Mask measured =
-      hn::And(hn::AndNot(jumped, ticking),
+      hn::And(hn::AndNot(hn::Or(jumped, is_snap(turned_by, frame.dt)), ticking),
               dot(frame.moved, frame.moved) <= all(data.teleport_distance * data.teleport_distance));
   const V3 before = copy(motion.velocity);
-  measure(motion, measured, frame, tuning);
+  measure(motion, measured, frame, turned_by, tuning);
   tick.boost = (motion.velocity - before) * only(motion.phase == all(awaiting_velocity), step);
+  if (const Mask second = motion.phase == all(awaiting_acceleration); any(second)) {
+    const V gained = saturate(dot(motion.velocity - before, before) * per_square(before) * all(0.5F));
+    tick.boost = tick.boost - before * only(second, gained * step);
+  }
   tick.travel = motion.velocity * tick.seconds;
   tick.pace = motion.velocity * only(in_world, step);
   const V3 turn = motion.turn_rate * tick.seconds;
@@ -244,7 +266,8 @@ inline HWY_NOINLINE void advance_motion(const DynamicsData& data, FrameRecord<V>
 
   // Bodies start at rest on the model in the world, and at rest in any other space.
   const V fresh_phase = pick(hn::AndNot(in_world, restarts), all(running), all(awaiting_velocity));
-  motion.phase = pick(afresh, fresh_phase, pick(measured, all(running), motion.phase));
+  motion.phase =
+      pick(afresh, fresh_phase, pick(measured, hn::Min(motion.phase + all(1), all(running)), motion.phase));
   motion.rotation = pick(hn::AndNot(lost, hn::Or(ticking, jumped)), frame.rotation, motion.rotation);
   motion.space = tuning.space;
   set_forces(data, ticking, frame, tuning, motion, tick);

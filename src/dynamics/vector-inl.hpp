@@ -50,6 +50,16 @@ class StrandVector {
   HWY_INLINE void add(const Strand& strand) {
     const Tick& tick = characters_.tick;
     const std::span<const DynamicsJob> jobs = characters_.jobs;
+    if (count_ == 0 && jobs.size() == lanes && strand.top.value < characters_.poses.shortest) {
+      HWY_UNROLL(16)
+      for (std::size_t lane = 0; lane < lanes; ++lane) {
+        strands_[lane] = &strand;
+        jobs_[lane] = static_cast<std::int32_t>(lane);
+        states_[lane] = reinterpret_cast<float*>(jobs[lane].state.data()) + strand.state;
+      }
+      count_ = lanes;
+      return run();
+    }
     for (std::size_t job = 0; job < jobs.size(); ++job) {
       const DynamicsJob& own = jobs[job];
       float* state = reinterpret_cast<float*>(own.state.data()) + strand.state;
@@ -90,9 +100,11 @@ class StrandVector {
     if (shape_.is_cloth || characters_.near != nullptr) load_cloth(pass, cloth);
     const Mask fresh = hn::Or(hn::Not(load_state(pass, states_, count_ == 1)), is_set(pass.tick.reset));
     if (any(fresh)) reset_joints(pass, fresh);
+    if (any(pass.tick.fade_from < all(none))) mark_fading(pass);
     run_tick(pass, fresh);
     strand.started = only(hn::And(usable, stayed_finite(pass)), all(1));
     store_state(pass, states_, count_ == 1);
+    show_tick(pass);
     store_poses(pass, strand.started);
     count_ = 0;
   }
@@ -147,6 +159,7 @@ class StrandVector {
       BodyWork& body = pass.bodies[i];
       const JointShape joint = shape_.joints[i];
       body.parent = joint.parent != none ? &pass.bodies[joint.parent] : nullptr;
+      body.carrier = joint.parent_dominates ? nullptr : body.parent;
       body.slide = joint.slide != none ? scratch_.slides + joint.slide : nullptr;
       body.held_by = shape_.holds.data() + i * shape_.colliders.size();
       body.is_rod = joint.is_rod;
@@ -190,6 +203,11 @@ class StrandVector {
     input.position = rotate(inverse, input.position - above.position);
   }
 
+  HWY_NOINLINE void load_tilt(BodyWork& body, std::size_t index) const {
+    load(body.tilt, [&](std::size_t lane) { return &body_of(lane, index).tilt; });
+    body.input.rotation = body.input.rotation * body.tilt;
+  }
+
   /// Returns the lanes whose pose is usable.
   HWY_NOINLINE Mask load_inputs(const Pass& pass) const {
     V off_units = zero(), sum = zero();
@@ -206,11 +224,14 @@ class StrandVector {
         body.input = {copy(local.rotation), local.translation * body.parent->child_scale,
                       body.parent->input.scale * own};
       }
+      const bool is_tilted = shape_.joints[i].is_tilted;
+      if (is_tilted) load_tilt(body, i);
       const V inherited = only(hn::Abs(own) > all(1e-12F), body.input.scale / own);
       body.child_scale = local.scale * inherited;
       if (body.slide != nullptr) {
         const V per_metre = only(hn::Abs(inherited) > all(1e-12F), sign(body.input.scale) / inherited);
-        body.slide->to_local = matrix_of(local.rotation, {per_metre, per_metre, per_metre});
+        body.slide->to_local = matrix_of(is_tilted ? local.rotation * body.tilt : copy(local.rotation),
+                                         {per_metre, per_metre, per_metre});
       }
       Q& rotation = body.input.rotation;
       const V square = dot(rotation, rotation);
@@ -263,6 +284,7 @@ class StrandVector {
     for (std::size_t lane = 0; lane < lanes; ++lane) {
       if (strands_[lane]->is_live) set_live(body_of(lane, index), lane, record, body.slide);
     }
+    if (data_.scale_gravity) record.gravity_scale = record.gravity_scale * hn::Abs(size);
     prepare(record, size, tick.stride, tick.pull, body.constants);
   }
 
@@ -336,9 +358,19 @@ class StrandVector {
       BodyWork& body = pass.bodies[i];
       SettledRecord<V> settled;
       load(settled, [&](std::size_t lane) { return &body_of(lane, i).settled; });
-      reset_joint(body, fresh, pick(warming, settled.bend, no_turn()),
+      reset_joint(body, fresh,
+                  pick(warming, settled.bend, shape_.joints[i].is_tilted ? conjugate(body.tilt) : no_turn()),
                   only(warming, settled.slide * hn::Abs(body.constants.size)));
       body.state.hidden = pick(fresh, all(1) - body.present, body.state.hidden);
+    }
+  }
+
+  HWY_NOINLINE void mark_fading(const Pass& pass) const {
+    for (std::size_t i = 0; i < pass.bodies.size(); ++i) {
+      V bones;
+      for (std::size_t lane = 0; lane < lanes; ++lane) lanes_of(bones)[lane] = body_of(lane, i).bone.value;
+      V& present = pass.bodies[i].present;
+      present = pick(bones < pass.tick.fade_from, present, present * all(0.5F));
     }
   }
 
@@ -362,7 +394,11 @@ class StrandVector {
   }
 
   HWY_NOINLINE void store_poses(const Pass& pass, V good) const {
-    for (const BodyWork& body : pass.bodies) blend_into_local(body, pass.tick.weight, good);
+    const JointShape* joint = shape_.joints.data();
+    for (BodyWork& body : pass.bodies) {
+      if ((joint++)->is_tilted) body.shown_bend = body.tilt * body.shown_bend;
+      blend_into_local(body, pass.tick.weight, good);
+    }
     const std::size_t rows = shape_.slides > 0 ? 7 : 4, count = pass.bodies.size();
     if (one_strand_ && !poses_->is_one && body_of(0, count - 1).bone.value < poses_->shortest) {
       const Quad* quad = scratch_.quads;

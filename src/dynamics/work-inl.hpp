@@ -51,11 +51,13 @@ struct Tick {
   V fraction;  ///< Of a step, by which the tick ends after the last of them.
   V seconds;   ///< 0 if the state is only to be shown.
   V weight;
-  V reset, resume, warm_up, disturbed;  ///< 0 or 1.
+  V reset, resume, warm_up, disturbed, cut;  ///< 0 or 1.
+  V fade_from;                               ///< A CompactIndex.
 };
 
 struct BodyWork {
   BodyWork* parent;
+  BodyWork* carrier;  ///< Its parent, unless that does not feel it.
   struct SlideWork* slide;
   const bool* held_by;  ///< For each collider.
   Local* local;         ///< As it is in the pose.
@@ -71,7 +73,7 @@ struct BodyWork {
 
   // For the tick.
   Placement<V> input;  ///< The joint's frame on the parent body, or for a root in the simulation's axes.
-  V present;           ///< 0 if the LOD drops the bone.
+  V present;           ///< 0 if the LOD drops the bone, a half if it is about to, and otherwise 1.
 
   // For a step, or for the output.
   Axes axes;
@@ -96,6 +98,10 @@ struct BodyWork {
   V3 flip;             ///< The signs of the half turn that a mirror amounts to.
   Quadratic gathered;  ///< From cloth, and from all its children but the last to be eliminated.
   EulerRecord<V> euler;
+  Q tilt;
+  V3 kept_turn, kept_travel;    ///< Set aside while further solves or steps overwrite them.
+  V3 held_spin, held_velocity;  ///< Set aside while a fast collider pushes it.
+  mutable Mask pressed;         ///< A collider or a link has acted on it since this was cleared.
 };
 
 struct SlideWork {

@@ -69,7 +69,8 @@ inline HWY_NOINLINE std::size_t load_world(const NearWorld* near, const std::int
       work.present = is_set(given.present);
       work.friction = given.friction;
       work.is_box = static_cast<NearKind>(kind) == NearKind::box;
-      set(work.axes, axes_of(now.rotation));
+      work.rotation = copy(given.last_rotation);
+      work.final_rotation = copy(now.rotation);
       work.half = copy(now.b);
       const V radius = work.is_box ? hn::Sqrt(dot(now.b, now.b)) : now.radius;
       work.collider.kind = {shapes[kind]};

@@ -1,5 +1,6 @@
 // Checks and sorts the world's colliders, picks those near a character, and works out how they move.
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "base/float_mode.hpp"
@@ -174,6 +175,15 @@ bool makes_sense(const NearPlace<float>& place, float earlier_kind) {
          std::fabs(x * x + y * y + z * z + w * w - 1) < 0.01F;
 }
 
+Quat rotation_of(const NearPlace<float>& place) { return std::bit_cast<Quat>(place.rotation); }
+
+/// The axis times about the angle, the shorter way round. It is exactly 0 between equal rotations.
+Vec3 turn_between(const NearPlace<float>& from, const NearPlace<float>& to) {
+  const Quat a = rotation_of(to), b = rotation_of(from);
+  const Vec3 u{a.x, a.y, a.z}, v{b.x, b.y, b.z};
+  return (u * b.w - v * a.w - cross(u, v)) * (dot(a, b) < 0 ? -2.0F : 2.0F);
+}
+
 /// How far a collider would have moved to get from `before` to `now`; infinite if it cannot be the same one.
 float move_between(const NearPlace<float>& before, const NearPlace<float>& now) {
   if (before.kind != now.kind || std::fabs(before.radius - now.radius) > 0.2F * now.radius) return INFINITY;
@@ -183,7 +193,10 @@ float move_between(const NearPlace<float>& before, const NearPlace<float>& now) 
     case NearKind::capsule: return math::max(length(a), length(b));
     case NearKind::box: break;
   }
-  return length(b) <= 0.01F * length(vec3_of(now.b)) ? length(a) : INFINITY;
+  const float size = length(vec3_of(now.b));
+  // A long box may turn slowly and still move its far end quickly, where no chain is.
+  const float turned = length(turn_between(before, now)) * math::min(size, 1.0F);
+  return length(b) <= 0.01F * size ? math::max(length(a), turned) : INFINITY;
 }
 
 /// A list has no names, and may be in any order. A collider is taken to be the one of the last tick that is
@@ -217,12 +230,15 @@ void set_motion(std::span<NearPlace<float>> before, std::span<NearCollider<float
   for (NearCollider<float>& collider : all) {
     const NearPlace<float>& now = collider.now;
     Vec3 a = vec3_of(now.a), b = vec3_of(now.b);
+    collider.last_rotation = now.rotation;
     if (const NearPlace<float>* earlier = find_earlier(before, all, now, tick)) {
       const float share = tick.steps / tick.seconds;
       const auto kind = static_cast<NearKind>(now.kind);
       const Vec3 back = (vec3_of(earlier->a) - a) * share;
       a = a + (kind == NearKind::plane ? b * dot(back, b) : back);
       if (kind == NearKind::capsule) b = b + (vec3_of(earlier->b) - b) * share;
+      if (const Vec3 half = turn_between(now, *earlier) * (share / 2); half != Vec3{})
+        collider.last_rotation = record_of(normalized(Quat{half.x, half.y, half.z, 1} * rotation_of(now)));
     }
     collider.last_a = record_of(a);
     collider.last_b = record_of(b);
@@ -255,11 +271,7 @@ bool find_near_world(const DynamicsData& data, const DynamicsJob& job, const Nea
     for (std::size_t i = 0; i < math::max(count, known); ++i) {
       const NearPlace<float> now = i < count ? near.colliders[i].now : NearPlace<float>{};
       has_changed =
-          has_changed || !(move_between(kept[i], now) < 1e-6F) ||
-          std::fabs(kept[i].radius - now.radius) + std::fabs(kept[i].rotation.w - now.rotation.w) +
-                  taxicab(Vec3{kept[i].rotation.x - now.rotation.x, kept[i].rotation.y - now.rotation.y,
-                               kept[i].rotation.z - now.rotation.z}) >
-              1e-6F;
+          has_changed || !(move_between(kept[i], now) + std::fabs(kept[i].radius - now.radius) < 1e-6F);
       kept[i] = now;
     }
     kept_count = static_cast<std::uint32_t>(count);

@@ -50,7 +50,11 @@ TEST_F(CPlaying, TheWorldAndTheSettings) {
   call(lissom_character_set_world, hero, nullptr, 0, 0);
   call(lissom_character_set_world, hero, &floor, 1, 0);
   must(twin.set_world({&same_floor, 1}));
-  play(20);
+  play(10);
+  const lissom_impulse blast{{1e7, 3, 3}, {1, 0, 0}, 2, 9};
+  call(lissom_character_add_impulse, hero, &blast, LISSOM_NONE);
+  must(twin.add_impulse({{1e7, 3, 3}, {1, 0, 0}, 2, 9}));
+  play(10);
 
   const lissom_update_rate rate{3, 1, true};
   call(lissom_character_teleport_by, hero, &vector);

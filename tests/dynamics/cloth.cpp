@@ -132,6 +132,24 @@ float Skirt::deepest_link() const {
   return deepest;
 }
 
+float Skirt::deepest_panel() const {
+  float deepest = -1;
+  for (const std::size_t thigh : {1, 2}) {
+    const Vec3 hip = rig.at(thigh), knee = hip + rotate(rig.rotation(thigh), {0, -thigh_length, 0});
+    for (std::size_t panel = 0; panel < strands * rows; ++panel) {
+      const std::size_t strand = panel / rows, row = panel % rows;
+      const Vec3 corners[] = {at(strand, row), at(strand, row + 1), at(strand + 1, row),
+                              at(strand + 1, row + 1)};
+      for (const float down : {0.25F, 0.5F, 0.75F}) {
+        const Vec3 a = lerp(corners[0], corners[1], down), b = lerp(corners[2], corners[3], down);
+        for (const float along : {0.25F, 0.5F, 0.75F})
+          deepest = std::max(deepest, thigh_radius - distance_to_segment(lerp(a, b, along), hip, knee));
+      }
+    }
+  }
+  return deepest;
+}
+
 float distance_to_segment(Vec3 point, Vec3 a, Vec3 b) {
   return length(point - lerp(a, b, math::saturate(dot(point - a, b - a) / (dot(b - a, b - a) + 1e-12F))));
 }

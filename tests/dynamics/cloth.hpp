@@ -15,6 +15,8 @@ struct Skirt {
   void raise(std::size_t side, float radians);
   /// How far a thigh is through the deepest line between two neighbours.
   float deepest_link() const;
+  /// The same for the panels between them, each taken as a bilinear patch.
+  float deepest_panel() const;
 
   std::size_t strands;
   Rig rig;

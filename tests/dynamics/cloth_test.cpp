@@ -60,8 +60,9 @@ TEST(Skirts, StayOnTopOfARaisedThighAndLieStill) {
     const auto raise = [&, thighs = thighs, seconds = seconds](double time) {
       for (std::size_t side = 0; side < thighs; ++side) skirt.raise(side, eased_right_angle(time, seconds));
     };
-    skirt.rig.run(1.5, raise, [&] { deepest = std::max(deepest, skirt.deepest_link()); }, fps);
-    EXPECT_LT(deepest, 0.005F);
+    const auto look = [&] { deepest = std::max({deepest, skirt.deepest_link(), skirt.deepest_panel()}); };
+    skirt.rig.run(1.5, raise, look, fps);
+    EXPECT_LT(deepest, 0);
     // The brake does not act before the inputs have been still for four seconds.
     skirt.rig.run(2.6);
     EXPECT_LT(hem_restlessness(skirt), 3e-4F);
@@ -219,19 +220,40 @@ TEST(SelfCollision, TooManyPairsAreRefused) {
   EXPECT_EQ(dynamics.error().code(), ErrorCode::over_limit);
 }
 
+/// Shakes the cloth, and leaves it for a long while.
+void shake_and_leave(Rig& rig) {
+  rig.run(1, [&](double t) { rig.frame.transform.position = shaken(t, 2); });
+  // A force that changes by next to nothing keeps the brake off.
+  const auto stir = [&](double t) {
+    rig.frame.tuning.force.x = static_cast<int>(t * 4) % 2 == 0 ? 1e-5F : 0;
+  };
+  rig.run(25, stir, {}, 4);
+}
+
 TEST(Careless, ClothComesToRest) {
   const char* more = std::getenv("LISSOM_CARELESS_SEEDS");
   const auto seeds = static_cast<std::uint32_t>(more != nullptr ? std::strtoul(more, nullptr, 10) : 24);
   for (std::uint32_t seed = 0; seed < seeds; ++seed) {
     CarelessCloth cloth(seed);
+    shake_and_leave(cloth.rig);
+    EXPECT_LT(cloth.rig.restlessness(), 1e-4F) << "seed " << seed;
+    EXPECT_EQ(hardest_brake(cloth.rig), 0) << "seed " << seed;
+  }
+}
+
+TEST(Careless, LinkedStrandsThatCollidersSqueezeTogetherComeToRest) {
+  for (const std::uint32_t seed : {119U, 148U}) {
+    CarelessCloth cloth(seed);
     Rig& rig = cloth.rig;
-    rig.run(1, [&](double t) { rig.frame.transform.position = shaken(t, 2); });
-    // A force that changes by next to nothing keeps the brake off.
-    const auto stir = [&](double t) {
-      rig.frame.tuning.force.x = static_cast<int>(t * 4) % 2 == 0 ? 1e-5F : 0;
+    shake_and_leave(rig);
+    std::vector<Vec3> last(rig.skeleton.bone_count());
+    const auto remember = [&](double) {
+      for (std::size_t bone = 0; bone < last.size(); ++bone) last[bone] = rig.at(bone);
     };
-    rig.run(25, stir, {}, 4);
-    EXPECT_LT(rig.restlessness(), 1e-4F) << "seed " << seed;
+    rig.run(0.5, remember, [&] {
+      for (std::size_t bone = 0; bone < last.size(); ++bone)
+        ASSERT_LT(length(rig.at(bone) - last[bone]), 1e-4F) << "seed " << seed;
+    });
     EXPECT_EQ(hardest_brake(rig), 0) << "seed " << seed;
   }
 }

@@ -227,6 +227,45 @@ TEST(Colliders, AStrandIsShownInFrontOfTheFastSphereThatHitsIt) {
   }
 }
 
+TEST(Colliders, OneThatOutrunsItsRadiusIsNeverShownPastAStrand) {
+  for (const float speed : {8.0F, 12.0F, 20.0F, 50.0F}) {
+    for (const int fps : {30, 60, 144, 500}) {
+      for (const float start : {0.7F, 0.676F, 0.652F, 0.604F, 0.556F}) {
+        auto bones = strand_bones(5, {0, -0.1F, 0});
+        bones.push_back({"ball"});
+        const ChainSettings chain = strand_chain();
+        const LimitSettings ball{LimitShape::sphere, BoneIndex(7), {}, {}, 0.03F};
+        Rig rig(must(Skeleton::create(bones)), {.chains = {&chain, 1}, .limits = {&ball, 1}});
+        // Beyond 15 cm, the strand has slipped over it.
+        for (int frame = 0; speed * static_cast<float>(frame) < (start + 0.15F) * static_cast<float>(fps);
+             ++frame) {
+          const float x = speed * static_cast<float>(frame) / static_cast<float>(fps) - start;
+          rig.animated.set_translation(rig.compact(7), {x, -0.35F, 0});
+          rig.tick(1 / static_cast<float>(fps));
+          EXPECT_GT(std::max(rig.at(4).x, rig.at(5).x), x)
+              << speed << " m/s, " << fps << " frames a second, from " << start;
+        }
+      }
+    }
+  }
+}
+
+TEST(Colliders, AStrandThatStartsBetweenTwoThatOverlapIsShownClearOfBoth) {
+  for (const float apart : {0.04F, 0.065F, 0.078F}) {
+    for (const float half_length : {0.0F, 0.2F}) {
+      const std::vector colliders{
+          capsule({-apart, -0.3F, -half_length}, {-apart, -0.3F, half_length}, 0.08F),
+          capsule({apart, -0.29F, -half_length}, {apart, -0.29F, half_length}, 0.08F)};
+      Rig rig({}, colliders);
+      float worst = -1;
+      const auto look = [&] { worst = std::max(worst, deepest(rig, colliders)); };
+      rig.run(1, {}, look);
+      shake(rig, 2, look);
+      EXPECT_NEAR(worst, 0, 0.002F) << apart << ", " << half_length;
+    }
+  }
+}
+
 TEST(Colliders, HoldOnlyTheChainsOfTheirGroups) {
   ChainSettings chain = strand_chain();
   LimitSettings floor = plane({0, -0.2F, 0}, {0.1F, 1, 0});

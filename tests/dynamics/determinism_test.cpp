@@ -57,7 +57,7 @@ TEST(DynamicsDeterminism, SameBitsInAnyBatchOnEveryInstructionSet) {
     }
   }
   must(use_simd(usual));
-  EXPECT_EQ(all, 11514120833747535607U);
+  EXPECT_EQ(all, 8559666162579601290U);
 }
 
 TEST(DynamicsDeterminism, AVeryLongChainHasTheSameBitsAloneAsInAPair) {

@@ -46,8 +46,11 @@ float widest_disagreement(const BodySettings& body, const Path& path,
   return widest;
 }
 
-const BodySettings usual_bodies[] = {
-    {}, {.cone = math::radians(20)}, {.stiffness = 1, .spring_damping = 0.3F}};
+const BodySettings usual_bodies[] = {{},
+                                     {.cone = math::radians(20)},
+                                     {.cone = math::radians(10)},
+                                     {.cone = math::radians(5)},
+                                     {.stiffness = 1, .spring_damping = 0.3F}};
 
 TEST(FrameRate, ADashLooksTheSameAtAny) {
   for (const BodySettings& body : usual_bodies) {
@@ -63,6 +66,24 @@ TEST(FrameRate, AShakeLooksTheSameAtAny) {
   const Path path = [](double t) { return shaken(std::max(t - 0.5, 0.0), 0.25, 1.2); };
   for (const BodySettings& body : usual_bodies) {
     EXPECT_LT(widest_disagreement(body, path, {{1.0 / 30}, {1.0 / 60}, {1.0 / 165}}), 0.02F * 0.5F);
+  }
+}
+
+TEST(FrameRate, ALimpChainWhipsAlikeAtAny) {
+  const Path path = [](double t) {
+    return WorldPoint{0.05 - 0.05 * std::cos(4 * pi * std::max(t - 0.5, 0.0)), 0, 0};
+  };
+  std::vector<std::vector<Vec3>> paths;
+  for (const double fps : {30, 60, 144, 165}) {
+    Rig rig;
+    rig.tick(0);
+    std::vector<Vec3> tips;
+    for (std::size_t third = 0; third < 10; ++third) {
+      rig.run(1.0 / 3, [&](double t) { rig.frame.transform.position = path(t); }, {}, fps);
+      tips.push_back(rig.tip());
+      for (const auto& other : paths) EXPECT_TRUE(near(tips[third], other[third], 0.01F)) << fps;
+    }
+    paths.push_back(tips);
   }
 }
 
@@ -126,6 +147,21 @@ TEST(Teleport, FlaggedOrFarCarriesASwingingRunnerAlong) {
       twin.tick();
       ASSERT_TRUE(near(rig.tip(), twin.tip(), 1e-4F)) << "frame " << i;
     }
+  }
+}
+
+TEST(Teleport, TakesASnapTurnOrASuddenScaleAsOne) {
+  auto bones = strand_bones(5, {0, -0.1F, 0});
+  bones[0].rest.translation = {0.3F, 1.5F, 0.2F};
+  const ChainSettings chain = strand_chain();
+  for (const WorldTransform& after : {WorldTransform{.rotation = turn({0, 1, 0}, 180)},
+                                      {.rotation = turn({0, 1, 0}, 45)},
+                                      {.scale = {2, 2, 2}},
+                                      {.scale = {-1, 1, 1}}}) {
+    Rig rig(must(Skeleton::create(bones)), {.chains = {&chain, 1}});
+    rig.run(0.2);
+    rig.frame.transform = after;
+    rig.run(0.5, {}, [&] { ASSERT_TRUE(near(rig.tip(), {0.3F, 1, 0.2F})); });
   }
 }
 
@@ -304,6 +340,18 @@ TEST(Scale, OfACharacterScalesItsLengthsAndAMirrorMirrorsTheMotion) {
       ASSERT_TRUE(near(rig.tip(), twin.tip(), 2e-3F)) << scale.x << " " << scale.z << " frame " << i;
     }
   }
+}
+
+TEST(Scale, OfGravityKeepsASaggingChainsShape) {
+  const ChainSettings chain = strand_chain({.stiffness = 2, .spring_damping = 1});
+  const auto tip = [&](float scale) {
+    Rig rig(strand_skeleton(5, {0.1F, 0, 0}), {.chains = {&chain, 1}, .scale_gravity = true});
+    rig.frame.transform.scale = {scale, scale, scale};
+    rig.run(4);
+    return rig.tip();
+  };
+  EXPECT_LT(tip(1).y, -0.1F);
+  for (const float scale : {0.2F, 10.0F}) EXPECT_TRUE(near(tip(scale), tip(1), 0.01F)) << scale;
 }
 
 TEST(Scale, BakedIntoTheRigChangesNoLength) {

@@ -76,7 +76,7 @@ TEST(Pendulum, KeepsAWideSwing) {
   EXPECT_NEAR(watch(rig, 10, [&] { return angle_about_z(rig) * 180 / pi; }).last_peak, 90, 2);
 }
 
-TEST(Pendulum, UndampedChainGainsNoEnergy) {
+TEST(Pendulum, UndampedChainKeepsItsEnergy) {
   for (const double degrees : {10, 45, 90}) {
     Rig rig;
     rig.frame.tuning.linear_damping = rig.frame.tuning.angular_damping = 0;
@@ -90,6 +90,24 @@ TEST(Pendulum, UndampedChainGainsNoEnergy) {
     float highest = 0;
     rig.run(30, {}, [&] { highest = std::max(highest, height()); });
     EXPECT_LT(highest, start * 1.02F) << degrees;
+
+    // Each bone is a box of 10 by 2 cm. Energy is over the chain's weight, as a height.
+    const auto bone = [&](std::size_t i) {
+      return std::pair((rig.at(i) + rig.at(i + 1)) * 0.5F, rig.at(i + 1) - rig.at(i));
+    };
+    double energy = 0;
+    for (int frame = 0; frame < 120; ++frame) {
+      std::pair<Vec3, Vec3> before[5];
+      for (std::size_t i = 0; i < 5; ++i) before[i] = bone(i + 1);
+      rig.tick(1.0F / 120);
+      energy += height() / 120;
+      for (std::size_t i = 0; i < 5; ++i) {
+        const Vec3 velocity = (bone(i + 1).first - before[i].first) * 120,
+                   swing = (bone(i + 1).second - before[i].second) * 120;
+        energy += (dot(velocity, velocity) + dot(swing, swing) * 1.04 / 12) / (2 * gravity) / 5 / 120;
+      }
+    }
+    EXPECT_NEAR(energy / start, 1, 0.15) << degrees;
   }
 }
 
@@ -121,7 +139,7 @@ TEST(Damping, SlowsAFreeBodyExponentially) {
 }
 
 TEST(Spring, AngularHasItsFrequencyAboutEveryAxisAndAddsNoDamping) {
-  for (const float hertz : {0.5F, 2.0F, 5.0F, 8.0F}) {
+  for (const float hertz : {0.5F, 2.0F, 5.0F, 8.0F, 12.0F, 15.0F}) {
     for (const Vec3 axis : {Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, 0, 1}}) {
       Rig rig = one_body({.box = Vec3{0.3F, 0.5F, 0.05F}, .angular_spring = hertz});
       rig.frame.tuning.gravity_scale = 0;
@@ -170,6 +188,18 @@ TEST(Spring, DampingRatioSetsTheDecay) {
   EXPECT_NEAR(swing.last_peak / swing.first_peak / std::exp(-0.05 * 4 * pi * swing.between_peaks), 1, 0.03);
 }
 
+TEST(Spring, AQuickOneHasThePeriodAndTheDecayOfItsDamping) {
+  constexpr double hertz = 15, ratio = 0.03;
+  Rig rig =
+      one_body({.angular_spring = static_cast<float>(hertz), .spring_damping = static_cast<float>(ratio)});
+  rig.frame.tuning.gravity_scale = 0;
+  release(rig, {0, 0, 1}, 5);
+  const Swing swing = watch(rig, 0.5, [&] { return angle_about_z(rig); });
+  EXPECT_NEAR(swing.period * hertz, 1, 0.01);
+  EXPECT_NEAR(swing.last_peak / swing.first_peak / std::exp(-ratio * 2 * pi * hertz * swing.between_peaks), 1,
+              0.05);
+}
+
 TEST(Spring, StiffnessIsTheFrequencyOfTheWholeBranch) {
   const BodyOverride root{BoneIndex(1), {.cone = 4.0F, .stiffness = 1}};
   ChainSettings chain = strand_chain({.cone = 0.0F});
@@ -216,6 +246,23 @@ TEST(Lean, TrailsBehindARunnerByItsDrag) {
   rig.tick(0);
   rig.run(15, [&](double t) { rig.frame.transform.position.x = 4 * t; });
   EXPECT_NEAR(angle_about_z(rig), -std::atan(-std::log(0.3) * 4 / gravity), 0.005);
+}
+
+TEST(Lean, UnderDragIsThatManyTimesTheSpeedOverGravity) {
+  Rig rig({.drag = 25});
+  rig.tick(0);
+  rig.run(8, [&](double t) { rig.frame.transform.position.x = 0.3 * t; });
+  EXPECT_NEAR(angle_about_z(rig), -std::atan(25 * 0.3 / gravity), 0.005);
+}
+
+TEST(Joint, WhoseParentDominatesLeavesItSwingingAsIfAlone) {
+  const ChainSettings first = strand_chain({}, 1);
+  Rig alone(strand_skeleton(), {.chains = {&first, 1}}), rig({.parent_dominates = true});
+  for (Rig* each : {&alone, &rig}) {
+    release(*each, {0, 0, 1}, 10);
+    each->run(1);
+  }
+  EXPECT_TRUE(near(rig.at(2), alone.at(2), 2e-4F));
 }
 
 TEST(Gravity, IsInTheWorldHoweverTheCharacterIsTurned) {

@@ -81,6 +81,63 @@ TEST(World, AFastShapePushesAStrandWhateverTheOrderOfTheList) {
   }
 }
 
+TEST(World, AThinFastShapeIsNeverShownPastAStrand) {
+  for (const bool is_box : {false, true}) {
+    for (const double speed : {12.0, 29.0}) {
+      for (const double fps : {60, 144, 500}) {
+        Rig rig;
+        WorldCollider shape;
+        const World world{{&shape, 1}};
+        rig.frame.world = &world;
+        float x = 0;
+        const auto move = [&](double t) {
+          x = static_cast<float>(speed * (t - 0.25) + 0.12);
+          shape = is_box ? WorldCollider::box({x, -0.35, 0}, {0.02F, 0.1F, 1})
+                         : WorldCollider::capsule({x, -0.3, -1}, {x, -0.3, 1}, 0.02F);
+        };
+        const auto look = [&] {
+          EXPECT_GT(std::max(rig.at(4).x, rig.at(5).x), x) << is_box << " " << speed << " " << fps;
+        };
+        rig.run(0.25, move, look, fps);
+      }
+    }
+  }
+}
+
+TEST(World, ATurningBoxSweepsAStrandAside) {
+  for (const double rate : {2.0, 8.0, 20.0}) {
+    for (const double fps : {30, 144}) {
+      Rig rig;
+      // A thin paddle, whose axle is 50 cm from the strand. Only its rotation changes.
+      WorldCollider paddle;
+      const World world{{&paddle, 1}};
+      rig.frame.world = &world;
+      const auto turn_it = [&](double t) {
+        const auto angle = static_cast<float>(std::min(rate * t - 1.4, 0.25));
+        paddle = WorldCollider::box({0, -0.4, -0.5}, {0.02F, 0.3F, 1.6F}, axis_angle({0, 1, 0}, angle));
+      };
+      float least = 1;
+      rig.run(1.65 / rate + 0.04, turn_it, [&] { least = std::min(least, clearance(rig, paddle)); }, fps);
+      EXPECT_GT(least, strand_radius - 0.002F) << rate << " " << fps;
+      EXPECT_GT(rig.at(4).x, 0.1F) << rate << " " << fps;
+    }
+  }
+}
+
+TEST(World, AShapeThatIsNotTouchedChangesNoMovement) {
+  const WorldCollider floor = WorldCollider::plane({0, -0.7, 0}, {0, 1, 0});
+  const World world{{&floor, 1}};
+  // Narrow cones take more solves, and an undamped chain is given back its energy.
+  for (const BodySettings& body :
+       {BodySettings{.cone = 0.1F}, BodySettings{.linear_damping = 0.0F, .angular_damping = 0.0F}}) {
+    Rig with(body), without(body);
+    with.frame.world = &world;
+    for (Rig* rig : {&with, &without})
+      rig->run(3, [&](double t) { rig->frame.transform.position = shaken(std::min(t, 0.4), 1); });
+    EXPECT_EQ(with.pose_hash(), without.pose_hash());
+  }
+}
+
 TEST(World, ATailDragsOnTheFloorAndStaysWhereItWasLeft) {
   float trails[2];
   for (const int rough : {0, 1}) {

@@ -99,6 +99,7 @@ class Soak {
       must(character.set_update_rate({1 + static_cast<int>(random_() % 4), UpdateRate::spread, one_in(2)}));
     if (one_in(90)) must(character.teleport_by(vector()));
     if (one_in(90)) must(character.set_wind(vector()));
+    if (one_in(90)) must(character.add_impulse({.velocity = {uniform(-50, 50)}, .outward = uniform(0, 50)}));
     if (one_in(90))
       must(character.set_transform({{number(), 0, number()},
                                     turn(y_axis, number()),

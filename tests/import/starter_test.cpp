@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <array>
+
 #include "authoring/json/parse.hpp"
 #include "support/doll.hpp"
 
@@ -87,13 +89,83 @@ TEST(Starter, SpringsSagAsTheyDoInVrm) {
   EXPECT_LT(tip.y, -0.04F);
 }
 
+/// The specification's algorithm at 60 frames a second, for the bones of spring_model.
+struct VrmStrand {
+  void step(Vec3 root) {
+    Vec3 joint = root + Vec3{0.1F, 0, 0};
+    Quat parent;
+    for (std::size_t i = 0; i < 4; ++i) {
+      const Vec3 axis = rotate(parent, {1, 0, 0});
+      const Vec3 next =
+          tails[i] + (tails[i] - earlier[i]) * (1 - drag) + (axis * stiffness + gravity) * (1.0F / 60);
+      const Vec3 direction = normalized(next - joint);
+      earlier[i] = std::exchange(tails[i], joint + direction * 0.1F);
+      parent = rotation_between(axis, direction) * parent;
+      joint = tails[i];
+    }
+  }
+
+  float stiffness = 0, drag = 0;
+  Vec3 gravity;
+  std::array<Vec3, 4> tails{{{0.2F, 0, 0}, {0.3F, 0, 0}, {0.4F, 0, 0}, {0.5F, 0, 0}}}, earlier = tails;
+};
+
+TEST(Starter, SpringsMoveAsTheSpecificationsAlgorithmDoes) {
+  for (VrmStrand vrm : {VrmStrand{1, 0.4F},
+                        {0.3F, 0.2F, {0, -0.1F, 0}},
+                        {4, 0.9F, {0, 0, 0.5F}},
+                        {0.5F, 0.6F, {0.3F, -0.4F, 0}}}) {
+    const Vec3 down = normalized(vrm.gravity, {0, -1, 0});
+    Character character = settled(spring_model(
+        fmt::format(R"("stiffness": {}, "dragForce": {}, "gravityPower": {}, "gravityDir": [{}, {}, {}])",
+                    vrm.stiffness, vrm.drag, length(vrm.gravity), down.x, down.y, down.z)));
+    for (int frame = 0; frame < 300; ++frame) vrm.step({});
+    float swing = 0, gap = 0;
+    for (int frame = 0; frame < 120; ++frame) {
+      const Vec3 root{0, 0, 0.15F - 0.15F * std::cos(static_cast<float>(frame) / 10)};
+      vrm.step(root);
+      must(character.set_transform({.position = {0, 0, root.z}}));
+      must(character.tick(1.0F / 60));
+      swing = math::max(swing, length(vrm.tails[3] - root - Vec3{0.5F, 0, 0}));
+      gap = math::max(gap, length(vrm.tails[3] - root - place_of(character, "4")));
+    }
+    EXPECT_GT(swing, 0.1F);
+    EXPECT_LT(gap, swing * 0.15F) << "stiffness " << vrm.stiffness;
+  }
+}
+
+TEST(Starter, SpringsKeepToTheirLimits) {
+  const auto direction = [](const std::string& limit, std::string_view gravity) {
+    const Character character = settled(spring_model(fmt::format(
+        R"("stiffness": 0.01, "gravityPower": 1, "gravityDir": {}, "extensions": {{"VRMC_springBone_limit": {{"limit": {{{}}}}}}})",
+        gravity, limit)));
+    return (place_of(character, "1") - place_of(character, "0")) * 10;
+  };
+  // The bone runs along X, so the limit's X is the model's -Y, and their Z is the same.
+  const auto toward = [](float pitch, float yaw) {
+    return Vec3{std::cos(yaw) * std::cos(pitch), -std::sin(yaw), std::cos(yaw) * std::sin(pitch)};
+  };
+  constexpr float close = 0.005F;
+  EXPECT_TRUE(near(direction(R"("cone": {"angle": 0.2})", "[0, -1, 0]"), toward(0, 0.2F), close));
+  EXPECT_TRUE(near(direction(R"("hinge": {"angle": 0.5})", "[0, -0.6, 0.8]"), toward(0.5F, 0), close));
+  EXPECT_TRUE(near(direction(R"("spherical": {"pitch": 0.5, "yaw": 0.25})", "[0, -0.6, -0.8]"),
+                   toward(-0.5F, 0.25F), close));
+  // A cone that is turned up by 0.6, and a hinge that is turned about the bone.
+  EXPECT_TRUE(near(direction(R"("cone": {"angle": 0.2, "rotation": [0, 0, 0.29552, 0.95534]})", "[0, -1, 0]"),
+                   toward(0, -0.4F), close));
+  EXPECT_TRUE(
+      near(direction(R"("hinge": {"angle": 0.5, "rotation": [0, 0.70711, 0, 0.70711]})", "[0, -0.6, 0.8]"),
+           toward(0, 0.5F), close));
+}
+
 TEST(Starter, SpringsRestOnEachKindOfCollider) {
-  const std::string limp = R"("stiffness": 0, "gravityPower": 0.2, "hitRadius": 0.04)";
-  // Each is all but flat, with its top 0.05 m below the chain. The joints' radius is 0.02 m.
+  const std::string limp = R"("stiffness": 0, "gravityPower": 0.2, "hitRadius": 0.02)";
+  // Each is all but flat, with its top 0.05 m below the chain. Offsets take the node's scale, and radii do
+  // not.
   for (const std::string shape :
-       {R"("sphere": {"offset": [0.6, -200.1, 0], "radius": 200})",
-        R"("capsule": {"offset": [-1, -200.1, 0], "tail": [3, -200.1, 0], "radius": 200})",
-        R"("sphere": {"offset": [0.6, 199.9, 0], "radius": 200, "inside": true})",
+       {R"("sphere": {"offset": [0.6, -200.1, 0], "radius": 100})",
+        R"("capsule": {"offset": [-1, -200.1, 0], "tail": [3, -200.1, 0], "radius": 100})",
+        R"("sphere": {"offset": [0.6, 199.9, 0], "radius": 100, "inside": true})",
         R"("plane": {"offset": [0, -0.1, 0], "normal": [0, 1, 0]})"}) {
     const Character character = settled(spring_model(
         limp,
@@ -113,7 +185,10 @@ TEST(Starter, OldSpringsTakeWholeSubtreesOnceEachAndKeepToTheirOwnColliders) {
                        {"bones": [4], "stiffiness": 1, "gravityPower": 1, "colliderGroups": [0]}]}}})"));
   const Character character = settled(model);
   EXPECT_LT(place_of(character, "left").y, -0.04F);
-  EXPECT_LT(place_of(character, "right").y, -0.01F);
+  // The fork turns about the line to "right", and as in VRM it does not feel that bone's weight.
+  const BoneIndex right = must(character.graph().skeleton().find("right"));
+  EXPECT_TRUE(near(place_of(character, "right"), {0, 0, 0.1F}));
+  EXPECT_TRUE(near(column(character.model_pose()[right.value], 2), normalized(Vec3{0, -1, 1}), 0.05F));
   EXPECT_GT(place_of(character, "end").y, -0.031F);
   EXPECT_LT(place_of(character, "end").y, -0.01F);
 }

@@ -16,6 +16,15 @@ typedef struct lissom_character_options {
   uint32_t reserved[9];
 } lissom_character_options;
 
+/// A hit or a blast: a sudden change in the velocity of simulated bodies. Vectors are in world space.
+typedef struct lissom_impulse {
+  lissom_world_point position;  ///< Where it strikes. Only `outward` and `radius` need it.
+  lissom_vec3 velocity;         ///< What a body gains, in metres a second; at most 1,000.
+  float outward;                ///< What it gains besides, away from `position`.
+  float radius;                 ///< The push fades to nothing at this many metres; 0 does not fade.
+  uint32_t reserved[5];
+} lissom_impulse;
+
 /// Any of these together; 0 is an ordinary frame.
 typedef uint32_t lissom_frame_flags;
 enum {
@@ -103,6 +112,10 @@ LISSOM_C_API lissom_status lissom_character_teleport(lissom_context* context, li
 /// Moves the transform by a jump that they do not feel; other movement in the same frame still swings them.
 LISSOM_C_API lissom_status lissom_character_teleport_by(lissom_context* context, lissom_character character,
                                                         const lissom_vec3* shift);
+/// Pushes simulated bodies when the next pose is due; at most 8 may be waiting. `bone` is LISSOM_NONE for all
+/// of them, or picks that bone's body, or else the nearest above it.
+LISSOM_C_API lissom_status lissom_character_add_impulse(lissom_context* context, lissom_character character,
+                                                        const lissom_impulse* impulse, uint32_t bone);
 LISSOM_C_API lissom_status lissom_character_reset_dynamics(lissom_context* context,
                                                            lissom_character character);
 LISSOM_C_API lissom_status lissom_character_set_wind(lissom_context* context, lissom_character character,

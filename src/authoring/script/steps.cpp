@@ -6,6 +6,7 @@
 
 #include "authoring/script/reading.hpp"
 #include "base/try.hpp"
+#include "frame/steps/simulating.hpp"
 #include "graph/state/graph_data.hpp"
 
 namespace lissom {
@@ -151,6 +152,31 @@ class StepReader {
       add_setting("visible", [=](Character& character) { character.set_visible(visible); });
   }
 
+  void read_impulse(const Field& field, const Place& place) {
+    Impulse impulse;
+    Vec3 position;
+    std::string_view bone;
+    bool has_bone = false;
+    const auto members = [&] {
+      fields_->vector({"velocity"}, impulse.velocity);
+      fields_->vector({"position"}, position);
+      fields_->number({"outward"}, impulse.outward);
+      fields_->number({"radius"}, impulse.radius, not_negative);
+      has_bone = fields_->text({"bone"}, bone);
+    };
+    if (!fields_->object(field, members)) return;
+    // Like the path, it is shifted by the teleports before it.
+    impulse.position = {position.x + shift_.x, position.y + shift_.y, position.z + shift_.z};
+    add(place, [=](Character& character) -> Status {
+      Impulse aimed = impulse;
+      if (has_bone) {
+        LISSOM_LET(index, character.graph().skeleton().find(bone));
+        aimed.bone = index;
+      }
+      return character.add_impulse(aimed);
+    });
+  }
+
   void read_world() {
     if (RootMotionMode mode{};
         fields_->choice({"root_motion"}, mode, {"everything", "montages", "discard", "off"}))
@@ -161,6 +187,10 @@ class StepReader {
     }
     if (bool reset = false; fields_->flag({"reset_dynamics"}, reset) && reset)
       add_setting("reset_dynamics", [](Character& character) { character.reset_dynamics(); });
+    // The stand-in plays no frames, which would have taken those of earlier steps.
+    if (SimulationInputs* waiting = simulation_inputs(CharacterData::of(stand_in_)))
+      waiting->impulse_count = 0;
+    one_or_each("impulse", [&](const Field& field, const Place& place) { read_impulse(field, place); });
     if (Vec3 wind; fields_->vector({"wind"}, wind))
       add(place_["wind"], [=](Character& character) { return character.set_wind(wind); });
     if (std::vector<WorldCollider> colliders; fields_->object({"world"}, [&] { read_colliders(colliders); }))

@@ -1,10 +1,12 @@
 // VRM moves a point at the far end of each bone, once a frame, and solves each bone on its own. Here each is
-// a body with its mass at that point, tuned to sag and to wobble as VRM's does at 60 frames a second.
+// a body with its mass at that point, which its parent does not feel. Its spring, drag and gravity are those
+// of the motion that VRM's steps make at 60 frames a second.
 #include "authoring/starter/springs.hpp"
 
 #include <algorithm>
 #include <map>
 
+#include "authoring/starter/rest_rig.hpp"
 #include "lissom/dynamics.hpp"
 
 namespace lissom::starter {
@@ -12,57 +14,75 @@ namespace {
 
 constexpr float vrm_rate = 60, standard_gravity = 9.81F;
 constexpr float shortest = 1e-4F, longest = 1e4F;
-constexpr std::size_t max_groups = 64;
+constexpr std::size_t max_groups = 64, max_stages = 32;
 
 struct Swing {
   const SpringChain* spring = nullptr;  ///< None if the bone does not swing.
   const SpringJoint* joint = nullptr;
   Vec3 tail;       ///< The far end, in model space.
   BoneIndex next;  ///< The child that carries its chain on.
-  /// Over this body and those below it: their number, distances from this joint, and squares of those.
-  float bodies = 0, distances = 0, squares = 0;
+  std::size_t stage = 0;
 };
 
-class SpringWriter {
+/// What the chains of one node share. A node comes after those that move what its chains hang from.
+struct Stage {
+  std::size_t depth = 0;
+  BoneIndex center;
+  Vec3 down{0, -1, 0};
+};
+
+/// Degrees about X, then Y, then Z.
+Vec3 euler_degrees(Quat turn) {
+  const Vec3 x = rotate(turn, {1, 0, 0});
+  const float level = std::sqrt(x.x * x.x + x.y * x.y);
+  const auto about_z = static_cast<float>(level > 1e-5F ? math::atan2(x.y, x.x) : 0);
+  const auto about_y = static_cast<float>(math::atan2(-x.z, level));
+  const Vec3 y = rotate(axis_angle({0, 1, 0}, -about_y) * axis_angle({0, 0, 1}, -about_z) * turn, {0, 1, 0});
+  return Vec3{static_cast<float>(math::atan2(y.z, y.y)), about_y, about_z} * math::degrees(1.0F);
+}
+
+/// The keys for a limit on a bone that points along `axis`, each after a comma.
+std::string limit_keys(const SpringLimit& limit, Vec3 axis) {
+  if (limit.shape == SpringLimit::Shape::none) return "";
+  // The specification turns Y to the bone by the shortest way, and about X if they are opposite.
+  const Quat along_bone =
+      axis.y + 1 < 1e-8F ? Quat{1, 0, 0, 0} : normalized(Quat{axis.z, 0, -axis.x, axis.y + 1});
+  const std::string angle = number(math::degrees(limit.angle)), yaw = number(math::degrees(limit.yaw));
+  const std::string rotation = R"(, "limit_rotation": )" + vector(euler_degrees(along_bone * limit.rotation));
+  if (limit.shape == SpringLimit::Shape::cone) {
+    return fmt::format(R"(, "angular": {{ "cone": {}, "twist": 0 }}{})", angle,
+                       rotate(limit.rotation, {0, 1, 0}) == Vec3{0, 1, 0} ? "" : rotation);
+  }
+  return fmt::format(R"(, "angular": {{ "x": [{}, {}], "y": [0, 0], "z": [{}, {}] }}{})",
+                     number(-math::degrees(limit.angle)), angle, number(-math::degrees(limit.yaw)), yaw,
+                     rotation);
+}
+
+class SpringWriter : RestRig {
  public:
-  explicit SpringWriter(const Model& model)
-      : model_(model), swings_(model.bones.size()), children_(model.bones.size()) {
-    for (const ModelBone& bone : model.bones) {
-      if (bone.parent) children_[bone.parent.value].emplace_back(rest_.size());
-      rest_.push_back(bone.parent ? rest_[bone.parent.value] * to_matrix(bone.rest) : to_matrix(bone.rest));
-    }
+  explicit SpringWriter(const Model& model) : RestRig(model), model_(model), swings_(model.bones.size()) {
     for (const SpringChain& spring : model.springs)
       spring.branch ? claim_subtree(spring) : claim_joints(spring);
-    for (std::size_t bone = swings_.size(); bone-- > 0;) weigh(BoneIndex(bone));
+    assign_stages();
   }
 
   void add_nodes(NodeList& nodes) const {
-    std::map<BoneIndex, std::vector<BoneIndex>> tops_by_center;
+    std::map<std::pair<std::size_t, std::size_t>, std::vector<BoneIndex>> tops_by_stage;
     for (std::size_t i = 0; i < swings_.size(); ++i) {
       const BoneIndex bone(i), parent = model_.bones[i].parent;
       if (swings_[i].spring != nullptr && !(parent && swings_[parent.value].next == bone))
-        tops_by_center[swings_[i].spring->center].push_back(bone);
+        tops_by_stage[{stages_[swings_[i].stage].depth, swings_[i].stage}].push_back(bone);
     }
     std::size_t count = 0;
-    for (const auto& [center, tops] : tops_by_center) {
-      nodes.add(++count == 1 ? "springs" : fmt::format("springs_{}", count), node(center, tops, nodes.last),
+    for (const auto& [order, tops] : tops_by_stage) {
+      nodes.add(++count == 1 ? "springs" : fmt::format("springs_{}", count),
+                node(stages_[order.second], tops, nodes.last),
                 "From the model's VRM spring bones and colliders.");
     }
   }
 
  private:
-  Vec3 origin(BoneIndex bone) const { return column(rest_[bone.value], 3); }
-  std::string name(BoneIndex bone) const { return quoted(model_.bones[bone.value].name); }
-
-  /// Metres to a unit along each of the bone's axes.
-  Vec3 scales(BoneIndex bone) const {
-    const Matrix& matrix = rest_[bone.value];
-    return {length(column(matrix, 0)), length(column(matrix, 1)), length(column(matrix, 2))};
-  }
-  float metres(BoneIndex bone, float radius) const {
-    const Vec3 scale = scales(bone);
-    return math::clamp(radius * std::max({scale.x, scale.y, scale.z}), 0.0F, longest);
-  }
+  static std::string metres(float radius) { return number(math::clamp(radius, 0.0F, longest)); }
 
   /// The first spring to name a bone has it. A bone with no length cannot swing.
   void claim(BoneIndex bone, const SpringChain& spring, const SpringJoint& joint, Vec3 tail) {
@@ -85,59 +105,81 @@ class SpringWriter {
       const BoneIndex bone = waiting.back(), parent = model_.bones[bone.value].parent;
       waiting.pop_back();
       if (swings_[bone.value].spring != nullptr) continue;
-      const std::vector<BoneIndex>& children = children_[bone.value];
+      const std::vector<BoneIndex>& below = children(bone);
       const Vec3 onward = normalized(origin(bone) - (parent ? origin(parent) : Vec3{}));
       claim(bone, spring, spring.joints[0],
-            children.empty() ? origin(bone) + onward * leaf_length : origin(children[0]));
-      waiting.insert(waiting.end(), children.begin(), children.end());
+            below.empty() ? origin(bone) + onward * leaf_length : origin(below[0]));
+      waiting.insert(waiting.end(), below.begin(), below.end());
     }
   }
 
-  /// Its children have been weighed.
-  void weigh(BoneIndex bone) {
-    Swing& swing = swings_[bone.value];
-    if (swing.spring == nullptr) return;
-    swing.bodies = 1;
-    swing.distances = length(swing.tail - origin(bone));
-    swing.squares = swing.distances * swing.distances;
-    for (const BoneIndex child : children_[bone.value]) {
-      const Swing& below = swings_[child.value];
-      if (!swing.next && below.spring == swing.spring) swing.next = child;
-      const float gap = length(origin(child) - origin(bone));
-      swing.bodies += below.bodies;
-      swing.distances += below.distances + below.bodies * gap;
-      swing.squares += below.squares + (2 * below.distances + below.bodies * gap) * gap;
+  /// A node has one centre and one direction of gravity. Past the limit, a bone takes the nearest direction.
+  std::size_t stage_for(const Swing& swing, const Swing* above) {
+    const Vec3 down = normalized(swing.joint->gravity, {});
+    const auto likeness = [&](const Stage& stage) {
+      return stage.center != swing.spring->center ? -1
+             : down == Vec3{}                     ? 1
+                                                  : std::fabs(dot(stage.down, down));
+    };
+    constexpr float same = 0.9999F;
+    if (above != nullptr && likeness(stages_[above->stage]) > same) return above->stage;
+    const std::size_t depth = above != nullptr ? stages_[above->stage].depth + 1 : 0;
+    std::size_t best = above != nullptr ? above->stage : 0;
+    for (std::size_t i = 0; i < stages_.size(); ++i) {
+      if (stages_[i].depth == depth && likeness(stages_[i]) > likeness(stages_[best])) best = i;
+    }
+    if (!stages_.empty() &&
+        (likeness(stages_[best]) > same || (stages_.size() >= max_stages && likeness(stages_[best]) >= 0)))
+      return best;
+    const bool is_vertical = down == Vec3{} || std::fabs(down.y) > same;
+    stages_.push_back({depth, swing.spring->center, is_vertical ? Vec3{0, -1, 0} : down});
+    return stages_.size() - 1;
+  }
+
+  void assign_stages() {
+    std::vector<const Swing*> nearest(swings_.size());
+    for (std::size_t i = 0; i < swings_.size(); ++i) {
+      const BoneIndex parent = model_.bones[i].parent;
+      Swing& swing = swings_[i];
+      nearest[i] = parent ? nearest[parent.value] : nullptr;
+      if (swing.spring == nullptr) continue;
+      swing.stage = stage_for(swing, std::exchange(nearest[i], &swing));
+      if (!parent) continue;
+      if (Swing& above = swings_[parent.value];
+          !above.next && above.spring == swing.spring && above.stage == swing.stage)
+        above.next = BoneIndex(i);
     }
   }
 
+  /// With time in frames, the far end's offset x from where the spring points it obeys
+  ///   (1 - drag / 2 + pull / 2) x'' + drag v + pull (x + x') = gravity / 60,
+  /// where v is its velocity and pull is the stiffness over 60 times the bone's length. The solver's own
+  /// steps take a further drag / 4 off a body's inertia, which is allowed for.
   std::string body(BoneIndex bone) const {
     const Swing& swing = swings_[bone.value];
     const SpringJoint& joint = *swing.joint;
-    const Vec3 offset = transform_point(inverse(rest_[bone.value]), swing.tail) * scales(bone);
-    const float pull = vrm_rate * math::clamp(joint.stiffness, 0.0F, 1e6F);
-    // The length of the simple pendulum that swings as all that hangs from this joint does.
-    const float pendulum = math::clamp(swing.squares / swing.distances, shortest, longest);
-    const float hertz = std::sqrt(pull / pendulum) / static_cast<float>(2 * math::pi);
-    const auto decay = static_cast<float>(-vrm_rate * math::log(math::clamp(1 - joint.drag, 1e-3F, 1.0F)));
-    const float damping_ratio =
-        math::saturate(decay / (2 * std::sqrt(pull / length(swing.tail - origin(bone)))));
-    const float gravity = math::clamp(-joint.gravity.y * vrm_rate / standard_gravity, -100.0F, 100.0F);
+    const Vec3 offset = on_bone(bone, swing.tail);
+    const float drag = math::saturate(joint.drag);
+    const float pull =
+        math::clamp(joint.stiffness, 0.0F, 1e6F) / (vrm_rate * length(swing.tail - origin(bone)));
+    const float per_inertia = 1 / (1 - drag / 4 + pull / 2), frequency = std::sqrt(pull * per_inertia);
+    const float gravity =
+        dot(joint.gravity, stages_[swing.stage].down) * vrm_rate * per_inertia / standard_gravity;
     return fmt::format(
-        R"({}: {{ "offset": {}, "collision": {}, "stiffness": {}, "spring_damping": {}, "gravity_scale": {} }})",
-        name(bone), vector(offset), number(metres(bone, joint.radius)), number(hertz), number(damping_ratio),
-        number(gravity));
+        R"({}: {{ "offset": {}, "collision": {}, "angular_spring": {}, "spring_damping": {}, "drag": {}, "gravity_scale": {}{} }})",
+        name(bone), vector(offset), metres(joint.radius),
+        number(frequency * vrm_rate / static_cast<float>(2 * math::pi)), number(frequency / 2),
+        number(drag * vrm_rate * per_inertia), number(math::clamp(gravity, -100.0F, 100.0F)),
+        limit_keys(joint.limit, normalized(offset)));
   }
 
   std::string chain(BoneIndex top, std::string_view group) const {
     std::vector<std::string> bodies;
     BoneIndex end;
     for (BoneIndex bone = top; bone; bone = swings_[bone.value].next) bodies.push_back(body(end = bone));
-    // VRM's drag is far stronger than air. This much of it lets hair trail; the springs' damping is the rest.
-    const float drag = math::saturate(swings_[top.value].joint->drag);
-    const auto lost = static_cast<float>(1 - math::exp(vrm_rate * math::log(math::max(1 - drag, 1e-3F))));
     return fmt::format(
-        R"({{ "bone": {}, "end": {}, "angular": {{ "twist": 10 }}, "linear_damping": {}, "groups": [{}], "bodies": {{{}}} }})",
-        name(top), name(end), number(math::min(lost, 0.99F)), group, lines(bodies, 8));
+        R"({{ "bone": {}, "end": {}, "parent_dominates": true, "box": [0, 0, 0], "angular": {{ "twist": 0 }}, "groups": [{}], "bodies": {{{}}} }})",
+        name(top), name(end), group, lines(bodies, 8));
   }
 
   std::string limit(const SpringCollider& collider, const std::vector<std::string>& groups) const {
@@ -153,14 +195,14 @@ class SpringWriter {
       shape = collider.shape == SpringCollider::Shape::sphere
                   ? fmt::format(R"("center": {})", point)
                   : fmt::format(R"("a": {}, "b": {})", point, vector(collider.tail * scale));
-      shape += fmt::format(R"(, "radius": {}{})", number(metres(collider.bone, collider.radius)),
+      shape += fmt::format(R"(, "radius": {}{})", metres(collider.radius),
                            collider.inside ? R"(, "keep": "inside")" : "");
     }
     return fmt::format(R"({{ "bone": {}, {}, "groups": [{}] }})", name(collider.bone), shape,
                        joined(groups, ", "));
   }
 
-  std::string node(BoneIndex center, std::span<const BoneIndex> tops, std::string_view input) const {
+  std::string node(const Stage& stage, std::span<const BoneIndex> tops, std::string_view input) const {
     // Chains with the same colliders share a group. Past the limit, the last group takes the rest.
     std::map<std::vector<std::uint32_t>, std::string> group_of_set{{{}, ""}};
     std::map<std::uint32_t, std::vector<std::string>> groups_of_collider;
@@ -175,8 +217,10 @@ class SpringWriter {
         if (groups.empty() || groups.back() != entry->second) groups.push_back(entry->second);
       }
     }
-    std::vector<std::string> members{fmt::format(R"("type": "dynamics", "input": {})", quoted(input))};
-    if (center) members[0] += fmt::format(R"(, "space": {{ "bone": {} }})", name(center));
+    std::vector<std::string> members{
+        fmt::format(R"("type": "dynamics", "input": {}, "scale_gravity": true)", quoted(input))};
+    if (stage.center) members[0] += fmt::format(R"(, "space": {{ "bone": {} }})", name(stage.center));
+    if (stage.down.y != -1) members[0] += R"(, "gravity": )" + vector(stage.down * standard_gravity);
     members.push_back(fmt::format(
         R"({}"chains": [{}])",
         groups_of_collider.size() > max_dynamics_limits
@@ -198,8 +242,7 @@ class SpringWriter {
 
   const Model& model_;
   std::vector<Swing> swings_;
-  std::vector<std::vector<BoneIndex>> children_;
-  std::vector<Matrix> rest_;
+  std::vector<Stage> stages_;
 };
 
 }  // namespace

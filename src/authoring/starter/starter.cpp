@@ -2,6 +2,7 @@
 
 #include "authoring/contacts/feet.hpp"
 #include "authoring/io/text.hpp"
+#include "authoring/starter/loose_nodes.hpp"
 #include "authoring/starter/springs.hpp"
 #include "base/float_mode.hpp"
 #include "lissom/retarget.hpp"
@@ -78,6 +79,11 @@ std::string model_entry(std::string_view path, const ImportOptions& options) {
   return entry + " }";
 }
 
+/// An author who has set up springs has chosen what swings.
+void add_dynamics(const Model& model, NodeList& nodes) {
+  model.springs.empty() ? add_loose_nodes(model, nodes) : add_springs(model, nodes);
+}
+
 void add_slot(NodeList& nodes) {
   nodes.add("action",
             fmt::format(R"({{ "type": "slot", "slot": "action", "input": {} }})", quoted(nodes.last)),
@@ -117,7 +123,7 @@ std::string starter_graph(const Model& model, std::string_view model_path, const
   }
   if (gaits.size() > 1) nodes.add("move", starter::state_machine(gaits));
   starter::add_slot(nodes);
-  starter::add_springs(model, nodes);
+  starter::add_dynamics(model, nodes);
   std::vector<std::string> members = starter::first_members(model_path, options, tolerance);
   if (gaits.size() > 1) members.emplace_back(R"("parameters": { "speed": 0 })");
   return starter::whole_graph(std::move(members), nodes);
@@ -143,7 +149,7 @@ std::string matching_starter_graph(const Model& model, std::string_view model_pa
   starter::add_slot(nodes);
   if (!contacts::find_feet(model.bones, guess_humanoid(model)).empty())
     nodes.add("feet", R"({ "type": "foot_lock", "input": "action" })");
-  starter::add_springs(model, nodes);
+  starter::add_dynamics(model, nodes);
 
   std::vector<std::string> members = starter::first_members(model_path, options, tolerance);
   members.push_back(

@@ -6,9 +6,28 @@
 #include "base/try.hpp"
 #include "frame/data/crowd_data.hpp"
 #include "frame/data/validity.hpp"
+#include "frame/steps/simulating.hpp"
 #include "frame/steps/steps.hpp"
 
 namespace lissom {
+namespace {
+
+[[gnu::noinline]] Status set_whole_transform(Inputs& inputs, const WorldTransform& transform) {
+  const float squared_length = dot(transform.rotation, transform.rotation);
+  if (!is_sound(transform))
+    return Error(
+        ErrorCode::bad_argument,
+        "a transform needs finite numbers, a rotation that is not zero, and a scale within a million");
+  WorldTransform& kept =
+      inputs.change_surroundings().transform = {transform.position, transform.rotation, transform.scale};
+  inputs.transform_was_set = 1;
+  if (std::fabs(squared_length - 1) < 1e-5F) return {};
+  const StandardFloatMode mode;
+  kept.rotation = normalized(kept.rotation);
+  return {};
+}
+
+}  // namespace
 
 void Character::set_callbacks(const CharacterCallbacks& callbacks) noexcept {
   const auto count = [](const auto& callback) -> std::size_t { return callback != nullptr ? 1 : 0; };
@@ -19,17 +38,17 @@ void Character::set_callbacks(const CharacterCallbacks& callbacks) noexcept {
 }
 
 Status Character::set_transform(const WorldTransform& transform) noexcept {
-  const float squared_length = dot(transform.rotation, transform.rotation);
-  if (!is_sound(transform))
-    return Error(
-        ErrorCode::bad_argument,
-        "a transform needs finite numbers, a rotation that is not zero, and a scale within a million");
-  WorldTransform& kept = data_->state.inputs.change_surroundings().transform = {
-      transform.position, transform.rotation, transform.scale};
-  data_->state.inputs.transform_was_set = 1;
-  if (std::fabs(squared_length - 1) < 1e-5F) return {};
-  const StandardFloatMode mode;
-  kept.rotation = normalized(kept.rotation);
+  Inputs& inputs = data_->state.inputs;
+  const WorldTransform& kept = inputs.surroundings.transform;
+  const auto [x, y, z] = transform.position;
+  // A rotation and a scale that have not changed have been checked already.
+  // NOLINTBEGIN(bugprone-suspicious-memory-comparison)
+  if (std::memcmp(&kept.rotation, &transform.rotation, sizeof kept.rotation) != 0 ||
+      std::memcmp(&kept.scale, &transform.scale, sizeof kept.scale) != 0 || !is_bounded(x, y, z))
+    return set_whole_transform(inputs, transform);
+  // NOLINTEND(bugprone-suspicious-memory-comparison)
+  inputs.change_surroundings().transform.position = transform.position;
+  inputs.transform_was_set = 1;
   return {};
 }
 
@@ -56,6 +75,24 @@ Status Character::teleport_by(Vec3 shift) noexcept {
   pending.shift[0] += shift.x;
   pending.shift[1] += shift.y;
   pending.shift[2] += shift.z;
+  return {};
+}
+
+Status Character::add_impulse(const Impulse& impulse) noexcept {
+  const StandardFloatMode mode;
+  if (!impulse.is_valid()) {
+    return Error(ErrorCode::bad_argument,
+                 "an impulse needs finite numbers, speeds of at most 1000 m/s, and a radius of 0 or more");
+  }
+  const std::size_t bones = data_->graph().skeleton.bone_count();
+  if (impulse.bone && impulse.bone.value >= bones)
+    return Error(ErrorCode::bad_argument, "the impulse's bone is not one of the skeleton's ", bones);
+  SimulationInputs* pending = simulation_inputs(*data_);
+  if (pending == nullptr) return {};
+  if (pending->impulse_count >= max_impulses)
+    return Error(ErrorCode::over_limit, "more than ", max_impulses, " impulses since the last pose was due");
+  pending->impulses[pending->impulse_count++] = impulse;
+  data_->state.inputs.parameters_changed = 1;
   return {};
 }
 
@@ -128,6 +165,7 @@ Status Character::apply_inputs_now() noexcept {
       std::copy_n(character.pending_values() + slot, info.value_count(), character.values() + slot);
   }
   freeze_surroundings(character);
+  if (graph.simulates) freeze_impulses(character);
   if (character.uses.root_motion && character.state.inputs.transform_was_set == 0) {
     character.state.update.surroundings.transform =
         moved(character.state.inputs.surroundings.transform, character.memory.outputs.motion);
@@ -141,8 +179,9 @@ void Character::set_root_motion_mode(RootMotionMode mode) noexcept {
   if (std::exchange(inputs.root_motion, mode) != mode) inputs.is_urgent = 1;
 }
 void Character::set_lod(std::size_t lod) noexcept {
-  data_->state.inputs.change_surroundings().lod =
-      static_cast<std::uint8_t>(math::min<std::size_t>(lod, UINT8_MAX));
+  const auto level = static_cast<std::uint8_t>(math::min<std::size_t>(lod, UINT8_MAX));
+  if (std::exchange(data_->state.inputs.change_surroundings().lod, level) == level) return;
+  if (SimulationInputs* pending = simulation_inputs(*data_)) pending->lod_is_new = 1;
 }
 void Character::set_visible(bool visible) noexcept { data_->state.inputs.is_visible = visible ? 1 : 0; }
 void Character::set_out_of_sight(OutOfSight choice) noexcept {

@@ -20,7 +20,7 @@ struct UpdateState {
   float may_skip = 0;  ///< The seconds after it in which nothing needs an update of its own.
   std::uint32_t count = 0, seed = 0;
   RootMotionMode root_motion = RootMotionMode::everything;
-  std::uint8_t lod = 0;  ///< A copy of the one in `surroundings`, in the cache line that every frame reads.
+  std::uint8_t lod = 0;  ///< In use. The one in `surroundings` may have to wait for simulations to fade out.
   std::uint8_t surroundings_were_seen = 0;  ///< A pose has taken account of their teleports and resets.
   std::uint8_t world_mark = 0;              ///< Of the frozen ColliderList.
   float skipped_dt = 0;                     ///< The length of the last frame that had no update.

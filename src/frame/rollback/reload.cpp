@@ -5,6 +5,7 @@
 #include "base/try.hpp"
 #include "frame/rollback/migration.hpp"
 #include "frame/steps/following.hpp"
+#include "frame/steps/simulating.hpp"
 #include "frame/steps/worker.hpp"
 #include "graph/inertial/blending.hpp"
 
@@ -120,6 +121,10 @@ Status Character::reload(const Graph& graph) noexcept {
     return out_of_memory();
   }
 
+  if (from.simulates && to.simulates) {
+    *SimulationInputs::in(to, memory.state) = *simulation_inputs(character);
+    SimulationState::of(after) = SimulationState::of(character.tick());
+  }
   character.take_own_pose();
   move_results(character, memory, kept_poses, correction);
   move_ties(character, to);

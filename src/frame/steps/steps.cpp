@@ -1,8 +1,10 @@
 #include "frame/steps/steps.hpp"
 
+#include <bit>
 #include <cstring>
 
 #include "frame/steps/following.hpp"
+#include "frame/steps/simulating.hpp"
 #include "frame/steps/warping.hpp"
 
 namespace lissom {
@@ -16,7 +18,10 @@ bool plan_frame(CharacterData& character, float dt, const FrameOptions& options)
   if (sight == OutOfSight::montages_with_pose)
     sight = character.montages().any_shows() ? OutOfSight::everything : OutOfSight::montages_only;
   // With the graph paused, nothing can tell later how the character got to where it is.
-  if (sight == OutOfSight::montages_only || sight == OutOfSight::nothing) inputs.note_teleport();
+  if (sight == OutOfSight::montages_only || sight == OutOfSight::nothing) {
+    inputs.note_teleport();
+    if (SimulationInputs* pending = simulation_inputs(character)) pending->impulse_count = 0;
+  }
   if (sight == OutOfSight::nothing) {
     ++schedule.frames;
     return false;
@@ -60,6 +65,7 @@ void freeze_parameters(CharacterData& character) {
   for (const std::uint16_t slot : graph.trigger_slots.items())
     will_differ |= std::exchange(pending[slot], 0.0F) != 0;
   character.state.inputs.parameters_changed = will_differ ? 1 : 0;
+  if (graph.simulates) freeze_impulses(character);
 }
 
 void freeze_inputs(CharacterData& character) {
@@ -129,8 +135,10 @@ void begin_frame(CharacterData& character, Worker& worker, float dt, const Frame
     state.update.dt = catches_up ? dt : since_update;
     state.schedule.skipped = 0;
     if (plan.updates && character.uses.update_callback) take_turns(character, since_update);
-    if (std::exchange(state.update.root_motion, state.inputs.root_motion) != state.inputs.root_motion)
+    if (std::exchange(state.update.root_motion, state.inputs.root_motion) != state.inputs.root_motion) {
       character.memory.cached_plan.discard();
+      note_cut(character.tick());
+    }
     if (has_montages) {
       for (MontageGroup& group : character.montages().groups()) advance_group_once(character, group);
     }
@@ -171,12 +179,13 @@ void freeze_surroundings(CharacterData& character) noexcept {
   }
   character.memory.cached_plan.note_move(update.surroundings.transform, next.transform);
   update.surroundings = next;
-  if (std::exchange(update.lod, next.lod) != next.lod) character.memory.cached_plan.discard();
   // A jump counts once, so the next update has to clear it.
-  const bool has_jump = (next.teleported | next.reset | next.just_teleported) != 0 || next.shift[0] != 0 ||
-                        next.shift[1] != 0 || next.shift[2] != 0;
+  const auto bits = [&](std::size_t axis) { return std::bit_cast<std::uint64_t>(next.shift[axis]); };
+  const bool has_jump =
+      (bits(0) | bits(1) | bits(2) | next.teleported | next.reset | next.just_teleported) != 0;
   inputs.surroundings_changed = has_jump ? 1 : 0;
   if (has_jump) next = {next.transform, next.wind, next.lod};
+  if (update.lod != next.lod) change_lod(character);
 }
 
 void finish_frame(CharacterData& character) noexcept {

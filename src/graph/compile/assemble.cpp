@@ -5,6 +5,7 @@
 #include "base/hash.hpp"
 #include "base/sort.hpp"
 #include "base/try.hpp"
+#include "graph/clips/seams.hpp"
 #include "graph/compile/compile.hpp"
 #include "graph/compile/event_demand.hpp"
 #include "graph/compile/reading_names.hpp"
@@ -15,6 +16,7 @@
 #include "graph/state/graph_data.hpp"
 #include "graph/state/host_inputs.hpp"
 #include "graph/state/inertial_state.hpp"
+#include "graph/state/simulation_state.hpp"
 #include "lissom/version.h"
 #include "pose/interval_cache.hpp"
 
@@ -39,10 +41,11 @@ class Assembler {
     if (const ProgramHandle& post = parts.main.data().post_process) {
       graph_.post_process = add_instance(post, InstanceKind::post_process, "post_process", nullptr, {});
     }
-    for (const auto step : {&Assembler::check_instances, &Assembler::add_clip_sets, &Assembler::add_curves,
-                            &Assembler::add_parameters, &Assembler::add_slots, &Assembler::add_montages,
-                            &Assembler::add_nodes, &Assembler::add_treadmills, &Assembler::add_blends,
-                            &Assembler::add_events, &Assembler::lay_out, &Assembler::order_instances}) {
+    for (const auto step :
+         {&Assembler::check_instances, &Assembler::add_clip_sets, &Assembler::add_curves,
+          &Assembler::add_parameters, &Assembler::add_slots, &Assembler::add_montages, &Assembler::add_nodes,
+          &Assembler::add_treadmills, &Assembler::add_snapping_clips, &Assembler::add_blends,
+          &Assembler::add_events, &Assembler::lay_out, &Assembler::order_instances}) {
       const Status status = arena_.failed() ? Status() : (this->*step)();
       if (arena_.failed()) return out_of_memory();
       // Only the parameters' errors know their own file and line.
@@ -321,6 +324,8 @@ class Assembler {
       if (program.barrier) graph_.barrier = NodeId(instance->first_node + program.barrier.value);
       has_authored_curves_ |= program.has_authored_curves;
       graph_.tracks_remaining |= program.tracks_remaining;
+      graph_.simulates |= program.simulates;
+      graph_.simulated_lods |= program.simulated_lods;
       graph_.tracks_ground |= program.tracks_ground;
       graph_.nodes_have_root_motion |= program.makes_root_motion;
       for (const ClipRef clip : program.clips.items()) graph_.nodes_have_root_motion |= clip->has_root_motion;
@@ -355,6 +360,19 @@ class Assembler {
       for (const ClipRef clip : instance->program->clips.items()) {
         LISSOM_LET(gait, measure_gait(clip->clip, legs, clip->loop_start, arena_.allocator()));
         if (gait.in_place != Vec3{}) graph_.treadmills.push(arena_, {clip, gait.in_place});
+      }
+    }
+    return {};
+  }
+
+  Status add_snapping_clips() {
+    if (!graph_.simulates) return {};
+    LISSOM_LET(first, Pose::create(graph_.skeleton, arena_.allocator()));
+    LISSOM_LET(late, Pose::create(graph_.skeleton, arena_.allocator()));
+    LISSOM_LET(last, Pose::create(graph_.skeleton, arena_.allocator()));
+    for (const Instance* instance : instances()) {
+      for (const ClipRef clip : instance->program->clips.items()) {
+        if (snaps_at_seam(*clip, first, late, last)) graph_.snapping_clips.push(arena_, clip);
       }
     }
     return {};
@@ -425,8 +443,10 @@ class Assembler {
     StateLayout& layout = graph_.layout;
     // PoseProbe::copy_state relies on this order.
     layout.change_runs = take(graph_.parameters.size() * sizeof(std::uint32_t));
+    if (graph_.simulates) layout.simulation_inputs = take(sizeof(SimulationInputs));
     layout.pending_values = take(graph_.value_count * sizeof(float));
     layout.values = take(graph_.value_count * sizeof(float));
+    if (graph_.simulates) layout.simulation = take(sizeof(SimulationState));
     for (Instance* instance : instances()) instance->state_offset = take(instance->program->state_size);
     layout.montages = take(MontageState::size(graph_.group_count));
     if (has_warps_) layout.warps = take(WarpState::size(graph_.group_count));

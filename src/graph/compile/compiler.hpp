@@ -52,6 +52,7 @@ class Compiler final : public NodeBuilder, Resolver, Vocabulary {
     if (last_read) current_->node.groups_read = static_cast<std::uint16_t>(group_count(last_read.value + 1U));
   }
   void allow_replay() noexcept override { current_->node.allows_replay = true; }
+  void simulate(CompactIndex last) noexcept override;
   void make_barrier() noexcept override;
   std::span<const std::byte> find_baked(std::uint32_t version) noexcept override;
   std::span<std::byte> bake(std::uint32_t version, std::size_t size) noexcept override;

@@ -217,6 +217,15 @@ void Compiler::reserve_inertial_blend(bool catches_cuts) noexcept {
   blend->catches_cuts |= catches_cuts;
 }
 
+void Compiler::simulate(CompactIndex last) noexcept {
+  program_.simulates = true;
+  for (std::size_t lod = 1; lod < max_lods && lod <= current_->node.max_lod + 1U; ++lod) {
+    const std::size_t kept = skeleton().bones_at_lod(lod);
+    if (lod > current_->node.max_lod || (kept <= last.value && kept < skeleton().bones_at_lod(lod - 1)))
+      program_.simulated_lods |= static_cast<std::uint16_t>(1U << lod);
+  }
+}
+
 void Compiler::make_barrier() noexcept {
   const NodeRef input = current_->node.input;
   if (!input || program_.barrier)

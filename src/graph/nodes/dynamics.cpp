@@ -20,6 +20,8 @@ struct DynamicsNode {
     std::uint32_t started = 0;  ///< An update has given it weight.
     std::uint32_t afresh = 0;   ///< The next pose starts from the animation.
     float fade = 0;             ///< Falls from 1 as the simulation comes back from a LOD.
+    float leaving = 0;  ///< The seconds for which the host has wanted a LOD that drops some of its bodies.
+    std::uint32_t bones_kept = 0;  ///< By that LOD.
   };
   static constexpr float fade_seconds = 0.25F;
 
@@ -38,12 +40,29 @@ struct DynamicsNode {
     if (!settings.dynamics) return;
     if (settings.fields.is_constant) settings.constant_tuning = settings.fields.tuning({nullptr, nullptr});
     if (!settings.dynamics.translates()) builder.change_only_rotations(settings.dynamics.last_bone_read());
+    builder.simulate(settings.dynamics.last_bone_changed());
     builder.reserve_state(settings.dynamics.state_size());
     builder.reserve_scratch(parameter_bytes(settings) + settings.dynamics.scratch_size());
   }
 
+  /// While a LOD waits, this is called in every update.
+  static void fade_before_lod(const Settings& settings, State& state, WeightPass& pass) {
+    if (pass.surroundings().lod == 0) {
+      state.leaving = 0;
+      return;
+    }
+    const auto kept = static_cast<std::uint32_t>(pass.bones_at_next_lod());
+    if (std::exchange(state.bones_kept, kept) != kept) state.leaving = 0;
+    if (kept > settings.dynamics.last_bone_changed().value || state.leaving > fade_seconds) return;
+    state.leaving += math::max(pass.dt(), 1e-9F);
+    if (state.leaving > fade_seconds) return;
+    pass.hold_lod();
+    pass.limit_replay(0);
+  }
+
   static void weigh(const Settings& settings, State& state, WeightPass& pass) {
     pass.give(settings.input, 1);
+    fade_before_lod(settings, state, pass);
     if (pass.is_beyond_lod()) {
       state.fade = 1;
       state.afresh |= state.started;
@@ -100,9 +119,17 @@ struct DynamicsNode {
     const std::ptrdiff_t to_extra = extra.data() - reinterpret_cast<std::byte*>(&state_of<State>(passes[0]));
     for (std::size_t i = 0; i < passes.size(); ++i) {
       auto& state = state_of<State>(passes[i]);
+      const std::uint32_t last_pose = state.continuity.tick;
       auto* frame = new (frames[i]) DynamicsFrame(
           frame_of(settings, state, passes[i], {parameters + i * parameter_count, parameter_count}));
       if (state.fade > 0) frame->tuning.weight *= 1 - state.fade;
+      if (state.leaving != 0 && state.bones_kept < passes[i].pose.size())
+        frame->fade_from = CompactIndex(state.bones_kept);
+      if (const Disturbances* sudden = passes[i].disturbances();
+          sudden != nullptr && state.continuity.tick != last_pose) {
+        frame->cut = sudden->cut != 0;
+        frame->impulses = {sudden->impulses, math::min<std::size_t>(sudden->impulse_count, max_impulses)};
+      }
       new (jobs[i])
           DynamicsJob{passes[i].pose, {reinterpret_cast<std::byte*>(&state) + to_extra, extra.size()}, frame};
     }

@@ -23,6 +23,9 @@ class Describer {
          node_.weight);
     fields_.expression({"gravity", "In the world."}, node_.gravity);
     live({"gravity_scale", "Multiplies gravity."}, node_.gravity_scale);
+    fields_.flag({"scale_gravity",
+                  "Gravity grows with the character's scale, so a chain has the same shape at any size."},
+                 node_.solver.scale_gravity);
     fields_.expression({"force", "An acceleration in the world."}, node_.force);
     node_.is_constant &= node_.gravity.is_constant() && node_.force.is_constant();
     live({"linear_damping", "The fraction of velocity lost in one second."}, node_.linear_damping,
@@ -141,6 +144,13 @@ class Describer {
   void vector(const Field& field, std::optional<Vec3>& value, Range range) {
     if (Vec3 given; fields_.vector(field, given, range)) value = given;
   }
+  /// Degrees about X, then Y, then Z.
+  void rotation(const Field& field, std::optional<Quat>& value) {
+    Vec3 turn;
+    if (!fields_.vector(field, turn, {-360, 360})) return;
+    turn = turn * degree;
+    value = axis_angle({0, 0, 1}, turn.z) * axis_angle({0, 1, 0}, turn.y) * axis_angle({1, 0, 0}, turn.x);
+  }
   void count(const Field& field, std::uint32_t& value, Range range) {
     int given = static_cast<int>(value);
     fields_.integer(field, given, range);
@@ -197,6 +207,14 @@ class Describer {
     if (fields_.is(field, Shape::object)) fields_.object(field, members);
     vector({"twist_axis", "The axis of the cone and the twist; by default the direction of `offset`."},
            body.twist_axis, a_place);
+    rotation(
+        {"limit_rotation",
+         "Turns the axes of `angular` from the bone's: degrees about X, then Y, then Z. Their Y is then the "
+         "middle of the limits, and stands for the twist axis."},
+        body.limit_rotation);
+    if (bool dominates = false;
+        fields_.flag({"parent_dominates", "The body follows its parent, and never pulls on it."}, dominates))
+      body.parent_dominates = dominates;
   }
 
   void springs(BodySettings& body) {
@@ -211,13 +229,8 @@ class Describer {
            {0, 10});
     vector({"linear_target", "Where the linear spring pulls to, from the animated origin."},
            body.linear_target, a_place);
-    if (Vec3 turn; fields_.vector(
-            {"angular_target", "Where the angular springs pull to: degrees about X, then Y, then Z."}, turn,
-            {-360, 360})) {
-      turn = turn * degree;
-      body.angular_target =
-          axis_angle({0, 0, 1}, turn.z) * axis_angle({0, 1, 0}, turn.y) * axis_angle({1, 0, 0}, turn.x);
-    }
+    rotation({"angular_target", "Where the angular springs pull to: degrees about X, then Y, then Z."},
+             body.angular_target);
   }
 
   void collision(BodySettings& body) {
@@ -253,6 +266,10 @@ class Describer {
     constexpr DynamicsTuning usual;
     number({"linear_damping", "Instead of the node's."}, body.linear_damping, usual.linear_damping,
            zero_to_one);
+    number({"drag",
+            "Instead of `linear_damping`, for thicker air: it slows the body by this many times its "
+            "velocity, in a second."},
+           body.drag, 0, {0, 2000});
     number({"angular_damping", "Instead of the node's."}, body.angular_damping, usual.angular_damping,
            zero_to_one);
     number({"gravity_scale", "Multiplies the node's."}, body.gravity_scale, 1, {-100, 100});

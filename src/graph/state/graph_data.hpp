@@ -75,6 +75,7 @@ struct StateLayout {
   std::uint32_t spans = 0, montages = 0, blends = 0, host_inputs = 0;
   std::uint32_t size = 0;
   std::uint32_t warps = 0;  ///< 0 if no montage has any.
+  std::uint32_t simulation_inputs = 0, simulation = 0;
 };
 
 inline constexpr std::size_t max_frame_events = 16384, max_open_spans = 4096;
@@ -100,7 +101,7 @@ struct GraphData : Definition {
   std::uint64_t interval_cache_size = 0;  ///< The bytes of cache that would hold all its clips.
   bool has_events = false, has_spans = false, has_root_motion = false, tracks_remaining = false;
   bool nodes_have_root_motion = false;  ///< Not only its montages.
-  bool catches_cuts = false;
+  bool catches_cuts = false, simulates = false;
   /// Nothing looks at a playhead between the first pass and the second, so the first may move it.
   bool moves_early = true;
   NodeId barrier;
@@ -138,8 +139,12 @@ struct GraphData : Definition {
   std::span<ClipSet> attached;
   std::span<LinkOverride> overrides;
   BoneIndex motion_bone;
-  bool tracks_ground = false;       ///< A node asks how fast its input walks.
-  ArenaList<Treadmill> treadmills;  ///< Measured only then.
+  bool tracks_ground = false;        ///< A node asks how fast its input walks.
+  ArenaList<Treadmill> treadmills;   ///< Measured only then.
+  std::uint16_t simulated_lods = 0;  ///< See Program.
+  /// Those whose last frame is far from the one that a loop goes back to. Measured only if the graph
+  /// simulates.
+  ArenaList<ClipRef> snapping_clips;
   std::span<std::byte> initial_state;
   std::uint64_t fingerprint = 0;
 

@@ -1,6 +1,7 @@
 #include "lissom/passes.hpp"
 
 #include "graph/state/inertial_state.hpp"
+#include "graph/state/simulation_state.hpp"
 
 namespace lissom {
 
@@ -18,6 +19,15 @@ std::uint32_t NodePass::frames() const noexcept { return tick_->frames; }
 std::uint32_t NodePass::pose_number() const noexcept { return tick_->pose_number; }
 bool NodePass::is_beyond_lod() const noexcept { return tick_->lod > node_->max_lod; }
 bool NodePass::has_lod_limit() const noexcept { return node_->max_lod < max_lods; }
+std::size_t NodePass::bones_at_next_lod() const noexcept {
+  const std::size_t lod = tick_->surroundings->lod;
+  return lod > node_->max_lod ? 0 : skeleton().bones_at_lod(lod);
+}
+const Disturbances* PosePass::disturbances() const noexcept {
+  const Tick& tick = context();
+  const SimulationState& state = SimulationState::of(tick);
+  return tick.graph->simulates && state.pose == tick.pose_number ? &state.disturbances : nullptr;
+}
 std::span<const MontagePlay> NodePass::plays() const noexcept { return tick_->plays; }
 bool NodePass::is_in(const MontagePlay& play, SlotRef slot) const noexcept {
   return play.slot == instance_->slots[slot.value];

@@ -110,7 +110,10 @@ struct Program : Definition {
   EventDemand events;
   NodeRef barrier;
   bool tracks_remaining = false, makes_root_motion = false, has_authored_curves = false;
-  bool tracks_ground = false;
+  bool tracks_ground = false, simulates = false;
+  /// A bit for each LOD that drops a simulated bone or a node that simulates, where the one before it does
+  /// not.
+  std::uint16_t simulated_lods = 0;
 
   const ClipSetData& own() const noexcept { return clip_sets[0].data(); }
 };

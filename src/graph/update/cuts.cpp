@@ -1,6 +1,9 @@
 // What update does when a node's pose jumps.
+#include <algorithm>
+
 #include "graph/inertial/blending.hpp"
 #include "graph/state/previous_inputs.hpp"
+#include "graph/state/simulation_state.hpp"
 #include "graph/update/updater.hpp"
 
 namespace lissom {
@@ -40,11 +43,23 @@ void Updater::report_cut() noexcept {
   }
 }
 
+bool Updater::snaps(const Player& player) const noexcept {
+  if (!tick_->graph->simulates || player.playback.looping != Looping::loop) return false;
+  const auto clips = tick_->graph->snapping_clips.items();
+  return (player.clip().has_root_motion && tick_->root_motion == RootMotionMode::off) ||
+         std::find(clips.begin(), clips.end(), player.playback.clip) != clips.end();
+}
+
+void WeightPass::hold_lod() noexcept {
+  if (context().graph->simulates) SimulationState::of(context()).holds_lod = 1;
+}
+
 void WeightPass::start_inertial_blend(float seconds) noexcept {
   seconds > 0 ? updater_->start_blend(instance(), node(), seconds) : report_cut();
 }
 
 void WeightPass::report_cut() noexcept {
+  note_cut(context());
   if (context().graph->catches_cuts) updater_->report_cut();
 }
 

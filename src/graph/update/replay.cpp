@@ -13,7 +13,7 @@ struct PlainPlayer {
   bool loops;
 };
 
-bool is_plain(const Player& player) {
+bool concerns_nothing_else(const Player& player) {
   return !player.playback.group && !player.clip().has_root_motion && player.clip().events.empty() &&
          player.playback.looping != Looping::ping_pong;
 }
@@ -22,6 +22,7 @@ bool is_plain(const Player& player) {
 
 bool Updater::record(CachedPlan& plan) noexcept {
   const std::span<Player> players = players_.first(player_count_);
+  const auto is_plain = [&](const Player& player) { return concerns_nothing_else(player) && !snaps(player); };
   if (!plan.reserve<PlainPlayer>(CachedPlan::plain_players,
                                  std::count_if(players.begin(), players.end(), is_plain)))
     return false;

@@ -35,17 +35,18 @@ LISSOM_INLINE MarkerGap gap_after(const ClipEntry& clip, const Marker* marker) {
 LISSOM_INLINE bool follow_within_gap(const SyncClip& leader, double at, double to, const SyncClip& follower,
                                      Move& move) {
   const std::span<const Marker> markers = leader.clip->markers;
-  const Marker* passed = nullptr;
-  for (const Marker& marker : markers) passed = marker.time <= at ? &marker : passed;
+  const Marker* passed = &markers.back();
+  while (passed != nullptr && !(passed->time <= at)) passed = passed != markers.data() ? passed - 1 : nullptr;
   const Marker* before = passed != nullptr ? passed : &markers.back();
   MarkerGap theirs = gap_after(*leader.clip, before);
   if (passed == nullptr) theirs.start -= leader.clip->lap();
   if (math::min(at, to) < theirs.start || math::max(at, to) >= theirs.start + theirs.length) return false;
 
   const Marker* twin = nullptr;
+  const std::uint32_t name = leader.name_of(*before);
+  const auto own_name = follower.mirrored ? &Marker::mirrored_name : &Marker::name;
   for (const Marker& marker : follower.clip->markers) {
-    if (follower.name_of(marker) == leader.name_of(*before) && std::exchange(twin, &marker) != nullptr)
-      return false;
+    if (marker.*own_name == name && std::exchange(twin, &marker) != nullptr) return false;
   }
   if (twin == nullptr) return false;
   const MarkerGap ours = gap_after(*follower.clip, twin);

@@ -5,6 +5,7 @@
 
 #include "graph/clips/root_motion.hpp"
 #include "graph/inertial/blending.hpp"
+#include "graph/state/simulation_state.hpp"
 
 namespace lissom {
 namespace {
@@ -116,6 +117,8 @@ inline Travel Updater::move(Player& player, const Move& move) noexcept {
   *player.playhead = {
       .time = way.to, .tick = tick_->number, .speed = has_ended ? 0 : static_cast<float>(move.rate)};
   player.moved = true;
+  if (way.seams > 0 && snaps(player)) [[unlikely]]
+    note_cut(*tick_);
 
   if (clip.has_root_motion && tick_->root_motion == RootMotionMode::everything) {
     const double length = 2.0 * clip.duration;

@@ -74,6 +74,8 @@ class Updater {
   // Jumps in the pose, in cuts.cpp.
   void start_blend(const Instance& instance, const CompiledNode& node, float seconds) noexcept;
   void report_cut() noexcept;
+  /// Whether the simulations have to be told when the player loops.
+  bool snaps(const Player& player) const noexcept;
 
   // The second pass, in updater.cpp.
   void move_players() noexcept;

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "graph/clips/marker_phase.hpp"
+#include "graph/state/simulation_state.hpp"
 #include "graph/update/updater.hpp"
 
 namespace lissom {

@@ -41,6 +41,7 @@ const checkedPlay = onlyKeys<options.PlayOptions>("rate", "start", "blendIn", "b
 const checkedQuery = onlyKeys<options.MotionQuery>("until", "warped");
 const checkedRate = onlyKeys<options.UpdateRate>("every", "offset", "interpolate");
 const checkedSharing = onlyKeys<options.PoseSharing>("timeStep", "weightStep");
+const checkedImpulse = onlyKeys<options.Impulse>("velocity", "position", "outward", "radius", "bone");
 const checkedTransform = onlyKeys<Partial<WorldTransform>>("position", "rotation", "scale");
 
 function toEvent(event: c.Event): options.AnimationEvent {
@@ -154,6 +155,14 @@ export class Character extends Handle {
   /** Moves the transform by a jump that they do not feel; other movement in the frame still swings them. */
   teleportBy(shift: Vec3): void {
     this.#c.characterTeleportBy(this.id, shift);
+  }
+
+  /** Pushes simulated bodies when the next pose is due. At most 8 may be waiting. */
+  addImpulse(impulse: options.Impulse): void {
+    const zero = { x: 0, y: 0, z: 0 };
+    const { position = zero, velocity = zero, outward = 0, radius = 0, bone = -1 } = checkedImpulse(impulse);
+    const index = typeof bone === "string" ? this.graph.skeleton.find(bone) : bone;
+    this.#c.characterAddImpulse(this.id, { position, velocity, outward, radius }, index);
   }
 
   /** Puts simulated bodies back on the animation, at rest. */

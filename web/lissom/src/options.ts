@@ -1,4 +1,5 @@
 // The settings of characters and frames, and what frames report.
+import type { Vec3 } from "./math.js";
 
 export interface CharacterOptions {
   /** In one frame; by default it is sized from the graph. */
@@ -20,6 +21,20 @@ export interface FrameOptions {
   poses?: boolean;
   /** Marks the frame's events. */
   replayed?: boolean;
+}
+
+/** A hit or a blast: a sudden change in the velocity of simulated bodies. Vectors are in world space. */
+export interface Impulse {
+  /** What a body gains, in metres a second. */
+  velocity?: Vec3;
+  /** Where it strikes. Only `outward` and `radius` need it. */
+  position?: Vec3;
+  /** What a body gains besides, away from `position`, in metres a second. */
+  outward?: number;
+  /** The push fades to nothing at this many metres from `position`. By default it does not fade. */
+  radius?: number;
+  /** Pushes only this bone's body, or else the nearest above it. By default it pushes them all. */
+  bone?: string | number;
 }
 
 export interface PlayOptions {

@@ -60,7 +60,7 @@ test("it gives the hashes, states and events of lissom run", async () => {
   const steps = [
     { at: 0, set: { speed: 4 }, wind: [3, 0, 1] },
     { at: 0, world: { boxes: [{ center: [0, 0.5, -0.5], size: [2, 1, 0.75] }] } },
-    { at: 0.5, play: "switch_weapon" },
+    { at: 0.5, play: "switch_weapon", impulse: { velocity: [2, 0, 0], bone: "hair_3" } },
   ];
   writeFileSync(script, JSON.stringify({ steps }));
   const lines = native("lissom", "run", pack, "--script", script, "--fps", "64").trim().split("\n");
@@ -73,6 +73,7 @@ test("it gives the hashes, states and events of lissom run", async () => {
   const heard = lines.flatMap((line, frame) => {
     const wanted = JSON.parse(line) as { hash: string; states: { move: string }; events: { name: string }[] };
     if (frame === 32) hero.play("switch_weapon");
+    if (frame === 32) hero.addImpulse({ velocity: { x: 2, y: 0, z: 0 }, bone: "hair_3" });
     hero.tick(frame === 0 ? 0 : dt);
     const names = hero.events().map(({ name }) => name);
     assert.deepEqual(

@@ -97,7 +97,8 @@ Status read_old_vrm(GltfImport& import, const GltfItem& vrm) {
   for (std::size_t i = 0; i < springs.size(); ++i) {
     const GltfItem spring = secondary.item(springs, i);
     LISSOM_LET(direction, old_vector(spring.member("gravityDir"), {0, -1, 0}));
-    LISSOM_LET(joint, read_settings(spring, "stiffiness", direction, 0.4F));  // So the schema spells it.
+    // So the schema spells it. The direction is in Unity's axes too.
+    LISSOM_LET(joint, read_settings(spring, "stiffiness", direction * Vec3{1, 1, -1}, 0.4F));
     SpringChain chain{.name = std::string(spring["comment"].string()),
                       .branch = true,
                       .center = bone_at(import, spring["center"])};
@@ -157,6 +158,25 @@ Result<ColliderGroups> read_colliders(GltfImport& import, const GltfItem& extens
   return groups;
 }
 
+/// No limit if the joint has none, or a shape that we do not know.
+Result<SpringLimit> read_limit(const GltfItem& joint) {
+  const GltfItem shapes = joint.extension("VRMC_springBone_limit").member("limit");
+  for (const std::string_view kind : {"cone", "hinge", "spherical"}) {
+    const GltfItem shape = shapes.member(kind);
+    if (!shape.json()) continue;
+    constexpr auto half_turn = static_cast<float>(math::pi);
+    LISSOM_LET(angle, shape.number(kind == "spherical" ? "pitch" : "angle", half_turn));
+    LISSOM_LET(yaw, shape.number("yaw", half_turn));
+    float turn[4] = {0, 0, 0, 1};
+    LISSOM_TRY(shape.numbers("rotation", turn));
+    return SpringLimit{kind == "cone" ? SpringLimit::Shape::cone : SpringLimit::Shape::spherical,
+                       math::clamp(angle, 0.0F, half_turn),
+                       kind == "spherical" ? math::clamp(yaw, 0.0F, half_turn / 2) : 0,
+                       normalized(Quat{turn[0], turn[1], turn[2], turn[3]})};
+  }
+  return SpringLimit{};
+}
+
 Status read_springs(GltfImport& import, const GltfItem& extension) {
   LISSOM_LET(groups, read_colliders(import, extension));
   LISSOM_LET(springs, extension.list("springs", "spring"));
@@ -170,6 +190,8 @@ Status read_springs(GltfImport& import, const GltfItem& extension) {
       const GltfItem item = spring.item(joints, j);
       LISSOM_LET(direction, item.vector("gravityDir", {0, -1, 0}));
       LISSOM_LET(joint, read_settings(item, "stiffness", direction, 0.5F));
+      LISSOM_LET(limit, read_limit(item));
+      joint.limit = limit;
       joint.bone = bone_at(import, item["node"]);
       if (joint.bone) chain.joints.push_back(joint);
     }
