@@ -53,6 +53,13 @@ void add_machine(JsonWriter& out, const Rig& rig, std::size_t idle_states) {
   out.end().end();
 }
 
+void add_body_ik(JsonWriter& out, const char* input, const std::vector<std::string>& bones) {
+  out.key("reach").object().member("type", "body_ik").member("input", input).key("effectors").array();
+  for (std::size_t i = 0; i < bones.size(); ++i)
+    out.object().member("bone", bones[i]).member("target", fmt::format("target{}", i)).end();
+  out.end().end();
+}
+
 std::string graph_text(const Rig& rig, const FrameOptions& options) {
   JsonWriter out;
   out.object().member("format", 1).key("parameters").object();
@@ -60,6 +67,8 @@ std::string graph_text(const Rig& rig, const FrameOptions& options) {
     out.member(fmt::format("weight{}", i), 0);
     if (options.choice == ClipChoice::any_clips) out.member(fmt::format("choice{}", i), 0);
   }
+  for (std::size_t i = 0; i < options.effectors.size(); ++i)
+    out.key(fmt::format("target{}", i)).raw("[0, 0, 0]");
   out.end().key("nodes").object();
   std::vector<std::string> inputs(frame_clips);
   for (std::size_t i = 0; i < frame_clips; ++i) inputs[i] = add_input(out, rig, i, options.choice);
@@ -78,6 +87,7 @@ std::string graph_text(const Rig& rig, const FrameOptions& options) {
         .member("slot", "all")
         .member("input", std::exchange(top, "action"))
         .end();
+  if (!options.effectors.empty()) add_body_ik(out, std::exchange(top, "reach"), options.effectors);
   return out.end().member("output", top).end().text();
 }
 

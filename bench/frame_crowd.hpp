@@ -10,6 +10,8 @@ struct FrameOptions {
   bool slot = false;            ///< Adds a slot at the output, with no montage playing.
   bool machine = false;         ///< Adds a state machine at the output.
   std::size_t idle_states = 0;  ///< How many more states the machine has, which are never entered.
+  /// Adds a `body_ik` node at the output, which takes these bones to the parameters `target0` and on.
+  std::vector<std::string> effectors;
   ParallelFor threads;
 };
 

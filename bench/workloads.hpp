@@ -24,6 +24,7 @@ void run_matched(const Bench& bench);
 void run_spawn(const Bench& bench);
 void run_walk(const Bench& bench);
 void run_feet(const Bench& bench);
+void run_body_ik(const Bench& bench);
 
 struct Workload {
   const char *name, *doc;
@@ -43,6 +44,7 @@ inline constexpr Workload workloads[] = {
     {"spawn", "creating a demo character and its first pose, against one of its frames", run_spawn},
     {"walk", "the demo character in a blend of its walk and its run, moved by the game", run_walk},
     {"feet", "walk with a foot lock and its contact curves, against walk", run_feet},
+    {"body_ik", "frame, then full-body IK with four moving effectors, against ozz's frame", run_body_ik},
     {"search", "one motion matching search, against a plain scan of the same frames", run_search},
     {"matched", "motion matching with locked feet, against ozz's frame", run_matched},
     {"threads", "frame on two threads", run_threads},

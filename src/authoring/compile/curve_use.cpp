@@ -95,6 +95,11 @@ CurveUse::CurveUse(const SourceFiles& files) {
     }
     for (const Json node : root[nodes_field.key]) {
       has_footwork_ |= node["type"].string() == "foot_lock" || node["type"].string() == "motion_matching";
+      if (node["type"].string() == "pose_driver") {
+        for (const Json pose : node["poses"]) {
+          for (const Json curve : pose["curves"]) written_.push_back({curve.key(), {file.path, curve}});
+        }
+      }
       if (node["type"].string() != "set_curves") continue;
       for (const Json curve : node["curves"]) written_.push_back({curve.key(), {file.path, curve}});
     }

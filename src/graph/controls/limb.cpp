@@ -60,15 +60,14 @@ void span_unevenly(Bend& bend, float distance, Vec3 along_inside, Vec3 fold_insi
   }
 }
 
-/// The turn about a unit `axis` between two directions at right angles to it.
+}  // namespace
+
 Quat roll_between(Vec3 from, Vec3 to, Vec3 axis) {
   const Vec3 halfway = from + to;
   const float square = dot(halfway, halfway);
   const Vec3 part = axis * (square < 1e-10F ? 1 : dot(cross(from, halfway), axis));
   return normalized(Quat{part.x, part.y, part.z, square / 2});
 }
-
-}  // namespace
 
 CompactIndex joint_above(const Skeleton& skeleton, CompactIndex bone) {
   if (!bone) return {};

@@ -12,6 +12,9 @@ struct LimbGoal {
   float weight = 1;
 };
 
+/// The turn about a unit `axis` between two unit directions at right angles to it.
+Quat roll_between(Vec3 from, Vec3 to, Vec3 axis);
+
 /// The bone's parent, passing over twist bones; none for none.
 CompactIndex joint_above(const Skeleton& skeleton, CompactIndex bone);
 

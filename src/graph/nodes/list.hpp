@@ -6,6 +6,7 @@
   X(aim_offset)         \
   X(blend)              \
   X(blend_space)        \
+  X(body_ik)            \
   X(chain_ik)           \
   X(clip)               \
   X(distance_match)     \
@@ -24,6 +25,7 @@
   X(motion_matching)    \
   X(multi_blend)        \
   X(orientation_warp)   \
+  X(pose_driver)        \
   X(random)             \
   X(rest)               \
   X(select)             \
