@@ -33,6 +33,7 @@ struct SourceFile {
   std::vector<Recipe> recipes;
   std::unordered_map<std::string, std::size_t> recipe_of_name;
   std::vector<CurveRest> curves;
+  std::vector<BakedBlob> baked;
 
   Place place() const { return {path, document.root()}; }
   const Recipe* find(std::string_view clip) const;

@@ -2,6 +2,7 @@
 
 #include "authoring/compile/curve_use.hpp"
 #include "authoring/compile/make_clips.hpp"
+#include "authoring/compile/ragdolls.hpp"
 #include "authoring/compile/recipes.hpp"
 #include "authoring/compile/rig.hpp"
 #include "authoring/edit/posing.hpp"
@@ -90,7 +91,7 @@ Result<Sources> collect(const SourceFiles& files, const Skeleton& skeleton, Bone
       LISSOM_LET(clip, recipe.clip ? recipe.clip : stand_in(recipe.name, skeleton));
       clips.push_back(clip);
     }
-    result.sources.push_back({file.path, file.document.block(), clips, file.curves, file.links, motion_bone});
+    result.sources.push_back({file.path, file.document.block(), clips, file.curves, file.links, motion_bone, file.baked});
   }
   return result;
 }
@@ -121,6 +122,7 @@ Result<Sources> make_sources(Loading& loading, SourceFiles& files, const GivenMo
   for (SourceFile& file : files) {
     file.wants_contacts = curves.wants_contacts();
     write_recipes(loading, file, supply, share);
+    fit_ragdolls(loading, file, *model, skeleton);
   }
   loading.say_file_notes();
   // A skeleton does not say which morphs there are.

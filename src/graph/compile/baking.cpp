@@ -1,6 +1,7 @@
 // The blobs that nodes bake, and that packs hand back to them.
 #include "base/hash.hpp"
 #include "graph/compile/compiler.hpp"
+#include "graph/settings/authored_key.hpp"
 
 namespace lissom {
 
@@ -21,7 +22,7 @@ std::uint64_t Compiler::baking_key(std::uint32_t version) const noexcept {
 std::span<const std::byte> Compiler::find_baked(std::uint32_t version) noexcept {
   const std::uint64_t key = baking_key(version);
   for (const BakedBlob& blob : compilation_.sources[source_].baked) {
-    if (blob.key != key) continue;
+    if (blob.key != key && blob.key != authored_key(current_->node.name, version)) continue;
     const std::span<std::byte> room = bake(version, blob.bytes.size());
     std::copy_n(blob.bytes.begin(), room.size(), room.begin());
     return room;

@@ -26,6 +26,7 @@
   X(multi_blend)        \
   X(orientation_warp)   \
   X(pose_driver)        \
+  X(ragdoll)            \
   X(random)             \
   X(rest)               \
   X(select)             \

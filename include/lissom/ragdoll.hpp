@@ -1,0 +1,120 @@
+#pragma once
+// Ragdolls on the game's own physics engine, for a graph with a `ragdoll` node. See docs/ragdolls.md.
+// Lengths are in metres, angles in radians and masses in kilograms.
+#include "lissom/detail/push_macros.hpp"
+
+#include "lissom/character.hpp"
+
+namespace lissom {
+
+inline constexpr std::size_t max_ragdoll_bodies = 64;
+
+/// A position and a rotation, in the frame of a bone or a body.
+struct RigidTransform {
+  Vec3 position;
+  Quat rotation;
+};
+
+/// Where a body is in the world.
+struct BodyTransform {
+  WorldPoint position;
+  Quat rotation;
+  float reserved = 0;  ///< Explicit padding, so that every byte is defined.
+};
+
+/// A ball joint with limits. It twists about the X axis of its frames, and swings about Y and Z. The two
+/// frames coincide in the middle of its range.
+struct RagdollJoint {
+  RigidTransform in_parent, in_child;  ///< In the frames of the two bodies.
+  Vec3 limits;                         ///< The most that it turns either way, about X, Y and Z.
+  float max_torque = 0;                ///< Of its motor at full strength, in newton metres.
+};
+
+/// A capsule along its own Y axis, centred on its origin.
+struct RagdollBody {
+  static constexpr std::uint16_t no_parent = UINT16_MAX;
+
+  BoneIndex bone;
+  std::uint16_t parent = no_parent;  ///< An earlier body. Only the first body has none, and no joint.
+  RigidTransform offset;             ///< From its bone, free of any scale that the rig has baked in.
+  float radius = 0;
+  float half_height = 0;  ///< From its centre to the centre of a cap.
+  float mass = 0;
+  RagdollJoint joint;  ///< To its parent.
+};
+
+struct BodyPair {
+  std::uint16_t a = 0, b = 0;
+};
+
+/// What to create in the physics engine, for a character at a scale of 1. The views last as long as the graph.
+struct RagdollDescription {
+  std::span<const RagdollBody> bodies;
+  std::span<const BodyPair> ignored_pairs;  ///< These must not collide. Each joint's two bodies are among them.
+};
+
+enum class RagdollMode : std::uint32_t {
+  kinematic,  ///< It follows the animation exactly, and pushes other things.
+  powered,    ///< It is simulated, and motors pull it towards the animation.
+  limp,       ///< It is simulated, with no motors.
+};
+
+/// How a body is simulated.
+struct RagdollDrive {
+  RagdollMode mode = RagdollMode::kinematic;
+  float weight = 1;         ///< How much of the simulation shows in the pose, from 0 to 1.
+  float frequency = 20;     ///< Of the springs of a powered body, in hertz.
+  float damping_ratio = 1;  ///< Of those springs; 1 is critical damping.
+  float strength = 1;       ///< Times the joint's `max_torque`.
+  /// The most that a powered body may be accelerated towards its place in the world, in metres a second
+  /// squared. This is what keeps a character upright; 0 leaves it to the joints.
+  float pin = 200;
+};
+
+/// What the engine should do with one body in its next step.
+struct RagdollTarget {
+  BodyTransform transform;          ///< Where the animation has it at the end of the step.
+  Vec3 velocity, angular_velocity;  ///< The animation's, in the world. A body starts to fall with these.
+  Quat joint_rotation;              ///< The animation's, of the joint's child frame in its parent frame.
+  RagdollMode mode = RagdollMode::kinematic;
+  float frequency = 0, damping_ratio = 0;
+  float max_torque = 0, pin = 0;  ///< Both are 0 unless it is powered.
+  /// 1 if the target has jumped, as in a teleport: put a kinematic body there, and do not sweep it.
+  std::uint32_t has_jumped = 0;
+};
+
+/// How a fallen character lies.
+struct RagdollPosture {
+  /// The character's transform, moved under the pelvis and to the height of the ragdoll's lowest point.
+  WorldTransform root;
+  /// The upward part of the pelvis's forward direction: 1 when it lies face up, and -1 when face down.
+  float face_up = 0;
+};
+
+/// Fails if the graph has no `ragdoll` node, as do all the calls below.
+LISSOM_API Result<RagdollDescription> ragdoll_of(const Graph& graph) noexcept;
+
+// These three are called between frames, in a callback, or after Crowd::evaluate_to_barrier. They count at
+// once.
+
+/// Sets how the bodies of `bone` and of all below it are simulated; no bone means all bodies. Their weights
+/// change over `blend` seconds. A body that is made kinematic is simulated on until its weight is 0.
+LISSOM_API Status drive_ragdoll(Character& character, BoneIndex bone, const RagdollDrive& drive,
+                                float blend = 0.1F) noexcept;
+/// Writes one target for each body: this frame's at the barrier, and otherwise those of the last pose.
+LISSOM_API Status ragdoll_targets(const Character& character, std::span<RagdollTarget> out) noexcept;
+/// Takes the transforms of all the bodies after the engine's step. They hold until the next call.
+LISSOM_API Status set_ragdoll_pose(Character& character, std::span<const BodyTransform> bodies) noexcept;
+
+// These two are called between frames, and fail unless a body is simulated and has been given a transform.
+
+LISSOM_API Result<RagdollPosture> ragdoll_posture(const Character& character) noexcept;
+/// Plays a montage or a clip that starts by lying down. The character is moved and turned, at the world height
+/// `ground`, so that its first frame lies where the ragdoll does. All bodies then become kinematic over `blend`
+/// seconds.
+LISSOM_API Status get_up(Character& character, std::string_view montage, double ground, float blend = 0.5F,
+                         const PlayOptions& options = {}) noexcept;
+
+}  // namespace lissom
+
+#include "lissom/detail/pop_macros.hpp"

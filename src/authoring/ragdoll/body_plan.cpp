@@ -1,0 +1,69 @@
+#include "authoring/ragdoll/body_plan.hpp"
+
+#include <algorithm>
+
+#include "graph/controls/bone_path.hpp"
+#include "lissom/dynamics.hpp"
+
+namespace lissom::ragdoll {
+
+bool Figure::descends_from(BoneIndex bone, BoneIndex ancestor) const {
+  while (bone && bone != ancestor) bone = parent(bone);
+  return static_cast<bool>(bone);
+}
+
+Vec3 Figure::point_on(BoneIndex bone, Vec3 metres) const {
+  return transform_point(rest(bone), metres * reciprocal(axis_lengths(rest(bone))));
+}
+
+std::optional<Capsule> skin_capsule(const Figure& figure, BoneIndex bone) {
+  const Result<LimitSettings> fitted = fit_capsule(figure.skeleton, bone);
+  if (!fitted) return {};
+  return Capsule{figure.point_on(bone, fitted->a), figure.point_on(bone, fitted->b), fitted->radius.value};
+}
+
+Quat axes_along(Vec3 along, Vec3 towards) {
+  const Vec3 x = normalized(along), y = normalized(across(towards, x), perpendicular(x)), z = cross(x, y);
+  return to_transform({{{x.x, y.x, z.x, 0}, {x.y, y.y, z.y, 0}, {x.z, y.z, z.z, 0}}}).rotation;
+}
+
+BodyPlan plan_bone(const Figure& figure, BoneIndex bone) {
+  constexpr float shortest = 0.02F;
+  const Vec3 origin = figure.origin(bone);
+  Vec3 tip = origin;
+  for (BoneIndex child(0); child.value < figure.skeleton.bone_count(); ++child.value) {
+    if (figure.parent(child) == bone && length(figure.origin(child) - origin) > length(tip - origin))
+      tip = figure.origin(child);
+  }
+  const Capsule bare{lerp(origin, tip, 0.2F), lerp(origin, tip, 0.8F), std::max(length(tip - origin) / 5, shortest)};
+  BodyPlan plan{.bone = bone, .capsule = skin_capsule(figure, bone).value_or(bare)};
+  const Vec3 along = normalized(tip != origin ? tip - origin : lerp(plan.capsule.a, plan.capsule.b, 0.5F) - origin);
+  plan.parent_axes = plan.axes =
+      axes_along(along, std::fabs(along.y) > 0.7F ? figure.skeleton.forward() : Vec3{0, 1, 0});
+  return plan;
+}
+
+std::vector<BodyPlan> plan_by_skin(const Figure& figure) {
+  constexpr std::size_t most = 24;
+  std::vector<BodyPlan> plans;
+  std::vector<bool> is_joint(figure.skeleton.bone_count());
+  for (const Skin& skin : figure.skeleton.skins()) {
+    for (const BoneIndex bone : skin.joints) is_joint[bone.value] = true;
+  }
+  for (BoneIndex bone(0); bone.value < is_joint.size(); ++bone.value) {
+    if ((is_joint[bone.value] || figure.skeleton.skins().empty()) && skin_capsule(figure, bone))
+      plans.push_back(plan_bone(figure, bone));
+  }
+  const auto size = [](const BodyPlan& plan) {
+    return length(plan.capsule.b - plan.capsule.a) + 2 * plan.capsule.radius;
+  };
+  std::ranges::stable_sort(plans, std::greater(), size);
+  // Toes, ears and eyes would cost time, and are too light for a solver to hold beside the trunk.
+  const float smallest = plans.empty() ? 0 : size(plans[0]) / 5;
+  std::erase_if(plans, [&](const BodyPlan& plan) { return !(size(plan) > smallest); });
+  plans.resize(std::min(plans.size(), most));
+  std::ranges::sort(plans, {}, [&](const BodyPlan& plan) { return figure.skeleton.compact(plan.bone); });
+  return plans;
+}
+
+}  // namespace lissom::ragdoll
