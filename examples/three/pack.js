@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import process from "node:process";
 import { exportGlbOf, loadGraph, makePack } from "lissom/authoring";
 
-const path = process.argv[2];
+const [path, name = "hero"] = process.argv.slice(2);
 mkdirSync("public", { recursive: true });
-writeFileSync("public/hero.lissom", makePack(await loadGraph(path)));
-writeFileSync("public/hero.glb", await exportGlbOf(path));
+writeFileSync(`public/${name}.lissom`, makePack(await loadGraph(path)));
+writeFileSync(`public/${name}.glb`, await exportGlbOf(path));

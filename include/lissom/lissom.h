@@ -18,6 +18,7 @@
 #include "lissom/c/graph.h"
 #include "lissom/c/inspector.h"
 #include "lissom/c/pose.h"
+#include "lissom/c/ragdoll.h"
 #include "lissom/c/types.h"
 
 #endif

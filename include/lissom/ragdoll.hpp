@@ -19,7 +19,6 @@ struct RigidTransform {
 struct BodyTransform {
   WorldPoint position;
   Quat rotation;
-  float reserved = 0;  ///< Explicit padding, so that every byte is defined.
 };
 
 /// A ball joint with limits. It twists about the X axis of its frames, and swings about Y and Z. The two

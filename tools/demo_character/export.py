@@ -6,6 +6,7 @@ from .body import add_body
 from .cape import add_cape
 from .clip import Clip
 from .face import add_eyes, add_head, blink
+from .get_up import get_up_clips
 from .glb import INDICES, VERTICES, Glb, Json, tidy
 from .hair import add_hair
 from .locomotion import locomotion_clips
@@ -150,4 +151,5 @@ def _clips_alone(clips: list[Clip]) -> bytes:
 
 FILES: dict[str, Callable[[], bytes]] = {"hero.glb": _hero, "moves.glb": lambda: _clips_alone(move_clips()),
                                          "takes.glb": lambda: _clips_alone(take_clips()),
+                                         "get_up.glb": lambda: _clips_alone(get_up_clips()),
                                          "skirt.glb": lambda: _hero(skirt=True)}

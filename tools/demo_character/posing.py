@@ -28,7 +28,8 @@ class Controls:
     blade: Vec = Vec()  # if given, the right wrist turns to point the blade this way
     eyes: Vec = Vec()  # x is how far they are shut
     wrist_l: Vec = Vec()  # where the left hand rests, palm down
-    support: Vec = Vec()  # x is how firmly it rests there
+    support: Vec = Vec()  # x is how firmly it rests there, and y how firmly the right hand rests on its mirror image
+    knees: Vec = Vec()  # how far the left and the right knee point down from straight ahead
     root: Vec = Vec()  # in the world; every other control is in the root's space
     heading: Vec = Vec()  # the root's angles
 
@@ -64,8 +65,8 @@ class Pose:
         gaze = euler(controls.head)
         self._face("neck", self.model("chest").rotation.mix(gaze, 0.45))
         self._face("head", gaze)
-        self._leg("l", controls.ankle_l, controls.foot_l)
-        self._leg("r", controls.ankle_r, controls.foot_r)
+        self._leg("l", controls.ankle_l, controls.foot_l, controls.knees.x)
+        self._leg("r", controls.ankle_r, controls.foot_r, controls.knees.y)
         self._arm("l", controls.arm_l, controls.hand_l)
         self._arm("r", controls.arm_r, controls.hand_r)
         if controls.blade != Vec():
@@ -74,6 +75,9 @@ class Pose:
         self._weapon(*controls.draw)
         if controls.support.x > 0:
             self._place_hand("l", Transform(controls.wrist_l, turn(Y, -80)), Vec(0.6, 0, -1), controls.support.x)
+        if controls.support.y > 0:
+            self._place_hand("r", Transform(controls.wrist_l.mirrored(), turn(Y, 80)), Vec(-0.6, 0, -1),
+                             controls.support.y)
         self.local["root"] = Transform(controls.root, euler(controls.heading))
 
     def model(self, bone: str | None) -> Transform:
@@ -97,8 +101,8 @@ class Pose:
         self._face(limb[0], align(upper, upper.cross(rest_pole), joint, hinge))
         self._face(limb[1], align(lower, lower.cross(rest_pole), direction * distance - joint, hinge))
 
-    def _leg(self, side: str, ankle: Vec, foot: Vec) -> None:
-        rotation, knee = euler(Vec(foot.x, foot.y, 0)), turn(Y, foot.y).rotate(Z)
+    def _leg(self, side: str, ankle: Vec, foot: Vec, knee_down: float) -> None:
+        rotation, knee = euler(Vec(foot.x, foot.y, 0)), turn(Y, foot.y).rotate(turn(X, knee_down).rotate(Z))
         if side == "r":
             ankle, rotation, knee = ankle.mirrored(), rotation.mirrored(), knee.mirrored()
         self._reach((f"thigh_{side}", f"shin_{side}", f"foot_{side}"), ankle, knee, Z)

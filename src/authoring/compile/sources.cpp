@@ -122,7 +122,6 @@ Result<Sources> make_sources(Loading& loading, SourceFiles& files, const GivenMo
   for (SourceFile& file : files) {
     file.wants_contacts = curves.wants_contacts();
     write_recipes(loading, file, supply, share);
-    fit_ragdolls(loading, file, *model, skeleton);
   }
   loading.say_file_notes();
   // A skeleton does not say which morphs there are.
@@ -135,6 +134,7 @@ Result<Sources> make_sources(Loading& loading, SourceFiles& files, const GivenMo
   LISSOM_TRY(
       make_clips(loading, files,
                  {skeleton, model->bones, moves ? index_names(model->bones).at(motion_bone) : BoneIndex()}));
+  for (SourceFile& file : files) fit_ragdolls(loading, files, file, *model, skeleton);
   loading.start_stage(1);
   loading.show_progress(1);
   return collect(files, skeleton, moves ? *skeleton.find(motion_bone) : BoneIndex());

@@ -2,14 +2,15 @@
 
 #include <algorithm>
 
-#include "graph/controls/bone_path.hpp"
 #include "lissom/dynamics.hpp"
 
 namespace lissom::ragdoll {
 
-bool Figure::descends_from(BoneIndex bone, BoneIndex ancestor) const {
-  while (bone && bone != ancestor) bone = parent(bone);
-  return static_cast<bool>(bone);
+Quat Figure::rotation(BoneIndex bone, const ControlledPose& pose) const {
+  std::vector<CompactIndex> path;
+  for (; bone; bone = parent(bone)) path.push_back(skeleton.compact(bone));
+  std::ranges::reverse(path);
+  return normalized(BonePath{path}.orientation(pose).rotation);
 }
 
 Vec3 Figure::point_on(BoneIndex bone, Vec3 metres) const {
@@ -59,10 +60,14 @@ std::vector<BodyPlan> plan_by_skin(const Figure& figure) {
   };
   std::ranges::stable_sort(plans, std::greater(), size);
   // Toes, ears and eyes would cost time, and are too light for a solver to hold beside the trunk.
-  const float smallest = plans.empty() ? 0 : size(plans[0]) / 5;
+  float smallest = plans.empty() ? 0 : size(plans[0]) / 5;
+  // The margin keeps a left and a right together.
+  if (plans.size() > most) smallest = std::max(smallest, 1.01F * size(plans[most]));
+  if (!plans.empty()) smallest = std::min(smallest, 0.99F * size(plans[0]));
   std::erase_if(plans, [&](const BodyPlan& plan) { return !(size(plan) > smallest); });
   plans.resize(std::min(plans.size(), most));
-  std::ranges::sort(plans, {}, [&](const BodyPlan& plan) { return figure.skeleton.compact(plan.bone); });
+  // Neighbouring bones share vertices, so their boxes overlap.
+  for (BodyPlan& plan : plans) plan.capsule.radius *= 0.8F;
   return plans;
 }
 

@@ -1,20 +1,24 @@
 #pragma once
 // Bodies as they are fitted: in model space, in the rest pose.
+#include <optional>
+
 #include "authoring/retarget/stance.hpp"
+#include "graph/controls/bone_path.hpp"
 #include "graph/ragdoll/edits.hpp"
 
 namespace lissom::ragdoll {
 
-/// A model, and the skeleton that was made of it. Bones are numbered as the skeleton has them.
+/// A model, and the skeleton and the clips that were made of it. Bones are numbered as the skeleton has them.
 struct Figure {
   const Model& model;
   const Skeleton& skeleton;
+  std::span<const Clip> clips;
 
   const Matrix& rest(BoneIndex bone) const { return skeleton.rest_matrices()[bone.value]; }
   Vec3 origin(BoneIndex bone) const { return column(rest(bone), 3); }
   BoneIndex parent(BoneIndex bone) const { return skeleton.bones()[bone.value].parent; }
-  /// Whether `bone` is `ancestor` or anywhere below it.
-  bool descends_from(BoneIndex bone, BoneIndex ancestor) const;
+  /// In model space, as the runtime finds it, which matters where the rig is mirrored.
+  Quat rotation(BoneIndex bone, const ControlledPose& pose) const;
   /// From metres along the bone's axes.
   Vec3 point_on(BoneIndex bone, Vec3 metres) const;
 };
@@ -29,6 +33,7 @@ struct BodyPlan {
   BoneIndex parent;  ///< The bone of the body that it is joined to, if no body's bone is above its own.
   Capsule capsule;
   float volume = 0;  ///< 0 takes the capsule's.
+  float mass_share = 0;  ///< The bodies that have one share out their mass by it, and not by volume.
   /// The joint's axes at angles of 0, as the parent carries them and as this body does. X runs along the bone,
   /// and a bend turns it towards Y.
   Quat parent_axes, axes;
@@ -44,7 +49,7 @@ Quat axes_along(Vec3 along, Vec3 towards);
 
 /// Empty unless the figure is a humanoid that stands on two legs.
 std::vector<BodyPlan> plan_humanoid(const Figure& figure);
-/// For each sizeable bone of the skin, whatever the creature.
+/// For each sizeable bone of the skin, whatever the creature; the largest first.
 std::vector<BodyPlan> plan_by_skin(const Figure& figure);
 BodyPlan plan_bone(const Figure& figure, BoneIndex bone);
 

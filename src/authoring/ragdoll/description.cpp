@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "authoring/ragdoll/ranges.hpp"
 #include "base/try.hpp"
 #include "graph/ragdoll/rig.hpp"
 
@@ -92,34 +93,31 @@ RigidTransform frame_of(const Capsule& capsule) {
   return {lerp(capsule.a, capsule.b, 0.5F), rotation_between({0, 1, 0}, normalized(capsule.b - capsule.a))};
 }
 
-/// As the runtime finds it, which matters where the rig is mirrored.
 RigidTransform frame_of(const Figure& figure, BoneIndex bone) {
-  std::vector<CompactIndex> path;
-  for (; bone; bone = figure.parent(bone)) path.insert(path.begin(), figure.skeleton.compact(bone));
-  const ControlledPose rest(figure.skeleton);
-  return {BonePath{path}.point_out(rest), normalized(BonePath{path}.orientation(rest).rotation)};
+  return {figure.origin(bone), figure.rotation(bone, ControlledPose(figure.skeleton))};
 }
 
 RagdollJoint joint_of(const Figure& figure, const BodyPlan& plan, const BodyPlan& parent) {
-  const auto middle = [](const AngleRange& range) { return math::radians(range.ends[0] + range.ends[1]) / 2; };
-  const auto half = [](const AngleRange& range) { return math::radians(range.ends[1] - range.ends[0]) / 2; };
-  const float sign = plan.is_mirrored ? -1 : 1;
-  const Quat centre = from_rotation_vector({0, sign * middle(plan.side), middle(plan.bend)}) *
-                      axis_angle({1, 0, 0}, sign * middle(plan.twist));
   const Vec3 pivot = figure.origin(plan.bone);
-  return {compose(inverted(frame_of(parent.capsule)), {pivot, normalized(plan.parent_axes * centre)}),
+  return {compose(inverted(frame_of(parent.capsule)), {pivot, normalized(plan.parent_axes * centre_of(plan))}),
           compose(inverted(frame_of(plan.capsule)), {pivot, normalized(plan.axes)}),
-          {half(plan.twist), half(plan.side), half(plan.bend)}};
+          limits_of(plan)};
 }
 
-void weigh(const Figure& figure, const Edits& edits, const Plans& plans, std::span<RagdollBody> bodies) {
+Status weigh(const Figure& figure, const Edits& edits, const Plans& plans, std::span<RagdollBody> bodies) {
   // A solver cannot hold a body that is far lighter than its neighbours.
-  constexpr float density = 1000, least_share = 0.015F;
-  float total = 0;
+  constexpr float least_share = 0.015F;
+  constexpr float density = 700;  // Less than water's, since capsules overlap.
+  float total = 0, shared = 0, shares = 0;
   for (std::size_t i = 0; i < bodies.size(); ++i) {
     const float radius = bodies[i].radius;
     const float own = static_cast<float>(math::pi) * radius * radius * (2 * bodies[i].half_height + 4 * radius / 3);
     total += bodies[i].mass = density * (plans[i].volume > 0 ? plans[i].volume : own);
+    shared += plans[i].mass_share > 0 ? bodies[i].mass : 0;
+    shares += plans[i].mass_share;
+  }
+  for (std::size_t i = 0; i < bodies.size(); ++i) {
+    if (plans[i].mass_share > 0) bodies[i].mass = shared * plans[i].mass_share / shares;
   }
   float fitted = 0, given = 0;
   for (RagdollBody& body : bodies) {
@@ -127,9 +125,13 @@ void weigh(const Figure& figure, const Edits& edits, const Plans& plans, std::sp
     body.mass = mass > 0 ? mass : std::max(body.mass, least_share * total);
     (mass > 0 ? given : fitted) += body.mass;
   }
+  if (edits.mass == 0) return {};
+  if (edits.mass <= given && fitted > 0)
+    return Error(ErrorCode::bad_input, R"(the masses under "bodies" leave none of its "mass" for the others)");
   for (RagdollBody& body : bodies) {
-    if (edits.mass > given && edit_of(figure, edits, body.bone).mass == 0) body.mass *= (edits.mass - given) / fitted;
+    if (edit_of(figure, edits, body.bone).mass == 0) body.mass *= (edits.mass - given) / fitted;
   }
+  return {};
 }
 
 /// A joint can swing all that hangs from it briskly, or bear a part of the whole weight on its own length.
@@ -191,7 +193,8 @@ Result<std::vector<BodyPair>> ignored_pairs(const Figure& figure, const Edits& e
 
 Result<std::vector<std::byte>> make_blob(const Figure& figure, const Edits& edits) {
   LISSOM_LET(unordered, edited_plans(figure, edits));
-  const Plans plans = joined(figure, std::move(unordered));
+  Plans plans = joined(figure, std::move(unordered));
+  LISSOM_TRY(widen_ranges(figure, plans));
   std::vector<RagdollBody> bodies;
   for (const BodyPlan& plan : plans) {
     RagdollBody body{.bone = plan.bone,
@@ -204,7 +207,7 @@ Result<std::vector<std::byte>> make_blob(const Figure& figure, const Edits& edit
     }
     bodies.push_back(body);
   }
-  weigh(figure, edits, plans, bodies);
+  LISSOM_TRY(weigh(figure, edits, plans, bodies));
   power(figure, edits, plans, bodies);
   LISSOM_LET(pairs, ignored_pairs(figure, edits, plans));
 

@@ -14,25 +14,27 @@ constexpr Vec3 leftwards{1, 0, 0}, up{0, 1, 0}, ahead{0, 0, 1};
 struct Anatomy {
   Vec3 along, bends_towards;
   AngleRange bend, side, twist;
+  float mass_share = 0;
 };
 
 /// A little more than a person has, since animators exaggerate. The back's is shared out among its joints.
+/// The masses are a person's too, as a cartoon's head would outweigh all the rest.
 Anatomy anatomy_of(Part played) {
-  if (played == head) return {up, ahead, {{-55, 60}}, {{-40, 40}}, {{-70, 70}}};
-  if (!is_limb(played)) return {up, ahead, {{-40, 80}}, {{-40, 40}}, {{-50, 50}}};
+  if (played == head) return {up, ahead, {{-55, 60}}, {{-40, 40}}, {{-70, 70}}, 0.09F};
+  if (!is_limb(played)) return {up, ahead, {{-40, 80}}, {{-40, 40}}, {{-50, 50}}, 0.43F};
   switch (limb_of(played)) {
     case upper_leg:
-      return {-up, ahead, {{-40, 125}}, {{-25, 55}}, {{-45, 45}}};
+      return {-up, ahead, {{-40, 125}}, {{-25, 55}}, {{-45, 45}}, 0.1F};
     case lower_leg:
-      return {-up, -ahead, {{-2, 150}}, {{-5, 5}}, {{-10, 10}}};
+      return {-up, -ahead, {{-2, 150}}, {{-5, 5}}, {{-10, 10}}, 0.05F};
     case foot:
-      return {-up, ahead, {{-55, 40}}, {{-20, 20}}, {{-25, 25}}};
+      return {-up, ahead, {{-55, 40}}, {{-20, 20}}, {{-25, 25}}, 0.02F};
     case upper_arm:
-      return {leftwards, ahead, {{-75, 125}}, {{-115, 55}}, {{-85, 85}}};
+      return {leftwards, ahead, {{-75, 125}}, {{-115, 55}}, {{-85, 85}}, 0.03F};
     case lower_arm:
-      return {leftwards, ahead, {{-2, 150}}, {{-8, 8}}, {{-70, 70}}};
+      return {leftwards, ahead, {{-2, 150}}, {{-8, 8}}, {{-70, 70}}, 0.022F};
     default:
-      return {leftwards, -up, {{-65, 75}}, {{-35, 35}}, {{-60, 60}}};
+      return {leftwards, -up, {{-65, 75}}, {{-35, 35}}, {{-60, 60}}, 0.016F};
   }
 }
 
@@ -49,7 +51,7 @@ class HumanoidFitter {
     std::erase_if(parts, [&](Part played) { return !bone(played); });
     std::vector<BodyPlan> all;
     for (const Part played : parts) {
-      Part above = played == hips ? hips : stance_.body.above(played);
+      Part above = played == hips ? played : stance_.body.above(played);
       while (std::ranges::count(parts, above) == 0) above = stance_.body.above(above);
       all.push_back(plan(played, above));
     }
@@ -136,7 +138,10 @@ class HumanoidFitter {
     const float radius = math::clamp(0.45F * (box.max.x - box.min.x), 0.04F * size(), 0.15F * size());
     const float sole = stance_.ankle_height > 0 ? std::min(-box.min.y, stance_.ankle_height) : -box.min.y;
     const float heel = std::max(box.min.z, -0.2F * size()) + radius;
-    const float toe = std::max(std::min(box.max.z, 0.45F * size()) - radius, heel);
+    float toe = std::min(box.max.z, 0.45F * size()) - radius;
+    // Toes bend as the heel lifts, where a capsule that held them would go through the ground.
+    if (bones[1]) toe = std::min(toe, rotate(conjugate(turn(played)), joint(played + 1) - joint(played)).z - radius / 2);
+    toe = std::max(toe, heel);
     return {joint(played) + rotate(turn(played), {0, radius - sole, heel}),
             joint(played) + rotate(turn(played), {0, radius - sole, toe}), radius};
   }
@@ -182,6 +187,7 @@ class HumanoidFitter {
     const Quat axes = axes_along(anatomy.along * Vec3{is_right ? -1.0F : 1.0F, 1, 1}, anatomy.bends_towards);
     BodyPlan plan{.bone = bone(played),
                   .parent = played == hips ? BoneIndex() : bone(above),
+                  .mass_share = anatomy.mass_share,
                   .parent_axes = turn(above) * axes,
                   .axes = turn(played) * axes,
                   .twist = anatomy.twist,
@@ -198,6 +204,7 @@ class HumanoidFitter {
       fit_trunk(played, plan);
       const auto joints = std::ranges::count_if(std::array{spine, chest, upper_chest},
                                                 [&](Part each) { return static_cast<bool>(bone(each)); });
+      plan.mass_share /= static_cast<float>(joints + 1);
       // One joint may take more than its even share.
       for (AngleRange* range : {&plan.bend, &plan.side, &plan.twist}) {
         for (float& end : range->ends) end *= 2 / static_cast<float>(joints + 1);

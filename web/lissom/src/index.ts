@@ -10,5 +10,6 @@ export * from "./math.js";
 export type * from "./options.js";
 export type { ParameterInfo, ParameterValue } from "./parameters.js";
 export { blend, blendLayer, Clip, Pose, toModelSpace } from "./pose.js";
+export * from "./ragdoll.js";
 export { Skeleton, type Bone, type Skin } from "./skeleton.js";
 export type { World, WorldSurface } from "./world.js";

@@ -6,7 +6,7 @@ import { basename, join } from "node:path";
 import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { exportGlb } from "lissom/authoring";
-import { preview } from "vite";
+import { build, preview } from "vite";
 import { withPage } from "./browser.js";
 import { dracoTriangle } from "./draco.js";
 import type { Outcome } from "./page/check.js";
@@ -21,6 +21,13 @@ cpSync(join(root, "examples/three"), project, { recursive: true, filter });
 run("npm", "install", "--loglevel=error", "--prefer-offline", join(root, "build/web/lissom.tgz"));
 run("node", "pack.js", demoGraph);
 run("npx", "vite", "build", "--logLevel=error", "--base=./", "--outDir=dist/example");
+run("node", "pack.js", join(root, "demo/ragdoll.json"), "ragdoll");
+await build({
+  root: project,
+  base: "./",
+  logLevel: "error",
+  build: { outDir: "dist/ragdoll", rolldownOptions: { input: join(project, "ragdoll.html") } },
+});
 
 const check = join(project, "check");
 cpSync(join(root, "web/lissom/test/page/check.html"), join(check, "index.html"));
@@ -59,7 +66,7 @@ test("its types check the example strictly", () => {
     "--target",
     "es2022",
   ];
-  run(join(root, "web/node_modules/.bin/tsc"), ...flags, "--moduleResolution", "bundler", "main.js");
+  run(join(root, "web/node_modules/.bin/tsc"), ...flags, "--moduleResolution", "bundler", "main.js", "ragdoll.js");
 });
 
 test("the example ships the small module alone, and plays", { timeout: 300_000 }, async () => {
@@ -77,6 +84,21 @@ test("the example ships the small module alone, and plays", { timeout: 300_000 }
     for (let frame = 0; frame < 3; ++frame) await page.clock.fastForward(250);
     assert.equal(await status(), "run, armed");
     await page.screenshot({ path: join(root, "build/web/example.png") });
+  });
+});
+
+test("the Rapier example's page knocks her down", { timeout: 300_000 }, async () => {
+  await withPage("about:blank", async (page) => {
+    await page.clock.install({ time: 0 });
+    await page.clock.pauseAt(60_000);
+    await page.goto(`${address}ragdoll/ragdoll.html`);
+    const status = () => page.locator("#status").textContent();
+    while ((await status()) === "") await page.clock.fastForward(250);
+    assert.equal(await status(), "walking");
+    await page.locator("#backwards").dispatchEvent("click");
+    for (let frame = 0; frame < 3; ++frame) await page.clock.fastForward(250);
+    assert.equal(await status(), "falling");
+    await page.screenshot({ path: join(root, "build/web/ragdoll.png") });
   });
 });
 

@@ -1,0 +1,11 @@
+# The Bullet example, and the tests that run it.
+find_package(Bullet)
+if(BULLET_FOUND)
+  add_executable(ragdoll ${PROJECT_SOURCE_DIR}/examples/ragdoll/main.cpp)
+  lissom_configure(ragdoll)
+  foreach(target IN ITEMS ragdoll ragdoll_tests)
+    target_include_directories(${target} SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
+    target_link_libraries(${target} PRIVATE lissom::authoring ${BULLET_LIBRARIES})
+  endforeach()
+  target_compile_definitions(ragdoll_tests PRIVATE LISSOM_HAS_BULLET)
+endif()
