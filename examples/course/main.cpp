@@ -10,5 +10,7 @@ int main() {
   course::Controller hero(must(lissom::load_graph("demo/course.json")), level);
   print_level(level.boxes, course::target);
   int frame = 0;
-  course::Player(hero, dt, [&](std::string_view part) { print_frame(hero.character, part, ++frame * dt); }).play();
+  course::Player(hero, dt, [&](std::string_view part) {
+    print_frame(hero.character, part, ++frame * dt);
+  }).play();
 }

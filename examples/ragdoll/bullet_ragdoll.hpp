@@ -18,7 +18,8 @@ inline btTransform to_bullet(const lissom::RigidTransform& frame) {
 }
 inline btTransform to_bullet(const lissom::BodyTransform& body) {
   const auto [x, y, z] = body.position;
-  return to_bullet(lissom::RigidTransform{{static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)}, body.rotation});
+  return to_bullet(lissom::RigidTransform{
+      {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)}, body.rotation});
 }
 
 class BulletRagdoll {
@@ -80,7 +81,8 @@ class BulletRagdoll {
     }
     for (Part& part : parts_) {
       if (part.joint)
-        part.joint->setEnabled(!part.body.isKinematicObject() || !part.joint->getRigidBodyA().isKinematicObject());
+        part.joint->setEnabled(!part.body.isKinematicObject() ||
+                               !part.joint->getRigidBodyA().isKinematicObject());
     }
   }
 
@@ -88,15 +90,17 @@ class BulletRagdoll {
   void drive(float step, float left) {
     for (Part& part : parts_) {
       const lissom::RagdollTarget& target = part.target;
-      if (target.mode == lissom::RagdollMode::kinematic) part.body.setWorldTransform(target_at(target, left - step));
+      if (target.mode == lissom::RagdollMode::kinematic)
+        part.body.setWorldTransform(target_at(target, left - step));
       // The velocity at which an implicit spring closes a gap of 1.
       const float omega = SIMD_2_PI * target.frequency;
       const float closing = omega > 0 ? omega / (2 * target.damping_ratio + omega * step) : 0;
       if (target.pin > 0) {
         const btVector3 gap = target_at(target, left).getOrigin() - part.body.getCenterOfMassPosition();
-        const btVector3 change =
-            to_bullet(target.velocity) + gap * closing - part.body.getLinearVelocity() - world_.getGravity() * step;
-        part.body.applyCentralImpulse(change * (part.mass * btMin(1.0F, target.pin * step / (change.length() + 1e-9F))));
+        const btVector3 change = to_bullet(target.velocity) + gap * closing - part.body.getLinearVelocity() -
+                                 world_.getGravity() * step;
+        part.body.applyCentralImpulse(
+            change * (part.mass * btMin(1.0F, target.pin * step / (change.length() + 1e-9F))));
       }
       if (!part.joint) continue;
       part.joint->calculateTransforms();

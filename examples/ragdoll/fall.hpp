@@ -74,7 +74,8 @@ class Fall {
     using enum lissom::RagdollMode;
     const lissom::Skeleton& skeleton = hero().graph().skeleton();
     must(drive_ragdoll(hero(), {}, {.mode = powered, .frequency = 6, .pin = 60}, 0));
-    must(drive_ragdoll(hero(), must(skeleton.find("spine")), {.mode = powered, .frequency = 2, .strength = 0.35F, .pin = 0}, 0));
+    must(drive_ragdoll(hero(), must(skeleton.find("spine")),
+                       {.mode = powered, .frequency = 2, .strength = 0.35F, .pin = 0}, 0));
     must(drive_ragdoll(hero(), must(skeleton.find("upper_arm_r")), {.mode = limp}, 0));
     simulation.ragdoll.push(body_of(must(skeleton.find("chest"))), to_bullet(blow_) * total_mass());
     enter(staggering);

@@ -1,5 +1,5 @@
-// Knocks the demo character down a flight of stairs in Bullet. It prints the level as a line of JSON, and then a
-// line for each frame, which tools/ragdoll_picture.py draws.
+// Knocks the demo character down a flight of stairs in Bullet. It prints the level as a line of JSON, and
+// then a line for each frame, which tools/ragdoll_picture.py draws.
 #include "../print_frames.hpp"
 #include "fall.hpp"
 #include "lissom/graph_file.hpp"

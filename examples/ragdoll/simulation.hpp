@@ -12,7 +12,8 @@ class Level {
     world.setGravity({0, -9.81F, 0});
     world.getSolverInfo().m_numIterations = 20;
     for (const lissom::Bounds& box : boxes) {
-      btRigidBody& body = bodies_.emplace_back(0, nullptr, &shapes_.emplace_back(to_bullet((box.max - box.min) * 0.5F)));
+      btRigidBody& body =
+          bodies_.emplace_back(0, nullptr, &shapes_.emplace_back(to_bullet((box.max - box.min) * 0.5F)));
       body.getWorldTransform().setOrigin(to_bullet((box.min + box.max) * 0.5F));
       body.setFriction(0.8F);
       world.addRigidBody(&body);

@@ -46,10 +46,12 @@ struct BodyPair {
   std::uint16_t a = 0, b = 0;
 };
 
-/// What to create in the physics engine, for a character at a scale of 1. The views last as long as the graph.
+/// What to create in the physics engine, for a character at a scale of 1. The views last as long as the
+/// graph.
 struct RagdollDescription {
   std::span<const RagdollBody> bodies;
-  std::span<const BodyPair> ignored_pairs;  ///< These must not collide. Each joint's two bodies are among them.
+  std::span<const BodyPair>
+      ignored_pairs;  ///< These must not collide. Each joint's two bodies are among them.
 };
 
 enum class RagdollMode : std::uint32_t {
@@ -108,9 +110,9 @@ LISSOM_API Status set_ragdoll_pose(Character& character, std::span<const BodyTra
 // These two are called between frames, and fail unless a body is simulated and has been given a transform.
 
 LISSOM_API Result<RagdollPosture> ragdoll_posture(const Character& character) noexcept;
-/// Plays a montage or a clip that starts by lying down. The character is moved and turned, at the world height
-/// `ground`, so that its first frame lies where the ragdoll does. All bodies then become kinematic over `blend`
-/// seconds.
+/// Plays a montage or a clip that starts by lying down. The character is moved and turned, at the world
+/// height `ground`, so that its first frame lies where the ragdoll does. All bodies then become kinematic
+/// over `blend` seconds.
 LISSOM_API Status get_up(Character& character, std::string_view montage, double ground, float blend = 0.5F,
                          const PlayOptions& options = {}) noexcept;
 

@@ -30,18 +30,21 @@ float walking_error(std::span<const Bounds> level, const std::function<void(Char
     simulation.tick(frame_time);
     must(twin.tick(frame_time));
     for (const RagdollBody& body : simulation.description.bodies) {
-      worst = std::max(worst, length(column(world_matrix(simulation.hero, body.bone), 3) - column(world_matrix(twin, body.bone), 3)));
+      worst = std::max(worst, length(column(world_matrix(simulation.hero, body.bone), 3) -
+                                     column(world_matrix(twin, body.bone), 3)));
     }
   }
   return worst;
 }
 
 TEST(RagdollInBullet, APoweredRagdollFollowsAWalkWithinThreeCentimetres) {
-  const float pinned = walking_error(floor_only, [](Character& hero) { must(drive_ragdoll(hero, {}, {RagdollMode::powered})); });
+  const float pinned = walking_error(
+      floor_only, [](Character& hero) { must(drive_ragdoll(hero, {}, {RagdollMode::powered})); });
   // This checks the joints' targets. With no pins, a floor would drag on her toes.
   const float by_motors = walking_error({}, [](Character& hero) {
     for (const char* bone : {"spine", "thigh_l", "thigh_r"})
-      must(drive_ragdoll(hero, must(hero.graph().skeleton().find(bone)), {.mode = RagdollMode::powered, .pin = 0}));
+      must(drive_ragdoll(hero, must(hero.graph().skeleton().find(bone)),
+                         {.mode = RagdollMode::powered, .pin = 0}));
   });
   std::printf("Pinned: %.1f mm. By motors alone, in the air: %.1f mm.\n", 1000 * pinned, 1000 * by_motors);
   EXPECT_GT(pinned, 0);
@@ -81,10 +84,12 @@ TEST(RagdollInBullet, SheIsHitFallsDownTheStairsAndGetsUpWithNoPop) {
   std::vector<Vec3> places(bodies.size()), steps(bodies.size());
   float jolts[5] = {}, skate = 0, lean = 0;
   Vec3 lay_at;
-  for (int frame = 0; frame < 1200 && !(fall.phase == stairs::Fall::standing && fall.seconds > 0.3F); ++frame) {
+  for (int frame = 0; frame < 1200 && !(fall.phase == stairs::Fall::standing && fall.seconds > 0.3F);
+       ++frame) {
     fall.tick(frame_time);
     for (std::size_t i = 0; i < bodies.size(); ++i) {
-      const Vec3 place = column(world_matrix(fall.hero(), bodies[i].bone), 3), step = place - std::exchange(places[i], place);
+      const Vec3 place = column(world_matrix(fall.hero(), bodies[i].bone), 3),
+                 step = place - std::exchange(places[i], place);
       const float jolt = length(step - std::exchange(steps[i], step));
       if (frame > 30) jolts[fall.phase] = std::max(jolts[fall.phase], jolt);
     }
@@ -94,9 +99,10 @@ TEST(RagdollInBullet, SheIsHitFallsDownTheStairsAndGetsUpWithNoPop) {
     if (fall.phase == stairs::Fall::getting_up && fall.seconds < 0.5F)
       skate = std::max(skate, length((places[0] - lay_at) * Vec3{1, 0, 1}));
   }
-  std::printf("The most that a bone's step changes in a frame, in mm: %.0f running, %.0f staggering, %.0f falling, "
-              "%.0f getting up. The hips move %.0f mm in the blend.\n",
-              1000 * jolts[0], 1000 * jolts[1], 1000 * jolts[2], 1000 * jolts[3], 1000 * skate);
+  std::printf(
+      "The most that a bone's step changes in a frame, in mm: %.0f running, %.0f staggering, %.0f falling, "
+      "%.0f getting up. The hips move %.0f mm in the blend.\n",
+      1000 * jolts[0], 1000 * jolts[1], 1000 * jolts[2], 1000 * jolts[3], 1000 * skate);
   ASSERT_EQ(fall.phase, stairs::Fall::standing);
   EXPECT_GT(lean, 0.15);
   EXPECT_GT(lay_at.z, (stairs::step_count - 1) * stairs::tread);

@@ -1,5 +1,5 @@
-// Expected values come from the demo character's bones, from the graph's text, and from anatomy: the rigs' own
-// walks and runs must lie within the joints' limits, and a knee bent backwards must not.
+// Expected values come from the demo character's bones, from the graph's text, and from anatomy: the rigs'
+// own walks and runs must lie within the joints' limits, and a knee bent backwards must not.
 #include <fmt/format.h>
 
 #include "ragdoll/dummy.hpp"
@@ -23,7 +23,8 @@ bool ignores(const Dummy& dummy, std::size_t a, std::size_t b) {
 void expect_sound(Dummy& dummy) {
   must(ragdoll_targets(dummy.hero, dummy.targets));
   const auto point = [&](std::size_t body, Vec3 local) {
-    return in_floats(dummy.targets[body].transform.position) + rotate(dummy.targets[body].transform.rotation, local);
+    return in_floats(dummy.targets[body].transform.position) +
+           rotate(dummy.targets[body].transform.rotation, local);
   };
   const float total = mass_of(dummy.description);
   for (std::size_t i = 1; i < dummy.targets.size(); ++i) {
@@ -50,7 +51,8 @@ TEST(RagdollDescription, AHumanoidNeedsNoSettings) {
 }
 
 TEST(RagdollDescription, TheFileChangesAddsAndRemovesBodies) {
-  Dummy dummy(must(parse_dummy(R"(, "mass": 90, "ignore": [["hand_l", "head"]], "bodies": { "spine": false, "hair_2": {},
+  Dummy dummy(must(
+      parse_dummy(R"(, "mass": 90, "ignore": [["hand_l", "head"]], "bodies": { "spine": false, "hair_2": {},
     "head": { "a": [0, 0.1, 0], "b": [0, 0.3, 0], "radius": 0.05, "mass": 4, "max_torque": 7 },
     "shin_l": { "bend": [0, 90], "side": [0, 0] } })")));
   expect_sound(dummy);
@@ -66,37 +68,49 @@ TEST(RagdollDescription, TheFileChangesAddsAndRemovesBodies) {
   EXPECT_TRUE(near(bodies[dummy.body("shin_l")].joint.limits, {math::radians(10), 0, math::radians(45)}));
   // A straight knee is at the start of its range.
   EXPECT_NEAR(math::degrees(twist_and_swing(dummy.targets[dummy.body("shin_l")].joint_rotation).z), -45, 4);
-  EXPECT_EQ(must(ragdoll_of(must(parse_dummy(R"(, "only_listed": true, "bodies": { "hips": {}, "head": true })")))).bodies.size(), 2U);
+  EXPECT_EQ(
+      must(ragdoll_of(must(parse_dummy(R"(, "only_listed": true, "bodies": { "hips": {}, "head": true })"))))
+          .bodies.size(),
+      2U);
 }
 
 TEST(RagdollDescription, KneesAndElbowsBendOneWay) {
   Dummy dummy;
   must(ragdoll_targets(dummy.hero, dummy.targets));
   // In her T-pose, a knee bends about +X and the left elbow about -Y.
-  for (const auto& [bone, axis] : {std::pair("shin_l", Vec3{1, 0, 0}), {"shin_r", {1, 0, 0}}, {"forearm_l", {0, -1, 0}},
+  for (const auto& [bone, axis] : {std::pair("shin_l", Vec3{1, 0, 0}),
+                                   {"shin_r", {1, 0, 0}},
+                                   {"forearm_l", {0, -1, 0}},
                                    {"forearm_r", {0, 1, 0}}}) {
     const std::size_t index = dummy.body(bone);
     const RagdollJoint& joint = dummy.description.bodies[index].joint;
-    const Quat in_parent = dummy.targets[dummy.description.bodies[index].parent].transform.rotation * joint.in_parent.rotation;
+    const Quat in_parent =
+        dummy.targets[dummy.description.bodies[index].parent].transform.rotation * joint.in_parent.rotation;
     const Quat in_child = dummy.targets[index].transform.rotation * joint.in_child.rotation;
-    EXPECT_LT(std::fabs(twist_and_swing(conjugate(in_parent) * turn(axis, 140) * in_child).z), joint.limits.z) << bone;
-    EXPECT_GT(std::fabs(twist_and_swing(conjugate(in_parent) * turn(axis, -15) * in_child).z), joint.limits.z) << bone;
+    EXPECT_LT(std::fabs(twist_and_swing(conjugate(in_parent) * turn(axis, 140) * in_child).z), joint.limits.z)
+        << bone;
+    EXPECT_GT(std::fabs(twist_and_swing(conjugate(in_parent) * turn(axis, -15) * in_child).z), joint.limits.z)
+        << bone;
   }
 }
 
 TEST(RagdollDescription, BadEditsNameTheirCause) {
   EXPECT_TRUE(fails_with(parse_dummy(R"(, "bodies": { "haed": {} })"), "head"));
   EXPECT_TRUE(fails_with(parse_dummy(R"(, "bodies": { "head": { "radius": -1 } })"), "radius"));
-  EXPECT_TRUE(fails_with(parse_dummy(R"(, "bodies": { "head": { "bend": [10, -10] } })"), "starts with the lesser"));
+  EXPECT_TRUE(
+      fails_with(parse_dummy(R"(, "bodies": { "head": { "bend": [10, -10] } })"), "starts with the lesser"));
   EXPECT_TRUE(fails_with(parse_dummy(R"(, "ignore": [["head", "neck"]])"), "has no body"));
   EXPECT_TRUE(fails_with(parse_dummy(R"(, "only_listed": true)"), "leaves it no body"));
   EXPECT_TRUE(fails_with(parse_dummy(R"(, "mass": 5, "bodies": { "head": { "mass": 6 } })"), "mass"));
 }
 
 Graph ragdoll_on(const Model& model, const std::string& clip) {
-  const std::string player = clip.empty() ? R"("type": "rest")" : fmt::format(R"("type": "clip", "clip": "{}")", clip);
+  const std::string player =
+      clip.empty() ? R"("type": "rest")" : fmt::format(R"("type": "clip", "clip": "{}")", clip);
   return must(parse_graph(fmt::format(R"({{ "format": 1, "only_clips": [{}], "output": "physics", "nodes": {{
-    "play": {{ {} }}, "physics": {{ "type": "ragdoll", "input": "play" }} }} }})", clip.empty() ? "" : '"' + clip + '"', player), model));
+    "play": {{ {} }}, "physics": {{ "type": "ragdoll", "input": "play" }} }} }})",
+                                      clip.empty() ? "" : '"' + clip + '"', player),
+                          model));
 }
 
 /// The furthest that the clip takes any joint past a limit, in degrees.
@@ -105,7 +119,8 @@ float worst_excess(Dummy& dummy) {
   for (int frame = 0; frame < 60; ++frame) {
     dummy.tick();
     for (std::size_t i = 1; i < dummy.targets.size(); ++i) {
-      const Vec3 angles = twist_and_swing(dummy.targets[i].joint_rotation), limits = dummy.description.bodies[i].joint.limits;
+      const Vec3 angles = twist_and_swing(dummy.targets[i].joint_rotation),
+                 limits = dummy.description.bodies[i].joint.limits;
       for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z})
         worst = std::max(worst, math::degrees(std::fabs(angles.*axis) - limits.*axis));
     }
@@ -126,7 +141,8 @@ void expect_shows_its_bodies(Dummy& dummy) {
   for (const RagdollBody& body : dummy.description.bodies) {
     const Vec3 point{0.01F, 0.02F, 0.03F};
     EXPECT_TRUE(near(transform_point(world_matrix(dummy.hero, body.bone), point),
-                     rotate(fall, transform_point(world_matrix(twin, body.bone), point)) + Vec3{1, 2, 3}, 2e-3F));
+                     rotate(fall, transform_point(world_matrix(twin, body.bone), point)) + Vec3{1, 2, 3},
+                     2e-3F));
   }
 }
 
@@ -180,7 +196,9 @@ TEST_P(RagdollOnRealRig, HasSoundBodiesThatItCanShow) {
 INSTANTIATE_TEST_SUITE_P(
     Rigs, RagdollOnRealRig,
     ::testing::Values(RealRig{"Knight", "characters/KayKit_Knight.glb", "Walking_A"},
-                      RealRig{"Library", "characters/universal_animation_library/AnimationLibrary_Godot_Standard.gltf", "Walk_Loop"},
+                      RealRig{"Library",
+                              "characters/universal_animation_library/AnimationLibrary_Godot_Standard.gltf",
+                              "Walk_Loop"},
                       RealRig{"Godette", "vrm/Godette.vrm", ""},
                       RealRig{"Platformer", "characters/Platformer_Character.gltf", "Walk"},
                       RealRig{"PlatformerFbx", "fbx/Platformer_Character.fbx", ""},

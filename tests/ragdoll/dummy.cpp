@@ -4,12 +4,13 @@ namespace lissom::test {
 
 Result<Graph> parse_dummy(const std::string& keys) {
   static LoadCache cache;
-  return parse_graph(R"({ "format": 1, "model": "hero.glb", "animations": ["get_up.glb"], "only_clips": ["Run", "Get_Up_Face_Up", "Get_Up_Face_Down"],
+  return parse_graph(
+      R"({ "format": 1, "model": "hero.glb", "animations": ["get_up.glb"], "only_clips": ["Run", "Get_Up_Face_Up", "Get_Up_Face_Down"],
     "lods": [["hand_l", "hair_1"]],
     "nodes": { "run": { "type": "clip", "clip": "Run" }, "slot": { "type": "slot", "slot": "body", "input": "run" },
                "physics": { "type": "ragdoll", "input": "slot")" +
-                         keys + R"( } }, "output": "physics" })",
-                     "demo/dummy.json", {.cache = &cache});
+          keys + R"( } }, "output": "physics" })",
+      "demo/dummy.json", {.cache = &cache});
 }
 
 const Graph& dummy_graph() {
@@ -23,7 +24,8 @@ Vec3 in_floats(const WorldPoint& point) {
 
 Matrix world_matrix(const Character& character, BoneIndex bone) {
   const WorldTransform& place = character.transform();
-  return to_matrix({in_floats(place.position), place.rotation, place.scale}) * character.model_pose()[bone.value];
+  return to_matrix({in_floats(place.position), place.rotation, place.scale}) *
+         character.model_pose()[bone.value];
 }
 
 Vec3 world_position(const Character& character, std::string_view bone) {

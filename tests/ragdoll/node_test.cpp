@@ -40,7 +40,8 @@ void expect_shows(const Dummy& dummy, const std::vector<BodyTransform>& fallen) 
 TEST(Ragdoll, KinematicBodiesFollowThisFramesPoseAndLeaveItAlone) {
   Dummy dummy;
   Character twin = must(Character::create(dummy_graph()));
-  for (Character* each : {&dummy.hero, &twin}) must(each->teleport({{5, 1, -3}, turn(y_axis, 70), {2, 2, 2}}));
+  for (Character* each : {&dummy.hero, &twin})
+    must(each->teleport({{5, 1, -3}, turn(y_axis, 70), {2, 2, 2}}));
   for (int frame = 0; frame < 10; ++frame) {
     dummy.tick([&] { dummy.move_bodies({}, y_axis); });
     must(twin.tick(frame_time));
@@ -69,7 +70,8 @@ TEST(Ragdoll, TargetsHaveTheVelocityOfTheAnimationAndOfTheCharacter) {
   EXPECT_EQ(target.has_jumped, 0U);
   EXPECT_NEAR(dummy.targets[0].velocity.z, 4, 0.1);
   EXPECT_TRUE(near(before.position + target.velocity * frame_time, after.position, 1e-5F));
-  EXPECT_TRUE(near(from_rotation_vector(target.angular_velocity * frame_time) * before.rotation, after.rotation));
+  EXPECT_TRUE(
+      near(from_rotation_vector(target.angular_velocity * frame_time) * before.rotation, after.rotation));
 
   must(dummy.hero.teleport_by({100, 0, 0}));
   dummy.tick();
@@ -95,7 +97,8 @@ TEST(Ragdoll, BonesKeepTheirLengthsWhenJointsComeApart) {
   Dummy dummy;
   must(drive_ragdoll(dummy.hero, {}, limp, 0));
   dummy.tick([&] { dummy.bodies[dummy.body("shin_l")].position.x += 0.3; });
-  EXPECT_NEAR(length(world_position(dummy.hero, "shin_l") - world_position(dummy.hero, "thigh_l")), 0.38, 1e-3);
+  EXPECT_NEAR(length(world_position(dummy.hero, "shin_l") - world_position(dummy.hero, "thigh_l")), 0.38,
+              1e-3);
 }
 
 TEST(Ragdoll, AnArmGoesLimpByItsWeightWhileTheRestRuns) {
@@ -147,7 +150,8 @@ TEST(Ragdoll, TheHipsStayWhereTheyLieAsAGetUpBlendsIn) {
       knock_down(dummy, fallen);
       const RagdollPosture posture = must(ragdoll_posture(dummy.hero));
       EXPECT_NEAR(posture.face_up, clip == "Get_Up_Face_Up" ? 1 : -1, 0.05);
-      EXPECT_TRUE(near(in_floats(posture.root.position) * Vec3{1, 0, 1}, in_floats(fallen[0].position) * Vec3{1, 0, 1}));
+      EXPECT_TRUE(near(in_floats(posture.root.position) * Vec3{1, 0, 1},
+                       in_floats(fallen[0].position) * Vec3{1, 0, 1}));
       EXPECT_NEAR(posture.root.position.y, 2, 0.08);
 
       const Vec3 hips = world_position(dummy.hero, "hips");
@@ -168,10 +172,13 @@ TEST(Ragdoll, ABodyThatTheLodDropsRidesOnItsParent) {
   dummy.hero.set_lod(1);
   knock_down(dummy, fallen);
   const std::size_t hand = dummy.body("hand_l"), forearm = dummy.body("forearm_l");
-  EXPECT_TRUE(near(shown_body(dummy.hero, dummy.description.bodies[forearm]).position, in_floats(fallen[forearm].position)));
+  EXPECT_TRUE(near(shown_body(dummy.hero, dummy.description.bodies[forearm]).position,
+                   in_floats(fallen[forearm].position)));
   EXPECT_TRUE(near(to_transform(world_matrix(dummy.hero, dummy.bone("hand_l"))).rotation,
                    to_transform(world_matrix(dummy.hero, dummy.bone("forearm_l"))).rotation));
-  EXPECT_LT(length(in_floats(dummy.targets[hand].transform.position) - in_floats(dummy.targets[forearm].transform.position)), 0.3);
+  EXPECT_LT(length(in_floats(dummy.targets[hand].transform.position) -
+                   in_floats(dummy.targets[forearm].transform.position)),
+            0.3);
   dummy.hero.set_lod(0);
   dummy.tick([&] { dummy.bodies = fallen; });
   expect_shows(dummy, fallen);
@@ -189,7 +196,8 @@ TEST(Ragdoll, ResumesExactlyFromASnapshotTakenMidBlendAndFromAPack) {
   for (int frame = 0; frame < 30; ++frame) {
     ASSERT_EQ(packed.hero.hash(), dummy.hero.hash());
     for (Dummy* each : {&dummy, &packed}) each->tick([&] { each->bodies = fallen; });
-    ASSERT_EQ(std::memcmp(packed.targets.data(), dummy.targets.data(), std::span(dummy.targets).size_bytes()), 0);
+    ASSERT_EQ(std::memcmp(packed.targets.data(), dummy.targets.data(), std::span(dummy.targets).size_bytes()),
+              0);
   }
 }
 
@@ -197,7 +205,8 @@ TEST(Ragdoll, StaysDownThroughAReloadThatEditsItsBodies) {
   Dummy dummy;
   knock_down(dummy, lying("Get_Up_Face_Up", 40, {2, 0, 0}));
   const Vec3 head = world_position(dummy.hero, "head"), foot = world_position(dummy.hero, "foot_r");
-  must(dummy.hero.reload(must(parse_dummy(R"(, "bodies": { "hand_l": false, "hips": { "a": [0, 0, 0.1] } })"))));
+  must(dummy.hero.reload(
+      must(parse_dummy(R"(, "bodies": { "hand_l": false, "hips": { "a": [0, 0, 0.1] } })"))));
   must(dummy.crowd.tick(frame_time));
   EXPECT_TRUE(near(world_position(dummy.hero, "head"), head));
   EXPECT_TRUE(near(world_position(dummy.hero, "foot_r"), foot));
@@ -212,13 +221,16 @@ TEST(Ragdoll, WorksInAPostProcessGraph) {
     const auto bytes = std::as_bytes(std::span(text));
     return std::vector(bytes.begin(), bytes.end());
   };
-  Dummy dummy(must(parse_graph(R"({ "format": 1, "only_clips": ["Run"], "post_process": "post.json", "output": "run",
-                                    "nodes": { "run": { "type": "clip", "clip": "Run" } } })", model, options)));
+  Dummy dummy(
+      must(parse_graph(R"({ "format": 1, "only_clips": ["Run"], "post_process": "post.json", "output": "run",
+                                    "nodes": { "run": { "type": "clip", "clip": "Run" } } })",
+                       model, options)));
   Dummy twin;
   dummy.tick();
   twin.tick();
   const std::size_t foot = dummy.body("foot_l");
-  EXPECT_TRUE(near(in_floats(dummy.targets[foot].transform.position), in_floats(twin.targets[foot].transform.position)));
+  EXPECT_TRUE(near(in_floats(dummy.targets[foot].transform.position),
+                   in_floats(twin.targets[foot].transform.position)));
   const std::vector<BodyTransform> fallen = lying("Get_Up_Face_Up", 0, {});
   knock_down(dummy, fallen);
   expect_shows(dummy, fallen);
@@ -227,7 +239,8 @@ TEST(Ragdoll, WorksInAPostProcessGraph) {
 TEST(Ragdoll, BadCallsNameTheirCause) {
   Dummy dummy;
   EXPECT_TRUE(fails_with(ragdoll_of(Graph()), "no ragdoll node"));
-  EXPECT_TRUE(fails_with(drive_ragdoll(dummy.hero, dummy.bone("hair_1"), limp), "no body is at or below bone"));
+  EXPECT_TRUE(
+      fails_with(drive_ragdoll(dummy.hero, dummy.bone("hair_1"), limp), "no body is at or below bone"));
   EXPECT_TRUE(fails_with(drive_ragdoll(dummy.hero, BoneIndex(999), limp), "no bone 999"));
   EXPECT_TRUE(fails_with(drive_ragdoll(dummy.hero, {}, {.weight = NAN}), "a weight from 0 to 1"));
   EXPECT_TRUE(fails_with(ragdoll_targets(dummy.hero, {}), "has 16 bodies, not 0"));

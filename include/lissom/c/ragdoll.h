@@ -74,21 +74,27 @@ LISSOM_C_API lissom_status lissom_graph_ragdoll(lissom_context* context, lissom_
 
 // These three are called between frames, in a callback, or after lissom_crowd_evaluate_to_barrier.
 
-/// For the bodies of `bone` and of all below it, or with LISSOM_NONE for all. Weights change over `blend` seconds.
+/// For the bodies of `bone` and of all below it, or with LISSOM_NONE for all. Weights change over `blend`
+/// seconds.
 LISSOM_C_API lissom_status lissom_character_drive_ragdoll(lissom_context* context, lissom_character character,
-                                                          uint32_t bone, const lissom_ragdoll_drive* drive, float blend);
+                                                          uint32_t bone, const lissom_ragdoll_drive* drive,
+                                                          float blend);
 /// `count` is the number of bodies, here and below.
-LISSOM_C_API lissom_status lissom_character_ragdoll_targets(lissom_context* context, lissom_character character,
+LISSOM_C_API lissom_status lissom_character_ragdoll_targets(lissom_context* context,
+                                                            lissom_character character,
                                                             lissom_ragdoll_target* out, size_t count);
-LISSOM_C_API lissom_status lissom_character_set_ragdoll_pose(lissom_context* context, lissom_character character,
-                                                             const lissom_body_transform* bodies, size_t count);
+LISSOM_C_API lissom_status lissom_character_set_ragdoll_pose(lissom_context* context,
+                                                             lissom_character character,
+                                                             const lissom_body_transform* bodies,
+                                                             size_t count);
 
 // These two are called between frames, while a body is simulated.
 
-LISSOM_C_API lissom_status lissom_character_ragdoll_posture(lissom_context* context, lissom_character character,
+LISSOM_C_API lissom_status lissom_character_ragdoll_posture(lissom_context* context,
+                                                            lissom_character character,
                                                             lissom_ragdoll_posture* out);
-/// Plays a montage or a clip, with the character placed at the world height `ground` so that its first frame lies
-/// where the ragdoll does. All bodies then become kinematic over `blend` seconds.
+/// Plays a montage or a clip, with the character placed at the world height `ground` so that its first frame
+/// lies where the ragdoll does. All bodies then become kinematic over `blend` seconds.
 LISSOM_C_API lissom_status lissom_character_get_up(lissom_context* context, lissom_character character,
                                                    const char* montage, double ground, float blend,
                                                    const lissom_play_options* options);

@@ -8,7 +8,8 @@
 
 namespace lissom {
 
-void fit_ragdolls(Loading& loading, const SourceFiles& files, SourceFile& file, const Model& model, const Skeleton& skeleton) {
+void fit_ragdolls(Loading& loading, const SourceFiles& files, SourceFile& file, const Model& model,
+                  const Skeleton& skeleton) {
   for (const Json node : file.document.root()[nodes_field.key]) {
     if (find_node_type(node["type"].string(), loading.options.graph.node_types) != &ragdoll_node) continue;
     // The compiler reports what is wrong with the keys.
@@ -26,7 +27,8 @@ void fit_ragdolls(Loading& loading, const SourceFiles& files, SourceFile& file, 
     }
     const Result<std::vector<std::byte>> blob = ragdoll::make_blob({model, skeleton, clips}, edits);
     if (blob) {
-      file.baked.push_back({authored_key(node.key(), ragdoll::BlobHeader::version), file.arena.copy(std::span(*blob))});
+      file.baked.push_back(
+          {authored_key(node.key(), ragdoll::BlobHeader::version), file.arena.copy(std::span(*blob))});
     } else {
       loading.error({file.path, node}, blob.error().in("node ", Quoted{node.key()}));
     }

@@ -91,7 +91,8 @@ Result<Sources> collect(const SourceFiles& files, const Skeleton& skeleton, Bone
       LISSOM_LET(clip, recipe.clip ? recipe.clip : stand_in(recipe.name, skeleton));
       clips.push_back(clip);
     }
-    result.sources.push_back({file.path, file.document.block(), clips, file.curves, file.links, motion_bone, file.baked});
+    result.sources.push_back(
+        {file.path, file.document.block(), clips, file.curves, file.links, motion_bone, file.baked});
   }
   return result;
 }

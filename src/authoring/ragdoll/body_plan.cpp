@@ -36,9 +36,11 @@ BodyPlan plan_bone(const Figure& figure, BoneIndex bone) {
     if (figure.parent(child) == bone && length(figure.origin(child) - origin) > length(tip - origin))
       tip = figure.origin(child);
   }
-  const Capsule bare{lerp(origin, tip, 0.2F), lerp(origin, tip, 0.8F), std::max(length(tip - origin) / 5, shortest)};
+  const Capsule bare{lerp(origin, tip, 0.2F), lerp(origin, tip, 0.8F),
+                     std::max(length(tip - origin) / 5, shortest)};
   BodyPlan plan{.bone = bone, .capsule = skin_capsule(figure, bone).value_or(bare)};
-  const Vec3 along = normalized(tip != origin ? tip - origin : lerp(plan.capsule.a, plan.capsule.b, 0.5F) - origin);
+  const Vec3 along =
+      normalized(tip != origin ? tip - origin : lerp(plan.capsule.a, plan.capsule.b, 0.5F) - origin);
   plan.parent_axes = plan.axes =
       axes_along(along, std::fabs(along.y) > 0.7F ? figure.skeleton.forward() : Vec3{0, 1, 0});
   return plan;

@@ -32,10 +32,10 @@ struct BodyPlan {
   BoneIndex bone;
   BoneIndex parent;  ///< The bone of the body that it is joined to, if no body's bone is above its own.
   Capsule capsule;
-  float volume = 0;  ///< 0 takes the capsule's.
+  float volume = 0;      ///< 0 takes the capsule's.
   float mass_share = 0;  ///< The bodies that have one share out their mass by it, and not by volume.
-  /// The joint's axes at angles of 0, as the parent carries them and as this body does. X runs along the bone,
-  /// and a bend turns it towards Y.
+  /// The joint's axes at angles of 0, as the parent carries them and as this body does. X runs along the
+  /// bone, and a bend turns it towards Y.
   Quat parent_axes, axes;
   AngleRange twist{{-20, 20}}, side{{-30, 30}}, bend{{-30, 30}};
   bool is_mirrored = false;  ///< Its twist and its side count the other way.

@@ -18,7 +18,8 @@ std::size_t index_of(const Plans& plans, BoneIndex bone) {
 
 const BodyEdit& edit_of(const Figure& figure, const Edits& edits, BoneIndex bone) {
   static const BodyEdit none;
-  const auto found = std::ranges::find(edits.bodies, figure.skeleton.bones()[bone.value].name, &BodyEdit::bone);
+  const auto found =
+      std::ranges::find(edits.bodies, figure.skeleton.bones()[bone.value].name, &BodyEdit::bone);
   return found != edits.bodies.end() ? *found : none;
 }
 
@@ -27,10 +28,11 @@ Status apply_edit(const Figure& figure, const BodyEdit& edit, BodyPlan& plan) {
   if (edit.has_b) plan.capsule.b = figure.point_on(plan.bone, edit.b);
   if (edit.radius > 0) plan.capsule.radius = edit.radius;
   if (edit.has_a || edit.has_b || edit.radius > 0) plan.volume = 0;
-  for (const auto& [given, range] :
-       {std::pair(edit.bend, &plan.bend), std::pair(edit.side, &plan.side), std::pair(edit.twist, &plan.twist)}) {
+  for (const auto& [given, range] : {std::pair(edit.bend, &plan.bend), std::pair(edit.side, &plan.side),
+                                     std::pair(edit.twist, &plan.twist)}) {
     if (given.ends[0] > given.ends[1])
-      return Error(ErrorCode::bad_input, "body ", Quoted{edit.bone}, ": a range of angles starts with the lesser");
+      return Error(ErrorCode::bad_input, "body ", Quoted{edit.bone},
+                   ": a range of angles starts with the lesser");
     if (given.is_given) *range = given;
   }
   return {};
@@ -49,15 +51,17 @@ Result<Plans> edited_plans(const Figure& figure, const Edits& edits) {
     plans[i].capsule.radius = std::max(plans[i].capsule.radius * edits.thickness, 1e-3F);
     LISSOM_TRY(apply_edit(figure, edit, plans[i]));
     if (edit.is_wanted && !(edits.only_listed && edit.bone.empty())) continue;
-    for (BodyPlan& child : plans) child.parent = child.parent == plans[i].bone ? plans[i].parent : child.parent;
+    for (BodyPlan& child : plans)
+      child.parent = child.parent == plans[i].bone ? plans[i].parent : child.parent;
     plans.erase(plans.begin() + static_cast<std::ptrdiff_t>(i));
   }
   if (plans.size() > max_ragdoll_bodies)
     return Error(ErrorCode::over_limit, plans.size(), " bodies; the limit is ", max_ragdoll_bodies);
   if (plans.empty()) {
-    return Error(ErrorCode::bad_input, edits.only_listed || !edits.bodies.empty()
-                                           ? R"("bodies" leaves it no body)"
-                                           : R"(the model is no humanoid and has no skin; list bones under "bodies")");
+    return Error(ErrorCode::bad_input,
+                 edits.only_listed || !edits.bodies.empty()
+                     ? R"("bodies" leaves it no body)"
+                     : R"(the model is no humanoid and has no skin; list bones under "bodies")");
   }
   return plans;
 }
@@ -74,7 +78,8 @@ Plans joined(const Figure& figure, Plans waiting) {
   }
   Plans placed;
   while (!waiting.empty()) {
-    auto next = std::ranges::find_if(waiting, [&](const BodyPlan& plan) { return index_of(placed, plan.parent) < placed.size(); });
+    auto next = std::ranges::find_if(
+        waiting, [&](const BodyPlan& plan) { return index_of(placed, plan.parent) < placed.size(); });
     if (next == waiting.end()) {
       next = std::ranges::find_first_of(waiting, tops, {}, &BodyPlan::bone);
       const auto distance = [&](const BodyPlan& other) {
@@ -99,9 +104,9 @@ RigidTransform frame_of(const Figure& figure, BoneIndex bone) {
 
 RagdollJoint joint_of(const Figure& figure, const BodyPlan& plan, const BodyPlan& parent) {
   const Vec3 pivot = figure.origin(plan.bone);
-  return {compose(inverted(frame_of(parent.capsule)), {pivot, normalized(plan.parent_axes * centre_of(plan))}),
-          compose(inverted(frame_of(plan.capsule)), {pivot, normalized(plan.axes)}),
-          limits_of(plan)};
+  return {
+      compose(inverted(frame_of(parent.capsule)), {pivot, normalized(plan.parent_axes * centre_of(plan))}),
+      compose(inverted(frame_of(plan.capsule)), {pivot, normalized(plan.axes)}), limits_of(plan)};
 }
 
 Status weigh(const Figure& figure, const Edits& edits, const Plans& plans, std::span<RagdollBody> bodies) {
@@ -111,7 +116,8 @@ Status weigh(const Figure& figure, const Edits& edits, const Plans& plans, std::
   float total = 0, shared = 0, shares = 0;
   for (std::size_t i = 0; i < bodies.size(); ++i) {
     const float radius = bodies[i].radius;
-    const float own = static_cast<float>(math::pi) * radius * radius * (2 * bodies[i].half_height + 4 * radius / 3);
+    const float own =
+        static_cast<float>(math::pi) * radius * radius * (2 * bodies[i].half_height + 4 * radius / 3);
     total += bodies[i].mass = density * (plans[i].volume > 0 ? plans[i].volume : own);
     shared += plans[i].mass_share > 0 ? bodies[i].mass : 0;
     shares += plans[i].mass_share;
@@ -127,7 +133,8 @@ Status weigh(const Figure& figure, const Edits& edits, const Plans& plans, std::
   }
   if (edits.mass == 0) return {};
   if (edits.mass <= given && fitted > 0)
-    return Error(ErrorCode::bad_input, R"(the masses under "bodies" leave none of its "mass" for the others)");
+    return Error(ErrorCode::bad_input,
+                 R"(the masses under "bodies" leave none of its "mass" for the others)");
   for (RagdollBody& body : bodies) {
     if (edit_of(figure, edits, body.bone).mass == 0) body.mass *= (edits.mass - given) / fitted;
   }
@@ -216,7 +223,8 @@ Result<std::vector<std::byte>> make_blob(const Figure& figure, const Edits& edit
                           rotate(conjugate(frame_of(plans[0].capsule).rotation), forward)};
   std::vector<std::byte> blob;
   for (const std::span<const std::byte> part :
-       {std::as_bytes(std::span<const BlobHeader>(&header, 1)), std::as_bytes(std::span(bodies)), std::as_bytes(std::span(pairs))})
+       {std::as_bytes(std::span<const BlobHeader>(&header, 1)), std::as_bytes(std::span(bodies)),
+        std::as_bytes(std::span(pairs))})
     blob.insert(blob.end(), part.begin(), part.end());
   return blob;
 }

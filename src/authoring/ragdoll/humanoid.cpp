@@ -23,18 +23,12 @@ Anatomy anatomy_of(Part played) {
   if (played == head) return {up, ahead, {{-55, 60}}, {{-40, 40}}, {{-70, 70}}, 0.09F};
   if (!is_limb(played)) return {up, ahead, {{-40, 80}}, {{-40, 40}}, {{-50, 50}}, 0.43F};
   switch (limb_of(played)) {
-    case upper_leg:
-      return {-up, ahead, {{-40, 125}}, {{-25, 55}}, {{-45, 45}}, 0.1F};
-    case lower_leg:
-      return {-up, -ahead, {{-2, 150}}, {{-5, 5}}, {{-10, 10}}, 0.05F};
-    case foot:
-      return {-up, ahead, {{-55, 40}}, {{-20, 20}}, {{-25, 25}}, 0.02F};
-    case upper_arm:
-      return {leftwards, ahead, {{-75, 125}}, {{-115, 55}}, {{-85, 85}}, 0.03F};
-    case lower_arm:
-      return {leftwards, ahead, {{-2, 150}}, {{-8, 8}}, {{-70, 70}}, 0.022F};
-    default:
-      return {leftwards, -up, {{-65, 75}}, {{-35, 35}}, {{-60, 60}}, 0.016F};
+    case upper_leg: return {-up, ahead, {{-40, 125}}, {{-25, 55}}, {{-45, 45}}, 0.1F};
+    case lower_leg: return {-up, -ahead, {{-2, 150}}, {{-5, 5}}, {{-10, 10}}, 0.05F};
+    case foot: return {-up, ahead, {{-55, 40}}, {{-20, 20}}, {{-25, 25}}, 0.02F};
+    case upper_arm: return {leftwards, ahead, {{-75, 125}}, {{-115, 55}}, {{-85, 85}}, 0.03F};
+    case lower_arm: return {leftwards, ahead, {{-2, 150}}, {{-8, 8}}, {{-70, 70}}, 0.022F};
+    default: return {leftwards, -up, {{-65, 75}}, {{-35, 35}}, {{-60, 60}}, 0.016F};
   }
 }
 
@@ -46,7 +40,8 @@ class HumanoidFitter {
     std::vector<Part> parts;
     for (const Part played : {hips, spine, chest, upper_chest, head}) parts.push_back(played);
     for (const Side side : sides) {
-      for (const Limb limb : {upper_leg, lower_leg, foot, upper_arm, lower_arm, hand}) parts.push_back(part(side, limb));
+      for (const Limb limb : {upper_leg, lower_leg, foot, upper_arm, lower_arm, hand})
+        parts.push_back(part(side, limb));
     }
     std::erase_if(parts, [&](Part played) { return !bone(played); });
     std::vector<BodyPlan> all;
@@ -77,7 +72,8 @@ class HumanoidFitter {
     std::vector<BoneIndex> found{bone(played)};
     const Vec3 start = joint(played), line = end - start;
     for (BoneIndex other(0); other.value < stance_.bones.size(); ++other.value) {
-      if (stance_.body.part_of(other) != no_part || stance_.body.owner(stance_.bones, other) != played) continue;
+      if (stance_.body.part_of(other) != no_part || stance_.body.owner(stance_.bones, other) != played)
+        continue;
       const Vec3 offset = position(stance_.rest, other) - start;
       const float along = dot(offset, line) / std::max(dot(line, line), 1e-12F);
       if (along > -0.05F && along < 0.95F && length(offset - line * along) < 0.05F * length(line))
@@ -92,18 +88,22 @@ class HumanoidFitter {
     for (const BoneIndex each : bones) {
       const Bounds skin = each ? figure_.skeleton.bones()[each.value].bounds : Bounds();
       for (int corner = 0; corner < 8 && !skin.empty(); ++corner) {
-        const Vec3 point{(corner & 1) != 0 ? skin.max.x : skin.min.x, (corner & 2) != 0 ? skin.max.y : skin.min.y,
+        const Vec3 point{(corner & 1) != 0 ? skin.max.x : skin.min.x,
+                         (corner & 2) != 0 ? skin.max.y : skin.min.y,
                          (corner & 4) != 0 ? skin.max.z : skin.min.z};
-        box = including(box, rotate(conjugate(turn(played)), transform_point(figure_.rest(each), point) - joint(played)));
+        box = including(
+            box, rotate(conjugate(turn(played)), transform_point(figure_.rest(each), point) - joint(played)));
       }
     }
     return box;
   }
 
-  /// The skin's radius within those bounds, or `usual` if there is no skin. A box is wider than what it holds.
+  /// The skin's radius within those bounds, or `usual` if there is no skin. A box is wider than what it
+  /// holds.
   float radius_of(std::span<const BoneIndex> bones, float least, float usual, float most) const {
     float radius = 0;
-    for (const BoneIndex each : bones) radius = std::max(radius, skin_capsule(figure_, each).value_or(Capsule()).radius);
+    for (const BoneIndex each : bones)
+      radius = std::max(radius, skin_capsule(figure_, each).value_or(Capsule()).radius);
     return radius > 0 ? math::clamp(0.85F * radius, least, most) : usual;
   }
 
@@ -114,7 +114,8 @@ class HumanoidFitter {
 
   Capsule limb_capsule(Part played) const {
     const Vec3 start = joint(played);
-    const Vec3 end = bone(played + 1) ? joint(played + 1) : start + rotate(turn(played), aim_of(played)) * (0.35F * size());
+    const Vec3 end = bone(played + 1) ? joint(played + 1)
+                                      : start + rotate(turn(played), aim_of(played)) * (0.35F * size());
     const float reach = length(end - start), usual = limb_of(played) == upper_leg ? 0.17F : 0.14F;
     return between(start, end, radius_of(bones_of(played, end), 0.1F * reach, usual * reach, 0.5F * reach));
   }
@@ -140,7 +141,8 @@ class HumanoidFitter {
     const float heel = std::max(box.min.z, -0.2F * size()) + radius;
     float toe = std::min(box.max.z, 0.45F * size()) - radius;
     // Toes bend as the heel lifts, where a capsule that held them would go through the ground.
-    if (bones[1]) toe = std::min(toe, rotate(conjugate(turn(played)), joint(played + 1) - joint(played)).z - radius / 2);
+    if (bones[1])
+      toe = std::min(toe, rotate(conjugate(turn(played)), joint(played + 1) - joint(played)).z - radius / 2);
     toe = std::max(toe, heel);
     return {joint(played) + rotate(turn(played), {0, radius - sole, heel}),
             joint(played) + rotate(turn(played), {0, radius - sole, toe}), radius};
@@ -171,13 +173,16 @@ class HumanoidFitter {
     // Arms, capes and skirts take some weight from the trunk's bones, and so widen their boxes.
     const float widest = std::max({0.5F * span(upper_arm), 0.9F * span(upper_leg), 0.15F * size()});
     const Vec3 half = box.empty() ? Vec3{0.17F, 0, 0.12F} * size() : (box.max - box.min) * 0.45F;
-    const float width = math::clamp(half.x, 0.6F * widest, widest), radius = math::clamp(half.z, 0.55F * width, 0.85F * width);
+    const float width = math::clamp(half.x, 0.6F * widest, widest),
+                radius = math::clamp(half.z, 0.55F * width, 0.85F * width);
     Vec3 centre = rotate(conjugate(turn(played)), lerp(start, end, 0.5F) - joint(played));
-    if (!box.empty()) centre.z = math::clamp((box.min.z + box.max.z) / 2, centre.z - radius / 2, centre.z + radius / 2);
+    if (!box.empty())
+      centre.z = math::clamp((box.min.z + box.max.z) / 2, centre.z - radius / 2, centre.z + radius / 2);
     const Vec3 reach = leftwards * (width - radius);
     plan.capsule = {joint(played) + rotate(turn(played), centre - reach),
                     joint(played) + rotate(turn(played), centre + reach), radius};
-    plan.volume = static_cast<float>(math::pi) * width * radius * std::max(length(end - start), 0.5F * radius);
+    plan.volume =
+        static_cast<float>(math::pi) * width * radius * std::max(length(end - start), 0.5F * radius);
     plan.is_trunk = true;
   }
 
@@ -196,7 +201,9 @@ class HumanoidFitter {
                   .is_mirrored = is_right};
     if (is_limb(played)) {
       const std::size_t limb = limb_of(played);
-      plan.capsule = limb == hand ? hand_capsule(played) : limb == foot ? foot_capsule(played) : limb_capsule(played);
+      plan.capsule = limb == hand   ? hand_capsule(played)
+                     : limb == foot ? foot_capsule(played)
+                                    : limb_capsule(played);
       plan.lies_on_trunk = limb == upper_arm || limb == upper_leg;
     } else if (played == head) {
       plan.capsule = head_capsule();
@@ -214,7 +221,9 @@ class HumanoidFitter {
   }
 
   /// About a leg's length, for a figure of usual proportions.
-  float size() const { return std::max(stance_.leg_length, 1.5F * length(trunk_line(stance_.body, stance_.rest))); }
+  float size() const {
+    return std::max(stance_.leg_length, 1.5F * length(trunk_line(stance_.body, stance_.rest)));
+  }
 
   const Figure& figure_;
   const Stance& stance_;

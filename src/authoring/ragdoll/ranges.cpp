@@ -16,9 +16,12 @@ Result<std::vector<std::vector<Quat>>> sample_joints(const Figure& figure, std::
   const ControlledPose rest(figure.skeleton), sampled(pose, rest_pose(figure.skeleton));
   std::vector<std::vector<Quat>> turns(plans.size());
   const auto measure = [&] {
-    const auto turn = [&](BoneIndex bone) { return figure.rotation(bone, sampled) * conjugate(figure.rotation(bone, rest)); };
+    const auto turn = [&](BoneIndex bone) {
+      return figure.rotation(bone, sampled) * conjugate(figure.rotation(bone, rest));
+    };
     for (std::size_t i = 1; i < plans.size(); ++i)
-      turns[i].push_back(conjugate(turn(plans[i].parent) * plans[i].parent_axes) * turn(plans[i].bone) * plans[i].axes);
+      turns[i].push_back(conjugate(turn(plans[i].parent) * plans[i].parent_axes) * turn(plans[i].bone) *
+                         plans[i].axes);
   };
   measure();
   for (const Clip& clip : figure.clips) {
@@ -48,8 +51,9 @@ void widen(BodyPlan& plan, std::span<const Quat> turns) {
                                          {&BodyPlan::bend, swing.z}}) {
         if ((plan.*range).is_given) continue;
         auto& [least, most] = (plan.*range).ends;
-        const float degrees = math::clamp(middle(before.*range) + math::degrees(angle),
-                                          (usual.*range).ends[0] - most_degrees, (usual.*range).ends[1] + most_degrees);
+        const float degrees =
+            math::clamp(middle(before.*range) + math::degrees(angle), (usual.*range).ends[0] - most_degrees,
+                        (usual.*range).ends[1] + most_degrees);
         least = std::min(least, degrees);
         most = std::max(most, degrees);
       }
@@ -61,7 +65,8 @@ void widen(BodyPlan& plan, std::span<const Quat> turns) {
 
 Quat centre_of(const BodyPlan& plan) {
   const float sign = plan.is_mirrored ? -1 : 1;
-  return from_rotation_vector({0, sign * math::radians(middle(plan.side)), math::radians(middle(plan.bend))}) *
+  return from_rotation_vector(
+             {0, sign * math::radians(middle(plan.side)), math::radians(middle(plan.bend))}) *
          axis_angle({1, 0, 0}, sign * math::radians(middle(plan.twist)));
 }
 
@@ -69,7 +74,8 @@ Vec3 limits_of(const BodyPlan& plan) {
   const auto half = [](const AngleRange& range) { return math::radians(range.ends[1] - range.ends[0]) / 2; };
   // An engine that limits Euler angles fails as the middle one nears a right angle.
   constexpr float widest_side = math::radians(85);
-  return {half(plan.twist), plan.side.is_given ? half(plan.side) : std::min(half(plan.side), widest_side), half(plan.bend)};
+  return {half(plan.twist), plan.side.is_given ? half(plan.side) : std::min(half(plan.side), widest_side),
+          half(plan.bend)};
 }
 
 Status widen_ranges(const Figure& figure, std::span<BodyPlan> plans) {

@@ -23,8 +23,8 @@ struct OpenRagdoll {
     const GraphData& graph = character.graph();
     rig = rig_of(graph);
     if (rig == nullptr) return no_ragdoll();
-    is_in_frame =
-        character.crowd().phase.load(std::memory_order_relaxed) == FramePhase::open && character.progress.has_updated;
+    is_in_frame = character.crowd().phase.load(std::memory_order_relaxed) == FramePhase::open &&
+                  character.progress.has_updated;
     if (!is_in_frame) LISSOM_TRY(character.crowd().check_workers_idle(call));
     instance = &graph.instance_of(graph.barrier);
     node = &graph.node(graph.barrier);
@@ -57,7 +57,8 @@ struct OpenRagdoll {
 
 Status check_drive(const RagdollDrive& drive, float blend) {
   bool is_sound = drive.mode <= RagdollMode::limp && drive.weight <= 1;
-  for (const float value : {drive.weight, drive.frequency, drive.damping_ratio, drive.strength, drive.pin, blend})
+  for (const float value :
+       {drive.weight, drive.frequency, drive.damping_ratio, drive.strength, drive.pin, blend})
     is_sound &= value >= 0 && value <= 1e6F;
   if (is_sound) return {};
   return Error(ErrorCode::bad_argument,
@@ -134,9 +135,16 @@ Status ragdoll_targets(const Character& character, std::span<RagdollTarget> out)
     const ragdoll::Motion motion = is_paused || !has_pose ? step.motion(*doll.rig, ControlledPose(pass), i)
                                                           : doll.state->bodies()[i].animated;
     const float power = drive.mode == RagdollMode::powered ? 1 : 0;
-    out[i] = {ragdoll::to_world(transform, motion.in_model), motion.velocity, motion.angular_velocity, {},
-              drive.mode, drive.frequency, drive.damping_ratio, power * drive.strength * body.joint.max_torque,
-              power * drive.pin, jumps ? 1U : 0U};
+    out[i] = {ragdoll::to_world(transform, motion.in_model),
+              motion.velocity,
+              motion.angular_velocity,
+              {},
+              drive.mode,
+              drive.frequency,
+              drive.damping_ratio,
+              power * drive.strength * body.joint.max_torque,
+              power * drive.pin,
+              jumps ? 1U : 0U};
     if (i == 0) continue;
     out[i].joint_rotation = conjugate(out[body.parent].transform.rotation * body.joint.in_parent.rotation) *
                             out[i].transform.rotation * body.joint.in_child.rotation;
@@ -150,7 +158,8 @@ Status set_ragdoll_pose(Character& character, std::span<const BodyTransform> bod
   LISSOM_TRY(doll.check_count(bodies.size()));
   for (std::size_t i = 0; i < bodies.size(); ++i) {
     if (!is_sound(WorldTransform{bodies[i].position, bodies[i].rotation}))
-      return Error(ErrorCode::bad_argument, "body ", i, " needs finite numbers, and a rotation that is not zero");
+      return Error(ErrorCode::bad_argument, "body ", i,
+                   " needs finite numbers, and a rotation that is not zero");
   }
   if (!doll.state->is_simulated(*doll.rig)) return {};
   for (std::size_t i = 0; i < bodies.size(); ++i)
@@ -167,8 +176,10 @@ Result<RagdollPosture> ragdoll_posture(const Character& character) noexcept {
   posture.root.position = pelvis.position;
   for (std::size_t i = 0; i < doll.bodies.size(); ++i) {
     const BodyTransform& body = doll.state->bodies()[i].simulated;
-    const float depth = std::fabs(rotate(body.rotation, {0, doll.bodies[i].half_height, 0}).y) + doll.bodies[i].radius;
-    posture.root.position.y = math::min(posture.root.position.y, body.position.y - depth * posture.root.scale.y);
+    const float depth =
+        std::fabs(rotate(body.rotation, {0, doll.bodies[i].half_height, 0}).y) + doll.bodies[i].radius;
+    posture.root.position.y =
+        math::min(posture.root.position.y, body.position.y - depth * posture.root.scale.y);
   }
   return posture;
 }
@@ -199,8 +210,9 @@ Status get_up(Character& character, std::string_view montage, double ground, flo
 
   WorldTransform root{{}, best_heading(doll, pose), character.transform().scale};
   const BodyTransform& pelvis = doll.state->bodies()[0].simulated;
-  const WorldPoint hips =
-      ragdoll::to_world({pelvis.position, pelvis.rotation, root.scale}, ragdoll::inverted(doll.bodies[0].offset)).position;
+  const WorldPoint hips = ragdoll::to_world({pelvis.position, pelvis.rotation, root.scale},
+                                            ragdoll::inverted(doll.bodies[0].offset))
+                              .position;
   const WorldPoint offset = ragdoll::to_world(root, doll.rig->bone_in(pose, 0)).position;
   root.position = {hips.x - offset.x, ground, hips.z - offset.z};
   LISSOM_TRY(character.set_transform(root));

@@ -37,7 +37,8 @@ struct Ragdoll {
 
   static void evaluate(const Settings& settings, State& state, PosePass& pass) {
     ragdoll::record(settings.rig, state, pass);
-    if (state.has_simulated_pose != 0) ragdoll::apply(settings.rig, state, pass, pass.get_weight(settings.weight));
+    if (state.has_simulated_pose != 0)
+      ragdoll::apply(settings.rig, state, pass, pass.get_weight(settings.weight));
   }
 
   static bool is_valid(const Settings& /*settings*/, const State& /*state*/, const NodePass& pass) {
@@ -48,7 +49,8 @@ struct Ragdoll {
   }
 
   /// A character that lies on the ground stays there while its bodies are edited.
-  static void carry_over(const Settings& settings, State& state, const Settings& old, const State& old_state) {
+  static void carry_over(const Settings& settings, State& state, const Settings& old,
+                         const State& old_state) {
     state = old_state;
     state.will_jump = 1;
     const std::span<const RagdollBody> bodies = settings.rig.description.bodies;
@@ -74,12 +76,19 @@ struct Ragdoll {
     const std::span<const RagdollBody> bodies = settings.rig.description.bodies;
     for (std::size_t i = 0; i < bodies.size(); ++i) {
       const ragdoll::BodyState& now = state.bodies()[i];
-      const RigidTransform place =
-          state.has_simulated_pose != 0 ? ragdoll::to_model(state.transform, now.simulated) : now.animated.in_model;
+      const RigidTransform place = state.has_simulated_pose != 0
+                                       ? ragdoll::to_model(state.transform, now.simulated)
+                                       : now.animated.in_model;
       const Vec3 reach = rotate(place.rotation, {0, bodies[i].half_height, 0});
-      pass.out.shape({DebugShape::Kind::capsule, "body", static_cast<int>(i), place.position - reach,
-                      place.position + reach, {}, bodies[i].radius});
-      if (now.is_simulated()) pass.out.share(pass.skeleton().bones()[bodies[i].bone.value].name, now.weight());
+      pass.out.shape({DebugShape::Kind::capsule,
+                      "body",
+                      static_cast<int>(i),
+                      place.position - reach,
+                      place.position + reach,
+                      {},
+                      bodies[i].radius});
+      if (now.is_simulated())
+        pass.out.share(pass.skeleton().bones()[bodies[i].bone.value].name, now.weight());
     }
   }
 };

@@ -13,7 +13,8 @@ RigidTransform inverted(const RigidTransform& a) noexcept {
 }
 
 Vec3 offset_between(const WorldPoint& from, const WorldPoint& to) noexcept {
-  return {static_cast<float>(to.x - from.x), static_cast<float>(to.y - from.y), static_cast<float>(to.z - from.z)};
+  return {static_cast<float>(to.x - from.x), static_cast<float>(to.y - from.y),
+          static_cast<float>(to.z - from.z)};
 }
 
 BodyTransform to_world(const WorldTransform& character, const RigidTransform& in_model) noexcept {
@@ -24,8 +25,9 @@ BodyTransform to_world(const WorldTransform& character, const RigidTransform& in
 }
 
 RigidTransform to_model(const WorldTransform& character, const BodyTransform& in_world) noexcept {
-  const auto [offset, rotation] = compose({{}, conjugate(character.rotation)},
-                                          {offset_between(character.position, in_world.position), in_world.rotation});
+  const auto [offset, rotation] =
+      compose({{}, conjugate(character.rotation)},
+              {offset_between(character.position, in_world.position), in_world.rotation});
   return {offset * reciprocal(character.scale), rotation};
 }
 

@@ -44,7 +44,8 @@ Motion Step::motion(const Rig& rig, const ControlledPose& pose, std::size_t body
   if (repeats_ || pass_.dt() < 1e-5F) return {motion.in_model, before.velocity, before.angular_velocity};
   const BodyTransform from = to_world(state_.transform, before.in_model),
                       to = to_world(now.transform, motion.in_model);
-  const WorldPoint unshifted{to.position.x - now.shift[0], to.position.y - now.shift[1], to.position.z - now.shift[2]};
+  const WorldPoint unshifted{to.position.x - now.shift[0], to.position.y - now.shift[1],
+                             to.position.z - now.shift[2]};
   motion.velocity = offset_between(from.position, unshifted) * (1 / pass_.dt());
   motion.angular_velocity = to_rotation_vector(to.rotation * conjugate(from.rotation)) * (1 / pass_.dt());
   return motion;
@@ -71,7 +72,8 @@ void apply(const Rig& rig, const State& state, const PosePass& pass, float weigh
   for (std::size_t i = 0; i < rig.bones.size(); ++i) {
     const BodyState& body = state.bodies()[i];
     const float slack = weight * body.weight() * body.slack * body.slack * (3 - 2 * body.slack);
-    for (const CompactIndex bone : rig.bones[i].below_parent.first(slack > 0 ? rig.bones[i].below_parent.size() : 0)) {
+    for (const CompactIndex bone :
+         rig.bones[i].below_parent.first(slack > 0 ? rig.bones[i].below_parent.size() : 0)) {
       pose.move_to(bone, rest.translation(bone), slack);
       if (bone != rig.bones[i].bone) pose.rotate_to(bone, rest.rotation(bone), slack);
     }

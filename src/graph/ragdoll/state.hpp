@@ -53,7 +53,8 @@ struct State {
 };
 static_assert(sizeof(BodyState) == 136 && sizeof(State) == 64);
 
-/// From the last pose to a new one. Making it changes nothing, so the host can have its targets at the barrier.
+/// From the last pose to a new one. Making it changes nothing, so the host can have its targets at the
+/// barrier.
 class Step {
  public:
   Step(const State& state, const PosePass& pass) noexcept;
