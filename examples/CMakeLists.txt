@@ -22,6 +22,15 @@ target_link_libraries(crowd_threads PRIVATE Threads::Threads)
 # A node's own arithmetic gives the same bits everywhere only if multiplies and adds are not fused.
 target_compile_options(custom_node PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-ffp-contract=off>)
 
+find_package(Bullet QUIET)
+if(BULLET_FOUND)
+  add_executable(ragdoll ragdoll/main.cpp)
+  target_include_directories(ragdoll SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
+  target_link_libraries(ragdoll PRIVATE lissom::authoring ${BULLET_LIBRARIES})
+else()
+  message(STATUS "Leaving out the ragdoll, which needs Bullet")
+endif()
+
 find_package(SDL2 QUIET)
 find_package(OpenGL QUIET)
 # Windows would need a loader for OpenGL's functions.

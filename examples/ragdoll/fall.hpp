@@ -23,7 +23,7 @@ class Fall {
   static constexpr const char* phase_names[] = {"running", "staggering", "falling", "getting up", "standing"};
 
   /// `blow` is the change in velocity that the hit would give her whole mass.
-  explicit Fall(const lissom::Graph& graph, lissom::Vec3 blow = {0.2F, 0, 0.7F})
+  explicit Fall(const lissom::Graph& graph, lissom::Vec3 blow = {0.4F, 0, 1.2F})
       : simulation(graph, make_boxes()), blow_(blow) {
     std::vector<lissom::WorldCollider> colliders;
     for (const auto& [low, high] : make_boxes()) {
@@ -38,10 +38,10 @@ class Fall {
     seconds += dt;
     if (phase == running) {
       run(4, dt);
-      if (hero().transform().position.z > -2.4) take_hit();
+      if (hero().transform().position.z > -2.8) take_hit();
     } else if (phase == staggering) {
-      run(3.4F, dt);
-      if (hero().transform().position.z > -0.3) collapse();
+      run(1.8F, dt);
+      if (hero().transform().position.z > -0.15) collapse();
     } else if (phase == falling) {
       fall(dt);
     } else if (phase == getting_up && !must(hero().montage(get_up_clip)).playing) {
@@ -75,7 +75,7 @@ class Fall {
     const lissom::Skeleton& skeleton = hero().graph().skeleton();
     must(drive_ragdoll(hero(), {}, {.mode = powered, .frequency = 6, .pin = 60}, 0));
     must(drive_ragdoll(hero(), must(skeleton.find("spine")),
-                       {.mode = powered, .frequency = 2, .strength = 0.35F, .pin = 0}, 0));
+                       {.mode = powered, .frequency = 1, .strength = 0.25F, .pin = 0}, 0));
     must(drive_ragdoll(hero(), must(skeleton.find("upper_arm_r")), {.mode = limp}, 0));
     simulation.ragdoll.push(body_of(must(skeleton.find("chest"))), to_bullet(blow_) * total_mass());
     enter(staggering);

@@ -47,6 +47,7 @@ same_as_cpp "$python" examples/play_graph.py "$outside/prefix/lib/liblissom_runt
 "$outside/build/crowd_threads"
 "$outside/build/custom_node" | grep '^frame'
 "$outside/build/course" | grep -c '"part":"summit"'
+"$outside/build/ragdoll" | grep -c '"part":"standing"'
 diff <("$outside/build/rewind_server") <(printf '%s\n' 'against the present: miss' 'rewound 14 frames: hit')
 xvfb-run --auto-servernum --server-args='-screen 0 960x600x24' \
   "$python" tests/platforms/drive_window.py "$outside/build/window" build/window.png

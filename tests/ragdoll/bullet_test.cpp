@@ -40,13 +40,14 @@ float walking_error(std::span<const Bounds> level, const std::function<void(Char
 TEST(RagdollInBullet, APoweredRagdollFollowsAWalkWithinThreeCentimetres) {
   const float pinned = walking_error(
       floor_only, [](Character& hero) { must(drive_ragdoll(hero, {}, {RagdollMode::powered})); });
-  // This checks the joints' targets. With no pins, a floor would drag on her toes.
+  // This checks the joints' targets alone. Her legs swing harder than motors of the usual strength can.
   const float by_motors = walking_error({}, [](Character& hero) {
     for (const char* bone : {"spine", "thigh_l", "thigh_r"})
       must(drive_ragdoll(hero, must(hero.graph().skeleton().find(bone)),
-                         {.mode = RagdollMode::powered, .pin = 0}));
+                         {.mode = RagdollMode::powered, .strength = 10, .pin = 0}));
   });
-  std::printf("Pinned: %.1f mm. By motors alone, in the air: %.1f mm.\n", 1000 * pinned, 1000 * by_motors);
+  std::printf("Pinned: %.1f mm. By strong motors alone, in the air: %.1f mm.\n", 1000 * pinned,
+              1000 * by_motors);
   EXPECT_GT(pinned, 0);
   EXPECT_LT(pinned, 0.03);
   EXPECT_LT(by_motors, 0.03);

@@ -8,7 +8,7 @@ struct Ragdoll {
   static constexpr std::string_view name = "ragdoll";
   static constexpr std::string_view doc =
       "Hands its input to the game's physics engine as targets, and blends in the bodies that come back. The "
-      "bodies are fitted to the skin, and a humanoid needs no settings. See [ragdolls.md](ragdolls.md).";
+      "bodies are fitted to the skin, and a humanoid needs no settings. See ragdolls.md.";
   using Settings = ragdoll::Settings;
   using State = ragdoll::State;
 
