@@ -89,6 +89,8 @@ void print_json(const Model& model, Vec3 forward, const std::vector<ClipFacts>& 
   }
   out.end().key("curves").array();
   for (const ModelCurve& curve : model.curves) out.value(curve.name);
+  out.end().key("expressions").array();
+  for (const ModelExpression& expression : model.expressions) out.value(expression.name);
   out.end().key("humanoid").object();
   for (const HumanoidBone& part : guess_humanoid(model))
     out.member(part.part, model.bones[part.bone.value].name);
@@ -192,6 +194,10 @@ void print_text(const Model& model, Vec3 forward, const std::vector<ClipFacts>& 
                            skin.joints.size()));
   if (!model.curves.empty()) heading("curves", model.curves.size());
   for (const ModelCurve& curve : model.curves) print_line("  " + printable(curve.name));
+  if (!model.expressions.empty()) heading("expressions", model.expressions.size());
+  for (const ModelExpression& expression : model.expressions) print_line("  " + printable(expression.name));
+  if (model.gaze) print_line(model.gaze->by_expressions ? "\ngaze: by expressions" : "\ngaze: by bones");
+  if (!model.constraints.empty()) heading("constraints", model.constraints.size());
   if (!model.springs.empty())
     print_line(
         fmt::format("\nspring chains: {}, colliders: {}", model.springs.size(), model.colliders.size()));

@@ -5,6 +5,7 @@
 #include <array>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -112,6 +113,37 @@ struct SpringChain {
   std::vector<std::uint32_t> colliders;  ///< Into Model::colliders.
 };
 
+/// A facial expression, which a graph offers as a curve of this name. See docs/faces.md.
+struct ModelExpression {
+  enum class Override : std::uint8_t { none, block, blend };
+  struct Bind {
+    std::string curve;  ///< A morph target's, or a material's.
+    float weight = 1;   ///< What the whole expression adds to it.
+  };
+  std::string name;  ///< Presets have VRM 1.0's names: "happy", "aa", "blinkLeft".
+  std::vector<Bind> binds;
+  bool binary = false;
+  Override override_blink = Override::none, override_gaze = Override::none, override_mouth = Override::none;
+};
+
+/// How an avatar's eyes follow a target. Its head and eyes are those in Model::humanoid.
+struct ModelGaze {
+  bool by_expressions = false;
+  Vec3 offset;  ///< Where the gaze starts, in the head's own space.
+  /// Inner, outer, up and down: the degrees of gaze that take an eye to its limit on that side, and the
+  /// limit, in degrees of its bone or as an expression's weight.
+  std::array<std::array<float, 2>, 4> ranges{};
+};
+
+/// One of VRMC_node_constraint's. See docs/constraints.md.
+struct ModelConstraint {
+  enum class Kind : std::uint8_t { roll, aim, rotation };
+  Kind kind = Kind::roll;
+  BoneIndex bone, source;
+  Vec3 axis;  ///< The bone's own, which rolls or aims.
+  float weight = 1;
+};
+
 struct GltfFile;
 
 /// In metres with Y up, whatever the file had. Parents come before their children.
@@ -132,6 +164,9 @@ struct Model {
   /// The way that the rest pose faces, as Skeleton::forward. Importing sets it; zeros let make_skeleton find
   /// it.
   Vec3 forward;
+  std::vector<ModelExpression> expressions;
+  std::optional<ModelGaze> gaze;             ///< Only where the file states it.
+  std::vector<ModelConstraint> constraints;  ///< Each after those that it depends on.
 };
 
 /// Fails as Skeleton::create does.

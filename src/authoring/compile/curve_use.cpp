@@ -6,6 +6,7 @@
 #include "authoring/contacts/contacts.hpp"
 #include "authoring/retarget/curves.hpp"
 #include "base/names.hpp"
+#include "graph/controls/eyes.hpp"
 #include "lissom/retarget.hpp"
 
 namespace lissom {
@@ -83,6 +84,35 @@ void check_no_mirror_follows_a_lock(Loading& loading, const SourceFile& file) {
   }
 }
 
+/// Returns the names of the graph's expressions. They apply all at once, so none can drive another.
+std::set<std::string_view> check_expressions(Loading& loading, const SourceFiles& files) {
+  std::set<std::string_view> names;
+  for (const SourceFile& file : files) {
+    for (const Json expression : file.final_document().root()["expressions"]) names.insert(expression.key());
+  }
+  for (const SourceFile& file : files) {
+    for (const Json expression : file.document.root()["expressions"]) {
+      for (const Json bind : expression["curves"]) {
+        if (!names.contains(bind.key())) continue;
+        loading.error({file.path, bind}, Error(ErrorCode::bad_input, "expression ", Quoted{expression.key()},
+                                               " drives the expression ", Quoted{bind.key()},
+                                               "; give it that one's morphs instead"));
+      }
+    }
+  }
+  return names;
+}
+
+/// What a `blink` or a `gaze` node writes.
+std::vector<std::string_view> face_curves_of(Json node) {
+  std::vector<std::string_view> curves;
+  if (node["type"].string() == "gaze" && node["by"].string() == "expressions")
+    curves.assign(std::begin(EyeRanges::expression_names), std::end(EyeRanges::expression_names));
+  for (const Json curve : node["type"].string() == "blink" ? node["curves"] : Json())
+    curves.push_back(curve.string());
+  return curves;
+}
+
 }  // namespace
 
 CurveUse::CurveUse(const SourceFiles& files) {
@@ -92,6 +122,9 @@ CurveUse::CurveUse(const SourceFiles& files) {
     for (const Json curve : root["curves"]) {
       declared_.insert(curve.key());
       written_.push_back({curve.key(), {file.path, curve}, true});
+    }
+    for (const Json expression : root["expressions"]) {
+      for (const Json curve : expression["curves"]) written_.push_back({curve.key(), {file.path, curve}});
     }
     for (const Json node : root[nodes_field.key]) {
       has_footwork_ |= node["type"].string() == "foot_lock" || node["type"].string() == "motion_matching";
@@ -175,9 +208,23 @@ void CurveUse::check(Loading& loading, const SourceFiles& files, const Model& mo
   for (const RawClip& clip : model.clips) {
     for (const CurveTrack& curve : clip.curves) known.add(curve.name);
   }
+  for (const ModelExpression& expression : model.expressions) {
+    for (const ModelExpression::Bind& bind : expression.binds) known.add(bind.curve);
+  }
+  const std::set<std::string_view> expressions = check_expressions(loading, files);
+  for (const std::string_view name : expressions) known.add(name);
   const auto is_used = [&](std::string_view name) {
     return known.has(name) || read_.contains(name) || is_contact_curve(name);
   };
+  for (const SourceFile& file : files) {
+    for (const Json node : file.final_document().root()[nodes_field.key]) {
+      const std::vector<std::string_view> curves = face_curves_of(node);
+      const auto is_heard = [&](std::string_view name) { return is_used(name) || declared_.contains(name); };
+      if (curves.empty() || std::ranges::any_of(curves, is_heard)) continue;
+      loading.warn({file.path, node},
+                   known.not_found(curves[0]).in("node ", Quoted{node.key()}, " drives nothing"));
+    }
+  }
   // Finding the nearest name for each of thousands of mistakes would take long and help nobody.
   std::size_t warnings_left = 100;
   std::set<std::string_view> in_clips;

@@ -22,6 +22,7 @@ struct SourceFile {
   std::string path;
   const SourceFile* above = nullptr;  ///< The first file that links it.
   Document document;
+  Document completed;  ///< `document` with what the model adds to it; empty if that is nothing.
   Arena arena;
   SourceSettings settings;
   std::span<ClipSettings> clip_settings;
@@ -36,6 +37,7 @@ struct SourceFile {
   std::vector<BakedBlob> baked;
 
   Place place() const { return {path, document.root()}; }
+  const Document& final_document() const { return completed.root() ? completed : document; }
   const Recipe* find(std::string_view clip) const;
   /// Replaces one of the same name.
   void add(Recipe recipe);

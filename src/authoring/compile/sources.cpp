@@ -1,7 +1,10 @@
 #include "authoring/compile/sources.hpp"
 
+#include <algorithm>
+
 #include "authoring/compile/curve_use.hpp"
 #include "authoring/compile/make_clips.hpp"
+#include "authoring/compile/model_defaults.hpp"
 #include "authoring/compile/ragdolls.hpp"
 #include "authoring/compile/recipes.hpp"
 #include "authoring/compile/rig.hpp"
@@ -32,6 +35,10 @@ Status check_given(const Model& model) {
       return Error(ErrorCode::bad_argument, "bone ", Quoted{model.bones[i].name},
                    " must come after its parent");
   }
+  for (const ModelConstraint& constraint : model.constraints) {
+    if (math::max(constraint.bone.value, constraint.source.value) >= model.bones.size())
+      return Error(ErrorCode::bad_argument, "a constraint has a bone out of range");
+  }
   for (const RawClip& clip : model.clips) LISSOM_TRY(validate(clip));
   for (const ModelCurve& curve : model.curves) {
     if (!std::isfinite(curve.rest))
@@ -53,6 +60,17 @@ Result<const Model*> main_model(Loading& loading, const SourceFile& main, const 
   }
   std::string path;
   return import_named(loading, main, main.settings.model, main.place()["model"], path);
+}
+
+/// For a graph that has a host's skeleton, which says nothing of a face. Any error has been reported with the
+/// model's clips.
+const Model& model_named_by(Loading& loading, const SourceFile& main, const Model& bare) {
+  if (main.settings.model.file.empty()) return bare;
+  std::string path;
+  const Result<const Model*> model = import_named(loading, main, main.settings.model, main.place()["model"], path);
+  const bool is_same_rig =
+      model && std::ranges::equal((*model)->bones, bare.bones, {}, &ModelBone::name, &ModelBone::name);
+  return is_same_rig ? **model : bare;
 }
 
 void refuse_unused_lods(Loading& loading, const SourceFiles& files, const GivenModel& given) {
@@ -92,7 +110,7 @@ Result<Sources> collect(const SourceFiles& files, const Skeleton& skeleton, Bone
       clips.push_back(clip);
     }
     result.sources.push_back(
-        {file.path, file.document.block(), clips, file.curves, file.links, motion_bone, file.baked});
+        {file.path, file.final_document().block(), clips, file.curves, file.links, motion_bone, file.baked});
   }
   return result;
 }
@@ -125,6 +143,7 @@ Result<Sources> make_sources(Loading& loading, SourceFiles& files, const GivenMo
     write_recipes(loading, file, supply, share);
   }
   loading.say_file_notes();
+  add_model_defaults(loading, files, has_own_model ? *model : model_named_by(loading, files[0], bare), has_own_model);
   // A skeleton does not say which morphs there are.
   if (has_own_model) curves.check(loading, files, *model);
   if (curves.wants_contacts()) curves.add_contacts(loading, files, *model);

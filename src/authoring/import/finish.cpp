@@ -16,6 +16,10 @@ void each_bone_reference(Model& model, const Visit& visit) {
   for (Mesh& mesh : model.meshes) visit(mesh.bone);
   for (HumanoidBone& part : model.humanoid) visit(part.bone);
   for (SpringCollider& collider : model.colliders) visit(collider.bone);
+  for (ModelConstraint& constraint : model.constraints) {
+    visit(constraint.bone);
+    visit(constraint.source);
+  }
   for (SpringChain& chain : model.springs) {
     visit(chain.center);
     for (SpringJoint& joint : chain.joints) visit(joint.bone);

@@ -61,14 +61,15 @@ Status check_has(const CurveNames& names, const std::string& name, std::string_v
 
 std::string target_name(std::string_view curve) { return lower_case(curve.substr(curve.rfind('/') + 1)); }
 
-Status bind_curves(std::span<RawClip> clips, std::span<const ModelCurve> curves, const CurveSources& map) {
+Status bind_curves(std::span<RawClip> clips, const Model& model, const CurveSources& map) {
   CurveNames ours, theirs;
-  for (const ModelCurve& curve : curves) ours.insert(curve.name);
+  for (const ModelCurve& curve : model.curves) ours.insert(curve.name);
+  for (const ModelExpression& expression : model.expressions) ours.insert(expression.name);
   for (const RawClip& clip : clips) {
     for (const CurveTrack& curve : clip.curves) theirs.insert(curve.name);
   }
   for (const auto& [own, partner] : map) {
-    if (!curves.empty()) LISSOM_TRY(check_has(ours, own, "the model"));
+    if (!ours.empty()) LISSOM_TRY(check_has(ours, own, "the model"));
     LISSOM_TRY(check_has(theirs, partner, "the animation's file"));
   }
   CurveSources sources = map;
@@ -78,7 +79,11 @@ Status bind_curves(std::span<RawClip> clips, std::span<const ModelCurve> curves,
   }
   pair_alike(ours, theirs, [](std::string_view name) { return std::string(name); }, sources);
   pair_alike(ours, theirs, plain_name, sources);
+  // A morph and an expression are often namesakes. A morph's curve goes to the morph, if there is one.
+  CurveNames expressions;
+  for (const ModelExpression& expression : model.expressions) expressions.insert(ours.extract(expression.name));
   pair_alike(ours, theirs, telling_name, sources);
+  pair_alike(expressions, theirs, telling_name, sources);
 
   std::multimap<std::string, std::string> driven;
   for (const auto& [own, partner] : sources) driven.emplace(partner, own);

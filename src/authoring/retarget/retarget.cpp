@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "authoring/face/eyes.hpp"
 #include "authoring/retarget/bone_names.hpp"
 #include "authoring/retarget/by_name.hpp"
 #include "authoring/retarget/curves.hpp"
@@ -77,7 +78,8 @@ class Matcher {
       result.warnings = find_faults({source_.bones, witness(guessed), clips_},
                                     {target_.bones, unaltered_body(), result.clips});
     }
-    LISSOM_TRY(bind_curves(result.clips, target_.curves, options_.curves));
+    face::apply_gaze(result.clips, target_);
+    LISSOM_TRY(bind_curves(result.clips, target_, options_.curves));
     return std::move(result);
   }
 

@@ -1,6 +1,8 @@
 #include "lissom/starter.hpp"
 
 #include "authoring/contacts/feet.hpp"
+#include "authoring/face/blink.hpp"
+#include "authoring/face/eyes.hpp"
 #include "authoring/io/text.hpp"
 #include "authoring/starter/loose_nodes.hpp"
 #include "authoring/starter/springs.hpp"
@@ -90,6 +92,25 @@ void add_slot(NodeList& nodes) {
             "Code or a script can play any clip here, once, by its name.");
 }
 
+/// What an avatar's file states of its face and its helper bones. Adds the parameters that those nodes read.
+void add_avatar_nodes(const Model& model, NodeList& nodes, std::vector<std::string>& parameters) {
+  const auto add = [&](const std::string& type, std::string_view keys, std::string_view comment) {
+    nodes.add(type, fmt::format(R"({{ "type": "{}", "input": {}{} }})", type, quoted(nodes.last), keys), comment);
+  };
+  if (!model.expressions.empty() && !face::find_blink_curves(model).empty())
+    add("blink", "", R"(A "set_curves" node sets any expression by its name. `lissom info` lists them.)");
+  if (model.gaze && face::can_look(model)) {
+    add("gaze", R"(, "target": "gaze", "space": "world", "weight": "looking")",
+        R"(The eyes follow the point "gaze" while "looking" is 1.)");
+    parameters.emplace_back(R"("gaze": [0, 0, 0], "looking": 0)");
+  }
+  if (!model.constraints.empty()) add("constraints", "", "The model's own, for twist bones and the like.");
+}
+
+void add_parameters(std::vector<std::string>& members, const std::vector<std::string>& parameters) {
+  if (!parameters.empty()) members.push_back(fmt::format(R"("parameters": {{ {} }})", joined(parameters, ", ")));
+}
+
 std::vector<std::string> first_members(std::string_view model_path, const ImportOptions& options,
                                        float tolerance) {
   std::vector<std::string> members{R"("format": 1)"};
@@ -123,9 +144,12 @@ std::string starter_graph(const Model& model, std::string_view model_path, const
   }
   if (gaits.size() > 1) nodes.add("move", starter::state_machine(gaits));
   starter::add_slot(nodes);
+  std::vector<std::string> parameters;
+  if (gaits.size() > 1) parameters.emplace_back(R"("speed": 0)");
+  starter::add_avatar_nodes(model, nodes, parameters);
   starter::add_dynamics(model, nodes);
   std::vector<std::string> members = starter::first_members(model_path, options, tolerance);
-  if (gaits.size() > 1) members.emplace_back(R"("parameters": { "speed": 0 })");
+  starter::add_parameters(members, parameters);
   return starter::whole_graph(std::move(members), nodes);
 }
 
@@ -149,12 +173,14 @@ std::string matching_starter_graph(const Model& model, std::string_view model_pa
   starter::add_slot(nodes);
   if (!contacts::find_feet(model.bones, guess_humanoid(model)).empty())
     nodes.add("feet", R"({ "type": "foot_lock", "input": "action" })");
+  std::vector<std::string> parameters{R"("velocity": [0, 0, 0], "facing": [0, 0, 0])"};
+  starter::add_avatar_nodes(model, nodes, parameters);
   starter::add_dynamics(model, nodes);
 
   std::vector<std::string> members = starter::first_members(model_path, options, tolerance);
   members.push_back(
       fmt::format(R"("animations": [{{ "file": {}, "prefix": "takes/" }}])", starter::quoted(takes.path)));
-  members.emplace_back(R"("parameters": { "velocity": [0, 0, 0], "facing": [0, 0, 0] })");
+  starter::add_parameters(members, parameters);
   return starter::whole_graph(std::move(members), nodes);
 }
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "frame/steps/worker.hpp"
+#include "graph/emit/expressions.hpp"
 #include "graph/inertial/blending.hpp"
 #include "skeleton/skeleton_data.hpp"
 
@@ -68,8 +69,10 @@ LISSOM_INLINE std::span<const Task> Worker::tasks_and_curves(CharacterData& char
   const Tick* tick =
       replays && plan.get<NodeCall>(CachedPlan::calls).empty() ? nullptr : &next_tick(character, curves);
   const std::span<const Task> tasks = replays ? TaskList::replay(tick, plan) : emit_tasks(character, *tick);
-  if (const std::size_t count = graph.curve_rests.size(); count > 0)
+  if (const std::size_t count = graph.curve_rests.size(); count > 0) {
     std::copy_n(resumes ? character.memory.barrier.curves : curves_.mix(graph, tasks).data(), count, curves);
+    if (graph.expressions.size() > 0) has_followups_ = true;
+  }
   return tasks;
 }
 
@@ -181,11 +184,17 @@ void Worker::advance_correction(CharacterData& character) noexcept {
   character.uses.correction = clock.phase != InertialClock::idle;
 }
 
-/// Nodes may write curves as they are evaluated, so the kept ones are read only after that.
+/// Nodes may write curves as they are evaluated, so the kept ones are read only after that. Expressions come
+/// last, so that a binary one is never interpolated.
 void Worker::follow_up(const Posed& posed) const noexcept {
-  const CharacterData& character = *posed.character;
   if (posed.results == nullptr) return;
-  if (character.state.presentation.kept_poses() == 0) return;
+  const GraphData& graph = posed.character->graph();
+  if (posed.character->state.presentation.kept_poses() > 0) show_kept(posed);
+  if (graph.expressions.size() > 0) apply_expressions(graph, posed.results->curves);
+}
+
+inline void Worker::show_kept(const Posed& posed) const noexcept {
+  const CharacterData& character = *posed.character;
   const KeptPoses kept(character.graph(), character.kept_poses.at());
   if (posed.results->local != nullptr) std::copy_n(kept.shown, skeleton_->rest.size(), posed.results->local);
   for (std::size_t i = 0; i < character.graph().curve_rests.size(); ++i) {

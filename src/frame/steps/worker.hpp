@@ -54,6 +54,7 @@ class Worker {
   void pose_from_kept(CharacterData& character, const PoseResults& results, const PoseWork& work) noexcept;
   std::span<const SkinJob> queue_skins(const CharacterData& character) noexcept;
   void follow_up(const Posed& posed) const noexcept;
+  void show_kept(const Posed& posed) const noexcept;
   void advance_correction(CharacterData& character) noexcept;
 
   Arena arena_;

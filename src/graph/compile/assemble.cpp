@@ -178,7 +178,18 @@ class Assembler {
       for (const CurveRest& curve : program.declarations.curves)
         graph_.curve_rests[names.find(curve.name)] = curve.value;
     }
+    add_expressions();
     return find_contact_ankles();
+  }
+
+  void add_expressions() {
+    NameTable names;
+    for (const Instance* instance : instances()) {
+      for (const FaceExpression& expression : instance->program->declarations.expressions) {
+        if (names.add(arena_, expression.name) == graph_.expressions.size())
+          graph_.expressions.push(arena_, {&expression, CurveId(graph_.curve_names.find(expression.name))});
+      }
+    }
   }
 
   Status find_contact_ankles() {

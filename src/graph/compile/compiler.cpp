@@ -124,6 +124,10 @@ void Compiler::declare() noexcept {
     for (const ClipEntry& entry : set.data().entries) declare_curves(entry.curves);
   }
   for (const CurveRest& rest : declarations.curves) curve(rest.name);
+  for (const FaceExpression& expression : declarations.expressions) {
+    curve(expression.name);
+    for (const FaceExpression::Bind& bind : expression.binds) curve(bind.curve);
+  }
   for (const Montage& montage : declarations.montages) declare_curves(montage.curves);
 }
 

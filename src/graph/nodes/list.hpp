@@ -6,15 +6,18 @@
   X(aim_offset)         \
   X(blend)              \
   X(blend_space)        \
+  X(blink)              \
   X(body_ik)            \
   X(chain_ik)           \
   X(clip)               \
   X(distance_match)     \
   X(dynamics)           \
   X(clip_at)            \
+  X(constraints)        \
   X(copy_bone)          \
   X(foot_lock)          \
   X(foot_placement)     \
+  X(gaze)               \
   X(inertial)           \
   X(input)              \
   X(layered_blend)      \

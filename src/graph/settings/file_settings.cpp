@@ -284,6 +284,7 @@ void describe_declarations(Fields& fields, Declarations& declarations) noexcept 
                curve.name = name;
                fields.number(this_item, curve.value);
              });
+  describe_expressions(fields, declarations.expressions);
   fields.map({"montages", "Actions that code starts, by name."}, declarations.montages,
              [&](std::string_view name, Montage& montage) {
                montage.name = name;

@@ -2,6 +2,7 @@
 // The keys of a graph file other than its nodes. The runtime reads all of them, so that an unknown key is an
 // error in a pack too; those about source files mean something only to the authoring library.
 #include "graph/clips/clip_entry.hpp"
+#include "graph/settings/face_expression.hpp"
 
 namespace lissom {
 
@@ -104,6 +105,7 @@ struct Declarations {
   std::span<Montage> montages;
   std::span<SlotGroup> slot_groups;
   std::span<Socket> sockets;
+  std::span<FaceExpression> expressions;
   float event_threshold = 0;
 };
 

@@ -61,6 +61,11 @@ struct GraphReading {
   std::uint32_t index = 0;  ///< Of the graph's curve or montage, or of the owner's node or sync group.
 };
 
+struct GraphExpression {
+  const FaceExpression* expression = nullptr;
+  CurveId curve;
+};
+
 /// A linked node's graph, where it is not the one that its file names.
 struct LinkOverride {
   std::string_view path;
@@ -124,6 +129,7 @@ struct GraphData : Definition {
   std::span<std::uint16_t> curve_buckets;  ///< A CurveId plus one, by open addressing.
   /// By CurveId: the ankle whose contact the curve is, or none. Empty if the graph has no contact curves.
   std::span<CompactIndex> contact_ankles;
+  ArenaList<GraphExpression> expressions;  ///< Of two with one name, the one nearer the main graph.
   NameTable slot_names;
   std::span<GraphSlot> slots;
   NameTable montage_names;  ///< The declared ones, then the clips.

@@ -90,6 +90,16 @@ void settle_space(Import& job) {
   convert_space(job.model, options.unit > 0 ? options.unit : unit, up, front);
 }
 
+/// Exporters usually bake these into the takes, but they would move bones that no take has.
+void note_constraints(Import& job) {
+  for (const Object& object : job.scene.objects) {
+    if (!object.is("Constraint")) continue;
+    job.model.notes.push_back("constraints such as \"" + object.name +
+                              "\" are not read; bake them into the takes, or use a \"constraints\" node");
+    return;
+  }
+}
+
 }  // namespace
 }  // namespace fbx
 
@@ -108,6 +118,7 @@ Result<Model> import_fbx(const ImportSource& source) {
                               "\" does not inherit its parent's uneven scale, which takes a shear; its "
                               "position is exact, and its shape the nearest that a bone can have");
   }
+  fbx::note_constraints(job);
   fbx::settle_space(job);
   return std::move(job.model);
 }

@@ -94,17 +94,6 @@ Status read_outline(GltfImport& import) {
       if (!list[i].is(JsonKind::object)) return import.item(list, i).fault("it must be an object");
     }
   }
-  // Those that only change how a surface looks cannot make a pose wrong.
-  constexpr std::string_view understood[] = {"_meshopt_", "_draco_",  "_quantization",      "_material",
-                                             "_texture",  "_lights_", "_animation_pointer", "VRM"};
-  for (const Json required : top["extensionsRequired"]) {
-    const auto is_part = [&](std::string_view part) {
-      return required.string().find(part) != std::string_view::npos;
-    };
-    if (std::none_of(std::begin(understood), std::end(understood), is_part))
-      import.note(Error(ErrorCode::unsupported, "the required extension ", Quoted{required.string()},
-                        " is not read"));
-  }
   return {};
 }
 

@@ -136,6 +136,7 @@ struct GltfImport {
 
 // The steps, in their order.
 Status open_container(GltfImport& import);
+Status note_unread_extensions(GltfImport& import);
 Status read_accessors(GltfImport& import);
 Status decode_draco_meshes(GltfImport& import);
 Status read_nodes(GltfImport& import);
@@ -144,6 +145,8 @@ Status read_materials(GltfImport& import);
 Status read_meshes(GltfImport& import);
 Status read_animations(GltfImport& import);
 Status read_vrm(GltfImport& import);
+Status read_vrm_face(GltfImport& import);
+Status read_constraints(GltfImport& import);
 
 /// What a buffer's or an image's URI holds or names.
 Result<std::span<const std::byte>> read_uri(GltfImport& import, std::string_view uri);
@@ -168,5 +171,6 @@ Result<GltfTarget> target_of(const GltfFile& file, const GltfItem& channel);
 
 /// Marks the nodes that VRM's extensions name.
 void mark_vrm_nodes(const GltfFile& file, std::vector<bool>& marks);
+void mark_constraint_nodes(const GltfFile& file, std::vector<bool>& marks);
 
 }  // namespace lissom

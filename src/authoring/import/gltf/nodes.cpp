@@ -168,6 +168,7 @@ Status read_nodes(GltfImport& import) {
   make_names_unique(file.node_names, needed);
   LISSOM_TRY(mark_animated(import, needed));
   mark_vrm_nodes(file, needed);
+  mark_constraint_nodes(file, needed);
   LISSOM_LET(is_bone, choose_bones(import, hierarchy, needed));
 
   import.bone_of_node.resize(count);

@@ -224,9 +224,6 @@ Status read_vrm(GltfImport& import) {
     for (const Json entry : humanoid["humanBones"])
       LISSOM_TRY(add_part(import, humanoid, std::string(entry.key()), entry["node"]));
   }
-  if (motion["expressions"].size() > 0 || motion["lookAt"])
-    import.note(Error(ErrorCode::none,
-                      "expressions and gaze stay on their own nodes, and do not drive another model's face"));
   return read_springs(import, top.extension("VRMC_springBone"));
 }
 
