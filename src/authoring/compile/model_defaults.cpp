@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <set>
 
+#include "authoring/edit/posing.hpp"
 #include "authoring/face/blink.hpp"
 #include "authoring/face/eyes.hpp"
 #include "authoring/json/amend.hpp"
 #include "authoring/json/writer.hpp"
-#include "authoring/edit/posing.hpp"
 
 namespace lissom {
 namespace {
@@ -34,12 +34,14 @@ std::string constraints_of(const Model& model) {
   JsonWriter out;
   out.array();
   for (const ModelConstraint& constraint : model.constraints) {
-    const ModelBone &bone = model.bones[constraint.bone.value], &source = model.bones[constraint.source.value];
+    const ModelBone &bone = model.bones[constraint.bone.value],
+                    &source = model.bones[constraint.source.value];
     out.object().member("type", kinds[static_cast<int>(constraint.kind)]).member("bone", bone.name);
     out.member("source", source.name).member("weight", constraint.weight).member("axis", constraint.axis);
     // VRM measures a roll as if both bones had one parent.
     if (constraint.kind == ModelConstraint::Kind::roll)
-      out.member("source_axis", rotate(conjugate(source.rest.rotation) * bone.rest.rotation, constraint.axis));
+      out.member("source_axis",
+                 rotate(conjugate(source.rest.rotation) * bone.rest.rotation, constraint.axis));
     out.end();
   }
   return out.end().text();
@@ -59,7 +61,8 @@ class Completer {
       if (defined.contains(expression.name)) continue;
       for (const ModelExpression::Bind& bind : expression.binds) bound.insert(bind.curve);
       all.key(expression.name).raw(json_of(expression));
-      if (root_["expressions"]) amendments_.push_back({{"expressions"}, expression.name, json_of(expression)});
+      if (root_["expressions"])
+        amendments_.push_back({{"expressions"}, expression.name, json_of(expression)});
     }
     if (!root_["expressions"]) amendments_.push_back({{}, "expressions", all.end().text()});
     // In VRM a morph that an expression binds starts from 0, whatever weight its mesh gives it.
@@ -104,9 +107,12 @@ class Completer {
   }
 
  private:
+  void put(Json node, const std::string& key, std::string json) {
+    amendments_.push_back({{std::string(nodes_field.key), std::string(node.key())}, key, std::move(json)});
+  }
+  /// What the user wrote comes first.
   void offer(Json node, const std::string& key, std::string json) {
-    if (!node[key])
-      amendments_.push_back({{std::string(nodes_field.key), std::string(node.key())}, key, std::move(json)});
+    if (!node[key]) put(node, key, std::move(json));
   }
   void offer_bone(Json node, const std::string& key, BoneIndex bone) {
     if (bone) offer(node, key, json_of(model_.bones[bone.value].name));
@@ -115,9 +121,10 @@ class Completer {
   void complete_gaze(Json node) {
     const face::Eyes eyes = face::find_eyes(model_);
     const bool names_eyes = node["left_eye"] || node["right_eye"];
+    const bool is_auto = !node["by"] || node["by"].string() == "auto";
     const bool by_expressions =
-        node["by"] ? node["by"].string() == "expressions" : !names_eyes && eyes.gaze.by_expressions;
-    offer(node, "by", json_of(by_expressions ? "expressions" : "bones"));
+        is_auto ? !names_eyes && eyes.gaze.by_expressions : node["by"].string() == "expressions";
+    if (is_auto) put(node, "by", json_of(by_expressions ? "expressions" : "bones"));
     offer_bone(node, "head", eyes.head);
     if (eyes.head && (!node["head"] || node["head"].string() == model_.bones[eyes.head.value].name)) {
       const Matrix head = rest_matrices(model_.bones)[eyes.head.value];

@@ -34,7 +34,8 @@ std::array<BoneIndex, 2> eyes_by_name(const Model& model, BoneIndex head, std::s
     if (!is_named_as_eye(name) || (head && !descends_from(model.bones, BoneIndex(i), head))) continue;
     std::string buffer(name.size() + 1, ' ');
     const auto twin = names.find(other_side(name, buffer));
-    if (twin == names.end() || dot(column(rest[i], 3) - column(rest[twin->second.value], 3), left_of(model)) <= 0)
+    if (twin == names.end() ||
+        dot(column(rest[i], 3) - column(rest[twin->second.value], 3), left_of(model)) <= 0)
       continue;
     if (!best[0] || name.size() < model.bones[best[0].value].name.size()) best = {BoneIndex(i), twin->second};
   }
@@ -89,7 +90,8 @@ Eyes find_eyes(const Model& model) {
   Eyes eyes{bone_playing(guess_humanoid(model), "head"),
             {bone_playing(model.humanoid, "leftEye"), bone_playing(model.humanoid, "rightEye")}};
   if (!eyes.bones[0] && !eyes.bones[1]) eyes.bones = eyes_by_name(model, eyes.head, rest);
-  const BoneIndex one = eyes.bones[0] ? eyes.bones[0] : eyes.bones[1], other = eyes.bones[1] ? eyes.bones[1] : one;
+  const BoneIndex one = eyes.bones[0] ? eyes.bones[0] : eyes.bones[1],
+                  other = eyes.bones[1] ? eyes.bones[1] : one;
   if (!eyes.head && one) eyes.head = model.bones[one.value].parent;
   if (model.gaze) eyes.gaze = *model.gaze;
   if (!model.gaze || (!one && !model.gaze->by_expressions)) {

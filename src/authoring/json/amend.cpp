@@ -21,7 +21,8 @@ class AmendedText {
       bool is_replaced = false;
       for (const Amendment* amendment : amendments) {
         if (amendment->path.size() == depth) is_replaced |= is_object && amendment->key == item.key();
-        if (amendment->path.size() > depth && amendment->path[depth] == item.key()) below.push_back(amendment);
+        if (amendment->path.size() > depth && amendment->path[depth] == item.key())
+          below.push_back(amendment);
       }
       if (is_replaced) continue;
       go_to(item.line());

@@ -81,7 +81,8 @@ Status bind_curves(std::span<RawClip> clips, const Model& model, const CurveSour
   pair_alike(ours, theirs, plain_name, sources);
   // A morph and an expression are often namesakes. A morph's curve goes to the morph, if there is one.
   CurveNames expressions;
-  for (const ModelExpression& expression : model.expressions) expressions.insert(ours.extract(expression.name));
+  for (const ModelExpression& expression : model.expressions)
+    expressions.insert(ours.extract(expression.name));
   pair_alike(ours, theirs, telling_name, sources);
   pair_alike(expressions, theirs, telling_name, sources);
 

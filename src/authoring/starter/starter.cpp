@@ -95,7 +95,8 @@ void add_slot(NodeList& nodes) {
 /// What an avatar's file states of its face and its helper bones. Adds the parameters that those nodes read.
 void add_avatar_nodes(const Model& model, NodeList& nodes, std::vector<std::string>& parameters) {
   const auto add = [&](const std::string& type, std::string_view keys, std::string_view comment) {
-    nodes.add(type, fmt::format(R"({{ "type": "{}", "input": {}{} }})", type, quoted(nodes.last), keys), comment);
+    nodes.add(type, fmt::format(R"({{ "type": "{}", "input": {}{} }})", type, quoted(nodes.last), keys),
+              comment);
   };
   if (!model.expressions.empty() && !face::find_blink_curves(model).empty())
     add("blink", "", R"(A "set_curves" node sets any expression by its name. `lissom info` lists them.)");
@@ -108,7 +109,8 @@ void add_avatar_nodes(const Model& model, NodeList& nodes, std::vector<std::stri
 }
 
 void add_parameters(std::vector<std::string>& members, const std::vector<std::string>& parameters) {
-  if (!parameters.empty()) members.push_back(fmt::format(R"("parameters": {{ {} }})", joined(parameters, ", ")));
+  if (!parameters.empty())
+    members.push_back(fmt::format(R"("parameters": {{ {} }})", joined(parameters, ", ")));
 }
 
 std::vector<std::string> first_members(std::string_view model_path, const ImportOptions& options,

@@ -15,7 +15,8 @@ void apply_expressions(const GraphData& graph, float* curves) noexcept {
   }
   for (const auto& [expression, curve] : graph.expressions.items()) {
     const float share = left[expression->group];
-    const float weight = curves[curve.value] *= share > 0 && (share == 1 || !expression->is_binary) ? share : 0;
+    const float weight = curves[curve.value] *=
+        share > 0 && (share == 1 || !expression->is_binary) ? share : 0;
     if (weight == 0) continue;
     for (const FaceExpression::Bind& bind : expression->binds)
       curves[graph.find_curve(bind.key).value] += weight * bind.weight;

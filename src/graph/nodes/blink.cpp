@@ -74,7 +74,8 @@ struct Blink {
     const float shut =
         closure(settings, state.clock, pass.seed()) * pass.get_weight(settings.weight) * math::saturate(open);
     if (shut == 0) return;
-    for (const Curve& curve : settings.curves) pass.set_curve(curve.id, math::max(pass.curve(curve.id), shut));
+    for (const Curve& curve : settings.curves)
+      pass.set_curve(curve.id, math::max(pass.curve(curve.id), shut));
   }
 
   static void inspect(const Settings& settings, const State& state, InspectPass& pass) {

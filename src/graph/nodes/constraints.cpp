@@ -25,21 +25,22 @@ struct Constraints {
 
   static void describe(Fields& fields, Settings& settings) {
     fields.input(settings.input);
-    fields.list({"constraints", "They apply in this order. By default they are the model's."},
-                settings.constraints, [&](Constraint& item) {
-                  fields.choice(required("type", "What it takes from the source."), item.kind,
-                                {"roll", "aim", "rotation"});
-                  fields.bone(required("bone", "The bone to turn."), item.bone);
-                  fields.bone(required("source", "The bone to follow."), item.source);
-                  fields.number({"weight", "Its share of the turn from rest. Below 0 it turns the other way."},
-                                item.weight, {-1, 1});
-                  fields.vector({"axis", "The bone's own axis that rolls or aims. Zeros find it from the rig."},
-                                item.axis);
-                  fields.vector({"source_axis",
-                                 "The source's own axis that a roll is measured about. Zeros mean the one that "
-                                 "lies along `axis` at rest."},
-                                item.source_axis);
-                });
+    fields.list(
+        {"constraints", "They apply in this order. By default they are the model's."}, settings.constraints,
+        [&](Constraint& item) {
+          fields.choice(required("type", "What it takes from the source."), item.kind,
+                        {"roll", "aim", "rotation"});
+          fields.bone(required("bone", "The bone to turn."), item.bone);
+          fields.bone(required("source", "The bone to follow."), item.source);
+          fields.number({"weight", "Its share of the turn from rest. Below 0 it turns the other way."},
+                        item.weight, {-1, 1});
+          fields.vector({"axis", "The bone's own axis that rolls or aims. Zeros find it from the rig."},
+                        item.axis);
+          fields.vector({"source_axis",
+                         "The source's own axis that a roll is measured about. Zeros mean the one that "
+                         "lies along `axis` at rest."},
+                        item.source_axis);
+        });
     fields.expression(control_weight, settings.weight);
   }
 
@@ -47,7 +48,9 @@ struct Constraints {
   static Vec3 natural_axis(const Constraint& item, const ControlledPose& rest) {
     const Vec3 offset = rest.get(item.bone).translation;
     const Vec3 apart = item.to_source.point_out(rest) - item.above.point_out(rest, offset);
-    return length(apart) > 1e-4F ? apart : item.kind == Kind::roll ? item.above.vector_out(rest, offset) : Vec3{};
+    return length(apart) > 1e-4F     ? apart
+           : item.kind == Kind::roll ? item.above.vector_out(rest, offset)
+                                     : Vec3{};
   }
 
   static void prepare(Settings& settings, NodeBuilder& builder) {
@@ -56,7 +59,8 @@ struct Constraints {
     const ControlledPose rest(skeleton);
     for (Constraint& item : settings.constraints) {
       const auto refuse = [&](const char* cause) {
-        builder.error("constraints", Error(ErrorCode::bad_input, "bone ", name_of(skeleton, item.bone), cause));
+        builder.error("constraints",
+                      Error(ErrorCode::bad_input, "bone ", name_of(skeleton, item.bone), cause));
       };
       if (item.bone == item.source) return refuse(" is its own source");
       if (item.kind == Kind::rotation) continue;

@@ -9,7 +9,7 @@ struct Gaze {
   static constexpr std::string_view doc =
       "Has the eyes follow a target, by their bones or by the expressions `lookLeft`, `lookRight`, `lookUp` "
       "and `lookDown`. It needs only a target: the other keys come from the model. See [faces.md](faces.md).";
-  enum class By : std::uint8_t { bones, expressions };
+  enum class By : std::uint8_t { automatic, bones, expressions };
   /// The character's left, up and forward at rest, along a bone's axes.
   struct Axes {
     Vec3 left, up, forward;
@@ -21,7 +21,7 @@ struct Gaze {
     Expression weight = 1;
     Space head;
     Vec3 offset;
-    By by = By::bones;
+    By by = By::automatic;
     CompactIndex eyes[2];
     EyeRanges ranges;
 
@@ -37,15 +37,17 @@ struct Gaze {
     fields.expression(control_weight, settings.weight);
     fields.bone({"head", "The bone that the gaze is measured from."}, settings.head.bone);
     fields.vector({"offset", "Where the gaze starts, in metres along the head's axes."}, settings.offset);
-    fields.choice({"by", "What moves the eyes."}, settings.by, {"bones", "expressions"});
+    fields.choice({"by", "What moves the eyes; `auto` goes by the model."}, settings.by,
+                  {"auto", "bones", "expressions"});
     fields.bone({"left_eye", "Its bone."}, settings.eyes[0]);
     fields.bone({"right_eye", "Its bone."}, settings.eyes[1]);
     constexpr const char* keys[] = {"inner", "outer", "up", "down"};
     for (std::size_t side = 0; side < std::size(keys); ++side) {
-      fields.numbers({keys[side],
-                      "The degrees of gaze that take an eye to its limit on that side, and the limit: degrees "
-                      "of its bone, or an expression's weight."},
-                     settings.ranges.ranges[side]);
+      fields.numbers(
+          {keys[side],
+           "The degrees of gaze that take an eye to its limit on that side, and the limit: degrees "
+           "of its bone, or an expression's weight."},
+          settings.ranges.ranges[side]);
     }
   }
 
@@ -66,7 +68,8 @@ struct Gaze {
     settings.head.prepare(builder);
     settings.of_head = axes_in(settings.head.bone, builder);
     for (std::size_t i = 0; i < 2; ++i) {
-      if (settings.eyes[i]) settings.above_eye[i] = axes_in(builder.skeleton().parent(settings.eyes[i]), builder);
+      if (settings.eyes[i])
+        settings.above_eye[i] = axes_in(builder.skeleton().parent(settings.eyes[i]), builder);
     }
     for (std::size_t i = 0; i < 4 && settings.by == By::expressions; ++i)
       settings.curves[i] = builder.curve(EyeRanges::expression_names[i]);

@@ -29,10 +29,10 @@ ModelConstraint read_constraint(const GltfImport& import, std::size_t node) {
     const Json settings = constraint_of(import.file.nodes[node])[kind_keys[kind]];
     const std::size_t source = source_of(import.file, settings);
     if (source == no_index || source == node) continue;
-    const ModelConstraint constraint{
-        static_cast<ModelConstraint::Kind>(kind), import.bone_of_node[node], import.bone_of_node[source],
-        axis_named(settings[std::string(kind_keys[kind]) + "Axis"].string()),
-        static_cast<float>(math::clamp(settings["weight"].number(1), 0.0, 1.0))};
+    const ModelConstraint constraint{static_cast<ModelConstraint::Kind>(kind), import.bone_of_node[node],
+                                     import.bone_of_node[source],
+                                     axis_named(settings[std::string(kind_keys[kind]) + "Axis"].string()),
+                                     static_cast<float>(math::clamp(settings["weight"].number(1), 0.0, 1.0))};
     if (constraint.axis != Vec3{} || constraint.kind == ModelConstraint::Kind::rotation) return constraint;
   }
   return {};

@@ -15,9 +15,10 @@ void GltfImport::note(const Error& remark) {
 Result<Model> import_gltf(const ImportSource& source) {
   const auto file = std::make_shared<GltfFile>();
   GltfImport import{source, *file, ImportBudget(source.bytes.size())};
-  constexpr Status (*steps[])(GltfImport&) = {open_container, note_unread_extensions, read_accessors,  decode_draco_meshes,
-                                              read_nodes,     read_skins,      read_materials,
-                                              read_meshes,    read_animations, read_vrm, read_vrm_face, read_constraints};
+  constexpr Status (*steps[])(GltfImport&) = {
+      open_container, note_unread_extensions, read_accessors, decode_draco_meshes, read_nodes,
+      read_skins,     read_materials,         read_meshes,    read_animations,     read_vrm,
+      read_vrm_face,  read_constraints};
   for (std::size_t i = 0; i < std::size(steps); ++i) {
     source.report(static_cast<double>(i) / static_cast<double>(std::size(steps)));
     LISSOM_TRY(steps[i](import));

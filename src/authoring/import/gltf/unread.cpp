@@ -16,7 +16,7 @@ bool may_change_pose_unread(std::string_view name) {
                                        "VRMC_springBone_limit",
                                        "KHR_animation_pointer"};
   // These store a mesh, change how a surface looks, or describe the file.
-  constexpr std::string_view harmless[] = {"_meshopt_", "_draco_", "_quantization", "_material",
+  constexpr std::string_view harmless[] = {"_meshopt_", "_draco_",  "_quantization", "_material",
                                            "_texture",  "_lights_", "_xmp",          "_audio"};
   const auto is_part = [&](std::string_view part) { return name.find(part) != std::string_view::npos; };
   return !name.empty() && std::ranges::count(read, name) == 0 && std::ranges::none_of(harmless, is_part);

@@ -34,7 +34,8 @@ float number_in(Json value, double fallback) {
 class ExpressionReader {
  public:
   explicit ExpressionReader(GltfImport& import) : import_(import) {
-    for (const Json material : import.file.materials.items) materials_.emplace_back(material["name"].string());
+    for (const Json material : import.file.materials.items)
+      materials_.emplace_back(material["name"].string());
     make_names_unique(materials_);
     for (const ModelCurve& curve : import.model.curves) taken_.insert(curve.name);
     for (std::size_t node = 0; node < import.file.nodes.size(); ++node)
@@ -90,8 +91,8 @@ class ExpressionReader {
 
   bool start(std::string_view name, Json entry) {
     if (name.empty() || !taken_.emplace(name).second) {
-      import_.note(Error(ErrorCode::none, "expression ", Quoted{name},
-                         " has no name of its own, and is passed over"));
+      import_.note(
+          Error(ErrorCode::none, "expression ", Quoted{name}, " has no name of its own, and is passed over"));
       return false;
     }
     const auto mode = [&](std::string_view key) {

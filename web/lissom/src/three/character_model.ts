@@ -4,6 +4,7 @@ import type { Graph } from "../graph.js";
 import type { Matrices } from "../math.js";
 import type { FrameOptions } from "../options.js";
 import { bind, toMatrix4, type Binding } from "./binding.js";
+import { DrivenMaterials } from "./materials.js";
 import { isSkinned } from "./objects.js";
 
 const matrix = new Matrix4();
@@ -20,6 +21,7 @@ export class CharacterModel extends Group {
   readonly #skinned: SkinnedMesh[] = [];
   readonly #bounds = new Box3();
   readonly #placedAt = new Matrix4();
+  readonly #materials = new DrivenMaterials();
   #pose: Matrices = new Float32Array();
   #binding: Binding = { objects: [], morphs: [] };
   #bound: Graph | undefined;
@@ -46,7 +48,7 @@ export class CharacterModel extends Group {
     this.show();
   }
 
-  /** Takes on the character's transform, pose and morph weights: for one that something else ticks. */
+  /** Takes on the character's transform, pose, morphs and materials: for one that something else ticks. */
   show(): void {
     const { character } = this;
     if (character.graph !== this.#bound) this.#bind(character.graph);
@@ -63,6 +65,7 @@ export class CharacterModel extends Group {
       const weights = mesh.morphTargetInfluences ?? [];
       curves.forEach((curve, target) => curve >= 0 && (weights[target] = values[curve]));
     }
+    this.#materials.show(values);
   }
 
   /** Shows any pose of the skeleton, such as one from toModelSpace. It is copied. */
@@ -100,6 +103,7 @@ export class CharacterModel extends Group {
     };
     takeOver(this.#binding, false);
     takeOver(binding, true);
+    this.#materials.bind(this.model, graph);
     this.#binding = binding;
     this.#bound = graph;
     this.#pose = new Float32Array(this.character.modelPose().length);
