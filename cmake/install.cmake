@@ -3,7 +3,7 @@ include(CMakePackageConfigHelpers)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/lissom)
 
-install(DIRECTORY include/lissom TYPE INCLUDE)
+install(DIRECTORY include/lissom TYPE INCLUDE PATTERN .clang-format EXCLUDE)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/lissom RENAME copyright)
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/lissom)
 if(TARGET lissom)

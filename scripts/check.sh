@@ -3,7 +3,7 @@
 source "$(dirname "$0")/common.sh"
 
 # The quick steps come first; any other file in scripts/checks/ follows them.
-all_steps=(format shellcheck layers compat python)
+all_steps=(format shellcheck layers compat bindings python)
 for script in scripts/checks/*.sh; do
   step=$(basename "$script" .sh)
   [[ " ${all_steps[*]} " == *" $step "* ]] || all_steps+=("$step")

@@ -10,6 +10,7 @@ build_packages=(g++ cmake ninja-build ccache libhwy-dev libtbb-dev nlohmann-json
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
 bench_packages=(libbenchmark-dev libbullet-dev)
 picture_packages=(python3-numpy python3-pil fonts-dejavu-core)
+bindings_packages=(python3-clang-19 clang-19)
 
 jobs=${LISSOM_JOBS:-$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)}
 program=build/release/bin/lissom

@@ -32,8 +32,6 @@ build_web() {
   cmake -S web/native -B build/wasm -G Ninja -DCMAKE_PROGRAM_PATH="$emscripten/bin" \
     --toolchain "$emscripten_root/cmake/Modules/Platform/Emscripten.cmake" >/dev/null
   cmake --build build/wasm --parallel "$jobs" >&2
-  "$node_bin/tsc" --build web/tools >&2
-  node web/tools/build/bindings.js "$emscripten/bin/clang" web/native/web.h include web/lissom/src/generated/c.ts
   "$node_bin/tsc" --build web/lissom >&2
   cp build/wasm/{runtime,authoring}.wasm LICENSE web/lissom/dist/
 }

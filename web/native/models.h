@@ -7,15 +7,19 @@
 
 /// As export_glb.
 LISSOM_C_API lissom_status lissom_web_export_glb(lissom_context* context, const char* path,
-                                                 const lissom_file_options* options, lissom_buffer* out);
+                                                 LISSOM_IN LISSOM_OPTIONAL const lissom_file_options* options,
+                                                 LISSOM_OUT lissom_buffer* out);
 /// The same for the model that a graph names.
-LISSOM_C_API lissom_status lissom_web_export_glb_of(lissom_context* context, const char* graph_path,
-                                                    const lissom_file_options* options, lissom_buffer* out);
+LISSOM_C_API lissom_status lissom_web_export_glb_of(
+    lissom_context* context, const char* graph_path,
+    LISSOM_IN LISSOM_OPTIONAL const lissom_file_options* options, LISSOM_OUT lissom_buffer* out);
 /// As starter_graph, for a graph that is to lie beside the model.
-LISSOM_C_API lissom_status lissom_web_starter_graph(lissom_context* context, const char* path,
-                                                    const lissom_file_options* options, lissom_buffer* out);
+LISSOM_C_API lissom_status lissom_web_starter_graph(
+    lissom_context* context, const char* path, LISSOM_IN LISSOM_OPTIONAL const lissom_file_options* options,
+    LISSOM_OUT lissom_buffer* out);
 /// As model_path_of, which reads only the graph.
-LISSOM_C_API lissom_status lissom_web_model_path_of(lissom_context* context, const char* graph_path,
-                                                    const lissom_file_options* options, lissom_buffer* out);
+LISSOM_C_API lissom_status lissom_web_model_path_of(
+    lissom_context* context, const char* graph_path,
+    LISSOM_IN LISSOM_OPTIONAL const lissom_file_options* options, LISSOM_OUT lissom_buffer* out);
 
 #endif

@@ -1,4 +1,4 @@
-// The whole face of the WebAssembly modules, from which web/tools/bindings.ts generates its TypeScript side.
+// The whole face of the WebAssembly modules, from which `./dev bindings` generates its TypeScript side.
 #ifndef LISSOM_WEB_H
 #define LISSOM_WEB_H
 

@@ -10,7 +10,7 @@
 typedef struct lissom_allocator {
   /// Returns null to refuse, which comes back to the caller as LISSOM_OUT_OF_MEMORY.
   void* (*allocate)(void* user, size_t size, size_t alignment);
-  void (*deallocate)(void* user, void* memory, size_t size, size_t alignment);
+  void (*deallocate)(void* user, LISSOM_OPAQUE void* memory, size_t size, size_t alignment);
   void* user;
 } lissom_allocator;
 
@@ -20,18 +20,19 @@ typedef struct lissom_context_options {
 } lissom_context_options;
 
 /// Any thread. On failure there is no context to hold a message, only the status.
-LISSOM_C_API lissom_status lissom_context_create(const lissom_context_options* options, lissom_context** out);
+LISSOM_C_API lissom_status lissom_context_create(
+    LISSOM_IN LISSOM_OPTIONAL const lissom_context_options* options, LISSOM_OUT lissom_context** out);
 /// Destroys all its handles too. Not from a callback, nor while lissom_crowd_evaluate runs. Null does
 /// nothing.
 LISSOM_C_API void lissom_context_destroy(lissom_context* context);
 
 /// Why the context's last failed call failed. Never null; it lasts until the next failure.
-LISSOM_C_API const char* lissom_error_message(const lissom_context* context);
+LISSOM_C_API LISSOM_BORROWED(context) const char* lissom_error_message(const lissom_context* context);
 
 /// The library's version, such as "0.1.0". Static text, for any thread.
-LISSOM_C_API const char* lissom_version(void);
+LISSOM_C_API LISSOM_BORROWED(program) const char* lissom_version(void);
 /// The instruction set in use, such as "avx2". Static text, for any thread.
-LISSOM_C_API const char* lissom_active_simd(void);
+LISSOM_C_API LISSOM_BORROWED(program) const char* lissom_active_simd(void);
 /// Switches the whole process, between frames; meant for tests and benchmarks.
 LISSOM_C_API lissom_status lissom_use_simd(lissom_context* context, const char* name);
 

@@ -13,7 +13,7 @@ typedef struct lissom_graph_options {
   void (*report)(void* user, lissom_severity severity, const char* message);
   void* user;
   /// Where to look for clips that the graph's own files lack.
-  const lissom_clip_set* clip_sets;
+  LISSOM_IN_ARRAY(clip_set_count) const lissom_clip_set* clip_sets;
   size_t clip_set_count;
   /// For a graph that is to be linked into this one: it needs no `model`, and sees its clips and parameters.
   lissom_graph host;
@@ -21,13 +21,14 @@ typedef struct lissom_graph_options {
 } lissom_graph_options;
 
 /// Loads and fully validates what `lissom pack` wrote. For JSON, see lissom_load_graph.
-LISSOM_C_API lissom_status lissom_graph_load_pack(lissom_context* context, const void* pack, size_t size,
-                                                  const lissom_graph_options* options, lissom_graph* out);
+LISSOM_C_API lissom_status lissom_graph_load_pack(
+    lissom_context* context, LISSOM_IN_ARRAY(size) const void* pack, size_t size,
+    LISSOM_IN LISSOM_OPTIONAL const lissom_graph_options* options, LISSOM_OUT lissom_graph* out);
 LISSOM_C_API lissom_status lissom_graph_destroy(lissom_context* context, lissom_graph graph);
 /// Shares a graph of `from` with `context` without copying it, for example from a loading thread. No other
 /// thread may be using either context.
-LISSOM_C_API lissom_status lissom_graph_share(lissom_context* context, lissom_context* from,
-                                              lissom_graph graph, lissom_graph* out);
+LISSOM_C_API lissom_status lissom_graph_share(
+    lissom_context* context, lissom_context* from, lissom_graph graph, LISSOM_OUT lissom_graph* out);
 
 /// Parameters, montages, slots, curves, sockets, nodes and clips are each numbered from 0.
 typedef struct lissom_graph_info {
@@ -52,69 +53,72 @@ enum {
 };
 
 typedef struct lissom_parameter_info {
-  const char* name;
+  LISSOM_BORROWED(handle) const char* name;
   lissom_parameter_type type;
   lissom_vec3 initial;  ///< A number, a flag and a trigger use only `x`.
   uint32_t reserved[4];
 } lissom_parameter_info;
 
 typedef struct lissom_node_info {
-  const char* name;  ///< "LINK/NAME" in a linked graph, "post_process/NAME" in the post-process one.
-  const char* type;
-  const uint16_t* inputs;  ///< The indices of its input nodes.
+  /// "LINK/NAME" in a linked graph, "post_process/NAME" in the post-process one.
+  LISSOM_BORROWED(handle) const char* name;
+  LISSOM_BORROWED(handle) const char* type;
+  LISSOM_BORROWED_ARRAY(handle, input_count) const uint16_t* inputs;  ///< The indices of its input nodes.
   uint32_t input_count;
   bool is_state_machine;
   uint32_t reserved[4];
 } lissom_node_info;
 
-LISSOM_C_API lissom_status lissom_graph_describe(lissom_context* context, lissom_graph graph,
-                                                 lissom_graph_info* out);
-LISSOM_C_API lissom_status lissom_graph_parameter(lissom_context* context, lissom_graph graph,
-                                                  uint32_t parameter, lissom_parameter_info* out);
+LISSOM_C_API lissom_status
+lissom_graph_describe(lissom_context* context, lissom_graph graph, LISSOM_OUT lissom_graph_info* out);
+LISSOM_C_API lissom_status lissom_graph_parameter(
+    lissom_context* context, lissom_graph graph, uint32_t parameter, LISSOM_OUT lissom_parameter_info* out);
 /// The first value of a rotation or an array, as numbers in a row; `count` is 0 for the other types.
-LISSOM_C_API lissom_status lissom_graph_parameter_values(lissom_context* context, lissom_graph graph,
-                                                         uint32_t parameter, const float** values,
-                                                         size_t* count);
-LISSOM_C_API lissom_status lissom_graph_node(lissom_context* context, lissom_graph graph, uint32_t node,
-                                             lissom_node_info* out);
-LISSOM_C_API lissom_status lissom_graph_montage(lissom_context* context, lissom_graph graph, uint32_t montage,
-                                                const char** name);
-LISSOM_C_API lissom_status lissom_graph_slot(lissom_context* context, lissom_graph graph, uint32_t slot,
-                                             const char** name);
-LISSOM_C_API lissom_status lissom_graph_curve(lissom_context* context, lissom_graph graph, uint32_t curve,
-                                              const char** name);
-LISSOM_C_API lissom_status lissom_graph_socket(lissom_context* context, lissom_graph graph, uint32_t socket,
-                                               const char** name);
+LISSOM_C_API lissom_status lissom_graph_parameter_values(
+    lissom_context* context, lissom_graph graph, uint32_t parameter,
+    LISSOM_BORROWED_ARRAY(graph, count) const float** values, LISSOM_OUT size_t* count);
+LISSOM_C_API lissom_status lissom_graph_node(
+    lissom_context* context, lissom_graph graph, uint32_t node, LISSOM_OUT lissom_node_info* out);
+LISSOM_C_API lissom_status lissom_graph_montage(
+    lissom_context* context, lissom_graph graph, uint32_t montage, LISSOM_BORROWED(graph) const char** name);
+LISSOM_C_API lissom_status lissom_graph_slot(
+    lissom_context* context, lissom_graph graph, uint32_t slot, LISSOM_BORROWED(graph) const char** name);
+LISSOM_C_API lissom_status lissom_graph_curve(
+    lissom_context* context, lissom_graph graph, uint32_t curve, LISSOM_BORROWED(graph) const char** name);
+LISSOM_C_API lissom_status lissom_graph_socket(
+    lissom_context* context, lissom_graph graph, uint32_t socket, LISSOM_BORROWED(graph) const char** name);
 
 // The error names the nearest valid name. An index is valid for every character of the graph.
-LISSOM_C_API lissom_status lissom_graph_find_parameter(lissom_context* context, lissom_graph graph,
-                                                       const char* name, uint32_t* parameter);
-LISSOM_C_API lissom_status lissom_graph_find_curve(lissom_context* context, lissom_graph graph,
-                                                   const char* name, uint32_t* curve);
-LISSOM_C_API lissom_status lissom_graph_find_socket(lissom_context* context, lissom_graph graph,
-                                                    const char* name, uint32_t* socket);
-LISSOM_C_API lissom_status lissom_graph_find_node(lissom_context* context, lissom_graph graph,
-                                                  const char* name, uint32_t* node);
+LISSOM_C_API lissom_status lissom_graph_find_parameter(
+    lissom_context* context, lissom_graph graph, const char* name, LISSOM_OUT uint32_t* parameter);
+LISSOM_C_API lissom_status lissom_graph_find_curve(
+    lissom_context* context, lissom_graph graph, const char* name, LISSOM_OUT uint32_t* curve);
+LISSOM_C_API lissom_status lissom_graph_find_socket(
+    lissom_context* context, lissom_graph graph, const char* name, LISSOM_OUT uint32_t* socket);
+LISSOM_C_API lissom_status lissom_graph_find_node(
+    lissom_context* context, lissom_graph graph, const char* name, LISSOM_OUT uint32_t* node);
 
 // Each of these gives a new handle.
-LISSOM_C_API lissom_status lissom_graph_skeleton(lissom_context* context, lissom_graph graph,
-                                                 lissom_skeleton* out);
-LISSOM_C_API lissom_status lissom_graph_clip(lissom_context* context, lissom_graph graph, uint32_t clip,
-                                             lissom_clip* out);
-LISSOM_C_API lissom_status lissom_graph_find_clip(lissom_context* context, lissom_graph graph,
-                                                  const char* name, lissom_clip* out);
+LISSOM_C_API lissom_status
+lissom_graph_skeleton(lissom_context* context, lissom_graph graph, LISSOM_OUT lissom_skeleton* out);
+LISSOM_C_API lissom_status
+lissom_graph_clip(lissom_context* context, lissom_graph graph, uint32_t clip, LISSOM_OUT lissom_clip* out);
+LISSOM_C_API lissom_status lissom_graph_find_clip(
+    lissom_context* context, lissom_graph graph, const char* name, LISSOM_OUT lissom_clip* out);
 /// A graph like this one, with `linked` in the `linked` node of that name.
-LISSOM_C_API lissom_status lissom_graph_with_link(lissom_context* context, lissom_graph graph,
-                                                  const char* node, lissom_graph linked, lissom_graph* out);
+LISSOM_C_API lissom_status lissom_graph_with_link(
+    lissom_context* context, lissom_graph graph, const char* node, lissom_graph linked,
+    LISSOM_OUT lissom_graph* out);
 /// A graph like this one that can also play these clips as montages, or that no longer can.
-LISSOM_C_API lissom_status lissom_graph_with_clips(lissom_context* context, lissom_graph graph,
-                                                   lissom_clip_set clips, lissom_graph* out);
-LISSOM_C_API lissom_status lissom_graph_without_clips(lissom_context* context, lissom_graph graph,
-                                                      lissom_clip_set clips, lissom_graph* out);
+LISSOM_C_API lissom_status lissom_graph_with_clips(
+    lissom_context* context, lissom_graph graph, lissom_clip_set clips, LISSOM_OUT lissom_graph* out);
+LISSOM_C_API lissom_status lissom_graph_without_clips(
+    lissom_context* context, lissom_graph graph, lissom_clip_set clips, LISSOM_OUT lissom_graph* out);
 
 /// Loads the clips of any pack.
-LISSOM_C_API lissom_status lissom_clip_set_load_pack(lissom_context* context, const void* pack, size_t size,
-                                                     lissom_clip_set* out);
+LISSOM_C_API lissom_status lissom_clip_set_load_pack(
+    lissom_context* context, LISSOM_IN_ARRAY(size) const void* pack, size_t size,
+    LISSOM_OUT lissom_clip_set* out);
 LISSOM_C_API lissom_status lissom_clip_set_destroy(lissom_context* context, lissom_clip_set clips);
 
 #endif

@@ -17,7 +17,7 @@ enum {
 
 /// A debug shape, in model space.
 typedef struct lissom_debug_shape {
-  const char* role;  ///< Such as "body", "inside", "outside" or "target".
+  LISSOM_BORROWED(call) const char* role;  ///< Such as "body", "inside", "outside" or "target".
   lissom_shape_kind kind;
   int32_t index;  ///< Its index among the node's shapes of that role.
   lissom_vec3 a;  ///< The centre, the start, a cone's apex or a point on the plane.
@@ -38,13 +38,13 @@ typedef struct lissom_inspector {
   void (*text)(void* user, const char* key, const char* value);
   /// Reports what one of the node's clips, states or montages contributes to its pose.
   void (*share)(void* user, const char* name, float weight);
-  void (*shape)(void* user, const lissom_debug_shape* shape);
+  void (*shape)(void* user, LISSOM_IN const lissom_debug_shape* shape);
   void* user;
   uintptr_t reserved[4];
 } lissom_inspector;
 
 /// Reports on the last update; between frames. Fails without the `trace` option.
-LISSOM_C_API lissom_status lissom_character_inspect(lissom_context* context, lissom_character character,
-                                                    const lissom_inspector* inspector);
+LISSOM_C_API lissom_status lissom_character_inspect(
+    lissom_context* context, lissom_character character, LISSOM_IN const lissom_inspector* inspector);
 
 #endif

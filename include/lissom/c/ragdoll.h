@@ -68,35 +68,36 @@ typedef struct lissom_ragdoll_posture {
 LISSOM_C_API lissom_ragdoll_drive lissom_default_ragdoll_drive(void);
 
 /// Both arrays last as long as the graph. The bodies of each pair must not collide.
-LISSOM_C_API lissom_status lissom_graph_ragdoll(lissom_context* context, lissom_graph graph,
-                                                const lissom_ragdoll_body** bodies, size_t* body_count,
-                                                const lissom_body_pair** ignored_pairs, size_t* pair_count);
+LISSOM_C_API lissom_status lissom_graph_ragdoll(
+    lissom_context* context, lissom_graph graph,
+    LISSOM_BORROWED_ARRAY(graph, body_count) const lissom_ragdoll_body** bodies,
+    LISSOM_OUT size_t* body_count,
+    LISSOM_BORROWED_ARRAY(graph, pair_count) const lissom_body_pair** ignored_pairs,
+    LISSOM_OUT size_t* pair_count);
 
 // These three are called between frames, in a callback, or after lissom_crowd_evaluate_to_barrier.
 
 /// For the bodies of `bone` and of all below it, or with LISSOM_NONE for all. Weights change over `blend`
 /// seconds.
-LISSOM_C_API lissom_status lissom_character_drive_ragdoll(lissom_context* context, lissom_character character,
-                                                          uint32_t bone, const lissom_ragdoll_drive* drive,
-                                                          float blend);
+LISSOM_C_API lissom_status lissom_character_drive_ragdoll(
+    lissom_context* context, lissom_character character, uint32_t bone,
+    LISSOM_IN const lissom_ragdoll_drive* drive, float blend);
 /// `count` is the number of bodies, here and below.
-LISSOM_C_API lissom_status lissom_character_ragdoll_targets(lissom_context* context,
-                                                            lissom_character character,
-                                                            lissom_ragdoll_target* out, size_t count);
-LISSOM_C_API lissom_status lissom_character_set_ragdoll_pose(lissom_context* context,
-                                                             lissom_character character,
-                                                             const lissom_body_transform* bodies,
-                                                             size_t count);
+LISSOM_C_API lissom_status lissom_character_ragdoll_targets(
+    lissom_context* context, lissom_character character, LISSOM_OUT_ARRAY(count) lissom_ragdoll_target* out,
+    size_t count);
+LISSOM_C_API lissom_status lissom_character_set_ragdoll_pose(
+    lissom_context* context, lissom_character character,
+    LISSOM_IN_ARRAY(count) const lissom_body_transform* bodies, size_t count);
 
 // These two are called between frames, while a body is simulated.
 
-LISSOM_C_API lissom_status lissom_character_ragdoll_posture(lissom_context* context,
-                                                            lissom_character character,
-                                                            lissom_ragdoll_posture* out);
+LISSOM_C_API lissom_status lissom_character_ragdoll_posture(
+    lissom_context* context, lissom_character character, LISSOM_OUT lissom_ragdoll_posture* out);
 /// Plays a montage or a clip, with the character placed at the world height `ground` so that its first frame
 /// lies where the ragdoll does. All bodies then become kinematic over `blend` seconds.
-LISSOM_C_API lissom_status lissom_character_get_up(lissom_context* context, lissom_character character,
-                                                   const char* montage, double ground, float blend,
-                                                   const lissom_play_options* options);
+LISSOM_C_API lissom_status lissom_character_get_up(
+    lissom_context* context, lissom_character character, const char* montage, double ground, float blend,
+    LISSOM_IN LISSOM_OPTIONAL const lissom_play_options* options);
 
 #endif

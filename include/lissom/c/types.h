@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "lissom/c/annotations.h"
 #include "lissom/detail/attributes.hpp"
 
 #ifdef __cplusplus

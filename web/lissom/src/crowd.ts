@@ -3,7 +3,6 @@ import { u32 } from "./engine/codec.js";
 import type { Engine } from "./engine/engine.js";
 import { Handle, idIn } from "./engine/handle.js";
 import { startedEngine } from "./engine/start.js";
-import { characterOptions } from "./generated/c.js";
 import type { Graph } from "./graph.js";
 import type { Budget, CharacterOptions, FrameOptions } from "./options.js";
 import { putWorld, type World } from "./world.js";
@@ -31,13 +30,7 @@ export class Crowd extends Handle {
     const { engine } = this;
     const id = engine.scope((heap) => {
       const out = heap.temporary(u32.size);
-      engine.c.crowdSpawn(
-        this.id,
-        idIn(engine, graph),
-        heap.put(characterOptions, checkedOptions(options)),
-        out,
-        1,
-      );
+      engine.c.crowdSpawn(this.id, idIn(engine, graph), checkedOptions(options), out, 1);
       return u32.read(heap, out);
     });
     return new Character(graph, id, this.#members);

@@ -18,6 +18,14 @@ export const bool: Codec<boolean> = {
   },
 };
 
+export const u8: Codec<number> = {
+  size: 1,
+  read: (heap, at) => heap.bytes[at],
+  write(heap, at, value) {
+    heap.bytes[at] = value;
+  },
+};
+
 export const u16: Codec<number> = {
   size: 2,
   read: (heap, at) => heap.view.getUint16(at, true),
@@ -76,6 +84,15 @@ export const rows: Codec<Float32Array> = {
     heap.floats(at, 12).set(value);
   },
 };
+
+/** An array that is part of a struct. */
+export const array = <Value>(element: Codec<Value>, length: number): Codec<Value[]> => ({
+  size: element.size * length,
+  read: (heap, at) => heap.array(element, at, length),
+  write(heap, at, values) {
+    for (let i = 0; i < length; ++i) element.write(heap, at + i * element.size, values[i]);
+  },
+});
 
 /** An enum, whose constants are strings in TypeScript. */
 export function choice<Name extends string>(values: Record<Name, number>) {
