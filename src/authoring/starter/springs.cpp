@@ -22,6 +22,7 @@ struct Swing {
   Vec3 tail;       ///< The far end, in model space.
   BoneIndex next;  ///< The child that carries its chain on.
   std::size_t stage = 0;
+  float sag = 0;  ///< The angle by which gravity bends it at rest.
 };
 
 /// What the chains of one node share. A node comes after those that move what its chains hang from.
@@ -64,6 +65,7 @@ class SpringWriter : RestRig {
     for (const SpringChain& spring : model.springs)
       spring.branch ? claim_subtree(spring) : claim_joints(spring);
     assign_stages();
+    find_sags();
   }
 
   void add_nodes(NodeList& nodes) const {
@@ -151,6 +153,21 @@ class SpringWriter : RestRig {
     }
   }
 
+  /// In VRM a bone comes to rest along its stiffness times the way that its parent points it, plus gravity.
+  void find_sags() {
+    std::vector<Quat> turns(swings_.size());
+    for (std::size_t i = 0; i < swings_.size(); ++i) {
+      if (const BoneIndex parent = model_.bones[i].parent) turns[i] = turns[parent.value];
+      Swing& swing = swings_[i];
+      if (swing.spring == nullptr) continue;
+      const Vec3 pointed = rotate(turns[i], normalized(swing.tail - origin(BoneIndex(i))));
+      const Vec3 settled =
+          normalized(pointed * math::max(swing.joint->stiffness, 0.0F) + swing.joint->gravity, pointed);
+      swing.sag = static_cast<float>(math::atan2(length(cross(pointed, settled)), dot(pointed, settled)));
+      turns[i] = rotation_between(pointed, settled) * turns[i];
+    }
+  }
+
   /// With time in frames, the far end's offset x from where the spring points it obeys
   ///   (1 - drag / 2 + pull / 2) x'' + drag v + pull (x + x') = gravity / 60,
   /// where v is its velocity and pull is the stiffness over 60 times the bone's length. The solver's own
@@ -165,10 +182,14 @@ class SpringWriter : RestRig {
     const float per_inertia = 1 / (1 - drag / 4 + pull / 2), frequency = std::sqrt(pull * per_inertia);
     const float gravity =
         dot(joint.gravity, stages_[swing.stage].down) * vrm_rate * per_inertia / standard_gravity;
+    // VRM's spring pulls with the sine of its angle and ours with the angle, so they are matched at the sag.
+    const float sag = math::clamp(swing.sag, 1e-3F, 2.5F);
+    const float softened = std::sqrt(static_cast<float>(math::sin(sag)) / sag);
     return fmt::format(
         R"({}: {{ "offset": {}, "collision": {}, "angular_spring": {}, "spring_damping": {}, "drag": {}, "gravity_scale": {}{} }})",
         name(bone), vector(offset), metres(joint.radius),
-        number(frequency * vrm_rate / static_cast<float>(2 * math::pi)), number(frequency / 2),
+        number(frequency * softened * vrm_rate / static_cast<float>(2 * math::pi)),
+        number(frequency / softened / 2),
         number(drag * vrm_rate * per_inertia), number(math::clamp(gravity, -100.0F, 100.0F)),
         limit_keys(joint.limit, normalized(offset)));
   }
