@@ -3,6 +3,7 @@
 
 #include "counting_allocator.hpp"
 #include "hero.hpp"
+#include "lissom/ragdoll.hpp"
 
 namespace lissom::test {
 namespace {
@@ -104,6 +105,20 @@ class Soak {
       must(character.set_transform({{number(), 0, number()},
                                     turn(y_axis, number()),
                                     Vec3{one_in(4) ? -1.0F : 1.0F, 1, 1} * uniform(0, 3)}));
+    if (const Result<RagdollDescription> ragdoll = ragdoll_of(graph)) throw_ragdoll(character, *ragdoll);
+  }
+
+  /// Stands in for a physics engine, with bodies that stray from their targets.
+  void throw_ragdoll(Character& character, const RagdollDescription& ragdoll) {
+    if (one_in(30))
+      must(drive_ragdoll(character, ragdoll.bodies[random_() % ragdoll.bodies.size()].bone,
+                         {static_cast<RagdollMode>(random_() % 3), uniform(0, 1)}, uniform(0, 0.5F)));
+    std::vector<RagdollTarget> targets(ragdoll.bodies.size());
+    must(ragdoll_targets(character, targets));
+    std::vector<BodyTransform> bodies;
+    for (const RagdollTarget& target : targets)
+      bodies.push_back({target.transform.position, turn(y_axis, uniform(0, 360)) * target.transform.rotation});
+    must(set_ragdoll_pose(character, bodies));
   }
 
   void check(Actor& actor) {

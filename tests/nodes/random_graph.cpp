@@ -80,6 +80,17 @@ const std::map<std::string, std::vector<std::string>> grammar = {
      {R"("state_machine", "initial": "a", "states": {"a": $node, "b": $node, "c": $third, "way": null},
                     "transitions": [$transition, $transition, $transition, $transition,
                                     {"from": "b", "to": "way", "when": $when}, {"from": "way", "to": "c", "when": "on"}])"}},
+    {"effector",
+     {R"("target": $point)", R"("target": $point, "strength": $weight, "pull": $weight, "rotation": "model")",
+      R"("target": $point, "offset": [0, 0.1, 0], "rotation_offset": $vector)"}},
+    {"effectors",
+     {R"({"bone": "hand_r", $effector})", R"({"bone": "finger_l", $effector}, {"bone": "foot_r", $effector})",
+      R"({"bone": "hand_l", $effector}, {"bone": "hand_r", "target": {"bone": "hand_l"}}, {"bone": "forearm_l", "target": $point})",
+      R"({"bone": "head", $effector}, {"bone": "tail_5", $effector}, {"bone": "hips", $effector})"}},
+    {"measure", {R"("rotation")", R"("swing")", R"("twist", "axis": [1, 0, 0])"}},
+    {"constraint", {R"("roll")", R"("aim")", R"("rotation")"}},
+    {"eyes", {R"("by": "expressions")", R"("left_eye": "nose")"}},
+    {"ragdoll", {R"("ragdoll", $input, "weight": $weight, "bodies": {"tail_2": {}})"}},
     {"change",
      {R"("aim_offset", $input, $samples, "weight": $weight)", R"("mirror", $input, "when": $weight)",
       R"("inertial", $input, "duration": $fade, "on_change": $weight)",
@@ -98,6 +109,15 @@ const std::map<std::string, std::vector<std::string>> grammar = {
                    "blend": $fade, "threshold": 20)",
       R"("stride_warp", $input, "speed": $number, "smoothing": $fade, "weight": $weight)",
       R"("orientation_warp", $input, "velocity": $vector, "smoothing": $fade, "weight": $weight)",
+      R"("body_ik", $input, "weight": $weight, "space": $space, "balance": $weight, "effectors": [$effectors])",
+      R"("pose_driver", $input, "bone": "arm_l", "by": $measure, "weight": $weight, "poses": [
+                   {"rotation": [40, 20, 0], "curves": {"smile": 1}, "bones": {$bone: {"rotation": [0, 30, 0], "scale": [1, 2, 1]}}},
+                   {"rotation": [-70, 0, 50], "curves": {"strain": 2}, "bones": {"prop": {"translation": [0, 1, 0]}}}])",
+      R"("constraints", $input, "weight": $weight, "constraints": [
+                   {"type": $constraint, "bone": "forearm_twist_r", "source": $bone, "axis": [1, 0, 0], "weight": -0.5},
+                   {"type": $constraint, "bone": "tail_3", "source": "shin_r"}])",
+      R"("gaze", $input, "head": "head", "target": $point, "space": $space, "weight": $weight, $eyes)",
+      R"("blink", $input, "interval": 0.5, "curves": ["blink", "smile"], "weight": $weight)",
       R"("dynamics", $input, "weight": $weight, "space": $space, "spheres": [{"bone": $bone, "center": [0, 0, 0], "radius": 0.2}],
                    "chains": [{"bone": "tail_1", "end": "tail_5", "angular": {"cone": 60}}])"}},
     {"inner", {"$leaf", "$mix", "$mix", "$change"}},
@@ -117,7 +137,10 @@ const std::map<std::string, std::vector<std::string>> grammar = {
       R"({"slot": $slot, "clips": [$long, $clip, $long], "blend": $blend, $events,
                      "sections": [{"name": "in", "at": 0}, {"name": "loop", "at": 0.3, "next": "loop"}, {"name": "out", "at": 0.55}]})"}},
     {"post", {"", "", R"("post_process": "post.json",)"}},
-    {"main", {R"($post "motion_bone": "root", "montages": {"m0": $montage, "m1": $montage, "m2": $montage},
+    {"face",
+     {"", R"("expressions": {"blink": {"curves": {"lid": 1}}, "lookUp": {"curves": {"lid": -0.2}, "binary": $flag},
+                             "smile": {"curves": {"cheek": 1}, "override_blink": "blend"}},)"}},
+    {"main", {R"($post $face "motion_bone": "root", "montages": {"m0": $montage, "m1": $montage, "m2": $montage},
                  "clips": {"walk": {$markers $events}, "run": {$markers $events}, "turn": {$markers $events},
                            "wave": {$events}, "blip": {"events": [{"name": "blip", "at": 0, "until": 0.005}]}},)"}},
 };
@@ -126,16 +149,18 @@ class Writer {
  public:
   explicit Writer(std::uint32_t seed) : dice_(seed) {}
 
-  /// `first` is the first node's type, and `rest` that of the others.
+  /// `first` is the first node's type, and `rest` that of the others. One node at most is of type `single`.
   std::string file(const std::string& preamble, const std::string& first, const std::string& rest,
-                   std::size_t most) {
+                   std::size_t most, const std::string& single = "") {
     std::string text = R"({"format": 1, )" + expand(preamble) + R"(
       "parameters": {"x": 0.5, "y": 0, "w": 0.5, "on": true, "off": false, "go": "trigger", "v": [0.3, 1, 0.5]},
       "curves": {"smile": 0}, "output": "out", "nodes": {)";
     const std::size_t size = 2 + dice_.below(most - 1);
+    const std::size_t place_of_single = single.empty() ? size : size / 2 + dice_.below(size);
     for (nodes_ = 0; nodes_ < size; ++nodes_)
       text += fmt::format("\n\"n{}\": {{\"type\": {}}},", nodes_,
                           expand(nodes_ == 0         ? first
+                                 : nodes_ == place_of_single ? single
                                  : nodes_ < size / 4 ? "$leaf"
                                                      : rest));
     return text + fmt::format(R"(
@@ -195,7 +220,7 @@ Graph library(Rigging rigging) {
 RandomGraph::RandomGraph(std::uint32_t seed) {
   static const Graph libraries[] = {library(Rigging::plain), library(Rigging::reflected)};
   Writer writer(seed);
-  files["main.json"] = writer.file("$main", "$leaf", "$outer", 24);
+  files["main.json"] = writer.file("$main", "$leaf", "$outer", 24, "$ragdoll");
   files["linked.json"] = writer.file("", R"("input", "name": "given")", "$inner", 6);
   files["post.json"] = writer.file("", R"("input", "name": "given")", "$change", 3);
   const auto read = [&](const std::string& path) -> Result<std::vector<std::byte>> {

@@ -9,6 +9,7 @@
 #include "frame/data/character_data.hpp"
 #include "graph/compile/compile.hpp"
 #include "lissom/crowd.hpp"
+#include "lissom/ragdoll.hpp"
 
 namespace lissom::test {
 namespace {
@@ -49,6 +50,23 @@ void steer(Character& character, Dice& dice) {
   }
 }
 
+/// Stands in for a physics engine, with bodies that fly anywhere.
+void throw_ragdoll(Character& character, Dice& dice) {
+  const Result<RagdollDescription> ragdoll = ragdoll_of(character.graph());
+  if (!ragdoll) return;
+  if (dice.one_in(8)) {
+    const RagdollDrive drive{dice.of({RagdollMode::kinematic, RagdollMode::powered, RagdollMode::limp}),
+                             dice.of({1.0F, 0.5F})};
+    const BoneIndex bone = ragdoll->bodies[dice.one_in(2) ? 0 : dice.below(ragdoll->bodies.size())].bone;
+    must(drive_ragdoll(character, bone, drive, dice.of({0.0F, 0.2F})));
+  }
+  std::vector<BodyTransform> bodies(ragdoll->bodies.size());
+  for (BodyTransform& body : bodies)
+    body = {{dice.between(-2, 2), dice.between(0, 2), 0}, from_rotation_vector(dice.vector(2))};
+  if (dice.one_in(2)) must(set_ragdoll_pose(character, bodies));
+  if (dice.one_in(30)) std::ignore = get_up(character, "m0", 0);
+}
+
 /// Gives a frame's inputs, and returns its time step.
 float drive(Character& character, std::uint32_t seed, int frame) {
   Dice dice(seed * 1000 + frame);
@@ -66,6 +84,7 @@ float drive(Character& character, std::uint32_t seed, int frame) {
   if (dice.one_in(40)) character.set_root_motion_mode(static_cast<RootMotionMode>(dice.below(4)));
   if (dice.one_in(20)) must(character.teleport({{dice.between(-99, 99)}, turn(up, dice.between(0, 360))}));
   steer(character, dice);
+  throw_ragdoll(character, dice);
   return dice.one_in(6) ? dice.of({0.0F, 1e-6F, 0.1F, 0.25F, 1.0F, 7.3F}) : 1.0F / 30;
 }
 
