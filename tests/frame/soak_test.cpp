@@ -117,7 +117,8 @@ class Soak {
     must(ragdoll_targets(character, targets));
     std::vector<BodyTransform> bodies;
     for (const RagdollTarget& target : targets)
-      bodies.push_back({target.transform.position, turn(y_axis, uniform(0, 360)) * target.transform.rotation});
+      bodies.push_back(
+          {target.transform.position, turn(y_axis, uniform(0, 360)) * target.transform.rotation});
     must(set_ragdoll_pose(character, bodies));
   }
 

@@ -92,7 +92,8 @@ const std::map<std::string, std::vector<std::string>> grammar = {
     {"eyes", {R"("by": "expressions")", R"("left_eye": "nose")"}},
     {"ragdoll", {R"("ragdoll", $input, "weight": $weight, "bodies": {"tail_2": {}})"}},
     {"change",
-     {R"("aim_offset", $input, $samples, "weight": $weight)", R"("mirror", $input, "when": $weight)",
+     {R"("aim_offset", $input, $samples, "weight": $weight)",
+      R"("mirror", $input, "when": $weight)",
       R"("inertial", $input, "duration": $fade, "on_change": $weight)",
       R"("set_curves", $input, "curves": {"smile": $number, "wink_l": $number}, "weight": $weight)",
       R"("two_bone_ik", $input, "bone": "hand_r", "target": $point, "pole": $point, "space": $space,
@@ -138,9 +139,11 @@ const std::map<std::string, std::vector<std::string>> grammar = {
                      "sections": [{"name": "in", "at": 0}, {"name": "loop", "at": 0.3, "next": "loop"}, {"name": "out", "at": 0.55}]})"}},
     {"post", {"", "", R"("post_process": "post.json",)"}},
     {"face",
-     {"", R"("expressions": {"blink": {"curves": {"lid": 1}}, "lookUp": {"curves": {"lid": -0.2}, "binary": $flag},
+     {"",
+      R"("expressions": {"blink": {"curves": {"lid": 1}}, "lookUp": {"curves": {"lid": -0.2}, "binary": $flag},
                              "smile": {"curves": {"cheek": 1}, "override_blink": "blend"}},)"}},
-    {"main", {R"($post $face "motion_bone": "root", "montages": {"m0": $montage, "m1": $montage, "m2": $montage},
+    {"main",
+     {R"($post $face "motion_bone": "root", "montages": {"m0": $montage, "m1": $montage, "m2": $montage},
                  "clips": {"walk": {$markers $events}, "run": {$markers $events}, "turn": {$markers $events},
                            "wave": {$events}, "blip": {"events": [{"name": "blip", "at": 0, "until": 0.005}]}},)"}},
 };
@@ -159,10 +162,10 @@ class Writer {
     const std::size_t place_of_single = single.empty() ? size : size / 2 + dice_.below(size);
     for (nodes_ = 0; nodes_ < size; ++nodes_)
       text += fmt::format("\n\"n{}\": {{\"type\": {}}},", nodes_,
-                          expand(nodes_ == 0         ? first
+                          expand(nodes_ == 0                 ? first
                                  : nodes_ == place_of_single ? single
-                                 : nodes_ < size / 4 ? "$leaf"
-                                                     : rest));
+                                 : nodes_ < size / 4         ? "$leaf"
+                                                             : rest));
     return text + fmt::format(R"(
       "none": {{"type": "rest"}}, "out": {{"type": "select", "by": "off", "duration": 0, "poses": ["n{}", "none"]}}}}}})",
                               size - 1);

@@ -45,10 +45,9 @@ Vec3 lower_for(const LimbShape& shape, float distance) {
 
 void measure_limb(const Goal& goal, const ControlledPose& pose, const JointWork& parent, GoalWork& wish) {
   const RigLimb& limb = *goal.limb;
-  const Limb& bones = limb.bones;
   LimbShape& shape = wish.limb;
-  const Vec3 middle = bones.upper.point_out(pose, pose.get(bones.joint).translation);
-  Vec3 end = limb.carriers.point_out(pose, pose.get(bones.end).translation);
+  const Vec3 middle = goal.upper.point_out(pose, pose.get(limb.joint).translation);
+  Vec3 end = goal.carriers.point_out(pose, pose.get(limb.end).translation);
   shape.end = limb.is_loose ? end : transform_point(parent.matrix, end);
   wish.animated = goal.has_tip ? goal.path.point_out(pose, goal.offset) : shape.end;
   Vec3 tip = end;
@@ -58,8 +57,8 @@ void measure_limb(const Goal& goal, const ControlledPose& pose, const JointWork&
     tip = transform_point(inwards, lerp(wish.animated, shape.end, wish.grip));
   }
   shape.parent = parent.orientation.rotation;
-  shape.carried = (limb.is_loose ? Quat{} : shape.parent) * limb.carriers.orientation(pose).rotation;
-  shape.top = pose.get(bones.root).translation;
+  shape.carried = (limb.is_loose ? Quat{} : shape.parent) * goal.carriers.orientation(pose).rotation;
+  shape.top = pose.get(limb.root).translation;
   shape.upper = math::max(length(middle - shape.top), 1e-9F);
   shape.along = (middle - shape.top) * (1 / shape.upper);
   shape.lower = normalized(end - middle, shape.along);
@@ -67,7 +66,7 @@ void measure_limb(const Goal& goal, const ControlledPose& pose, const JointWork&
 
   // The animation's plane is kept if it is clearly bent, and not backwards. Otherwise the rig's is used.
   const Vec3 side = across(shape.lower, shape.along);
-  const Vec3 natural = normalized(across(bones.upper.vector_out(pose, bones.fold), shape.along));
+  const Vec3 natural = normalized(across(goal.upper.vector_out(pose, limb.fold), shape.along));
   const float sine = length(side);
   const Vec3 animated_fold = sine > 1e-6F ? side * (1 / sine) : natural;
   const float trust = math::saturate((dot(shape.lower, shape.along) < 0 ? 1 : sine) * 6 - 0.6F) *
@@ -96,7 +95,6 @@ Vec3 shortfall(const GoalWork& wish, const JointWork& parent) {
 void reach(const Goal& goal, const GoalWork& wish, const Pole& pole, const JointWork& parent, Pace pace,
            GoalHistory& history, const ControlledPose& pose) {
   const RigLimb& limb = *goal.limb;
-  const Limb& bones = limb.bones;
   const LimbShape& shape = wish.limb;
   const Matrix inwards = inverse(parent.matrix);
   const Vec3 animated = shape.reach(), was = normalized(animated, limb.centre);
@@ -157,18 +155,18 @@ void reach(const Goal& goal, const GoalWork& wish, const Pole& pole, const Joint
   Quat swing = rotation_between(bent, direction);
   swing = roll_between(normalized(across(rotate(swing, shape.hinge), direction), hinge), hinge, direction) *
           swing;
-  pose.rotate_to(bones.joint,
-                 turned(bones.upper.orientation(pose).rotation, bend, pose.get(bones.joint).rotation));
-  pose.rotate_to(bones.root, swing * pose.get(bones.root).rotation);
+  pose.rotate_to(limb.joint,
+                 turned(goal.upper.orientation(pose).rotation, bend, pose.get(limb.joint).rotation));
+  pose.rotate_to(limb.root, swing * pose.get(limb.root).rotation);
 
   Quat carried = parent.orientation.rotation * swing * bend * conjugate(shape.parent) * shape.carried;
   if (limb.is_loose) {
     const Vec3 tip = transform_point(parent.matrix, shape.top + rotate(swing, bent));
-    pose.move_to(bones.end, limb.carriers.point_in(pose, tip));
-    carried = limb.carriers.orientation(pose).rotation;
+    pose.move_to(limb.end, goal.carriers.point_in(pose, tip));
+    carried = goal.carriers.orientation(pose).rotation;
   }
   if (wish.grip > 0)
-    pose.rotate_to(bones.end, conjugate(carried) * wish.turn * shape.carried * pose.get(bones.end).rotation,
+    pose.rotate_to(limb.end, conjugate(carried) * wish.turn * shape.carried * pose.get(limb.end).rotation,
                    wish.grip);
 }
 

@@ -1,443 +1,74 @@
 #include "graph/body/rig.hpp"
 
-#include "graph/body/anatomy.hpp"
-#include "graph/controls/legs.hpp"
-#include "graph/controls/symmetry.hpp"
-#include "skeleton/sides.hpp"
+#include "graph/settings/can_bake.hpp"
 
 namespace lissom::body_ik {
 namespace {
 
 /// For a trunk that has to meet a goal itself.
 constexpr int direct_iterations = 24, direct_sweeps = 6;
-/// The most that one iteration moves a goal, in body sizes. Longer steps would overshoot.
-constexpr float longest_step = 0.4F;
 
-/// A person's legs are this many times as long as the back. A rig with shorter ones is measured by its back.
-constexpr float legs_to_a_back = 1.7F;
-
-float coordinate_of(float degrees) {
-  const double quarter = math::radians(degrees) / 4;
-  return static_cast<float>(4 * math::sin(quarter) / math::cos(quarter));
+void join(Goal& goal, const Settings& settings, NodeBuilder& builder) {
+  const Skeleton& skeleton = builder.skeleton();
+  const RigLimb& limb = goal.own_limb;
+  if (goal.effector_number >= 0) goal.effector = &settings.effectors[goal.effector_number];
+  if (goal.pole_number >= 0) goal.pole = &settings.effectors[goal.pole_number];
+  goal.path = BonePath::to(goal.effector != nullptr ? goal.effector->bone : limb.end, builder);
+  if (!limb.end) return;
+  const CompactIndex top = skeleton.parent(limb.root);
+  goal.limb = &limb;
+  goal.upper = BonePath::to(skeleton.parent(limb.joint), builder, top);
+  goal.carriers = BonePath::to(skeleton.parent(limb.end), builder, limb.is_loose ? CompactIndex() : top);
 }
-
-class RigBuilder {
- public:
-  RigBuilder(Rig& rig, Settings& settings, NodeBuilder& builder)
-      : rig_(rig), settings_(settings), builder_(builder), skeleton_(builder.skeleton()) {}
-
-  bool build() {
-    rig_.forward = skeleton_.forward();
-    facing_ = axis_angle({0, 1, 0}, static_cast<float>(math::atan2(rig_.forward.x, rig_.forward.z)));
-    limbs_ = builder_.array<RigLimb>(6 + settings_.limbs.size());
-    joints_ = builder_.array<Joint>(max_joints);
-    goals_ = builder_.array<Goal>(max_goals);
-    if (limbs_.empty() || joints_.empty() || goals_.empty() || !find_limbs() || !find_root()) return false;
-    for (Effector& effector : settings_.effectors) add_effector(effector);
-    for (RigLimb& limb : limbs_) {
-      if (limb.planted) goal_of(limb);
-    }
-    for (Effector& effector : settings_.effectors) {
-      if (is_on_middle(effector)) add_middle(effector);
-    }
-    for (std::size_t i = 0; i < goal_count_; ++i) find_carrier(goals_[i]);
-    if (chest_ && is_within(root_, chest_)) {
-      rig_.chest = joint_of(chest_);
-      rig_.chest_point = rotate(conjugate(facing_), shoulders_ - at(chest_));
-    }
-    joint_of(root_);
-    for (std::size_t i = 1; i < joint_count_; ++i) limit_joint(joints_[i]);
-    for (const Limit& limit : settings_.limits) check(limit);
-    weigh_goals();
-    rig_.joints = joints_.first(joint_count_);
-    rig_.goals = goals_.first(goal_count_);
-    return !has_failed_;
-  }
-
- private:
-  Vec3 at(CompactIndex bone) const { return column(rest_matrix(skeleton_, bone), 3); }
-  CompactIndex parent(CompactIndex bone) const { return skeleton_.parent(bone); }
-  bool is_within(CompactIndex top, CompactIndex bone) const {
-    return top == bone || is_above(skeleton_, top, bone);
-  }
-  CompactIndex fork_of(CompactIndex one, CompactIndex other) const {
-    while (one && !is_within(one, other)) one = parent(one);
-    return one;
-  }
-  float length_of(const Limb& limb) const {
-    return length(at(limb.root) - at(limb.joint)) + length(at(limb.joint) - at(limb.end));
-  }
-  bool is_on_the_right(CompactIndex bone) const {
-    return rotate(conjugate(facing_), at(bone) - at(root_)).x < 0;
-  }
-  const Limit& limit_of(CompactIndex bone) const {
-    static constexpr Limit none;
-    for (const Limit& limit : settings_.limits) {
-      if (limit.bone == bone) return limit;
-    }
-    return none;
-  }
-  void fail(std::string_view key, CompactIndex bone, std::string_view why) {
-    if (!std::exchange(has_failed_, true))
-      builder_.error(key, Error(ErrorCode::bad_input, "bone ", name_of(skeleton_, bone), why));
-  }
-
-  bool is_hand(CompactIndex bone) const {
-    const std::string_view name = name_of(skeleton_, bone).text;
-    return mentions(name, "hand") || mentions(name, "wrist") || mentions(name, "fist");
-  }
-
-  /// The pair of limbs above the legs that ends in bones named as hands, or else has the longest bones.
-  void find_arms(std::size_t& count) {
-    const auto twins = builder_.array<CompactIndex>(skeleton_.bone_count());
-    if (twins.empty()) return;
-    find_twins(skeleton_, any_axis, twins);
-    Limb best;
-    float best_score = 0;
-    for (std::size_t i = 0; i < twins.size(); ++i) {
-      Limb arm{.end = CompactIndex(i)};
-      if (!arm.find_joints(skeleton_) || twins[arm.root.value] == arm.root || twins[i] == arm.end ||
-          is_hand(arm.joint) || is_hand(arm.root) || !is_above(skeleton_, twins[arm.root.value], twins[i]))
-        continue;
-      const float shorter =
-          math::min(length(at(arm.root) - at(arm.joint)), length(at(arm.joint) - at(arm.end)));
-      const float score = shorter * (is_hand(arm.end) ? 100.0F : 1.0F);
-      if (score <= best_score || at(arm.root).y <= at(limbs_[0].bones.root).y + 0.5F * shorter) continue;
-      best = arm;
-      best_score = score;
-    }
-    if (!best.end) return;
-    Limb other{.end = twins[best.end.value]};
-    if (!other.find_joints(skeleton_)) return;
-    limbs_[count++].bones = best;
-    limbs_[count++].bones = other;
-  }
-
-  bool find_limbs() {
-    const Result<RigLegs> legs = find_legs(skeleton_, builder_.allocator());
-    if (!legs) {
-      builder_.error("", legs.error());
-      return false;
-    }
-    std::size_t count = 0;
-    for (const RigLeg& leg : legs->all()) {
-      limbs_[count].bones = {leg.hip, leg.knee, leg.ankle};
-      limbs_[count++].planted = true;
-    }
-    if (count == 2) find_arms(count);
-    if (count == 4) {
-      chest_ = fork_of(limbs_[2].bones.root, limbs_[3].bones.root);
-      shoulders_ = lerp(at(limbs_[2].bones.root), at(limbs_[3].bones.root), 0.5F);
-      const Vec3 back = shoulders_ - at(limbs_[0].bones.root);
-      is_humanoid_ = legs->count == 2 && back.y > std::fabs(dot(back, rig_.forward));
-      rig_.size = length(back) * (is_humanoid_ ? legs_to_a_back : 1);
-    }
-    if (count > 0) rig_.size = math::max(rig_.size, length_of(limbs_[0].bones));
-    if (settings_.has_limbs) {
-      count = 0;
-      for (NamedLimb& limb : settings_.limbs) {
-        if (!limb.bones.prepare(builder_)) return false;
-        static_cast<NamedLimb&>(limbs_[count++]) = limb;
-      }
-    }
-    limbs_ = limbs_.first(count);
-    if (count > 0 && legs->count == 0) rig_.size = length_of(limbs_[0].bones);
-    return true;
-  }
-
-  bool find_root() {
-    root_ = settings_.root;
-    if (!root_ && !limbs_.empty()) {
-      root_ = chest_ ? chest_ : parent(limbs_[0].bones.root);
-      for (const RigLimb& limb : limbs_) root_ = fork_of(root_, parent(limb.bones.root));
-      for (const Effector& effector : settings_.effectors) {
-        if (is_above(skeleton_, effector.bone, root_)) root_ = effector.bone;
-      }
-    }
-    if (!root_) {
-      builder_.error("", Error(ErrorCode::bad_input,
-                               R"(found no legs on one bone; name the topmost bone that moves as "root")"));
-      return false;
-    }
-    if (limbs_.empty()) {
-      for (const Effector& effector : settings_.effectors)
-        rig_.size = math::max(rig_.size, length(at(effector.bone) - at(root_)) + length(effector.offset));
-    }
-    if (!(rig_.size > 1e-6F)) rig_.size = 1;
-    // Limbs outside the root take no part, and a root that carries no leg only turns.
-    for (RigLimb& limb : limbs_) {
-      limb.planted = limb.planted && is_above(skeleton_, root_, limb.bones.root);
-      if (limb.planted) joints_[0].ease = roots_of(shift_compliance);
-    }
-    joints_[0].low = {-4, -4, -4};
-    joints_[0].high = {4, 4, 4};
-    joints_[0].lever = 1;
-    rig_.above = BonePath::to(parent(root_), builder_);
-    return true;
-  }
-
-  static Vec3 roots_of(Vec3 v) { return {std::sqrt(v.x), std::sqrt(v.y), std::sqrt(v.z)}; }
-
-  /// Adds the bone to the trunk, after those above it.
-  std::uint8_t joint_of(CompactIndex bone) {
-    std::size_t last = 0;
-    const BonePath path = BonePath::to(bone, builder_, parent(root_));
-    for (const CompactIndex each : path.bones) {
-      std::size_t i = 1;
-      while (i < joint_count_ && joints_[i].bone != each) ++i;
-      if (i == max_joints) {
-        fail("effectors", each, " is past the limit of 63 bones that move");
-        break;
-      }
-      if (i == joint_count_)
-        joints_[joint_count_++] = {each, static_cast<std::uint8_t>(last), joints_[last].chain | 1ULL << i};
-      last = i;
-    }
-    return static_cast<std::uint8_t>(last);
-  }
-
-  Goal& add_goal(CompactIndex bone, std::size_t rows) {
-    row_count_ += rows;
-    if (goal_count_ == max_goals || row_count_ > max_rows)
-      fail("effectors", bone, " is one effector or foot too many");
-    goal_count_ = math::min(goal_count_ + 1, max_goals);
-    return goals_[goal_count_ - 1];
-  }
-
-  Goal* find_goal(const RigLimb* limb) {
-    for (Goal& goal : goals_) {
-      if (limb != nullptr && goal.limb == limb) return &goal;
-    }
-    return nullptr;
-  }
-
-  Goal& goal_of(RigLimb& limb) {
-    if (Goal* found = find_goal(&limb)) return *found;
-    Goal& goal = add_goal(limb.bones.end, 2);
-    goal.limb = &limb;
-    goal.path = BonePath::to(limb.bones.end, builder_);
-    goal.joint = joint_of(parent(limb.bones.root));
-    fit(limb, goal.path);
-    return goal;
-  }
-
-  /// The limb whose end is that bone or above it; with `or_middle`, whose knee or elbow is.
-  RigLimb* limb_of(CompactIndex bone, bool or_middle = false) const {
-    for (RigLimb& limb : limbs_) {
-      if (is_above(skeleton_, root_, limb.bones.root) &&
-          (is_within(limb.bones.end, bone) || (or_middle && is_above(skeleton_, limb.bones.root, bone))))
-        return &limb;
-    }
-    return nullptr;
-  }
-  bool is_on_middle(const Effector& effector) const {
-    return limb_of(effector.bone) == nullptr && limb_of(effector.bone, true) != nullptr;
-  }
-
-  void aim(Goal& goal, const Effector& effector) {
-    goal.effector = &effector;
-    goal.path = BonePath::to(effector.bone, builder_);
-    goal.offset = effector.offset * reciprocal(axis_lengths(rest_matrix(skeleton_, effector.bone)));
-  }
-
-  void add_effector(Effector& effector) {
-    effector.target.prepare(effector.space, builder_);
-    if (RigLimb* limb = limb_of(effector.bone)) {
-      Goal& goal = goal_of(*limb);
-      if (goal.effector != nullptr) fail("effectors", effector.bone, " is on a limb that has an effector");
-      aim(goal, effector);
-      goal.has_tip = effector.bone != limb->bones.end || effector.offset != Vec3{};
-    } else if (!is_on_middle(effector)) {
-      add_direct(effector);
-    }
-  }
-
-  void add_direct(const Effector& effector) {
-    const CompactIndex bone = effector.bone;
-    if (!is_within(root_, bone)) {
-      if (!std::exchange(has_failed_, true)) require_above(builder_, "effectors", root_, bone);
-      return;
-    }
-    const bool turns = effector.rotation != EndRotation::local;
-    Goal& goal = add_goal(bone, turns ? 6 : 3);
-    aim(goal, effector);
-    bool moves_itself = turns || effector.offset != Vec3{} || bone == root_;
-    // The top of a limb is placed by the trunk, and turned by the limb.
-    for (const RigLimb& limb : limbs_) {
-      if (limb.bones.root == bone && moves_itself && bone != root_)
-        fail("effectors", bone, " is the top of a limb, which takes only a place");
-    }
-    goal.joint = joint_of(moves_itself ? bone : parent(bone));
-    rig_.iterations = direct_iterations;
-    rig_.sweeps = direct_sweeps;
-  }
-
-  /// On a limb whose end has a goal, an elbow or a knee can only point at its target.
-  void add_middle(const Effector& effector) {
-    Goal* goal = find_goal(limb_of(effector.bone, true));
-    goal != nullptr ? void(goal->pole = &effector) : add_direct(effector);
-  }
-
-  void find_carrier(Goal& goal) {
-    CompactIndex bone = goal.effector != nullptr ? goal.effector->target.space.bone : CompactIndex();
-    if (!bone || goal.limb == nullptr || is_within(goal.limb->bones.root, bone)) return;
-    if (RigLimb* limb = limb_of(bone)) {
-      if (limb != goal.limb) goal.leader = static_cast<std::int8_t>(&goal_of(*limb) - goals_.data());
-      return;
-    }
-    for (; bone && goal.carrier == 0; bone = parent(bone)) {
-      for (std::size_t i = 1; i < joint_count_; ++i) {
-        if (joints_[i].bone == bone || (bone == chest_ && is_within(root_, bone)))
-          goal.carrier = joint_of(bone);
-      }
-    }
-  }
-
-  void fit(RigLimb& limb, BonePath to_end) {
-    Limb& bones = limb.bones;
-    const CompactIndex top = parent(bones.root);
-    limb.is_loose = !is_above(skeleton_, bones.joint, bones.end);
-    bones.whole = to_end;
-    bones.upper = BonePath::to(parent(bones.joint), builder_, top);
-    limb.carriers = BonePath::to(parent(bones.end), builder_, limb.is_loose ? CompactIndex() : top);
-
-    const LimbRange& range = !is_humanoid_ ? other_limb_range : limb.planted ? leg_range : arm_range;
-    const Vec3 side{is_on_the_right(bones.root) ? -1.0F : 1.0F, 1, 1};
-    const Vec3 along = normalized(at(bones.joint) - at(bones.root));
-    const Vec3 bent = across(normalized(at(bones.end) - at(bones.joint)), along);
-    // A slight bend at rest may point anywhere, so anatomy decides: knees fold backwards and elbows forwards.
-    const bool is_clear = length(bent) > (is_humanoid_ ? 0.3F : 0.01F);
-    const Vec3 fold = is_clear ? bent : across(limb.planted ? -rig_.forward : rig_.forward, along);
-    bones.fold = into(parent(bones.joint), normalized(fold, {0, 1, 0}));
-
-    const float cone = limit_of(bones.root).cone;
-    const Vec3 centre = cone >= 0 || range.centre == Vec3{} ? at(bones.end) - at(bones.root)
-                                                            : rotate(facing_, range.centre * side);
-    limb.centre = into(top, centre);
-    limb.centre_on_joint = normalized(rotate(conjugate(facing_), centre));
-    if (cone < 0)
-      limb.preferred_hinge =
-          normalized(cross(into(top, rotate(facing_, range.pole * side)), limb.centre), {});
-    limb.cone = Cone(cone >= 0 ? cone : range.cone);
-    limb.comfort = Cone((cone >= 0 ? cone : range.cone) * range.comfort);
-    const Limit& middle = limit_of(bones.joint);
-    const float* bend = middle.has_range[3] ? middle.ranges[3] : range.bend;
-    limb.least_bend = Cone(bend[0]);
-    limb.most_bend = Cone(bend[1]);
-  }
-
-  /// A direction of the rest pose, in that bone's frame.
-  Vec3 into(CompactIndex bone, Vec3 direction) const {
-    return normalized(transform_vector(inverse(rest_matrix(skeleton_, bone)), direction), {});
-  }
-
-  Part part_of(CompactIndex bone) const {
-    const bool shifts = joints_[0].ease.x > 0;
-    if (bone == root_ && shifts) return is_humanoid_ ? pelvis : other_root;
-    if (!is_humanoid_) return limb_top_under(bone) ? other_back : other_bone;
-    if (is_within(bone, chest_)) return spine;
-    for (const RigLimb& limb : limbs_) {
-      if (bone == limb.bones.root) return ball_joint;
-      if (is_above(skeleton_, limb.bones.root, bone)) return hinge;
-      if (is_above(skeleton_, bone, limb.bones.root)) return limb.planted ? hinge : clavicle;
-    }
-    return is_above(skeleton_, chest_, bone) ? neck : other_bone;
-  }
-
-  void limit_joint(Joint& joint) {
-    const Part part = part_of(joint.bone);
-    float sharers = 0;
-    for (std::size_t i = 1; i < joint_count_; ++i) {
-      const bool is_in_line =
-          is_within(joints_[i].bone, joint.bone) || is_within(joint.bone, joints_[i].bone);
-      if (is_in_line && part_of(joints_[i].bone) == part) ++sharers;
-    }
-    const JointRange& range = joint_ranges[part];
-    const float share = part >= other_back ? 1 : 1 / sharers;
-    const bool is_mirrored = (part == clavicle || part == ball_joint) &&
-                             is_on_the_right(part == clavicle ? limb_top_under(joint.bone) : joint.bone);
-    const float lows[] = {range.low.x, range.low.y, range.low.z},
-                highs[] = {range.high.x, range.high.y, range.high.z},
-                compliances[] = {range.compliance.x, range.compliance.y, range.compliance.z};
-    const Limit& limit = limit_of(joint.bone);
-    float low[3], high[3], ease[3];
-    for (int i = 0; i < 3; ++i) {
-      const bool flips = is_mirrored && i > 0, is_given = limit.has_range[i];
-      low[i] = coordinate_of(is_given ? limit.ranges[i][0] : (flips ? -highs[i] : lows[i]) * share);
-      high[i] = coordinate_of(is_given ? limit.ranges[i][1] : (flips ? -lows[i] : highs[i]) * share);
-      const float compliance = compliances[i] > 0 ? compliances[i] / sharers : 1;
-      ease[i] = low[i] < high[i] ? std::sqrt(compliance * (1 - limit.stiffness)) : 0;
-    }
-    joint.low = {low[0], low[1], low[2]};
-    joint.high = {high[0], high[1], high[2]};
-    joint.ease = {ease[0], ease[1], ease[2]};
-    // A stiff root neither turns nor moves.
-    if (joint.bone == root_) joints_[0].ease = joints_[0].ease * std::sqrt(1 - limit.stiffness);
-    const ControlledPose rest(skeleton_);
-    const Quat above = BonePath::to(parent(joint.bone), builder_).orientation(rest).rotation;
-    joint.rest = rest.get(joint.bone).rotation;
-    joint.axes = normalized(conjugate(above * joint.rest) * facing_);
-  }
-
-  CompactIndex limb_top_under(CompactIndex bone) const {
-    for (const RigLimb& limb : limbs_) {
-      if (is_above(skeleton_, bone, limb.bones.root)) return limb.bones.root;
-    }
-    return {};
-  }
-
-  /// A limit of the wrong kind for its bone would silently do nothing.
-  void check(const Limit& limit) {
-    bool is_top = false, is_middle = false, is_in_limb = false;
-    for (const RigLimb& limb : limbs_) {
-      is_top = is_top || limit.bone == limb.bones.root;
-      is_middle = is_middle || limit.bone == limb.bones.joint;
-      is_in_limb = is_in_limb || (find_goal(&limb) != nullptr && is_within(limb.bones.root, limit.bone));
-    }
-    if (limit.cone >= 0 && !is_top) fail("limits", limit.bone, R"( has a "cone", but is no hip or shoulder)");
-    if (limit.has_range[3] && !is_middle)
-      fail("limits", limit.bone, R"( has a "bend", but is no knee or elbow)");
-    if (is_in_limb && (limit.has_range[0] || limit.has_range[1] || limit.has_range[2] || limit.stiffness > 0))
-      fail("limits", limit.bone,
-           R"( is in a limb, whose top takes a "cone" and whose middle takes a "bend")");
-  }
-
-  void weigh_goals() {
-    for (Goal& goal : goals_.first(goal_count_)) {
-      if (goal.path.bones.empty()) continue;
-      const Vec3 point = goal.limb != nullptr
-                             ? at(goal.limb->bones.root)
-                             : transform_point(rest_matrix(skeleton_, goal.path.bones.back()), goal.offset);
-      float compliance = joints_[0].ease.y * joints_[0].ease.y + 0.01F;
-      for (std::size_t i = goal.joint; i != 0; i = joints_[i].parent) {
-        Joint& joint = joints_[i];
-        const float lever = length(point - at(joint.bone)) / rig_.size;
-        compliance += dot(joint.ease, joint.ease) / 3 * lever * lever;
-        joint.lever = math::max(joint.lever, lever + 0.3F);
-      }
-      goal.force = longest_step / compliance;
-    }
-  }
-
-  Rig& rig_;
-  Settings& settings_;
-  NodeBuilder& builder_;
-  const Skeleton& skeleton_;
-  std::span<RigLimb> limbs_;
-  std::span<Joint> joints_;
-  std::span<Goal> goals_;
-  /// The balance has two rows.
-  std::size_t joint_count_ = 1, goal_count_ = 0, row_count_ = 2;
-  CompactIndex root_, chest_;
-  Vec3 shoulders_;
-  Quat facing_;
-  bool is_humanoid_ = false, has_failed_ = false;
-};
 
 }  // namespace
 
+bool Rig::open(std::span<const std::byte> blob, const Settings& settings, NodeBuilder& builder) {
+  if (blob.size() < sizeof(PlanHeader)) return false;
+  const auto* header = reinterpret_cast<const PlanHeader*>(blob.data());
+  static_cast<PlanHeader&>(*this) = *header;
+  if (joint_count < 2 || joint_count > max_joints || goal_count > max_goals || chest >= joint_count ||
+      blob.size() != sizeof *header + joint_count * sizeof(Joint) + goal_count * sizeof(GoalPlan))
+    return false;
+  const std::size_t bones = builder.skeleton().bone_count();
+  joints = {reinterpret_cast<const Joint*>(header + 1), joint_count};
+  for (std::size_t i = 1; i < joint_count; ++i) {
+    const Joint& joint = joints[i];
+    if (joint.bone.value >= bones || joint.parent >= i ||
+        joint.chain != (joints[joint.parent].chain | 1ULL << i))
+      return false;
+  }
+  const auto* plans = reinterpret_cast<const GoalPlan*>(joints.data() + joint_count);
+  const auto made = builder.array<Goal>(goal_count);
+  std::size_t rows = balance_rows;
+  for (std::size_t i = 0; i < made.size(); ++i) {
+    const GoalPlan& plan = plans[i];
+    const RigLimb& limb = plan.own_limb;
+    const bool has_bones =
+        limb.end ? math::max(limb.root.value, math::max(limb.joint.value, limb.end.value)) < bones
+                 : plan.effector_number >= 0 && plan.leader < 0;
+    if (!has_bones || math::max(plan.joint, plan.carrier) >= joint_count ||
+        math::max(plan.effector_number, plan.pole_number) >= std::ssize(settings.effectors) ||
+        plan.leader >= std::ssize(made) || (plan.leader >= 0 && !plans[plan.leader].own_limb.end))
+      return false;
+    rows += rows_of(plan, settings);
+    static_cast<GoalPlan&>(made[i]) = plan;
+    join(made[i], settings, builder);
+    if (limb.end) continue;
+    iterations = direct_iterations;
+    sweeps = direct_sweeps;
+  }
+  if (rows > max_rows || joints[0].chain != 1) return false;
+  above = BonePath::to(builder.skeleton().parent(joints[1].bone), builder);
+  goals = made;
+  return true;
+}
+
 void Rig::prepare(Settings& settings, NodeBuilder& builder) {
-  if (!RigBuilder(*this, settings, builder).build()) goals = {};
+  for (Effector& effector : settings.effectors) effector.target.prepare(effector.space, builder);
+  if (open(builder.find_baked(version), settings, builder)) return;
+  if (!can_bake) return builder.error("", not_baked());
+  open(bake_plan(settings, builder), settings, builder);
 }
 
 }  // namespace lissom::body_ik

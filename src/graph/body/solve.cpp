@@ -48,7 +48,7 @@ class Solver {
         const Goal& goal = rig_.goals[i];
         if (goal.limb == nullptr || follows != (goal.leader >= 0 || goal.carrier != 0)) continue;
         if (follows) read_target(goal, work_.goals[i]);
-        if (!pose_.has(goal.limb->bones.joint)) continue;
+        if (!pose_.has(goal.limb->joint)) continue;
         reach(goal, work_.goals[i], poles_[i], work_.joints[goal.joint], pace_, history_[i], pose_);
       }
     }
@@ -86,7 +86,7 @@ class Solver {
     for (std::size_t i = 0; i < count; ++i) {
       const Goal& goal = rig_.goals[i];
       GoalWork& wish = work_.goals[i];
-      const bool is_dropped = goal.limb != nullptr && !pose_.has(goal.limb->bones.joint);
+      const bool is_dropped = goal.limb != nullptr && !pose_.has(goal.limb->joint);
       wish.strength = is_dropped ? 0 : strength_of(goal.effector);
       wish.hold = math::min(wish.strength / full_hold, 1.0F);
       wish.grip = goal.effector != nullptr && goal.effector->rotation != EndRotation::local ? wish.hold : 0;

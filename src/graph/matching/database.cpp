@@ -5,7 +5,7 @@
 
 #include "base/arena.hpp"
 #include "graph/matching/baking.hpp"
-#include "graph/matching/can_bake.hpp"
+#include "graph/settings/can_bake.hpp"
 
 namespace lissom::matching {
 
@@ -88,8 +88,7 @@ bool Database::prepare(const Settings& settings, NodeBuilder& builder) {
   }
   if (!open(builder.find_baked(baked_version), settings, builder)) {
     if (!can_bake) {
-      builder.error(
-          "", Error(ErrorCode::unsupported, "the pack has no index for this node; make the pack again"));
+      builder.error("", not_baked());
       return false;
     }
     if (!bake(settings, *this, builder)) return false;
