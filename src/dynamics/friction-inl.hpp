@@ -68,7 +68,9 @@ inline HWY_NOINLINE V drag_of(const BodyWork& body, const V3& lever, const V3& n
                               V force) {
   const V3 relative = body.state.velocity + cross(body.state.spin, lever - body.to_center) - surface;
   const V3 slip = relative - normal * dot(relative, normal);
-  return hn::Min(force * inverse_root(dot(slip, slip)), body.constants.contact_penalty * all(4));
+  // Of a contact's penalty. With less, a strand that its cones press on a collider creeps for half a minute.
+  constexpr float stickiest = 32;
+  return hn::Min(force * inverse_root(dot(slip, slip)), body.constants.contact_penalty * all(stickiest));
 }
 
 /// A contact as a penalty on the body's travel along its normal.
