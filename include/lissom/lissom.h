@@ -14,6 +14,7 @@
 #include "lissom/c/authoring.h"
 #include "lissom/c/character.h"
 #include "lissom/c/context.h"
+#include "lissom/c/convention.h"
 #include "lissom/c/crowd.h"
 #include "lissom/c/graph.h"
 #include "lissom/c/inspector.h"

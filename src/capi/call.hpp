@@ -5,11 +5,13 @@
 #include "base/try.hpp"
 #include "capi/handle_table.hpp"
 #include "lissom/c/context.h"
+#include "lissom/convention.hpp"
 
 struct lissom_context {
   explicit lissom_context(const lissom::Allocator& allocator) noexcept : handles(allocator) {}
 
   lissom::capi::HandleTable handles;
+  lissom::Convention convention;
   lissom::Error error;
   int callback_depth = 0;  ///< How many character or inspector callbacks are running.
 };
@@ -133,6 +135,9 @@ Status check_index(std::string_view kind, std::uint32_t index, std::size_t count
 /// may be null if `needed` is 0.
 Status check_capacity(const void* buffer, std::size_t capacity, std::size_t needed,
                       std::string_view items) noexcept;
+
+/// Null is lissom's own. Fails as check_convention does.
+Result<Convention> convention_of(const lissom_convention* given) noexcept;
 
 /// Returns a copy of the host's options, or the defaults if `given` is null.
 template <class Options>

@@ -13,11 +13,14 @@ lissom_status lissom_context_create(const lissom_context_options* options, lisso
   if (!chosen || out == nullptr) return LISSOM_BAD_ARGUMENT;
   const lissom_allocator& host = chosen->allocator;
   if ((host.allocate == nullptr) != (host.deallocate == nullptr)) return LISSOM_BAD_ARGUMENT;
+  const Result<Convention> convention = convention_of(chosen->convention);
+  if (!convention) return LISSOM_BAD_ARGUMENT;
 
   const Allocator allocator{host.allocate, host.deallocate, host.user};
   void* memory = allocate(allocator, sizeof(lissom_context));
   if (memory == nullptr) return LISSOM_OUT_OF_MEMORY;
   *out = new (memory) lissom_context(allocator);
+  (*out)->convention = *convention;
   return LISSOM_OK;
 }
 

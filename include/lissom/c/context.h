@@ -2,7 +2,7 @@
 #ifndef LISSOM_C_CONTEXT_H
 #define LISSOM_C_CONTEXT_H
 
-#include "lissom/c/types.h"
+#include "lissom/c/convention.h"
 #include "lissom/version.h"
 
 /// Give both functions or neither. They are never called during a frame. `user` must outlive the context, and
@@ -16,7 +16,9 @@ typedef struct lissom_allocator {
 
 typedef struct lissom_context_options {
   lissom_allocator allocator;
-  uintptr_t reserved[8];
+  /// The axes and the unit of all that the context's calls take and give. Null is lissom's own.
+  LISSOM_IN LISSOM_OPTIONAL const lissom_convention* convention;
+  uintptr_t reserved[7];
 } lissom_context_options;
 
 /// Any thread. On failure there is no context to hold a message, only the status.

@@ -67,7 +67,8 @@ Result<const Model*> main_model(Loading& loading, const SourceFile& main, const 
 const Model& model_named_by(Loading& loading, const SourceFile& main, const Model& bare) {
   if (main.settings.model.file.empty()) return bare;
   std::string path;
-  const Result<const Model*> model = import_named(loading, main, main.settings.model, main.place()["model"], path);
+  const Result<const Model*> model =
+      import_named(loading, main, main.settings.model, main.place()["model"], path);
   const bool is_same_rig =
       model && std::ranges::equal((*model)->bones, bare.bones, {}, &ModelBone::name, &ModelBone::name);
   return is_same_rig ? **model : bare;
@@ -143,7 +144,8 @@ Result<Sources> make_sources(Loading& loading, SourceFiles& files, const GivenMo
     write_recipes(loading, file, supply, share);
   }
   loading.say_file_notes();
-  add_model_defaults(loading, files, has_own_model ? *model : model_named_by(loading, files[0], bare), has_own_model);
+  add_model_defaults(loading, files, has_own_model ? *model : model_named_by(loading, files[0], bare),
+                     has_own_model);
   // A skeleton does not say which morphs there are.
   if (has_own_model) curves.check(loading, files, *model);
   if (curves.wants_contacts()) curves.add_contacts(loading, files, *model);

@@ -2,6 +2,7 @@
 
 #include "base/float_mode.hpp"
 #include "clip/clip_data.hpp"
+#include "lissom/convention.hpp"
 
 namespace lissom {
 namespace {
@@ -64,6 +65,14 @@ WorldTransform moved(const WorldTransform& from, const RootMotion& motion) noexc
   const float yaw = from.scale.x * from.scale.z < 0 ? -motion.yaw : motion.yaw;
   if (yaw != 0) to.rotation = normalized(from.rotation * axis_angle({0, 1, 0}, yaw));
   return to;
+}
+
+WorldTransform moved(const WorldTransform& from, const RootMotion& motion,
+                     const Convention& convention) noexcept {
+  const StandardFloatMode mode;
+  const Converter in = Converter::from_host(convention);
+  return Converter::to_host(convention)
+      .world_transform(moved(in.world_transform(from), in.root_motion(motion)));
 }
 
 }  // namespace lissom

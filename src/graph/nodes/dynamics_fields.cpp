@@ -356,9 +356,9 @@ class Describer {
 };
 
 /// Turns what was read into the solver's lists.
-class Converter {
+class SettingsConverter {
  public:
-  explicit Converter(NodeBuilder& builder) : builder_(builder) {}
+  explicit SettingsConverter(NodeBuilder& builder) : builder_(builder) {}
 
   template <class To, class From>
   std::span<const To> all(std::span<From> items) {
@@ -424,7 +424,7 @@ void DynamicsFields::describe(Fields& fields) noexcept {
 }
 
 Dynamics DynamicsFields::build(NodeBuilder& builder) const noexcept {
-  Converter convert(builder);
+  SettingsConverter convert(builder);
   DynamicsSettings settings = solver;
   if (is_constant) settings.usual_tuning = tuning({nullptr, nullptr});
   settings.chains = convert.all<ChainSettings>(chains);

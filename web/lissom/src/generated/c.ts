@@ -38,6 +38,12 @@ export const outOfSight = /* @__PURE__ */ codec.choice(outOfSightValues);
 export const seekValues = { silently: 0, playing: 1 };
 export type Seek = keyof typeof seekValues;
 export const seek = /* @__PURE__ */ codec.choice(seekValues);
+export const signedAxisValues = { default: 0, plus_x: 1, minus_x: 2, plus_y: 3, minus_y: 4, plus_z: 5, minus_z: 6 };
+export type SignedAxis = keyof typeof signedAxisValues;
+export const signedAxis = /* @__PURE__ */ codec.choice(signedAxisValues);
+export const handednessValues = { right: 0, left: 1 };
+export type Handedness = keyof typeof handednessValues;
+export const handedness = /* @__PURE__ */ codec.choice(handednessValues);
 export const shapeKindValues = { point: 0, line: 1, box: 2, cone: 3, plane: 4, sphere: 5, capsule: 6 };
 export type ShapeKind = keyof typeof shapeKindValues;
 export const shapeKind = /* @__PURE__ */ codec.choice(shapeKindValues);
@@ -167,17 +173,23 @@ export const montageStatus: codec.Codec<MontageStatus, Partial<MontageStatus>> =
   read: (heap, at) => ({ section: codec.text.read(heap, at + 0), time: codec.f32.read(heap, at + 4), weight: codec.f32.read(heap, at + 8), playing: codec.bool.read(heap, at + 12), play: codec.u16.read(heap, at + 14), }),
   write(heap, at, value) { if (value.section !== undefined) codec.text.write(heap, at + 0, value.section); if (value.time !== undefined) codec.f32.write(heap, at + 4, value.time); if (value.weight !== undefined) codec.f32.write(heap, at + 8, value.weight); if (value.playing !== undefined) codec.bool.write(heap, at + 12, value.playing); if (value.play !== undefined) codec.u16.write(heap, at + 14, value.play); },
 };
+export interface Convention { up: SignedAxis; forward: SignedAxis; handedness: Handedness; unitsPerMetre: number; }
+export const convention: codec.Codec<Convention, Convention> = {
+  size: 16,
+  read: (heap, at) => ({ up: signedAxis.read(heap, at + 0), forward: signedAxis.read(heap, at + 4), handedness: handedness.read(heap, at + 8), unitsPerMetre: codec.f32.read(heap, at + 12), }),
+  write(heap, at, value) { signedAxis.write(heap, at + 0, value.up); signedAxis.write(heap, at + 4, value.forward); handedness.write(heap, at + 8, value.handedness); codec.f32.write(heap, at + 12, value.unitsPerMetre); },
+};
 export interface Allocator { allocate: number; deallocate: number; user: number; }
 export const allocator: codec.Codec<Allocator, Allocator> = {
   size: 12,
   read: (heap, at) => ({ allocate: codec.u32.read(heap, at + 0), deallocate: codec.u32.read(heap, at + 4), user: codec.u32.read(heap, at + 8), }),
   write(heap, at, value) { codec.u32.write(heap, at + 0, value.allocate); codec.u32.write(heap, at + 4, value.deallocate); codec.u32.write(heap, at + 8, value.user); },
 };
-export interface ContextOptions { allocator: Allocator; }
+export interface ContextOptions { allocator: Allocator; convention: number; }
 export const contextOptions: codec.Codec<ContextOptions, Partial<ContextOptions>> = {
   size: 44,
-  read: (heap, at) => ({ allocator: allocator.read(heap, at + 0), }),
-  write(heap, at, value) { if (value.allocator !== undefined) allocator.write(heap, at + 0, value.allocator); },
+  read: (heap, at) => ({ allocator: allocator.read(heap, at + 0), convention: codec.u32.read(heap, at + 12), }),
+  write(heap, at, value) { if (value.allocator !== undefined) allocator.write(heap, at + 0, value.allocator); if (value.convention !== undefined) codec.u32.write(heap, at + 12, value.convention); },
 };
 export interface ParallelFor { run: number; user: number; workers: number; }
 export const parallelFor: codec.Codec<ParallelFor, ParallelFor> = {
@@ -415,6 +427,10 @@ export interface Exports {
   lissom_character_link(...values: (number | bigint)[]): number;
   lissom_character_attach(...values: (number | bigint)[]): number;
   lissom_character_detach(...values: (number | bigint)[]): number;
+  lissom_convert_points(...values: (number | bigint)[]): number;
+  lissom_convert_directions(...values: (number | bigint)[]): number;
+  lissom_convert_transforms(...values: (number | bigint)[]): number;
+  lissom_convert_matrices(...values: (number | bigint)[]): number;
   lissom_context_create(...values: (number | bigint)[]): number;
   lissom_error_message(...values: (number | bigint)[]): number;
   lissom_version(...values: (number | bigint)[]): number;
@@ -587,6 +603,10 @@ characterReload: (character_: number, graph_: number) => caller.call(() => {  ca
 characterLink: (character_: number, node_: string, linked_: number) => caller.call(() => {  caller.check(wasm.lissom_character_link(caller.context, character_, heap.putText(node_), linked_));  }),
 characterAttach: (character_: number, clips_: number) => caller.call(() => {  caller.check(wasm.lissom_character_attach(caller.context, character_, clips_));  }),
 characterDetach: (character_: number, clips_: number) => caller.call(() => {  caller.check(wasm.lissom_character_detach(caller.context, character_, clips_));  }),
+convertPoints: (source_: codec.Input<typeof convention>, target_: codec.Input<typeof convention>, values_: number, count_: number) => caller.call(() => {  caller.check(wasm.lissom_convert_points(caller.context, heap.put(convention, source_), heap.put(convention, target_), values_, count_));  }),
+convertDirections: (source_: codec.Input<typeof convention>, target_: codec.Input<typeof convention>, values_: number, count_: number) => caller.call(() => {  caller.check(wasm.lissom_convert_directions(caller.context, heap.put(convention, source_), heap.put(convention, target_), values_, count_));  }),
+convertTransforms: (source_: codec.Input<typeof convention>, target_: codec.Input<typeof convention>, values_: number, count_: number) => caller.call(() => {  caller.check(wasm.lissom_convert_transforms(caller.context, heap.put(convention, source_), heap.put(convention, target_), values_, count_));  }),
+convertMatrices: (source_: codec.Input<typeof convention>, target_: codec.Input<typeof convention>, values_: number, count_: number) => caller.call(() => {  caller.check(wasm.lissom_convert_matrices(caller.context, heap.put(convention, source_), heap.put(convention, target_), values_, count_));  }),
 contextCreate: (options_: codec.Input<typeof contextOptions>) => caller.call(() => { const out_ = heap.temporary(4); caller.check(wasm.lissom_context_create(heap.put(contextOptions, options_), out_)); return codec.u32.read(heap, out_); }),
 errorMessage: () => caller.call(() => { return heap.text(wasm.lissom_error_message(caller.context)); }),
 version: () => caller.call(() => { return heap.text(wasm.lissom_version()); }),
