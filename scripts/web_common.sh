@@ -24,7 +24,7 @@ need_node_modules() {
   [[ web/node_modules/.package-lock.json -nt web/package-lock.json ]] || npm ci --prefix web --loglevel error >&2
 }
 
-# Leaves both modules in build/wasm, and the package in web/lissom/dist.
+# Leaves the modules in build/wasm, and the package in web/lissom/dist.
 build_web() {
   need "${build_packages[@]}" python3
   need_emscripten
@@ -33,7 +33,7 @@ build_web() {
     --toolchain "$emscripten_root/cmake/Modules/Platform/Emscripten.cmake" >/dev/null
   cmake --build build/wasm --parallel "$jobs" >&2
   "$node_bin/tsc" --build web/lissom >&2
-  cp build/wasm/{runtime,authoring}.wasm LICENSE web/lissom/dist/
+  cp build/wasm/{runtime,extras,authoring}.wasm LICENSE web/lissom/dist/
 }
 
 # Leaves the page in web/studio/dist, and a copy where the program and `cmake --install` look for it.

@@ -1,4 +1,4 @@
-# The two WebAssembly modules of the npm package, from one set of objects. `./dev web` runs this with Emscripten.
+# The WebAssembly modules of the npm package, from one set of objects. `./dev web` runs this with Emscripten.
 cmake_minimum_required(VERSION 3.21)
 project(lissom_web LANGUAGES CXX)
 
@@ -68,19 +68,23 @@ function(add_module name library allocator)
   target_compile_definitions(${name} PRIVATE LISSOM_AUTHORS=$<STREQUAL:${name},authoring>)
   target_link_libraries(${name} PRIVATE ${library} c++-noexcept c++abi-debug-noexcept ${allocator} c-debug compiler_rt)
   target_link_directories(${name} PRIVATE ${EMSCRIPTEN_SYSROOT}/lib/wasm32-emscripten)
-  target_link_options(${name} PRIVATE ${exports} --allow-undefined-file=imports.txt --no-entry -O2 --strip-all
+  target_link_options(${name} PRIVATE ${exports} --allow-undefined-file=imports.txt --no-entry -O2
                       --compress-relocations --stack-first -zstack-size=2097152 --max-memory=2147483648)
 endfunction()
 
 file(GLOB headers CONFIGURE_DEPENDS ${root}/include/lissom/c/*.h)
 add_module(authoring authoring_library dlmalloc ${headers} runtime.h models.h)
+target_link_options(authoring PRIVATE --strip-all)
 list(FILTER headers EXCLUDE REGEX "authoring\\.h$")
 add_module(runtime lissom::runtime emmalloc ${headers} runtime.h)
 target_sources(runtime PRIVATE numbers.cpp)
 target_link_options(runtime PRIVATE --wrap=snprintf)
+# The split goes by the functions' names.
+target_link_options(runtime PRIVATE --strip-debug --keep-section=name --no-demangle)
+set_target_properties(runtime PROPERTIES OUTPUT_NAME linked LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/split.py)
 
 find_program(LISSOM_WASM_OPT wasm-opt REQUIRED)
-set(features simd bulk-memory sign-ext mutable-globals nontrapping-float-to-int multivalue reference-types)
-list(TRANSFORM features PREPEND --enable-)
-add_custom_command(TARGET runtime POST_BUILD COMMAND ${LISSOM_WASM_OPT} ${features} --flatten --rereloop -Oz -Oz --low-memory-unused
-                   --zero-filled-memory runtime.wasm -o runtime.wasm)
+find_program(LISSOM_PYTHON python3 REQUIRED)
+cmake_path(GET LISSOM_WASM_OPT PARENT_PATH binaryen)
+add_custom_command(TARGET runtime POST_BUILD
+                   COMMAND ${LISSOM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/split.py ${binaryen} linked.wasm)

@@ -221,6 +221,9 @@ NodeRef Compiler::read_node(std::size_t index) noexcept {
     if (sound && node.type->emit == nullptr && !node.input) {
       error("", Error(ErrorCode::bad_argument, "a kind of node without `emit` needs an input"));
     }
+  } else if (node.type != nullptr && !program_.arena.failed()) {
+    // The web's runtime has stand-ins for the nodes that it fetches on demand.
+    error("type", Error(ErrorCode::unsupported, "the code of this kind of node is not loaded"));
   }
   add_node(draft);
   current_ = reader_of_this;

@@ -89,7 +89,7 @@ Result<Gait> measure_gait(const Clip& clip, const RigLegs& legs, float start,
                           const Allocator& allocator) noexcept {
   // Lengths are in legs. Less travel than this is a shift of weight, and a slower ground is noise.
   constexpr float least_travel = 0.3F, least_speed = 0.08F;
-  constexpr float samples_a_second = 120, most_samples = 4096;
+  constexpr float sample_rate = 120, sample_limit = 4096;
   const Skeleton& skeleton = clip.skeleton();
   const float lap = clip.duration() - start;
   Gait gait{.travel = mean_root_velocity(clip, start, clip.duration())};
@@ -106,7 +106,7 @@ Result<Gait> measure_gait(const Clip& clip, const RigLegs& legs, float start,
   const Vec3 first = hips_at(start), travel = hips_at(clip.duration()) - first;
   if (length(travel) > least_travel * leg) return Gait{.travel = gait.travel + travel * (1 / lap)};
 
-  const auto steps = static_cast<std::size_t>(math::clamp(lap * samples_a_second, 2.0F, most_samples));
+  const auto steps = static_cast<std::size_t>(math::clamp(lap * sample_rate, 2.0F, sample_limit));
   Arena scratch(allocator);
   const std::span<Vec3> paths = scratch.array<Vec3>(legs.count * (steps + 1));
   const std::span<Vec3> moves = scratch.array<Vec3>(paths.size());

@@ -89,9 +89,12 @@ export class Graph extends Handle {
     const diagnostics: Diagnostic[] = [];
     const report: c.Host["report"] = (severity, message) => diagnostics.push({ severity, message });
     try {
-      const id = engine.listening({ report }, (heap) =>
-        engine.c.graphLoadPack(heap.putBytes(bytes), bytes.length, toGraphOptions(engine, options)),
-      );
+      const id = await engine.withExtras(() => {
+        diagnostics.length = 0;
+        return engine.listening({ report }, (heap) =>
+          engine.c.graphLoadPack(heap.putBytes(bytes), bytes.length, toGraphOptions(engine, options)),
+        );
+      });
       return new Graph(engine, id);
     } catch (failure) {
       if (failure instanceof LissomError) failure.diagnostics = diagnostics;

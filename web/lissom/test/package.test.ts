@@ -66,12 +66,19 @@ test("its types check the example strictly", () => {
     "--target",
     "es2022",
   ];
-  run(join(root, "web/node_modules/.bin/tsc"), ...flags, "--moduleResolution", "bundler", "main.js", "ragdoll.js");
+  run(
+    join(root, "web/node_modules/.bin/tsc"),
+    ...flags,
+    "--moduleResolution",
+    "bundler",
+    "main.js",
+    "ragdoll.js",
+  );
 });
 
-test("the example ships the small module alone, and plays", { timeout: 300_000 }, async () => {
+test("the example ships no authoring module, and plays", { timeout: 300_000 }, async () => {
   const modules = readdirSync(join(project, "dist/example/assets")).filter((name) => name.endsWith(".wasm"));
-  assert.match(modules.join(), /^runtime[^,]*$/);
+  assert.match(modules.sort().join(), /^extras[^,]*,runtime[^,]*$/);
   await withPage("about:blank", async (page) => {
     // Frames are dear without a GPU, so the clock stands still between the few that are needed.
     await page.clock.install({ time: 0 });

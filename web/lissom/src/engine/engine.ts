@@ -1,7 +1,9 @@
 import { LissomError, type ErrorCode } from "../error.js";
 import { bind, importsOf, type Exports, type Host, type WebHooks } from "../generated/c.js";
 import { Caller, type CallerExports } from "./caller.js";
+import { Extras } from "./extras.js";
 import { Heap, type HeapExports } from "./heap.js";
+import type { ModuleSource } from "./modules.js";
 
 type ModuleExports = Exports & HeapExports & CallerExports & { __wasm_call_ctors(): void };
 
@@ -17,17 +19,23 @@ export class Engine {
   readonly hooks: WebHooks;
   /** By character. Weak, as each belongs to its character, and may well refer to it. */
   readonly characterListeners = new Map<number, WeakRef<Listener>>();
+  readonly #exports: WebAssembly.Exports;
+  readonly #extras: Extras;
   #listener: Listener = {};
 
-  static async create(module: WebAssembly.Module): Promise<Engine> {
+  static async create(module: WebAssembly.Module, extrasSource: ModuleSource): Promise<Engine> {
     const host = {} as Host;
     const imports = importsOf(host, () => engine.heap);
-    const instance = await WebAssembly.instantiate(module, { lissom: imports });
-    const engine: Engine = new Engine(instance.exports as unknown as ModuleExports, host);
+    const extras = new Extras(module, extrasSource);
+    const instance = await WebAssembly.instantiate(module, { lissom: imports, ...extras.imports });
+    const engine: Engine = new Engine(instance.exports, host, extras);
     return engine;
   }
 
-  private constructor(wasm: ModuleExports, host: Host) {
+  private constructor(exports: WebAssembly.Exports, host: Host, extras: Extras) {
+    const wasm = exports as unknown as ModuleExports;
+    this.#exports = exports;
+    this.#extras = extras;
     this.heap = new Heap(wasm);
     this.caller = new Caller(wasm, this.heap);
     Object.assign(host, this.#host());
@@ -41,6 +49,18 @@ export class Engine {
   /** For calls that take arrays: `work` may use the heap's temporaries. */
   scope<Result>(work: (heap: Heap) => Result): Result {
     return this.caller.call(() => work(this.heap));
+  }
+
+  /** If `load` fails for want of the extra nodes, fetches them and calls it again. */
+  async withExtras<Result>(load: () => Result): Promise<Result> {
+    const { misses } = this.#extras;
+    try {
+      return load();
+    } catch (failure) {
+      if (this.#extras.misses === misses) throw failure;
+    }
+    await this.#extras.load(this.#exports);
+    return load();
   }
 
   listening<Result>(listener: Listener, work: (heap: Heap) => Result): Result {

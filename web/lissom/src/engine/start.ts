@@ -1,10 +1,12 @@
 import { LissomError } from "../error.js";
-import { readSource } from "../platform/current.js";
 import { Engine } from "./engine.js";
+import { compile, type ModuleSource } from "./modules.js";
 
 export interface StartOptions {
   /** The module, or where it is, if not beside the package's scripts. */
-  wasm?: string | URL | BufferSource | WebAssembly.Module;
+  wasm?: ModuleSource;
+  /** The same for extras.wasm, which is read only when a pack needs it. */
+  extras?: ModuleSource;
 }
 
 let location = () => new URL("../runtime.wasm", import.meta.url);
@@ -17,18 +19,15 @@ export function useModule(url: () => URL) {
   starting = started = undefined;
 }
 
-async function instantiate(wasm: NonNullable<StartOptions["wasm"]>) {
-  if (wasm instanceof WebAssembly.Module) return Engine.create(wasm);
-  const bytes = typeof wasm === "string" || wasm instanceof URL ? await readSource(wasm) : wasm;
-  if (!WebAssembly.validate(bytes)) {
-    const causes = "the file is not the module, or this engine lacks WebAssembly SIMD";
-    throw new LissomError("unsupported", `cannot start lissom: ${causes}`);
-  }
-  return Engine.create(await WebAssembly.compile(bytes));
+async function instantiate({ wasm, extras }: StartOptions) {
+  return Engine.create(
+    await compile(wasm ?? location()),
+    extras ?? new URL("../extras.wasm", import.meta.url),
+  );
 }
 
 export async function startEngine(options: StartOptions = {}): Promise<Engine> {
-  const attempt = (starting ??= instantiate(options.wasm ?? location()));
+  const attempt = (starting ??= instantiate(options));
   try {
     const engine = await attempt;
     if (starting === attempt) started = engine;
