@@ -19,10 +19,15 @@ function(lissom_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
-  if(MSVC)
-    target_compile_options(${target} PRIVATE /W3 /fp:precise /utf-8)
+  # A fused multiply-add rounds once, and so gives other bits than a processor without one.
+  if(MSVC AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+    # To clang-cl, /fp:precise alone allows them.
+    target_compile_options(${target} PRIVATE /W3 /utf-8 /fp:precise /clang:-ffp-contract=off)
+  elseif(MSVC)
+    # MSVC has only a pragma to forbid them. Its warning 5030 is about the other compilers' attributes.
+    target_compile_options(${target} PRIVATE /W3 /wd5030 /utf-8 /Zc:preprocessor /fp:precise
+                                             /FI${PROJECT_SOURCE_DIR}/src/base/msvc_arithmetic.hpp)
   else()
-    # A fused multiply-add rounds once, and so gives other bits than a processor without one.
     target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow
                                              -Wno-missing-field-initializers)
   endif()

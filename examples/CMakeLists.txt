@@ -12,6 +12,10 @@ add_executable(play_graph_c play_graph.c)
 set_target_properties(play_graph_c PROPERTIES C_STANDARD 99)
 target_link_libraries(play_graph_c PRIVATE lissom::runtime)
 
+add_executable(own_assets own_assets.c)
+set_target_properties(own_assets PROPERTIES C_STANDARD 99)
+target_link_libraries(own_assets PRIVATE lissom::authoring)
+
 foreach(example IN ITEMS sample_and_blend play_graph crowd_threads rewind_server custom_node)
   add_executable(${example} ${example}.cpp)
   target_link_libraries(${example} PRIVATE lissom::authoring)
@@ -20,7 +24,11 @@ add_executable(course course/main.cpp)
 target_link_libraries(course PRIVATE lissom::authoring)
 target_link_libraries(crowd_threads PRIVATE Threads::Threads)
 # A node's own arithmetic gives the same bits everywhere only if multiplies and adds are not fused.
-target_compile_options(custom_node PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-ffp-contract=off>)
+if(NOT MSVC)
+  target_compile_options(custom_node PRIVATE -ffp-contract=off)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  target_compile_options(custom_node PRIVATE /clang:-ffp-contract=off)
+endif()
 
 find_package(Bullet QUIET)
 if(BULLET_FOUND)

@@ -1,26 +1,15 @@
+#include "lissom/bake.hpp"
+
 #include <algorithm>
 
-#include "authoring/compile/rig.hpp"
 #include "authoring/io/paths.hpp"
 #include "base/try.hpp"
 #include "console.hpp"
-#include "lissom/export.hpp"
 #include "model_options.hpp"
 #include "output.hpp"
 
 namespace lissom::cli {
 namespace {
-
-/// A value is a bone's transform or a curve, in one frame. Keep docs/limits.md in step.
-constexpr std::uint64_t max_baked_values = 16'000'000;
-
-Status check_length(const Graph& graph, const Arguments& arguments) {
-  const std::uint64_t most = max_baked_values / (1 + graph.skeleton().bone_count() + graph.curves().size());
-  if (frame_count(arguments) <= most) return {};
-  return Error(ErrorCode::over_limit, arguments.text("GRAPH"), ": ", frame_count(arguments),
-               " frames are too many to bake; the limit for this model is ", most,
-               ". Lower --seconds or --fps");
-}
 
 bool has_bones_of(const Model& model, const Skeleton& skeleton) {
   return std::ranges::equal(model.bones, skeleton.bones(), [](const ModelBone& ours, const Bone& theirs) {
@@ -51,46 +40,22 @@ Result<Model> model_to_bake(Scene& scene, const Arguments& arguments) {
 }
 
 Result<Recording> record(const Scene& scene, const Model& model, const Arguments& arguments) {
-  const Skeleton& skeleton = scene.graph.skeleton();
-  std::vector<CompactIndex> sources;
-  for (const ModelBone& bone : model.bones) {
-    LISSOM_LET(index, skeleton.find(bone.name));
-    sources.push_back(skeleton.compact(index));
-  }
   const std::string& named_after = arguments.text(arguments.has("--script") ? "--script" : "GRAPH");
-  Recording recording{.name = std::string(stem_of(named_after)),
-                      .fps = arguments.number("--fps"),
-                      .curve_names = {scene.graph.curves().begin(), scene.graph.curves().end()}};
-  recording.poses.reserve(frame_count(arguments) * sources.size());
-
-  const auto add_frame = [&](const Character& character, std::uint64_t, double) -> Status {
-    const WorldTransform& place = character.transform();
-    const auto [x, y, z] = place.position;
-    recording.placements.push_back(
-        {{static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)}, place.rotation, place.scale});
-    const ConstPoseView pose = character.local_pose(), rest = rest_pose(skeleton);
-    for (const CompactIndex bone : sources)
-      recording.poses.push_back((bone.value < pose.size() ? pose : rest).get(bone));
-    // A script may link a graph that brings curves of its own.
-    const std::span<const std::string_view> names = character.graph().curves();
-    for (std::size_t i = 0; i < recording.curve_names.size(); ++i) {
-      const std::string& name = recording.curve_names[i];
-      const auto at = i < names.size() && names[i] == name
-                          ? i
-                          : static_cast<std::size_t>(std::ranges::find(names, name) - names.begin());
-      recording.curves.push_back(at < names.size() ? character.curves()[at] : 0);
-    }
-    return {};
-  };
-  const auto seed = static_cast<std::uint32_t>(arguments.number("--seed"));
-  LISSOM_TRY(play_scene(scene, arguments, {.seed = seed, .local_pose = true}, add_frame));
-  return recording;
+  ProgressBar bar("playing");
+  Result<Recording> recording = bake(scene.graph, model,
+                                     {.name = std::string(stem_of(named_after)),
+                                      .fps = arguments.number("--fps"),
+                                      .seconds = arguments.number("--seconds"),
+                                      .seed = static_cast<std::uint32_t>(arguments.number("--seed")),
+                                      .script = scene.script,
+                                      .progress = [&](double fraction) { bar.show(fraction); }});
+  if (recording.error().code() != ErrorCode::over_limit) return recording;
+  return recording.error().in(arguments.text("GRAPH")).add(". Lower --seconds or --fps");
 }
 
 Status do_bake(const Arguments& arguments) {
   const std::string& output = arguments.text("--output");
   LISSOM_LET(scene, read_scene(arguments));
-  LISSOM_TRY(check_length(scene.graph, arguments));
   LISSOM_LET(model, model_to_bake(scene, arguments));
   LISSOM_TRY(check_output(scene, arguments, Content::glb));
   LISSOM_LET(recording, record(scene, model, arguments));

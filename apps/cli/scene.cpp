@@ -94,9 +94,7 @@ Result<Scene> read_scene(const Arguments& arguments) {
 }
 
 std::uint64_t frame_count(const Arguments& arguments) {
-  // 4.1 s at 60 a second is frame 246, though the product comes out just under that.
-  constexpr double slack = 1e-6;
-  return 1 + static_cast<std::uint64_t>(arguments.number("--seconds") * arguments.number("--fps") + slack);
+  return FrameClock{arguments.number("--fps")}.count(arguments.number("--seconds"));
 }
 
 Status play_scene(const Scene& scene, const Arguments& arguments, CharacterOptions options,

@@ -2,6 +2,7 @@
 // What the commands that take a GRAPH share: loading it with a script, and playing that frame by frame.
 #include <functional>
 
+#include "authoring/script/frame_clock.hpp"
 #include "command.hpp"
 #include "lissom/script.hpp"
 
@@ -25,18 +26,6 @@ struct Scene {
 
 /// Loads GRAPH and the script, showing progress. It prints every message, so its error has none.
 Result<Scene> read_scene(const Arguments& arguments);
-
-/// Frame `n` is at `n / fps`.
-struct FrameClock {
-  double fps = 60;
-
-  double time(std::uint64_t frame) const { return static_cast<double>(frame) / fps; }
-  /// Below 0 for frame 0, as Script::apply wants it.
-  double time_before(std::uint64_t frame) const { return frame == 0 ? -1 : time(frame - 1); }
-  float step(std::uint64_t frame) const {
-    return frame == 0 ? 0 : static_cast<float>(time(frame) - time(frame - 1));
-  }
-};
 
 /// From --fps and --seconds; frame 0 counts.
 std::uint64_t frame_count(const Arguments& arguments);

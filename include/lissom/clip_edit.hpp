@@ -6,9 +6,13 @@
 
 #include <span>
 
+#include "lissom/convention.hpp"
 #include "lissom/model.hpp"
 
 namespace lissom {
+
+/// The clip with its bones' keys and its root motion in other axes and another unit. Curves stay as they are.
+LISSOM_API RawClip converted(RawClip clip, const Converter& converter);
 
 /// The part between two times, starting at time 0; curves keep their exact shape. An end beyond the clip's is
 /// taken as the clip's. Fails if the range is backwards or starts outside the clip.

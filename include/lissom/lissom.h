@@ -11,6 +11,7 @@
 #ifndef LISSOM_LISSOM_H
 #define LISSOM_LISSOM_H
 
+#include "lissom/c/assets.h"
 #include "lissom/c/authoring.h"
 #include "lissom/c/character.h"
 #include "lissom/c/context.h"
@@ -18,6 +19,8 @@
 #include "lissom/c/crowd.h"
 #include "lissom/c/graph.h"
 #include "lissom/c/inspector.h"
+#include "lissom/c/model.h"
+#include "lissom/c/node.h"
 #include "lissom/c/pose.h"
 #include "lissom/c/ragdoll.h"
 #include "lissom/c/types.h"

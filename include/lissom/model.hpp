@@ -167,7 +167,13 @@ struct Model {
   std::vector<ModelExpression> expressions;
   std::optional<ModelGaze> gaze;             ///< Only where the file states it.
   std::vector<ModelConstraint> constraints;  ///< Each after those that it depends on.
+  /// What model_of was given. A graph of this model has that skeleton's order of bones, and its LODs.
+  Skeleton skeleton;
 };
+
+/// A model with the skeleton's bones and skins, to add your own clips to. The model's bones keep their order
+/// if parents come first.
+LISSOM_API Model model_of(const Skeleton& skeleton);
 
 /// Fails as Skeleton::create does.
 LISSOM_API Result<Skeleton> make_skeleton(const Model& model, std::span<const LodCut> lods = {},

@@ -95,7 +95,7 @@ struct NodeType {
   std::size_t state_size = 0;
   bool batched = false;
 
-  void* (*describe)(Fields&) = nullptr;
+  void* (*describe)(Fields&, const void* user) = nullptr;
   void (*prepare)(void* settings, NodeBuilder&) = nullptr;
   void (*reset)(void* state) = nullptr;
   void (*weigh)(const void* settings, void* state, WeightPass&) = nullptr;
@@ -112,6 +112,8 @@ struct NodeType {
   void (*carry_over)(const void* settings, void* state, const void* old_settings,
                      const void* old_state) = nullptr;
   std::string_view graph_key;
+  /// Passed to `describe`, for a kind of node that is defined at run time. It need only last for the load.
+  const void* user = nullptr;
 };
 
 /// For a node that remembers nothing.
@@ -151,7 +153,7 @@ constexpr NodeType node_type() noexcept {
   static_assert(std::is_trivially_copyable_v<State> && alignof(State) <= 8);
 
   NodeType type{Node::name, Node::doc, std::is_empty_v<State> ? 0 : sizeof(State)};
-  type.describe = [](Fields& fields) -> void* {
+  type.describe = [](Fields& fields, const void*) -> void* {
     Settings* settings = fields.array<Settings>(1).data();
     if (settings != nullptr) Node::describe(fields, *settings);
     return settings;

@@ -31,6 +31,11 @@ LISSOM_API Status use_simd(Simd simd) noexcept;
 /// Fails if LISSOM_SIMD is set to something unknown or unsupported, which the runtime itself ignores.
 LISSOM_API Status check_simd_environment() noexcept;
 
+/// Fails if this build's arithmetic would give other bits than lissom promises, as it does under -ffast-math
+/// or with fused multiply-adds. Loading a graph and compressing a clip call it. Once it has passed, it costs
+/// nothing.
+LISSOM_API Status check_arithmetic() noexcept;
+
 }  // namespace lissom
 
 #include "lissom/detail/pop_macros.hpp"

@@ -3,7 +3,9 @@
 source "$(dirname "$0")/../common.sh"
 
 need python3 python3-pil pkgconf dpkg-dev file libsdl2-dev libgl-dev libgl1-mesa-dri xvfb xauth xdotool
-build release lissom lissom_runtime_shared lissom_authoring_shared
+# The program is all that `./dev demo` and `./dev view` ask for, and that must be enough to install.
+rm -f build/release/src/liblissom_*.so*
+build release lissom
 outside=$(mktemp -d)
 trap 'rm -rf "$outside"' EXIT
 pack=$outside/hero.lissom
@@ -46,6 +48,7 @@ same_as_cpp "$python" examples/play_graph.py "$outside/prefix/lib/liblissom_runt
 "$outside/build/sample_and_blend" | grep 'phase 0.875'
 "$outside/build/crowd_threads"
 "$outside/build/custom_node" | grep '^frame'
+diff <("$outside/build/own_assets") <(printf 'moved 50 cm, and reaches %s cm\n' 40 60 80)
 "$outside/build/course" | grep -c '"part":"summit"'
 "$outside/build/ragdoll" | grep -c '"part":"standing"'
 diff <("$outside/build/rewind_server") <(printf '%s\n' 'against the present: miss' 'rewound 14 frames: hit')

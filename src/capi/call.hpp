@@ -7,13 +7,18 @@
 #include "lissom/c/context.h"
 #include "lissom/convention.hpp"
 
+namespace lissom {
+struct NodeType;
+}
+
 struct lissom_context {
   explicit lissom_context(const lissom::Allocator& allocator) noexcept : handles(allocator) {}
 
   lissom::capi::HandleTable handles;
   lissom::Convention convention;
   lissom::Error error;
-  int callback_depth = 0;  ///< How many character or inspector callbacks are running.
+  std::span<const lissom::NodeType> node_types;  ///< From lissom_register_node. `handles` owns them.
+  int callback_depth = 0;                        ///< How many character or inspector callbacks are running.
 };
 
 namespace lissom::capi {

@@ -39,7 +39,7 @@ Result<Clip> clip_at(const Graph& graph, std::uint32_t index) {
 Result<GraphOptions> HeldGraphOptions::convert(const lissom_graph_options* given) noexcept {
   LISSOM_LET(chosen, options_of(given));
   given_ = chosen;
-  GraphOptions options{.allocator = arena_.allocator()};
+  GraphOptions options{.allocator = arena_.allocator(), .node_types = context_->node_types};
   if (given_.report != nullptr) options.reporter = {report, &given_};
 
   if (given_.host.id != 0) {

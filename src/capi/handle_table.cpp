@@ -4,9 +4,9 @@ namespace lissom::capi {
 namespace {
 
 std::string_view name_of(Kind kind) {
-  constexpr std::string_view names[] = {"skeleton", "clip",       "clip set",   "pose",
-                                        "graph",    "character",  "crowd",      "script",
-                                        "buffer",   "load cache", "leader pose"};
+  constexpr std::string_view names[] = {"skeleton",    "clip",  "clip set", "pose",   "graph",
+                                        "character",   "crowd", "script",   "buffer", "load cache",
+                                        "leader pose", "model", "node type"};
   return names[static_cast<std::size_t>(kind)];
 }
 

@@ -16,7 +16,9 @@ enum class Kind : std::uint8_t {
   script,
   buffer,
   load_cache,
-  leader_pose
+  leader_pose,
+  model,
+  node_type
 };
 
 /// Owns objects, and finds them by ids that are never given out twice: an id has a slot's index in its low

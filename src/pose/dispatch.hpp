@@ -24,7 +24,12 @@
 #endif
 
 // Bits 28 and 29 are NEON with and without AES; older versions of Highway have no name for the second.
+#if defined(__arm__)
+// On 32-bit Arm, NEON always flushes denormals to zero, and only estimates quotients and square roots.
+#define HWY_DISABLED_TARGETS (~HWY_SCALAR)
+#else
 #define HWY_DISABLED_TARGETS (~(HWY_SCALAR | HWY_SSE4 | HWY_AVX2 | HWY_AVX3 | HWY_WASM | (3LL << 28)))
+#endif
 // The kernels use neither AES nor carry-less multiplication, which some virtual machines hide.
 #define HWY_DISABLE_PCLMUL_AES
 // GCC 12 miscompiles the emulated vectors, so every compiler gets the one-lane fallback instead.
@@ -43,9 +48,9 @@
 namespace lissom {
 
 template <class Function>
-Function* for_active_simd(Function* baseline, decltype(baseline) scalar, decltype(baseline) sse4,
-                          decltype(baseline) avx2, decltype(baseline) avx512) noexcept {
-  switch (active_simd()) {
+Function* for_simd(Simd simd, Function* baseline, decltype(baseline) scalar, decltype(baseline) sse4,
+                   decltype(baseline) avx2, decltype(baseline) avx512) noexcept {
+  switch (simd) {
     case Simd::scalar: return scalar;
     case Simd::sse4: return sse4;
     case Simd::avx2: return avx2;
@@ -56,7 +61,8 @@ Function* for_active_simd(Function* baseline, decltype(baseline) scalar, decltyp
 
 }  // namespace lissom
 
-/// A pointer to the function HWY_NAMESPACE::name of the active instruction set.
-#define LISSOM_DISPATCH(name)                                                                             \
-  ::lissom::for_active_simd(&HWY_STATIC_DISPATCH(name), HWY_CHOOSE_FALLBACK(name), HWY_CHOOSE_SSE4(name), \
-                            HWY_CHOOSE_AVX2(name), HWY_CHOOSE_AVX3(name))
+/// A pointer to the function HWY_NAMESPACE::name of a supported instruction set, or of the active one.
+#define LISSOM_DISPATCH_FOR(simd, name)                                                                  \
+  ::lissom::for_simd(simd, &HWY_STATIC_DISPATCH(name), HWY_CHOOSE_FALLBACK(name), HWY_CHOOSE_SSE4(name), \
+                     HWY_CHOOSE_AVX2(name), HWY_CHOOSE_AVX3(name))
+#define LISSOM_DISPATCH(name) LISSOM_DISPATCH_FOR(::lissom::active_simd(), name)

@@ -1,5 +1,6 @@
 #include "pose/easing.hpp"
 
+#include "base/prefetch.hpp"
 #include "pose/kernels.hpp"
 #include "skeleton/skeleton_data.hpp"
 
@@ -28,13 +29,13 @@ SparsePose advance_shown(const BlendKernels& kernels, std::span<const BoneGroup>
 /// in their first group alone. GCC drops calls to a function that only prefetches, so this must be inlined.
 LISSOM_INLINE void prefetch_poses([[maybe_unused]] const EaseJob& job, [[maybe_unused]] std::size_t groups) {
 #if defined(__GNUC__)
-  __builtin_prefetch(job.extents);
+  prefetch_line(job.extents);
   for (const BoneGroup* pose : {static_cast<const BoneGroup*>(job.shown), job.target}) {
-    __builtin_prefetch(pose->translation[0]);
-    __builtin_prefetch(pose->translation[2]);
+    prefetch_line(pose->translation[0]);
+    prefetch_line(pose->translation[2]);
     for (std::size_t g = 0; g < groups; ++g) {
-      __builtin_prefetch(pose[g].rotation[0]);
-      __builtin_prefetch(pose[g].rotation[2]);
+      prefetch_line(pose[g].rotation[0]);
+      prefetch_line(pose[g].rotation[2]);
     }
   }
 #endif

@@ -14,7 +14,7 @@
 #include "lissom/script.hpp"
 #include "lissom/simd.hpp"
 
-#if !defined(__aarch64__)
+#if !defined(__aarch64__) && !defined(__arm__)
 #include <xmmintrin.h>
 #endif
 
@@ -29,6 +29,8 @@ constexpr std::size_t crowd_size = 17;
 void set_flush_to_zero(bool on) {
 #if defined(__aarch64__)
   __asm__ volatile("msr fpcr, %0" : : "r"(on ? std::uint64_t{1} << 24U : 0));
+#elif defined(__arm__)
+  __asm__ volatile("vmsr fpscr, %0" : : "r"(on ? 1U << 24U : 0));
 #else
   constexpr unsigned results_and_inputs = 0x8040;
   _mm_setcsr(on ? _mm_getcsr() | results_and_inputs : _mm_getcsr() & ~results_and_inputs);

@@ -73,6 +73,8 @@ function(add_module name library allocator)
 endfunction()
 
 file(GLOB headers CONFIGURE_DEPENDS ${root}/include/lissom/c/*.h)
+# The package offers nothing of these.
+list(FILTER headers EXCLUDE REGEX "/(assets|model|node)\\.h$")
 add_module(authoring authoring_library dlmalloc ${headers} runtime.h models.h)
 target_link_options(authoring PRIVATE --strip-all)
 list(FILTER headers EXCLUDE REGEX "authoring\\.h$")

@@ -5,6 +5,7 @@
 #include "authoring/edit/posing.hpp"
 #include "base/try.hpp"
 #include "lissom/clip_edit.hpp"
+#include "skeleton/skeleton_data.hpp"
 
 namespace lissom {
 namespace {
@@ -61,35 +62,18 @@ BoneIndex motion_bone_of(const Graph& host) {
 
 }  // namespace
 
-Model model_of(const Skeleton& skeleton) {
-  const std::span<const Bone> bones = skeleton.bones();
-  const bool ordered = std::ranges::all_of(
-      bones, [&](const Bone& bone) { return !bone.parent || &bones[bone.parent.value] < &bone; });
-  const auto renumbered = [&](BoneIndex bone) {
-    return ordered || !bone ? bone : BoneIndex(skeleton.compact(bone).value);
-  };
-  Model model;
-  model.forward = skeleton.forward();
-  model.bones.resize(bones.size());
-  for (std::size_t i = 0; i < bones.size(); ++i) {
-    const Bone& bone = bones[i];
-    model.bones[renumbered(BoneIndex(i)).value] = {std::string(bone.name), renumbered(bone.parent), bone.rest,
-                                                   bone.bounds};
-  }
-  for (const Skin& skin : skeleton.skins()) {
-    model.skins.push_back(
-        {std::string(skin.name), {}, {skin.inverse_binds.begin(), skin.inverse_binds.end()}});
-    for (const BoneIndex joint : skin.joints) model.skins.back().joints.push_back(renumbered(joint));
-  }
-  return model;
-}
-
 Result<Skeleton> build_skeleton(Loading& loading, const SourceFile& file, const Model& imported) {
   const Allocator& allocator = loading.options.graph.allocator;
   const Vec3 choices[] = {imported.forward, {0, 0, 1}, {0, 0, -1}, {1, 0, 0}, {-1, 0, 0}};
   const Model model{
       .bones = imported.bones, .skins = imported.skins, .forward = choices[file.settings.model.forward]};
-  Result<Skeleton> whole = make_skeleton(model, {}, allocator);
+  const auto make = [&](std::vector<LodCut> cuts) {
+    const Skeleton& own = imported.skeleton;
+    if (!own) return make_skeleton(model, cuts, allocator);
+    cuts.insert(cuts.begin(), own.data().lod_cuts.begin(), own.data().lod_cuts.end());
+    return Skeleton::create(own.bones(), own.skins(), cuts, allocator, model.forward);
+  };
+  Result<Skeleton> whole = make({});
   if (!whole) return file.place()["model"].locate(whole.error());
   const Place place = file.place()["lods"];
   std::vector<LodCut> cuts;
@@ -102,7 +86,7 @@ Result<Skeleton> build_skeleton(Loading& loading, const SourceFile& file, const 
     }
   }
   if (cuts.empty()) return whole;
-  Result<Skeleton> cut = make_skeleton(model, cuts, allocator);
+  Result<Skeleton> cut = make(cuts);
   if (cut) return cut;
   loading.error(place, cut.error());
   return whole;

@@ -4,10 +4,6 @@
 
 namespace lissom {
 
-/// A model with the skeleton's bones and skins and nothing else. The order of the bones stays, if parents
-/// come first.
-Model model_of(const Skeleton& skeleton);
-
 /// With the file's `lods`.
 Result<Skeleton> build_skeleton(Loading& loading, const SourceFile& file, const Model& imported);
 

@@ -9,6 +9,7 @@
 #include "authoring/compile/recipes.hpp"
 #include "authoring/compile/rig.hpp"
 #include "authoring/edit/posing.hpp"
+#include "authoring/raw/checks.hpp"
 #include "base/try.hpp"
 
 namespace lissom {
@@ -30,11 +31,7 @@ Result<double> share_of_each_import(const SourceFiles& files) {
 
 /// The importers promise this of theirs.
 Status check_given(const Model& model) {
-  for (std::size_t i = 0; i < model.bones.size(); ++i) {
-    if (const BoneIndex parent = model.bones[i].parent; parent && parent.value >= i)
-      return Error(ErrorCode::bad_argument, "bone ", Quoted{model.bones[i].name},
-                   " must come after its parent");
-  }
+  LISSOM_TRY(check_bones(model));
   for (const ModelConstraint& constraint : model.constraints) {
     if (math::max(constraint.bone.value, constraint.source.value) >= model.bones.size())
       return Error(ErrorCode::bad_argument, "a constraint has a bone out of range");
@@ -48,9 +45,22 @@ Status check_given(const Model& model) {
   return {};
 }
 
+/// Compression passes over such a track, which would hide a misspelt name.
+void warn_of_stray_tracks(Loading& loading, const SourceFile& main, const Model& model) {
+  const BoneNames names = index_names(model.bones);
+  for (const RawClip& clip : model.clips) {
+    const auto stray = std::ranges::find_if(
+        clip.tracks, [&](const BoneTrack& track) { return !names.contains(track.bone); });
+    if (stray == clip.tracks.end()) continue;
+    loading.warn(main.place(), Error(ErrorCode::not_found, "clip ", Quoted{clip.name}, " has a track for ",
+                                     Quoted{stray->bone}, ", which is no bone of the model"));
+  }
+}
+
 Result<const Model*> main_model(Loading& loading, const SourceFile& main, const GivenModel& given) {
   if (given.model != nullptr) {
     if (const Status valid = check_given(*given.model); !valid) return valid.error().in(main.path);
+    warn_of_stray_tracks(loading, main, *given.model);
     return given.model;
   }
   if (main.settings.model.file.empty()) {

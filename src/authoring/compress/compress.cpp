@@ -7,6 +7,7 @@
 #include "base/arena.hpp"
 #include "base/float_mode.hpp"
 #include "base/try.hpp"
+#include "lissom/simd.hpp"
 
 namespace lissom {
 namespace compression {
@@ -179,6 +180,7 @@ Result<Clip> compress_valid(const RawClip& raw, const Skeleton& skeleton, const 
 }  // namespace compression
 
 Result<Clip> compress(const RawClip& clip, const Skeleton& skeleton, const CompressOptions& options) try {
+  LISSOM_TRY(check_arithmetic());
   const StandardFloatMode mode;
   LISSOM_TRY(validate(clip));
   Result<Clip> result = compression::compress_valid(clip, skeleton, options);

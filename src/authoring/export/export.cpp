@@ -5,6 +5,7 @@
 
 #include "authoring/export/scene.hpp"
 #include "authoring/io/guarded.hpp"
+#include "authoring/raw/checks.hpp"
 #include "base/float_mode.hpp"
 #include "base/try.hpp"
 
@@ -134,6 +135,7 @@ void write_animation(const Model& model, const Recording& recording, const Scene
 
 Result<ExportedGlb> write_glb(const Model& model, const Recording* recording) {
   LISSOM_TRY(make_skeleton(model));
+  LISSOM_TRY(check_bones(model));
   if (model.gltf && model.gltf->node_of_bone.size() != model.bones.size())
     return Error(ErrorCode::bad_argument,
                  "the model's bones are no longer those of its glTF file; clear Model::gltf");

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "authoring/face/eyes.hpp"
+#include "authoring/raw/checks.hpp"
 #include "authoring/retarget/bone_names.hpp"
 #include "authoring/retarget/by_name.hpp"
 #include "authoring/retarget/curves.hpp"
@@ -329,6 +330,8 @@ class Matcher {
 Result<Retargeted> retarget(const Model& from, const Model& target, const RetargetOptions& options) {
   if (target.bones.empty() || (options.source ? *options.source : from).bones.empty())
     return Error(ErrorCode::bad_argument, "a rig to retarget has no bones");
+  LISSOM_TRY(check_bones(target));
+  LISSOM_TRY(check_bones(options.source ? *options.source : from));
   const StandardFloatMode float_mode;
   try {
     return retargeting::Matcher(from, target, options).run();

@@ -159,7 +159,7 @@ std::vector<NodeOutline> outline_nodes(std::span<const NodeType> node_types) {
   std::vector<NodeOutline> outlines;
   for (const auto& [name, type] : types) {
     Recorder recorder;
-    type->describe(recorder);
+    type->describe(recorder, type->user);
     outlines.push_back({std::string(name), std::string(type->doc), recorder.take()});
   }
   return outlines;

@@ -70,8 +70,9 @@ lissom_status lissom_make_clip_set_pack(lissom_context* context, lissom_clip_set
 }
 
 lissom_status lissom_graph_schema(lissom_context* context, lissom_buffer* out) {
-  return checked(context, {out},
-                 [&] { return guarded("the schema", [&] { return add(context, graph_schema(), out); }); });
+  return checked(context, {out}, [&] {
+    return guarded("the schema", [&] { return add(context, graph_schema(context->node_types), out); });
+  });
 }
 
 lissom_status lissom_script_load(lissom_context* context, const char* path, lissom_graph graph,

@@ -1,6 +1,7 @@
 // Takes a run of characters through the steps of a frame, with their memory fetched ahead.
 #include <bit>
 
+#include "base/prefetch.hpp"
 #include "frame/steps/steps.hpp"
 
 namespace lissom {
@@ -9,8 +10,7 @@ namespace {
 /// Inlined by force, here and below: GCC drops a call that does nothing but prefetch.
 LISSOM_INLINE void prefetch([[maybe_unused]] const void* start, [[maybe_unused]] std::size_t bytes) {
 #if defined(__GNUC__)
-  for (std::size_t at = 0; at < bytes; at += cache_line)
-    __builtin_prefetch(static_cast<const char*>(start) + at);
+  for (std::size_t at = 0; at < bytes; at += cache_line) prefetch_line(static_cast<const char*>(start) + at);
 #endif
 }
 

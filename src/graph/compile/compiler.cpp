@@ -7,6 +7,7 @@
 #include "graph/compile/event_demand.hpp"
 #include "graph/montage/warp_tables.hpp"
 #include "graph/update/sync.hpp"
+#include "lissom/simd.hpp"
 
 namespace lissom {
 namespace {
@@ -210,7 +211,7 @@ NodeRef Compiler::read_node(std::size_t index) noexcept {
 
   FieldReader reader(context_, draft.json, "node", node.name);
   node.type = find_type(reader);
-  if (void* settings = node.type != nullptr ? node.type->describe(reader) : nullptr) {
+  if (void* settings = node.type != nullptr ? node.type->describe(reader, node.type->user) : nullptr) {
     reader.finish();
     node.settings = settings;
     node.id = NodeRef(node_count_);
@@ -346,6 +347,7 @@ Result<Graph> compile_graph(const Skeleton& skeleton, std::span<const GraphSourc
   Compilation compilation{skeleton, sources, options, Diagnostics(options.reporter),
                           Arena(options.allocator)};
   Diagnostics& diagnostics = compilation.diagnostics;
+  if (const Status exact = check_arithmetic(); !exact) return diagnostics.fail(exact.error());
   const auto differs = [&](const auto& handle) {
     return !handle || handle.skeleton().fingerprint() != skeleton.fingerprint();
   };

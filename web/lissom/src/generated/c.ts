@@ -47,6 +47,24 @@ export const handedness = /* @__PURE__ */ codec.choice(handednessValues);
 export const shapeKindValues = { point: 0, line: 1, box: 2, cone: 3, plane: 4, sphere: 5, capsule: 6 };
 export type ShapeKind = keyof typeof shapeKindValues;
 export const shapeKind = /* @__PURE__ */ codec.choice(shapeKindValues);
+export const interpolationValues = { linear: 0, step: 1, cubic: 2 };
+export type Interpolation = keyof typeof interpolationValues;
+export const interpolation = /* @__PURE__ */ codec.choice(interpolationValues);
+export const travelValues = { keep: 0, root_motion: 1, in_place: 2 };
+export type Travel = keyof typeof travelValues;
+export const travel = /* @__PURE__ */ codec.choice(travelValues);
+export const translationModeValues = { animation: 0, skeleton: 1, scaled: 2, relative: 3, orient_and_scale: 4 };
+export type TranslationMode = keyof typeof translationModeValues;
+export const translationMode = /* @__PURE__ */ codec.choice(translationModeValues);
+export const retargetMethodValues = { same_rig: 0, by_name: 1, by_pose: 2 };
+export type RetargetMethod = keyof typeof retargetMethodValues;
+export const retargetMethod = /* @__PURE__ */ codec.choice(retargetMethodValues);
+export const fieldKindValues = { input: 0, node: 1, clip: 2, number: 3, vector: 4, rotation: 5, text: 6, bone: 7, bones: 8, socket: 9, curve: 10, numbers: 11, vectors: 12 };
+export type FieldKind = keyof typeof fieldKindValues;
+export const fieldKind = /* @__PURE__ */ codec.choice(fieldKindValues);
+export const continuityValues = { first: 0, repeat: 1, next: 2, gap: 3 };
+export type Continuity = keyof typeof continuityValues;
+export const continuity = /* @__PURE__ */ codec.choice(continuityValues);
 export const ragdollModeValues = { kinematic: 0, powered: 1, limp: 2 };
 export type RagdollMode = keyof typeof ragdollModeValues;
 export const ragdollMode = /* @__PURE__ */ codec.choice(ragdollModeValues);
@@ -100,6 +118,72 @@ export const rootMotion: codec.Codec<RootMotion, RootMotion> = {
   size: 16,
   read: (heap, at) => ({ translation: vec3.read(heap, at + 0), yaw: codec.f32.read(heap, at + 12), }),
   write(heap, at, value) { vec3.write(heap, at + 0, value.translation); codec.f32.write(heap, at + 12, value.yaw); },
+};
+export interface SkeletonInfo { fingerprint: string; boneCount: number; skinCount: number; lodCount: number; forward: Vec3; }
+export const skeletonInfo: codec.Codec<SkeletonInfo, Partial<SkeletonInfo>> = {
+  size: 48,
+  read: (heap, at) => ({ fingerprint: codec.hex64.read(heap, at + 0), boneCount: codec.u32.read(heap, at + 8), skinCount: codec.u32.read(heap, at + 12), lodCount: codec.u32.read(heap, at + 16), forward: vec3.read(heap, at + 20), }),
+  write(heap, at, value) { if (value.fingerprint !== undefined) codec.hex64.write(heap, at + 0, value.fingerprint); if (value.boneCount !== undefined) codec.u32.write(heap, at + 8, value.boneCount); if (value.skinCount !== undefined) codec.u32.write(heap, at + 12, value.skinCount); if (value.lodCount !== undefined) codec.u32.write(heap, at + 16, value.lodCount); if (value.forward !== undefined) vec3.write(heap, at + 20, value.forward); },
+};
+export interface BoneInfo { name: string; parent: number; lodCount: number; rest: Transform; bounds: Bounds; }
+export const boneInfo: codec.Codec<BoneInfo, Partial<BoneInfo>> = {
+  size: 92,
+  read: (heap, at) => ({ name: codec.text.read(heap, at + 0), parent: codec.u32.read(heap, at + 4), lodCount: codec.u32.read(heap, at + 8), rest: transform.read(heap, at + 12), bounds: bounds.read(heap, at + 52), }),
+  write(heap, at, value) { if (value.name !== undefined) codec.text.write(heap, at + 0, value.name); if (value.parent !== undefined) codec.u32.write(heap, at + 4, value.parent); if (value.lodCount !== undefined) codec.u32.write(heap, at + 8, value.lodCount); if (value.rest !== undefined) transform.write(heap, at + 12, value.rest); if (value.bounds !== undefined) bounds.write(heap, at + 52, value.bounds); },
+};
+export interface SkinInfo { name: string; joints: number; inverseBinds: number; jointCount: number; }
+export const skinInfo: codec.Codec<SkinInfo, Partial<SkinInfo>> = {
+  size: 36,
+  read: (heap, at) => ({ name: codec.text.read(heap, at + 0), joints: codec.u32.read(heap, at + 4), inverseBinds: codec.u32.read(heap, at + 8), jointCount: codec.u32.read(heap, at + 12), }),
+  write(heap, at, value) { if (value.name !== undefined) codec.text.write(heap, at + 0, value.name); if (value.joints !== undefined) codec.u32.write(heap, at + 4, value.joints); if (value.inverseBinds !== undefined) codec.u32.write(heap, at + 8, value.inverseBinds); if (value.jointCount !== undefined) codec.u32.write(heap, at + 12, value.jointCount); },
+};
+export interface ClipInfo { name: string; sizeInMemory: number; duration: number; error: number; curveCount: number; hasRootMotion: boolean; loopStart: number; }
+export const clipInfo: codec.Codec<ClipInfo, Partial<ClipInfo>> = {
+  size: 40,
+  read: (heap, at) => ({ name: codec.text.read(heap, at + 0), sizeInMemory: codec.u32.read(heap, at + 4), duration: codec.f32.read(heap, at + 8), error: codec.f32.read(heap, at + 12), curveCount: codec.u32.read(heap, at + 16), hasRootMotion: codec.bool.read(heap, at + 20), loopStart: codec.f32.read(heap, at + 24), }),
+  write(heap, at, value) { if (value.name !== undefined) codec.text.write(heap, at + 0, value.name); if (value.sizeInMemory !== undefined) codec.u32.write(heap, at + 4, value.sizeInMemory); if (value.duration !== undefined) codec.f32.write(heap, at + 8, value.duration); if (value.error !== undefined) codec.f32.write(heap, at + 12, value.error); if (value.curveCount !== undefined) codec.u32.write(heap, at + 16, value.curveCount); if (value.hasRootMotion !== undefined) codec.bool.write(heap, at + 20, value.hasRootMotion); if (value.loopStart !== undefined) codec.f32.write(heap, at + 24, value.loopStart); },
+};
+export interface TwoBoneIkOptions { end: number; joint: number; root: number; target: Vec3; pole: Vec3; hasPole: boolean; keepsRotation: boolean; softness: number; stretch: number; weight: number; }
+export const twoBoneIkOptions: codec.Codec<TwoBoneIkOptions, Partial<TwoBoneIkOptions>> = {
+  size: 84,
+  read: (heap, at) => ({ end: codec.u32.read(heap, at + 0), joint: codec.u32.read(heap, at + 4), root: codec.u32.read(heap, at + 8), target: vec3.read(heap, at + 12), pole: vec3.read(heap, at + 24), hasPole: codec.bool.read(heap, at + 36), keepsRotation: codec.bool.read(heap, at + 37), softness: codec.f32.read(heap, at + 40), stretch: codec.f32.read(heap, at + 44), weight: codec.f32.read(heap, at + 48), }),
+  write(heap, at, value) { if (value.end !== undefined) codec.u32.write(heap, at + 0, value.end); if (value.joint !== undefined) codec.u32.write(heap, at + 4, value.joint); if (value.root !== undefined) codec.u32.write(heap, at + 8, value.root); if (value.target !== undefined) vec3.write(heap, at + 12, value.target); if (value.pole !== undefined) vec3.write(heap, at + 24, value.pole); if (value.hasPole !== undefined) codec.bool.write(heap, at + 36, value.hasPole); if (value.keepsRotation !== undefined) codec.bool.write(heap, at + 37, value.keepsRotation); if (value.softness !== undefined) codec.f32.write(heap, at + 40, value.softness); if (value.stretch !== undefined) codec.f32.write(heap, at + 44, value.stretch); if (value.weight !== undefined) codec.f32.write(heap, at + 48, value.weight); },
+};
+export interface AimIkOptions { bone: number; target: Vec3; axis: Vec3; up: Vec3; limit: number; weight: number; }
+export const aimIkOptions: codec.Codec<AimIkOptions, Partial<AimIkOptions>> = {
+  size: 80,
+  read: (heap, at) => ({ bone: codec.u32.read(heap, at + 0), target: vec3.read(heap, at + 4), axis: vec3.read(heap, at + 16), up: vec3.read(heap, at + 28), limit: codec.f32.read(heap, at + 40), weight: codec.f32.read(heap, at + 44), }),
+  write(heap, at, value) { if (value.bone !== undefined) codec.u32.write(heap, at + 0, value.bone); if (value.target !== undefined) vec3.write(heap, at + 4, value.target); if (value.axis !== undefined) vec3.write(heap, at + 16, value.axis); if (value.up !== undefined) vec3.write(heap, at + 28, value.up); if (value.limit !== undefined) codec.f32.write(heap, at + 40, value.limit); if (value.weight !== undefined) codec.f32.write(heap, at + 44, value.weight); },
+};
+export interface ChainIkOptions { root: number; tip: number; target: Vec3; limit: number; iterations: number; tolerance: number; weight: number; }
+export const chainIkOptions: codec.Codec<ChainIkOptions, Partial<ChainIkOptions>> = {
+  size: 68,
+  read: (heap, at) => ({ root: codec.u32.read(heap, at + 0), tip: codec.u32.read(heap, at + 4), target: vec3.read(heap, at + 8), limit: codec.f32.read(heap, at + 20), iterations: codec.i32.read(heap, at + 24), tolerance: codec.f32.read(heap, at + 28), weight: codec.f32.read(heap, at + 32), }),
+  write(heap, at, value) { if (value.root !== undefined) codec.u32.write(heap, at + 0, value.root); if (value.tip !== undefined) codec.u32.write(heap, at + 4, value.tip); if (value.target !== undefined) vec3.write(heap, at + 8, value.target); if (value.limit !== undefined) codec.f32.write(heap, at + 20, value.limit); if (value.iterations !== undefined) codec.i32.write(heap, at + 24, value.iterations); if (value.tolerance !== undefined) codec.f32.write(heap, at + 28, value.tolerance); if (value.weight !== undefined) codec.f32.write(heap, at + 32, value.weight); },
+};
+export interface SkinArrays { name: string; joints: number; inverseBinds: number; jointCount: number; }
+export const skinArrays: codec.Codec<SkinArrays, SkinArrays> = {
+  size: 16,
+  read: (heap, at) => ({ name: codec.text.read(heap, at + 0), joints: codec.u32.read(heap, at + 4), inverseBinds: codec.u32.read(heap, at + 8), jointCount: codec.u32.read(heap, at + 12), }),
+  write(heap, at, value) { codec.text.write(heap, at + 0, value.name); codec.u32.write(heap, at + 4, value.joints); codec.u32.write(heap, at + 8, value.inverseBinds); codec.u32.write(heap, at + 12, value.jointCount); },
+};
+export interface SkeletonArrays { names: number; parents: number; rest: number; bounds: number; droppedAtLod: number; boneCount: number; skins: number; skinCount: number; forward: Vec3; }
+export const skeletonArrays: codec.Codec<SkeletonArrays, Partial<SkeletonArrays>> = {
+  size: 80,
+  read: (heap, at) => ({ names: codec.u32.read(heap, at + 0), parents: codec.u32.read(heap, at + 4), rest: codec.u32.read(heap, at + 8), bounds: codec.u32.read(heap, at + 12), droppedAtLod: codec.u32.read(heap, at + 16), boneCount: codec.u32.read(heap, at + 20), skins: codec.u32.read(heap, at + 24), skinCount: codec.u32.read(heap, at + 28), forward: vec3.read(heap, at + 32), }),
+  write(heap, at, value) { if (value.names !== undefined) codec.u32.write(heap, at + 0, value.names); if (value.parents !== undefined) codec.u32.write(heap, at + 4, value.parents); if (value.rest !== undefined) codec.u32.write(heap, at + 8, value.rest); if (value.bounds !== undefined) codec.u32.write(heap, at + 12, value.bounds); if (value.droppedAtLod !== undefined) codec.u32.write(heap, at + 16, value.droppedAtLod); if (value.boneCount !== undefined) codec.u32.write(heap, at + 20, value.boneCount); if (value.skins !== undefined) codec.u32.write(heap, at + 24, value.skins); if (value.skinCount !== undefined) codec.u32.write(heap, at + 28, value.skinCount); if (value.forward !== undefined) vec3.write(heap, at + 32, value.forward); },
+};
+export interface PoseChannel { offset: number; boneStride: number; characterStride: number; }
+export const poseChannel: codec.Codec<PoseChannel, PoseChannel> = {
+  size: 12,
+  read: (heap, at) => ({ offset: codec.u32.read(heap, at + 0), boneStride: codec.u32.read(heap, at + 4), characterStride: codec.u32.read(heap, at + 8), }),
+  write(heap, at, value) { codec.u32.write(heap, at + 0, value.offset); codec.u32.write(heap, at + 4, value.boneStride); codec.u32.write(heap, at + 8, value.characterStride); },
+};
+export interface PoseLayout { translation: PoseChannel; rotation: PoseChannel; scale: PoseChannel; bones: number; boneCount: number; doubles: boolean; wFirst: boolean; }
+export const poseLayout: codec.Codec<PoseLayout, Partial<PoseLayout>> = {
+  size: 76,
+  read: (heap, at) => ({ translation: poseChannel.read(heap, at + 0), rotation: poseChannel.read(heap, at + 12), scale: poseChannel.read(heap, at + 24), bones: codec.u32.read(heap, at + 36), boneCount: codec.u32.read(heap, at + 40), doubles: codec.bool.read(heap, at + 44), wFirst: codec.bool.read(heap, at + 45), }),
+  write(heap, at, value) { if (value.translation !== undefined) poseChannel.write(heap, at + 0, value.translation); if (value.rotation !== undefined) poseChannel.write(heap, at + 12, value.rotation); if (value.scale !== undefined) poseChannel.write(heap, at + 24, value.scale); if (value.bones !== undefined) codec.u32.write(heap, at + 36, value.bones); if (value.boneCount !== undefined) codec.u32.write(heap, at + 40, value.boneCount); if (value.doubles !== undefined) codec.bool.write(heap, at + 44, value.doubles); if (value.wFirst !== undefined) codec.bool.write(heap, at + 45, value.wFirst); },
 };
 export interface GraphOptions { report: number; user: number; clipSets: number; clipSetCount: number; host: number; }
 export const graphOptions: codec.Codec<GraphOptions, Partial<GraphOptions>> = {
@@ -221,47 +305,119 @@ export const inspector: codec.Codec<Inspector, Partial<Inspector>> = {
   read: (heap, at) => ({ node: codec.u32.read(heap, at + 0), link: codec.u32.read(heap, at + 4), number: codec.u32.read(heap, at + 8), text: codec.u32.read(heap, at + 12), share: codec.u32.read(heap, at + 16), shape: codec.u32.read(heap, at + 20), user: codec.u32.read(heap, at + 24), }),
   write(heap, at, value) { if (value.node !== undefined) codec.u32.write(heap, at + 0, value.node); if (value.link !== undefined) codec.u32.write(heap, at + 4, value.link); if (value.number !== undefined) codec.u32.write(heap, at + 8, value.number); if (value.text !== undefined) codec.u32.write(heap, at + 12, value.text); if (value.share !== undefined) codec.u32.write(heap, at + 16, value.share); if (value.shape !== undefined) codec.u32.write(heap, at + 20, value.shape); if (value.user !== undefined) codec.u32.write(heap, at + 24, value.user); },
 };
-export interface SkeletonInfo { fingerprint: string; boneCount: number; skinCount: number; lodCount: number; forward: Vec3; }
-export const skeletonInfo: codec.Codec<SkeletonInfo, Partial<SkeletonInfo>> = {
-  size: 48,
-  read: (heap, at) => ({ fingerprint: codec.hex64.read(heap, at + 0), boneCount: codec.u32.read(heap, at + 8), skinCount: codec.u32.read(heap, at + 12), lodCount: codec.u32.read(heap, at + 16), forward: vec3.read(heap, at + 20), }),
-  write(heap, at, value) { if (value.fingerprint !== undefined) codec.hex64.write(heap, at + 0, value.fingerprint); if (value.boneCount !== undefined) codec.u32.write(heap, at + 8, value.boneCount); if (value.skinCount !== undefined) codec.u32.write(heap, at + 12, value.skinCount); if (value.lodCount !== undefined) codec.u32.write(heap, at + 16, value.lodCount); if (value.forward !== undefined) vec3.write(heap, at + 20, value.forward); },
-};
-export interface BoneInfo { name: string; parent: number; lodCount: number; rest: Transform; bounds: Bounds; }
-export const boneInfo: codec.Codec<BoneInfo, Partial<BoneInfo>> = {
-  size: 92,
-  read: (heap, at) => ({ name: codec.text.read(heap, at + 0), parent: codec.u32.read(heap, at + 4), lodCount: codec.u32.read(heap, at + 8), rest: transform.read(heap, at + 12), bounds: bounds.read(heap, at + 52), }),
-  write(heap, at, value) { if (value.name !== undefined) codec.text.write(heap, at + 0, value.name); if (value.parent !== undefined) codec.u32.write(heap, at + 4, value.parent); if (value.lodCount !== undefined) codec.u32.write(heap, at + 8, value.lodCount); if (value.rest !== undefined) transform.write(heap, at + 12, value.rest); if (value.bounds !== undefined) bounds.write(heap, at + 52, value.bounds); },
-};
-export interface SkinInfo { name: string; joints: number; inverseBinds: number; jointCount: number; }
-export const skinInfo: codec.Codec<SkinInfo, Partial<SkinInfo>> = {
-  size: 36,
-  read: (heap, at) => ({ name: codec.text.read(heap, at + 0), joints: codec.u32.read(heap, at + 4), inverseBinds: codec.u32.read(heap, at + 8), jointCount: codec.u32.read(heap, at + 12), }),
-  write(heap, at, value) { if (value.name !== undefined) codec.text.write(heap, at + 0, value.name); if (value.joints !== undefined) codec.u32.write(heap, at + 4, value.joints); if (value.inverseBinds !== undefined) codec.u32.write(heap, at + 8, value.inverseBinds); if (value.jointCount !== undefined) codec.u32.write(heap, at + 12, value.jointCount); },
-};
-export interface ClipInfo { name: string; sizeInMemory: number; duration: number; error: number; curveCount: number; hasRootMotion: boolean; loopStart: number; }
-export const clipInfo: codec.Codec<ClipInfo, Partial<ClipInfo>> = {
-  size: 40,
-  read: (heap, at) => ({ name: codec.text.read(heap, at + 0), sizeInMemory: codec.u32.read(heap, at + 4), duration: codec.f32.read(heap, at + 8), error: codec.f32.read(heap, at + 12), curveCount: codec.u32.read(heap, at + 16), hasRootMotion: codec.bool.read(heap, at + 20), loopStart: codec.f32.read(heap, at + 24), }),
-  write(heap, at, value) { if (value.name !== undefined) codec.text.write(heap, at + 0, value.name); if (value.sizeInMemory !== undefined) codec.u32.write(heap, at + 4, value.sizeInMemory); if (value.duration !== undefined) codec.f32.write(heap, at + 8, value.duration); if (value.error !== undefined) codec.f32.write(heap, at + 12, value.error); if (value.curveCount !== undefined) codec.u32.write(heap, at + 16, value.curveCount); if (value.hasRootMotion !== undefined) codec.bool.write(heap, at + 20, value.hasRootMotion); if (value.loopStart !== undefined) codec.f32.write(heap, at + 24, value.loopStart); },
-};
-export interface TwoBoneIkOptions { end: number; joint: number; root: number; target: Vec3; pole: Vec3; hasPole: boolean; keepsRotation: boolean; softness: number; stretch: number; weight: number; }
-export const twoBoneIkOptions: codec.Codec<TwoBoneIkOptions, Partial<TwoBoneIkOptions>> = {
-  size: 84,
-  read: (heap, at) => ({ end: codec.u32.read(heap, at + 0), joint: codec.u32.read(heap, at + 4), root: codec.u32.read(heap, at + 8), target: vec3.read(heap, at + 12), pole: vec3.read(heap, at + 24), hasPole: codec.bool.read(heap, at + 36), keepsRotation: codec.bool.read(heap, at + 37), softness: codec.f32.read(heap, at + 40), stretch: codec.f32.read(heap, at + 44), weight: codec.f32.read(heap, at + 48), }),
-  write(heap, at, value) { if (value.end !== undefined) codec.u32.write(heap, at + 0, value.end); if (value.joint !== undefined) codec.u32.write(heap, at + 4, value.joint); if (value.root !== undefined) codec.u32.write(heap, at + 8, value.root); if (value.target !== undefined) vec3.write(heap, at + 12, value.target); if (value.pole !== undefined) vec3.write(heap, at + 24, value.pole); if (value.hasPole !== undefined) codec.bool.write(heap, at + 36, value.hasPole); if (value.keepsRotation !== undefined) codec.bool.write(heap, at + 37, value.keepsRotation); if (value.softness !== undefined) codec.f32.write(heap, at + 40, value.softness); if (value.stretch !== undefined) codec.f32.write(heap, at + 44, value.stretch); if (value.weight !== undefined) codec.f32.write(heap, at + 48, value.weight); },
-};
-export interface AimIkOptions { bone: number; target: Vec3; axis: Vec3; up: Vec3; limit: number; weight: number; }
-export const aimIkOptions: codec.Codec<AimIkOptions, Partial<AimIkOptions>> = {
-  size: 80,
-  read: (heap, at) => ({ bone: codec.u32.read(heap, at + 0), target: vec3.read(heap, at + 4), axis: vec3.read(heap, at + 16), up: vec3.read(heap, at + 28), limit: codec.f32.read(heap, at + 40), weight: codec.f32.read(heap, at + 44), }),
-  write(heap, at, value) { if (value.bone !== undefined) codec.u32.write(heap, at + 0, value.bone); if (value.target !== undefined) vec3.write(heap, at + 4, value.target); if (value.axis !== undefined) vec3.write(heap, at + 16, value.axis); if (value.up !== undefined) vec3.write(heap, at + 28, value.up); if (value.limit !== undefined) codec.f32.write(heap, at + 40, value.limit); if (value.weight !== undefined) codec.f32.write(heap, at + 44, value.weight); },
-};
-export interface ChainIkOptions { root: number; tip: number; target: Vec3; limit: number; iterations: number; tolerance: number; weight: number; }
-export const chainIkOptions: codec.Codec<ChainIkOptions, Partial<ChainIkOptions>> = {
+export interface ModelInfo { format: string; clipNames: number; clipCount: number; curveNames: number; curveCount: number; expressionNames: number; expressionCount: number; boneCount: number; meshCount: number; }
+export const modelInfo: codec.Codec<ModelInfo, Partial<ModelInfo>> = {
   size: 68,
-  read: (heap, at) => ({ root: codec.u32.read(heap, at + 0), tip: codec.u32.read(heap, at + 4), target: vec3.read(heap, at + 8), limit: codec.f32.read(heap, at + 20), iterations: codec.i32.read(heap, at + 24), tolerance: codec.f32.read(heap, at + 28), weight: codec.f32.read(heap, at + 32), }),
-  write(heap, at, value) { if (value.root !== undefined) codec.u32.write(heap, at + 0, value.root); if (value.tip !== undefined) codec.u32.write(heap, at + 4, value.tip); if (value.target !== undefined) vec3.write(heap, at + 8, value.target); if (value.limit !== undefined) codec.f32.write(heap, at + 20, value.limit); if (value.iterations !== undefined) codec.i32.write(heap, at + 24, value.iterations); if (value.tolerance !== undefined) codec.f32.write(heap, at + 28, value.tolerance); if (value.weight !== undefined) codec.f32.write(heap, at + 32, value.weight); },
+  read: (heap, at) => ({ format: codec.text.read(heap, at + 0), clipNames: codec.u32.read(heap, at + 4), clipCount: codec.u32.read(heap, at + 8), curveNames: codec.u32.read(heap, at + 12), curveCount: codec.u32.read(heap, at + 16), expressionNames: codec.u32.read(heap, at + 20), expressionCount: codec.u32.read(heap, at + 24), boneCount: codec.u32.read(heap, at + 28), meshCount: codec.u32.read(heap, at + 32), }),
+  write(heap, at, value) { if (value.format !== undefined) codec.text.write(heap, at + 0, value.format); if (value.clipNames !== undefined) codec.u32.write(heap, at + 4, value.clipNames); if (value.clipCount !== undefined) codec.u32.write(heap, at + 8, value.clipCount); if (value.curveNames !== undefined) codec.u32.write(heap, at + 12, value.curveNames); if (value.curveCount !== undefined) codec.u32.write(heap, at + 16, value.curveCount); if (value.expressionNames !== undefined) codec.u32.write(heap, at + 20, value.expressionNames); if (value.expressionCount !== undefined) codec.u32.write(heap, at + 24, value.expressionCount); if (value.boneCount !== undefined) codec.u32.write(heap, at + 28, value.boneCount); if (value.meshCount !== undefined) codec.u32.write(heap, at + 32, value.meshCount); },
+};
+export interface MeshInfo { name: string; bone: number; skin: number; positions: number; vertexCount: number; normals: number; normalCount: number; indices: number; indexCount: number; joints: number; weights: number; weightCount: number; }
+export const meshInfo: codec.Codec<MeshInfo, Partial<MeshInfo>> = {
+  size: 80,
+  read: (heap, at) => ({ name: codec.text.read(heap, at + 0), bone: codec.u32.read(heap, at + 4), skin: codec.u32.read(heap, at + 8), positions: codec.u32.read(heap, at + 12), vertexCount: codec.u32.read(heap, at + 16), normals: codec.u32.read(heap, at + 20), normalCount: codec.u32.read(heap, at + 24), indices: codec.u32.read(heap, at + 28), indexCount: codec.u32.read(heap, at + 32), joints: codec.u32.read(heap, at + 36), weights: codec.u32.read(heap, at + 40), weightCount: codec.u32.read(heap, at + 44), }),
+  write(heap, at, value) { if (value.name !== undefined) codec.text.write(heap, at + 0, value.name); if (value.bone !== undefined) codec.u32.write(heap, at + 4, value.bone); if (value.skin !== undefined) codec.u32.write(heap, at + 8, value.skin); if (value.positions !== undefined) codec.u32.write(heap, at + 12, value.positions); if (value.vertexCount !== undefined) codec.u32.write(heap, at + 16, value.vertexCount); if (value.normals !== undefined) codec.u32.write(heap, at + 20, value.normals); if (value.normalCount !== undefined) codec.u32.write(heap, at + 24, value.normalCount); if (value.indices !== undefined) codec.u32.write(heap, at + 28, value.indices); if (value.indexCount !== undefined) codec.u32.write(heap, at + 32, value.indexCount); if (value.joints !== undefined) codec.u32.write(heap, at + 36, value.joints); if (value.weights !== undefined) codec.u32.write(heap, at + 40, value.weights); if (value.weightCount !== undefined) codec.u32.write(heap, at + 44, value.weightCount); },
+};
+export interface Keys { times: number; timeCount: number; values: number; valueCount: number; interpolation: Interpolation; }
+export const keys: codec.Codec<Keys, Keys> = {
+  size: 20,
+  read: (heap, at) => ({ times: codec.u32.read(heap, at + 0), timeCount: codec.u32.read(heap, at + 4), values: codec.u32.read(heap, at + 8), valueCount: codec.u32.read(heap, at + 12), interpolation: interpolation.read(heap, at + 16), }),
+  write(heap, at, value) { codec.u32.write(heap, at + 0, value.times); codec.u32.write(heap, at + 4, value.timeCount); codec.u32.write(heap, at + 8, value.values); codec.u32.write(heap, at + 12, value.valueCount); interpolation.write(heap, at + 16, value.interpolation); },
+};
+export interface BoneTrack { bone: string; translation: Keys; rotation: Keys; scale: Keys; }
+export const boneTrack: codec.Codec<BoneTrack, BoneTrack> = {
+  size: 64,
+  read: (heap, at) => ({ bone: codec.text.read(heap, at + 0), translation: keys.read(heap, at + 4), rotation: keys.read(heap, at + 24), scale: keys.read(heap, at + 44), }),
+  write(heap, at, value) { codec.text.write(heap, at + 0, value.bone); keys.write(heap, at + 4, value.translation); keys.write(heap, at + 24, value.rotation); keys.write(heap, at + 44, value.scale); },
+};
+export interface CurveTrack { name: string; keys: Keys; }
+export const curveTrack: codec.Codec<CurveTrack, CurveTrack> = {
+  size: 24,
+  read: (heap, at) => ({ name: codec.text.read(heap, at + 0), keys: keys.read(heap, at + 4), }),
+  write(heap, at, value) { codec.text.write(heap, at + 0, value.name); keys.write(heap, at + 4, value.keys); },
+};
+export interface RawClip { name: string; duration: number; loopStart: number; tracks: number; trackCount: number; frames: number; transformCount: number; fps: number; curves: number; curveCount: number; rootTranslation: Keys; rootYaw: Keys; }
+export const rawClip: codec.Codec<RawClip, Partial<RawClip>> = {
+  size: 112,
+  read: (heap, at) => ({ name: codec.text.read(heap, at + 0), duration: codec.f32.read(heap, at + 4), loopStart: codec.f32.read(heap, at + 8), tracks: codec.u32.read(heap, at + 12), trackCount: codec.u32.read(heap, at + 16), frames: codec.u32.read(heap, at + 20), transformCount: codec.u32.read(heap, at + 24), fps: codec.f32.read(heap, at + 28), curves: codec.u32.read(heap, at + 32), curveCount: codec.u32.read(heap, at + 36), rootTranslation: keys.read(heap, at + 40), rootYaw: keys.read(heap, at + 60), }),
+  write(heap, at, value) { if (value.name !== undefined) codec.text.write(heap, at + 0, value.name); if (value.duration !== undefined) codec.f32.write(heap, at + 4, value.duration); if (value.loopStart !== undefined) codec.f32.write(heap, at + 8, value.loopStart); if (value.tracks !== undefined) codec.u32.write(heap, at + 12, value.tracks); if (value.trackCount !== undefined) codec.u32.write(heap, at + 16, value.trackCount); if (value.frames !== undefined) codec.u32.write(heap, at + 20, value.frames); if (value.transformCount !== undefined) codec.u32.write(heap, at + 24, value.transformCount); if (value.fps !== undefined) codec.f32.write(heap, at + 28, value.fps); if (value.curves !== undefined) codec.u32.write(heap, at + 32, value.curves); if (value.curveCount !== undefined) codec.u32.write(heap, at + 36, value.curveCount); if (value.rootTranslation !== undefined) keys.write(heap, at + 40, value.rootTranslation); if (value.rootYaw !== undefined) keys.write(heap, at + 60, value.rootYaw); },
+};
+export interface ClipLoop { start: number; end: number; gap: number; }
+export const clipLoop: codec.Codec<ClipLoop, ClipLoop> = {
+  size: 12,
+  read: (heap, at) => ({ start: codec.f32.read(heap, at + 0), end: codec.f32.read(heap, at + 4), gap: codec.f32.read(heap, at + 8), }),
+  write(heap, at, value) { codec.f32.write(heap, at + 0, value.start); codec.f32.write(heap, at + 4, value.end); codec.f32.write(heap, at + 8, value.gap); },
+};
+export interface ClipEdit { motionBone: string; start: number; end: number; center: boolean; travel: Travel; turn: boolean; vertical: boolean; closeLoop: boolean; closeSeconds: number; }
+export const clipEdit: codec.Codec<ClipEdit, Partial<ClipEdit>> = {
+  size: 60,
+  read: (heap, at) => ({ motionBone: codec.text.read(heap, at + 0), start: codec.f32.read(heap, at + 4), end: codec.f32.read(heap, at + 8), center: codec.bool.read(heap, at + 12), travel: travel.read(heap, at + 16), turn: codec.bool.read(heap, at + 20), vertical: codec.bool.read(heap, at + 21), closeLoop: codec.bool.read(heap, at + 22), closeSeconds: codec.f32.read(heap, at + 24), }),
+  write(heap, at, value) { if (value.motionBone !== undefined) codec.text.write(heap, at + 0, value.motionBone); if (value.start !== undefined) codec.f32.write(heap, at + 4, value.start); if (value.end !== undefined) codec.f32.write(heap, at + 8, value.end); if (value.center !== undefined) codec.bool.write(heap, at + 12, value.center); if (value.travel !== undefined) travel.write(heap, at + 16, value.travel); if (value.turn !== undefined) codec.bool.write(heap, at + 20, value.turn); if (value.vertical !== undefined) codec.bool.write(heap, at + 21, value.vertical); if (value.closeLoop !== undefined) codec.bool.write(heap, at + 22, value.closeLoop); if (value.closeSeconds !== undefined) codec.f32.write(heap, at + 24, value.closeSeconds); },
+};
+export interface NamePair { target: string; source: string; }
+export const namePair: codec.Codec<NamePair, NamePair> = {
+  size: 8,
+  read: (heap, at) => ({ target: codec.text.read(heap, at + 0), source: codec.text.read(heap, at + 4), }),
+  write(heap, at, value) { codec.text.write(heap, at + 0, value.target); codec.text.write(heap, at + 4, value.source); },
+};
+export interface TranslationRule { bone: string; mode: TranslationMode; }
+export const translationRule: codec.Codec<TranslationRule, TranslationRule> = {
+  size: 8,
+  read: (heap, at) => ({ bone: codec.text.read(heap, at + 0), mode: translationMode.read(heap, at + 4), }),
+  write(heap, at, value) { codec.text.write(heap, at + 0, value.bone); translationMode.write(heap, at + 4, value.mode); },
+};
+export interface BoneOffset { bone: string; turn: Quat; }
+export const boneOffset: codec.Codec<BoneOffset, BoneOffset> = {
+  size: 20,
+  read: (heap, at) => ({ bone: codec.text.read(heap, at + 0), turn: quat.read(heap, at + 4), }),
+  write(heap, at, value) { codec.text.write(heap, at + 0, value.bone); quat.write(heap, at + 4, value.turn); },
+};
+export interface RetargetOptions { prefix: string; map: number; mapCount: number; translation: number; translationCount: number; offsets: number; offsetCount: number; curves: number; curveCount: number; rig: number; reference: number; referenceClip: number; referenceTime: number; contacts: boolean; }
+export const retargetOptions: codec.Codec<RetargetOptions, Partial<RetargetOptions>> = {
+  size: 92,
+  read: (heap, at) => ({ prefix: codec.text.read(heap, at + 0), map: codec.u32.read(heap, at + 4), mapCount: codec.u32.read(heap, at + 8), translation: codec.u32.read(heap, at + 12), translationCount: codec.u32.read(heap, at + 16), offsets: codec.u32.read(heap, at + 20), offsetCount: codec.u32.read(heap, at + 24), curves: codec.u32.read(heap, at + 28), curveCount: codec.u32.read(heap, at + 32), rig: codec.u32.read(heap, at + 36), reference: codec.u32.read(heap, at + 40), referenceClip: codec.u32.read(heap, at + 44), referenceTime: codec.f32.read(heap, at + 48), contacts: codec.bool.read(heap, at + 52), }),
+  write(heap, at, value) { if (value.prefix !== undefined) codec.text.write(heap, at + 0, value.prefix); if (value.map !== undefined) codec.u32.write(heap, at + 4, value.map); if (value.mapCount !== undefined) codec.u32.write(heap, at + 8, value.mapCount); if (value.translation !== undefined) codec.u32.write(heap, at + 12, value.translation); if (value.translationCount !== undefined) codec.u32.write(heap, at + 16, value.translationCount); if (value.offsets !== undefined) codec.u32.write(heap, at + 20, value.offsets); if (value.offsetCount !== undefined) codec.u32.write(heap, at + 24, value.offsetCount); if (value.curves !== undefined) codec.u32.write(heap, at + 28, value.curves); if (value.curveCount !== undefined) codec.u32.write(heap, at + 32, value.curveCount); if (value.rig !== undefined) codec.u32.write(heap, at + 36, value.rig); if (value.reference !== undefined) codec.u32.write(heap, at + 40, value.reference); if (value.referenceClip !== undefined) codec.u32.write(heap, at + 44, value.referenceClip); if (value.referenceTime !== undefined) codec.f32.write(heap, at + 48, value.referenceTime); if (value.contacts !== undefined) codec.bool.write(heap, at + 52, value.contacts); },
+};
+export interface RetargetInfo { method: RetargetMethod; firstClip: number; clipCount: number; pairs: number; pairCount: number; warnings: number; warningCount: number; }
+export const retargetInfo: codec.Codec<RetargetInfo, Partial<RetargetInfo>> = {
+  size: 60,
+  read: (heap, at) => ({ method: retargetMethod.read(heap, at + 0), firstClip: codec.u32.read(heap, at + 4), clipCount: codec.u32.read(heap, at + 8), pairs: codec.u32.read(heap, at + 12), pairCount: codec.u32.read(heap, at + 16), warnings: codec.u32.read(heap, at + 20), warningCount: codec.u32.read(heap, at + 24), }),
+  write(heap, at, value) { if (value.method !== undefined) retargetMethod.write(heap, at + 0, value.method); if (value.firstClip !== undefined) codec.u32.write(heap, at + 4, value.firstClip); if (value.clipCount !== undefined) codec.u32.write(heap, at + 8, value.clipCount); if (value.pairs !== undefined) codec.u32.write(heap, at + 12, value.pairs); if (value.pairCount !== undefined) codec.u32.write(heap, at + 16, value.pairCount); if (value.warnings !== undefined) codec.u32.write(heap, at + 20, value.warnings); if (value.warningCount !== undefined) codec.u32.write(heap, at + 24, value.warningCount); },
+};
+export interface Recording { name: string; fps: number; placements: number; frameCount: number; poses: number; transformCount: number; curveNames: number; curveCount: number; curveValues: number; valueCount: number; }
+export const recording: codec.Codec<Recording, Partial<Recording>> = {
+  size: 80,
+  read: (heap, at) => ({ name: codec.text.read(heap, at + 0), fps: codec.f64.read(heap, at + 8), placements: codec.u32.read(heap, at + 16), frameCount: codec.u32.read(heap, at + 20), poses: codec.u32.read(heap, at + 24), transformCount: codec.u32.read(heap, at + 28), curveNames: codec.u32.read(heap, at + 32), curveCount: codec.u32.read(heap, at + 36), curveValues: codec.u32.read(heap, at + 40), valueCount: codec.u32.read(heap, at + 44), }),
+  write(heap, at, value) { if (value.name !== undefined) codec.text.write(heap, at + 0, value.name); if (value.fps !== undefined) codec.f64.write(heap, at + 8, value.fps); if (value.placements !== undefined) codec.u32.write(heap, at + 16, value.placements); if (value.frameCount !== undefined) codec.u32.write(heap, at + 20, value.frameCount); if (value.poses !== undefined) codec.u32.write(heap, at + 24, value.poses); if (value.transformCount !== undefined) codec.u32.write(heap, at + 28, value.transformCount); if (value.curveNames !== undefined) codec.u32.write(heap, at + 32, value.curveNames); if (value.curveCount !== undefined) codec.u32.write(heap, at + 36, value.curveCount); if (value.curveValues !== undefined) codec.u32.write(heap, at + 40, value.curveValues); if (value.valueCount !== undefined) codec.u32.write(heap, at + 44, value.valueCount); },
+};
+export interface BakeOptions { name: string; fps: number; seconds: number; model: number; script: number; seed: number; }
+export const bakeOptions: codec.Codec<BakeOptions, Partial<BakeOptions>> = {
+  size: 72,
+  read: (heap, at) => ({ name: codec.text.read(heap, at + 0), fps: codec.f64.read(heap, at + 8), seconds: codec.f64.read(heap, at + 16), model: codec.u32.read(heap, at + 24), script: codec.u32.read(heap, at + 28), seed: codec.u32.read(heap, at + 32), }),
+  write(heap, at, value) { if (value.name !== undefined) codec.text.write(heap, at + 0, value.name); if (value.fps !== undefined) codec.f64.write(heap, at + 8, value.fps); if (value.seconds !== undefined) codec.f64.write(heap, at + 16, value.seconds); if (value.model !== undefined) codec.u32.write(heap, at + 24, value.model); if (value.script !== undefined) codec.u32.write(heap, at + 28, value.script); if (value.seed !== undefined) codec.u32.write(heap, at + 32, value.seed); },
+};
+export interface NodeField { key: string; doc: string; kind: FieldKind; required: boolean; initial: Vec3; }
+export const nodeField: codec.Codec<NodeField, Partial<NodeField>> = {
+  size: 40,
+  read: (heap, at) => ({ key: codec.text.read(heap, at + 0), doc: codec.text.read(heap, at + 4), kind: fieldKind.read(heap, at + 8), required: codec.bool.read(heap, at + 12), initial: vec3.read(heap, at + 16), }),
+  write(heap, at, value) { if (value.key !== undefined) codec.text.write(heap, at + 0, value.key); if (value.doc !== undefined) codec.text.write(heap, at + 4, value.doc); if (value.kind !== undefined) fieldKind.write(heap, at + 8, value.kind); if (value.required !== undefined) codec.bool.write(heap, at + 12, value.required); if (value.initial !== undefined) vec3.write(heap, at + 16, value.initial); },
+};
+export interface NodeValue { text: string; bones: number; count: number; bone: number; number: number; vector: Vec3; rotation: Quat; given: boolean; isConstant: boolean; }
+export const nodeValue: codec.Codec<NodeValue, NodeValue> = {
+  size: 52,
+  read: (heap, at) => ({ text: codec.text.read(heap, at + 0), bones: codec.u32.read(heap, at + 4), count: codec.u32.read(heap, at + 8), bone: codec.u32.read(heap, at + 12), number: codec.f32.read(heap, at + 16), vector: vec3.read(heap, at + 20), rotation: quat.read(heap, at + 32), given: codec.bool.read(heap, at + 48), isConstant: codec.bool.read(heap, at + 49), }),
+  write(heap, at, value) { codec.text.write(heap, at + 0, value.text); codec.u32.write(heap, at + 4, value.bones); codec.u32.write(heap, at + 8, value.count); codec.u32.write(heap, at + 12, value.bone); codec.f32.write(heap, at + 16, value.number); vec3.write(heap, at + 20, value.vector); quat.write(heap, at + 32, value.rotation); codec.bool.write(heap, at + 48, value.given); codec.bool.write(heap, at + 49, value.isConstant); },
+};
+export interface NodePass { values: number; valueCount: number; data: number; state: number; history: number; transform: WorldTransform; wind: Vec3; dt: number; tick: number; seed: number; lod: number; boneCount: number; continuity: Continuity; }
+export const nodePass: codec.Codec<NodePass, Partial<NodePass>> = {
+  size: 144,
+  read: (heap, at) => ({ values: codec.u32.read(heap, at + 0), valueCount: codec.u32.read(heap, at + 4), data: codec.u32.read(heap, at + 8), state: codec.u32.read(heap, at + 12), history: codec.u32.read(heap, at + 16), transform: worldTransform.read(heap, at + 24), wind: vec3.read(heap, at + 80), dt: codec.f32.read(heap, at + 92), tick: codec.u32.read(heap, at + 96), seed: codec.u32.read(heap, at + 100), lod: codec.u32.read(heap, at + 104), boneCount: codec.u32.read(heap, at + 108), continuity: continuity.read(heap, at + 112), }),
+  write(heap, at, value) { if (value.values !== undefined) codec.u32.write(heap, at + 0, value.values); if (value.valueCount !== undefined) codec.u32.write(heap, at + 4, value.valueCount); if (value.data !== undefined) codec.u32.write(heap, at + 8, value.data); if (value.state !== undefined) codec.u32.write(heap, at + 12, value.state); if (value.history !== undefined) codec.u32.write(heap, at + 16, value.history); if (value.transform !== undefined) worldTransform.write(heap, at + 24, value.transform); if (value.wind !== undefined) vec3.write(heap, at + 80, value.wind); if (value.dt !== undefined) codec.f32.write(heap, at + 92, value.dt); if (value.tick !== undefined) codec.u32.write(heap, at + 96, value.tick); if (value.seed !== undefined) codec.u32.write(heap, at + 100, value.seed); if (value.lod !== undefined) codec.u32.write(heap, at + 104, value.lod); if (value.boneCount !== undefined) codec.u32.write(heap, at + 108, value.boneCount); if (value.continuity !== undefined) continuity.write(heap, at + 112, value.continuity); },
+};
+export interface NodeType { name: string; doc: string; fields: number; fieldCount: number; events: number; eventCount: number; dataSize: number; stateSize: number; historySize: number; prepare: number; update: number; changeMotion: number; evaluate: number; changeCurves: number; isValid: number; user: number; inertialBlends: boolean; }
+export const nodeType: codec.Codec<NodeType, Partial<NodeType>> = {
+  size: 100,
+  read: (heap, at) => ({ name: codec.text.read(heap, at + 0), doc: codec.text.read(heap, at + 4), fields: codec.u32.read(heap, at + 8), fieldCount: codec.u32.read(heap, at + 12), events: codec.u32.read(heap, at + 16), eventCount: codec.u32.read(heap, at + 20), dataSize: codec.u32.read(heap, at + 24), stateSize: codec.u32.read(heap, at + 28), historySize: codec.u32.read(heap, at + 32), prepare: codec.u32.read(heap, at + 36), update: codec.u32.read(heap, at + 40), changeMotion: codec.u32.read(heap, at + 44), evaluate: codec.u32.read(heap, at + 48), changeCurves: codec.u32.read(heap, at + 52), isValid: codec.u32.read(heap, at + 56), user: codec.u32.read(heap, at + 60), inertialBlends: codec.bool.read(heap, at + 64), }),
+  write(heap, at, value) { if (value.name !== undefined) codec.text.write(heap, at + 0, value.name); if (value.doc !== undefined) codec.text.write(heap, at + 4, value.doc); if (value.fields !== undefined) codec.u32.write(heap, at + 8, value.fields); if (value.fieldCount !== undefined) codec.u32.write(heap, at + 12, value.fieldCount); if (value.events !== undefined) codec.u32.write(heap, at + 16, value.events); if (value.eventCount !== undefined) codec.u32.write(heap, at + 20, value.eventCount); if (value.dataSize !== undefined) codec.u32.write(heap, at + 24, value.dataSize); if (value.stateSize !== undefined) codec.u32.write(heap, at + 28, value.stateSize); if (value.historySize !== undefined) codec.u32.write(heap, at + 32, value.historySize); if (value.prepare !== undefined) codec.u32.write(heap, at + 36, value.prepare); if (value.update !== undefined) codec.u32.write(heap, at + 40, value.update); if (value.changeMotion !== undefined) codec.u32.write(heap, at + 44, value.changeMotion); if (value.evaluate !== undefined) codec.u32.write(heap, at + 48, value.evaluate); if (value.changeCurves !== undefined) codec.u32.write(heap, at + 52, value.changeCurves); if (value.isValid !== undefined) codec.u32.write(heap, at + 56, value.isValid); if (value.user !== undefined) codec.u32.write(heap, at + 60, value.user); if (value.inertialBlends !== undefined) codec.bool.write(heap, at + 64, value.inertialBlends); },
 };
 export interface RigidTransform { position: Vec3; rotation: Quat; }
 export const rigidTransform: codec.Codec<RigidTransform, RigidTransform> = {
@@ -324,6 +480,40 @@ export const webJoint: codec.Codec<WebJoint, WebJoint> = {
   write(heap, at, value) { codec.rows.write(heap, at + 0, value.inverseBind); codec.u32.write(heap, at + 48, value.bone); },
 };
 export interface Exports {
+  lissom_skeleton_destroy(...values: (number | bigint)[]): number;
+  lissom_skeleton_describe(...values: (number | bigint)[]): number;
+  lissom_skeleton_bone(...values: (number | bigint)[]): number;
+  lissom_skeleton_skin(...values: (number | bigint)[]): number;
+  lissom_skeleton_find(...values: (number | bigint)[]): number;
+  lissom_clip_destroy(...values: (number | bigint)[]): number;
+  lissom_clip_describe(...values: (number | bigint)[]): number;
+  lissom_clip_sample(...values: (number | bigint)[]): number;
+  lissom_clip_curve_name(...values: (number | bigint)[]): number;
+  lissom_clip_sample_curve(...values: (number | bigint)[]): number;
+  lissom_clip_sample_root(...values: (number | bigint)[]): number;
+  lissom_pose_create(...values: (number | bigint)[]): number;
+  lissom_pose_destroy(...values: (number | bigint)[]): number;
+  lissom_pose_get(...values: (number | bigint)[]): number;
+  lissom_pose_set(...values: (number | bigint)[]): number;
+  lissom_blend(...values: (number | bigint)[]): number;
+  lissom_blend_layer(...values: (number | bigint)[]): number;
+  lissom_to_model_space(...values: (number | bigint)[]): number;
+  lissom_skin_matrices(...values: (number | bigint)[]): number;
+  lissom_solve_two_bone_ik(...values: (number | bigint)[]): number;
+  lissom_solve_aim_ik(...values: (number | bigint)[]): number;
+  lissom_solve_chain_ik(...values: (number | bigint)[]): number;
+  lissom_leader_pose_create(...values: (number | bigint)[]): number;
+  lissom_leader_pose_destroy(...values: (number | bigint)[]): number;
+  lissom_leader_pose_follow(...values: (number | bigint)[]): number;
+  lissom_skeleton_create(...values: (number | bigint)[]): number;
+  lissom_clip_bytes(...values: (number | bigint)[]): number;
+  lissom_clip_load(...values: (number | bigint)[]): number;
+  lissom_clip_set_create(...values: (number | bigint)[]): number;
+  lissom_characters_write_local_poses(...values: (number | bigint)[]): number;
+  lissom_pose_write(...values: (number | bigint)[]): number;
+  lissom_difference(...values: (number | bigint)[]): number;
+  lissom_add_layer(...values: (number | bigint)[]): number;
+  lissom_skin_vertices(...values: (number | bigint)[]): number;
   lissom_graph_load_pack(...values: (number | bigint)[]): number;
   lissom_graph_destroy(...values: (number | bigint)[]): number;
   lissom_graph_share(...values: (number | bigint)[]): number;
@@ -461,31 +651,40 @@ export interface Exports {
   lissom_characters_set_skin_target(...values: (number | bigint)[]): number;
   lissom_characters_events(...values: (number | bigint)[]): number;
   lissom_character_inspect(...values: (number | bigint)[]): number;
-  lissom_skeleton_destroy(...values: (number | bigint)[]): number;
-  lissom_skeleton_describe(...values: (number | bigint)[]): number;
-  lissom_skeleton_bone(...values: (number | bigint)[]): number;
-  lissom_skeleton_skin(...values: (number | bigint)[]): number;
-  lissom_skeleton_find(...values: (number | bigint)[]): number;
-  lissom_clip_destroy(...values: (number | bigint)[]): number;
-  lissom_clip_describe(...values: (number | bigint)[]): number;
-  lissom_clip_sample(...values: (number | bigint)[]): number;
-  lissom_clip_curve_name(...values: (number | bigint)[]): number;
-  lissom_clip_sample_curve(...values: (number | bigint)[]): number;
-  lissom_clip_sample_root(...values: (number | bigint)[]): number;
-  lissom_pose_create(...values: (number | bigint)[]): number;
-  lissom_pose_destroy(...values: (number | bigint)[]): number;
-  lissom_pose_get(...values: (number | bigint)[]): number;
-  lissom_pose_set(...values: (number | bigint)[]): number;
-  lissom_blend(...values: (number | bigint)[]): number;
-  lissom_blend_layer(...values: (number | bigint)[]): number;
-  lissom_to_model_space(...values: (number | bigint)[]): number;
-  lissom_skin_matrices(...values: (number | bigint)[]): number;
-  lissom_solve_two_bone_ik(...values: (number | bigint)[]): number;
-  lissom_solve_aim_ik(...values: (number | bigint)[]): number;
-  lissom_solve_chain_ik(...values: (number | bigint)[]): number;
-  lissom_leader_pose_create(...values: (number | bigint)[]): number;
-  lissom_leader_pose_destroy(...values: (number | bigint)[]): number;
-  lissom_leader_pose_follow(...values: (number | bigint)[]): number;
+  lissom_model_create(...values: (number | bigint)[]): number;
+  lissom_import_model(...values: (number | bigint)[]): number;
+  lissom_load_model_of(...values: (number | bigint)[]): number;
+  lissom_model_destroy(...values: (number | bigint)[]): number;
+  lissom_model_skeleton(...values: (number | bigint)[]): number;
+  lissom_model_describe(...values: (number | bigint)[]): number;
+  lissom_model_find_clip(...values: (number | bigint)[]): number;
+  lissom_model_mesh(...values: (number | bigint)[]): number;
+  lissom_model_add_clip(...values: (number | bigint)[]): number;
+  lissom_model_clip(...values: (number | bigint)[]): number;
+  lissom_model_sample(...values: (number | bigint)[]): number;
+  lissom_model_compress(...values: (number | bigint)[]): number;
+  lissom_model_find_loop(...values: (number | bigint)[]): number;
+  lissom_model_edit_clip(...values: (number | bigint)[]): number;
+  lissom_model_retarget(...values: (number | bigint)[]): number;
+  lissom_model_parse_graph(...values: (number | bigint)[]): number;
+  lissom_skeleton_parse_graph(...values: (number | bigint)[]): number;
+  lissom_model_starter_graph(...values: (number | bigint)[]): number;
+  lissom_model_export_glb(...values: (number | bigint)[]): number;
+  lissom_bake(...values: (number | bigint)[]): number;
+  lissom_register_node(...values: (number | bigint)[]): number;
+  lissom_node_refuse(...values: (number | bigint)[]): number;
+  lissom_node_parent(...values: (number | bigint)[]): number;
+  lissom_node_item(...values: (number | bigint)[]): number;
+  lissom_node_give(...values: (number | bigint)[]): number;
+  lissom_node_play(...values: (number | bigint)[]): number;
+  lissom_node_restart(...values: (number | bigint)[]): number;
+  lissom_node_fire(...values: (number | bigint)[]): number;
+  lissom_node_start_inertial_blend(...values: (number | bigint)[]): number;
+  lissom_node_bone(...values: (number | bigint)[]): number;
+  lissom_node_model_matrix(...values: (number | bigint)[]): number;
+  lissom_node_set_bone(...values: (number | bigint)[]): number;
+  lissom_node_curve(...values: (number | bigint)[]): number;
+  lissom_node_set_curve(...values: (number | bigint)[]): number;
   lissom_graph_ragdoll(...values: (number | bigint)[]): number;
   lissom_character_drive_ragdoll(...values: (number | bigint)[]): number;
   lissom_character_ragdoll_targets(...values: (number | bigint)[]): number;
@@ -500,6 +699,40 @@ export interface Exports {
   lissom_web_write_palettes(...values: (number | bigint)[]): number;
 }
 export const bind = (wasm: Exports, heap: Heap, caller: Caller) => ({
+skeletonDestroy: (skeleton_: number) => caller.call(() => {  caller.check(wasm.lissom_skeleton_destroy(caller.context, skeleton_));  }),
+skeletonDescribe: (skeleton_: number) => caller.call(() => { const out_ = heap.temporary(48); caller.check(wasm.lissom_skeleton_describe(caller.context, skeleton_, out_)); return skeletonInfo.read(heap, out_); }),
+skeletonBone: (skeleton_: number, bone_: number) => caller.call(() => { const out_ = heap.temporary(92); caller.check(wasm.lissom_skeleton_bone(caller.context, skeleton_, bone_, out_)); return boneInfo.read(heap, out_); }),
+skeletonSkin: (skeleton_: number, skin_: number) => caller.call(() => { const out_ = heap.temporary(36); caller.check(wasm.lissom_skeleton_skin(caller.context, skeleton_, skin_, out_)); return skinInfo.read(heap, out_); }),
+skeletonFind: (skeleton_: number, name_: string) => caller.call(() => { const bone_ = heap.temporary(4); caller.check(wasm.lissom_skeleton_find(caller.context, skeleton_, heap.putText(name_), bone_)); return codec.u32.read(heap, bone_); }),
+clipDestroy: (clip_: number) => caller.call(() => {  caller.check(wasm.lissom_clip_destroy(caller.context, clip_));  }),
+clipDescribe: (clip_: number) => caller.call(() => { const out_ = heap.temporary(40); caller.check(wasm.lissom_clip_describe(caller.context, clip_, out_)); return clipInfo.read(heap, out_); }),
+clipSample: (clip_: number, time_: number, out_: number) => caller.call(() => {  caller.check(wasm.lissom_clip_sample(caller.context, clip_, time_, out_));  }),
+clipCurveName: (clip_: number, curve_: number) => caller.call(() => { const name_ = heap.temporary(4); caller.check(wasm.lissom_clip_curve_name(caller.context, clip_, curve_, name_)); return codec.text.read(heap, name_); }),
+clipSampleCurve: (clip_: number, curve_: number, time_: number) => caller.call(() => { const value_ = heap.temporary(4); caller.check(wasm.lissom_clip_sample_curve(caller.context, clip_, curve_, time_, value_)); return codec.f32.read(heap, value_); }),
+clipSampleRoot: (clip_: number, time_: number) => caller.call(() => { const out_ = heap.temporary(16); caller.check(wasm.lissom_clip_sample_root(caller.context, clip_, time_, out_)); return rootMotion.read(heap, out_); }),
+poseCreate: (skeleton_: number) => caller.call(() => { const out_ = heap.temporary(4); caller.check(wasm.lissom_pose_create(caller.context, skeleton_, out_)); return codec.u32.read(heap, out_); }),
+poseDestroy: (pose_: number) => caller.call(() => {  caller.check(wasm.lissom_pose_destroy(caller.context, pose_));  }),
+poseGet: (pose_: number, out_: number, capacity_: number) => caller.call(() => {  caller.check(wasm.lissom_pose_get(caller.context, pose_, out_, capacity_));  }),
+poseSet: (pose_: number, bones_: number, count_: number) => caller.call(() => {  caller.check(wasm.lissom_pose_set(caller.context, pose_, bones_, count_));  }),
+blend: (poses_: number, weights_: number, count_: number, out_: number) => caller.call(() => {  caller.check(wasm.lissom_blend(caller.context, poses_, weights_, count_, out_));  }),
+blendLayer: (base_: number, layer_: number, weight_: number, mask_: number, maskCount_: number) => caller.call(() => {  caller.check(wasm.lissom_blend_layer(caller.context, base_, layer_, weight_, mask_, maskCount_));  }),
+toModelSpace: (pose_: number, out_: number, capacity_: number) => caller.call(() => {  caller.check(wasm.lissom_to_model_space(caller.context, pose_, out_, capacity_));  }),
+skinMatrices: (skeleton_: number, skin_: number, model_: number, count_: number, out_: number, capacity_: number) => caller.call(() => {  caller.check(wasm.lissom_skin_matrices(caller.context, skeleton_, skin_, model_, count_, out_, capacity_));  }),
+solveTwoBoneIk: (pose_: number, options_: codec.Input<typeof twoBoneIkOptions>) => caller.call(() => { const miss_ = heap.temporary(4); caller.check(wasm.lissom_solve_two_bone_ik(caller.context, pose_, heap.put(twoBoneIkOptions, options_), miss_)); return codec.f32.read(heap, miss_); }),
+solveAimIk: (pose_: number, options_: codec.Input<typeof aimIkOptions>) => caller.call(() => { const miss_ = heap.temporary(4); caller.check(wasm.lissom_solve_aim_ik(caller.context, pose_, heap.put(aimIkOptions, options_), miss_)); return codec.f32.read(heap, miss_); }),
+solveChainIk: (pose_: number, options_: codec.Input<typeof chainIkOptions>) => caller.call(() => { const miss_ = heap.temporary(4); caller.check(wasm.lissom_solve_chain_ik(caller.context, pose_, heap.put(chainIkOptions, options_), miss_)); return codec.f32.read(heap, miss_); }),
+leaderPoseCreate: (leader_: number, follower_: number) => caller.call(() => { const out_ = heap.temporary(4); caller.check(wasm.lissom_leader_pose_create(caller.context, leader_, follower_, out_)); return codec.u32.read(heap, out_); }),
+leaderPoseDestroy: (leaderPose_: number) => caller.call(() => {  caller.check(wasm.lissom_leader_pose_destroy(caller.context, leaderPose_));  }),
+leaderPoseFollow: (leaderPose_: number, leader_: number, count_: number, out_: number, capacity_: number) => caller.call(() => {  caller.check(wasm.lissom_leader_pose_follow(caller.context, leaderPose_, leader_, count_, out_, capacity_));  }),
+skeletonCreate: (arrays_: codec.Input<typeof skeletonArrays>) => caller.call(() => { const out_ = heap.temporary(4); caller.check(wasm.lissom_skeleton_create(caller.context, heap.put(skeletonArrays, arrays_), out_)); return codec.u32.read(heap, out_); }),
+clipBytes: (clip_: number) => caller.call(() => { const data_ = heap.temporary(4); const size_ = heap.temporary(4); caller.check(wasm.lissom_clip_bytes(caller.context, clip_, data_, size_)); return [codec.u32.read(heap, data_), codec.u32.read(heap, size_)] as const; }),
+clipLoad: (skeleton_: number, data_: number, size_: number) => caller.call(() => { const out_ = heap.temporary(4); caller.check(wasm.lissom_clip_load(caller.context, skeleton_, data_, size_, out_)); return codec.u32.read(heap, out_); }),
+clipSetCreate: (clips_: number, count_: number) => caller.call(() => { const out_ = heap.temporary(4); caller.check(wasm.lissom_clip_set_create(caller.context, clips_, count_, out_)); return codec.u32.read(heap, out_); }),
+charactersWriteLocalPoses: (characters_: number, count_: number, layout_: codec.Input<typeof poseLayout>, out_: number, size_: number) => caller.call(() => {  caller.check(wasm.lissom_characters_write_local_poses(caller.context, characters_, count_, heap.put(poseLayout, layout_), out_, size_));  }),
+poseWrite: (pose_: number, layout_: codec.Input<typeof poseLayout>, out_: number, size_: number) => caller.call(() => {  caller.check(wasm.lissom_pose_write(caller.context, pose_, heap.put(poseLayout, layout_), out_, size_));  }),
+difference: (pose_: number, base_: number, out_: number) => caller.call(() => {  caller.check(wasm.lissom_difference(caller.context, pose_, base_, out_));  }),
+addLayer: (base_: number, difference_: number, weight_: number) => caller.call(() => {  caller.check(wasm.lissom_add_layer(caller.context, base_, difference_, weight_));  }),
+skinVertices: (matrices_: number, matrixCount_: number, joints_: number, weights_: number, weightCount_: number, positions_: number, count_: number) => caller.call(() => {  caller.check(wasm.lissom_skin_vertices(caller.context, matrices_, matrixCount_, joints_, weights_, weightCount_, positions_, count_));  }),
 graphLoadPack: (pack_: number, size_: number, options_: codec.Input<typeof graphOptions>) => caller.call(() => { const out_ = heap.temporary(4); caller.check(wasm.lissom_graph_load_pack(caller.context, pack_, size_, heap.put(graphOptions, options_), out_)); return codec.u32.read(heap, out_); }),
 graphDestroy: (graph_: number) => caller.call(() => {  caller.check(wasm.lissom_graph_destroy(caller.context, graph_));  }),
 graphShare: (from_: number, graph_: number) => caller.call(() => { const out_ = heap.temporary(4); caller.check(wasm.lissom_graph_share(caller.context, from_, graph_, out_)); return codec.u32.read(heap, out_); }),
@@ -637,31 +870,40 @@ charactersWriteSkinMatrices: (characters_: number, count_: number, skin_: number
 charactersSetSkinTarget: (characters_: number, count_: number, skin_: number, out_: number, stride_: number) => caller.call(() => {  caller.check(wasm.lissom_characters_set_skin_target(caller.context, characters_, count_, skin_, out_, stride_));  }),
 charactersEvents: (characters_: number, count_: number, out_: number, capacity_: number) => caller.call(() => { const total_ = heap.temporary(4); caller.check(wasm.lissom_characters_events(caller.context, characters_, count_, out_, capacity_, total_)); return codec.u32.read(heap, total_); }),
 characterInspect: (character_: number, inspector_: codec.Input<typeof inspector>) => caller.call(() => {  caller.check(wasm.lissom_character_inspect(caller.context, character_, heap.put(inspector, inspector_)));  }),
-skeletonDestroy: (skeleton_: number) => caller.call(() => {  caller.check(wasm.lissom_skeleton_destroy(caller.context, skeleton_));  }),
-skeletonDescribe: (skeleton_: number) => caller.call(() => { const out_ = heap.temporary(48); caller.check(wasm.lissom_skeleton_describe(caller.context, skeleton_, out_)); return skeletonInfo.read(heap, out_); }),
-skeletonBone: (skeleton_: number, bone_: number) => caller.call(() => { const out_ = heap.temporary(92); caller.check(wasm.lissom_skeleton_bone(caller.context, skeleton_, bone_, out_)); return boneInfo.read(heap, out_); }),
-skeletonSkin: (skeleton_: number, skin_: number) => caller.call(() => { const out_ = heap.temporary(36); caller.check(wasm.lissom_skeleton_skin(caller.context, skeleton_, skin_, out_)); return skinInfo.read(heap, out_); }),
-skeletonFind: (skeleton_: number, name_: string) => caller.call(() => { const bone_ = heap.temporary(4); caller.check(wasm.lissom_skeleton_find(caller.context, skeleton_, heap.putText(name_), bone_)); return codec.u32.read(heap, bone_); }),
-clipDestroy: (clip_: number) => caller.call(() => {  caller.check(wasm.lissom_clip_destroy(caller.context, clip_));  }),
-clipDescribe: (clip_: number) => caller.call(() => { const out_ = heap.temporary(40); caller.check(wasm.lissom_clip_describe(caller.context, clip_, out_)); return clipInfo.read(heap, out_); }),
-clipSample: (clip_: number, time_: number, out_: number) => caller.call(() => {  caller.check(wasm.lissom_clip_sample(caller.context, clip_, time_, out_));  }),
-clipCurveName: (clip_: number, curve_: number) => caller.call(() => { const name_ = heap.temporary(4); caller.check(wasm.lissom_clip_curve_name(caller.context, clip_, curve_, name_)); return codec.text.read(heap, name_); }),
-clipSampleCurve: (clip_: number, curve_: number, time_: number) => caller.call(() => { const value_ = heap.temporary(4); caller.check(wasm.lissom_clip_sample_curve(caller.context, clip_, curve_, time_, value_)); return codec.f32.read(heap, value_); }),
-clipSampleRoot: (clip_: number, time_: number) => caller.call(() => { const out_ = heap.temporary(16); caller.check(wasm.lissom_clip_sample_root(caller.context, clip_, time_, out_)); return rootMotion.read(heap, out_); }),
-poseCreate: (skeleton_: number) => caller.call(() => { const out_ = heap.temporary(4); caller.check(wasm.lissom_pose_create(caller.context, skeleton_, out_)); return codec.u32.read(heap, out_); }),
-poseDestroy: (pose_: number) => caller.call(() => {  caller.check(wasm.lissom_pose_destroy(caller.context, pose_));  }),
-poseGet: (pose_: number, out_: number, capacity_: number) => caller.call(() => {  caller.check(wasm.lissom_pose_get(caller.context, pose_, out_, capacity_));  }),
-poseSet: (pose_: number, bones_: number, count_: number) => caller.call(() => {  caller.check(wasm.lissom_pose_set(caller.context, pose_, bones_, count_));  }),
-blend: (poses_: number, weights_: number, count_: number, out_: number) => caller.call(() => {  caller.check(wasm.lissom_blend(caller.context, poses_, weights_, count_, out_));  }),
-blendLayer: (base_: number, layer_: number, weight_: number, mask_: number, maskCount_: number) => caller.call(() => {  caller.check(wasm.lissom_blend_layer(caller.context, base_, layer_, weight_, mask_, maskCount_));  }),
-toModelSpace: (pose_: number, out_: number, capacity_: number) => caller.call(() => {  caller.check(wasm.lissom_to_model_space(caller.context, pose_, out_, capacity_));  }),
-skinMatrices: (skeleton_: number, skin_: number, model_: number, count_: number, out_: number, capacity_: number) => caller.call(() => {  caller.check(wasm.lissom_skin_matrices(caller.context, skeleton_, skin_, model_, count_, out_, capacity_));  }),
-solveTwoBoneIk: (pose_: number, options_: codec.Input<typeof twoBoneIkOptions>) => caller.call(() => { const miss_ = heap.temporary(4); caller.check(wasm.lissom_solve_two_bone_ik(caller.context, pose_, heap.put(twoBoneIkOptions, options_), miss_)); return codec.f32.read(heap, miss_); }),
-solveAimIk: (pose_: number, options_: codec.Input<typeof aimIkOptions>) => caller.call(() => { const miss_ = heap.temporary(4); caller.check(wasm.lissom_solve_aim_ik(caller.context, pose_, heap.put(aimIkOptions, options_), miss_)); return codec.f32.read(heap, miss_); }),
-solveChainIk: (pose_: number, options_: codec.Input<typeof chainIkOptions>) => caller.call(() => { const miss_ = heap.temporary(4); caller.check(wasm.lissom_solve_chain_ik(caller.context, pose_, heap.put(chainIkOptions, options_), miss_)); return codec.f32.read(heap, miss_); }),
-leaderPoseCreate: (leader_: number, follower_: number) => caller.call(() => { const out_ = heap.temporary(4); caller.check(wasm.lissom_leader_pose_create(caller.context, leader_, follower_, out_)); return codec.u32.read(heap, out_); }),
-leaderPoseDestroy: (leaderPose_: number) => caller.call(() => {  caller.check(wasm.lissom_leader_pose_destroy(caller.context, leaderPose_));  }),
-leaderPoseFollow: (leaderPose_: number, leader_: number, count_: number, out_: number, capacity_: number) => caller.call(() => {  caller.check(wasm.lissom_leader_pose_follow(caller.context, leaderPose_, leader_, count_, out_, capacity_));  }),
+modelCreate: (skeleton_: number) => caller.call(() => { const out_ = heap.temporary(4); caller.check(wasm.lissom_model_create(caller.context, skeleton_, out_)); return codec.u32.read(heap, out_); }),
+importModel: (path_: string, options_: codec.Input<typeof fileOptions>) => caller.call(() => { const out_ = heap.temporary(4); caller.check(wasm.lissom_import_model(caller.context, heap.putText(path_), heap.put(fileOptions, options_), out_)); return codec.u32.read(heap, out_); }),
+loadModelOf: (graphPath_: string, options_: codec.Input<typeof fileOptions>) => caller.call(() => { const out_ = heap.temporary(4); caller.check(wasm.lissom_load_model_of(caller.context, heap.putText(graphPath_), heap.put(fileOptions, options_), out_)); return codec.u32.read(heap, out_); }),
+modelDestroy: (model_: number) => caller.call(() => {  caller.check(wasm.lissom_model_destroy(caller.context, model_));  }),
+modelSkeleton: (model_: number) => caller.call(() => { const out_ = heap.temporary(4); caller.check(wasm.lissom_model_skeleton(caller.context, model_, out_)); return codec.u32.read(heap, out_); }),
+modelDescribe: (model_: number) => caller.call(() => { const out_ = heap.temporary(68); caller.check(wasm.lissom_model_describe(caller.context, model_, out_)); return modelInfo.read(heap, out_); }),
+modelFindClip: (model_: number, name_: string) => caller.call(() => { const clip_ = heap.temporary(4); caller.check(wasm.lissom_model_find_clip(caller.context, model_, heap.putText(name_), clip_)); return codec.u32.read(heap, clip_); }),
+modelMesh: (model_: number, mesh_: number) => caller.call(() => { const out_ = heap.temporary(80); caller.check(wasm.lissom_model_mesh(caller.context, model_, mesh_, out_)); return meshInfo.read(heap, out_); }),
+modelAddClip: (model_: number, clip_: codec.Input<typeof rawClip>) => caller.call(() => {  caller.check(wasm.lissom_model_add_clip(caller.context, model_, heap.put(rawClip, clip_)));  }),
+modelClip: (model_: number, clip_: number) => caller.call(() => { const out_ = heap.temporary(112); caller.check(wasm.lissom_model_clip(caller.context, model_, clip_, out_)); return rawClip.read(heap, out_); }),
+modelSample: (model_: number, clip_: number, time_: number, out_: number) => caller.call(() => {  caller.check(wasm.lissom_model_sample(caller.context, model_, clip_, time_, out_));  }),
+modelCompress: (model_: number, clip_: number, options_: codec.Input<typeof fileOptions>) => caller.call(() => { const out_ = heap.temporary(4); caller.check(wasm.lissom_model_compress(caller.context, model_, clip_, heap.put(fileOptions, options_), out_)); return codec.u32.read(heap, out_); }),
+modelFindLoop: (model_: number, clip_: number, shortest_: number, longest_: number) => caller.call(() => { const out_ = heap.temporary(12); caller.check(wasm.lissom_model_find_loop(caller.context, model_, clip_, shortest_, longest_, out_)); return clipLoop.read(heap, out_); }),
+modelEditClip: (model_: number, clip_: number, edit_: codec.Input<typeof clipEdit>) => caller.call(() => {  caller.check(wasm.lissom_model_edit_clip(caller.context, model_, clip_, heap.put(clipEdit, edit_)));  }),
+modelRetarget: (model_: number, source_: number, options_: codec.Input<typeof retargetOptions>) => caller.call(() => { const out_ = heap.temporary(60); caller.check(wasm.lissom_model_retarget(caller.context, model_, source_, heap.put(retargetOptions, options_), out_)); return retargetInfo.read(heap, out_); }),
+modelParseGraph: (model_: number, json_: string, options_: codec.Input<typeof fileOptions>) => caller.call(() => { const out_ = heap.temporary(4); caller.check(wasm.lissom_model_parse_graph(caller.context, model_, heap.putText(json_), heap.put(fileOptions, options_), out_)); return codec.u32.read(heap, out_); }),
+skeletonParseGraph: (skeleton_: number, json_: string, options_: codec.Input<typeof fileOptions>) => caller.call(() => { const out_ = heap.temporary(4); caller.check(wasm.lissom_skeleton_parse_graph(caller.context, skeleton_, heap.putText(json_), heap.put(fileOptions, options_), out_)); return codec.u32.read(heap, out_); }),
+modelStarterGraph: (model_: number, modelPath_: string, takes_: string, takeNames_: number, takeCount_: number) => caller.call(() => { const out_ = heap.temporary(4); caller.check(wasm.lissom_model_starter_graph(caller.context, model_, heap.putText(modelPath_), heap.putText(takes_), takeNames_, takeCount_, out_)); return codec.u32.read(heap, out_); }),
+modelExportGlb: (model_: number, recording_: codec.Input<typeof recording>) => caller.call(() => { const out_ = heap.temporary(4); caller.check(wasm.lissom_model_export_glb(caller.context, model_, heap.put(recording, recording_), out_)); return codec.u32.read(heap, out_); }),
+bake: (graph_: number, options_: codec.Input<typeof bakeOptions>) => caller.call(() => { const out_ = heap.temporary(4); caller.check(wasm.lissom_bake(caller.context, graph_, heap.put(bakeOptions, options_), out_)); return codec.u32.read(heap, out_); }),
+registerNode: (type_: codec.Input<typeof nodeType>) => caller.call(() => {  caller.check(wasm.lissom_register_node(caller.context, heap.put(nodeType, type_)));  }),
+nodeRefuse: (pass_: codec.Input<typeof nodePass>, field_: number, message_: string) => caller.call(() => {  caller.check(wasm.lissom_node_refuse(heap.put(nodePass, pass_), field_, heap.putText(message_)));  }),
+nodeParent: (pass_: codec.Input<typeof nodePass>, bone_: number) => caller.call(() => { const parent_ = heap.temporary(4); caller.check(wasm.lissom_node_parent(heap.put(nodePass, pass_), bone_, parent_)); return codec.u32.read(heap, parent_); }),
+nodeItem: (pass_: codec.Input<typeof nodePass>, field_: number, index_: number) => caller.call(() => { const out_ = heap.temporary(12); caller.check(wasm.lissom_node_item(heap.put(nodePass, pass_), field_, index_, out_)); return vec3.read(heap, out_); }),
+nodeGive: (pass_: codec.Input<typeof nodePass>, field_: number, weight_: number) => caller.call(() => {  caller.check(wasm.lissom_node_give(heap.put(nodePass, pass_), field_, weight_));  }),
+nodePlay: (pass_: codec.Input<typeof nodePass>, field_: number, weight_: number, rate_: number, loop_: boolean) => caller.call(() => {  caller.check(wasm.lissom_node_play(heap.put(nodePass, pass_), field_, weight_, rate_, loop_ ? 1 : 0));  }),
+nodeRestart: (pass_: codec.Input<typeof nodePass>, field_: number) => caller.call(() => {  caller.check(wasm.lissom_node_restart(heap.put(nodePass, pass_), field_));  }),
+nodeFire: (pass_: codec.Input<typeof nodePass>, event_: number, value_: number) => caller.call(() => {  caller.check(wasm.lissom_node_fire(heap.put(nodePass, pass_), event_, value_));  }),
+nodeStartInertialBlend: (pass_: codec.Input<typeof nodePass>, seconds_: number) => caller.call(() => {  caller.check(wasm.lissom_node_start_inertial_blend(heap.put(nodePass, pass_), seconds_));  }),
+nodeBone: (pass_: codec.Input<typeof nodePass>, bone_: number) => caller.call(() => { const out_ = heap.temporary(40); caller.check(wasm.lissom_node_bone(heap.put(nodePass, pass_), bone_, out_)); return transform.read(heap, out_); }),
+nodeModelMatrix: (pass_: codec.Input<typeof nodePass>, bone_: number) => caller.call(() => { const out_ = heap.temporary(48); caller.check(wasm.lissom_node_model_matrix(heap.put(nodePass, pass_), bone_, out_)); return codec.rows.read(heap, out_); }),
+nodeSetBone: (pass_: codec.Input<typeof nodePass>, bone_: number, transform_: codec.Input<typeof transform>) => caller.call(() => {  caller.check(wasm.lissom_node_set_bone(heap.put(nodePass, pass_), bone_, heap.put(transform, transform_)));  }),
+nodeCurve: (pass_: codec.Input<typeof nodePass>, field_: number) => caller.call(() => { const value_ = heap.temporary(4); caller.check(wasm.lissom_node_curve(heap.put(nodePass, pass_), field_, value_)); return codec.f32.read(heap, value_); }),
+nodeSetCurve: (pass_: codec.Input<typeof nodePass>, field_: number, value_: number) => caller.call(() => {  caller.check(wasm.lissom_node_set_curve(heap.put(nodePass, pass_), field_, value_));  }),
 graphRagdoll: (graph_: number) => caller.call(() => { const bodies_ = heap.temporary(4); const bodyCount_ = heap.temporary(4); const ignoredPairs_ = heap.temporary(4); const pairCount_ = heap.temporary(4); caller.check(wasm.lissom_graph_ragdoll(caller.context, graph_, bodies_, bodyCount_, ignoredPairs_, pairCount_)); return [codec.u32.read(heap, bodies_), codec.u32.read(heap, bodyCount_), codec.u32.read(heap, ignoredPairs_), codec.u32.read(heap, pairCount_)] as const; }),
 characterDriveRagdoll: (character_: number, bone_: number, drive_: codec.Input<typeof ragdollDrive>, blend_: number) => caller.call(() => {  caller.check(wasm.lissom_character_drive_ragdoll(caller.context, character_, bone_, heap.put(ragdollDrive, drive_), blend_));  }),
 characterRagdollTargets: (character_: number, out_: number, count_: number) => caller.call(() => {  caller.check(wasm.lissom_character_ragdoll_targets(caller.context, character_, out_, count_));  }),

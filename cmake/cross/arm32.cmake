@@ -1,0 +1,7 @@
+# 32-bit Arm Linux with NEON, as on Android, with Debian's cross compiler. Static programs run under qemu.
+set(CMAKE_SYSTEM_NAME Linux)
+set(CMAKE_SYSTEM_PROCESSOR arm)
+set(CMAKE_C_COMPILER arm-linux-gnueabihf-gcc)
+set(CMAKE_CXX_COMPILER arm-linux-gnueabihf-g++)
+set(CMAKE_CXX_FLAGS_INIT "-mfpu=neon-vfpv4 -Wno-psabi")
+set(CMAKE_EXE_LINKER_FLAGS_INIT -static)
