@@ -262,6 +262,10 @@ class LISSOM_API Character {
   /// Has the workers write them there with every pose, while it is still in cache, until `out` is set empty;
   /// between frames. `out` must stay alive, and is not to be read while a frame is open. Up to four skins.
   Status set_skin_target(std::size_t skin, std::span<Matrix> out) noexcept;
+  /// Keeps `model_pose` in `out` from now on, so that poses are computed there and never copied, until `out`
+  /// is set empty; between frames. `out` is aligned to 64 bytes and must stay alive. Neither it nor what is
+  /// read from the pose, such as a socket, is to be read while a frame is open.
+  Status set_pose_target(std::span<Matrix> out) noexcept;
   /// This frame's once an early or immediate update has run, and otherwise the last frame's.
   RootMotion root_motion() const noexcept;
   /// The last frame's, in time order; empty while a frame is open.

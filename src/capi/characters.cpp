@@ -128,6 +128,13 @@ lissom_status lissom_characters_set_skin_target(lissom_context* context, const l
                    });
 }
 
+lissom_status lissom_characters_set_pose_target(lissom_context* context, const lissom_character* characters,
+                                                size_t count, lissom_matrix* out, size_t stride) {
+  return with_each(
+      context, characters, count, stride != 0 ? static_cast<const void*>(out) : characters,
+      [&](Character& each, size_t i) { return each.set_pose_target(matrices_of(out + i * stride, stride)); });
+}
+
 lissom_status lissom_characters_events(lissom_context* context, const lissom_character* characters,
                                        size_t count, lissom_event* out, size_t capacity, size_t* total) {
   return checked(context, {total}, [&]() -> Status {

@@ -21,6 +21,51 @@ TEST(Outputs, SkinMatricesGoStraightIntoTheCallersBufferInTheSkinsOrder) {
   EXPECT_EQ(palette[1], Matrix{});
 }
 
+TEST(Outputs, APoseTargetHoldsTheModelPoseHoweverTheFrameIsRun) {
+  Rig rig;
+  const Graph graph = rig.turns("A", "arm", 0, 90).graph(plays_a);
+  Crowd crowd = must(Crowd::create());
+  Character targeted = must(crowd.spawn(graph)), plain = must(crowd.spawn(graph));
+  alignas(64) Matrix target[16];
+  const std::span<const Matrix> shown(target, graph.skeleton().bone_count());
+  EXPECT_TRUE(fails_with(targeted.set_pose_target({target, 3}), "holds 3"));
+  EXPECT_TRUE(fails_with(targeted.set_pose_target({target + 1, 15}), "aligned"));
+  must(targeted.set_pose_target(target));
+
+  const auto tick = [&] { must(crowd.tick(0.1F)); };
+  const auto in_steps = [&] {
+    must(crowd.begin(0.1F));
+    must(crowd.evaluate());
+    must(crowd.finish());
+  };
+  const auto expect_same = [&](const char* when) {
+    EXPECT_EQ(targeted.model_pose().data(), shown.data()) << when;
+    EXPECT_TRUE(std::ranges::equal(shown, plain.model_pose())) << when;
+  };
+  expect_same("at rest");
+  tick();
+  expect_same("after a tick");
+  in_steps();
+  expect_same("after a frame in steps");
+  must(targeted.reload(graph));
+  expect_same("after a reload");
+  must(targeted.set_pose_sharing({.time_step = 0.5F, .weight_step = 0.5F}));
+  tick();
+  expect_same("when it could have shared a pose");
+  for (Character* each : {&targeted, &plain}) must(each->set_update_rate({.every = 3, .offset = 0}));
+  for (int i = 0; i < 4; ++i) {
+    in_steps();
+    expect_same("at a slow rate");
+  }
+
+  must(targeted.set_pose_target({}));
+  EXPECT_EQ(targeted.hash(), plain.hash());
+  std::ranges::fill(target, Matrix{});
+  in_steps();
+  EXPECT_EQ(targeted.hash(), plain.hash());
+  EXPECT_EQ(std::ranges::count(target, Matrix{}), 16);
+}
+
 TEST(Outputs, ASocketIsInMetresWhateverScaleTheRigHasBakedIn) {
   Rig rig;
   rig.model.bones[0].rest.scale = {100, 100, 100};

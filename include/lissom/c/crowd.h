@@ -103,6 +103,12 @@ LISSOM_C_API lissom_status lissom_characters_write_skin_matrices(
 LISSOM_C_API lissom_status lissom_characters_set_skin_target(
     lissom_context* context, LISSOM_IN_ARRAY(count) const lissom_character* characters, size_t count,
     uint32_t skin, LISSOM_OUT_ARRAY(count, stride) LISSOM_KEPT lissom_matrix* out, size_t stride);
+/// Keeps their model poses in `out`, so that they are computed there and never copied, until `stride` is set
+/// to 0; between frames. `out` is aligned to 64 bytes, `stride` is a multiple of 4, and no pose is to be read
+/// while a frame is open.
+LISSOM_C_API lissom_status lissom_characters_set_pose_target(
+    lissom_context* context, LISSOM_IN_ARRAY(count) const lissom_character* characters, size_t count,
+    LISSOM_OUT_ARRAY(count, stride) LISSOM_KEPT lissom_matrix* out, size_t stride);
 
 /// One character's events after another's. `total` is set even if the buffer is too short, and a null `out`
 /// asks for the total alone.

@@ -68,6 +68,22 @@ Status Character::set_skin_target(std::size_t skin, std::span<Matrix> out) noexc
   return {};
 }
 
+Status Character::set_pose_target(std::span<Matrix> out) noexcept {
+  LISSOM_TRY(data_->crowd().check_between_frames("set_pose_target"));
+  const std::size_t bones = graph().skeleton().bone_count();
+  if (!out.empty() && out.size() < bones)
+    return Error(ErrorCode::bad_argument, "the target holds ", out.size(), " matrices, and must hold ",
+                 bones);
+  if (!out.empty() && reinterpret_cast<std::uintptr_t>(out.data()) % cache_line != 0)
+    return Error(ErrorCode::bad_argument, "the target must be aligned to ", cache_line, " bytes");
+  PoseTarget& target = data_->pose_target;
+  data_->take_own_pose();
+  if (!target.out.empty()) target.detach(data_->memory.outputs, bones);
+  target.out = out;
+  if (!out.empty()) target.attach(data_->memory.outputs, bones);
+  return {};
+}
+
 std::span<const Event> Character::events() const noexcept {
   const CrowdData& crowd = data_->crowd();
   const FramePhase phase = crowd.phase.load(std::memory_order_relaxed);

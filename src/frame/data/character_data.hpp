@@ -171,6 +171,7 @@ struct CharacterData {
   Correction correction;
   PendingEvents* pending_events = nullptr;
   SkinTarget skin_targets[4];
+  PoseTarget pose_target;
   Ties ties;
   WorldInput world;
 };

@@ -1,4 +1,6 @@
 #pragma once
+#include <cstring>
+
 #include "frame/data/shared_poses.hpp"
 #include "graph/state/events.hpp"
 #include "pose/easing.hpp"
@@ -28,6 +30,8 @@ struct PoseResults {
 
 /// What the host reads. While a frame is open it reads `front` and `motion`, and the workers write the rest.
 struct Outputs {
+  bool has_pose_target() const noexcept { return front.model == back.model; }
+
   RootMotion motion, next_motion;
   EventList events;
   PoseResults front, back;
@@ -51,6 +55,24 @@ struct KeptPoses {
   BoneGroup *shown, *newest;
   float *shown_curves, *newest_curves;
   EasedExtents* extents;
+};
+
+/// The host's memory for the model pose, and the character's own two buffers that it stands in for.
+struct PoseTarget {
+  /// Moves the pose that is shown into `out`, and has all later ones written there.
+  void attach(Outputs& outputs, std::size_t bones) noexcept {
+    front = std::exchange(outputs.front.model, out.data());
+    back = std::exchange(outputs.back.model, out.data());
+    std::memcpy(out.data(), front, bones * sizeof(Matrix));
+  }
+  void detach(Outputs& outputs, std::size_t bones) const noexcept {
+    std::memcpy(front, out.data(), bones * sizeof(Matrix));
+    outputs.front.model = front;
+    outputs.back.model = back;
+  }
+
+  std::span<Matrix> out;
+  Matrix *front = nullptr, *back = nullptr;
 };
 
 struct SkinTarget {

@@ -71,7 +71,11 @@ Status play_skipped_frames(CharacterData& character, PendingEvents& pending) {
   return {};
 }
 
-Status check_skin_targets(const CharacterData& character, const Graph& graph) {
+Status check_targets(const CharacterData& character, const Graph& graph) {
+  if (const std::size_t room = character.pose_target.out.size();
+      room > 0 && room < graph.skeleton().bone_count())
+    return Error(ErrorCode::bad_argument,
+                 "the pose target does not fit the new graph's skeleton; set it empty first");
   const std::span<const Skin> skins = graph.skeleton().skins();
   for (const SkinTarget& target : std::span(character.skin_targets, character.uses.skin_targets)) {
     if (target.skin < skins.size() && skins[target.skin].joints.size() <= target.out.size()) continue;
@@ -88,7 +92,7 @@ Status Character::reload(const Graph& graph) noexcept {
   CrowdData& crowd = character.crowd();
   LISSOM_TRY(crowd.check_between_frames("reload"));
   if (!graph) return Error(ErrorCode::bad_argument, "the graph is an empty handle");
-  LISSOM_TRY(check_skin_targets(character, graph));
+  LISSOM_TRY(check_targets(character, graph));
   LISSOM_TRY(crowd.make_room(graph.data()));
 
   const StandardFloatMode mode;
@@ -135,6 +139,8 @@ Status Character::reload(const Graph& graph) noexcept {
   character.kept_poses = std::move(kept_poses);
   character.correction.poses = std::move(correction);
   character.memory = std::move(memory);
+  if (!character.pose_target.out.empty())
+    character.pose_target.attach(character.memory.outputs, character.graph().skeleton.bone_count());
   character.montages().freeze(character.memory.plays);
   crowd.note_graph(character.memory.graph);
   return {};

@@ -142,8 +142,8 @@ void Worker::pose(CharacterData& character, bool to_back) noexcept {
   PoseResults& results = to_back ? character.memory.outputs.back : character.memory.outputs.front;
   join_batch(character, &results);
   if (character.uses.shared_poses) {
-    const bool has_own_parts =
-        results.local != nullptr || character.uses.skin_targets > 0 || character.uses.correction;
+    const bool has_own_parts = results.local != nullptr || character.uses.skin_targets > 0 ||
+                               character.uses.correction || character.memory.outputs.has_pose_target();
     if (state.presentation.shown() == Shown::latest && !has_own_parts) return pose_shared(character, results);
     results.share(nullptr);
   }

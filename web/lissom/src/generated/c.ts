@@ -649,6 +649,7 @@ export interface Exports {
   lissom_characters_write_model_pose(...values: (number | bigint)[]): number;
   lissom_characters_write_skin_matrices(...values: (number | bigint)[]): number;
   lissom_characters_set_skin_target(...values: (number | bigint)[]): number;
+  lissom_characters_set_pose_target(...values: (number | bigint)[]): number;
   lissom_characters_events(...values: (number | bigint)[]): number;
   lissom_character_inspect(...values: (number | bigint)[]): number;
   lissom_model_create(...values: (number | bigint)[]): number;
@@ -868,6 +869,7 @@ charactersBounds: (characters_: number, count_: number, out_: number) => caller.
 charactersWriteModelPose: (characters_: number, count_: number, out_: number, stride_: number) => caller.call(() => {  caller.check(wasm.lissom_characters_write_model_pose(caller.context, characters_, count_, out_, stride_));  }),
 charactersWriteSkinMatrices: (characters_: number, count_: number, skin_: number, out_: number, stride_: number) => caller.call(() => {  caller.check(wasm.lissom_characters_write_skin_matrices(caller.context, characters_, count_, skin_, out_, stride_));  }),
 charactersSetSkinTarget: (characters_: number, count_: number, skin_: number, out_: number, stride_: number) => caller.call(() => {  caller.check(wasm.lissom_characters_set_skin_target(caller.context, characters_, count_, skin_, out_, stride_));  }),
+charactersSetPoseTarget: (characters_: number, count_: number, out_: number, stride_: number) => caller.call(() => {  caller.check(wasm.lissom_characters_set_pose_target(caller.context, characters_, count_, out_, stride_));  }),
 charactersEvents: (characters_: number, count_: number, out_: number, capacity_: number) => caller.call(() => { const total_ = heap.temporary(4); caller.check(wasm.lissom_characters_events(caller.context, characters_, count_, out_, capacity_, total_)); return codec.u32.read(heap, total_); }),
 characterInspect: (character_: number, inspector_: codec.Input<typeof inspector>) => caller.call(() => {  caller.check(wasm.lissom_character_inspect(caller.context, character_, heap.put(inspector, inspector_)));  }),
 modelCreate: (skeleton_: number) => caller.call(() => { const out_ = heap.temporary(4); caller.check(wasm.lissom_model_create(caller.context, skeleton_, out_)); return codec.u32.read(heap, out_); }),
