@@ -58,7 +58,7 @@ file(CONFIGURE OUTPUT imports.txt CONTENT "${imports}")
 function(add_module name library allocator)
   declared_functions(exports lissom_ ${ARGN})
   # The package has no use for these.
-  list(FILTER exports EXCLUDE REGEX "^lissom_(characters_|convention_|convert_|leader_pose_|solve_|default_.*_ik_|character_(link|attach|detach|set_skin_target))")
+  list(FILTER exports EXCLUDE REGEX "^lissom_(characters_(write_|set_.*_target|events|bounds|root_motion)|convention_|convert_|leader_pose_|solve_|default_.*_ik_|character_(link|attach|detach|set_skin_target))")
   list(REMOVE_ITEM exports lissom_context_destroy lissom_graph_share lissom_skin_matrices lissom_use_simd)
   list(APPEND exports malloc free emscripten_stack_get_current _emscripten_stack_restore __wasm_call_ctors)
   list(TRANSFORM exports PREPEND --export=)

@@ -5,6 +5,7 @@ export { start, type About, type StartOptions } from "./engine/start.js";
 export { LissomError, type Diagnostic, type ErrorCode } from "./error.js";
 export { ClipSet, Graph } from "./graph.js";
 export type { GraphOptions, NodeInfo, PackSource } from "./graph.js";
+export { CharacterGroup, type GroupTransforms } from "./group.js";
 export type { DebugShape, NodeTrace } from "./inspector.js";
 export * from "./math.js";
 export type * from "./options.js";
