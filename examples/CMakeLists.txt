@@ -22,6 +22,11 @@ foreach(example IN ITEMS sample_and_blend play_graph crowd_threads rewind_server
 endforeach()
 add_executable(course course/main.cpp)
 target_link_libraries(course PRIVATE lissom::authoring)
+# It uses POSIX sockets.
+if(UNIX)
+  add_executable(network network/main.cpp)
+  target_link_libraries(network PRIVATE lissom::authoring)
+endif()
 target_link_libraries(crowd_threads PRIVATE Threads::Threads)
 # A node's own arithmetic gives the same bits everywhere only if multiplies and adds are not fused.
 if(NOT MSVC)

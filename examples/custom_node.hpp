@@ -37,7 +37,7 @@ struct Spin {
     pass.give(settings.input, 1);
   }
 
-  static void evaluate(const Settings& settings, State& state, lissom::PosePass& pass) {
+  static void evaluate(const Settings& settings, const State& state, lissom::PosePass& pass) {
     if (!pass.pose.has(settings.bone)) return;  // The current LOD leaves this bone out.
     const lissom::Quat turn = axis_angle(settings.axis, lissom::math::radians(360 * state.turns));
     pass.pose.set_rotation(settings.bone, normalized(pass.pose.rotation(settings.bone) * turn));

@@ -6,7 +6,7 @@ target_include_directories(lissom_fuzz_targets PUBLIC ${CMAKE_CURRENT_SOURCE_DIR
 target_link_libraries(lissom_fuzz_targets PUBLIC lissom::authoring)
 
 if(LISSOM_FUZZ)
-  foreach(reader IN ITEMS gltf fbx bvh graph script pack snapshot)
+  foreach(reader IN ITEMS gltf fbx bvh graph script pack snapshot packet)
     add_executable(fuzz_${reader} entry.cpp)
     lissom_configure(fuzz_${reader})
     target_compile_definitions(fuzz_${reader} PRIVATE LISSOM_FUZZ_READER="${reader}")

@@ -2,7 +2,7 @@
 # Runs libFuzzer on the named readers, or on all of them, one after another: ./dev fuzz [SECONDS [READER...]]
 source "$(dirname "$0")/common.sh"
 
-all_readers=(gltf fbx bvh graph script pack snapshot)
+all_readers=(gltf fbx bvh graph script pack snapshot packet)
 seconds=${1:-600}
 readers=("${@:2}")
 [[ ${#readers[@]} -gt 0 ]] || readers=("${all_readers[@]}")

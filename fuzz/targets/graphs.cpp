@@ -145,6 +145,8 @@ Bytes sealed_snapshot(Input input) {
 
 }  // namespace
 
+const Graph& figure_graph() { return loaded().graph; }
+
 bool run_graph(Input input) {
   LoadCache cache = loaded().cache;
   GraphFileOptions options = held_files();

@@ -13,6 +13,7 @@ std::span<const Target> targets() {
       {"script", run_script},
       {"pack", run_pack, pack_seeds},
       {"snapshot", run_snapshot, snapshot_seeds},
+      {"packet", run_packet, packet_seeds},
   };
   return all;
 }

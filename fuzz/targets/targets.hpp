@@ -31,6 +31,9 @@ inline void expect(const Status& status) {
   if (!status) broken(status.error());
 }
 
+/// A small figure with most kinds of node.
+const Graph& figure_graph();
+
 /// Runs a few frames with changing inputs, and reads the outputs.
 void exercise(Character& character);
 void exercise(const Graph& graph);
@@ -42,9 +45,11 @@ bool run_graph(Input input);
 bool run_script(Input input);
 bool run_pack(Input input);
 bool run_snapshot(Input input);
+bool run_packet(Input input);
 
 std::vector<Bytes> graph_seeds();
 std::vector<Bytes> pack_seeds();
 std::vector<Bytes> snapshot_seeds();
+std::vector<Bytes> packet_seeds();
 
 }  // namespace lissom::fuzz

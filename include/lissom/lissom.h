@@ -20,6 +20,7 @@
 #include "lissom/c/graph.h"
 #include "lissom/c/inspector.h"
 #include "lissom/c/model.h"
+#include "lissom/c/network.h"
 #include "lissom/c/node.h"
 #include "lissom/c/pose.h"
 #include "lissom/c/ragdoll.h"

@@ -91,6 +91,9 @@ class NodeBuilder : public Storage {
 
 /// A kind of node with its types erased. Make one with node_type.
 struct NodeType {
+  /// For `gameplay_bytes`.
+  static constexpr std::size_t all_state = SIZE_MAX - 1, undeclared = SIZE_MAX;
+
   std::string_view name, doc;
   std::size_t state_size = 0;
   bool batched = false;
@@ -114,6 +117,8 @@ struct NodeType {
   std::string_view graph_key;
   /// Passed to `describe`, for a kind of node that is defined at run time. It need only last for the load.
   const void* user = nullptr;
+  std::size_t gameplay_bytes = all_state;
+  bool (*reads_transform)(const void* settings) = nullptr;
 };
 
 /// For a node that remembers nothing.
@@ -144,7 +149,11 @@ State& state_of(const NodePass& pass) noexcept {
 ///     std::string_view current_state(const Settings&, const State&)   for Character::state
 ///     Status request_state(const Settings&, State&, std::string_view name, float duration)
 ///     void carry_over(const Settings&, State&, const Settings& old, const State& old_state)   after an edit
+///     bool reads_transform(const Settings&)   whether its update does, so that packets must hold the
+///     transform
 ///
+/// `evaluate` may take a const State. A node that changes its state both in update and in evaluation has
+/// `gameplay_bytes`: how many of its first bytes only update changes. Only those are hashed and sent.
 /// A node that links a graph also has `graph_key`, the key of its settings that holds the file's path.
 template <class Node>
 constexpr NodeType node_type() noexcept {
@@ -209,6 +218,23 @@ constexpr NodeType node_type() noexcept {
     };
   }
   if constexpr (requires { Node::graph_key; }) type.graph_key = Node::graph_key;
+  if constexpr (requires { Node::reads_transform; }) {
+    type.reads_transform = [](const void* settings) {
+      return Node::reads_transform(*static_cast<const Settings*>(settings));
+    };
+  }
+  constexpr bool updates =
+      requires { Node::weigh; } || requires { Node::advance; } || requires { Node::change_motion; };
+  constexpr bool evaluates = requires { Node::evaluate; } || requires { Node::evaluate_batch; };
+  constexpr bool only_reads = requires(const Settings& settings, const State& state, PosePass& pass) {
+    Node::evaluate(settings, state, pass);
+  };
+  if constexpr (requires { Node::gameplay_bytes; }) {
+    static_assert(Node::gameplay_bytes % 4 == 0 || Node::gameplay_bytes == NodeType::all_state);
+    type.gameplay_bytes = Node::gameplay_bytes;
+  } else if constexpr (evaluates && !(updates && only_reads)) {
+    type.gameplay_bytes = updates ? NodeType::undeclared : 0;
+  }
   if constexpr (requires { Node::evaluate_batch; }) {
     type.batched = true;
     type.evaluate = [](std::span<PosePass> passes, std::span<std::byte> scratch) {

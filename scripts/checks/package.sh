@@ -47,6 +47,7 @@ same_as_cpp "$outside/build/play_graph_c" "$pack"
 same_as_cpp "$python" examples/play_graph.py "$outside/prefix/lib/liblissom_runtime.so" "$pack"
 "$outside/build/sample_and_blend" | grep 'phase 0.875'
 "$outside/build/crowd_threads"
+"$outside/build/network"
 "$outside/build/custom_node" | grep '^frame'
 diff <("$outside/build/own_assets") <(printf 'moved 50 cm, and reaches %s cm\n' 40 60 80)
 "$outside/build/course" | grep -c '"part":"summit"'

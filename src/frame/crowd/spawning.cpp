@@ -6,6 +6,7 @@
 
 #include "base/try.hpp"
 #include "frame/data/crowd_data.hpp"
+#include "frame/data/replica.hpp"
 #include "frame/steps/following.hpp"
 
 namespace lissom {
@@ -114,12 +115,18 @@ CharacterData::~CharacterData() {
   memory.outputs.front.share(nullptr);
   memory.outputs.back.share(nullptr);
   destroy_object(crowd().allocator, pending_events);
+  set_replica(nullptr);
   crowd().remove(*this);
 }
 
 Status CharacterData::allocate_kept_poses() noexcept {
   if (!kept_poses) kept_poses = Buffer::zeroed(crowd().allocator, KeptPoses::size(graph()));
   return kept_poses ? Status() : out_of_memory();
+}
+
+void CharacterData::set_replica(Replica* next) noexcept {
+  if (Replica* old = std::exchange(replica, next)) old->destroy(crowd().allocator);
+  uses.special_start = uses.pending_events || replica != nullptr;
 }
 
 void CharacterData::set_rate(const UpdateRate& rate) noexcept {
@@ -152,7 +159,8 @@ Character::~Character() {
 std::size_t Character::size_in_memory() const noexcept {
   const PendingEvents* pending = data_->pending_events;
   return sizeof(CharacterData) + data_->memory.buffer.size() + data_->kept_poses.size() +
-         data_->correction.poses.size() + (pending != nullptr ? sizeof *pending + pending->arena.size() : 0);
+         data_->correction.poses.size() + (pending != nullptr ? sizeof *pending + pending->arena.size() : 0) +
+         (data_->replica != nullptr ? data_->replica->size_in_memory : 0);
 }
 
 }  // namespace lissom

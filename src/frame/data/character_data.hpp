@@ -83,6 +83,7 @@ struct Correction {
 
 struct CharacterData;
 struct CrowdData;
+class Replica;
 
 /// One montage's clock, tied to another's.
 struct Tie {
@@ -111,7 +112,10 @@ struct Membership {
 /// frames.
 struct PartsInUse {
   bool root_motion = false;  ///< CharacterOptions::apply_root_motion.
-  bool update_callback = false, pending_events = false, correction = false, shared_poses = false;
+  bool update_callback = false;
+  /// It has pending events or a replica. One flag stands for both, so that other frames test only one.
+  bool special_start = false;
+  bool pending_events = false, correction = false, shared_poses = false;
   bool stale_results = false;  ///< The outputs are not those of the state.
   std::uint8_t skin_targets = 0, ties = 0;
 };
@@ -149,6 +153,8 @@ struct CharacterData {
   /// Copies any pose that it shares into its own results.
   void take_own_pose() noexcept;
   Status allocate_kept_poses() noexcept;
+  /// Destroys the one that it had.
+  void set_replica(Replica* next) noexcept;
   /// A rate slower than every frame needs `allocate_kept_poses` first.
   void set_rate(const UpdateRate& rate) noexcept;
   /// Brings `world_in_use` up to date with the frozen list and the crowd's.
@@ -174,6 +180,7 @@ struct CharacterData {
   PoseTarget pose_target;
   Ties ties;
   WorldInput world;
+  Replica* replica = nullptr;
 };
 
 }  // namespace lissom

@@ -134,6 +134,7 @@ Status Character::reload(const Graph& graph) noexcept {
   move_ties(character, to);
   destroy_object(crowd.allocator, std::exchange(character.pending_events, pending));
   character.uses.pending_events = pending->events.size() > 0;
+  character.set_replica(nullptr);
   character.state.inputs.parameters_changed = 1;
   if (is_changed) character.state.inputs.is_urgent = 1;
   character.kept_poses = std::move(kept_poses);

@@ -6,8 +6,8 @@
 #include "base/float_mode.hpp"
 #include "base/try.hpp"
 #include "frame/data/validity.hpp"
+#include "frame/rollback/restoring.hpp"
 #include "frame/rollback/snapshot_format.hpp"
-#include "frame/steps/worker.hpp"
 #include "graph/inertial/blending.hpp"
 #include "graph/montage/warping.hpp"
 
@@ -64,43 +64,7 @@ bool has_valid_spans(const Tick& tick) {
          });
 }
 
-/// The checksum catches accidents; this keeps a forged snapshot from leading anything out of range.
-bool is_valid(const Tick& tick) {
-  const GraphData& graph = *tick.graph;
-  for (const std::uint32_t values : {graph.layout.values, graph.layout.pending_values}) {
-    if (!std::all_of(tick.at<float>(values), tick.at<float>(values) + graph.value_count,
-                     [](float value) { return is_bounded(value); }))
-      return false;
-  }
-  for (const Instance* instance : graph.instances) {
-    NodePass pass(tick, *instance);
-    for (const CompiledNode& node : instance->program->nodes) {
-      stand_at(pass, node);
-      if (node.type->is_valid != nullptr && !node.type->is_valid(node.settings, detail::state_at(pass), pass))
-        return false;
-    }
-  }
-  for (std::size_t i = 0; i < graph.blends.size(); ++i) {
-    if (!InertialClocks::of(tick)[i].is_valid()) return false;
-  }
-  return Montages(graph, tick.state).is_valid() && has_valid_spans(tick) && has_valid_warps(tick);
-}
-
 Error refusal(std::string_view cause) { return Error(ErrorCode::bad_input, "the snapshot ", cause); }
-
-/// Takes what the character shows as the old pose of its correction.
-Status capture_correction(CharacterData& character, float seconds) {
-  const GraphData& graph = character.graph();
-  Correction& correction = character.correction;
-  if (!correction.poses) correction.poses = Buffer(character.crowd().allocator, InertialBlend::size(graph));
-  if (!correction.poses) return out_of_memory();
-  character.montages().freeze(character.memory.plays);
-  const InertialBlend blend = character.correction_blend();
-  capture_old_pose(character.crowd().workers()[0]->probe(), character.tick(),
-                   {.correction = character.uses.correction ? blend : InertialBlend()}, graph, blend,
-                   seconds);
-  return {};
-}
 
 /// Checks the snapshot in a copy, so that a refusal changes nothing, and returns its CharacterState.
 Result<CharacterState> check_snapshot(const CharacterData& character, std::span<const std::byte> snapshot) {
@@ -134,13 +98,53 @@ Result<CharacterState> check_snapshot(const CharacterData& character, std::span<
           ColliderList::bytes(state.update.world_mark)})
       copier.copy(std::exchange(next, next + bytes), tick.state + graph.layout.size, bytes);
   }
-  if (copier.checksum() != header.checksum || !is_valid(state) || !is_valid(tick) ||
+  if (copier.checksum() != header.checksum || !is_valid(state) || !has_valid_state(tick) ||
       header.size != size_for(tick, state))
     return refusal("is damaged");
   return state;
 }
 
 }  // namespace
+
+bool has_valid_state(const Tick& tick) noexcept {
+  const GraphData& graph = *tick.graph;
+  for (const std::uint32_t values : {graph.layout.values, graph.layout.pending_values}) {
+    if (!std::all_of(tick.at<float>(values), tick.at<float>(values) + graph.value_count,
+                     [](float value) { return is_bounded(value); }))
+      return false;
+  }
+  for (const Instance* instance : graph.instances) {
+    NodePass pass(tick, *instance);
+    for (const CompiledNode& node : instance->program->nodes) {
+      stand_at(pass, node);
+      if (node.type->is_valid != nullptr && !node.type->is_valid(node.settings, detail::state_at(pass), pass))
+        return false;
+    }
+  }
+  for (std::size_t i = 0; i < graph.blends.size(); ++i) {
+    if (!InertialClocks::of(tick)[i].is_valid()) return false;
+  }
+  return Montages(graph, tick.state).is_valid() && has_valid_spans(tick) && has_valid_warps(tick);
+}
+
+Status prepare_correction(CharacterData& character, float seconds) noexcept {
+  if (!(seconds >= 0 && seconds <= 1e6F))
+    return Error(ErrorCode::bad_argument, "a blend time must be from 0 to a million seconds");
+  Buffer& poses = character.correction.poses;
+  if (seconds > 0 && !poses)
+    poses = Buffer(character.crowd().allocator, InertialBlend::size(character.graph()));
+  return seconds > 0 && !poses ? out_of_memory() : Status();
+}
+
+void capture_correction(CharacterData& character, PoseProbe& probe, float seconds) noexcept {
+  const bool blends = seconds > 0 && character.state.presentation.shown() != Shown::nothing;
+  const bool was_blending = std::exchange(character.uses.correction, blends);
+  if (!blends) return;
+  character.montages().freeze(character.memory.plays);
+  const InertialBlend blend = character.correction_blend();
+  capture_old_pose(probe, character.tick(), {.correction = was_blending ? blend : InertialBlend()},
+                   character.graph(), blend, seconds);
+}
 
 std::size_t Graph::max_snapshot_size() const noexcept {
   return fixed_size + data().layout.size + data().blends.size() * InertialBlend::size(data()) +
@@ -182,15 +186,13 @@ Status Character::restore(std::span<const std::byte> snapshot, float blend) noex
   CharacterData& character = *data_;
   const GraphData& graph = character.graph();
   LISSOM_TRY(character.crowd().check_between_frames("restore"));
-  if (!(blend >= 0 && blend <= 1e6F))
-    return Error(ErrorCode::bad_argument, "a blend time must be from 0 to a million seconds");
+  LISSOM_TRY(prepare_correction(character, blend));
   LISSOM_LET(state, check_snapshot(character, snapshot));
   if (state.schedule.every > 1 || state.presentation.may_keep_poses())
     LISSOM_TRY(character.allocate_kept_poses());
   if (world_size(state) > 0) LISSOM_TRY(character.world.allocate(character.crowd().allocator));
-  const bool blends = blend > 0 && character.state.presentation.shown() != Shown::nothing;
-  if (blends) LISSOM_TRY(capture_correction(character, blend));
-  character.uses.correction = blends;
+  capture_correction(character, character.crowd().workers()[0]->probe(), blend);
+  const bool blends = character.uses.correction;
   // A blend starts from the poses that are shown now, and not from those that were.
   const bool keeps_own_poses =
       blends && character.state.presentation.kept_poses() >= state.presentation.kept_poses();

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstring>
 
+#include "frame/data/replica.hpp"
 #include "frame/steps/following.hpp"
 #include "frame/steps/simulating.hpp"
 #include "frame/steps/warping.hpp"
@@ -114,15 +115,29 @@ void ready_montages(CharacterData& character) {
   if (!character.plan.updates && !character.plan.montages_only) montages.freeze(memory.plays);
 }
 
+[[gnu::noinline]] void start_specially(CharacterData& character, Worker& worker, float dt, bool replayed) {
+  if (character.replica != nullptr) return character.replica->begin(character, worker, dt, replayed);
+  character.uses.special_start = false;
+  start_events(character, replayed);
+}
+
 }  // namespace
+
+void start_events(CharacterData& character, bool replayed) noexcept {
+  EventList& events = character.memory.outputs.events;
+  events.start(replayed);
+  if (std::exchange(character.uses.pending_events, false))
+    events.carry(character.pending_events->events.items());
+}
 
 void begin_frame(CharacterData& character, Worker& worker, float dt, const FrameOptions& options) noexcept {
   CharacterState& state = character.state;
   EventList& events = character.memory.outputs.events;
   character.progress = {};
-  events.start(options.replayed);
-  if (std::exchange(character.uses.pending_events, false)) {
-    events.carry(character.pending_events->events.items());
+  if (character.uses.special_start) [[unlikely]] {
+    start_specially(character, worker, dt, options.replayed);
+  } else {
+    events.start(options.replayed);
   }
   const bool catches_up = plan_frame(character, dt, options);
   const auto since_update = static_cast<float>(state.schedule.skipped + dt);

@@ -7,6 +7,8 @@ namespace lissom {
 /// Plans the frame, advances montages, calls the update callback and freezes the inputs. `worker` first plays
 /// any skipped frames that must not be merged with this one.
 void begin_frame(CharacterData& character, Worker& worker, float dt, const FrameOptions& options) noexcept;
+/// Empties the list of events, and puts in any that a reload has left.
+void start_events(CharacterData& character, bool replayed) noexcept;
 /// In an update callback, before a command changes a group that has yet to have its turn.
 void advance_group_once(CharacterData& character, MontageGroup& group) noexcept;
 /// Makes what the host has set count, as far as a pose goes.

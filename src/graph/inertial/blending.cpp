@@ -26,14 +26,6 @@ float scale_ratio(float old, float fresh) {
   return std::fabs(fresh) > 1e-5F ? math::clamp(old / fresh, -largest_scale_ratio, largest_scale_ratio) : 1;
 }
 
-/// Every byte is set, the lanes past the last bone included, since snapshots hold them.
-void clear(const GraphData& graph, const InertialBlend& blend) {
-  std::memset(blend.memory, 0, InertialBlend::size(graph));
-  const std::span<const BoneGroup> identity = graph.skeleton.data().identity;
-  for (const std::size_t which : {0, 1})
-    std::copy(identity.begin(), identity.end(), blend.pose(graph, which).groups());
-}
-
 /// A curve that `from` lacks gets its rest value, or no offset.
 void copy_curves(const GraphData& from, const float* values, const GraphData& to,
                  const InertialBlend& blend) {
@@ -50,12 +42,20 @@ PoseRequest new_pose_of(const GraphBlend& blend) {
 
 }  // namespace
 
+/// Every byte is set, the lanes past the last bone included, since snapshots hold them.
+void clear_blend(const GraphData& graph, const InertialBlend& blend) noexcept {
+  std::memset(blend.memory, 0, InertialBlend::size(graph));
+  const std::span<const BoneGroup> identity = graph.skeleton.data().identity;
+  for (const std::size_t which : {0, 1})
+    std::copy(identity.begin(), identity.end(), blend.pose(graph, which).groups());
+}
+
 void capture_old_pose(PoseProbe& probe, const Tick& tick, const PoseRequest& request, const GraphData& owner,
                       const InertialBlend& blend, float seconds) noexcept {
   // The old pose may itself come from this blend, so nothing is written until all has been read.
   const ConstPoseView poses[] = {probe.pose(tick, request, 0, 0), probe.pose(tick, request, moment, 1)};
   const std::span<const float> curves = probe.curves(tick, request, 0);
-  clear(owner, blend);
+  clear_blend(owner, blend);
   *blend.clock = {0, seconds, InertialClock::captured};
   for (const std::size_t which : {0, 1}) {
     const PoseView kept = blend.pose(owner, which);
@@ -119,7 +119,7 @@ void advance_blends(PoseProbe& probe, const Tick& tick) noexcept {
 
 void copy_blend(const GraphData& from_graph, const InertialBlend& from, const GraphData& to_graph,
                 const InertialBlend& to) noexcept {
-  clear(to_graph, to);
+  clear_blend(to_graph, to);
   *to.clock = *from.clock;
   std::copy(from.pose(from_graph, 0).groups(), from.pose(from_graph, 2).groups(),
             to.pose(to_graph, 0).groups());

@@ -17,6 +17,9 @@ void measure_offsets(PoseProbe& probe, const Tick& tick, const PoseRequest& requ
 /// At the end of an update: moves the graph's blends on, and stops those whose nodes had no weight.
 void advance_blends(PoseProbe& probe, const Tick& tick) noexcept;
 
+/// Gives a blend no offsets.
+void clear_blend(const GraphData& graph, const InertialBlend& blend) noexcept;
+
 /// Copies a blend that is in use to another graph with the same skeleton.
 void copy_blend(const GraphData& from_graph, const InertialBlend& from, const GraphData& to_graph,
                 const InertialBlend& to) noexcept;

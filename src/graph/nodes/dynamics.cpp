@@ -23,6 +23,7 @@ struct DynamicsNode {
     float leaving = 0;  ///< The seconds for which the host has wanted a LOD that drops some of its bodies.
     std::uint32_t bones_kept = 0;  ///< By that LOD.
   };
+  static constexpr std::size_t gameplay_bytes = 0;
   static constexpr float fade_seconds = 0.25F;
 
   static void describe(Fields& fields, Settings& settings) {

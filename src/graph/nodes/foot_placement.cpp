@@ -48,6 +48,7 @@ struct FootPlacement {
     float climb_rate = 0;             ///< Of the character in the last pose, in model space.
     double altitude = 0;              ///< Its world Y then.
   };
+  static constexpr std::size_t gameplay_bytes = 0;
   /// How the character has risen since the last pose, in model space.
   struct Climb {
     float whole = 0, sudden = 0;

@@ -76,7 +76,7 @@ struct Mirror {
     return state.mirrored != 0 ? pass.modify(input) : input;
   }
 
-  static void evaluate(const Settings& settings, State& /*state*/, PosePass& pass) {
+  static void evaluate(const Settings& settings, const State& /*state*/, PosePass& pass) {
     settings.table.apply(pass.pose, rest_pose(pass.skeleton()));
   }
 

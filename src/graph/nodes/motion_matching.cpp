@@ -31,7 +31,9 @@ struct MotionMatching {
     return pass.modify(pass.clip(node.played[stretch_of(node, state).clip], state.match.playhead));
   }
 
-  static void evaluate(const Settings& node, State& state, PosePass& pass) {
+  static bool reads_transform(const Settings& /*node*/) { return true; }
+
+  static void evaluate(const Settings& node, const State& state, PosePass& pass) {
     matching::place(node, state, pass);
   }
 

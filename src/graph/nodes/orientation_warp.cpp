@@ -73,6 +73,8 @@ struct OrientationWarp {
     return length(velocity) > 1e-3F * settings.legs.leg_length() ? bearing(velocity, pass) : state.wanted;
   }
 
+  static bool reads_transform(const Settings& settings) { return settings.has_velocity; }
+
   static void change_motion(const Settings& settings, State& state, MotionPass& pass) {
     const Vec3 velocity = pass.ground_velocity();
     if (state.has_started == 0) state.wanted = bearing(velocity, pass);
@@ -99,7 +101,7 @@ struct OrientationWarp {
   }
 
   /// Each toe's path is turned about a fixed point, so one that was planted is planted in the new direction.
-  static void evaluate(const Settings& settings, State& state, PosePass& pass) {
+  static void evaluate(const Settings& settings, const State& state, PosePass& pass) {
     const WarpedLegs& legs = settings.legs;
     WarpedLegs::Work work;
     if (!legs.measure(pass, work)) return;

@@ -11,6 +11,7 @@ struct Ragdoll {
       "bodies are fitted to the skin, and a humanoid needs no settings. See ragdolls.md.";
   using Settings = ragdoll::Settings;
   using State = ragdoll::State;
+  static constexpr std::size_t gameplay_bytes = 0;
 
   static void describe(Fields& fields, Settings& settings) {
     fields.input(settings.input);

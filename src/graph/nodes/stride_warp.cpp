@@ -74,7 +74,7 @@ struct StrideWarp {
 
   /// Everything is scaled about fixed points, so a toe that was planted at the old speed is planted at the
   /// new.
-  static void evaluate(const Settings& settings, State& state, PosePass& pass) {
+  static void evaluate(const Settings& settings, const State& state, PosePass& pass) {
     const WarpedLegs& legs = settings.legs;
     WarpedLegs::Work work;
     if (!legs.measure(pass, work)) return;

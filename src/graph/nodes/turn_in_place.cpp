@@ -237,6 +237,8 @@ struct TurnInPlace {
     }
   }
 
+  static bool reads_transform(const Settings& /*settings*/) { return true; }
+
   static void change_motion(const Settings& settings, State& state, MotionPass& pass) {
     RootMotion own;
     for (const Turn& turn : state.turns) {
@@ -282,7 +284,7 @@ struct TurnInPlace {
     return total;
   }
 
-  static void evaluate(const Settings& settings, State& state, PosePass& pass) {
+  static void evaluate(const Settings& settings, const State& state, PosePass& pass) {
     const ControlledPose pose(pass);
     const Quat back = axis_angle({0, 1, 0}, -state.lag.value);
     const Vec3 shift = sway(settings, state);

@@ -38,7 +38,7 @@ bool EventList::add(const Event& event) noexcept {
 }
 
 void EventList::insist(const Event& event, bool first) noexcept {
-  if (items_ == nullptr) return;
+  if (is_closed_) return;
   const float time = earlier_ + event.time;
   // Nothing goes before the events of an earlier update.
   std::uint32_t at = size_++;

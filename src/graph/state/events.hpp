@@ -18,7 +18,8 @@ class EventList {
     const std::size_t montage_ends = graph.group_count > 0 ? graph.group_count + max_unreported_montages : 0;
     return graph.has_events ? most + graph.most_spans + montage_ends + 1 : 0;
   }
-  EventList(Event* room, std::size_t most) noexcept : items_(room), most_(static_cast<std::uint32_t>(most)) {}
+  EventList(Event* room, std::size_t most) noexcept
+      : items_(room), most_(static_cast<std::uint32_t>(most)), is_closed_(room == nullptr) {}
 
   void start(bool replayed) noexcept {
     size_ = settled_ = carried_ = 0;
@@ -46,6 +47,15 @@ class EventList {
     if (overflowed_) insist({event::overflow, "", "", 0, dt});
   }
 
+  /// Finishes the frame's list early, and drops all that is added until `reopen`.
+  void close(float dt) noexcept {
+    finish(dt);
+    carried_ = size_;
+    is_closed_ = true;
+  }
+  void reopen() noexcept { is_closed_ = items_ == nullptr; }
+
+  bool has_room_for(std::size_t count) const noexcept { return size_ - carried_ + count <= most_; }
   bool overflowed() const noexcept { return overflowed_; }
   std::span<const Event> items() const noexcept { return {items_, size_}; }
 
@@ -55,7 +65,7 @@ class EventList {
   std::uint32_t settled_ = 0;  ///< How many are from an earlier update.
   std::uint32_t carried_ = 0;
   float earlier_ = 0;
-  bool overflowed_ = false, replayed_ = false;
+  bool overflowed_ = false, replayed_ = false, is_closed_ = true;
 };
 
 /// A node, a sync group, a montage or a montage group, in the two bytes that an open span has for it.

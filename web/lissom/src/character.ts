@@ -383,6 +383,11 @@ export class Character extends Handle {
     return this.#c.characterHash(this.id);
   }
 
+  /** Covers what decides the game; between frames. Poses, LOD and dynamics make no difference to it. */
+  stateHash(): string {
+    return this.#c.characterStateHash(this.id);
+  }
+
   sizeInMemory(): number {
     return this.#c.characterSizeInMemory(this.id);
   }

@@ -8,6 +8,7 @@ export type { GraphOptions, NodeInfo, PackSource } from "./graph.js";
 export { CharacterGroup, type GroupTransforms } from "./group.js";
 export type { DebugShape, NodeTrace } from "./inspector.js";
 export * from "./math.js";
+export * from "./network.js";
 export type * from "./options.js";
 export type { ParameterInfo, ParameterValue } from "./parameters.js";
 export { blend, blendLayer, Clip, Pose, toModelSpace } from "./pose.js";

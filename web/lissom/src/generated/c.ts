@@ -395,6 +395,12 @@ export const bakeOptions: codec.Codec<BakeOptions, Partial<BakeOptions>> = {
   read: (heap, at) => ({ name: codec.text.read(heap, at + 0), fps: codec.f64.read(heap, at + 8), seconds: codec.f64.read(heap, at + 16), model: codec.u32.read(heap, at + 24), script: codec.u32.read(heap, at + 28), seed: codec.u32.read(heap, at + 32), }),
   write(heap, at, value) { if (value.name !== undefined) codec.text.write(heap, at + 0, value.name); if (value.fps !== undefined) codec.f64.write(heap, at + 8, value.fps); if (value.seconds !== undefined) codec.f64.write(heap, at + 16, value.seconds); if (value.model !== undefined) codec.u32.write(heap, at + 24, value.model); if (value.script !== undefined) codec.u32.write(heap, at + 28, value.script); if (value.seed !== undefined) codec.u32.write(heap, at + 32, value.seed); },
 };
+export interface ReplicationStatus { hash: string; newest: number; played: number; maxPacketSize: number; buffered: number; }
+export const replicationStatus: codec.Codec<ReplicationStatus, ReplicationStatus> = {
+  size: 24,
+  read: (heap, at) => ({ hash: codec.hex64.read(heap, at + 0), newest: codec.u32.read(heap, at + 8), played: codec.u32.read(heap, at + 12), maxPacketSize: codec.u32.read(heap, at + 16), buffered: codec.f32.read(heap, at + 20), }),
+  write(heap, at, value) { codec.hex64.write(heap, at + 0, value.hash); codec.u32.write(heap, at + 8, value.newest); codec.u32.write(heap, at + 12, value.played); codec.u32.write(heap, at + 16, value.maxPacketSize); codec.f32.write(heap, at + 20, value.buffered); },
+};
 export interface NodeField { key: string; doc: string; kind: FieldKind; required: boolean; initial: Vec3; }
 export const nodeField: codec.Codec<NodeField, Partial<NodeField>> = {
   size: 40,
@@ -672,6 +678,15 @@ export interface Exports {
   lissom_model_starter_graph(...values: (number | bigint)[]): number;
   lissom_model_export_glb(...values: (number | bigint)[]): number;
   lissom_bake(...values: (number | bigint)[]): number;
+  lissom_character_state_hash(...values: (number | bigint)[]): number;
+  lissom_character_start_sending(...values: (number | bigint)[]): number;
+  lissom_character_write_packet(...values: (number | bigint)[]): number;
+  lissom_character_start_receiving(...values: (number | bigint)[]): number;
+  lissom_character_keep_local(...values: (number | bigint)[]): number;
+  lissom_character_read_packet(...values: (number | bigint)[]): number;
+  lissom_character_restore_received(...values: (number | bigint)[]): number;
+  lissom_character_stop_replicating(...values: (number | bigint)[]): number;
+  lissom_character_replication_status(...values: (number | bigint)[]): number;
   lissom_register_node(...values: (number | bigint)[]): number;
   lissom_node_refuse(...values: (number | bigint)[]): number;
   lissom_node_parent(...values: (number | bigint)[]): number;
@@ -892,6 +907,15 @@ skeletonParseGraph: (skeleton_: number, json_: string, options_: codec.Input<typ
 modelStarterGraph: (model_: number, modelPath_: string, takes_: string, takeNames_: number, takeCount_: number) => caller.call(() => { const out_ = heap.temporary(4); caller.check(wasm.lissom_model_starter_graph(caller.context, model_, heap.putText(modelPath_), heap.putText(takes_), takeNames_, takeCount_, out_)); return codec.u32.read(heap, out_); }),
 modelExportGlb: (model_: number, recording_: codec.Input<typeof recording>) => caller.call(() => { const out_ = heap.temporary(4); caller.check(wasm.lissom_model_export_glb(caller.context, model_, heap.put(recording, recording_), out_)); return codec.u32.read(heap, out_); }),
 bake: (graph_: number, options_: codec.Input<typeof bakeOptions>) => caller.call(() => { const out_ = heap.temporary(4); caller.check(wasm.lissom_bake(caller.context, graph_, heap.put(bakeOptions, options_), out_)); return codec.u32.read(heap, out_); }),
+characterStateHash: (character_: number) => caller.call(() => { const hash_ = heap.temporary(8); caller.check(wasm.lissom_character_state_hash(caller.context, character_, hash_)); return codec.hex64.read(heap, hash_); }),
+characterStartSending: (character_: number, transform_: boolean) => caller.call(() => {  caller.check(wasm.lissom_character_start_sending(caller.context, character_, transform_ ? 1 : 0));  }),
+characterWritePacket: (character_: number, acknowledged_: number, packet_: number, capacity_: number) => caller.call(() => { const size_ = heap.temporary(4); caller.check(wasm.lissom_character_write_packet(caller.context, character_, acknowledged_, packet_, capacity_, size_)); return codec.u32.read(heap, size_); }),
+characterStartReceiving: (character_: number, delay_: number, blend_: number, predicted_: boolean) => caller.call(() => {  caller.check(wasm.lissom_character_start_receiving(caller.context, character_, delay_, blend_, predicted_ ? 1 : 0));  }),
+characterKeepLocal: (character_: number, parameter_: number) => caller.call(() => {  caller.check(wasm.lissom_character_keep_local(caller.context, character_, parameter_));  }),
+characterReadPacket: (character_: number, packet_: number, size_: number) => caller.call(() => { const acknowledge_ = heap.temporary(4); caller.check(wasm.lissom_character_read_packet(caller.context, character_, packet_, size_, acknowledge_)); return codec.u32.read(heap, acknowledge_); }),
+characterRestoreReceived: (character_: number, blend_: number) => caller.call(() => {  caller.check(wasm.lissom_character_restore_received(caller.context, character_, blend_));  }),
+characterStopReplicating: (character_: number) => caller.call(() => {  caller.check(wasm.lissom_character_stop_replicating(caller.context, character_));  }),
+characterReplicationStatus: (character_: number) => caller.call(() => { const out_ = heap.temporary(24); caller.check(wasm.lissom_character_replication_status(caller.context, character_, out_)); return replicationStatus.read(heap, out_); }),
 registerNode: (type_: codec.Input<typeof nodeType>) => caller.call(() => {  caller.check(wasm.lissom_register_node(caller.context, heap.put(nodeType, type_)));  }),
 nodeRefuse: (pass_: codec.Input<typeof nodePass>, field_: number, message_: string) => caller.call(() => {  caller.check(wasm.lissom_node_refuse(heap.put(nodePass, pass_), field_, heap.putText(message_)));  }),
 nodeParent: (pass_: codec.Input<typeof nodePass>, bone_: number) => caller.call(() => { const parent_ = heap.temporary(4); caller.check(wasm.lissom_node_parent(heap.put(nodePass, pass_), bone_, parent_)); return codec.u32.read(heap, parent_); }),

@@ -1,0 +1,234 @@
+// As each of the sender's frames falls due, a remote character takes the state that went into it, and updates
+// from there as any character does. Its own events are dropped. It hands out the predictor's instead, and the
+// predictor plays each step once.
+#include <algorithm>
+#include <cstring>
+
+#include "base/float_mode.hpp"
+#include "base/try.hpp"
+#include "frame/network/receiver.hpp"
+#include "frame/rollback/restoring.hpp"
+#include "graph/inertial/blending.hpp"
+#include "graph/state/simulation_state.hpp"
+
+namespace lissom {
+namespace network {
+namespace {
+
+/// Moments that are this many seconds apart count as one.
+constexpr double clock_slack = 1e-5;
+
+bool has_span(OpenSpans& spans, const OpenSpan& wanted) {
+  for (const OpenSpan& span : spans.items()) {
+    if (span.key == wanted.key && span.owner == wanted.owner && span.play == wanted.play) return true;
+  }
+  return false;
+}
+
+/// Whether its last update had no fade under way, and nothing to decide.
+bool is_steady(const CharacterData& character) {
+  return character.memory.cached_plan.stage != CachedPlan::Stage::changing;
+}
+
+}  // namespace
+
+void Receiver::start(const CharacterData& character) noexcept {
+  std::memcpy(spare(), character.memory.state + graph().layout.spans, OpenSpans::size(graph()));
+}
+
+void Receiver::detach(CharacterData& character) noexcept {
+  if (options_.predicted) return;
+  // Its own updates will now end the spans that the host knows of. Those of a montage that it has run
+  // past go to no node's care, which ends them at once.
+  for (OpenSpan& span : graph().has_spans ? told_spans().items() : std::span<OpenSpan>()) {
+    const std::span<MontageGroup> groups = character.montages().groups();
+    const std::size_t group = span.owner.index();
+    if (span.owner.kind() == Origin::montage &&
+        !(group < groups.size() && groups[group].is_playing() && groups[group].play == span.play))
+      span.owner = Origin::of(Origin::node, Origin::sync_group - 1);
+  }
+  std::memcpy(character.memory.state + graph().layout.spans, spare(), OpenSpans::size(graph()));
+  character.memory.cached_plan.discard();
+  character.memory.outputs.events.reopen();
+}
+
+void Receiver::begin(CharacterData& character, Worker& worker, float dt, bool replayed) noexcept {
+  EventList& events = character.memory.outputs.events;
+  events.reopen();
+  start_events(character, replayed);
+  if (options_.predicted) return;
+  if (has_state_) play(character, worker, dt);
+  events.close(dt);
+  // As on the sender, a slow update rate only spaces out the poses.
+  character.state.inputs.is_urgent = 1;
+}
+
+void Receiver::play(CharacterData& character, Worker& worker, float dt) noexcept {
+  const std::uint64_t expected = expected_;
+  const bool has_jumped = std::exchange(has_jumped_, false);
+  if (has_jumped) {
+    copy(played, before_frame);
+    load(state(played));
+    tell_spans(character.memory.outputs.events);
+  }
+  int steps = 0;
+  double into_step = 0;
+  bool is_calm = is_steady(character);
+  for (; lead_ > -clock_slack && played_frame_ != newest_frame_; ++steps) {
+    const double lead = lead_;
+    if (!play_step(character, worker, dt)) break;
+    into_step = lead;
+    is_calm &= is_steady(predictor_);
+  }
+  const bool has_run_out = lead_ > -clock_slack;
+  lead_ += dt;
+  if (steps == 0 && !has_jumped) {
+    is_adrift_ |= has_run_out;
+    return;
+  }
+
+  const bool is_adrift = std::exchange(is_adrift_, has_run_out) || steps > 2;
+  const bool is_between_frames = into_step > clock_slack;
+  if (is_between_frames) {
+    load(state(before_frame));
+    predict(worker, static_cast<float>(math::min(into_step, 1.0)), state(before_frame));
+  }
+  // While nothing fades and no frame is missing, any difference is under a frame's worth of steady motion.
+  if (!is_adrift && (is_calm || (steps == 1 && !is_between_frames && hash_of(character) == expected)))
+    return take(character);
+  capture_correction(character, worker.probe(), options_.blend);
+  take(character);
+  Tick tick = character.tick();
+  tick.dt = 0;
+  if (is_adrift) note_cut(tick);
+  // Both poses are of one moment, so a state that was right adds no offset, however often this happens.
+  if (character.uses.correction) measure_offsets(worker.probe(), tick, {}, character.correction_blend());
+}
+
+bool Receiver::play_step(CharacterData& character, Worker& worker, float dt) noexcept {
+  EventList& events = character.memory.outputs.events;
+  Bits bits{log_.bytes, played_bit_, log_.at, log_.byte_mask};
+  Word* words = state(working);
+  copy(played, working);
+  code_inputs(bits, words, nullptr);
+  copy(working, second_kept);
+  const Head head = head_in(graph(), words);
+  load(words);
+  const bool knows_spans = tell_spans(events);
+  predict(worker, head.dt, words);
+  const bool are_real = read_outcome(bits, words);
+
+  const std::span<const Event> fired = predictor_.memory.outputs.events.items();
+  const bool is_first = events.items().empty();
+  // A list as long as the predictor's has the same spare places.
+  const bool fit = knows_spans && (events.has_room_for(fired.size()) ||
+                                   (is_first && events.has_room_for(graph().most_events)));
+  if (!fit && !is_first) return false;
+  if (are_real && fit) {
+    const auto past = static_cast<float>(lead_ > clock_slack ? lead_ + clock_slack : 0);
+    for (Event event : fired) {
+      event.time = math::clamp(event.time - past, 0.0F, dt);
+      events.insist(event);
+    }
+    start(predictor_);
+  }
+  expected_ = hash_of(predictor_);
+  if (!are_real || !fit) {
+    if (are_real) events.lose();
+    load(words);
+    tell_spans(events);
+  }
+  if (head.just_teleported != 0) character.state.inputs.change_surroundings().teleported = 1;
+  // The count of updates breaks its stride where the sender was rolled back.
+  is_adrift_ |= head.updates != head_in(graph(), state(played)).updates;
+  if (head_in(graph(), words).updates != head.updates + 1) expected_ = 0;
+  copy(second_kept, before_frame);
+  copy(working, played);
+  played_bit_ = bits.at;
+  ++played_frame_;
+  lead_ -= head.dt;
+  queued_ -= head.dt;
+  return true;
+}
+
+bool Receiver::tell_spans(EventList& events) noexcept {
+  if (!graph().has_spans) return true;
+  OpenSpans &told = told_spans(), &open = OpenSpans::of(predictor_.tick());
+  const std::span<const OpenSpan> old = told.items();
+  told.count = 0;
+  for (const OpenSpan& span : old) {
+    if (has_span(open, span)) {
+      told[told.count++] = span;
+    } else {
+      events.insist(end_of(graph(), span));
+    }
+  }
+  for (const OpenSpan& span : open.items()) {
+    if (has_span(told, span)) continue;
+    Event event = end_of(graph(), span);
+    event.phase = EventPhase::begin;
+    event.weight = 1;
+    if (told.count == graph().most_spans || !events.has_room_for(1)) return false;
+    events.insist(event);
+    told[told.count++] = span;
+  }
+  return true;
+}
+
+void Receiver::take(CharacterData& character) const noexcept {
+  Word* words = state(before_frame);
+  const std::size_t count = graph().value_count;
+  for (std::size_t i = 0; i < count; ++i) {
+    if (is_local()[i] == std::byte{0}) continue;
+    std::memcpy(words + i, character.pending_values() + i, sizeof(Word));
+    std::memcpy(words + count + head_words + i, character.values() + i, sizeof(Word));
+  }
+  scatter(words, character);
+  character.montages().freeze(character.memory.plays);
+}
+
+Status Receiver::restore(CharacterData& character, float blend) noexcept {
+  if (!options_.predicted || !has_state_)
+    return Error(ErrorCode::bad_argument,
+                 "restore_received needs a predicted character that has read a packet");
+  LISSOM_TRY(prepare_correction(character, blend));
+  capture_correction(character, character.crowd().workers()[0]->probe(), blend);
+  copy(newest, before_frame);
+  take(character);
+  character.uses.stale_results = true;
+  return {};
+}
+
+}  // namespace network
+
+Status start_receiving(Character& character, const ReceiveOptions& options) noexcept {
+  CharacterData& data = CharacterData::of(character);
+  LISSOM_TRY(data.crowd().check_between_frames("start_receiving"));
+  if (!(options.delay >= 0 && options.delay <= 1))
+    return Error(ErrorCode::bad_argument, "the delay must be from 0 to 1 second");
+  LISSOM_TRY(prepare_correction(data, options.blend));
+  auto* receiver = create_object<network::Receiver>(data.crowd().allocator, options);
+  if (receiver == nullptr) return out_of_memory();
+  LISSOM_TRY(receiver->attach(data));
+  receiver->start(data);
+  return {};
+}
+
+Status keep_local(Character& character, ParameterId parameter) noexcept {
+  LISSOM_LET(stream, network::Stream::of(character, network::Stream::Role::receiver, "keep_local"));
+  const GraphData& graph = character.graph().data();
+  if (parameter.value >= graph.parameters.size())
+    return Error(ErrorCode::bad_argument, "the graph has no parameter ", parameter.value);
+  std::memset(
+      static_cast<network::Receiver*>(stream)->is_local() + graph.parameter_slots.items()[parameter.value], 1,
+      graph.parameters.items()[parameter.value].value_count());
+  return {};
+}
+
+Status restore_received(Character& character, float blend) noexcept {
+  const StandardFloatMode mode;
+  LISSOM_LET(stream, network::Stream::of(character, network::Stream::Role::receiver, "restore_received"));
+  return static_cast<network::Receiver*>(stream)->restore(CharacterData::of(character), blend);
+}
+
+}  // namespace lissom

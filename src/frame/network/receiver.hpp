@@ -1,0 +1,58 @@
+#pragma once
+// Checks packets and queues their steps (reading.cpp), and plays those on a character (playback.cpp).
+#include "frame/network/stream.hpp"
+
+namespace lissom::network {
+
+class Receiver final : public Stream {
+ public:
+  explicit Receiver(const ReceiveOptions& options) noexcept : Stream(Role::receiver), options_(options) {
+    size_in_memory = sizeof *this;
+  }
+  void destroy(const Allocator& allocator) noexcept override { destroy_object(allocator, this); }
+  ReplicationStatus status(CharacterData& character) noexcept override;
+  Result<std::uint32_t> read(Worker& worker, std::span<const std::byte> packet) noexcept;
+
+  void start(const CharacterData& character) noexcept;
+  void detach(CharacterData& character) noexcept override;
+  void begin(CharacterData& character, Worker& worker, float dt, bool replayed) noexcept override;
+  Status restore(CharacterData& character, float blend) noexcept;
+  /// For each of the parameters' values, whether the sender's is ignored.
+  std::byte* is_local() const noexcept { return spare() + OpenSpans::size(graph()); }
+
+ private:
+  static constexpr Slot played = first_kept;
+
+  /// Loads the predictor. False if the state is not one that a character can have.
+  bool load_checked(const Word* words) noexcept;
+  /// Reads the end of a step, and returns whether the predictor's events were the real ones.
+  bool read_outcome(Bits& bits, Word* words) const noexcept;
+  /// Playback goes on from that state, with an empty queue.
+  void jump_to(Slot slot, std::uint32_t frame) noexcept;
+  /// Keeps playback about `delay` behind the packets.
+  void steer_clock() noexcept;
+
+  void play(CharacterData& character, Worker& worker, float dt) noexcept;
+  /// Moves `played` on by a frame, and hands out its events. False if they must wait for the next frame's
+  /// list.
+  bool play_step(CharacterData& character, Worker& worker, float dt) noexcept;
+  /// Ends and begins spans until those that the host has been told of are the predictor's. False if there was
+  /// no room for that.
+  bool tell_spans(EventList& events) noexcept;
+  OpenSpans& told_spans() const noexcept { return *reinterpret_cast<OpenSpans*>(spare()); }
+  /// Gives the character the state in `before_frame`.
+  void take(CharacterData& character) const noexcept;
+
+  ReceiveOptions options_;
+  std::uint64_t played_bit_ = 0;  ///< Where the next step starts in the log.
+  std::uint32_t played_frame_ = 0;
+  double queued_ = 0;           ///< The seconds of the steps that have yet to be played.
+  double lead_ = 0;             ///< The seconds by which the character is past the end of `played_frame_`.
+  double drift_ = 0;            ///< The mean by which packets find more than `delay` left to play.
+  std::uint64_t expected_ = 0;  ///< The character's hash, if it has played the last step as the sender did.
+  bool has_state_ = false;
+  bool has_jumped_ = false;  ///< The character has yet to take `played`.
+  bool is_adrift_ = false;   ///< It may be far from the next state that it takes.
+};
+
+}  // namespace lissom::network

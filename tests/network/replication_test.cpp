@@ -1,0 +1,353 @@
+// The demo character, sent and received.
+#include "../../examples/custom_node.hpp"
+#include "frame/counting_allocator.hpp"
+#include "lissom/crowd.hpp"
+#include "network/session.hpp"
+
+namespace lissom::test {
+namespace {
+
+const Graph& demo_graph() {
+  static const Graph graph = must(load_graph("demo/hero.json"));
+  return graph;
+}
+
+void play_demo(Character& character, int frame) {
+  Dice dice(frame);
+  if (dice.one_in(25)) must(character.set("speed", dice.of({0.0F, 1.4F, 4.0F, 5.0F})));
+  if (dice.one_in(150)) must(character.set("jump", 1));
+  if (dice.one_in(100)) must(character.play(dice.one_in(2) ? "attack" : "switch_weapon"));
+}
+
+/// A character whose LOD leaves out its hair and its cape.
+Session bare_session(const Link& link = {}, const ReceiveOptions& options = {}) {
+  Session session(demo_graph(), link, options);
+  session.server.set_lod(1);
+  session.remote.set_lod(1);
+  return session;
+}
+
+std::string message_of(const auto& result) {
+  return result ? "no error" : std::string(result.error().message());
+}
+
+TEST(Remote, ShowsTheServersPosesBitForBit) {
+  Session session = bare_session({.loses_one_in = 0}, {.delay = 0.1F});
+  for (int frame = 0; frame < 600; ++frame) {
+    play_demo(session.server, frame);
+    session.tick_server(frame_time, true);
+    session.tick_remote();
+    if (frame < 30) continue;
+    ASSERT_TRUE(std::ranges::equal(session.remote.model_pose(), session.poses[session.played()])) << frame;
+    ASSERT_NEAR(must(replication_status(session.remote)).buffered, 0.1F, 0.09F) << frame;
+  }
+}
+
+/// The farthest that a bone moves in one of the remote character's frames, as a share of the farthest that
+/// one moves in as long on the server.
+float worst_step(float blend, float remote_dt) {
+  Session session = bare_session({.jitter = 4, .loses_one_in = 5}, {.blend = blend});
+  std::vector<Matrix> last;
+  float server_step = 0, remote_step = 0;
+  double remote_time = 0;
+  for (int frame = 0; frame < 900; ++frame) {
+    session.is_down = frame % 100 > 60;
+    Dice dice(frame);
+    if (dice.one_in(25)) must(session.server.set("speed", dice.of({0.0F, 1.4F, 4.0F})));
+    session.tick_server(frame_time, true);
+    server_step = std::max(server_step, distance_between(session.poses[frame], session.poses[frame + 1]));
+    for (; remote_time < (frame + 0.5) * frame_time; remote_time += remote_dt) {
+      session.tick_remote(remote_dt);
+      remote_step = std::max(remote_step, distance_between(last, session.remote.model_pose()));
+      last.assign(session.remote.model_pose().begin(), session.remote.model_pose().end());
+    }
+  }
+  return remote_step / (server_step * remote_dt / frame_time);
+}
+
+TEST(Remote, DoesNotPopAfterOutagesAtAnyFrameRate) {
+  for (const float rate : {30.0F, 50.0F, 60.0F, 144.0F}) {
+    EXPECT_LT(worst_step(0.2F, 1 / rate), 1.5F) << rate;
+    EXPECT_GT(worst_step(0, 1 / rate), 2) << "without a blend, at " << rate;
+  }
+}
+
+TEST(Remote, KeepsCloseToTheServersPoseAtAnotherFrameRate) {
+  Session session = bare_session({.loses_one_in = 0});
+  constexpr float dt = frame_time * 2 / 5;
+  double total = 0, frame_worth = 0;
+  for (int frame = 0; frame < 900; ++frame) {
+    play_demo(session.server, frame);
+    session.tick_server(frame_time, true);
+    for (int i = 0; i < 2 + frame % 2; ++i) session.tick_remote(dt);
+    if (frame < 30 || frame % 2 == 0) continue;
+    const ReplicationStatus status = must(replication_status(session.remote));
+    const double shown = status.newest - status.buffered / frame_time;
+    // Its clock is a whole number of fifths of a frame from the server's, so it is judged against a mix of
+    // two.
+    const auto before = static_cast<std::size_t>(shown);
+    std::vector<Matrix> between = session.poses[before];
+    for (std::size_t bone = 0; bone < between.size(); ++bone) {
+      for (int row = 0; row < 3; ++row) {
+        float& place = between[bone].rows[row][3];
+        place = math::lerp(place, session.poses[before + 1][bone].rows[row][3],
+                           static_cast<float>(shown - before));
+      }
+    }
+    total += distance_between(session.remote.model_pose(), between);
+    frame_worth += distance_between(session.poses[before], session.poses[before + 1]);
+  }
+  EXPECT_LT(total, frame_worth / 4);
+  EXPECT_EQ(session.heard.size(), session.events_by[session.played()]);
+}
+
+TEST(Remote, FollowsAChangeInLatencyAndAPausedServer) {
+  Session session = bare_session({.loses_one_in = 0}, {.delay = 0.1F});
+  const auto run = [&](int frames) {
+    for (int frame = 0; frame < frames; ++frame) {
+      session.tick_server();
+      session.tick_remote();
+    }
+    return must(replication_status(session.remote)).buffered;
+  };
+  EXPECT_NEAR(run(60), 0.07F, 0.07F);
+  session.link.latency = 20;
+  EXPECT_NEAR(run(300), 0.07F, 0.07F);
+  session.link.latency = 2;
+  EXPECT_NEAR(run(300), 0.07F, 0.07F);
+  for (int frame = 0; frame < 300; ++frame) session.tick_remote();
+  EXPECT_NEAR(run(10), 0.07F, 0.07F);
+}
+
+TEST(Remote, ThatJoinsInASpanIsToldOfItsBeginningAndItsEnd) {
+  Session session = bare_session({.latency = 1, .jitter = 0, .loses_one_in = 0});
+  must(session.server.play("attack", {.rate = 0.1F, .start = 0.34F}));
+  for (int frame = 0; frame < 150; ++frame) {
+    session.is_down = frame < 40;
+    session.tick_server();
+    session.tick_remote();
+  }
+  EXPECT_EQ(session.heard, (std::vector<std::string>{"hit 1 from attack 1", "hit 2 from attack 1"}));
+}
+
+TEST(Remote, HearsNothingTwiceWhenTheServerRollsBack) {
+  Session session = bare_session();
+  must(session.server.set("speed", 4));
+  std::vector<std::byte> past;
+  for (int frame = 0; frame < 300; ++frame) {
+    if (frame % 20 == 0) past = snapshot_of(session.server);
+    if (frame % 20 == 10) {
+      must(session.server.restore(past));
+      for (int again = 0; again < 10; ++again)
+        must(session.server.tick(frame_time, {.poses = false, .replayed = true}));
+    }
+    session.tick_server();
+    session.tick_remote();
+  }
+  EXPECT_GT(session.heard.size(), 10U);
+  EXPECT_EQ(session.heard,
+            std::vector(session.fired.begin(), session.fired.begin() + session.events_by[session.played()]));
+}
+
+TEST(Remote, GetsWhatTheServersCallbacksDo) {
+  Session session = bare_session();
+  int frame = 0;
+  session.server.set_callbacks({.update = [](void* user, Character& self, InstanceKind, std::string_view,
+                                             float) { play_demo(self, *static_cast<int*>(user)); },
+                                .event =
+                                    [](void*, Character& self, const Event& event) {
+                                      if (event.name == "grab") must(self.set("armed", 1));
+                                    },
+                                .user = &frame});
+  for (; frame < 900; ++frame) {
+    session.tick_server();
+    session.tick_remote();
+  }
+  EXPECT_EQ(must(session.remote.get(must(demo_graph().find_parameter("armed")))).x, 1);
+  EXPECT_EQ(session.heard,
+            std::vector(session.fired.begin(), session.fired.begin() + session.events_by[session.played()]));
+}
+
+TEST(Remote, KeepsItsLocalParameters) {
+  Session session = bare_session();
+  const ParameterId yaw = must(demo_graph().find_parameter("aim_yaw")),
+                    speed = must(demo_graph().find_parameter("speed"));
+  must(keep_local(session.remote, yaw));
+  for (const ParameterId parameter : {yaw, speed}) {
+    session.server.set_number(parameter, 2);
+    session.remote.set_number(parameter, 3);
+  }
+  for (int frame = 0; frame < 30; ++frame) {
+    session.tick_server();
+    session.tick_remote();
+  }
+  EXPECT_EQ(must(session.remote.get(yaw)).x, 3);
+  EXPECT_EQ(must(session.remote.get(speed)).x, 2);
+  EXPECT_EQ(message_of(keep_local(session.remote, ParameterId(99))), "the graph has no parameter 99");
+}
+
+TEST(Packets, ThatAreDamagedAreRefusedAndChangeNothing) {
+  Character server = must(Character::create(demo_graph())), remote = must(Character::create(demo_graph())),
+            twin = must(Character::create(demo_graph()));
+  must(start_sending(server));
+  for (Character* each : {&remote, &twin}) must(start_receiving(*each));
+  std::uint32_t acknowledged = 0;
+  for (int frame = 0; frame < 200; ++frame) {
+    play_demo(server, frame);
+    for (Character* each : {&server, &remote, &twin}) must(each->tick(frame_time));
+    ASSERT_EQ(remote.hash(), twin.hash());
+    ASSERT_EQ(events_of(remote), events_of(twin));
+    if (frame % 3 != 0) continue;
+    const Packet packet = packet_of(server, frame % 30 == 0 ? 0 : acknowledged);
+    for (std::size_t bit = 0; bit < 8 * packet.size(); ++bit) {
+      Packet damaged = packet;
+      damaged[bit / 8] ^= static_cast<std::byte>(1 << bit % 8);
+      ASSERT_FALSE(read_packet(remote, damaged));
+      ASSERT_FALSE(read_packet(remote, std::span(packet).first(bit / 8)));
+    }
+    acknowledged = must(read_packet(remote, packet));
+    EXPECT_EQ(must(read_packet(remote, packet)), acknowledged);
+    must(read_packet(twin, packet));
+  }
+}
+
+TEST(Packets, OfAnotherGraphOrCharacterAreRefused) {
+  Session one = bare_session(), two = bare_session(), other(RandomGraph(1).graph);
+  must(two.server.set("speed", 4));
+  for (int frame = 0; frame < 30; ++frame) {
+    for (Session* each : {&one, &two, &other}) each->tick_server();
+  }
+  const std::uint32_t newest = must(replication_status(one.remote)).newest;
+  EXPECT_EQ(message_of(read_packet(one.remote, packet_of(two.server, newest))),
+            "the packet does not follow on from this character's packets");
+  EXPECT_EQ(message_of(read_packet(one.remote, packet_of(other.server, 0))),
+            "the packet is damaged, is seconds late, or is from another graph or version");
+  must(start_receiving(one.remote));
+  EXPECT_EQ(message_of(read_packet(one.remote, packet_of(one.server, newest))),
+            "the packet is a delta, and there is no state yet: acknowledge 0");
+}
+
+TEST(Packets, StandAloneForAnAcknowledgementThatCannotBeUsed) {
+  Session session = bare_session();
+  for (int frame = 0; frame < 300; ++frame) {
+    play_demo(session.server, frame);
+    session.tick_server();
+  }
+  for (const std::uint32_t acknowledged : {0U, 100U, 301U, UINT32_MAX}) {
+    must(start_receiving(session.remote));
+    EXPECT_EQ(must(read_packet(session.remote, packet_of(session.server, acknowledged))), 300U);
+  }
+  std::byte little[4];
+  EXPECT_TRUE(
+      message_of(write_packet(session.server, 0, little)).starts_with("the packet does not fit in 4 bytes"));
+}
+
+TEST(Replication, EndsWithAReloadAndCanStartAgain) {
+  Session session = bare_session();
+  for (int frame = 0; frame < 90; ++frame) {
+    if (frame == 30) {
+      for (Character* each : {&session.server, &session.remote}) must(each->reload(demo_graph()));
+      EXPECT_EQ(message_of(read_packet(session.remote, {})),
+                "read_packet needs start_receiving first, and again after a reload");
+      must(start_sending(session.server));
+      must(start_receiving(session.remote));
+      session.link = {.latency = 1000};
+    }
+    session.tick_server();
+    session.tick_remote();
+    if (frame == 20) session.is_down = true;
+  }
+  EXPECT_EQ(must(read_packet(session.remote, packet_of(session.server, 18))), 90U);
+}
+
+TEST(Replication, AllocatesOnlyAsItStartsAndSurvivesARefusal) {
+  CountingAllocator counter;
+  {
+    Crowd crowd = must(Crowd::create({.allocator = counter.get()}));
+    Character server = must(crowd.spawn(demo_graph())), remote = must(crowd.spawn(demo_graph()));
+    const std::size_t held = counter.held, size = server.size_in_memory() + remote.size_in_memory();
+    for (int refused = 0; refused < 3; ++refused) {
+      counter.refuse_at = counter.calls + refused;
+      EXPECT_FALSE(start_sending(server));
+      counter.refuse_at = counter.calls + refused;
+      EXPECT_FALSE(start_receiving(remote));
+    }
+    must(start_sending(server));
+    must(start_receiving(remote));
+    EXPECT_EQ(server.size_in_memory() + remote.size_in_memory() - size, counter.held - held);
+    const std::size_t calls = counter.calls;
+    std::uint32_t acknowledged = 0;
+    for (int frame = 0; frame < 100; ++frame) {
+      play_demo(server, frame);
+      must(crowd.tick(frame_time));
+      if (frame % 20 < 5) acknowledged = must(read_packet(remote, packet_of(server, acknowledged)));
+    }
+    EXPECT_EQ(counter.calls, calls);
+  }
+  EXPECT_EQ(counter.held, 0U);
+}
+
+/// Counts its updates, which fire events, and its poses.
+struct Counter {
+  static constexpr std::string_view name = "counter", doc = "Counts.";
+  struct Settings {
+    NodeRef input;
+  };
+  struct State {
+    std::uint32_t updates = 0, poses = 0;
+  };
+  static void describe(Fields& fields, Settings& settings) { fields.input(settings.input); }
+  static void prepare(Settings& /*settings*/, NodeBuilder& builder) { builder.reserve_events(); }
+  static void weigh(const Settings& settings, State& state, WeightPass& pass) {
+    if (++state.updates % 7 == 0) pass.fire("seventh");
+    pass.give(settings.input, 1);
+  }
+  static void evaluate(const Settings& /*settings*/, State& state, PosePass& pass) {
+    pass.pose.set_translation(CompactIndex(0), {static_cast<float>(++state.poses), 0, 0});
+  }
+};
+struct SplitCounter : Counter {
+  static constexpr std::size_t gameplay_bytes = offsetof(State, poses);
+};
+
+Graph graph_with(const NodeType& type, const std::string& keys) {
+  return must(parse_graph(
+      R"({"format": 1, "model": "hero.glb", "only_clips": [], "output": "out", "nodes": {"in": {"type": "rest"},
+      "out": {"input": "in", )" +
+          keys + "}}}",
+      "demo/custom.json", {.graph = {.node_types = {&type, 1}}}));
+}
+
+TEST(CustomNodes, AreSentWithNoCodeOfTheirOwn) {
+  static constexpr NodeType spin = node_type<Spin>();
+  Session session(graph_with(spin, R"("type": "spin", "bone": "spine", "speed": 2.3)"));
+  for (int frame = 0; frame < 120; ++frame) {
+    session.is_down = frame < 40;
+    session.tick_server(frame_time, true);
+    if (!session.is_down) session.tick_remote();
+  }
+  EXPECT_TRUE(std::ranges::equal(session.remote.model_pose(), session.poses[session.played()]));
+  EXPECT_GT(session.heard.size(), 1U);
+}
+
+TEST(CustomNodes, KeepWhatOnlyShowsToThemselves) {
+  static constexpr NodeType counter = node_type<SplitCounter>();
+  Session session(graph_with(counter, R"("type": "counter")"), {.loses_one_in = 0});
+  for (int frame = 0; frame < 100; ++frame) {
+    session.tick_server();
+    session.tick_remote();
+  }
+  EXPECT_EQ(must(state_hash(session.remote)), session.hashes[session.played()]);
+  EXPECT_EQ(session.heard.size(), session.played() / 7);
+  EXPECT_EQ(column(session.remote.model_pose()[0], 3).x, 100);
+}
+
+TEST(CustomNodes, ThatMixBothKindsOfStateMustSayWhichIsWhich) {
+  static constexpr NodeType counter = node_type<Counter>();
+  Character character = must(Character::create(graph_with(counter, R"("type": "counter")")));
+  EXPECT_TRUE(message_of(state_hash(character)).starts_with(R"(node type "counter" )"));
+  EXPECT_EQ(message_of(start_sending(character)), message_of(state_hash(character)));
+}
+
+}  // namespace
+}  // namespace lissom::test
