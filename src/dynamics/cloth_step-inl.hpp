@@ -13,8 +13,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace lissom::dynamics::HWY_NAMESPACE {
 
-/// Sets the velocities that a body's neighbours take on trust. At first they are the last step's: gravity is
-/// left out, since something may be holding the body up.
+/// Sets the velocities that a body's neighbours take on trust. At first they are the last step's. Gravity
+/// adds nothing to them, since something may be holding the body up. It does slow a body that rises, or links
+/// that are taut on the way up and slack on the way down would pump a swing for ever.
 inline HWY_NOINLINE void set_expected(const Pass& pass, const Step& step, bool is_flying) {
   const V3& anchor = pass.bodies[0].carried;
   const bool probes = pass.shape.has_friction || pass.shape.has_pairs || !pass.cloth->world.empty();
@@ -28,10 +29,17 @@ inline HWY_NOINLINE void set_expected(const Pass& pass, const Step& step, bool i
       own.sweep = hn::Sqrt(dot(moved, moved)) + taxicab(body.turn) * constants.half_length;
     }
     if (pass.links.empty()) continue;
-    own.spin = copy(body.turn);
-    own.pace = is_flying ? body.state.velocity * (constants.keep_linear * step.keep) -
-                               cross(body.turn, body.to_center)
-                         : body.travel + body.carried;
+    if (is_flying) {
+      const V3 swing = body.state.velocity * (constants.keep_linear * step.keep) - anchor;
+      const V slow = pass.tick.pull * pass.tick.pull * all(0.1F);
+      const V kept = saturate(all(1) + dot(swing, pass.tick.gravity) * constants.gravity_scale /
+                                           (dot(swing, swing) + slow));
+      own.spin = body.turn * kept;
+      own.pace = anchor + swing * kept - cross(own.spin, body.to_center);
+    } else {
+      own.spin = copy(body.turn);
+      own.pace = body.travel + body.carried;
+    }
     own.lever = body.axes * own.record.tip;
     own.tip = body.origin + own.lever;
     own.tip_pace = own.pace + cross(own.spin, own.lever);

@@ -170,6 +170,14 @@ Vec3 rest_point(const Skeleton& skeleton, const Body& body, Vec3 point) noexcept
   return transform_point(skeleton.rest_matrices()[bone.value], in_bone_units(skeleton, bone, point));
 }
 
+Vec3 rest_point_on(const DynamicsData& data, std::size_t place, const Collider& collider,
+                   Vec3 point) noexcept {
+  const std::span<const Matrix> rest = data.skeleton.rest_matrices();
+  if (const BoneIndex bone = collider.settings.bone) point = transform_point(rest[bone.value], point);
+  const CompactIndex above = data.placed[place].bone;
+  return above ? transform_point(inverse(rest[data.skeleton.bone(above).value]), point) : point;
+}
+
 std::span<const float> per_rest_scales(const Skeleton& skeleton, Arena& arena) noexcept {
   const auto scales = arena.array<float>(skeleton.bone_count());
   for (std::size_t i = 0; i < scales.size(); ++i) {

@@ -6,6 +6,7 @@
 #define LISSOM_DYNAMICS_CUTS_INL
 #endif
 
+#include "dynamics/cloth_output-inl.hpp"
 #include "dynamics/sweeps-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -31,6 +32,39 @@ inline HWY_NOINLINE void stop_interpolating(const Pass& pass, Mask stopped) {
   for (SlideWork& slide : pass.slides) {
     for (int axis = 0; axis < 3; ++axis)
       slide.state.earlier[axis] = pick(stopped, slide.state.along[axis], slide.state.earlier[axis]);
+  }
+}
+
+/// Gives the `fresh` lanes of a body a bend and a slide, at rest.
+HWY_INLINE void reset_joint(BodyWork& body, Mask fresh, const Q& bend, const V3& slide) {
+  BodyState<V>& state = body.state;
+  state.bend = pick(fresh, bend, state.bend);
+  state.earlier_bend = pick(fresh, bend, state.earlier_bend);
+  const V along[3] = {slide.x, slide.y, slide.z};
+  for (int axis = 0; body.slide != nullptr && axis < 3; ++axis) {
+    SlideState<V>& own = body.slide->state;
+    own.along[axis] = pick(fresh, along[axis], own.along[axis]);
+    own.earlier[axis] = pick(fresh, along[axis], own.earlier[axis]);
+  }
+}
+
+/// Makes the pose that is shown the state of those lanes, at rest on this tick's inputs.
+inline HWY_NOINLINE void rest_as_shown(const Pass& pass, Mask taken) {
+  for (BodyWork& body : pass.bodies) {
+    BodyState<V>& state = body.state;
+    const SlideWork* slide = body.slide;
+    reset_joint(body, taken, shorter_way(body.shown_bend),
+                slide != nullptr ? V3{slide->shown[0], slide->shown[1], slide->shown[2]} : zero3());
+    state.rotation = pick(taken, normalized(body.shown), state.rotation);
+    state.spin = pick(taken, zero3(), state.spin);
+    state.velocity = pick(taken, zero3(), state.velocity);
+    body.keeps_inputs = false;
+    state.frame = pick(taken, body.input.rotation, state.frame);
+    state.joint = pick(taken, body.input.position, state.joint);
+  }
+  for (ColliderWork& collider : pass.colliders) {
+    for (std::size_t i = 0; i < collider.kind.state_floats(); ++i)
+      rows_of(collider.last)[i] = pick(taken, rows_of(collider.now)[i], rows_of(collider.last)[i]);
   }
 }
 
@@ -71,9 +105,19 @@ HWY_INLINE Mask joints_jumped(const Pass& pass, const V3& expected) {
 }
 
 /// Brings the colliders to their places in steps that keep no velocity. A leg that jumps thus takes a skirt
-/// with it, and neither flings it nor ends up on its other side.
-HWY_INLINE void push_aside(const Pass& pass, Mask pushed) {
-  constexpr int steps = 8;
+/// with it, and neither flings it nor ends up on its other side. The anchor has already made its `jump`, and
+/// the world comes up by as much as that went down, so that a seat meets the skirt from below.
+inline HWY_NOINLINE void push_aside(const Pass& pass, Mask pushed, const V3& jump) {
+  // Links are soft, and a knee would get through them in fewer steps.
+  const int steps = pass.shape.solid_links.empty() ? 8 : 24;
+  const V3& down = pass.tick.gravity;
+  const V3 drop = down * (positive(dot(jump, down)) * per_square(down));
+  for (WorldWork& world : world_of(pass)) {
+    ColliderWork& collider = world.collider;
+    collider.last.a = pick(pushed, collider.now.a + drop, collider.last.a);
+    if (collider.kind.shape == LimitShape::capsule)
+      collider.last.b = pick(pushed, collider.now.b + drop, collider.last.b);
+  }
   Step step = plain_step(pass);
   step.active = pushed;
   step.keep = zero();
@@ -114,6 +158,7 @@ inline HWY_NOINLINE Mask carry_through_cut(const Pass& pass, Mask cut) {
   const BodyWork& root = pass.bodies[0];
   const V ahead = tick.steps + tick.fraction;
   const Q turn = over(root.input.rotation, root.state.frame);
+  const V3 jump = root.input.position - root.state.joint;
   const Mask pushed = hn::And(cut, colliders_jumped(pass, turn));
   const Mask jumped = hn::Or(pushed, hn::And(cut, joints_jumped(pass, strand.anchor_velocity * ahead)));
   if (!any(jumped)) return jumped;
@@ -138,7 +183,7 @@ inline HWY_NOINLINE Mask carry_through_cut(const Pass& pass, Mask cut) {
     state.frame = pick(jumped, body.input.rotation, state.frame);
     state.joint = pick(jumped, body.input.position, state.joint);
   }
-  if (any(pushed)) push_aside(pass, pushed);
+  if (any(pushed)) push_aside(pass, pushed, jump);
   swing_on(pass, jumped);
   shift_inputs(pass, only(jumped, strand.anchor_velocity * ahead));
   return jumped;

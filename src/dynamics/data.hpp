@@ -271,6 +271,9 @@ Vec3 rest_scales(const Skeleton& skeleton, BoneIndex bone) noexcept;
 Vec3 in_bone_units(const Skeleton& skeleton, BoneIndex bone, Vec3 metres) noexcept;
 /// A point of a body, in model space in the rest pose.
 Vec3 rest_point(const Skeleton& skeleton, const Body& body, Vec3 point) noexcept;
+/// A point of a collider in the rest pose, in the units of the bone that is placed at `place`.
+Vec3 rest_point_on(const DynamicsData& data, std::size_t place, const Collider& collider,
+                   Vec3 point) noexcept;
 /// For each bone by CompactIndex, one over the even scale that the kernel takes it to have in the rest pose.
 std::span<const float> per_rest_scales(const Skeleton& skeleton, Arena& arena) noexcept;
 /// `none` if the bone is not simulated.

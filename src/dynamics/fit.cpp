@@ -33,6 +33,19 @@ LimitSettings thinned(const DynamicsData& data, LimitSettings collider) {
   return collider;
 }
 
+/// Lengthens a capsule as far as the joints of those `fitted` bones that hang from its own. A link would slip
+/// into the notch between a thigh's and a shin's, and the knee would come through.
+LimitSettings lengthened(const Skeleton& skeleton, LimitSettings capsule, std::span<const BoneIndex> fitted) {
+  for (const BoneIndex bone : fitted) {
+    if (bone.value >= skeleton.bone_count() || skeleton.bones()[bone.value].parent != capsule.bone) continue;
+    const Vec3 joint = skeleton.bones()[bone.value].rest.translation * rest_scales(skeleton, capsule.bone);
+    const Vec3 axis = normalized(capsule.b - capsule.a, {});
+    capsule.a = capsule.a + axis * math::min(dot(joint - capsule.a, axis), 0.0F);
+    capsule.b = capsule.b + axis * math::max(dot(joint - capsule.b, axis), 0.0F);
+  }
+  return capsule;
+}
+
 /// Allows for the bone to swing by its own length.
 bool within_reach(const DynamicsData& data, const LimitSettings& collider, std::span<const float> reaches) {
   const LimitSettings placed = at_rest(data.skeleton, collider);
@@ -95,7 +108,9 @@ Result<std::span<const LimitSettings>> with_fitted_colliders(const DynamicsData&
   for (const BoneIndex bone : settings.fitted) {
     const Result<LimitSettings> capsule = fit_capsule(data.skeleton, bone);
     if (!capsule) return capsule.error();
-    colliders.push(temporary, thinned(data, *capsule));
+    colliders.push(temporary, thinned(data, settings.links.empty()
+                                                ? *capsule
+                                                : lengthened(data.skeleton, *capsule, settings.fitted)));
   }
   if (settings.fit_nearby) fit_nearby(data, colliders, temporary);
   return std::span<const LimitSettings>(colliders.items());

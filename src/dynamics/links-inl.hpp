@@ -162,7 +162,7 @@ inline HWY_NOINLINE void keep_apart(const Pass& pass, LinkShape pair, V clear, M
   a.pressed = hn::Or(a.pressed, is_set(weight));
   const V half = stop.push * all(0.5F), pressure = weight * hn::Min(half, max_correction);
   // The weight is inertia too, and would keep the two swinging together.
-  const V damping = ((pace_a + pace_b) * all(0.5F) - dot(pass.bodies[0].carried, normal)) * all(0.06F);
+  const V damping = ((pace_a + pace_b) * all(0.5F) - dot(pass.bodies[0].carried, normal)) * all(0.02F);
   push_body(a, about_a, normal, weight, pace_a - damping + half - dot(a.carried, normal), pressure);
   push_body(b, about_b, normal, weight, pace_b - damping - half - dot(b.carried, normal), pressure);
 }

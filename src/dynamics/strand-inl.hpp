@@ -41,41 +41,37 @@ inline HWY_NOINLINE void warm_up(const Pass& pass, Mask warming) {
   stop_interpolating(pass, warming);
 }
 
-/// Gives the `fresh` lanes of a body a bend and a slide, at rest.
-HWY_INLINE void reset_joint(BodyWork& body, Mask fresh, const Q& bend, const V3& slide) {
-  BodyState<V>& state = body.state;
-  state.bend = pick(fresh, bend, state.bend);
-  state.earlier_bend = pick(fresh, bend, state.earlier_bend);
-  const V along[3] = {slide.x, slide.y, slide.z};
-  for (int axis = 0; body.slide != nullptr && axis < 3; ++axis) {
-    SlideState<V>& own = body.slide->state;
-    own.along[axis] = pick(fresh, along[axis], own.along[axis]);
-    own.earlier[axis] = pick(fresh, along[axis], own.earlier[axis]);
+/// Linked strands that are put on raised legs may be on the wrong side of them. So in the `restarting` lanes,
+/// the colliders come in from where the rest pose has them.
+HWY_INLINE void bring_colliders_in(const Pass& pass, Mask restarting) {
+  Mask far = no_lanes();
+  for (const ColliderWork& collider : pass.colliders) {
+    if (!is_convex(collider.kind)) continue;
+    V way = distance_squared(collider.rest[0], collider.now.a);
+    if (collider.kind.shape == LimitShape::capsule)
+      way = hn::Max(way, distance_squared(collider.rest[1], collider.now.b));
+    far = hn::Or(far, hn::And(restarting, way > collider.now.radius * collider.now.radius));
   }
+  if (!any(far)) return;
+  place_linked(pass, zero());
+  rest_as_shown(pass, far);
+  for (ColliderWork& collider : pass.colliders) {
+    if (!is_convex(collider.kind)) continue;
+    collider.last.a = pick(far, collider.rest[0], collider.last.a);
+    if (collider.kind.shape == LimitShape::capsule)
+      collider.last.b = pick(far, collider.rest[1], collider.last.b);
+  }
+  push_aside(pass, far, pass.bodies[0].input.position - pass.bodies[0].rest_origin);
 }
 
 /// Sets the bodies of the `starting` lanes on this tick's pose with the bends that they have, clear of their
 /// colliders and moving with the character.
-inline HWY_NOINLINE void start(const Pass& pass, Mask starting) {
+inline HWY_NOINLINE void start(const Pass& pass, Mask starting, Mask restarting) {
   const Tick& tick = pass.tick;
+  if (!pass.shape.solid_links.empty() && any(restarting)) bring_colliders_in(pass, restarting);
   show(pass, true);
   free_from_seams(pass, starting);
-  for (BodyWork& body : pass.bodies) {
-    BodyState<V>& state = body.state;
-    const SlideWork* slide = body.slide;
-    reset_joint(body, starting, shorter_way(body.shown_bend),
-                slide != nullptr ? V3{slide->shown[0], slide->shown[1], slide->shown[2]} : zero3());
-    state.rotation = pick(starting, normalized(body.shown), state.rotation);
-    state.spin = pick(starting, zero3(), state.spin);
-    state.velocity = pick(starting, zero3(), state.velocity);
-    body.keeps_inputs = false;
-    state.frame = pick(starting, body.input.rotation, state.frame);
-    state.joint = pick(starting, body.input.position, state.joint);
-  }
-  for (ColliderWork& collider : pass.colliders) {
-    for (std::size_t i = 0; i < collider.kind.state_floats(); ++i)
-      rows_of(collider.last)[i] = pick(starting, rows_of(collider.now)[i], rows_of(collider.last)[i]);
-  }
+  rest_as_shown(pass, starting);
   const Mask warming = hn::And(starting, is_set(tick.warm_up));
   if (pass.data.warm_up.steps > 0 && any(warming)) warm_up(pass, warming);
   for (BodyWork& body : pass.bodies) {
@@ -226,7 +222,7 @@ inline HWY_NOINLINE void run_tick(const Pass& pass, Mask fresh) {
   Mask carried = hn::AndNot(restarts, is_set(tick.cut));
   if (any(carried)) carried = carry_through_cut(pass, carried);
   const Mask starting = hn::Or(restarts, hn::And(ticking, has_jumped(pass)));
-  if (any(starting)) start(pass, starting);
+  if (any(starting)) start(pass, starting, restarts);
 
   const Mask still = hn::AndNot(hn::Or(starting, carried), inputs_still(pass));
   const Mask counts = hn::Or(ticking, hn::Or(starting, carried));

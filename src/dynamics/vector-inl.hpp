@@ -100,6 +100,7 @@ class StrandVector {
     if (shape_.is_cloth || characters_.near != nullptr) load_cloth(pass, cloth);
     const Mask fresh = hn::Or(hn::Not(load_state(pass, states_, count_ == 1)), is_set(pass.tick.reset));
     if (any(fresh)) reset_joints(pass, fresh);
+    if (!shape_.solid_links.empty() && any(hn::Or(fresh, is_set(pass.tick.resume)))) load_rest_places(pass);
     if (any(pass.tick.fade_from < all(none))) mark_fading(pass);
     run_tick(pass, fresh);
     strand.started = only(hn::And(usable, stayed_finite(pass)), all(1));
@@ -362,6 +363,37 @@ class StrandVector {
                   pick(warming, settled.bend, shape_.joints[i].is_tilted ? conjugate(body.tilt) : no_turn()),
                   only(warming, settled.slide * hn::Abs(body.constants.size)));
       body.state.hidden = pick(fresh, all(1) - body.present, body.state.hidden);
+    }
+  }
+
+  static HWY_INLINE void set_lane(V3& points, std::size_t lane, Vec3 point) {
+    lanes_of(points.x)[lane] = point.x;
+    lanes_of(points.y)[lane] = point.y;
+    lanes_of(points.z)[lane] = point.z;
+  }
+
+  /// Where the rest pose has the first body, and the colliders on the bone that it hangs from.
+  HWY_NOINLINE void load_rest_places(const Pass& pass) const {
+    const auto above = [this](std::size_t lane) { return data_.placed[body_of(lane, 0).place].parent; };
+    Placement<V> bone;
+    fetch(
+        bone, [&](std::size_t lane) -> const Placement<V>& { return characters_.bones[above(lane)].place; },
+        one_strand_);
+    V3 origin;
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+      const float scale = lanes_of(characters_.bones[0].place.scale)[jobs_[lane]];
+      set_lane(origin, lane, rest_point(data_.skeleton, body_of(lane, 0), {}) * std::fabs(scale));
+    }
+    pass.bodies[0].rest_origin = rotate(pass.tick.heading, origin);
+    for (std::size_t i = 0; i < pass.colliders.size() * 2; ++i) {
+      V3 point;
+      for (std::size_t lane = 0; lane < lanes; ++lane) {
+        const Collider& collider = data_.colliders[strands_[lane]->colliders[i / 2]];
+        set_lane(point, lane,
+                 rest_point_on(data_, above(lane), collider, i % 2 == 0 ? collider.a : collider.b));
+      }
+      pass.colliders[i / 2].rest[i % 2] =
+          rotate(pass.tick.heading, bone.position + rotate(bone.rotation, point * bone.scale));
     }
   }
 

@@ -99,6 +99,7 @@ struct BodyWork {
   Quadratic gathered;  ///< From cloth, and from all its children but the last to be eliminated.
   EulerRecord<V> euler;
   Q tilt;
+  V3 rest_origin;  ///< For the first body of linked strands that start: where the rest pose has it.
   V3 kept_turn, kept_travel;    ///< Set aside while further solves or steps overwrite them.
   V3 held_spin, held_velocity;  ///< Set aside while a fast collider pushes it.
   mutable Mask pressed;         ///< A collider or a link has acted on it since this was cleared.
@@ -126,6 +127,7 @@ struct ColliderWork {
   ColliderPlace<V> change;  ///< In this step.
   V3 axis;                  ///< Of a capsule,
   V per_axis;               ///< and one over its length squared.
+  V3 rest[2];  ///< For linked strands that start: its `a` and `b`, if it were as in the rest pose.
 };
 
 /// One vector of strands of the same shape.

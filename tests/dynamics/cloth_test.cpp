@@ -117,6 +117,67 @@ TEST(Skirts, TheDemosStaysOutsideHerLegsAndAboveTheFloor) {
   EXPECT_LT(seated_jolt, 0.002F);
 }
 
+/// Whether the line from `from` to `to` goes through the triangle.
+bool pierces(Vec3 from, Vec3 to, Vec3 a, Vec3 b, Vec3 c) {
+  const auto side = [](Vec3 p, Vec3 q, Vec3 r, Vec3 s) { return dot(cross(q - p, r - p), s - p) > 0; };
+  return side(a, b, c, from) != side(a, b, c, to) && side(from, to, a, b) == side(from, to, b, c) &&
+         side(from, to, b, c) == side(from, to, c, a);
+}
+
+/// How many of the panels of the demo's skirt have a thigh or a shin through them.
+int pierced_panels(const Player& player) {
+  const auto at = [&](int strand, int row) {
+    return player.at(fmt::format("skirt_{}_{}", strand % 12 + 1, row));
+  };
+  int count = 0;
+  for (const auto& [top, end] :
+       {std::pair{"thigh_l", "shin_l"}, {"thigh_r", "shin_r"}, {"shin_l", "foot_l"}, {"shin_r", "foot_r"}}) {
+    const Vec3 to = player.at(end), from = lerp(player.at(top), to, 0.2F);
+    for (int panel = 0; panel < 12 * 5; ++panel) {
+      const int strand = panel / 5, row = panel % 5 + 1;
+      const Vec3 b = at(strand + 1, row), c = at(strand, row + 1);
+      if (pierces(from, to, at(strand, row), b, c) || pierces(from, to, b, c, at(strand + 1, row + 1)))
+        ++count;
+    }
+  }
+  return count;
+}
+
+TEST(Skirts, AreOverLegsThatAreRaisedAlreadyOrInACut) {
+  const Graph graph = must(load_graph("demo/skirt.json"));
+  const std::string_view seated =
+                             R"("world": {"boxes": [{"center": [0, 0.2, -0.45], "size": [0.9, 0.4, 0.5]}]},
+      "play": {"montage": "sit", "blend_in": 0, "start": 1.3})",
+                         knees_up = R"("world": {"planes": [{"normal": [0, 1, 0]}]},
+      "play": {"montage": "lie", "blend_in": 0, "start": 1.2, "rate": 0.01})";
+  for (const std::string_view pose : {seated, knees_up}) {
+    for (const std::string& steps :
+         {fmt::format(R"({{"at": 0, {}}})", pose), fmt::format(R"({{"at": 0.3, {}}})", pose),
+          fmt::format(R"({{"at": 0, {}}}, {{"at": 0.3, "reset_dynamics": true}})", pose),
+          fmt::format(R"({{"at": 0.1, "visible": false}}, {{"at": 0.2, {}}}, {{"at": 0.4, "visible": true}})",
+                      pose)}) {
+      Player player(graph);
+      player.play(R"({"steps": [)" + steps + "]}");
+      player.run(1, {}, 30);
+      EXPECT_EQ(pierced_panels(player), 0) << steps;
+    }
+  }
+}
+
+TEST(Skirts, HaveCapsulesFittedAsFarAsTheKnee) {
+  Player player(must(parse_graph(R"({"format": 1, "output": "hair", "nodes": {"hair": {"type": "dynamics",
+      "chains": [{"bone": "skirt_1_1", "end": "skirt_1_5"}, {"bone": "skirt_2_1", "end": "skirt_2_5"}],
+      "links": [{"bones": ["skirt_1_1", "skirt_2_1"]}], "fit_capsules": ["thigh_l", "shin_l"]}}})",
+                                 must(import_model("demo/skirt.glb")))));
+  player.tick();
+  float nearest = 1;
+  for (const DebugShape& shape : player.shapes()) {
+    if (shape.role == "outside")
+      nearest = std::min(nearest, distance_to_segment(player.at("shin_l"), shape.a, shape.b));
+  }
+  EXPECT_LT(nearest, 0.01F);
+}
+
 TEST(Skirts, KeepRunningLegsInside) {
   for (const float friction : {0.0F, 0.5F}) {
     Skirt skirt(12, {}, {.friction = friction});
@@ -241,8 +302,9 @@ TEST(Careless, ClothComesToRest) {
   }
 }
 
-TEST(Careless, LinkedStrandsThatCollidersSqueezeTogetherComeToRest) {
-  for (const std::uint32_t seed : {119U, 148U}) {
+TEST(Careless, LinksPumpNoSwing) {
+  // Colliders squeeze the strands of the first two together. The others' links are taut for half of a swing.
+  for (const std::uint32_t seed : {119U, 148U, 236U, 409U}) {
     CarelessCloth cloth(seed);
     Rig& rig = cloth.rig;
     shake_and_leave(rig);

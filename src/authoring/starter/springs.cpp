@@ -189,9 +189,8 @@ class SpringWriter : RestRig {
         R"({}: {{ "offset": {}, "collision": {}, "angular_spring": {}, "spring_damping": {}, "drag": {}, "gravity_scale": {}{} }})",
         name(bone), vector(offset), metres(joint.radius),
         number(frequency * softened * vrm_rate / static_cast<float>(2 * math::pi)),
-        number(frequency / softened / 2),
-        number(drag * vrm_rate * per_inertia), number(math::clamp(gravity, -100.0F, 100.0F)),
-        limit_keys(joint.limit, normalized(offset)));
+        number(frequency / softened / 2), number(drag * vrm_rate * per_inertia),
+        number(math::clamp(gravity, -100.0F, 100.0F)), limit_keys(joint.limit, normalized(offset)));
   }
 
   std::string chain(BoneIndex top, std::string_view group) const {
