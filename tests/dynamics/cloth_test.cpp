@@ -165,7 +165,8 @@ TEST(Skirts, AreOverLegsThatAreRaisedAlreadyOrInACut) {
 }
 
 TEST(Skirts, HaveCapsulesFittedAsFarAsTheKnee) {
-  Player player(must(parse_graph(R"({"format": 1, "output": "hair", "nodes": {"hair": {"type": "dynamics",
+  Player player(must(parse_graph(R"({"format": 1, "output": "hair", "nodes": {"rest": {"type": "rest"},
+      "hair": {"type": "dynamics", "input": "rest",
       "chains": [{"bone": "skirt_1_1", "end": "skirt_1_5"}, {"bone": "skirt_2_1", "end": "skirt_2_5"}],
       "links": [{"bones": ["skirt_1_1", "skirt_2_1"]}], "fit_capsules": ["thigh_l", "shin_l"]}}})",
                                  must(import_model("demo/skirt.glb")))));
