@@ -1,4 +1,5 @@
 #include "body_ik/figure.hpp"
+#include "lissom/retarget.hpp"
 
 namespace lissom::test {
 namespace {
@@ -70,6 +71,41 @@ TEST(BodyIkPose, IsTheSameWhicheverWayTheRigFaces) {
     for (const char* bone : {"pelvis", "head", "calf_r", "lowerarm_l", "hand_l"})
       EXPECT_TRUE(near(turned.at(bone), rotate(facing, ahead_of_it.at(bone)), 0.003F)) << bone << yaw;
   }
+}
+
+/// The pose for a low target is that of a plain rig that faces +Z, turned by `facing`.
+void expect_usual_pose(const Model& model, const Model& plain, Quat facing) {
+  Puppet usual = reaching(plain, effectors({"hand_l"}));
+  const std::string hand = model.bones[must(usual.graph().skeleton().find("hand_l")).value].name;
+  Puppet puppet = reaching(model, effectors({hand.c_str()}));
+  usual.with("a", low_target).run(1);
+  puppet.with("a", rotate(facing, low_target)).run(1);
+  for (std::size_t i = 0; i < plain.bones.size(); ++i) {
+    const std::string& name = plain.bones[i].name;
+    EXPECT_TRUE(near(puppet.at(model.bones[i].name), rotate(facing, usual.at(name)), 0.003F)) << name;
+  }
+}
+
+TEST(BodyIkPose, GoesByTheLegsWhereTheRestPoseStandsAcrossTheModelsForward) {
+  for (const float yaw : {90.0F, -90.0F}) {
+    Model model = build({.yaw = yaw});
+    model.forward = z_axis;
+    expect_usual_pose(model, build({}), turn(y_axis, yaw));
+  }
+}
+
+TEST(BodyIkPose, TakesTheLimbsThatAFileStatesWhateverTheirNamesAndWhateverElseHangsThere) {
+  const Model plain = build({});
+  Model model = plain;
+  model.humanoid = guess_humanoid(plain);
+  // By their shape, these pigtails would pass for the arms.
+  const auto head = std::ranges::find(model.humanoid, "head", &HumanoidBone::part)->bone;
+  for (const float side : {1.0F, -1.0F}) {
+    for (int i = 0; i < 3; ++i)
+      model.bones.push_back({"", i == 0 ? head : BoneIndex(model.bones.size() - 1), {{0.3F * side, -0.3F, 0}}});
+  }
+  for (std::size_t i = 1; i < model.bones.size(); ++i) model.bones[i].name = fmt::format("bone{}", i);
+  expect_usual_pose(model, plain, {});
 }
 
 TEST(BodyIkPose, LeavesAWalkAloneWhileTheTargetsAreWhereTheBonesAre) {

@@ -47,6 +47,29 @@ std::string constraints_of(const Model& model) {
   return out.end().text();
 }
 
+/// The arms and legs that the file states, as `body_ik` takes them. Empty unless it states all four.
+std::string limbs_of(const Model& model) {
+  JsonWriter out;
+  out.array();
+  for (const auto& [limb, end] : {std::pair{"Leg", "Foot"}, {"Arm", "Hand"}}) {
+    for (const std::string side : {"left", "right"}) {
+      BoneIndex above;
+      out.object().member("planted", std::string_view(limb) == "Leg");
+      for (const auto& [key, part] :
+           {std::pair{"root", side + "Upper" + limb}, {"joint", side + "Lower" + limb}, {"bone", side + end}}) {
+        const BoneIndex bone = bone_playing(model.humanoid, part);
+        if (bone.value >= model.bones.size() ||
+            (above && !descends_from(model.bones, model.bones[bone.value].parent, above)))
+          return {};
+        out.member(key, model.bones[bone.value].name);
+        above = bone;
+      }
+      out.end();
+    }
+  }
+  return out.end().text();
+}
+
 /// Gathers one file's amendments.
 class Completer {
  public:
@@ -96,6 +119,7 @@ class Completer {
       if (type == "gaze") complete_gaze(node);
       if (type == "blink" && !node["curves"]) complete_blink(node, defines_blink);
       if (type == "constraints") offer(node, "constraints", constraints_of(model_));
+      if (type == "body_ik" && !limbs_of(model_).empty()) offer(node, "limbs", limbs_of(model_));
     }
   }
 

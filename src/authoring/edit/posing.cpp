@@ -25,6 +25,11 @@ bool descends_from(Bones bones, BoneIndex bone, BoneIndex ancestor) {
   return bone && bone == ancestor;
 }
 
+BoneIndex bone_playing(std::span<const HumanoidBone> parts, std::string_view part) {
+  const auto found = std::ranges::find(parts, part, &HumanoidBone::part);
+  return found != parts.end() ? found->bone : BoneIndex();
+}
+
 Quat orientation(const Matrix& m) {
   const float sign = determinant(m) < 0 ? -1.0F : 1.0F;
   return to_transform(m * to_matrix({.scale = {sign, sign, sign}})).rotation;

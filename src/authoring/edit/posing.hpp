@@ -16,6 +16,8 @@ BoneNames index_names(Bones bones);
 std::vector<Matrix> rest_matrices(Bones bones);
 /// Whether `bone` is `ancestor` or anywhere below it.
 bool descends_from(Bones bones, BoneIndex bone, BoneIndex ancestor);
+/// None if no bone plays that part.
+BoneIndex bone_playing(std::span<const HumanoidBone> parts, std::string_view part);
 
 /// The rotation in a matrix. A mirror counts as a scale of -1 on all axes, which no rotation disturbs.
 Quat orientation(const Matrix& m);

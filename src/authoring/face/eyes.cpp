@@ -14,11 +14,6 @@ constexpr Vec3 up{0, 1, 0};
 
 Vec3 left_of(const Model& model) { return cross(up, normalized(model.forward, {0, 0, 1})); }
 
-BoneIndex bone_playing(std::span<const HumanoidBone> parts, std::string_view part) {
-  const auto found = std::ranges::find(parts, part, &HumanoidBone::part);
-  return found != parts.end() ? found->bone : BoneIndex();
-}
-
 bool is_named_as_eye(std::string_view name) {
   constexpr std::string_view others[] = {"lid", "brow", "lash", "target", "aim", "ctrl", "corner", "socket"};
   return mentions(name, "eye") &&

@@ -27,9 +27,7 @@ class Planner {
       : settings_(settings), builder_(builder), skeleton_(builder.skeleton()) {}
 
   std::span<const std::byte> bake() {
-    facing_ =
-        axis_angle({0, 1, 0}, static_cast<float>(math::atan2(skeleton_.forward().x, skeleton_.forward().z)));
-    limbs_ = builder_.array<NamedLimb>(6 + settings_.limbs.size());
+    limbs_ = builder_.array<NamedLimb>(4);
     joints_ = builder_.array<Joint>(max_joints);
     goals_ = builder_.array<GoalPlan>(max_goals);
     if (limbs_.empty() || joints_.empty() || goals_.empty() || !find_limbs() || !find_root()) return {};
@@ -128,35 +126,57 @@ class Planner {
     limbs_[count++].bones = other;
   }
 
+  /// A file's rest pose may stand at right angles to the way that its clips face, so the legs decide.
+  void find_facing(std::size_t legs) {
+    forward_ = skeleton_.forward();
+    if (legs >= 2) {
+      const Vec3 ahead =
+          normalized(cross(at(limbs_[0].bones.root) - at(limbs_[1].bones.root), {0, 1, 0}), forward_);
+      float toes = 0;
+      for (const NamedLimb& leg : limbs_.first(2)) {
+        if (const CompactIndex toe = toe_under(skeleton_, leg.bones.end))
+          toes += dot(at(toe) - at(leg.bones.end), ahead);
+      }
+      if (std::fabs(dot(ahead, forward_)) < 0.5F) forward_ = toes < 0 ? -ahead : ahead;
+    }
+    facing_ = axis_angle({0, 1, 0}, static_cast<float>(math::atan2(forward_.x, forward_.z)));
+  }
+
+  /// Takes the node's own limbs, legs first, if they are two legs and two arms.
+  bool take_biped(std::size_t& count) {
+    const std::span<NamedLimb> named = settings_.limbs;
+    if (named.size() != 4 || std::ranges::count(named, true, &NamedLimb::planted) != 2) return false;
+    std::ranges::partition_copy(named, limbs_.begin(), limbs_.begin() + 2, &NamedLimb::planted);
+    count = 4;
+    return true;
+  }
+
   bool find_limbs() {
-    const Result<RigLegs> legs = find_legs(skeleton_, builder_.allocator());
-    if (!legs) {
-      builder_.error("", legs.error());
+    for (NamedLimb& limb : settings_.limbs) {
+      if (!limb.bones.prepare(builder_)) return false;
+    }
+    const Result<RigLegs> found = find_legs(skeleton_, builder_.allocator());
+    if (!found) {
+      builder_.error("", found.error());
       return false;
     }
-    std::size_t count = 0;
-    for (const RigLeg& leg : legs->all()) {
-      limbs_[count].bones = {leg.hip, leg.knee, leg.ankle};
-      limbs_[count++].planted = true;
+    std::size_t count = 0, legs = 2;
+    if (!take_biped(count)) {
+      for (const RigLeg& leg : found->all()) limbs_[count++] = {{leg.hip, leg.knee, leg.ankle}, true};
+      legs = count;
+      if (legs == 2) find_arms(count);
     }
-    if (count == 2) find_arms(count);
+    find_facing(legs);
     if (count == 4) {
       chest_ = fork_of(limbs_[2].bones.root, limbs_[3].bones.root);
       shoulders_ = lerp(at(limbs_[2].bones.root), at(limbs_[3].bones.root), 0.5F);
       const Vec3 back = shoulders_ - at(limbs_[0].bones.root);
-      is_humanoid_ = legs->count == 2 && back.y > std::fabs(dot(back, skeleton_.forward()));
+      is_humanoid_ = legs == 2 && back.y > std::fabs(dot(back, forward_));
       rig_.size = length(back) * (is_humanoid_ ? legs_to_a_back : 1);
     }
     if (count > 0) rig_.size = math::max(rig_.size, length_of(limbs_[0].bones));
-    if (settings_.has_limbs) {
-      count = 0;
-      for (NamedLimb& limb : settings_.limbs) {
-        if (!limb.bones.prepare(builder_)) return false;
-        limbs_[count++] = limb;
-      }
-    }
-    limbs_ = limbs_.first(count);
-    if (count > 0 && legs->count == 0) rig_.size = length_of(limbs_[0].bones);
+    limbs_ = settings_.has_limbs ? settings_.limbs : limbs_.first(count);
+    if (!limbs_.empty() && legs == 0) rig_.size = length_of(limbs_[0].bones);
     return true;
   }
 
@@ -314,7 +334,7 @@ class Planner {
     // A slight bend at rest may point anywhere, so anatomy decides: knees fold backwards and elbows forwards.
     const bool is_clear = length(bent) > (is_humanoid_ ? 0.3F : 0.01F);
     const Vec3 fold =
-        is_clear ? bent : across(limb.planted ? -skeleton_.forward() : skeleton_.forward(), along);
+        is_clear ? bent : across(limb.planted ? -forward_ : forward_, along);
     limb.fold = into(parent(bones.joint), normalized(fold, {0, 1, 0}));
 
     const float cone = limit_of(bones.root).cone;
@@ -437,7 +457,7 @@ class Planner {
   std::span<GoalPlan> goals_;
   std::size_t joint_count_ = 1, goal_count_ = 0, row_count_ = balance_rows;
   CompactIndex root_, chest_;
-  Vec3 shoulders_;
+  Vec3 shoulders_, forward_;
   Quat facing_;
   bool is_humanoid_ = false, has_failed_ = false;
 };
