@@ -2,6 +2,7 @@
 // A lissom ragdoll in Bullet. It knows nothing of the scene, so a game can take it as it is.
 #include <btBulletDynamicsCommon.h>
 
+#include <bitset>
 #include <deque>
 #include <optional>
 #include <utility>
@@ -38,10 +39,8 @@ class BulletRagdoll {
       for (int axis = 3; axis < 6; ++axis) joint.enableMotor(axis, true);
       world.addConstraint(&joint);
     }
-    for (const auto [a, b] : description.ignored_pairs) {
-      parts_[a].body.setIgnoreCollisionCheck(&parts_[b].body, true);
-      parts_[b].body.setIgnoreCollisionCheck(&parts_[a].body, true);
-    }
+    for (const auto [a, b] : description.ignored_pairs) parts_[a].ignores[b] = parts_[b].ignores[a] = true;
+    for (std::size_t i = 0; i < parts_.size(); ++i) choose_contacts(i);
   }
   BulletRagdoll(const BulletRagdoll&) = delete;
   BulletRagdoll& operator=(const BulletRagdoll&) = delete;
@@ -61,6 +60,7 @@ class BulletRagdoll {
       Part& part = parts_[i];
       const lissom::RagdollTarget& target = targets[i];
       const bool was_kinematic = part.target.mode == lissom::RagdollMode::kinematic;
+      const bool was_held = part.is_held();
       part.target = target;
       if (was_kinematic) {
         // It starts the frame where the animation was, and with its velocity.
@@ -69,8 +69,9 @@ class BulletRagdoll {
         part.body.setLinearVelocity(to_bullet(target.velocity));
         part.body.setAngularVelocity(to_bullet(target.angular_velocity));
       }
-      if (was_kinematic != (target.mode == lissom::RagdollMode::kinematic)) {
+      if (was_kinematic != (target.mode == lissom::RagdollMode::kinematic) || was_held != part.is_held()) {
         world_.removeRigidBody(&part.body);
+        choose_contacts(i);
         add_to_world(part, target.mode);
       }
       part.body.applyCentralImpulse(std::exchange(part.impulse, {0, 0, 0}));
@@ -80,9 +81,10 @@ class BulletRagdoll {
       part.angles = angles;
     }
     for (Part& part : parts_) {
-      if (part.joint)
-        part.joint->setEnabled(!part.body.isKinematicObject() ||
-                               !part.joint->getRigidBodyA().isKinematicObject());
+      if (!part.joint) continue;
+      part.joint->setEnabled(!part.body.isKinematicObject() ||
+                             !part.joint->getRigidBodyA().isKinematicObject());
+      part.joint->getFrameOffsetA().setOrigin(to_bullet(part.target.joint_anchor));
     }
   }
 
@@ -135,15 +137,16 @@ class BulletRagdoll {
           body(0, nullptr, &shape),
           mass(from.mass),
           friction(0.01F * from.joint.max_torque) {
-      body.setFriction(0.6F);
       body.setDamping(0, 0.3F);
     }
+    bool is_held() const { return target.mode == lissom::RagdollMode::kinematic || target.pin > 0; }
 
     btCapsuleShape shape;
     btRigidBody body;
     std::optional<btGeneric6DofSpring2Constraint> joint;
     float mass, friction;  ///< A limp joint resists a little, so that it comes to rest.
     lissom::RagdollTarget target;
+    std::bitset<lissom::max_ragdoll_bodies> ignores;
     btVector3 impulse{0, 0, 0}, angles{0, 0, 0}, angle_rates{0, 0, 0};
   };
 
@@ -155,6 +158,18 @@ class BulletRagdoll {
     return at;
   }
 
+  /// Two bodies that are both held to the animation pass through each other, as they may in a clip.
+  void choose_contacts(std::size_t body) {
+    Part& part = parts_[body];
+    for (std::size_t i = 0; i < parts_.size(); ++i) {
+      Part& other = parts_[i];
+      const bool passes = part.ignores[i] || (part.is_held() && other.is_held());
+      if (i == body || passes != part.body.checkCollideWith(&other.body)) continue;
+      part.body.setIgnoreCollisionCheck(&other.body, passes);
+      other.body.setIgnoreCollisionCheck(&part.body, passes);
+    }
+  }
+
   void add_to_world(Part& part, lissom::RagdollMode mode) {
     const bool is_kinematic = mode == lissom::RagdollMode::kinematic;
     btVector3 inertia;
@@ -164,6 +179,8 @@ class BulletRagdoll {
     part.body.setMassProps(is_kinematic ? 0 : part.mass, is_kinematic ? btVector3(0, 0, 0) : inertia);
     part.body.setCollisionFlags(is_kinematic ? btCollisionObject::CF_KINEMATIC_OBJECT : 0);
     part.body.updateInertiaTensor();
+    // A clip may press a foot into the ground, where friction would hold it against its pin.
+    part.body.setFriction(part.is_held() ? 0 : 0.6F);
     world_.addRigidBody(&part.body);
     part.body.forceActivationState(DISABLE_DEACTIVATION);
   }

@@ -38,10 +38,10 @@ class Fall {
     seconds += dt;
     if (phase == running) {
       run(4, dt);
-      if (hero().transform().position.z > -2.8) take_hit();
+      if (hero().transform().position.z > -2.4F) take_hit();
     } else if (phase == staggering) {
-      run(1.8F, dt);
-      if (hero().transform().position.z > -0.15) collapse();
+      run(2.6F, dt);
+      if (hero().transform().position.z > -0.5F) collapse();
     } else if (phase == falling) {
       fall(dt);
     } else if (phase == getting_up && !must(hero().montage(get_up_clip)).playing) {

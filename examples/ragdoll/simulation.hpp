@@ -15,7 +15,7 @@ class Level {
       btRigidBody& body =
           bodies_.emplace_back(0, nullptr, &shapes_.emplace_back(to_bullet((box.max - box.min) * 0.5F)));
       body.getWorldTransform().setOrigin(to_bullet((box.min + box.max) * 0.5F));
-      body.setFriction(0.8F);
+      body.setFriction(0.3F);  // Polished stone, so she slides clear of the stairs.
       world.addRigidBody(&body);
     }
   }

@@ -38,6 +38,8 @@ export class RapierRagdoll {
   #parts;
   /** The handles of the colliders that each collider passes through. @type {Map<number, Set<number>>} */
   #ignored = new Map();
+  /** The handles of the colliders that are held to the animation. @type {Set<number>} */
+  #held = new Set();
 
   /**
    * @param {RAPIER.World} world
@@ -51,7 +53,7 @@ export class RapierRagdoll {
       const inertia = (mass * ((halfHeight + radius) ** 2 + radius ** 2)) / 3;
       const shape = RAPIER.ColliderDesc.capsule(halfHeight, radius)
         .setMassProperties(mass, new Vector3(), new Vector3().setScalar(inertia), new Quaternion())
-        .setFriction(0.6)
+        .setFrictionCombineRule(RAPIER.CoefficientCombineRule.Min)
         .setActiveHooks(RAPIER.ActiveHooks.FILTER_CONTACT_PAIRS);
       this.#ignored.set(world.createCollider(shape, body).handle, new Set());
       return body;
@@ -93,12 +95,12 @@ export class RapierRagdoll {
   }
 
   /**
-   * For the world's `filterContactPair` hook.
+   * For the world's `filterContactPair` hook. Two bodies that are both held pass through each other, as they may in a clip.
    * @param {number} one
    * @param {number} other
    */
   ignores(one, other) {
-    return this.#ignored.get(one)?.has(other) ?? false;
+    return (this.#held.has(one) && this.#held.has(other)) || (this.#ignored.get(one)?.has(other) ?? false);
   }
 
   /**
@@ -116,9 +118,15 @@ export class RapierRagdoll {
    * @param {number} dt
    */
   setTargets(targets, dt) {
+    this.#held.clear();
     this.#parts.forEach((part, index) => {
       const { body } = part;
       const target = (part.target = targets[index]);
+      const isHeld = target.mode === "kinematic" || target.pin > 0;
+      if (isHeld) this.#held.add(body.collider(0).handle);
+      // A clip may press a foot into the ground, where friction would hold it against its pin.
+      body.collider(0).setFriction(isHeld ? 0 : 0.7);
+      part.joint?.setAnchor1(target.jointAnchor);
       const wasKinematic = body.isKinematic();
       if (wasKinematic !== (target.mode === "kinematic")) {
         const { Dynamic, KinematicPositionBased } = RAPIER.RigidBodyType;

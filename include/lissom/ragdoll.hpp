@@ -77,11 +77,14 @@ struct RagdollTarget {
   BodyTransform transform;          ///< Where the animation has it at the end of the step.
   Vec3 velocity, angular_velocity;  ///< The animation's, in the world. A body starts to fall with these.
   Quat joint_rotation;              ///< The animation's, of the joint's child frame in its parent frame.
+  /// In place of the joint's `in_parent.position`. It moves as bones with no body do, such as a collar bone.
+  Vec3 joint_anchor;
   RagdollMode mode = RagdollMode::kinematic;
   float frequency = 0, damping_ratio = 0;
   float max_torque = 0, pin = 0;  ///< Both are 0 unless it is powered.
   /// 1 if the target has jumped, as in a teleport: put a kinematic body there, and do not sweep it.
   std::uint32_t has_jumped = 0;
+  std::uint32_t reserved = 0;
 };
 
 /// How a fallen character lies.

@@ -102,7 +102,8 @@ TEST(BodyIkPose, TakesTheLimbsThatAFileStatesWhateverTheirNamesAndWhateverElseHa
   const auto head = std::ranges::find(model.humanoid, "head", &HumanoidBone::part)->bone;
   for (const float side : {1.0F, -1.0F}) {
     for (int i = 0; i < 3; ++i)
-      model.bones.push_back({"", i == 0 ? head : BoneIndex(model.bones.size() - 1), {{0.3F * side, -0.3F, 0}}});
+      model.bones.push_back(
+          {"", i == 0 ? head : BoneIndex(model.bones.size() - 1), {{0.3F * side, -0.3F, 0}}});
   }
   for (std::size_t i = 1; i < model.bones.size(); ++i) model.bones[i].name = fmt::format("bone{}", i);
   expect_usual_pose(model, plain, {});

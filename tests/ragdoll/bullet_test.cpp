@@ -1,4 +1,6 @@
 // The example on Bullet. Expected values come from the animation, the level, and free fall.
+#include <fmt/core.h>
+
 #include "ragdoll/dummy.hpp"
 
 #if defined(LISSOM_HAS_BULLET)
@@ -20,13 +22,14 @@ void travel(Character& character, float speed) {
 }
 
 /// The furthest that the bone of any body gets from the animation, over a second and a half of a walk.
-float walking_error(std::span<const Bounds> level, const std::function<void(Character&)>& drive) {
-  stairs::Simulation simulation(demo_graph(), level);
-  Character twin = must(Character::create(demo_graph()));
+float walking_error(std::span<const Bounds> level, const std::function<void(Character&)>& drive,
+                    const Graph& graph = demo_graph(), float speed = 1.4F) {
+  stairs::Simulation simulation(graph, level);
+  Character twin = must(Character::create(graph));
   float worst = 0;
   for (int frame = 0; frame < 120; ++frame) {
     if (frame == 30) drive(simulation.hero);
-    for (Character* each : {&simulation.hero, &twin}) travel(*each, 1.4F);
+    for (Character* each : {&simulation.hero, &twin}) travel(*each, speed);
     simulation.tick(frame_time);
     must(twin.tick(frame_time));
     for (const RagdollBody& body : simulation.description.bodies) {
@@ -51,6 +54,37 @@ TEST(RagdollInBullet, APoweredRagdollFollowsAWalkWithinThreeCentimetres) {
   EXPECT_GT(pinned, 0);
   EXPECT_LT(pinned, 0.03);
   EXPECT_LT(by_motors, 0.03);
+}
+
+struct Walker {
+  const char *name, *file, *clip;
+  float speed;
+  bool has_floor;  ///< False where the clip sinks a foot 3 cm or more into it.
+};
+
+class PoweredRealRig : public ::testing::TestWithParam<Walker> {};
+// The first moves its collar bones. The limbs of the next two pass through each other, and the last one's
+// feet do not hang from its legs.
+INSTANTIATE_TEST_SUITE_P(
+    InBullet, PoweredRealRig,
+    ::testing::Values(Walker{"Library",
+                             "characters/universal_animation_library/AnimationLibrary_Godot_Standard.gltf",
+                             "Walk_Loop", 1.08F, true},
+                      Walker{"CesiumMan", "gltf/CesiumMan.gltf", "#0", 0.89F, true},
+                      Walker{"Knight", "characters/KayKit_Knight.glb", "Walking_A", 0.73F, false},
+                      Walker{"Platformer", "characters/Platformer_Character.gltf", "Walk", 2.18F, false}),
+    [](const auto& each) { return each.param.name; });
+
+TEST_P(PoweredRealRig, FollowsItsWalkWithinThreeCentimetres) {
+  const Walker& walker = GetParam();
+  NEED_DATA(path, walker.file);
+  const std::string text =
+      fmt::format(R"({{"format": 1, "only_clips": ["{0}"], "parameters": {{"speed": 0}}, "output": "physics",
+      "nodes": {{"walk": {{"type": "clip", "clip": "{0}"}}, "physics": {{"type": "ragdoll", "input": "walk"}}}}}})",
+                  walker.clip);
+  const auto power = [](Character& hero) { must(drive_ragdoll(hero, {}, {RagdollMode::powered})); };
+  const Graph graph = must(parse_graph(text, must(import_model(path, {.meshes = false}))));
+  EXPECT_LT(walking_error(std::span(floor_only, walker.has_floor ? 1 : 0), power, graph, walker.speed), 0.03);
 }
 
 TEST(RagdollInBullet, ALimpBodyFliesOnWithTheAnimationsVelocity) {
@@ -83,7 +117,7 @@ TEST(RagdollInBullet, SheIsHitFallsDownTheStairsAndGetsUpWithNoPop) {
   stairs::Fall fall(demo_graph());
   const std::span<const RagdollBody> bodies = fall.simulation.description.bodies;
   std::vector<Vec3> places(bodies.size()), steps(bodies.size());
-  float jolts[5] = {}, skate = 0, lean = 0;
+  float jolts[5] = {}, skate = 0, lean = 0, nearest = 1e9F;
   Vec3 lay_at;
   for (int frame = 0; frame < 1200 && !(fall.phase == stairs::Fall::standing && fall.seconds > 0.3F);
        ++frame) {
@@ -92,6 +126,7 @@ TEST(RagdollInBullet, SheIsHitFallsDownTheStairsAndGetsUpWithNoPop) {
       const Vec3 place = column(world_matrix(fall.hero(), bodies[i].bone), 3),
                  step = place - std::exchange(places[i], place);
       const float jolt = length(step - std::exchange(steps[i], step));
+      if (fall.phase >= stairs::Fall::getting_up) nearest = std::min(nearest, place.z);
       if (frame > 30) jolts[fall.phase] = std::max(jolts[fall.phase], jolt);
     }
     if (fall.phase == stairs::Fall::staggering)
@@ -106,7 +141,7 @@ TEST(RagdollInBullet, SheIsHitFallsDownTheStairsAndGetsUpWithNoPop) {
       1000 * jolts[0], 1000 * jolts[1], 1000 * jolts[2], 1000 * jolts[3], 1000 * skate);
   ASSERT_EQ(fall.phase, stairs::Fall::standing);
   EXPECT_GT(lean, 0.15);
-  EXPECT_GT(lay_at.z, (stairs::step_count - 1) * stairs::tread);
+  EXPECT_GT(nearest, (stairs::step_count - 1) * stairs::tread) << "she gets up inside the stairs";
   EXPECT_NEAR(world_position(fall.hero(), "toe_l").y, 0, 0.02);
   EXPECT_NEAR(places[0].y, 0.89, 0.03);
   // Her own run is the measure of a smooth motion. In the fall, a bone may be stopped dead from 7 m/s.

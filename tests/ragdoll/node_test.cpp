@@ -57,6 +57,27 @@ TEST(Ragdoll, KinematicBodiesFollowThisFramesPoseAndLeaveItAlone) {
   }
 }
 
+TEST(Ragdoll, AJointsAnchorFollowsTheAnimationUntilItsBodyIsLimp) {
+  // With no body on the chest, the run moves her shoulders on her spine.
+  Dummy dummy(must(parse_dummy(R"(, "bodies": {"chest": false})")));
+  must(dummy.hero.teleport({{5, 1, -3}, turn(y_axis, 70), {2, 2, 2}}));
+  const std::size_t arm = dummy.body("upper_arm_l");
+  const RagdollBody& body = dummy.description.bodies[arm];
+  float strayed = 0;
+  for (int frame = 0; frame < 30; ++frame) {
+    dummy.tick();
+    const Vec3 anchor = dummy.targets[arm].joint_anchor;
+    const BodyTransform& parent = dummy.targets[body.parent].transform;
+    EXPECT_TRUE(near(in_floats(parent.position) + rotate(parent.rotation, anchor * 2),
+                     world_position(dummy.hero, "upper_arm_l")));
+    strayed = std::max(strayed, length(anchor - body.joint.in_parent.position));
+  }
+  EXPECT_GT(strayed, 0.01F);
+  must(drive_ragdoll(dummy.hero, body.bone, limp));
+  dummy.tick_for(0.5F);
+  EXPECT_TRUE(near(dummy.targets[arm].joint_anchor, body.joint.in_parent.position));
+}
+
 TEST(Ragdoll, TargetsHaveTheVelocityOfTheAnimationAndOfTheCharacter) {
   Dummy dummy;
   dummy.tick();

@@ -75,7 +75,8 @@ class Model:
 
     def morph_curves(self, index: int) -> list[str]:
         mesh = self.document.json["meshes"][self.nodes[index]["mesh"]]
-        names = mesh.get("extras", {}).get("targetNames", [])
+        names = (mesh.get("extras", {}).get("targetNames")
+                 or mesh["primitives"][0].get("extras", {}).get("targetNames", []))
         return [f"{self.names[index]}/{names[target] if target < len(names) else target}"
                 for target in range(len(mesh["primitives"][0].get("targets", [])))]
 

@@ -53,10 +53,12 @@ typedef struct lissom_ragdoll_target {
   lissom_body_transform transform;  ///< Where the animation has it at the end of the step.
   lissom_vec3 velocity, angular_velocity;
   lissom_quat joint_rotation;  ///< Of the joint's child frame in its parent frame.
+  lissom_vec3 joint_anchor;    ///< In place of the joint's `in_parent.position`, as the animation moves it.
   lissom_ragdoll_mode mode;
   float frequency, damping_ratio;
   float max_torque, pin;  ///< Both are 0 unless it is powered.
   uint32_t has_jumped;    ///< If 1, put a kinematic body there, and do not sweep it.
+  uint32_t reserved;
 } lissom_ragdoll_target;
 
 typedef struct lissom_ragdoll_posture {

@@ -55,8 +55,9 @@ std::string limbs_of(const Model& model) {
     for (const std::string side : {"left", "right"}) {
       BoneIndex above;
       out.object().member("planted", std::string_view(limb) == "Leg");
-      for (const auto& [key, part] :
-           {std::pair{"root", side + "Upper" + limb}, {"joint", side + "Lower" + limb}, {"bone", side + end}}) {
+      for (const auto& [key, part] : {std::pair{"root", side + "Upper" + limb},
+                                      {"joint", side + "Lower" + limb},
+                                      {"bone", side + end}}) {
         const BoneIndex bone = bone_playing(model.humanoid, part);
         if (bone.value >= model.bones.size() ||
             (above && !descends_from(model.bones, model.bones[bone.value].parent, above)))

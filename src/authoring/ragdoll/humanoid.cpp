@@ -117,7 +117,12 @@ class HumanoidFitter {
     const Vec3 end = bone(played + 1) ? joint(played + 1)
                                       : start + rotate(turn(played), aim_of(played)) * (0.35F * size());
     const float reach = length(end - start), usual = limb_of(played) == upper_leg ? 0.17F : 0.14F;
-    return between(start, end, radius_of(bones_of(played, end), 0.1F * reach, usual * reach, 0.5F * reach));
+    const float radius = radius_of(bones_of(played, end), 0.1F * reach, usual * reach, 0.5F * reach);
+    Capsule capsule = between(start, end, radius);
+    // A thick shin over a low ankle would reach into the ground.
+    if (limb_of(played) == lower_leg && stance_.ankle_height < radius)
+      capsule.b = lerp(end, start, radius / std::max(reach, 1e-6F));
+    return capsule;
   }
 
   Capsule hand_capsule(Part played) const {

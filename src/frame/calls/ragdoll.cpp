@@ -139,6 +139,7 @@ Status ragdoll_targets(const Character& character, std::span<RagdollTarget> out)
               motion.velocity,
               motion.angular_velocity,
               {},
+              {},
               drive.mode,
               drive.frequency,
               drive.damping_ratio,
@@ -146,8 +147,13 @@ Status ragdoll_targets(const Character& character, std::span<RagdollTarget> out)
               power * drive.pin,
               jumps ? 1U : 0U};
     if (i == 0) continue;
-    out[i].joint_rotation = conjugate(out[body.parent].transform.rotation * body.joint.in_parent.rotation) *
-                            out[i].transform.rotation * body.joint.in_child.rotation;
+    const BodyTransform& parent = out[body.parent].transform;
+    const RigidTransform joint = ragdoll::compose(
+        ragdoll::to_model({parent.position, parent.rotation, transform.scale}, out[i].transform),
+        body.joint.in_child);
+    out[i].joint_rotation = conjugate(body.joint.in_parent.rotation) * joint.rotation;
+    out[i].joint_anchor =
+        lerp(joint.position, body.joint.in_parent.position, doll.state->bodies()[i].relaxed());
   }
   return {};
 }

@@ -333,8 +333,7 @@ class Planner {
     const Vec3 bent = across(normalized(at(bones.end) - at(bones.joint)), along);
     // A slight bend at rest may point anywhere, so anatomy decides: knees fold backwards and elbows forwards.
     const bool is_clear = length(bent) > (is_humanoid_ ? 0.3F : 0.01F);
-    const Vec3 fold =
-        is_clear ? bent : across(limb.planted ? -forward_ : forward_, along);
+    const Vec3 fold = is_clear ? bent : across(limb.planted ? -forward_ : forward_, along);
     limb.fold = into(parent(bones.joint), normalized(fold, {0, 1, 0}));
 
     const float cone = limit_of(bones.root).cone;

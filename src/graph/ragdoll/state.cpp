@@ -71,7 +71,7 @@ void apply(const Rig& rig, const State& state, const PosePass& pass, float weigh
   // All of these come first, since two bodies may hang from one such bone.
   for (std::size_t i = 0; i < rig.bones.size(); ++i) {
     const BodyState& body = state.bodies()[i];
-    const float slack = weight * body.weight() * body.slack * body.slack * (3 - 2 * body.slack);
+    const float slack = weight * body.weight() * body.relaxed();
     for (const CompactIndex bone :
          rig.bones[i].below_parent.first(slack > 0 ? rig.bones[i].below_parent.size() : 0)) {
       pose.move_to(bone, rest.translation(bone), slack);

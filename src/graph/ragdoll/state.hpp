@@ -25,6 +25,8 @@ struct BodyState {
   /// What its weight is now, on the way from `from` to `drive.weight`.
   float weight() const noexcept { return math::lerp(drive.weight, from, left * left * (3 - 2 * left)); }
   bool is_simulated() const noexcept { return drive.mode != RagdollMode::kinematic; }
+  /// Its slack, eased.
+  float relaxed() const noexcept { return slack * slack * (3 - 2 * slack); }
   void start(const RagdollDrive& wanted, float blend) noexcept;
   /// Returns whether it has more to do.
   bool advance(float dt) noexcept;
