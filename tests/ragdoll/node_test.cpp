@@ -141,6 +141,32 @@ TEST(Ragdoll, AnArmGoesLimpByItsWeightWhileTheRestRuns) {
   }
 }
 
+TEST(Ragdoll, AHalfBlendedArmDoesNotFlipAsItPassesOppositeItsAnimation) {
+  Dummy dummy;
+  must(dummy.hero.play("Run", {.start = 0.1F, .blend_in = 0}));
+  must(dummy.hero.set_montage_rate("Run", 0));
+  const std::size_t arm = dummy.body("upper_arm_l");
+  const RagdollBody& body = dummy.description.bodies[arm];
+  must(drive_ragdoll(dummy.hero, body.bone, {.mode = RagdollMode::powered, .weight = 0.5F}, 0));
+  dummy.tick();
+  const Vec3 animated = to_rotation_vector(dummy.targets[arm].joint_rotation);
+  ASSERT_GT(math::degrees(length(animated)), 30);
+  Quat last;
+  // It turns a degree a frame away from the animation, so the bone turns half a degree.
+  for (int degrees = 0; degrees <= 160; ++degrees) {
+    dummy.tick([&] {
+      dummy.bodies[arm].rotation = dummy.bodies[body.parent].rotation * body.joint.in_parent.rotation *
+                                   turn(normalized(animated), -degrees) *
+                                   conjugate(body.joint.in_child.rotation);
+    });
+    const Quat shown = shown_body(dummy.hero, body).rotation;
+    if (degrees > 0) {
+      ASSERT_NEAR(math::degrees(length(to_rotation_vector(shown * conjugate(last)))), 0.5, 0.05) << degrees;
+    }
+    last = shown;
+  }
+}
+
 TEST(Ragdoll, ABodyIsSimulatedUntilItsWeightHasFadedAndThenLeavesNoTrace) {
   Dummy dummy, twin;
   const auto lift = [&] { dummy.move_bodies({}, y_axis); };

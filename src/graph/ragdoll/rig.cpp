@@ -69,14 +69,19 @@ RigidTransform Rig::body_in(const ControlledPose& pose, std::size_t body) const 
   return compose(bone_in(pose, body), description.bodies[body].offset);
 }
 
-void Rig::place_bone(const ControlledPose& pose, std::size_t body, const RigidTransform& wanted,
+void Rig::place_bone(const ControlledPose& pose, std::size_t body, const RigidTransform& wanted, Quat centre,
                      float weight) const noexcept {
   const BodyBones& own = bones[body];
   const BonePath above = own.path.without_last();
   const Orientation parent = above.orientation(pose);
   const Transform local = pose.get(own.bone);
-  const Quat rotation = rotation_for(parent, local.scale, {wanted.rotation, parent.then(local).reversed});
-  pose.rotate_to(own.bone, slerp(local.rotation, normalized(rotation), weight));
+  const bool is_reversed = parent.then(local).reversed;
+  const Quat goal = normalized(rotation_for(parent, local.scale, {wanted.rotation, is_reversed}));
+  const Quat middle = rotation_for(parent, local.scale, {centre, is_reversed});
+  Vec3 turn = to_rotation_vector(conjugate(local.rotation) * goal);
+  if (dot(local.rotation, middle) * dot(goal, middle) * dot(local.rotation, goal) < 0)
+    turn = turn - normalized(turn) * static_cast<float>(2 * math::pi);
+  pose.rotate_to(own.bone, weight < 1 ? local.rotation * from_rotation_vector(turn * weight) : goal);
   if (own.below_parent.empty()) pose.move_to(own.bone, above.point_in(pose, wanted.position), weight);
 }
 

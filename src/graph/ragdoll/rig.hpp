@@ -29,8 +29,9 @@ struct Rig {
   RigidTransform body_in(const ControlledPose& pose, std::size_t body) const noexcept;
 
   /// Moves the body's bone `weight` of the way to `wanted`, in model space. It only turns, unless it is the
-  /// root or does not hang from its parent body, so bones keep their lengths.
-  void place_bone(const ControlledPose& pose, std::size_t body, const RigidTransform& wanted,
+  /// root or does not hang from its parent body, so bones keep their lengths. It goes the way round that is
+  /// nearer to `centre`, since the shortest way flips where the two ends are half a turn apart.
+  void place_bone(const ControlledPose& pose, std::size_t body, const RigidTransform& wanted, Quat centre,
                   float weight) const noexcept;
 
   RagdollDescription description;

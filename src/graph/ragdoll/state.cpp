@@ -83,9 +83,15 @@ void apply(const Rig& rig, const State& state, const PosePass& pass, float weigh
     if (!(share > 0)) continue;
     // Each joint is blended on its own, so a limp arm stays on an animated shoulder.
     RigidTransform wanted = simulated_bone(i);
-    if (const std::size_t parent = rig.description.bodies[i].parent; i > 0)
-      wanted = compose(rig.bone_in(pose, parent), compose(inverted(simulated_bone(parent)), wanted));
-    rig.place_bone(pose, i, wanted, share);
+    Quat centre = wanted.rotation;
+    if (const RagdollBody& body = rig.description.bodies[i]; i > 0) {
+      const RigidTransform parent = rig.bone_in(pose, body.parent);
+      wanted = compose(parent, compose(inverted(simulated_bone(body.parent)), wanted));
+      // The middle of the joint's range.
+      centre = parent.rotation * rig.description.bodies[body.parent].offset.rotation *
+               body.joint.in_parent.rotation * conjugate(body.offset.rotation * body.joint.in_child.rotation);
+    }
+    rig.place_bone(pose, i, wanted, centre, share);
   }
 }
 

@@ -43,7 +43,7 @@ async function packed(keys: object) {
 
 async function shown(path: string, keys: object) {
   const graph = await packed({ model: path, ...keys });
-  return new CharacterModel(new Character(graph), (await readGlb(readFileSync(path))).scene);
+  return new CharacterModel(Character.create(graph), (await readGlb(readFileSync(path))).scene);
 }
 
 function seek(vrm: VRM, clip: AnimationClip, time: number) {
@@ -191,7 +191,7 @@ test("two models that share a material each show their own expression", async ()
   first.character.set("angry", 1);
   first.tick(0);
   const angry = looks(first);
-  const second = new CharacterModel(new Character(first.character.graph), first.model.clone());
+  const second = new CharacterModel(Character.create(first.character.graph), first.model.clone());
   second.tick(0);
   assert.notDeepEqual(angry.slice(-11), calm.slice(-11));
   assert.deepEqual(looks(first), angry);
