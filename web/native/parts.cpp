@@ -1,5 +1,5 @@
 // The runtime module reads only packs and writes no schema, so it leaves out what those would need.
-#include "graph/settings/can_bake.hpp"
+#include "base/can_bake.hpp"
 #include "lissom/fields.hpp"
 
 const bool lissom::detail::keeps_docs = LISSOM_AUTHORS != 0;

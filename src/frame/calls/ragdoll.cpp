@@ -1,4 +1,6 @@
 // The calls through which the host's physics engine and a `ragdoll` node talk.
+#include "lissom/ragdoll.hpp"
+
 #include "base/float_mode.hpp"
 #include "base/try.hpp"
 #include "frame/data/crowd_data.hpp"

@@ -1,6 +1,6 @@
 #include "graph/body/rig.hpp"
 
-#include "graph/settings/can_bake.hpp"
+#include "base/can_bake.hpp"
 
 namespace lissom::body_ik {
 namespace {

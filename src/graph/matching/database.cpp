@@ -4,8 +4,8 @@
 #include <bit>
 
 #include "base/arena.hpp"
+#include "base/can_bake.hpp"
 #include "graph/matching/baking.hpp"
-#include "graph/settings/can_bake.hpp"
 
 namespace lissom::matching {
 

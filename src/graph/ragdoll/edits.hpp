@@ -1,7 +1,7 @@
 #pragma once
 // What a graph file says about a ragdoll's bodies, and the blob that the authoring library makes of that.
 #include "lissom/fields.hpp"
-#include "lissom/ragdoll.hpp"
+#include "lissom/ragdoll_types.hpp"
 
 namespace lissom::ragdoll {
 

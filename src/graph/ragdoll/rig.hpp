@@ -1,7 +1,7 @@
 #pragma once
 // A ragdoll's bodies on a skeleton: from a pose to their transforms, and back.
 #include "graph/controls/bone_path.hpp"
-#include "lissom/ragdoll.hpp"
+#include "lissom/ragdoll_types.hpp"
 
 namespace lissom::ragdoll {
 
