@@ -37,6 +37,13 @@ struct Run {
   const Task& task() const { return job->tasks[next]; }
 };
 
+/// How many of a pose's `groups` a layer in model space has to correct.
+struct Affected {
+  const BoneMask* mask = nullptr;
+  float weight = 0;
+  std::size_t groups = 0, answer = 0;
+};
+
 /// Resets the bones from `first` onwards to the rest pose.
 void put_at_rest(const SkeletonData& skeleton, std::size_t first, BoneGroup* groups) {
   const std::size_t whole = group_count(first);
@@ -92,11 +99,10 @@ class Executor {
     Run* callers[batch_size];
     std::size_t count = 0;
     for (Run& run : runs) {
-      if (run.done() || run.task().custom->run != wanted.run ||
-          run.task().custom->settings != wanted.settings)
-        continue;
-      take_first_input(run, run.task(), run.results[run.next]);
-      calls[count] = prepare_call(run);
+      if (run.done()) continue;
+      const Task& task = run.task();
+      if (task.custom->run != wanted.run || task.custom->settings != wanted.settings) continue;
+      calls[count] = prepare_call(run, task, run.results[run.next]);
       callers[count++] = &run;
     }
     wanted.run({calls, count}, scratch_);
@@ -180,9 +186,11 @@ class Executor {
       case TaskKind::add: add(run, task, out); break;
       default:
         if (task.custom->run != nullptr && task.custom->batched) return false;
-        take_first_input(run, task, out);
-        if (task.custom->run == nullptr) break;
-        const CustomCall call = prepare_call(run);
+        if (task.custom->run == nullptr) {
+          take_first_input(run, task, out);
+          break;
+        }
+        const CustomCall call = prepare_call(run, task, out);
         task.custom->run({&call, 1}, scratch_);
     }
     return true;
@@ -256,19 +264,18 @@ class Executor {
   }
 
   /// Whether `pose` is what a custom task left, with the translations and scales that the next one reads.
-  static bool is_left_whole(const Run& run, TaskIndex input, const SparsePose& pose) {
+  static bool is_left_whole(const Run& run, const Task& reader, const SparsePose& pose) {
+    const TaskIndex input = reader.inputs[0].task;
     const Task& task = run.job->tasks[input];
     return task.kind == TaskKind::custom && task.custom->run != nullptr &&
-           task.custom->groups_read >= run.task().custom->groups_read &&
-           run.results[input].groups == pose.groups;
+           task.custom->groups_read >= reader.custom->groups_read && run.results[input].groups == pose.groups;
   }
 
-  CustomCall prepare_call(const Run& run) {
-    const Task& task = run.task();
-    SparsePose& out = run.results[run.next];
+  LISSOM_INLINE CustomCall prepare_call(const Run& run, const Task& task, SparsePose& out) {
+    take_first_input(run, task, out);
     if (!task.custom->only_rotates) {
       fill(run, out);
-    } else if (!is_left_whole(run, task.inputs[0].task, out)) {
+    } else if (!is_left_whole(run, task, out)) {
       // The task reads translations and scales, but the pose owns no more of them afterwards.
       SparsePose whole = out;
       kernels_.fill(whole, PoseParts::first(math::min<std::size_t>(run.groups, task.custom->groups_read)));
@@ -307,14 +314,22 @@ class Executor {
     return input.mask != nullptr ? input.mask->weights : nullptr;
   }
 
+  /// The characters of a batch mostly ask the same.
+  std::size_t groups_affected(const Run& run, const TaskInput& input) {
+    Affected& last = affected_;
+    if (last.mask != input.mask || last.weight != input.weight || last.groups != run.groups) {
+      last = {input.mask, input.weight, run.groups,
+              hierarchy_.groups_affected(skeleton_, weights_of(input), input.weight, run.groups)};
+    }
+    return last.answer;
+  }
+
   /// Layers in local space, and then corrects the bones on which model space differs. A bone keeps its bits
   /// unless an input reaches it or its parent.
   void layer_in_model_space(const Run& run, const Task& task, SparsePose& out) {
     const std::span inputs(task.inputs + 1, task.input_count - 1);
     std::size_t groups = task.model_scale ? run.groups : 0;
-    for (const TaskInput& input : inputs)
-      groups = math::max(groups,
-                         hierarchy_.groups_affected(skeleton_, weights_of(input), input.weight, run.groups));
+    for (const TaskInput& input : inputs) groups = math::max(groups, groups_affected(run, input));
     Operand model = in_model_space(run, run.results[task.inputs[0].task], groups);
     for (const TaskInput& input : inputs) {
       const Operand top = in_model_space(run, run.results[input.task], groups);
@@ -377,6 +392,7 @@ class Executor {
   BoneGroup* fresh_;
   BoneGroup** first_free_;
   BoneGroup** free_;
+  Affected affected_;
 };
 
 }  // namespace

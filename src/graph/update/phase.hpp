@@ -32,6 +32,8 @@ class CommonMarkers {
   bool has_all_of(const SyncClip& member) const noexcept {
     return !is_listed_ && first_.clip != nullptr && member.marker_set() == first_.marker_set();
   }
+  /// Whether that is so for every member that it was narrowed by.
+  bool leaves_none_out() const noexcept { return !is_listed_; }
 
  private:
   void list_shared_with(const SyncClip& member) noexcept;

@@ -183,8 +183,8 @@ Move SyncGroup::follow(const Player& follower) const noexcept {
   if (common_.empty()) return {same_part, (to - at) * stretch, lead_.rate * stretch};
 
   const SyncClip leader = sync_clip_of(*leader_), member = sync_clip_of(follower);
-  if (Move move; follower.playback.looping != Looping::once && common_.has_all_of(leader) &&
-                 common_.has_all_of(member) && follow_within_gap(leader, at, to, member, move))
+  if (Move move; follower.playback.looping != Looping::once && common_.leaves_none_out() &&
+                 follow_within_gap(leader, at, to, member, move))
     return {move.from, move.step, lead_.rate * stretch};
 
   const PhaseScale theirs(leader, common_), ours(member, common_);
