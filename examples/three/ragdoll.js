@@ -8,7 +8,10 @@ import { Tumble } from "./tumble.js";
 /** @param {string} id */
 const control = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
 
-const [graph, gltf] = await Promise.all([Graph.loadPack("ragdoll.lissom"), new GLTFLoader().loadAsync("ragdoll.glb")]);
+const [graph, gltf] = await Promise.all([
+  Graph.loadPack("ragdoll.lissom"),
+  new GLTFLoader().loadAsync("ragdoll.glb"),
+]);
 gltf.scene.traverse((object) => (object.castShadow = object.receiveShadow = true));
 
 const game = new Tumble(graph);

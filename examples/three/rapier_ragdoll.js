@@ -29,7 +29,9 @@ function targetAt({ transform, velocity, angularVelocity }, early) {
   const { x, y, z, w } = transform.rotation;
   return {
     position: new Vector3().copy(transform.position).addScaledVector(new Vector3().copy(velocity), -early),
-    rotation: new Quaternion().setFromAxisAngle(spin.clone().normalize(), -early * spin.length()).multiply(new Quaternion(x, y, z, w)),
+    rotation: new Quaternion()
+      .setFromAxisAngle(spin.clone().normalize(), -early * spin.length())
+      .multiply(new Quaternion(x, y, z, w)),
   };
 }
 
@@ -48,7 +50,9 @@ export class RapierRagdoll {
   constructor(world, ragdoll) {
     this.#world = world;
     const bodies = ragdoll.bodies.map(({ halfHeight, radius, mass }) => {
-      const body = world.createRigidBody(RAPIER.RigidBodyDesc.kinematicPositionBased().setCanSleep(false).setAngularDamping(0.4));
+      const body = world.createRigidBody(
+        RAPIER.RigidBodyDesc.kinematicPositionBased().setCanSleep(false).setAngularDamping(0.4),
+      );
       // A thin limb has so little inertia about its length that the solver would set it spinning.
       const inertia = (mass * ((halfHeight + radius) ** 2 + radius ** 2)) / 3;
       const shape = RAPIER.ColliderDesc.capsule(halfHeight, radius)
@@ -143,7 +147,9 @@ export class RapierRagdoll {
       if (body.isDynamic()) body.setLinvel(part.impulse.divideScalar(part.mass).add(body.linvel()), true);
       part.impulse.setScalar(0);
       const angles = anglesOf(target.jointRotation);
-      part.angleRates.subVectors(angles, part.angles).multiplyScalar(target.hasJumped || dt === 0 ? 0 : 1 / dt);
+      part.angleRates
+        .subVectors(angles, part.angles)
+        .multiplyScalar(target.hasJumped || dt === 0 ? 0 : 1 / dt);
       part.angles = angles;
     });
   }
@@ -165,13 +171,17 @@ export class RapierRagdoll {
         // The velocity at which an implicit spring closes a gap of 1.
         const closing = omega / (2 * target.dampingRatio + omega * step);
         const change = targetAt(target, left).position.sub(body.translation()).multiplyScalar(closing);
-        change.add(target.velocity).sub(body.linvel()).addScaledVector(new Vector3().copy(this.#world.gravity), -step);
+        change
+          .add(target.velocity)
+          .sub(body.linvel())
+          .addScaledVector(new Vector3().copy(this.#world.gravity), -step);
         body.setLinvel(change.clampLength(0, target.pin * step).add(body.linvel()), true);
       }
       const isPowered = target.mode === "powered";
       for (const [name, axis] of axes) {
         const angle = angles[name] - angleRates[name] * (left - step / 2);
-        if (isPowered) joint?.configureMotor(axis, angle, angleRates[name], omega ** 2, 2 * target.dampingRatio * omega);
+        if (isPowered)
+          joint?.configureMotor(axis, angle, angleRates[name], omega ** 2, 2 * target.dampingRatio * omega);
         else joint?.configureMotor(axis, 0, 0, 0, 1 / step);
         joint?.setMotorMaxForce(axis, isPowered ? target.maxTorque : friction);
       }

@@ -24,7 +24,9 @@ export class Tumble {
     this.hero.setWorld({ planes: [{ point: { x: 0, y: 0, z: 0 }, normal: { x: 0, y: 1, z: 0 } }] }); // For her cape.
     this.ragdoll = new Ragdoll(this.hero);
     this.physics = new RapierRagdoll(this.#world, this.ragdoll);
-    this.#world.createCollider(RAPIER.ColliderDesc.cuboid(60, 1, 60).setTranslation(0, -1, 0).setFriction(0.8));
+    this.#world.createCollider(
+      RAPIER.ColliderDesc.cuboid(60, 1, 60).setTranslation(0, -1, 0).setFriction(0.8),
+    );
   }
 
   /** @param {number} forwards The speed that it would give her whole mass; below 0, it pushes her back. */
@@ -56,7 +58,8 @@ export class Tumble {
       this.#world.timestep = dt / steps;
       this.physics.drive(dt / steps, (dt * left) / steps);
       this.#world.step(this.#events, {
-        filterContactPair: (one, other) => (this.physics.ignores(one, other) ? null : RAPIER.SolverFlags.COMPUTE_IMPULSE),
+        filterContactPair: (one, other) =>
+          this.physics.ignores(one, other) ? null : RAPIER.SolverFlags.COMPUTE_IMPULSE,
         filterIntersectionPair: () => true,
       });
     }

@@ -6,7 +6,14 @@ import type { Heap } from "./engine/heap.js";
 import { onlyKeys } from "./engine/keys.js";
 import * as c from "./generated/c.js";
 
-export type { BodyPair, BodyTransform, RagdollBody, RagdollMode, RagdollPosture, RagdollTarget } from "./generated/c.js";
+export type {
+  BodyPair,
+  BodyTransform,
+  RagdollBody,
+  RagdollMode,
+  RagdollPosture,
+  RagdollTarget,
+} from "./generated/c.js";
 
 export interface RagdollDrive {
   mode: c.RagdollMode;
@@ -35,12 +42,25 @@ export interface GetUpOptions {
   slot?: string;
 }
 
-const checkedDrive = onlyKeys<RagdollDrive>("mode", "bone", "blend", "weight", "frequency", "dampingRatio", "strength", "pin");
+const checkedDrive = onlyKeys<RagdollDrive>(
+  "mode",
+  "bone",
+  "blend",
+  "weight",
+  "frequency",
+  "dampingRatio",
+  "strength",
+  "pin",
+);
 const checkedGetUp = onlyKeys<GetUpOptions>("ground", "blend", "rate", "slot");
 const none = 0xffffffff;
 
-const readAll = <Item>(heap: Heap, codec: Pick<Codec<Item>, "size" | "read">, address: number, length: number) =>
-  Array.from({ length }, (_, index) => codec.read(heap, address + index * codec.size));
+const readAll = <Item>(
+  heap: Heap,
+  codec: Pick<Codec<Item>, "size" | "read">,
+  address: number,
+  length: number,
+) => Array.from({ length }, (_, index) => codec.read(heap, address + index * codec.size));
 
 /** A character's side of its ragdoll. It holds no state, so make another after a reload. */
 export class Ragdoll {
@@ -61,10 +81,24 @@ export class Ragdoll {
 
   /** A body that is made kinematic is simulated on until its weight is 0. */
   drive(settings: RagdollDrive): void {
-    const { mode, bone, blend = 0.1, weight = 1, frequency = 20, dampingRatio = 1, strength = 1, pin = 200 } = checkedDrive(settings);
+    const {
+      mode,
+      bone,
+      blend = 0.1,
+      weight = 1,
+      frequency = 20,
+      dampingRatio = 1,
+      strength = 1,
+      pin = 200,
+    } = checkedDrive(settings);
     const { engine, id, graph } = this.character;
     const first = bone === undefined ? none : graph.skeleton.find(bone);
-    engine.c.characterDriveRagdoll(id, first, { mode, weight, frequency, dampingRatio, strength, pin }, blend);
+    engine.c.characterDriveRagdoll(
+      id,
+      first,
+      { mode, weight, frequency, dampingRatio, strength, pin },
+      blend,
+    );
   }
 
   /** One for each body: this frame's after Crowd.evaluateToBarrier, and otherwise those of the last pose. */
@@ -92,7 +126,16 @@ export class Ragdoll {
 
   /** Plays a montage or a clip, with the character placed so that its first frame lies where the ragdoll does. */
   getUp(montage: string, settings: GetUpOptions = {}): void {
-    const { ground = this.posture().root.position.y, blend = 0.5, rate = 1, ...rest } = checkedGetUp(settings);
-    this.character.engine.c.characterGetUp(this.character.id, montage, ground, blend, { rate, blendOut: -1, ...rest });
+    const {
+      ground = this.posture().root.position.y,
+      blend = 0.5,
+      rate = 1,
+      ...rest
+    } = checkedGetUp(settings);
+    this.character.engine.c.characterGetUp(this.character.id, montage, ground, blend, {
+      rate,
+      blendOut: -1,
+      ...rest,
+    });
   }
 }

@@ -52,7 +52,8 @@ class GltfWriter {
   }
 
   accessor(rows: number[][]): number {
-    const bound = (of: (...numbers: number[]) => number) => rows[0].map((_, i) => of(...rows.map((row) => row[i])));
+    const bound = (of: (...numbers: number[]) => number) =>
+      rows[0].map((_, i) => of(...rows.map((row) => row[i])));
     this.#accessors.push({
       bufferView: this.#buffers.length,
       componentType: 5126,
@@ -138,7 +139,16 @@ const humanBonesOf = (file: GltfWriter, parts: Part[]) =>
 /** VRM 1.0's names, to those of 0.x. */
 const presets = {
   ...{ happy: "joy", angry: "angry", sad: "sorrow", relaxed: "fun", neutral: "neutral" },
-  ...{ aa: "a", ih: "i", ou: "u", ee: "e", oh: "o", blink: "blink", blinkLeft: "blink_l", blinkRight: "blink_r" },
+  ...{
+    aa: "a",
+    ih: "i",
+    ou: "u",
+    ee: "e",
+    oh: "o",
+    blink: "blink",
+    blinkLeft: "blink_l",
+    blinkRight: "blink_r",
+  },
   ...{ lookUp: "lookup", lookDown: "lookdown", lookLeft: "lookleft", lookRight: "lookright" },
 };
 const morphCount = 6;
@@ -158,7 +168,9 @@ function expressionOf(name: string, face: number, dice: Dice) {
       type,
       targetValue: [0, 1, 2, 3].map((i) => (i === 3 && type !== "color" ? 1 : dice.between(0, 1))),
     })),
-    textureTransformBinds: [{ material: 0, scale: [dice.between(1, 2), 1], offset: [0.25, dice.between(0, 1)] }],
+    textureTransformBinds: [
+      { material: 0, scale: [dice.between(1, 2), 1], offset: [0.25, dice.between(0, 1)] },
+    ],
     ...(overrides && { overrideBlink: mode(), overrideLookAt: mode(), overrideMouth: mode() }),
   };
 }
@@ -179,18 +191,28 @@ export function avatarText({ version, gaze, seed }: AvatarOptions): string {
   for (const [name] of humanoid.filter(([part]) => !part.endsWith("Eye"))) {
     const rest = new Quaternion().fromArray(file.nodes[file.index(name)].rotation ?? []);
     const keys = [0, 1, 2].map(() => rest.clone().multiply(dice.turn(/Arm|Hand/.test(name) ? 1.5 : 0.5)));
-    file.animate(file.index(name), "rotation", keys.map((key) => key.toArray()));
+    file.animate(
+      file.index(name),
+      "rotation",
+      keys.map((key) => key.toArray()),
+    );
   }
   for (const [[name], kind, source] of version === 1 ? helpers : []) {
     const axis = dice.pick(["X", "Y", "Z"]);
-    const axes = { roll: { rollAxis: axis }, aim: { aimAxis: dice.pick(["Positive", "Negative"]) + axis } }[kind];
+    const axes = { roll: { rollAxis: axis }, aim: { aimAxis: dice.pick(["Positive", "Negative"]) + axis } }[
+      kind
+    ];
     const constraint = { [kind]: { source: file.index(source), weight: dice.between(0.3, 1), ...axes } };
     file.nodes[file.index(name)].extensions = { VRMC_node_constraint: { specVersion: "1.0", constraint } };
   }
 
   const face = file.add({ name: "Face", mesh: 0 });
   file.add({ name: "Teeth", mesh: 1 });
-  const POSITION = file.accessor([[0, 0, 0], [1, 0, 0], [0, 1, 0]]);
+  const POSITION = file.accessor([
+    [0, 0, 0],
+    [1, 0, 0],
+    [0, 1, 0],
+  ]);
   const targets = Array.from({ length: morphCount }, () => ({ POSITION }));
   const members = {
     meshes: [0, 1].map((material) => ({ primitives: [{ attributes: { POSITION }, targets, material }] })),
@@ -201,7 +223,10 @@ export function avatarText({ version, gaze, seed }: AvatarOptions): string {
     textures: [{}],
   };
 
-  const expressions = [...Object.keys(presets), "smirk"].map((name) => ({ name, ...expressionOf(name, face, dice) }));
+  const expressions = [...Object.keys(presets), "smirk"].map((name) => ({
+    name,
+    ...expressionOf(name, face, dice),
+  }));
   const ranges = ["HorizontalInner", "HorizontalOuter", "VerticalDown", "VerticalUp"].map((side) => ({
     side,
     input: dice.between(30, 90),
@@ -211,9 +236,12 @@ export function avatarText({ version, gaze, seed }: AvatarOptions): string {
   const humanBones = humanBonesOf(file, humanoid);
   if (version === 1) {
     const byName = (custom: boolean) =>
-      Object.fromEntries(expressions.filter(({ name }) => name in presets !== custom).map((one) => [one.name, one]));
+      Object.fromEntries(
+        expressions.filter(({ name }) => name in presets !== custom).map((one) => [one.name, one]),
+      );
     const maps = ranges.map(
-      ({ side, input, output }) => [`rangeMap${side}`, { inputMaxValue: input, outputScale: output }] as const,
+      ({ side, input, output }) =>
+        [`rangeMap${side}`, { inputMaxValue: input, outputScale: output }] as const,
     );
     const VRMC_vrm = {
       specVersion: "1.0",
@@ -228,14 +256,20 @@ export function avatarText({ version, gaze, seed }: AvatarOptions): string {
     name: name in presets ? name.toUpperCase() : name,
     presetName: name in presets ? presets[name as keyof typeof presets] : "unknown",
     isBinary,
-    binds: morphTargetBinds.map(({ node, index, weight }) => ({ mesh: node - face, index, weight: 100 * weight })),
+    binds: morphTargetBinds.map(({ node, index, weight }) => ({
+      mesh: node - face,
+      index,
+      weight: 100 * weight,
+    })),
     materialValues: [
       { materialName: "Skin", propertyName: "_Color", targetValue: materialColorBinds[0].targetValue },
       { materialName: "Skin", propertyName: "_MainTex_ST", targetValue: [1, 0.5, dice.between(0, 1), 0.125] },
     ],
   }));
   const curve = [0, 0, 0, 1, 1, 1, 1, 0];
-  const maps = ranges.map(({ side, input, output }) => [`lookAt${side}`, { curve, xRange: input, yRange: output }] as const);
+  const maps = ranges.map(
+    ({ side, input, output }) => [`lookAt${side}`, { curve, xRange: input, yRange: output }] as const,
+  );
   const VRM = {
     specVersion: "0.0",
     meta: {},
@@ -257,19 +291,33 @@ export function animationText(seed: number): string {
   const parts = humanoid.filter(([name]) => !name.endsWith("Eye"));
   const keys = (key: () => number[]) => [key(), key(), key()];
   addBones(file, parts, 1, () => new Quaternion());
-  file.animate(file.index("head"), "rotation", keys(() => dice.turn(0.5).toArray()));
+  file.animate(
+    file.index("head"),
+    "rotation",
+    keys(() => dice.turn(0.5).toArray()),
+  );
   const preset = Object.fromEntries(
     ["relaxed", "aa", "blink", "angry"].map((name) => {
       const node = file.add({ name: `${name}_node` });
-      file.animate(node, "translation", keys(() => [dice.between(0, 1), 0, 0]));
+      file.animate(
+        node,
+        "translation",
+        keys(() => [dice.between(0, 1), 0, 0]),
+      );
       return [name, { node }];
     }),
   );
   const node = file.add({ name: "look" });
   const angle = (degrees: number) => MathUtils.degToRad(dice.between(-degrees, degrees));
-  const look = () => new Quaternion().setFromEuler(new Euler(angle(40), angle(70), angle(20), "YXZ")).toArray();
+  const look = () =>
+    new Quaternion().setFromEuler(new Euler(angle(40), angle(70), angle(20), "YXZ")).toArray();
   file.animate(node, "rotation", keys(look));
   const humanBones = humanBonesOf(file, parts);
-  const VRMC_vrm_animation = { specVersion: "1.0", humanoid: { humanBones }, expressions: { preset }, lookAt: { node } };
+  const VRMC_vrm_animation = {
+    specVersion: "1.0",
+    humanoid: { humanBones },
+    expressions: { preset },
+    lookAt: { node },
+  };
   return file.text({}, { VRMC_vrm_animation });
 }

@@ -37,7 +37,8 @@ function joints({ hero, ragdoll }: Tumble) {
   );
 }
 
-const furthest = (one: Vector3[], other: Vector3[]) => Math.max(...one.map((point, i) => point.distanceTo(other[i])));
+const furthest = (one: Vector3[], other: Vector3[]) =>
+  Math.max(...one.map((point, i) => point.distanceTo(other[i])));
 
 test("a powered ragdoll on Rapier follows a walk within 3 cm", (context) => {
   const [game, twin] = [new Tumble(graph), new Tumble(graph)];
@@ -52,7 +53,10 @@ test("a powered ragdoll on Rapier follows a walk within 3 cm", (context) => {
   assert(worst > 0 && worst < 0.03, `${worst} m`);
 });
 
-for (const [forwards, getUp] of [[1, "face_down"], [-2.5, "face_up"]] as const) {
+for (const [forwards, getUp] of [
+  [1, "face_down"],
+  [-2.5, "face_up"],
+] as const) {
   test(`she falls on Rapier, and gets up from ${getUp} where she lies`, (context) => {
     const game = new Tumble(graph);
     for (let frame = 0; frame < 60; ++frame) game.tick(dt);
@@ -73,7 +77,9 @@ for (const [forwards, getUp] of [[1, "face_down"], [-2.5, "face_up"]] as const) 
       if (frame < 30) skate = Math.max(skate, Math.hypot(now[0].x - lying[0].x, now[0].z - lying[0].z));
       last = now;
     }
-    context.diagnostic(`the hips move ${(1000 * skate).toFixed(0)} mm, and no bone over ${(step / dt).toFixed(1)} m/s`);
+    context.diagnostic(
+      `the hips move ${(1000 * skate).toFixed(0)} mm, and no bone over ${(step / dt).toFixed(1)} m/s`,
+    );
     assert.equal(game.phase, "walking");
     assert(skate < 0.04, `${skate} m`);
     assert(step < 4 * dt, `${step} m`);
@@ -86,6 +92,9 @@ test("a ragdoll's mistakes name their cause", async () => {
   assert.throws(() => new Ragdoll(plain), failure("not_found", /no ragdoll node/));
   const ragdoll = new Ragdoll(Character.create(graph));
   assert.throws(ragdoll.drive.bind(ragdoll, { mode: "limp", bone: "haed" }), failure("not_found", /head/));
-  assert.throws(ragdoll.setPose.bind(ragdoll, [ragdoll.targets()[0].transform]), failure("bad_argument", /16 bodies, not 1/));
+  assert.throws(
+    ragdoll.setPose.bind(ragdoll, [ragdoll.targets()[0].transform]),
+    failure("bad_argument", /16 bodies, not 1/),
+  );
   assert.throws(() => ragdoll.posture(), failure("bad_argument", /needs a simulated body/));
 });

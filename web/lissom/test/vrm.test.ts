@@ -97,7 +97,9 @@ function assertAlike(ours: CharacterModel, vrm: VRM, { only = /./, materials = t
 async function compareLive(path: string, seed: number, isGenerated: boolean) {
   const { gltf, vrm } = await readWithThreeVrm(path);
   followSpecification(vrm);
-  const names = Object.keys(vrm.expressionManager?.expressionMap ?? {}).filter((name) => !/^look[A-Z]/.test(name));
+  const names = Object.keys(vrm.expressionManager?.expressionMap ?? {}).filter(
+    (name) => !/^look[A-Z]/.test(name),
+  );
   const ours = await shown(path, {
     parameters: { time: 0, target: [0, 0, 0], weights: { numbers: names.map(() => 0) } },
     nodes: {

@@ -24,7 +24,8 @@ const textures = [
 const originals = new WeakMap<Material, Material>();
 
 const colorOf = (material: Material, key: string) => Reflect.get(material, key) as Color | undefined;
-const textureOf = (material: Material, key: string) => Reflect.get(material, key) as Texture | null | undefined;
+const textureOf = (material: Material, key: string) =>
+  Reflect.get(material, key) as Texture | null | undefined;
 
 type Setter = (values: ArrayLike<number>) => void;
 
@@ -53,10 +54,15 @@ function settersOf(material: Material, original: Material, curve: (part: string)
     const texture = textureOf(original, key)?.clone();
     if (!texture) continue;
     Reflect.set(material, key, texture);
-    add("uv", ["scale_x", "scale_y", "offset_x", "offset_y"], [...texture.repeat, ...texture.offset], (mixed) => {
-      texture.repeat.fromArray(mixed);
-      texture.offset.fromArray(mixed, 2);
-    });
+    add(
+      "uv",
+      ["scale_x", "scale_y", "offset_x", "offset_y"],
+      [...texture.repeat, ...texture.offset],
+      (mixed) => {
+        texture.repeat.fromArray(mixed);
+        texture.offset.fromArray(mixed, 2);
+      },
+    );
   }
   // MToon passes its opacity and its textures' transforms to its shader only when it is updated.
   setters.push(() => (material as { update?: (seconds: number) => void }).update?.(0));
@@ -70,7 +76,9 @@ export class DrivenMaterials {
 
   bind(model: Object3D, graph: Graph): void {
     const curves = new Map(graph.curves.map((name, index) => [name, index]));
-    const names = new Set(graph.curves.flatMap((name) => /^material\/(.*)\/\w+\.weight$/.exec(name)?.[1] ?? []));
+    const names = new Set(
+      graph.curves.flatMap((name) => /^material\/(.*)\/\w+\.weight$/.exec(name)?.[1] ?? []),
+    );
     const driven = new Map<Material, Setter[]>();
     const take = (shared: Material) => {
       // three-vrm draws an outline with a copy of the material.
