@@ -8,7 +8,7 @@ const graph = await Graph.loadPack(readFileSync(nativePack(demoGraph)));
 const dt = 1 / 60;
 
 test("a remote character has the sender's states, and each of its events once", () => {
-  const [hero, remote] = [new Character(graph), new Character(graph)];
+  const [hero, remote] = [Character.create(graph), Character.create(graph)];
   const [sender, receiver] = [new Sender(hero), new Receiver(remote)];
   const hashes = [hero.stateHash()];
   const fired: string[][] = [[]];
@@ -32,7 +32,7 @@ test("a remote character has the sender's states, and each of its events once", 
 });
 
 test("a predicted character takes a state when asked, and refuses a damaged packet", () => {
-  const [hero, own] = [new Character(graph), new Character(graph)];
+  const [hero, own] = [Character.create(graph), Character.create(graph)];
   const [sender, receiver] = [new Sender(hero), new Receiver(own, { predicted: true, local: ["aim_yaw"] })];
   hero.set("speed", 2);
   hero.tick(dt);
