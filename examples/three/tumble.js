@@ -87,7 +87,7 @@ export class Tumble {
     this.#stillFor = this.physics.fastestSpeed() < 0.15 ? this.#stillFor + dt : 0;
     if (this.#stillFor < 0.4) return;
     this.getUp = faceUp > 0 ? "face_up" : "face_down";
-    this.ragdoll.getUp(this.getUp, { ground: 0 });
+    this.ragdoll.getUp(this.getUp, { ground: 0, blend: 0.6 }); // An arm may lie over her head.
     this.phase = "getting up";
   }
 }
