@@ -68,7 +68,13 @@ bool run_packet(Input input) {
     broken(Error(ErrorCode::bad_input, "a refused packet has changed the character"));
   if (!is_read) return false;
 
-  for (const float dt : {packet_frame_time, packet_frame_time, 0.07F, 0.4F}) expect(remote.tick(dt));
+  for (const float dt : {packet_frame_time, packet_frame_time, 0.07F, 0.4F}) {
+    expect(remote.tick(dt));
+    for (const Matrix& bone : remote.model_pose()) {
+      if (!std::isfinite(length(column(bone, 3))))
+        broken(Error(ErrorCode::bad_input, "a packet has given a pose that is not finite"));
+    }
+  }
   expect(stop_replicating(remote));
   exercise(remote);
   return true;

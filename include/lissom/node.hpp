@@ -118,6 +118,8 @@ struct NodeType {
   /// Passed to `describe`, for a kind of node that is defined at run time. It need only last for the load.
   const void* user = nullptr;
   std::size_t gameplay_bytes = all_state;
+  /// For a kind that is defined at run time: how many of its last bytes only show, in place of the above.
+  std::size_t (*history_bytes)(const void* settings) = nullptr;
   bool (*reads_transform)(const void* settings) = nullptr;
 };
 

@@ -65,6 +65,30 @@ TEST_F(CNodes, BlendInputsAndClipsWithTheirRootMotion) {
   EXPECT_NEAR(travel(ours), 0.25 * 1.4 * 1.5, 0.01);
 }
 
+TEST_F(CNodes, HaveTheirStateInTheStateHashAndTheirHistoryOutOfIt) {
+  const lissom_node_field fields[] = {{"input", "", LISSOM_FIELD_INPUT}};
+  std::uint32_t stride = 1;
+  define(fields, {.state_size = 4,
+                  .history_size = 6,
+                  .update =
+                      [](void* user, Pass pass) {
+                        *static_cast<std::uint32_t*>(pass->state) += *static_cast<std::uint32_t*>(user);
+                      },
+                  .evaluate = [](void*, Pass pass) { ++*static_cast<std::uint32_t*>(pass->history); },
+                  .user = &stride});
+  const lissom_character client = spawn(R"("type": "mine", "input": "run")"),
+                         server = make_character({.apply_root_motion = true});
+  for (const std::uint32_t server_stride : {1U, 2U}) {
+    stride = 1;
+    step(client);
+    stride = server_stride;
+    call(lissom_character_tick, server, dt, LISSOM_FRAME_NO_POSES);
+    EXPECT_EQ(get<std::uint64_t>(lissom_character_state_hash, client) ==
+                  get<std::uint64_t>(lissom_character_state_hash, server),
+              server_stride == 1);
+  }
+}
+
 TEST_F(CNodes, ChangeBonesUpToTheirMaxLod) {
   const lissom_node_field fields[] = {{"input", "", LISSOM_FIELD_INPUT},
                                       {"bones", "", LISSOM_FIELD_BONES},

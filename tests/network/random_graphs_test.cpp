@@ -1,4 +1,5 @@
 // Random graphs under random inputs. LISSOM_SEEDS=FIRST,COUNT tries others.
+#include "frame/network/stream.hpp"
 #include "graph/compile/compile.hpp"
 #include "network/session.hpp"
 
@@ -166,6 +167,62 @@ TEST(RandomPeers, NoEventComesTwiceAndEverySpanEndsWhateverTheLinkAndTheClocksDo
     for (const auto& [name, count] : open) EXPECT_EQ(count, 0) << name;
   });
   EXPECT_GT(heard, 1000U);
+}
+
+/// Reads a packet that stands alone and leads to `state`, with checks that are right.
+bool reads_forged(Character& remote, const std::vector<network::Word>& initial,
+                  const std::vector<network::Word>& state) {
+  using namespace network;
+  const std::uint32_t frame = must(replication_status(remote)).newest + 1;
+  const auto forged = [&] {
+    Packet packet(max_patch_size(state.size()) + 16);
+    Bits bits{packet.data()};
+    bits.put(1, 1);
+    bits.put(frame, 32);
+    bits.put_count(0);
+    write_patch(bits, initial.data(), state.data(), state.size());
+    bits.at = round_up(bits.at, 8);
+    bits.put(static_cast<Stream*>(CharacterData::of(remote).replica)->state_check(), 8 * state_check_size);
+    bits.put(packet_check(remote.graph().data(), frame, std::span(packet).first(bits.at / 8)),
+             8 * packet_check_size);
+    packet.resize(bits.at / 8);
+    return packet;
+  };
+  // The first try leaves the state for the second to vouch for.
+  for (int tries = 0; tries < 2; ++tries) {
+    if (read_packet(remote, forged())) return true;
+  }
+  return false;
+}
+
+TEST(RandomPeers, AForgedStateWithAnAbsurdNumberIsRefusedOrGivesAFinitePose) {
+  int played = 0, refused = 0;
+  for_each_graph([&](const Graph& graph, std::uint32_t seed) {
+    Puppet server(graph), remote(graph);
+    must(start_receiving(remote));
+    const CharacterData& data = CharacterData::of(server);
+    std::vector<network::Word> initial(must(network::count_words(data))), state(initial.size());
+    network::gather(data, false, 0, initial.data());
+    for (int frame = 0; frame < 20; ++frame) {
+      give_inputs(server, seed, frame);
+      server.step(frame_time);
+    }
+    network::gather(data, true, frame_time, state.data());
+    Dice dice(seed);
+    for (std::size_t i = 0; i < state.size(); ++i) {
+      if (state[i] == initial[i] && !dice.one_in(16)) continue;
+      // Not a number; the infinities, as a float and as the high half of a double; huge; negative.
+      const network::Word absurd =
+          dice.of({0xFFFFFFFFU, 0x7F800000U, 0xFF800000U, 0x7FF00000U, 0x7F000000U, 0xC1000000U});
+      const network::Word true_word = std::exchange(state[i], absurd);
+      ++(reads_forged(remote, initial, state) ? played : refused);
+      ASSERT_TRUE(remote.step(frame_time).is_finite() && remote.step(frame_time).is_finite())
+          << "word " << i << " = " << absurd;
+      state[i] = true_word;
+    }
+  });
+  EXPECT_GT(played, 1000);
+  EXPECT_GT(refused, 1000);
 }
 
 }  // namespace

@@ -94,14 +94,18 @@ void resolve_field(HostField& field, NodeBuilder& builder) {
   value.count = count_of(bones.size() + field.numbers.size + field.vectors.size);
 }
 
+std::size_t history_bytes(const void* settings) {
+  const std::size_t size = static_cast<const HostSettings*>(settings)->type.history_size;
+  return size > 0 ? history_offset + size : 0;
+}
+
 void prepare_host_node(void* erased, NodeBuilder& builder) {
   HostSettings& settings = *static_cast<HostSettings*>(erased);
   const lissom_node_type& type = settings.type;
   for (HostField& field : settings.fields) resolve_field(field, builder);
   const bool plays =
       std::ranges::any_of(settings.fields, [](const HostField& field) { return field.clip != nullptr; });
-  builder.reserve_state(settings.source_count * sizeof(PoseSource) +
-                        (type.history_size > 0 ? history_offset + type.history_size : 0));
+  builder.reserve_state(settings.source_count * sizeof(PoseSource) + history_bytes(erased));
   builder.reserve_poses(settings.source_count + 2);
   // The hook picks its rates as it goes, so this leaves room for the events of a fast one.
   if (plays) builder.expect_rate(4);
@@ -281,7 +285,8 @@ NodeType host_node_type(const lissom_node_type& type) noexcept {
           .inspect = inspect_host_node,
           .is_valid = is_host_state_valid,
           .change_motion = type.change_motion != nullptr ? change_host_motion : nullptr,
-          .user = &type};
+          .user = &type,
+          .history_bytes = history_bytes};
 }
 
 }  // namespace lissom::capi

@@ -56,7 +56,9 @@ struct Walk {
       const Program& program = *instance->program;
       visit(instance->state_offset, 2 * program.word_count * sizeof(std::uint64_t));
       for (const CompiledNode& node : program.nodes) {
-        const std::size_t bytes = node.type->gameplay_bytes;
+        const std::size_t bytes = node.type->history_bytes != nullptr
+                                      ? node.state_size() - node.type->history_bytes(node.settings)
+                                      : node.type->gameplay_bytes;
         if (bytes == NodeType::undeclared && node.state_size() > 0) undeclared = node.type;
         visit(instance->state_offset + node.state_offset, math::min(bytes, node.state_size()));
       }

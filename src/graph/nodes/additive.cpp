@@ -58,6 +58,10 @@ struct Additive {
                     settings.model_rotation);
   }
 
+  static bool is_valid(const Settings& /*settings*/, const State& state, const NodePass& /*pass*/) {
+    return state.weight <= 1;
+  }
+
   static void inspect(const Settings& /*settings*/, const State& state, InspectPass& pass) {
     pass.out.number("weight", state.weight);
   }

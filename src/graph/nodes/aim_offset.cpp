@@ -77,7 +77,7 @@ struct AimOffset {
   }
 
   static bool is_valid(const Settings& settings, const State& state, const NodePass& /*pass*/) {
-    return settings.space.is_valid(state.cursor);
+    return state.weight <= 1 && settings.space.is_valid(state.cursor);
   }
 
   static void inspect(const Settings& settings, const State& state, InspectPass& pass) {

@@ -130,6 +130,12 @@ struct LayeredBlend {
     }
     return pass.layer(base, layers.first(count), settings.layering);
   }
+
+  static bool is_valid(const Settings& /*settings*/, const State& /*state*/, const NodePass& pass) {
+    bool valid = true;
+    for (const float weight : pass.extra_state<float>()) valid = valid && weight <= 1;
+    return valid;
+  }
 };
 
 }  // namespace

@@ -54,6 +54,12 @@ struct MultiBlend {
     }
     return pass.blend(poses.first(count));
   }
+
+  static bool is_valid(const Settings& /*settings*/, const State& /*state*/, const NodePass& pass) {
+    bool valid = true;
+    for (const float weight : pass.extra_state<float>()) valid = valid && weight <= 1;
+    return valid;
+  }
 };
 
 }  // namespace
