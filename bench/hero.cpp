@@ -1,4 +1,4 @@
-// The third-person example with a simulated ponytail, driven as a game would drive it, as far as skin
+// A third-person graph with a simulated ponytail, driven as a game would drive it, as far as skin
 // matrices.
 #include <fmt/core.h>
 
@@ -30,8 +30,7 @@ Model with_ponytail(const Rig& rig) {
 
 Graph hero_graph(const Rig& rig) {
   using nlohmann::json;
-  json graph = json::parse(std::ifstream(LISSOM_ROOT "/examples/third_person.json"), nullptr, true, true);
-  graph.erase("model");
+  json graph = json::parse(std::ifstream(LISSOM_ROOT "/bench/third_person.json"), nullptr, true, true);
   graph["nodes"]["ponytail"] = json::parse(R"({"type": "dynamics",
       "chains": [{"bone": "ponytail_1", "end": "ponytail_5", "angular": {"cone": 50}}],
       "spheres": [{"bone": "DEF-head", "center": [0, 0.1, 0], "radius": 0.11}]})");

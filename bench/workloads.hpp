@@ -39,7 +39,7 @@ inline constexpr Workload workloads[] = {
     {"chains", "a dynamics node of six boxes, cones and two spheres", run_chains},
     {"skirt", "48 boxes in 12 linked strands, around two walking thighs", run_skirt},
     {"avatars", "whole frames with 100 simulated bones and 20 spheres each", run_avatars},
-    {"hero", "examples/third_person.json with a five-bone chain, to skin matrices", run_hero},
+    {"hero", "bench/third_person.json with a five-bone chain, to skin matrices", run_hero},
     {"demo", "the demo character playing its script, with hair and a cape", run_demo},
     {"spawn", "creating a demo character and its first pose, against one of its frames", run_spawn},
     {"walk", "the demo character in a blend of its walk and its run, moved by the game", run_walk},

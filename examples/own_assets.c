@@ -77,7 +77,7 @@ static const char graph_text[] =
     "} }";
 
 int main(void) {
-  const lissom_convention convention = {0};
+  const lissom_convention convention = lissom_convention_unreal();
   const lissom_context_options context_options = {.convention = &convention};
   must(lissom_context_create(&context_options, &context));
   register_stretch();

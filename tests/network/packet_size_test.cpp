@@ -1,4 +1,4 @@
-// examples/third_person.json for a minute, at 60 frames and 20 packets a second. A round trip takes 100 to
+// The third-person graphs for a minute, at 60 frames and 20 packets a second. A round trip takes 100 to
 // 133 ms, and one packet or acknowledgement in twenty is lost.
 #include <fmt/core.h>
 
@@ -50,20 +50,27 @@ class LivelyPlayer {
   int lands_at_ = 0;
 };
 
-class PacketSize : public ::testing::Test {
+class PacketSizeOfExample : public ::testing::Test {
  protected:
-  void SetUp() override {
-    NEED_DATA(model, "characters/universal_animation_library/AnimationLibrary_Godot_Standard.gltf");
-    std::string text(as_text(must(read_file("examples/third_person.json"))));
-    const std::size_t path = text.find("../../");
-    text.replace(path, text.find('"', path) - path, model);
+  /// The hair runs from bone `top` to bone `end`. `parse` makes a graph of a text.
+  void load(const std::string& path, std::string_view top, std::string_view end,
+            const std::function<Result<Graph>(const std::string&, const GraphFileOptions&)>& parse) {
+    std::string text(as_text(must(read_file(path))));
     LoadCache cache;
-    plain = must(parse_graph(text, "third_person.json", {.cache = &cache}));
-    // The rig has no hair, so its spine swings.
-    text.insert(text.find(R"("action": {)"), R"("hair": {"type": "dynamics", "input": "feet", "chains": [
-        {"bone": "DEF-spine.001", "end": "DEF-head", "preset": "hair"}]},)");
+    plain = must(parse(text, {.cache = &cache}));
+    text.insert(text.find(R"("action": {)"),
+                fmt::format(R"("hair": {{"type": "dynamics", "input": "feet", "chains": [
+        {{"bone": "{}", "end": "{}", "preset": "hair"}}]}},)",
+                            top, end));
     text.replace(text.rfind("feet"), 4, "hair");
-    hairy = must(parse_graph(text, "third_person.json", {.cache = &cache}));
+    hairy = must(parse(text, {.cache = &cache}));
+  }
+
+  double measure_script(const std::string& path) const {
+    const Script script = must(Script::load(path, plain));
+    return measure("its own script", 840, [&](Character& character, int frame) {
+      must(script.apply(character, (frame - 1) / 60.0, frame / 60.0));
+    });
   }
 
   /// The larger of the two graphs' means.
@@ -90,14 +97,30 @@ class PacketSize : public ::testing::Test {
   Graph plain, hairy;
 };
 
+TEST_F(PacketSizeOfExample, IsUnderFortyBytes) {
+  const std::string path = "examples/third_person.json";
+  load(path, "hair_1", "hair_5", [&](const std::string& text, const GraphFileOptions& options) {
+    return parse_graph(text, path, options);
+  });
+  EXPECT_LT(measure_script("examples/third_person.script.json"), 40);
+}
+
+/// The same on the benchmark's graph.
+class PacketSize : public PacketSizeOfExample {
+  void SetUp() override {
+    NEED_DATA(path, "characters/universal_animation_library/AnimationLibrary_Godot_Standard.gltf");
+    const Model model = must(import_model(path, {.meshes = false}));
+    // The rig has no hair, so its spine swings.
+    load("bench/third_person.json", "DEF-spine.001", "DEF-head",
+         [&](const std::string& text, const GraphFileOptions& options) {
+           return parse_graph(text, model, options);
+         });
+  }
+};
+
 TEST_F(PacketSize, IsUnderFortyBytesWithOrWithoutHair) {
   using enum LivelyPlayer::Controls;
-  const Script script = must(Script::load("examples/third_person.script.json", plain));
-  EXPECT_LT(measure("its own script", 840,
-                    [&](Character& character, int frame) {
-                      must(script.apply(character, (frame - 1) / 60.0, frame / 60.0));
-                    }),
-            40);
+  EXPECT_LT(measure_script("tests/data/third_person.script.json"), 40);
   EXPECT_LT(measure("keys", 3600, LivelyPlayer(keys)), 40);
   EXPECT_LT(measure("eased", 3600, LivelyPlayer(eased)), 40);
   EXPECT_LT(measure("rounded noise", 3600, LivelyPlayer(rounded_noise)), 40);

@@ -1,4 +1,4 @@
-// examples/third_person.json, on the rig that it was written for.
+// The third-person graphs: the example, and the benchmark's on the rig that it was written for.
 #include <algorithm>
 
 #include "authoring/io/files.hpp"
@@ -12,16 +12,16 @@ class ThirdPerson : public ::testing::Test {
  protected:
   void SetUp() override {
     NEED_DATA(model, "characters/universal_animation_library/AnimationLibrary_Godot_Standard.gltf");
-    std::string text(as_text(must(read_file("examples/third_person.json")))), warnings;
-    const std::size_t path = text.find("../../");
-    text.replace(path, text.find('"', path) - path, model);
-    graph = must(parse_graph(text, "third_person.json", {.graph = {.reporter = warnings_into(warnings)}}));
+    std::string warnings;
+    graph = must(parse_graph(as_text(must(read_file("bench/third_person.json"))),
+                             must(import_model(model, {.meshes = false})),
+                             {.graph = {.reporter = warnings_into(warnings)}}));
     EXPECT_EQ(warnings, "");
   }
 
   template <class Watch>
   Puppet play(const std::string& file, double seconds, double fps, Watch watch) {
-    const Script script = must(Script::load("examples/" + file, graph));
+    const Script script = must(Script::load(file, graph));
     Puppet puppet(graph, {.apply_root_motion = !script.has_path()});
     for (int frame = 0; frame <= seconds * fps && !HasFailure(); ++frame) {
       must(script.apply(puppet, (frame - 1) / fps, frame / fps));
@@ -52,12 +52,27 @@ class PopFinder {
 };
 
 TEST_F(ThirdPerson, NothingPops) {
-  EXPECT_EQ(play("third_person.script.json", 14, 480, PopFinder()).heard, std::vector<std::string>(2, "hit"));
-  EXPECT_GT(play("third_person.roll.json", 2, 480, PopFinder()).transform().position.z, 4);
+  EXPECT_EQ(play("tests/data/third_person.script.json", 14, 480, PopFinder()).heard,
+            std::vector<std::string>(2, "hit"));
+  EXPECT_GT(play("tests/data/third_person.roll.json", 2, 480, PopFinder()).transform().position.z, 4);
+}
+
+class ThirdPersonExample : public ThirdPerson {
+  void SetUp() override {
+    std::string warnings;
+    graph = must(load_graph("examples/third_person.json", {.graph = {.reporter = warnings_into(warnings)}}));
+    EXPECT_EQ(warnings, "");
+  }
+};
+
+TEST_F(ThirdPersonExample, NothingPops) {
+  EXPECT_EQ(play("examples/third_person.script.json", 14, 480, PopFinder()).heard,
+            std::vector<std::string>(2, "hit"));
+  EXPECT_GT(play("examples/third_person.lunge.json", 2, 480, PopFinder()).transform().position.z, 0.5);
 }
 
 TEST_F(ThirdPerson, NoKneeFlips) {
-  play("third_person.script.json", 14, 60, [](const Puppet& puppet, double time) {
+  play("tests/data/third_person.script.json", 14, 60, [](const Puppet& puppet, double time) {
     for (const std::string side : {".L", ".R"}) {
       const Vec3 knee = puppet.at("DEF-shin" + side);
       const Vec3 bend = cross(knee - puppet.at("DEF-thigh" + side), puppet.at("DEF-foot" + side) - knee);
