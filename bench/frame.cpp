@@ -32,7 +32,7 @@ void measure_frames(const Bench& bench, const char* workload, ClipChoice choice,
     if (compared) expect_same_poses({workload, rig.name}, compare_poses(rig, choice, true));
     for (const std::size_t characters : bench.sizes(sizes)) {
       const std::vector<Playback> playbacks = make_playbacks(rig, characters, choice);
-      FrameCrowd ours(rig, playbacks, {choice});
+      FrameCrowd ours(rig, playbacks, {.choice = choice, .convention = bench.options.convention});
       bench.measure({workload, rig.name, characters, "ozz"}, ours.step(),
                     compared ? ozz_frame(rig, playbacks).step : Step());
     }

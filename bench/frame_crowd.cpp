@@ -95,7 +95,8 @@ std::string graph_text(const Rig& rig, const FrameOptions& options) {
 
 FrameCrowd::FrameCrowd(const Rig& rig, const std::vector<Playback>& playbacks, const FrameOptions& options)
     : crowd(must(Crowd::create({.parallel_for = options.threads}))) {
-  const Graph graph = must(parse_graph(graph_text(rig, options), rig.skeleton, rig.clips));
+  const Graph graph = must(parse_graph(graph_text(rig, options), rig.skeleton, rig.clips,
+                                       {.graph = {.convention = options.convention}}));
   characters.reserve(playbacks.size());
   for (const Playback& playback : playbacks) {
     Character& character = characters.emplace_back(must(crowd.spawn(graph)));

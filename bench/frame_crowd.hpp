@@ -13,6 +13,7 @@ struct FrameOptions {
   /// Adds a `body_ik` node at the output, which takes these bones to the parameters `target0` and on.
   std::vector<std::string> effectors;
   ParallelFor threads;
+  Convention convention = {};
 };
 
 struct FrameCrowd {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "lissom/result.hpp"
+#include "lissom/convention.hpp"
 
 namespace lissom::bench {
 
@@ -17,6 +17,7 @@ struct Options {
   std::string rig;             ///< Empty means all.
   std::size_t characters = 0;  ///< 0 means each workload's own sizes.
   int every = 1;               ///< `hero` and `demo` update once in this many frames, and interpolate.
+  Convention convention = {};  ///< `frame`, `library` and `hero` run in it.
   /// Above 0, our side runs exactly this many steps and no peer runs: for counting instructions.
   std::size_t steps = 0;
 };

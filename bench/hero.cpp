@@ -28,14 +28,14 @@ Model with_ponytail(const Rig& rig) {
   return model;
 }
 
-Graph hero_graph(const Rig& rig) {
+Graph hero_graph(const Rig& rig, const Convention& convention) {
   using nlohmann::json;
   json graph = json::parse(std::ifstream(LISSOM_ROOT "/bench/third_person.json"), nullptr, true, true);
   graph["nodes"]["ponytail"] = json::parse(R"({"type": "dynamics",
       "chains": [{"bone": "ponytail_1", "end": "ponytail_5", "angular": {"cone": 50}}],
       "spheres": [{"bone": "DEF-head", "center": [0, 0.1, 0], "radius": 0.11}]})");
   graph["nodes"]["ponytail"]["input"] = std::exchange(graph["output"], "ponytail");
-  return must(parse_graph(graph.dump(), with_ponytail(rig)));
+  return must(parse_graph(graph.dump(), with_ponytail(rig), {.graph = {.convention = convention}}));
 }
 
 class Game {
@@ -48,6 +48,12 @@ class Game {
         jump_(must(graph.find_parameter("jump"))),
         attack_(must(graph.find_montage("attack"))),
         heroes_(count) {
+    const Converter to_host = Converter::to_host(graph.convention());
+    forward_axis_ = to_host.source(0) == 2   ? &WorldPoint::x
+                    : to_host.source(1) == 2 ? &WorldPoint::y
+                                             : &WorldPoint::z;
+    forward_step_ = dot(to_host.point({0, 0, frame_seconds}), {1, 1, 1});
+    if (graph.parameters()[speed_.value].quantity == Quantity::length) speed_unit_ = to_host.distance(1);
     const std::size_t joints = graph.skeleton().skins()[0].joints.size();
     palettes_.resize(count * joints);
     for (std::size_t i = 0; i < count; ++i) {
@@ -66,9 +72,11 @@ class Game {
     for (std::size_t i = frame_++ % frames_between_decisions; i < heroes_.size();
          i += frames_between_decisions)
       decide(heroes_[i]);
+    WorldTransform place;
+    double& ahead = place.position.*forward_axis_;
     for (Hero& hero : heroes_) {
-      hero.travelled += hero.speed * frame_seconds;
-      must(hero.character.set_transform({.position = {0, 0, hero.travelled}}));
+      ahead = hero.travelled += hero.speed * forward_step_;
+      must(hero.character.set_transform(place));
     }
     must(crowd_.tick(frame_seconds));
   }
@@ -83,7 +91,7 @@ class Game {
   /// A fifth stand still, a quarter aim, and a tenth each jump or attack.
   void decide(Hero& hero) {
     hero.speed = random_.next() < 0.2F ? 0 : 1 + 8 * random_.next();
-    must(hero.character.set(speed_, hero.speed));
+    must(hero.character.set(speed_, hero.speed * speed_unit_));
     must(hero.character.set(aiming_, random_.next() < 0.25F ? 1.0F : 0.0F));
     must(hero.character.set(pitch_, 90 * random_.next() - 45));
     const float action = random_.next();
@@ -97,6 +105,8 @@ class Game {
   std::vector<Matrix> palettes_;
   std::vector<Hero> heroes_;
   Random random_;
+  double WorldPoint::* forward_axis_ = nullptr;
+  float forward_step_ = 0, speed_unit_ = 1;
   std::size_t frame_ = 0;
 };
 
@@ -106,7 +116,7 @@ void run_hero(const Bench& bench) {
   const Rig& rig = rigs(bench.options).front();
   if (!rig.skeleton.find("DEF-head"))
     return fmt::print(stderr, "hero needs the universal_animation_library rig; skipped\n");
-  const Graph graph = hero_graph(rig);
+  const Graph graph = hero_graph(rig, bench.options.convention);
   for (const std::size_t characters : bench.sizes({10'000})) {
     Game game(graph, characters, bench.options.every);
     const Step peer = bench.wants_peers()

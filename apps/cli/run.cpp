@@ -93,8 +93,9 @@ Status write_frame(const Character& character, std::span<const BoneIndex> bones,
     out.end();
   }
   const RootMotion motion = character.root_motion();
+  const Vec3 up = Converter::to_host(graph.convention()).direction({0, 1, 0});
   out.member("root_translation", character.root_translation()).key("root_motion").object();
-  out.member("translation", motion.translation).member("rotation", axis_angle({0, 1, 0}, motion.yaw)).end();
+  out.member("translation", motion.translation).member("rotation", axis_angle(up, motion.yaw)).end();
   write_events(character, traced, out.key("events"));
   LISSOM_TRY(write_states(character, out.key("states")));
   out.member("hash", fmt::format("{:016x}", character.hash()));
@@ -139,6 +140,11 @@ Command run_command() {
           {.names = "--bones", .help = "Print only these bones", .takes = Takes::text, .value_name = "A,B"},
           {.names = "--trace", .help = "Add each node's weight and time, and what each state machine did"},
           seed_option(),
+          {.names = "--convention",
+           .help = "Print in an engine's axes and unit; the graph and the script mean what they did",
+           .takes = Takes::text,
+           .value_name = "NAME",
+           .choices = {"lissom", "unity", "unreal", "blender"}},
           {.names = "-o,--output",
            .help = "Write to this file, not to standard output",
            .takes = Takes::text,

@@ -87,6 +87,8 @@ Result<Scene> read_scene(const Arguments& arguments) {
                            .compress = compress_options(arguments),
                            .files = &scene.files,
                            .parallel_for = threads.parallel_for()};
+  if (arguments.has("--convention"))
+    options.graph.convention = *find_convention(arguments.text("--convention"));
   options.import.progress = [&](double fraction) { bar.show(fraction); };
   if (const Status loaded = load_into(scene, arguments, options); !loaded)
     return Error(loaded.error().code());

@@ -155,6 +155,7 @@ class LISSOM_API Character {
   void set_vectors(ParameterId parameter, std::span<const Vec3> values) noexcept;
 
   Status set_transform(const WorldTransform& transform) noexcept;
+  /// Under a convention, this and `values` convert as they are called: call them again after a change.
   const WorldTransform& transform() const noexcept;
   /// Like set_transform, but simulated bodies are carried along unchanged.
   Status teleport(const WorldTransform& transform) noexcept;

@@ -25,7 +25,11 @@ class LISSOM_API Clip : public detail::Shared<ClipData> {
   /// All the memory that the clip holds.
   std::size_t size_in_memory() const noexcept;
 
+  /// Its samples are in this skeleton's convention.
   const Skeleton& skeleton() const noexcept;
+  /// The same clip for its skeleton in another convention; see Skeleton::in. It copies no keys. A skeleton
+  /// with another fingerprint gives an empty handle.
+  Clip on(const Skeleton& skeleton) const noexcept;
   std::string_view name() const noexcept;
   float duration() const noexcept;
   /// Where a loop goes back to: 0, or the time of the first key if the clip's frames are numbered from 1.
@@ -43,6 +47,9 @@ class LISSOM_API Clip : public detail::Shared<ClipData> {
   bool has_root_motion() const noexcept;
   /// How far the clip has carried the character since its time 0.
   RootMotion sample_root(float time) const noexcept;
+
+ private:
+  Skeleton converted_;  ///< Empty in lissom's own convention.
 };
 
 }  // namespace lissom

@@ -22,7 +22,8 @@ struct CompressOptions {
   std::function<void(double fraction)> progress;  ///< May be empty.
 };
 
-/// Any thread. Tracks of bones that the skeleton lacks are passed over. Fails if the clip is not valid or is
+/// Any thread. Tracks of bones that the skeleton lacks are passed over. The raw clip is in lissom's own
+/// convention, whatever the skeleton's. Fails if the clip is not valid or is
 /// past a limit.
 LISSOM_API Result<Clip> compress(const RawClip& clip, const Skeleton& skeleton,
                                  const CompressOptions& options = {});

@@ -3,6 +3,7 @@
 #include "lissom/detail/push_macros.hpp"
 
 #include <cstdint>
+#include <string_view>
 
 #include "lissom/result.hpp"
 #include "lissom/root_motion.hpp"
@@ -35,6 +36,20 @@ struct Convention {
 /// Fails if up and forward lie on one axis, or a value is out of range.
 LISSOM_API Status check_convention(const Convention& convention) noexcept;
 
+/// The preset of that name: "lissom", "unity", "unreal" or "blender".
+LISSOM_API Result<Convention> find_convention(std::string_view name) noexcept;
+
+/// What a parameter's numbers measure, which decides how a convention changes them.
+enum class Quantity : std::uint8_t {
+  automatic,  ///< Taken from the settings that read it.
+  plain,      ///< Never converted.
+  scale,      ///< A vector of factors along the axes.
+  angle,      ///< A number: an angle or a rate of turn about the up axis.
+  direction,  ///< A vector without a unit.
+  length,     ///< A distance, a position, a velocity or an acceleration.
+};
+
+struct WorldCollider;
 class ConstPoseView;
 class PoseView;
 
@@ -74,6 +89,7 @@ class LISSOM_API Converter {
 
   Bounds bounds(const Bounds& value) const noexcept;
   RootMotion root_motion(const RootMotion& value) const noexcept;
+  WorldCollider collider(const WorldCollider& value) const noexcept;
 
   /// Component `axis` of a converted direction is component `source(axis)` of the original, times
   /// `sign(axis)`.

@@ -19,6 +19,9 @@ struct ParallelFor {
 struct CrowdOptions {
   ParallelFor parallel_for;
   Allocator allocator;
+  /// All of a crowd's graphs have one convention. While it has no characters and no world, it takes that of
+  /// the first graph to come, so this is needed only to call `set_world` before `spawn`.
+  Convention convention = {};
 };
 
 struct Budget {

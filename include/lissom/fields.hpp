@@ -127,6 +127,20 @@ class Fields : public Storage {
   /// A bone that is named by a map's key; none, with an error, if there is no such bone.
   virtual CompactIndex bone_named(std::string_view name) noexcept = 0;
 
+  /// Says what a setting that has been read measures. The parameters that it takes, alone or in a sum, are
+  /// then converted as that from the host's convention.
+  virtual void set_quantity(const Expression& /*value*/, Quantity /*quantity*/) noexcept {}
+  void set_quantity(const VectorExpression& value, Quantity quantity) noexcept {
+    for (const Expression* part : {&value.x, &value.y, &value.z}) set_quantity(*part, quantity);
+  }
+  /// Reads a number or a vector, and sets its quantity.
+  template <class Value>
+  bool expression(const Field& field, Value& value, Quantity quantity) noexcept {
+    const bool given = expression(field, value);
+    set_quantity(value, quantity);
+    return given;
+  }
+
   /// Reports at the line of `key`, or of the current object if `key` is empty or not there.
   virtual void error(std::string_view key, const Error& cause) noexcept = 0;
   virtual void warn(std::string_view key, const Error& cause) noexcept = 0;

@@ -46,6 +46,9 @@ struct GraphOptions {
   /// For a graph that is to be linked into `host`: it needs no `model`, and sees the host's clips and
   /// parameters.
   const Graph* host = nullptr;
+  /// The axes and the unit of all that the graph and its characters take and give. It does not change what
+  /// the graph's file means. See docs/conventions.md.
+  Convention convention = {};
 };
 
 enum class ParameterType : std::uint8_t { number, flag, trigger, vector, rotation, numbers, vectors };
@@ -56,6 +59,8 @@ struct ParameterInfo {
   Vec3 initial;  ///< A number, a flag and a trigger use `x` alone.
   /// In place of `initial`, the first value of a rotation (x, y, z, w) or of an array, whose length is fixed.
   std::span<const float> initial_values = {};
+  /// How a convention changes it. A graph's are never `automatic`. A rotation is `plain`, but is converted.
+  Quantity quantity = Quantity::automatic;
 
   /// How many numbers it holds.
   std::size_t value_count() const noexcept {
@@ -90,6 +95,8 @@ class LISSOM_API Graph : public detail::Shared<GraphData> {
   /// For JSON, see load_graph in lissom/graph_file.hpp.
   static Result<Graph> load_pack(std::span<const std::byte> pack, const GraphOptions& options = {}) noexcept;
 
+  const Convention& convention() const noexcept;
+  /// In the graph's convention.
   const Skeleton& skeleton() const noexcept;
   /// The bone that root motion is taken from.
   BoneIndex motion_bone() const noexcept;
@@ -113,8 +120,9 @@ class LISSOM_API Graph : public detail::Shared<GraphData> {
   /// The main graph's.
   NodeId output() const noexcept;
 
-  /// Every set that the graph can play from, its own first.
+  /// Every set that the graph can play from, its own first. Sets are in lissom's own convention.
   std::span<const ClipSet> clip_sets() const noexcept;
+  /// In the graph's convention.
   Result<Clip> find_clip(std::string_view name) const noexcept;
 
   /// A graph like this one, with `linked` in the `linked` node of that name. Fails if the skeletons differ,

@@ -24,7 +24,7 @@ struct TwoBoneIkOptions {
   float weight = 1;    ///< From the pose as it is at 0 to the full effect at 1.
 };
 
-/// Bends an arm or a leg towards the target. Returns the metres by which the end then misses it.
+/// Bends an arm or a leg towards the target. Returns the distance by which the end then misses it.
 LISSOM_API Result<float> solve_two_bone_ik(const Skeleton& skeleton, PoseView pose,
                                            const TwoBoneIkOptions& options) noexcept;
 
@@ -48,11 +48,11 @@ struct ChainIkOptions {
   Vec3 target;               ///< In model space.
   float limit = 180;         ///< The most degrees that each bone swings on its parent, from 0 to 180.
   int iterations = 32;       ///< The most rounds, from 1 to 256.
-  float tolerance = 0.001F;  ///< Metres from the target at which it stops.
+  float tolerance = 0.001F;  ///< Metres from the target at which it stops, in any convention.
   float weight = 1;          ///< From the pose as it is at 0 to the full effect at 1.
 };
 
-/// Bends a line of bones towards the target, by FABRIK. Returns the metres by which the tip then misses it.
+/// Bends a line of bones towards the target, by FABRIK. Returns the distance by which the tip then misses it.
 LISSOM_API Result<float> solve_chain_ik(const Skeleton& skeleton, PoseView pose,
                                         const ChainIkOptions& options) noexcept;
 

@@ -8,7 +8,8 @@
 namespace lissom {
 
 /// Skeleton::create, for rest transforms, bounds, inverse binds and a `forward` that are in `convention`.
-/// Where no bone is named left or right, zeros for `forward` mean the convention's.
+/// Where no bone is named left or right, zeros for `forward` mean the convention's. The skeleton is in that
+/// convention too, as from Skeleton::in.
 LISSOM_API Result<Skeleton> create_skeleton(const Convention& convention, std::span<const Bone> bones,
                                             std::span<const Skin> skins = {},
                                             std::span<const LodCut> lods = {},

@@ -37,10 +37,10 @@ LISSOM_API Status write_local_poses(std::span<const Character> characters, const
 LISSOM_API Status write_local_poses(std::span<const Character* const> characters, const PoseLayout& layout,
                                     std::span<std::byte> out) noexcept;
 
-/// The same for one pose, which is converted to `convention`. Bones that it lacks, being a LOD's, are at
+/// The same for one pose. Bones that it lacks, being a LOD's, are at
 /// rest.
 LISSOM_API Status write_local_pose(const Skeleton& skeleton, ConstPoseView pose, const PoseLayout& layout,
-                                   std::span<std::byte> out, const Convention& convention = {}) noexcept;
+                                   std::span<std::byte> out) noexcept;
 
 }  // namespace lissom
 

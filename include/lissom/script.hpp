@@ -12,7 +12,8 @@ namespace lissom {
 
 struct ScriptData;
 
-/// Timed inputs for a character; see docs/scripts.md. Immutable and cheap to copy, for any thread.
+/// Timed inputs for a character; see docs/scripts.md. Its numbers are in lissom's own convention, whatever
+/// the graph's. Immutable and cheap to copy, for any thread.
 class LISSOM_API Script {
  public:
   /// Every name in it is checked against `graph`, and the graphs that it links are loaded. An error names the

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "lissom/allocator.hpp"
+#include "lissom/convention.hpp"
 #include "lissom/detail/shared.hpp"
 #include "lissom/math.hpp"
 #include "lissom/result.hpp"
@@ -70,6 +71,11 @@ class LISSOM_API Skeleton : public detail::Shared<SkeletonData> {
                                  std::span<const LodCut> lods = {}, const Allocator& allocator = {},
                                  Vec3 forward = {}) noexcept;
 
+  /// The same skeleton with its rest pose, skins, bounds and forward in another convention. The two share
+  /// clips and graphs. Poses and matrices that are used with a skeleton are in its convention.
+  Result<Skeleton> in(const Convention& convention) const noexcept;
+  const Convention& convention() const noexcept;
+
   std::size_t bone_count() const noexcept;
   std::span<const Bone> bones() const noexcept;
   std::span<const Skin> skins() const noexcept;
@@ -77,7 +83,8 @@ class LISSOM_API Skeleton : public detail::Shared<SkeletonData> {
   Result<BoneIndex> find(std::string_view name) const noexcept;
   /// The rest pose in model space, by BoneIndex.
   std::span<const Matrix> rest_matrices() const noexcept;
-  /// The way that the rest pose faces: a unit vector on the ground, in model space. Its left is Y cross this.
+  /// The way that the rest pose faces: a unit vector on the ground, in model space. In lissom's own
+  /// convention, its left is Y cross this.
   Vec3 forward() const noexcept;
 
   CompactIndex compact(BoneIndex bone) const noexcept;

@@ -5,8 +5,7 @@
 #include <cstdint>
 #include <span>
 
-#include "lissom/math.hpp"
-#include "lissom/result.hpp"
+#include "lissom/convention.hpp"
 
 namespace lissom {
 
@@ -15,7 +14,7 @@ inline constexpr std::size_t max_character_colliders = 64, max_crowd_colliders =
 
 enum class WorldShape : std::uint32_t { plane, sphere, capsule, box };
 
-/// A solid shape in world space, in metres. Make one with the functions below.
+/// A solid shape in world space. Make one with the functions below.
 struct WorldCollider {
   WorldPoint position;  ///< A point of a plane, or the centre of any other shape.
   WorldShape shape = WorldShape::sphere;
@@ -59,7 +58,8 @@ struct World {
 };
 
 /// Fails, naming the collider, if there are over `most` or if a number is out of range.
-LISSOM_API Status check_world(std::span<const WorldCollider> colliders, std::size_t most) noexcept;
+LISSOM_API Status check_world(std::span<const WorldCollider> colliders, std::size_t most,
+                              const Convention& convention = {}) noexcept;
 
 /// Reorders a long list, so that each character looks only at the part of it that is nearby. Returns the
 /// value for World::sorted.

@@ -150,8 +150,7 @@ lissom_status lissom_pose_write(lissom_context* context, lissom_pose pose, const
   return with(context, pose, {out}, [&](const SkeletonPose& self) -> Status {
     BoneIndex room[max_bones];
     LISSOM_LET(converted, layout_of(layout, room));
-    return write_local_pose(self.skeleton, self.pose, converted, {static_cast<std::byte*>(out), size},
-                            context->convention);
+    return write_local_pose(self.skeleton, self.pose, converted, {static_cast<std::byte*>(out), size});
   });
 }
 

@@ -52,6 +52,14 @@ lissom_convention lissom_convention_unity(void) { return preset_to_c(Convention:
 lissom_convention lissom_convention_unreal(void) { return preset_to_c(Convention::unreal()); }
 lissom_convention lissom_convention_blender(void) { return preset_to_c(Convention::blender()); }
 
+lissom_status lissom_convention_moved(const lissom_convention* convention, const lissom_world_transform* from,
+                                      const lissom_root_motion* motion, lissom_world_transform* out) {
+  const Result<Convention> chosen = convention_of(convention);
+  if (!chosen || from == nullptr || motion == nullptr || out == nullptr) return LISSOM_BAD_ARGUMENT;
+  *out = to_c(moved(from_c(*from), from_c(*motion), *chosen));
+  return LISSOM_OK;
+}
+
 lissom_status lissom_convert_points(lissom_context* context, const lissom_convention* source,
                                     const lissom_convention* target, lissom_vec3* values, size_t count) {
   return convert_each(context, source, target, &Converter::point, std::span(values, count));

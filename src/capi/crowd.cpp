@@ -47,7 +47,7 @@ lissom_status lissom_crowd_create(lissom_context* context, const lissom_crowd_op
     LISSOM_LET(chosen, options_of(options));
     const lissom_parallel_for& host = chosen.parallel_for;
     const ParallelFor parallel_for{host.run, host.user, math::max<std::size_t>(host.workers, 1)};
-    LISSOM_LET(crowd, Crowd::create({parallel_for, context->handles.allocator()}));
+    LISSOM_LET(crowd, Crowd::create({parallel_for, context->handles.allocator(), context->convention}));
     return add(context, CrowdObject{std::move(crowd)}, out);
   });
 }

@@ -31,7 +31,7 @@ Result<Clip> clip_at(const Graph& graph, std::uint32_t index) {
   LISSOM_TRY(check_index("clip", index, clip_count(graph)));
   const ClipSet* set = graph.clip_sets().data();
   for (; index >= set->clips().size(); ++set) index -= count_of(set->clips().size());
-  return set->clips()[index];
+  return set->clips()[index].on(graph.skeleton());
 }
 
 }  // namespace
@@ -39,7 +39,9 @@ Result<Clip> clip_at(const Graph& graph, std::uint32_t index) {
 Result<GraphOptions> HeldGraphOptions::convert(const lissom_graph_options* given) noexcept {
   LISSOM_LET(chosen, options_of(given));
   given_ = chosen;
-  GraphOptions options{.allocator = arena_.allocator(), .node_types = context_->node_types};
+  GraphOptions options{.allocator = arena_.allocator(),
+                       .node_types = context_->node_types,
+                       .convention = context_->convention};
   if (given_.report != nullptr) options.reporter = {report, &given_};
 
   if (given_.host.id != 0) {
@@ -81,6 +83,8 @@ lissom_status lissom_graph_share(lissom_context* context, lissom_context* from, 
                                  lissom_graph* out) {
   return checked(context, {from, out}, [&]() -> Status {
     LISSOM_LET(shared, find(from, graph));
+    if (shared->convention() != context->convention)
+      return Error(ErrorCode::bad_argument, "the two contexts have different conventions");
     return add(context, *shared, out);
   });
 }
@@ -107,7 +111,8 @@ lissom_status lissom_graph_parameter(lissom_context* context, lissom_graph graph
   return with(context, graph, {out}, [&](const Graph& self) -> Status {
     LISSOM_TRY(check_index("parameter", parameter, self.parameters().size()));
     const ParameterInfo& found = self.parameters()[parameter];
-    *out = {to_c(found.name), static_cast<lissom_parameter_type>(found.type), to_c(found.initial)};
+    *out = {to_c(found.name), static_cast<lissom_parameter_type>(found.type), to_c(found.initial),
+            static_cast<lissom_quantity>(found.quantity)};
     return {};
   });
 }

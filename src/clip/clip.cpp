@@ -2,6 +2,7 @@
 
 #include "base/float_mode.hpp"
 #include "clip/clip_data.hpp"
+#include "skeleton/skeleton_data.hpp"
 
 namespace lissom {
 
@@ -42,7 +43,7 @@ RootMotion ClipData::sample_root(float time) const noexcept {
 
 std::span<const std::byte> Clip::bytes() const noexcept { return {data().at<std::byte>(0), data().size}; }
 std::size_t Clip::size_in_memory() const noexcept { return data().memory; }
-const Skeleton& Clip::skeleton() const noexcept { return data().skeleton; }
+const Skeleton& Clip::skeleton() const noexcept { return converted_ ? converted_ : data().skeleton; }
 std::string_view Clip::name() const noexcept {
   return {data().at<char>(data().text_at), data().header().name_size};
 }
@@ -60,7 +61,15 @@ float Clip::sample_curve(std::size_t curve, float time) const noexcept {
 
 RootMotion Clip::sample_root(float time) const noexcept {
   const StandardFloatMode mode;
-  return data().sample_root(time);
+  const RootMotion motion = data().sample_root(time);
+  return converted_ ? converted_.data().to_host.root_motion(motion) : motion;
+}
+
+Clip Clip::on(const Skeleton& skeleton) const noexcept {
+  if (!*this || !skeleton || skeleton.fingerprint() != data().skeleton.fingerprint()) return {};
+  Clip clip = *this;
+  clip.converted_ = skeleton.data().original ? skeleton : Skeleton();
+  return clip;
 }
 
 }  // namespace lissom

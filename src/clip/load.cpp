@@ -236,7 +236,7 @@ Result<Clip> Clip::load(const Skeleton& skeleton, std::span<const std::byte> byt
   const ClipLayout layout(header);
   const auto narrow = [](std::uint64_t size) { return static_cast<std::uint32_t>(size); };
   data->destroy = destroy;
-  data->skeleton = skeleton;
+  data->skeleton = in_own_convention(skeleton);
   data->allocator = allocator;
   data->size = narrow(bytes.size());
   data->memory = narrow(memory);
@@ -262,7 +262,7 @@ Result<Clip> Clip::load(const Skeleton& skeleton, std::span<const std::byte> byt
   lay_out_intervals(
       *data, {const_cast<GroupRotations*>(data->at<GroupRotations>(narrow(groups_at))), narrow(groups)});
   data->hash = hash_items(bytes);
-  return clip;
+  return clip.on(skeleton);
 }
 
 }  // namespace lissom

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "base/float_mode.hpp"
+#include "base/try.hpp"
 #include "dynamics/near_world.hpp"
 
 namespace lissom {
@@ -289,14 +290,19 @@ bool find_near_world(const DynamicsData& data, const DynamicsJob& job, const Nea
 
 }  // namespace dynamics
 
-Status check_world(std::span<const WorldCollider> colliders, std::size_t most) noexcept {
+Status check_world(std::span<const WorldCollider> colliders, std::size_t most,
+                   const Convention& convention) noexcept {
   if (colliders.size() > most) {
     return Error(ErrorCode::over_limit, "the world has ", colliders.size(),
                  " colliders, but can have at most ", most);
   }
   const StandardFloatMode mode;
+  const bool converts = convention != Convention();
+  if (converts) LISSOM_TRY(check_convention(convention));
+  const Converter in = converts ? Converter::from_host(convention) : Converter();
   for (std::size_t i = 0; i < colliders.size(); ++i) {
-    if (const char* fault = dynamics::fault_of(colliders[i]))
+    if (const char* fault =
+            converts ? dynamics::fault_of(in.collider(colliders[i])) : dynamics::fault_of(colliders[i]))
       return Error(ErrorCode::bad_argument, "collider ", i, " of the world: ", std::string_view(fault));
   }
   return {};

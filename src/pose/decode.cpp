@@ -289,6 +289,7 @@ void Clip::sample(float time, PoseView out) const noexcept {
   const std::size_t groups = math::min(group_count(out.size()), rest.size());
   decode_kernels().decode(data(), data().position_at(time), rest.data(), groups, PoseParts::first(groups),
                           out.groups());
+  if (converted_) model_kernels().convert(*converted_.data().from_own, {out.groups(), groups});
 }
 
 }  // namespace lissom

@@ -53,9 +53,10 @@ void ease(const SkeletonData& skeleton, std::span<const EaseJob> jobs, std::span
   for (std::size_t i = 0; i < jobs.size(); ++i) {
     for (; streaming && fetched <= i + ahead && fetched < jobs.size(); ++fetched)
       prefetch_poses(jobs[fetched], skeleton.rest.size());
-    models[waiting++] = {advance_shown(kernels, skeleton.rest, jobs[i]), jobs[i].model, jobs[i].skins};
+    models[waiting++] = {advance_shown(kernels, skeleton.own->rest, jobs[i]), jobs[i].model, jobs[i].skins};
     if (waiting == matrices.width || i + 1 == jobs.size())
-      matrices.run(skeleton, {models, std::exchange(waiting, 0)}, workspace.data(), streaming);
+      matrices.run(skeleton, {models, std::exchange(waiting, 0)}, workspace.data(), streaming,
+                   skeleton.from_own);
   }
 }
 

@@ -61,9 +61,10 @@ class Executor {
  public:
   Executor(const SkeletonData& skeleton, const Layout& layout, std::byte* workspace,
            IntervalCache& cache) noexcept
-      : skeleton_(skeleton),
+      : shown_(skeleton),
+        skeleton_(*skeleton.own),
         cache_(cache),
-        rest_(skeleton.rest.data()),
+        rest_(skeleton_.rest.data()),
         scratch_(workspace + layout.scratch, layout.poses - layout.scratch),
         fresh_(reinterpret_cast<BoneGroup*>(workspace + layout.poses)),
         first_free_(reinterpret_cast<BoneGroup**>(workspace + layout.free)),
@@ -131,7 +132,7 @@ class Executor {
       }
       if (run.job->model != nullptr) new (jobs + count++) ModelJob{pose, run.job->model, run.job->skins};
     }
-    models_.run(skeleton_, {jobs, count}, scratch_.data(), streaming);
+    models_.run(shown_, {jobs, count}, scratch_.data(), streaming, shown_.from_own);
     for (const Run& run : runs) release(run.results[run.next - 1]);
   }
 
@@ -380,6 +381,7 @@ class Executor {
     release(model.groups);
   }
 
+  const SkeletonData& shown_;  ///< In the convention of the matrices.
   const SkeletonData& skeleton_;
   IntervalCache& cache_;
   const BoneGroup* rest_;

@@ -48,6 +48,7 @@ std::size_t workspace_size(const TaskLimits& limits, std::size_t jobs) noexcept;
 /// Runs up to `batch_size` jobs of one skeleton. A job's bits do not depend on the others, on their number or
 /// on the instruction set. `workspace` is aligned to 64 bytes, and keeps nothing between calls. `streaming`
 /// says that the crowd's matrices are too many to stay in the processor's cache. `cache` may be null.
+/// Matrices come out in the skeleton's convention; tasks and local poses are always in lissom's own.
 void execute(const SkeletonData& skeleton, std::span<const PoseJob> jobs, const TaskLimits& limits,
              std::span<std::byte> workspace, bool streaming, IntervalCache* cache = nullptr) noexcept;
 

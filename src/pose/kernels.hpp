@@ -7,6 +7,8 @@
 
 namespace lissom {
 
+struct PoseMap;
+
 struct DecodeKernels {
   /// Writes all rotations, and the translations and scales in `parts`. `parts` must cover the clip's own, as
   /// far as `groups` reaches.
@@ -93,8 +95,11 @@ struct ModelKernels {
   /// The number of characters that `run` works on side by side.
   std::size_t width;
   /// `scratch` holds model_scratch_size bytes, aligned to 64. `streaming` needs `out` aligned to 64 too.
+  /// `map` is null, or converts the poses to the skeleton's convention as they are read.
   void (*run)(const SkeletonData& skeleton, std::span<const ModelJob> jobs, std::byte* scratch,
-              bool streaming) noexcept;
+              bool streaming, const PoseMap* map) noexcept;
+  /// Converts a whole local pose in place.
+  void (*convert)(const PoseMap& map, std::span<BoneGroup> groups) noexcept;
 };
 const ModelKernels& model_kernels() noexcept;
 

@@ -39,17 +39,57 @@ HWY_INLINE Matrices<V> scaled(const Matrices<V>& m, const Triples<V>& scale) {
   return {scaled(m.x, scale), scaled(m.y, scale), scaled(m.z, scale)};
 }
 
+/// Reads a vector from each of three rows of `Floats`, in another convention.
+template <std::size_t Floats, class D>
+HWY_INLINE Triples<hn::Vec<D>> load_mapped(D d, const float* rows, const RowMap& map) {
+  const auto row = [&](int i) HWY_ATTR {
+    return hn::Load(d, rows + map.source[i] * Floats) * hn::Set(d, map.factor[i]);
+  };
+  return {row(0), row(1), row(2)};
+}
+
+/// The map is a copy because the compiler must assume that a vector store changes any memory.
+template <std::size_t Floats, class D>
+HWY_INLINE void convert_rows(D d, float* rows, const RowMap map) {
+  HWY_UNROLL(8)
+  for (std::size_t at = 0; at < Floats; at += hn::MaxLanes(d)) {
+    const auto converted = load_mapped<Floats>(d, rows + at, map);
+    hn::Store(converted.x, d, rows + at);
+    hn::Store(converted.y, d, rows + at + Floats);
+    hn::Store(converted.z, d, rows + at + 2 * Floats);
+  }
+}
+
+void convert(const PoseMap& given, std::span<BoneGroup> groups) noexcept {
+  const PoseMap map = given;
+  for (BoneGroup& group : groups) {
+    convert_rows<width>(RowTag(), group.rotation[0], map.rotation);
+    convert_rows<width>(RowTag(), group.translation[0], map.translation);
+    convert_rows<width>(RowTag(), group.scale[0], map.scale);
+  }
+}
+
+HWY_INLINE Matrices<RowVector> local_matrices(const SparsePose& pose, std::size_t g, std::size_t lane,
+                                              const PoseMap* map) {
+  auto rotation = load_quats(pose.groups[g].rotation, lane);
+  auto translation = load_triples(pose.translation(g), lane), scale = load_triples(pose.scale(g), lane);
+  if (map != nullptr) {
+    const auto axis = load_mapped<width>(RowTag(), pose.groups[g].rotation[0] + lane, map->rotation);
+    rotation = {axis.x, axis.y, axis.z, rotation.w};
+    translation = load_mapped<width>(RowTag(), pose.translation(g)[0] + lane, map->translation);
+    scale = load_mapped<width>(RowTag(), pose.scale(g)[0] + lane, map->scale);
+  }
+  return scaled(rigid(rotation, translation), scale);
+}
+
 /// One character: local matrices a vector at a time, then the hierarchy a bone at a time.
-HWY_NOINLINE void run_alone(const SkeletonData& skeleton, const ModelJob& job) {
+HWY_NOINLINE void run_alone(const SkeletonData& skeleton, const ModelJob& job, const PoseMap* map) {
   const std::span<const Link> links = skeleton.links;
   const SparsePose pose = job.pose;
   auto* out = reinterpret_cast<float*>(job.out);
   Matrix unused;
   for (std::size_t first = 0; first < links.size(); first += row_step) {
-    const std::size_t g = first / width, lane = first % width;
-    const auto local =
-        scaled(rigid(load_quats(pose.groups[g].rotation, lane), load_triples(pose.translation(g), lane)),
-               load_triples(pose.scale(g), lane));
+    const auto local = local_matrices(pose, first / width, first % width, map);
     float* to[row_step];
     if (first + row_step <= links.size()) {
       HWY_UNROLL(8)
@@ -103,6 +143,9 @@ class Lanes {
     set(i + 2, value.z);
     set(i + 3, value.w);
   }
+
+  /// Converts three rows of a group.
+  HWY_NOINLINE void convert(const RowMap& map) const { convert_rows<width * count>(D(), at_, map); }
 
  private:
   float* at_;
@@ -273,7 +316,7 @@ HWY_INLINE Outputs<D> skin_outputs(const ModelJob* const* job_of, std::size_t sk
 /// A character in each lane. Spare lanes repeat the last character.
 template <class D>
 HWY_NOINLINE void run_side_by_side(D /*d*/, const SkeletonData& skeleton, std::span<const ModelJob> jobs,
-                                   float* scratch, bool streaming) {
+                                   float* scratch, bool streaming, const PoseMap* map) {
   constexpr std::size_t lanes = Lanes<D>::count;
   const ModelJob* job_of[lanes];
   const float* rotations[lanes];
@@ -306,6 +349,11 @@ HWY_NOINLINE void run_side_by_side(D /*d*/, const SkeletonData& skeleton, std::s
       for (std::size_t i = 0; i < lanes; ++i) from[i] = job_of[i]->pose.scale(g)[0];
       load_rows<3>(from, 0, local.from(scales));
     }
+    if (map != nullptr) [[unlikely]] {
+      local.convert(map->rotation);
+      if (g < own.translated || g < own.scaled) local.from(translations).convert(map->translation);
+      if (g < own.scaled) local.from(scales).convert(map->scale);
+    }
     if (streaming && !skins.empty()) first_skin.prefetch(g, skins[0].skin->joints.size());
     if (streams) {
       place_group(skeleton, g, own, local, model, NoOutputs());
@@ -323,11 +371,11 @@ HWY_NOINLINE void run_side_by_side(D /*d*/, const SkeletonData& skeleton, std::s
 /// Takes the jobs that are worth running in vectors of this width, and leaves the others.
 template <class D>
 HWY_INLINE void run_full_vectors(D d, const SkeletonData& skeleton, std::span<const ModelJob>& jobs,
-                                 float* scratch, bool streaming) {
+                                 float* scratch, bool streaming, const PoseMap* map) {
   constexpr std::size_t lanes = Lanes<D>::count;
   while (jobs.size() > lanes / 2) {
     const auto some = jobs.first(math::min(jobs.size(), lanes));
-    run_side_by_side(d, skeleton, some, scratch, streaming);
+    run_side_by_side(d, skeleton, some, scratch, streaming, map);
     jobs = jobs.subspan(some.size());
   }
 }
@@ -337,21 +385,21 @@ HWY_INLINE void run_full_vectors(D d, const SkeletonData& skeleton, std::span<co
 using WidestTag = hn::CappedTag<float, most_side_by_side>;
 
 void run(const SkeletonData& skeleton, std::span<const ModelJob> jobs, [[maybe_unused]] std::byte* scratch,
-         [[maybe_unused]] bool streaming) noexcept {
+         [[maybe_unused]] bool streaming, const PoseMap* map) noexcept {
 #if HWY_TARGET != HWY_SCALAR
   if constexpr (hn::MaxLanes(WidestTag()) > row_step) {
-    run_full_vectors(WidestTag(), skeleton, jobs, reinterpret_cast<float*>(scratch), streaming);
+    run_full_vectors(WidestTag(), skeleton, jobs, reinterpret_cast<float*>(scratch), streaming, map);
   }
-  run_full_vectors(RowTag(), skeleton, jobs, reinterpret_cast<float*>(scratch), streaming);
+  run_full_vectors(RowTag(), skeleton, jobs, reinterpret_cast<float*>(scratch), streaming, map);
   if (streaming) hwy::FlushStream();
 #endif
   for (const ModelJob& job : jobs) {
-    run_alone(skeleton, job);
+    run_alone(skeleton, job, map);
     write_skins_alone(job);
   }
 }
 
-constexpr ModelKernels table{hn::MaxLanes(WidestTag()), run};
+constexpr ModelKernels table{hn::MaxLanes(WidestTag()), run, convert};
 
 }  // namespace
 }  // namespace lissom::HWY_NAMESPACE

@@ -15,7 +15,7 @@ void to_model_space(const Skeleton& skeleton, ConstPoseView pose, std::span<Matr
   const StandardFloatMode mode;
   if (pose.size() >= data.bones.size()) {
     const ModelJob job{SparsePose::whole(pose.groups()), out.data()};
-    return model_kernels().run(data, {&job, 1}, nullptr, false);
+    return model_kernels().run(data, {&job, 1}, nullptr, false, nullptr);
   }
   // The kernel needs every bone, and a LOD's pose has no room for the rest, so this loop is scalar.
   for (std::size_t i = 0; i < data.links.size(); ++i) {
@@ -48,7 +48,7 @@ void to_model_space(const Skeleton& skeleton, std::span<const ConstPoseView> pos
     }
     if (waiting == most_side_by_side || i + 1 == poses.size()) {
       model_kernels().run(skeleton.data(), {jobs, std::exchange(waiting, 0)},
-                          static_cast<std::byte*>(aligned), false);
+                          static_cast<std::byte*>(aligned), false, nullptr);
     }
   }
 }

@@ -1,7 +1,9 @@
 #include "lissom/convention.hpp"
 
 #include "base/float_mode.hpp"
+#include "base/names.hpp"
 #include "lissom/pose.hpp"
+#include "lissom/world.hpp"
 
 namespace lissom {
 namespace {
@@ -34,6 +36,19 @@ Status check_convention(const Convention& convention) noexcept {
   if (!(convention.units_per_metre >= 0.001F && convention.units_per_metre <= 1000))
     return Error(ErrorCode::bad_argument, "a convention's units per metre must be from 0.001 to 1000");
   return {};
+}
+
+Result<Convention> find_convention(std::string_view name) noexcept {
+  constexpr std::pair<std::string_view, Convention> presets[] = {{"lissom", {}},
+                                                                 {"unity", Convention::unity()},
+                                                                 {"unreal", Convention::unreal()},
+                                                                 {"blender", Convention::blender()}};
+  Suggestion suggestion(name);
+  for (const auto& [known, convention] : presets) {
+    if (known == name) return convention;
+    suggestion.consider(known);
+  }
+  return suggestion.not_found("convention");
 }
 
 Converter::Converter(const Convention& from, const Convention& to) noexcept
@@ -101,6 +116,17 @@ void Converter::pose(ConstPoseView from, PoseView to) const noexcept {
 
 Bounds Converter::bounds(const Bounds& value) const noexcept {
   return value.empty() ? Bounds() : including(including({}, point(value.min)), point(value.max));
+}
+
+WorldCollider Converter::collider(const WorldCollider& value) const noexcept {
+  WorldCollider result = value;
+  result.position = world_point(value.position);
+  result.extent = value.shape == WorldShape::plane ? direction(value.extent)
+                  : value.shape == WorldShape::box ? scale(value.extent) * distance(1)
+                                                   : point(value.extent);
+  result.radius = distance(value.radius);
+  result.rotation = rotation(value.rotation);
+  return result;
 }
 
 RootMotion Converter::root_motion(const RootMotion& value) const noexcept {

@@ -28,7 +28,8 @@ Result<Skeleton> create_skeleton(const Convention& convention, std::span<const B
     skin.inverse_binds = binds;
   }
   if (arena.failed()) return out_of_memory();
-  return Skeleton::create(our_bones, our_skins, lods, allocator, converter.direction(forward));
+  LISSOM_LET(own, Skeleton::create(our_bones, our_skins, lods, allocator, converter.direction(forward)));
+  return own.in(convention);
 }
 
 }  // namespace lissom

@@ -204,6 +204,45 @@ Status derive_for_kernels(SkeletonData& data) {
   return {};
 }
 
+/// Converts the bones and skins that have been copied.
+Status convert(SkeletonData& data, const Convention& convention) {
+  data.convention = convention;
+  data.from_host = Converter::from_host(convention);
+  const Converter& out = data.to_host = Converter::to_host(convention);
+  auto* map = data.arena.make<PoseMap>();
+  if (data.arena.failed()) return out_of_memory();
+  data.from_own = map;
+  for (int i = 0; i < 3; ++i) {
+    map->rotation.source[i] = map->translation.source[i] = map->scale.source[i] = out.source(i);
+    map->rotation.factor[i] = out.angle(out.sign(i));
+    map->translation.factor[i] = out.distance(out.sign(i));
+    map->scale.factor[i] = 1;
+  }
+  for (Bone& bone : data.bones) {
+    bone.rest = out.transform(bone.rest);
+    bone.bounds = out.bounds(bone.bounds);
+  }
+  for (const Skin& skin : data.skins) {
+    for (const Matrix& bind : skin.inverse_binds) const_cast<Matrix&>(bind) = out.matrix(bind);
+  }
+  return {};
+}
+
+Status copy_parts(SkeletonData& data, std::span<const Bone> bones, std::span<const Skin> skins,
+                  std::span<const LodCut> lods) {
+  LISSOM_TRY(copy_bones(data, bones));
+  data.lod_cuts = data.arena.copy(lods);
+  return copy_skins(data, skins);
+}
+
+Status derive_tables(SkeletonData& data) {
+  LISSOM_TRY(order_bones(data));
+  LISSOM_TRY(derive_rest_pose(data));
+  LISSOM_TRY(derive_boxes(data));
+  LISSOM_TRY(derive_for_kernels(data));
+  return derive_ancestor_picks(data);
+}
+
 }  // namespace
 
 Result<Skeleton> Skeleton::create(std::span<const Bone> bones, std::span<const Skin> skins,
@@ -213,17 +252,33 @@ Result<Skeleton> Skeleton::create(std::span<const Bone> bones, std::span<const S
   auto* data = new_definition<SkeletonData>(allocator);
   if (data == nullptr) return out_of_memory();
   Skeleton skeleton(data);
-  LISSOM_TRY(copy_bones(*data, bones));
-  LISSOM_TRY(copy_skins(*data, skins));
-  data->lod_cuts = data->arena.copy(lods);
-  LISSOM_TRY(order_bones(*data));
-  LISSOM_TRY(derive_rest_pose(*data));
+  LISSOM_TRY(copy_parts(*data, bones, skins, lods));
+  LISSOM_TRY(derive_tables(*data));
   LISSOM_TRY(set_forward(*data, forward));
-  LISSOM_TRY(derive_boxes(*data));
-  LISSOM_TRY(derive_for_kernels(*data));
-  LISSOM_TRY(derive_ancestor_picks(*data));
   return skeleton;
 }
+
+Result<Skeleton> Skeleton::in(const Convention& convention) const noexcept {
+  if (convention == data().convention) return *this;
+  const Skeleton& original = in_own_convention(*this);
+  if (convention == Convention()) return original;
+  LISSOM_TRY(check_convention(convention));
+  const StandardFloatMode mode;
+  const SkeletonData& own = original.data();
+  auto* converted = new_definition<SkeletonData>(own.arena.allocator());
+  if (converted == nullptr) return out_of_memory();
+  Skeleton skeleton(converted);
+  converted->own = &own;
+  converted->original = original;
+  LISSOM_TRY(copy_parts(*converted, own.bones, own.skins, own.lod_cuts));
+  LISSOM_TRY(convert(*converted, convention));
+  LISSOM_TRY(derive_tables(*converted));
+  converted->forward = converted->to_host.direction(own.forward);
+  converted->fingerprint = own.fingerprint;
+  return skeleton;
+}
+
+const Convention& Skeleton::convention() const noexcept { return data().convention; }
 
 Result<BoneIndex> Skeleton::find(std::string_view name) const noexcept {
   if (const std::uint32_t index = data().names.find(name); index != NameTable::absent)

@@ -37,8 +37,23 @@ struct alignas(32) BoxGroup {
   BoneIndex bones[BoneGroup::width];
 };
 
+/// Makes three rows of a pose from those of another convention: row `i` is row `source[i]` times `factor[i]`.
+struct RowMap {
+  std::uint32_t source[3] = {};
+  float factor[3] = {};
+};
+
+/// A Converter, as the kernels apply it to local poses.
+struct PoseMap {
+  RowMap rotation, translation, scale;
+};
+
 struct SkeletonData : Definition {
   using Definition::Definition;
+
+  /// These two are for poses that are computed in lissom's own convention, and shown in this skeleton's.
+  const SkeletonData* own = this;
+  const PoseMap* from_own = nullptr;  ///< Null if the two are the same.
 
   std::span<Bone> bones;
   std::span<Skin> skins;
@@ -64,7 +79,16 @@ struct SkeletonData : Definition {
   std::span<std::uint16_t> bones_at_lod;
   Vec3 forward;
   std::uint64_t fingerprint = 0;
+
+  Convention convention;
+  Converter to_host, from_host;
+  Skeleton original;  ///< Keeps `own` alive; empty in lissom's own convention.
 };
+
+/// The skeleton in lissom's own convention, in which clips and graphs are compiled and played.
+inline const Skeleton& in_own_convention(const Skeleton& skeleton) noexcept {
+  return skeleton && skeleton.data().original ? skeleton.data().original : skeleton;
+}
 
 Status derive_ancestor_picks(SkeletonData& data) noexcept;
 

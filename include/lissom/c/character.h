@@ -312,6 +312,7 @@ LISSOM_C_API lissom_status
 lissom_character_size_in_memory(lissom_context* context, lissom_character character, LISSOM_OUT size_t* size);
 
 /// Where a character ends up after a movement; `out` may be `from`. Any thread. Fails on a null pointer.
+/// It is for lissom's own convention; see lissom_convention_moved.
 LISSOM_C_API lissom_status lissom_moved(
     LISSOM_IN const lissom_world_transform* from, LISSOM_IN const lissom_root_motion* motion,
     LISSOM_OUT lissom_world_transform* out);

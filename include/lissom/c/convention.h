@@ -27,10 +27,28 @@ typedef struct lissom_convention {
   float units_per_metre;  ///< From 0.001 to 1,000; 0 means 1.
 } lissom_convention;
 
+/// What a parameter's numbers measure, which decides how a convention changes them.
+typedef int32_t lissom_quantity;
+enum {
+  LISSOM_QUANTITY_AUTOMATIC = 0,  ///< Taken from the settings that read it.
+  LISSOM_QUANTITY_PLAIN = 1,      ///< Never converted, unless it is a rotation.
+  LISSOM_QUANTITY_SCALE = 2,      ///< A vector of factors along the axes.
+  LISSOM_QUANTITY_ANGLE = 3,      ///< An angle or a rate of turn about the up axis.
+  LISSOM_QUANTITY_DIRECTION = 4,  ///< A vector without a unit.
+  LISSOM_QUANTITY_LENGTH = 5      ///< A distance, a position, a velocity or an acceleration.
+};
+
 // The presets, for any thread.
 LISSOM_C_API lissom_convention lissom_convention_unity(void);
 LISSOM_C_API lissom_convention lissom_convention_unreal(void);
 LISSOM_C_API lissom_convention lissom_convention_blender(void);
+
+/// Where a character ends up after a movement, with all three in `convention`; `out` may be `from`. Any
+/// thread.
+LISSOM_C_API lissom_status lissom_convention_moved(
+    LISSOM_IN LISSOM_OPTIONAL const lissom_convention* convention,
+    LISSOM_IN const lissom_world_transform* from, LISSOM_IN const lissom_root_motion* motion,
+    LISSOM_OUT lissom_world_transform* out);
 
 // These convert `count` values in place, whatever the context's convention. A null convention is lissom's
 // own.

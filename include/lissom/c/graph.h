@@ -3,7 +3,7 @@
 #ifndef LISSOM_C_GRAPH_H
 #define LISSOM_C_GRAPH_H
 
-#include "lissom/c/types.h"
+#include "lissom/c/convention.h"
 
 typedef int32_t lissom_severity;
 enum { LISSOM_SEVERITY_NOTE = 0, LISSOM_SEVERITY_WARNING = 1, LISSOM_SEVERITY_ERROR = 2 };
@@ -26,7 +26,7 @@ LISSOM_C_API lissom_status lissom_graph_load_pack(
     LISSOM_IN LISSOM_OPTIONAL const lissom_graph_options* options, LISSOM_OUT lissom_graph* out);
 LISSOM_C_API lissom_status lissom_graph_destroy(lissom_context* context, lissom_graph graph);
 /// Shares a graph of `from` with `context` without copying it, for example from a loading thread. No other
-/// thread may be using either context.
+/// thread may be using either context, and both must have the same convention.
 LISSOM_C_API lissom_status lissom_graph_share(
     lissom_context* context, lissom_context* from, lissom_graph graph, LISSOM_OUT lissom_graph* out);
 
@@ -56,7 +56,8 @@ typedef struct lissom_parameter_info {
   LISSOM_BORROWED(handle) const char* name;
   lissom_parameter_type type;
   lissom_vec3 initial;  ///< A number, a flag and a trigger use only `x`.
-  uint32_t reserved[4];
+  lissom_quantity quantity;
+  uint32_t reserved[3];
 } lissom_parameter_info;
 
 typedef struct lissom_node_info {

@@ -2,7 +2,7 @@
 #ifndef LISSOM_C_NODE_H
 #define LISSOM_C_NODE_H
 
-#include "lissom/c/types.h"
+#include "lissom/c/convention.h"
 
 /// What a key of the node takes, and which members of its lissom_node_value hold that.
 typedef int32_t lissom_field_kind;
@@ -28,8 +28,9 @@ typedef struct lissom_node_field {
   LISSOM_OPTIONAL const char* doc;  ///< For the schema; may be null.
   lissom_field_kind kind;
   bool required;
-  lissom_vec3 initial;  ///< The default of a vector, or in `x` of a number.
-  uint32_t reserved[3];
+  lissom_vec3 initial;       ///< The default of a vector, or in `x` of a number.
+  lissom_quantity quantity;  ///< Of a number or a vector, for the parameters that it takes.
+  uint32_t reserved[2];
 } lissom_node_field;
 
 /// A field's value for one character, now.

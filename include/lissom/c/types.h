@@ -1,4 +1,5 @@
-// Handles, errors and math. Metres, seconds, radians, right-handed, Y up. Include lissom/lissom.h.
+// Handles, errors and math. Seconds and radians; and metres, right-handed and Y up, unless the context has
+// another convention. Include lissom/lissom.h.
 #ifndef LISSOM_C_TYPES_H
 #define LISSOM_C_TYPES_H
 
@@ -101,7 +102,7 @@ typedef struct lissom_bounds {
   lissom_vec3 min, max;
 } lissom_bounds;
 
-/// A movement in the character's own frame before it: a step, then a turn about its Y.
+/// A movement in the character's own frame before it: a step, then a turn about its up axis.
 typedef struct lissom_root_motion {
   lissom_vec3 translation;
   float yaw;

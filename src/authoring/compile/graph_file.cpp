@@ -7,6 +7,7 @@
 #include "base/try.hpp"
 #include "graph/compile/compile.hpp"
 #include "pack/pack.hpp"
+#include "skeleton/skeleton_data.hpp"
 
 namespace lissom {
 namespace {
@@ -189,7 +190,9 @@ Result<Graph> parse_graph(std::string_view json, const Skeleton& skeleton, std::
   if (!skeleton)
     return Diagnostics(options.graph.reporter)
         .fail(Error(ErrorCode::bad_argument, "the skeleton is an empty handle"));
-  return parse_with(json, unnamed, {.skeleton = skeleton, .clips = clips}, options);
+  std::vector<Clip> own(clips.begin(), clips.end());
+  for (Clip& clip : own) clip = clip ? clip.on(in_own_convention(clip.skeleton())) : clip;
+  return parse_with(json, unnamed, {.skeleton = skeleton, .clips = own}, options);
 }
 
 Result<ClipSet> load_clip_set(const LoadedFile& file, const GraphFileOptions& options) {

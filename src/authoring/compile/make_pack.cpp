@@ -128,7 +128,7 @@ std::vector<std::byte> make_pack(const Graph& graph) {
     recover_sources(parts[i].program.data(), 0, sources[i]);
     graphs.push_back({parts[i].path, sources[i]});
   }
-  return PackWriter().write({graph.skeleton(), graphs});
+  return PackWriter().write({graph.data().skeleton, graphs});
 }
 
 std::vector<std::byte> make_pack(const ClipSet& clips) {

@@ -11,6 +11,7 @@
 #include "authoring/edit/posing.hpp"
 #include "authoring/raw/checks.hpp"
 #include "base/try.hpp"
+#include "skeleton/skeleton_data.hpp"
 
 namespace lissom {
 namespace {
@@ -132,8 +133,8 @@ Result<Sources> make_sources(Loading& loading, SourceFiles& files, const GivenMo
                              std::span<const ClipSet> borrowed) {
   LISSOM_LET(share, share_of_each_import(files));
   const Graph* host = loading.options.graph.host;
-  Skeleton skeleton =
-      given.skeleton || given.model != nullptr || host == nullptr ? given.skeleton : host->skeleton();
+  Skeleton skeleton = in_own_convention(
+      given.skeleton || given.model != nullptr || host == nullptr ? given.skeleton : host->skeleton());
   const bool has_own_model = !skeleton;
   const Model bare = skeleton ? model_of(skeleton) : Model();
   const Model* model = &bare;

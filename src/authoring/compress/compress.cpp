@@ -8,6 +8,7 @@
 #include "base/float_mode.hpp"
 #include "base/try.hpp"
 #include "lissom/simd.hpp"
+#include "skeleton/skeleton_data.hpp"
 
 namespace lissom {
 namespace compression {
@@ -183,9 +184,9 @@ Result<Clip> compress(const RawClip& clip, const Skeleton& skeleton, const Compr
   LISSOM_TRY(check_arithmetic());
   const StandardFloatMode mode;
   LISSOM_TRY(validate(clip));
-  Result<Clip> result = compression::compress_valid(clip, skeleton, options);
+  Result<Clip> result = compression::compress_valid(clip, in_own_convention(skeleton), options);
   if (!result) return result.error().in("clip ", Quoted{clip.name});
-  return result;
+  return result->on(skeleton);
 } catch (const std::bad_alloc&) {
   return out_of_memory();
 }

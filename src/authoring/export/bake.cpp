@@ -37,12 +37,14 @@ Result<std::vector<CompactIndex>> find_baked_bones(const Model& model, const Ske
 }
 
 void record_frame(Recording& recording, const Character& character, std::span<const CompactIndex> bones) {
-  const WorldTransform& place = character.transform();
+  // A recording goes with a Model, which is in lissom's own convention.
+  const Converter in = Converter::from_host(character.graph().convention());
+  const WorldTransform place = in.world_transform(character.transform());
   const auto [x, y, z] = place.position;
   recording.placements.push_back(
       {{static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)}, place.rotation, place.scale});
   const ConstPoseView pose = character.local_pose();
-  for (const CompactIndex bone : bones) recording.poses.push_back(pose.get(bone));
+  for (const CompactIndex bone : bones) recording.poses.push_back(in.transform(pose.get(bone)));
   // A script may link a graph that brings curves of its own.
   const std::span<const std::string_view> names = character.graph().curves();
   for (std::size_t i = 0; i < recording.curve_names.size(); ++i) {

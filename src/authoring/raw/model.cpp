@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "authoring/raw/checks.hpp"
+#include "skeleton/skeleton_data.hpp"
 
 namespace lissom {
 namespace {
@@ -21,7 +22,8 @@ BindVertices bind_vertices(const Mesh& mesh) noexcept {
   return {mesh.positions, mesh.normals, end_to_end(mesh.wide_joints), end_to_end(mesh.wide_weights), 8};
 }
 
-Model model_of(const Skeleton& skeleton) {
+Model model_of(const Skeleton& given) {
+  const Skeleton& skeleton = in_own_convention(given);
   const std::span<const Bone> bones = skeleton.bones();
   const bool ordered = std::ranges::all_of(
       bones, [&](const Bone& bone) { return !bone.parent || &bones[bone.parent.value] < &bone; });

@@ -129,13 +129,14 @@ Transform sample(const BoneTrack& track, const Transform& rest, double time) noe
 }
 
 void sample(const RawClip& clip, const Skeleton& skeleton, double time, PoseView out) noexcept {
-  const SkeletonData& data = skeleton.data();
+  const SkeletonData& data = *skeleton.data().own;
   std::copy_n(data.rest.begin(), group_count(out.size()), out.groups());
   for (const BoneTrack& track : clip.tracks) {
     const std::uint32_t bone = data.names.find(track.bone);
     if (bone == NameTable::absent || !out.has(data.compact_of_bone[bone])) continue;
     out.set(data.compact_of_bone[bone], sample(track, out.get(data.compact_of_bone[bone]), time));
   }
+  if (skeleton.data().from_own != nullptr) skeleton.data().to_host.pose(out, out);
 }
 
 }  // namespace lissom

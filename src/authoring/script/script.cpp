@@ -6,6 +6,7 @@
 #include "authoring/script/steps.hpp"
 #include "base/float_mode.hpp"
 #include "base/try.hpp"
+#include "frame/data/character_data.hpp"
 
 namespace lissom {
 
@@ -26,6 +27,7 @@ Status read_script(Loading& loading, std::span<const std::byte> text, const Grap
   script.document = std::move(document);
   LISSOM_LET(stand_in, Character::create(graph, {}, loading.options.graph.allocator));
 
+  const OwnConvention own(stand_in);
   Place steps{script.file}, points{script.file};
   read_object(loading.diagnostics, {script.file, script.document.root()}, [&](FieldReader& reader) {
     steps.value = reader.raw({"steps"}, Shape::list);
@@ -72,6 +74,7 @@ Status Script::apply(Character& character, double previous_time, double time) co
   if (std::isnan(previous_time) || !std::isfinite(time))
     return Error(ErrorCode::bad_argument, "a script's time must be a finite number");
   if (data_ == nullptr) return {};
+  const OwnConvention own(character);
   const std::vector<ScriptAction>& actions = data_->actions;
   const auto first_after = [&](double moment) {
     return std::ranges::partition_point(

@@ -118,8 +118,9 @@ lissom_status lissom_model_destroy(lissom_context* context, lissom_model model) 
 }
 
 lissom_status lissom_model_skeleton(lissom_context* context, lissom_model model, lissom_skeleton* out) {
-  return with(context, model, {out},
-              [&](const ModelObject& self) { return add(context, self.skeleton(), out); });
+  return with(context, model, {out}, [&](const ModelObject& self) {
+    return add(context, self.skeleton().in(context->convention), out);
+  });
 }
 
 lissom_status lissom_model_describe(lissom_context* context, lissom_model model, lissom_model_info* out) {

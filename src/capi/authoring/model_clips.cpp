@@ -192,6 +192,7 @@ lissom_status lissom_model_sample(lissom_context* context, lissom_model model, u
     LISSOM_LET(pose, find_pose(context, out, self.skeleton()));
     const StandardFloatMode mode;
     sample(*found, self.skeleton(), time, pose);
+    Converter::to_host(context->convention).pose(pose, pose);
     return {};
   });
 }
@@ -201,9 +202,10 @@ lissom_status lissom_model_compress(lissom_context* context, lissom_model model,
   return with(context, model, {out}, [&](const ModelObject& self) -> Status {
     LISSOM_LET(found, self.clip(clip));
     const ModelObject held = self;  // A callback might destroy the handle.
-    return add_loaded(context, found->name.c_str(), options, out, [&](GraphFileOptions how) {
+    return add_loaded(context, found->name.c_str(), options, out, [&](GraphFileOptions how) -> Result<Clip> {
       how.compress.progress = how.import.progress;
-      return compress(*found, held.skeleton(), how.compress);
+      LISSOM_LET(skeleton, held.skeleton().in(context->convention));
+      return compress(*found, skeleton, how.compress);
     });
   });
 }

@@ -19,6 +19,8 @@ Status check_field(const lissom_node_field& field, std::span<const lissom_node_f
   if (field.kind < 0 || field.kind > LISSOM_FIELD_VECTORS)
     return fault(": ", field.kind, " is not a lissom_field_kind");
   if (field.kind == LISSOM_FIELD_INPUT && key != "input") return fault(R"( must have the key "input")");
+  if (field.quantity < 0 || field.quantity > LISSOM_QUANTITY_LENGTH)
+    return fault(": ", field.quantity, " is not a lissom_quantity");
   if (!is_finite(from_c(field.initial))) return fault(" has a default that is not finite");
   if (std::ranges::any_of(earlier, [&](const lissom_node_field& other) { return other.key == key; }))
     return fault(" is there twice");

@@ -27,18 +27,7 @@ namespace {
   return {};
 }
 
-}  // namespace
-
-void Character::set_callbacks(const CharacterCallbacks& callbacks) noexcept {
-  const auto count = [](const auto& callback) -> std::size_t { return callback != nullptr ? 1 : 0; };
-  data_->crowd().update_callbacks += count(callbacks.update) - count(data_->callbacks.update);
-  data_->crowd().event_callbacks += count(callbacks.event) - count(data_->callbacks.event);
-  data_->callbacks = callbacks;
-  data_->uses.update_callback = callbacks.update != nullptr;
-}
-
-Status Character::set_transform(const WorldTransform& transform) noexcept {
-  Inputs& inputs = data_->state.inputs;
+LISSOM_INLINE Status set_own_transform(Inputs& inputs, const WorldTransform& transform) {
   const WorldTransform& kept = inputs.surroundings.transform;
   const auto [x, y, z] = transform.position;
   // A rotation and a scale that have not changed have been checked already.
@@ -52,8 +41,31 @@ Status Character::set_transform(const WorldTransform& transform) noexcept {
   return {};
 }
 
+[[gnu::noinline]] Status set_host_transform(CharacterData& character, const WorldTransform& transform) {
+  const StandardFloatMode mode;
+  return set_own_transform(character.state.inputs, character.from_host().world_transform(transform));
+}
+
+}  // namespace
+
+void Character::set_callbacks(const CharacterCallbacks& callbacks) noexcept {
+  const auto count = [](const auto& callback) -> std::size_t { return callback != nullptr ? 1 : 0; };
+  data_->crowd().update_callbacks += count(callbacks.update) - count(data_->callbacks.update);
+  data_->crowd().event_callbacks += count(callbacks.event) - count(data_->callbacks.event);
+  data_->callbacks = callbacks;
+  data_->uses.update_callback = callbacks.update != nullptr;
+}
+
+Status Character::set_transform(const WorldTransform& transform) noexcept {
+  return data_->uses.convention ? set_host_transform(*data_, transform)
+                                : set_own_transform(data_->state.inputs, transform);
+}
+
 const WorldTransform& Character::transform() const noexcept {
-  return data_->state.inputs.surroundings.transform;
+  const WorldTransform& own = data_->state.inputs.surroundings.transform;
+  if (!data_->uses.convention) return own;
+  const StandardFloatMode mode;
+  return data_->memory.host_copies->transform = data_->to_host().world_transform(own);
 }
 
 Status Character::teleport(const WorldTransform& transform) noexcept {
@@ -64,7 +76,8 @@ Status Character::teleport(const WorldTransform& transform) noexcept {
 
 Status Character::teleport_by(Vec3 shift) noexcept {
   const StandardFloatMode mode;
-  WorldTransform to = transform();
+  if (data_->uses.convention) shift = data_->from_host().point(shift);
+  WorldTransform to = data_->state.inputs.surroundings.transform;
   to.position = {to.position.x + shift.x, to.position.y + shift.y, to.position.z + shift.z};
   if (!is_sound(to)) return Error(ErrorCode::bad_argument, "a teleport needs finite numbers");
   Surroundings& pending = data_->state.inputs.change_surroundings();
@@ -78,8 +91,14 @@ Status Character::teleport_by(Vec3 shift) noexcept {
   return {};
 }
 
-Status Character::add_impulse(const Impulse& impulse) noexcept {
+Status Character::add_impulse(const Impulse& given) noexcept {
   const StandardFloatMode mode;
+  Impulse impulse = given;
+  if (data_->uses.convention) {
+    const Converter& in = data_->from_host();
+    impulse = {in.world_point(given.position), in.point(given.velocity), in.distance(given.outward),
+               in.distance(given.radius), given.bone};
+  }
   if (!impulse.is_valid()) {
     return Error(ErrorCode::bad_argument,
                  "an impulse needs finite numbers, speeds of at most 1000 m/s, and a radius of 0 or more");
@@ -99,6 +118,10 @@ Status Character::add_impulse(const Impulse& impulse) noexcept {
 void Character::reset_dynamics() noexcept { data_->state.inputs.change_surroundings().reset = 1; }
 
 Status Character::set_wind(Vec3 velocity) noexcept {
+  if (data_->uses.convention) {
+    const StandardFloatMode mode;
+    velocity = data_->from_host().point(velocity);
+  }
   if (!is_bounded(velocity)) return Error(ErrorCode::bad_argument, "the wind needs finite numbers");
   data_->state.inputs.change_surroundings().wind = velocity;
   return {};
@@ -112,21 +135,24 @@ Status Character::set_input(std::string_view name, ConstPoseView pose) noexcept 
   if (pose.size() != bones)
     return Error(ErrorCode::bad_argument, "input ", Quoted{name}, " was given ", pose.size(),
                  " bones, but the skeleton has ", bones);
+  const StandardFloatMode mode;
+  const auto given = [&](CompactIndex bone) {
+    return data_->uses.convention ? data_->from_host().transform(pose.get(bone)) : pose.get(bone);
+  };
   for (CompactIndex bone(0); pose.has(bone); ++bone.value) {
-    if (is_sound(pose.get(bone))) continue;
+    if (is_sound(given(bone))) continue;
     return Error(ErrorCode::bad_argument, "input ", Quoted{name}, ": bone ",
                  Quoted{graph.skeleton.bones()[graph.skeleton.bone(bone).value].name},
                  " has a number that is not finite");
   }
-  const StandardFloatMode mode;
   HostInput& input = data_->host_input(index);
   const PoseView copy = input.pending(bones);
   copy.groups()[group_count(bones) - 1] = rest_pose(graph.skeleton).groups()[group_count(bones) - 1];
   for (CompactIndex bone(0); pose.has(bone); ++bone.value) {
-    const Quat rotation = pose.rotation(bone);
-    copy.set(bone, {pose.translation(bone),
-                    std::fabs(dot(rotation, rotation) - 1) < 1e-6F ? rotation : normalized(rotation),
-                    pose.scale(bone)});
+    Transform local = given(bone);
+    if (std::fabs(dot(local.rotation, local.rotation) - 1) >= 1e-6F)
+      local.rotation = normalized(local.rotation);
+    copy.set(bone, local);
   }
   input.has_pending = 1;
   return {};
@@ -134,6 +160,7 @@ Status Character::set_input(std::string_view name, ConstPoseView pose) noexcept 
 
 Status Character::snapshot_pose(std::string_view input) noexcept {
   LISSOM_TRY(data_->crowd().check_between_frames("snapshot_pose"));
+  const OwnConvention own(*this);
   const StandardFloatMode mode;
   const GraphData& graph = data_->graph();
   const std::size_t bones = graph.skeleton.bone_count();

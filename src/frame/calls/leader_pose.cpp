@@ -19,6 +19,8 @@ struct LeaderPoseData : Definition {
 Result<LeaderPose> LeaderPose::create(const Skeleton& leader, const Skeleton& follower,
                                       const Allocator& allocator) noexcept {
   if (!leader || !follower) return Error(ErrorCode::bad_argument, "a skeleton is an empty handle");
+  if (leader.convention() != follower.convention())
+    return Error(ErrorCode::bad_argument, "the two skeletons are in different conventions");
   const StandardFloatMode mode;
   auto* data = new_definition<LeaderPoseData>(allocator);
   if (data == nullptr) return out_of_memory();

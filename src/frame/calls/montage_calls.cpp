@@ -86,7 +86,8 @@ Result<RootMotion> Character::remaining_motion(MontageId montage, const MotionQu
                          query.until, query.warped ? &scene : nullptr);
   // At a slow update rate, the transform trails the montage's clock.
   const bool starts_at_transform = group != nullptr || (query.warped && !measured.warps.empty());
-  return starts_at_transform ? then(data_->state.presentation.held_back(), rest) : rest;
+  const RootMotion motion = starts_at_transform ? then(data_->state.presentation.held_back(), rest) : rest;
+  return data_->uses.convention ? data_->to_host().root_motion(motion) : motion;
 }
 
 Status Character::set_montage_rate(MontageId montage, float rate) noexcept {

@@ -26,6 +26,41 @@ Playhead& playhead_of(const NodePass& pass) {
   return *node_of(pass).type->playhead(detail::settings_at(pass), detail::state_at(pass), pass);
 }
 
+/// Passes on what a node reports, with its shapes in the host's convention.
+class ConvertingInspector final : public Inspector {
+ public:
+  ConvertingInspector(Inspector& host, const Converter& out) : host_(host), out_(out) {}
+
+  void node(std::string_view name, std::string_view type, float weight) override {
+    host_.node(name, type, weight);
+  }
+  void link(std::string_view input, float weight) override { host_.link(input, weight); }
+  void number(std::string_view key, double value) override { host_.number(key, value); }
+  void text(std::string_view key, std::string_view value) override { host_.text(key, value); }
+  void share(std::string_view name, float weight) override { host_.share(name, weight); }
+  void shape(const DebugShape& own) override {
+    using Kind = DebugShape::Kind;
+    const Vec3 b = own.kind == Kind::plane ? out_.direction(own.b)
+                   : own.kind == Kind::box ? out_.scale(own.b) * out_.distance(1)
+                                           : out_.point(own.b);
+    host_.shape({own.kind, own.role, own.index, out_.point(own.a), b, out_.rotation(own.rotation),
+                 own.kind == Kind::cone ? own.size : out_.distance(own.size)});
+  }
+
+ private:
+  Inspector& host_;
+  const Converter& out_;
+};
+
+/// The pose shown, as nodes see it.
+std::span<const Matrix> own_model(const CharacterData& character) {
+  const std::span<const Matrix> shown = character.model();
+  if (character.memory.host_copies == nullptr) return shown;
+  Matrix* own = character.memory.host_copies->own_model;
+  for (std::size_t i = 0; i < shown.size(); ++i) own[i] = character.from_host().matrix(shown[i]);
+  return {own, shown.size()};
+}
+
 }  // namespace
 
 Result<std::string_view> Character::state(NodeId machine) const noexcept {
@@ -81,6 +116,8 @@ Status Character::inspect(Inspector& inspector) const noexcept {
     return Error(ErrorCode::bad_argument, "inspect needs a character that was made with the option trace");
   const Tick tick = data_->tick();
   const GraphData& graph = *tick.graph;
+  const std::span<const Matrix> model = own_model(*data_);
+  ConvertingInspector converting(inspector, data_->to_host());
   for (const Instance* instance : graph.instances) {
     for (const CompiledNode& node : instance->program->nodes) {
       if (!has_bit(tick.visited(*instance), node.id)) continue;
@@ -89,7 +126,8 @@ Status Character::inspect(Inspector& inspector) const noexcept {
       for (const WeightEdge& edge : std::span(trace.edges, trace.edge_count)) {
         if (edge.from == index) inspector.link(graph.nodes[edge.to].name, trace.weights[index] * edge.share);
       }
-      InspectPass pass(pass_at(tick, *instance, node), inspector, data_->model());
+      InspectPass pass(pass_at(tick, *instance, node), data_->uses.convention ? converting : inspector,
+                       model);
       if (node.type->inspect != nullptr) node.type->inspect(node.settings, detail::state_at(pass), pass);
     }
   }

@@ -5,6 +5,7 @@
 #include "base/try.hpp"
 #include "frame/data/character_data.hpp"
 #include "frame/data/validity.hpp"
+#include "graph/compile/host_view.hpp"
 
 namespace lissom {
 namespace {
@@ -51,12 +52,29 @@ void note_change(CharacterData& character, ParameterId parameter) {
     inputs.is_urgent = 1;
 }
 
-void store_numbers(CharacterData& character, ParameterId parameter, std::span<const float> values,
-                   std::size_t first = 0) {
+void store_own_numbers(CharacterData& character, ParameterId parameter, std::span<const float> values,
+                       std::size_t first) {
   bool changed = false;
   for (float* slot = slots_of(character, parameter) + first; const float value : values)
     changed |= std::exchange(*slot++, storable(value)) != storable(value);
   if (changed) note_change(character, parameter);
+}
+
+[[gnu::noinline]] void store_host_numbers(CharacterData& character, ParameterId parameter,
+                                          std::span<const float> values, std::size_t first) {
+  float some[12];  // Room for whole vectors, or for a rotation.
+  for (std::size_t at = 0; at < values.size(); at += std::size(some)) {
+    const std::span<float> part(some, math::min(std::size(some), values.size() - at));
+    std::copy_n(&values[at], part.size(), some);
+    convert_values(character.from_host(), *info_of(character, parameter), part);
+    store_own_numbers(character, parameter, part, first + at);
+  }
+}
+
+void store_numbers(CharacterData& character, ParameterId parameter, std::span<const float> values,
+                   std::size_t first = 0) {
+  if (character.uses.convention) return store_host_numbers(character, parameter, values, first);
+  store_own_numbers(character, parameter, values, first);
 }
 
 void store_flag(CharacterData& character, ParameterId parameter, bool value) {
@@ -168,7 +186,13 @@ void Character::set_vectors(ParameterId parameter, std::span<const Vec3> values)
 std::span<const float> Character::values(ParameterId parameter) const noexcept {
   const ParameterInfo* info = info_of(*data_, parameter);
   if (info == nullptr) return {};
-  return {slots_of(*data_, parameter), info->value_count()};
+  const std::span<const float> own(slots_of(*data_, parameter), info->value_count());
+  if (!data_->uses.convention) return own;
+  const std::span<float> copy(data_->memory.host_copies->values + (own.data() - data_->pending_values()),
+                              own.size());
+  std::copy(own.begin(), own.end(), copy.begin());
+  convert_values(data_->to_host(), *info, copy);
+  return copy;
 }
 
 Result<Vec3> Character::get(ParameterId parameter) const noexcept {
@@ -177,7 +201,7 @@ Result<Vec3> Character::get(ParameterId parameter) const noexcept {
   if (info->type > ParameterType::vector)
     return Error(ErrorCode::bad_argument, "parameter ", Quoted{info->name},
                  " is a rotation or an array; read it with `values`");
-  const float* slots = slots_of(*data_, parameter);
+  const float* slots = values(parameter).data();
   return info->type == ParameterType::vector ? Vec3{slots[0], slots[1], slots[2]} : Vec3{slots[0]};
 }
 

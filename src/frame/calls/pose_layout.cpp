@@ -143,15 +143,12 @@ Status write_local_poses(std::span<const Character* const> characters, const Pos
 }
 
 Status write_local_pose(const Skeleton& skeleton, ConstPoseView pose, const PoseLayout& layout,
-                        std::span<std::byte> out, const Convention& convention) noexcept {
+                        std::span<std::byte> out) noexcept {
   const StandardFloatMode mode;
-  LISSOM_TRY(check_convention(convention));
   LISSOM_LET(fitted, fit_layout(layout, skeleton, 1, out.size()));
-  const Converter converter = Converter::to_host(convention);
   const ConstPoseView rest = rest_pose(skeleton);
-  write_pose_at(skeleton, fitted, 0, out.data(), [&](CompactIndex bone) {
-    return converter.transform((pose.has(bone) ? pose : rest).get(bone));
-  });
+  write_pose_at(skeleton, fitted, 0, out.data(),
+                [&](CompactIndex bone) { return (pose.has(bone) ? pose : rest).get(bone); });
   return {};
 }
 

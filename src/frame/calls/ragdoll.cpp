@@ -10,20 +10,16 @@
 namespace lissom {
 namespace {
 
-const ragdoll::Rig* rig_of(const GraphData& graph) {
-  if (!graph.barrier || graph.node(graph.barrier).type != &ragdoll_node) return nullptr;
-  return &static_cast<const ragdoll::Settings*>(graph.node(graph.barrier).settings)->rig;
-}
-
 Error no_ragdoll() { return Error(ErrorCode::not_found, "the graph has no ragdoll node"); }
 
-/// One character's ragdoll, for the length of a call.
+/// One character's ragdoll, for the length of a call, during which the character converts nothing.
 struct OpenRagdoll {
-  explicit OpenRagdoll(const Character& handle) : character(CharacterData::of(handle)) {}
+  explicit OpenRagdoll(const Character& handle)
+      : character(CharacterData::of(handle)), converts(character.uses.convention), own(handle) {}
 
   Status open(std::string_view call) {
     const GraphData& graph = character.graph();
-    rig = rig_of(graph);
+    rig = ragdoll::rig_of(graph);
     if (rig == nullptr) return no_ragdoll();
     is_in_frame = character.crowd().phase.load(std::memory_order_relaxed) == FramePhase::open &&
                   character.progress.has_updated;
@@ -48,6 +44,8 @@ struct OpenRagdoll {
   }
 
   CharacterData& character;
+  const bool converts;
+  const OwnConvention own;
   const StandardFloatMode mode;
   const ragdoll::Rig* rig = nullptr;
   const Instance* instance = nullptr;
@@ -67,6 +65,19 @@ Status check_drive(const RagdollDrive& drive, float blend) {
                "a drive needs a mode, a weight from 0 to 1, and other numbers from 0 to a million");
 }
 
+BodyTransform convert_body(const Converter& converter, const BodyTransform& body) {
+  return {converter.world_point(body.position), converter.rotation(body.rotation)};
+}
+
+/// The joint's rotation stays as it is, since its frames keep their axes in every convention.
+void convert_target(const Converter& out, RagdollTarget& target) {
+  target.transform = convert_body(out, target.transform);
+  target.velocity = out.point(target.velocity);
+  target.angular_velocity = out.angular(target.angular_velocity);
+  target.max_torque = out.distance(out.distance(target.max_torque));
+  target.pin = out.distance(target.pin);
+}
+
 /// The turn about Y, through the first body, that best lays the pose's bodies on the simulated ones.
 Quat best_heading(const OpenRagdoll& doll, const ControlledPose& pose) {
   const Vec3 pelvis = doll.rig->body_in(pose, 0).position;
@@ -84,9 +95,11 @@ Quat best_heading(const OpenRagdoll& doll, const ControlledPose& pose) {
 }  // namespace
 
 Result<RagdollDescription> ragdoll_of(const Graph& graph) noexcept {
-  const ragdoll::Rig* rig = graph ? rig_of(graph.data()) : nullptr;
+  const ragdoll::Rig* rig = graph ? ragdoll::rig_of(graph.data()) : nullptr;
   if (rig == nullptr) return no_ragdoll();
-  return rig->description;
+  const std::span<const RagdollBody> converted = graph.data().host_bodies;
+  return RagdollDescription{converted.empty() ? rig->description.bodies : converted,
+                            rig->description.ignored_pairs};
 }
 
 Status drive_ragdoll(Character& character, BoneIndex bone, const RagdollDrive& drive, float blend) noexcept {
@@ -157,6 +170,8 @@ Status ragdoll_targets(const Character& character, std::span<RagdollTarget> out)
     out[i].joint_anchor =
         lerp(joint.position, body.joint.in_parent.position, doll.state->bodies()[i].relaxed());
   }
+  for (RagdollTarget& target : out.first(doll.converts ? out.size() : 0))
+    convert_target(data.to_host(), target);
   return {};
 }
 
@@ -164,14 +179,19 @@ Status set_ragdoll_pose(Character& character, std::span<const BodyTransform> bod
   OpenRagdoll doll(character);
   LISSOM_TRY(doll.open("set_ragdoll_pose"));
   LISSOM_TRY(doll.check_count(bodies.size()));
+  const auto given = [&](std::size_t i) {
+    return doll.converts ? convert_body(doll.character.from_host(), bodies[i]) : bodies[i];
+  };
   for (std::size_t i = 0; i < bodies.size(); ++i) {
-    if (!is_sound(WorldTransform{bodies[i].position, bodies[i].rotation}))
+    if (const BodyTransform body = given(i); !is_sound(WorldTransform{body.position, body.rotation}))
       return Error(ErrorCode::bad_argument, "body ", i,
                    " needs finite numbers, and a rotation that is not zero");
   }
   if (!doll.state->is_simulated(*doll.rig)) return {};
-  for (std::size_t i = 0; i < bodies.size(); ++i)
-    doll.state->bodies()[i].simulated = {bodies[i].position, normalized(bodies[i].rotation)};
+  for (std::size_t i = 0; i < bodies.size(); ++i) {
+    const BodyTransform body = given(i);
+    doll.state->bodies()[i].simulated = {body.position, normalized(body.rotation)};
+  }
   doll.state->has_simulated_pose = 1;
   return {};
 }
@@ -189,6 +209,7 @@ Result<RagdollPosture> ragdoll_posture(const Character& character) noexcept {
     posture.root.position.y =
         math::min(posture.root.position.y, body.position.y - depth * posture.root.scale.y);
   }
+  if (doll.converts) posture.root = doll.character.to_host().world_transform(posture.root);
   return posture;
 }
 
@@ -197,6 +218,7 @@ Status get_up(Character& character, std::string_view montage, double ground, flo
   OpenRagdoll doll(character);
   LISSOM_TRY(doll.open_fallen("get_up"));
   LISSOM_TRY(check_drive({}, blend));
+  ground /= character.graph().convention().units_per_metre;
   if (!is_bounded(0, ground, 0)) return Error(ErrorCode::bad_argument, "the ground's height must be finite");
   LISSOM_LET(id, character.graph().find_montage(montage));
   // The ragdoll hides the cut, and a fade from the pose under it would lift the hips.

@@ -13,7 +13,12 @@ std::span<const float> Character::curves() const noexcept {
   return {data_->memory.outputs.front.curves, data_->graph().curve_rests.size()};
 }
 Bounds Character::bounds() const noexcept { return pose_bounds(graph().skeleton(), model_pose()); }
-RootMotion Character::root_motion() const noexcept { return data_->memory.outputs.motion; }
+
+RootMotion Character::root_motion() const noexcept {
+  if (!data_->uses.convention) return data_->memory.outputs.motion;
+  const StandardFloatMode mode;
+  return data_->to_host().root_motion(data_->memory.outputs.motion);
+}
 
 ConstPoseView Character::local_pose() const noexcept {
   const BoneGroup* groups = data_->memory.outputs.front.local;
@@ -28,10 +33,10 @@ Matrix Character::socket(SocketId id) const noexcept {
   const BoneIndex bone = graph.skeleton.bone(socket.bone);
   // Scale that the rig has baked in is taken out, so that what is attached keeps its size.
   const auto undo = [&](int axis) {
-    return 1 / math::max(length(column(graph.skeleton.rest_matrices()[bone.value], axis)), 1e-12F);
+    return 1 / math::max(length(column(graph.host_skeleton.rest_matrices()[bone.value], axis)), 1e-12F);
   };
   return model_pose()[bone.value] * to_matrix({.scale = {undo(0), undo(1), undo(2)}}) *
-         to_matrix(socket.offset);
+         to_matrix(data_->uses.convention ? data_->to_host().transform(socket.offset) : socket.offset);
 }
 
 Vec3 Character::root_translation() const noexcept {

@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "base/sort.hpp"
+#include "base/try.hpp"
 #include "frame/steps/worker.hpp"
 
 namespace lissom {
@@ -30,11 +31,13 @@ Result<CrowdData*> CrowdData::create(const CrowdOptions& options, std::size_t ba
   if (threads.workers < 1 || threads.workers > max_workers)
     return Error(ErrorCode::bad_argument, "workers is ", threads.workers, " but must be from 1 to ",
                  max_workers);
+  LISSOM_TRY(check_convention(options.convention));
   auto* crowd = create_object<CrowdData>(options.allocator);
   if (crowd == nullptr) return out_of_memory();
   crowd->allocator = options.allocator;
   if (threads.run != nullptr) crowd->parallel_for = threads;
   crowd->batch = batch;
+  crowd->convention = options.convention;
   return crowd;
 }
 
@@ -48,6 +51,12 @@ CrowdData::~CrowdData() {
 }
 
 Status CrowdData::make_room(const GraphData& graph) noexcept {
+  const Convention& wanted = graph.host_skeleton.convention();
+  if (size == 0 && world.colliders.empty()) convention = wanted;
+  if (wanted != convention) {
+    return Error(ErrorCode::bad_argument,
+                 "the graph's convention is not that of the character, or of the crowd and its world");
+  }
   WorkerNeeds wider = needs.with(graph);
   // A character on its own shares no keyframes, and so has no cache.
   if (batch > 1) wider.interval_cache = math::max(needs.interval_cache, interval_cache_size(graph, size + 1));

@@ -60,6 +60,12 @@ std::size_t lay_out(CharacterMemory& memory, const CharacterOptions& options, st
                               .transform = carver.take<WorldTransform>(1)};
   }
   memory.blend_poses = carver.take<std::byte>(graph.blends.size() * InertialBlend::size(graph), cache_line);
+  if (graph.host_skeleton.data().from_own != nullptr) {
+    memory.host_copies = carver.take<HostCopies>(1);
+    const HostCopies copies{
+        {}, carver.take<float>(graph.value_count), carver.take<Matrix>(options.trace ? bones : 0)};
+    if (memory.host_copies != nullptr) new (memory.host_copies) HostCopies(copies);
+  }
   return carver.size();
 }
 
@@ -74,12 +80,12 @@ Result<CharacterMemory> CharacterMemory::create(const Graph& graph, const Charac
   lay_out(memory, options, pending_events);
 
   const GraphData& data = graph.data();
-  const std::span<const Matrix> rest = data.skeleton.rest_matrices();
+  const std::span<const Matrix> rest = data.host_skeleton.rest_matrices();
   std::memcpy(memory.state, data.initial_state.data(), data.initial_state.size());
   std::copy(rest.begin(), rest.end(), memory.outputs.front.model);
   std::copy(data.curve_rests.begin(), data.curve_rests.end(), memory.outputs.front.curves);
   if (options.local_pose)
-    std::copy_n(rest_pose(data.skeleton).groups(), group_count(rest.size()), memory.outputs.front.local);
+    std::copy_n(rest_pose(data.host_skeleton).groups(), group_count(rest.size()), memory.outputs.front.local);
   if (options.trace) std::fill_n(memory.trace.weights, data.nodes.size(), 0.0F);
   return memory;
 }
@@ -105,6 +111,7 @@ Result<Character> CharacterData::create(CrowdData& crowd, const Graph& graph,
   data->state.update.seed = options.seed;
   LISSOM_LET(memory, CharacterMemory::create(graph, options, 0, crowd.allocator));
   data->memory = std::move(memory);
+  data->uses.convention = data->memory.host_copies != nullptr;
   if (crowd.budget.is_on()) LISSOM_TRY(data->allocate_kept_poses());
   return character;
 }

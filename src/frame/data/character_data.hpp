@@ -11,6 +11,7 @@
 #include "graph/state/inertial_state.hpp"
 #include "graph/state/previous_inputs.hpp"
 #include "graph/update/trace.hpp"
+#include "skeleton/skeleton_data.hpp"
 
 namespace lissom {
 
@@ -42,6 +43,13 @@ struct FrameProgress {
   bool wrote_back = false;  ///< The new results wait in the back buffers.
 };
 
+/// Room for what a call has to convert before it can give a view of it.
+struct HostCopies {
+  WorldTransform transform;
+  float* values = nullptr;
+  Matrix* own_model = nullptr;  ///< The pose shown, in lissom's own convention; only for `inspect`.
+};
+
 /// All of a character's memory whose size depends on its graph, in one allocation.
 struct CharacterMemory {
   /// With the graph's first state, at rest. `pending_events` are those that a reload leaves for the next
@@ -59,6 +67,7 @@ struct CharacterMemory {
   PreviousInputs previous_inputs;  ///< Only for a graph with inertial blends.
   PoseResults barrier;
   Buffer buffer;
+  HostCopies* host_copies = nullptr;  ///< Only under a convention.
 };
 
 /// Events that a reload has left for the next frame, with copies of their texts.
@@ -118,6 +127,7 @@ struct PartsInUse {
   bool pending_events = false, correction = false, shared_poses = false;
   bool stale_results = false;  ///< The outputs are not those of the state.
   std::uint8_t skin_targets = 0, ties = 0;
+  bool convention = false;  ///< Its calls convert what they take and give.
 };
 
 struct CharacterData {
@@ -128,6 +138,8 @@ struct CharacterData {
 
   const GraphData& graph() const noexcept { return memory.graph.data(); }
   CrowdData& crowd() const noexcept { return *member.crowd; }
+  const Converter& to_host() const noexcept { return graph().host_skeleton.data().to_host; }
+  const Converter& from_host() const noexcept { return graph().host_skeleton.data().from_host; }
   Montages montages() const noexcept { return {graph(), memory.state}; }
   /// As the last update saw it.
   Tick tick() const noexcept {
@@ -181,6 +193,21 @@ struct CharacterData {
   Ties ties;
   WorldInput world;
   Replica* replica = nullptr;
+};
+
+/// For its lifetime, a character's calls take inputs in lissom's own convention, and give its transform in
+/// it.
+class OwnConvention {
+ public:
+  explicit OwnConvention(const Character& character) noexcept
+      : converts_(CharacterData::of(character).uses.convention), before_(std::exchange(converts_, false)) {}
+  ~OwnConvention() { converts_ = before_; }
+  OwnConvention(const OwnConvention&) = delete;
+  OwnConvention& operator=(const OwnConvention&) = delete;
+
+ private:
+  bool& converts_;
+  bool before_;
 };
 
 }  // namespace lissom

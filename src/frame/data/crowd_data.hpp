@@ -40,7 +40,7 @@ struct CrowdData {
   std::span<Worker*> workers() const noexcept {
     return {worker_list.at<Worker*>(), worker_list ? parallel_for.workers : 0};
   }
-  /// Gives the workers enough memory for characters of `graph`.
+  /// Gives the workers enough memory for characters of `graph`. Fails if that is in another convention.
   Status make_room(const GraphData& graph) noexcept;
   Status add(CharacterData& character, const Graph& graph) noexcept;
   void remove(CharacterData& character) noexcept;
@@ -79,6 +79,7 @@ struct CrowdData {
   std::uint64_t skeleton = 0;  ///< The first member's fingerprint.
   bool mixes_skeletons = false;
   std::uint8_t turns[256] = {};
+  Convention convention;  ///< That of all its graphs, and of the world that it is given.
 };
 
 }  // namespace lissom

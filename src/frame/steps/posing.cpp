@@ -4,12 +4,13 @@
 #include "frame/steps/worker.hpp"
 #include "graph/emit/expressions.hpp"
 #include "graph/inertial/blending.hpp"
+#include "pose/kernels.hpp"
 #include "skeleton/skeleton_data.hpp"
 
 namespace lissom {
 
 inline void Worker::join_batch(CharacterData& character, const PoseResults* results) noexcept {
-  const SkeletonData* skeleton = &character.graph().skeleton.data();
+  const SkeletonData* skeleton = &character.graph().host_skeleton.data();
   if (job_count_ == batch_ || posed_count_ == posed_.size() ||
       (posed_count_ > 0 && skeleton != skeleton_ && skeleton->fingerprint != skeleton_->fingerprint))
     flush();
@@ -18,7 +19,7 @@ inline void Worker::join_batch(CharacterData& character, const PoseResults* resu
 }
 
 std::span<const SkinJob> Worker::queue_skins(const CharacterData& character) noexcept {
-  const std::span<const Skin> skins = character.graph().skeleton.data().skins;
+  const std::span<const Skin> skins = character.graph().host_skeleton.data().skins;
   const std::span<SkinJob> jobs = skins_.subspan(skin_count_, character.uses.skin_targets);
   skin_count_ += jobs.size();
   // A target's size was checked when it was set.
@@ -205,6 +206,22 @@ inline void Worker::show_kept(const Posed& posed) const noexcept {
   }
 }
 
+/// The matrices are in the host's convention already.
+[[gnu::noinline]] void Worker::convert_results() const noexcept {
+  for (const Posed& posed : posed_.first(posed_count_)) {
+    if (posed.results == nullptr) continue;
+    if (posed.results->local != nullptr)
+      model_kernels().convert(*skeleton_->from_own, {posed.results->local, skeleton_->rest.size()});
+    for (const ProbeCurves probe : posed.character->graph().host_probes.items()) {
+      float &x = posed.results->curves[probe.x.value], &z = posed.results->curves[probe.z.value];
+      // The two curves hold the host's two axes on the ground, in their order.
+      const Vec3 place = skeleton_->to_host.point({x, 0, z});
+      x = skeleton_->to_host.source(0) == 1 ? place.y : place.x;
+      z = skeleton_->to_host.source(2) == 1 ? place.y : place.z;
+    }
+  }
+}
+
 void Worker::flush() noexcept {
   if (posed_count_ == 0) return;
   TaskLimits limits = limits_;
@@ -214,6 +231,7 @@ void Worker::flush() noexcept {
     execute(*skeleton_, {jobs_, job_count_}, limits, workspace, streaming, &interval_cache_);
   if (ease_count_ > 0) ease(*skeleton_, eases_.first(ease_count_), workspace, streaming);
   for (const Posed& posed : posed_.first(has_followups_ ? posed_count_ : 0)) follow_up(posed);
+  if (skeleton_->from_own != nullptr) convert_results();
   tasks_.clear();
   posed_count_ = job_count_ = ease_count_ = skin_count_ = 0;
   has_followups_ = false;

@@ -55,6 +55,7 @@ class Worker {
   std::span<const SkinJob> queue_skins(const CharacterData& character) noexcept;
   void follow_up(const Posed& posed) const noexcept;
   void show_kept(const Posed& posed) const noexcept;
+  void convert_results() const noexcept;
   void advance_correction(CharacterData& character) noexcept;
 
   Arena arena_;
@@ -70,7 +71,7 @@ class Worker {
   TaskList tasks_;
   CurveMixer curves_;
 
-  const SkeletonData* skeleton_ = nullptr;
+  const SkeletonData* skeleton_ = nullptr;  ///< The batch's, in the crowd's convention.
   std::size_t posed_count_ = 0, job_count_ = 0, ease_count_ = 0, skin_count_ = 0;
   bool has_followups_ = false;
   /// A batch ends when it has enough task lists to fill the lanes. At slow update rates it then also holds

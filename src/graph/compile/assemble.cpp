@@ -8,6 +8,7 @@
 #include "graph/clips/seams.hpp"
 #include "graph/compile/compile.hpp"
 #include "graph/compile/event_demand.hpp"
+#include "graph/compile/host_view.hpp"
 #include "graph/compile/reading_names.hpp"
 #include "graph/controls/gait.hpp"
 #include "graph/controls/legs.hpp"
@@ -531,6 +532,7 @@ Result<Graph> assemble(const Assembly& parts, const Allocator& allocator) noexce
   if (data == nullptr) return out_of_memory();
   Graph graph(data);
   LISSOM_TRY(Assembler(*data).run(parts));
+  LISSOM_TRY(derive_host_view(*data, parts));
   return graph;
 }
 

@@ -9,6 +9,7 @@
 #include "graph/settings/file_settings.hpp"
 #include "graph/settings/reader.hpp"
 #include "skeleton/sides.hpp"
+#include "skeleton/skeleton_data.hpp"
 
 namespace lissom {
 namespace {
@@ -37,6 +38,8 @@ Status add_entries(ClipSetData& set) {
       return Error(ErrorCode::bad_argument, "clip ", Quoted{clip.name()},
                    " was compressed for another skeleton");
     }
+    // The set has its own copy of the handle.
+    const_cast<Clip&>(clip) = clip.on(set.skeleton);
     const auto segment = set.arena.array<MontageSegment>(1);
     const auto track = set.arena.array<MontageTrack>(1);
     const auto section = set.arena.array<Section>(1);
@@ -186,7 +189,7 @@ Result<ClipSet> compile_clip_set(const Skeleton& skeleton, const GraphSource& so
   auto* data = new_definition<ClipSetData>(allocator);
   if (data == nullptr) return diagnostics.fail(out_of_memory());
   ClipSet set(data);
-  data->skeleton = skeleton;
+  data->skeleton = in_own_convention(skeleton);
   data->source = copy_source(data->arena, source);
   data->fingerprint = hash_mix(skeleton.fingerprint(), source.motion_bone.value);
   if (const Status added = add_entries(*data); !added) return diagnostics.fail(added.error());

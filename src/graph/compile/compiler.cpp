@@ -366,7 +366,10 @@ Result<Graph> compile_graph(const Skeleton& skeleton, std::span<const GraphSourc
   if (compilation.scratch.failed()) diagnostics.fail(out_of_memory());
   LISSOM_TRY(diagnostics.status());
 
-  Result<Graph> graph = assemble({.main = main, .is_for_a_host = options.host != nullptr}, options.allocator);
+  const Result<Skeleton> shown = skeleton.in(options.convention);
+  if (!shown) return diagnostics.fail(shown.error());
+  Result<Graph> graph = assemble(
+      {.main = main, .is_for_a_host = options.host != nullptr, .host_skeleton = *shown}, options.allocator);
   if (!graph) return diagnostics.fail(graph.error());
   if (options.host == nullptr) warn_of_loose_ends(graph->data(), diagnostics);
   return graph;

@@ -118,6 +118,7 @@ class Compiler final : public NodeBuilder, Resolver, Vocabulary {
   Result<Expression> compile(std::string_view formula, bool has_state_clock) noexcept override;
   Result<ParameterSlot> find_parameter(std::string_view name) noexcept override;
   Result<SocketPlace> find_socket(std::string_view name) noexcept override;
+  void set_quantity(const Expression& value, Quantity quantity) noexcept override;
   void set_main_input(NodeRef input, int max_lod) noexcept override;
   Result<ParameterSlot> use_parameter(std::string_view name) noexcept override;
   Result<ParameterSlot> use_reading(const Reading& reading, bool in_condition) noexcept override;

@@ -5,6 +5,7 @@
 #include "base/pattern.hpp"
 #include "base/try.hpp"
 #include "graph/compile/compiler.hpp"
+#include "graph/expressions/instruction.hpp"
 #include "pose/tasks.hpp"
 
 namespace lissom {
@@ -90,7 +91,7 @@ const ParameterInfo* Compiler::borrow_parameter(std::string_view name, Suggestio
     }
   }
   if (compilation_.options.host == nullptr) return nullptr;
-  for (const ParameterInfo& parameter : compilation_.options.host->parameters()) {
+  for (const ParameterInfo& parameter : compilation_.options.host->data().parameters.items()) {
     if (parameter.name == name) return &parameter;
     if (suggestion != nullptr) suggestion->consider(parameter.name);
   }
@@ -142,6 +143,27 @@ Result<Expression> Compiler::compile(std::string_view formula, bool has_state_cl
     if (parameter.type < ParameterType::vector) return lone;
   }
   return compile_formula(formula, has_state_clock, *this, program_.arena);
+}
+
+void Compiler::set_quantity(const Expression& value, Quantity quantity) noexcept {
+  const auto note = [&](std::size_t slot) {
+    for (ProgramParameter& parameter : program_.parameters.items()) {
+      if (slot >= parameter.slot && slot < parameter.slot + parameter.info.value_count())
+        parameter.read_as |= static_cast<std::uint8_t>(1U << static_cast<int>(quantity));
+    }
+  };
+  if (value.slot != Expression::no_slot) note(value.slot);
+  if (value.code == nullptr) return;
+  const Instruction* step = value.code;
+  while (step->operation != Instruction::end) ++step;
+  // From the result back to the operands, with a bit for each value on the stack: whether it has the result's
+  // unit.
+  for (std::uint64_t stack = 1; step-- != value.code;) {
+    const bool has_unit = (stack & 1) != 0;
+    if (has_unit && step->operation == Instruction::parameter) note(step->slot);
+    stack = stack >> 1 << Instruction::operand_count(step->operation) |
+            (has_unit ? Instruction::operands_with_its_unit(step->operation) : 0);
+  }
 }
 
 Result<ParameterSlot> Compiler::find_parameter(std::string_view name) noexcept {

@@ -28,7 +28,8 @@ Result<Graph> reassemble(const GraphData& graph, const ClipSet& set, bool attach
     return Error(ErrorCode::not_found, "the clip set is not attached");
   if (attach) sets.push(scratch, set);
   if (scratch.failed()) return out_of_memory();
-  return assemble({graph.main->handle, graph.overrides, sets.items()}, graph.arena.allocator());
+  return assemble({graph.main->handle, graph.overrides, sets.items(), false, graph.host_skeleton, &graph},
+                  graph.arena.allocator());
 }
 
 }  // namespace
@@ -42,9 +43,10 @@ const Instance& GraphData::instance_of(NodeId node) const noexcept {
   return *main;
 }
 
-const Skeleton& Graph::skeleton() const noexcept { return data().skeleton; }
+const Convention& Graph::convention() const noexcept { return skeleton().convention(); }
+const Skeleton& Graph::skeleton() const noexcept { return data().host_skeleton; }
 BoneIndex Graph::motion_bone() const noexcept { return data().motion_bone; }
-std::span<const ParameterInfo> Graph::parameters() const noexcept { return data().parameters.items(); }
+std::span<const ParameterInfo> Graph::parameters() const noexcept { return data().host_parameters; }
 std::span<const std::string_view> Graph::montages() const noexcept {
   return data().montage_names.names().first(data().declared_montages);
 }
@@ -80,7 +82,7 @@ Result<MontageId> Graph::find_montage(std::string_view name) const noexcept {
 Result<Clip> Graph::find_clip(std::string_view name) const noexcept {
   for (const ClipSet& set : clip_sets()) {
     if (const std::uint32_t index = set.data().names.find(name); index != NameTable::absent)
-      return set.clips()[index];
+      return set.clips()[index].on(skeleton());
   }
   Suggestion suggestion(name);
   for (const ClipSet& set : clip_sets()) {
@@ -109,7 +111,8 @@ Result<Graph> Graph::with_link(std::string_view node, const Graph& linked) const
   }
   overrides.push(scratch, {node, linked.data().main->handle});
   if (scratch.failed()) return out_of_memory();
-  return assemble({data().main->handle, overrides.items(), data().attached}, data().arena.allocator());
+  return assemble({data().main->handle, overrides.items(), data().attached, false, skeleton(), &data()},
+                  data().arena.allocator());
 }
 
 Result<Graph> Graph::with_clips(const ClipSet& set) const noexcept {

@@ -123,7 +123,7 @@ Result<float> solve_chain_ik(const Skeleton& skeleton, PoseView pose,
   const BonePath above = path.above(options.root);
   Chain chain{.path = {path.bones.subspan(above.bones.size())},
               .iterations = options.iterations,
-              .tolerance = options.tolerance};
+              .tolerance = options.tolerance * skeleton.convention().units_per_metre};
   LISSOM_TRY(chain.fit(skeleton));
 
   Cone limits[Chain::max_bones];

@@ -2,6 +2,7 @@
 
 #include "graph/controls/space.hpp"
 #include "skeleton/sides.hpp"
+#include "skeleton/skeleton_data.hpp"
 
 namespace lissom {
 namespace {
@@ -119,8 +120,10 @@ void Limb::fit(const Skeleton& skeleton, BonePath path) {
   Vec3 folds = across(normalized(at(end) - at(joint)), along);
   bent_at_rest = length(folds) > 0.01F;
   // A straight leg folds backwards, and a straight arm forwards.
-  if (!bent_at_rest)
-    folds = normalized(across(skeleton.forward() * (along.y < -0.9F ? -1.0F : 1.0F), along), {0, -1, 0});
+  if (!bent_at_rest) {
+    const Vec3 down = skeleton.data().to_host.direction({0, -1, 0});
+    folds = normalized(across(skeleton.forward() * (dot(along, down) > 0.9F ? -1.0F : 1.0F), along), down);
+  }
   fold = normalized(transform_vector(inverse(rest_matrix(skeleton, skeleton.parent(joint))), folds));
 }
 

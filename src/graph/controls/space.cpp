@@ -41,7 +41,7 @@ Orientation Space::orientation(const NodePass& pass, const ControlledPose& pose)
 bool ControlPoint::describe(Fields& fields, const Field& field) {
   const bool on_bone = fields.is(field, Shape::object);
   if (!on_bone || !fields.reading()) {
-    if (fields.expression(field, position) && !on_bone) return true;
+    if (fields.expression(field, position, Quantity::length) && !on_bone) return true;
   }
   return on_bone && fields.object(field, [&] {
     const Field bone{"bone", "As the input pose has it in this frame."},
@@ -51,7 +51,8 @@ bool ControlPoint::describe(Fields& fields, const Field& field) {
                    Error(ErrorCode::bad_input, Quoted{field.key}, R"( needs either a "bone" or a "socket")"));
     fields.bone(bone, space.bone);
     if (fields.socket(named, socket)) space.bone = socket.bone;
-    fields.expression({"offset", "Metres along the axes of that bone or socket."}, position);
+    fields.expression({"offset", "Metres along the axes of that bone or socket."}, position,
+                      Quantity::length);
   });
 }
 

@@ -41,6 +41,22 @@ struct Instruction {
     return operation >= clamp ? 3 : operation >= add ? 2 : operation >= negate ? 1 : 0;
   }
 
+  /// A bit for each operand that measures what the result does, with the last operand lowest.
+  static constexpr unsigned operands_with_its_unit(Operation operation) noexcept {
+    switch (operation) {
+      case negate:
+      case abs: return 0b1;
+      case add:
+      case subtract:
+      case min:
+      case max:
+      case choose: return 0b11;
+      case clamp: return 0b111;
+      case mix: return 0b110;
+      default: return 0;
+    }
+  }
+
   Operation operation = end;
   std::uint16_t slot = 0;
   float value = 0;

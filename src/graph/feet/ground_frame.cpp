@@ -11,9 +11,9 @@ namespace lissom {
 void MovingPlatform::describe(Fields& fields) {
   is_given = fields.expression(
       {"platform_velocity", "Of the ground under the character's origin: metres a second in the world."},
-      velocity);
-  is_given |=
-      fields.expression({"platform_turn", "Of that ground: degrees a second about the world's Y."}, turn);
+      velocity, Quantity::length);
+  is_given |= fields.expression({"platform_turn", "Of that ground: degrees a second about the world's Y."},
+                                turn, Quantity::angle);
 }
 
 LISSOM_INLINE GroundStep MovingPlatform::step_to(const WorldTransform& now, const Surroundings& around,

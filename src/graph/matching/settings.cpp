@@ -12,9 +12,9 @@ constexpr Range weight_range{0, 100}, cost_range{-1000, 1000};
 
 void describe_control(Fields& fields, Settings& settings) {
   fields.expression({"velocity", "The wanted velocity, in world space and metres a second."},
-                    settings.velocity);
+                    settings.velocity, Quantity::length);
   fields.expression({"facing", "The wanted facing, a direction in world space. Zeros follow the travel."},
-                    settings.facing);
+                    settings.facing, Quantity::direction);
   fields.number({"halflife", "Seconds in which the predicted velocity makes half of a change."},
                 settings.halflife, {0.01F, 10});
   fields.number({"turn_halflife", "Seconds in which the predicted facing makes half of a turn."},

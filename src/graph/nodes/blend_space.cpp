@@ -56,6 +56,9 @@ struct BlendSpace {
                             : settings.space.wraps() ? SpeedAxis::y
                                                      : SpeedAxis::both;
     }
+    const SpeedAxis axis = settings.speed_axis;
+    settings.space.mark_speeds(fields, axis == SpeedAxis::x || axis == SpeedAxis::both,
+                               axis == SpeedAxis::y || axis == SpeedAxis::both);
     fields.number({"stride_share",
                    "The share of a change in pace along `speed_axis` that is left to a `stride_warp` above."},
                   settings.stride_share, zero_to_one);

@@ -52,15 +52,15 @@ struct DistanceMatch {
         {"distance",
          "Metres in the world that a start has covered, or a stop has yet to. For a pivot, they are below 0 "
          "before it turns back. With neither this nor `speed`, the clip plays by the clock."},
-        settings.distance);
+        settings.distance, Quantity::length);
     settings.has_speed = fields.expression({"speed",
                                             "In place of `distance`: metres a second in the world. For a "
                                             "pivot, they are below 0 before it turns "
                                             "back."},
-                                           settings.speed);
+                                           settings.speed, Quantity::length);
     const bool has_braking = fields.expression(
         {"braking", "With `speed`, it predicts a stop: the metres a second that are lost in each second."},
-        settings.braking);
+        settings.braking, Quantity::length);
     const bool has_friction = fields.expression(
         {"friction", "Adds this many times the speed to `braking`, as drag does."}, settings.friction);
     fields.number({"max_rate", "The fastest that it plays the clip to keep up."}, settings.max_rate,

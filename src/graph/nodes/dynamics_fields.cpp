@@ -21,12 +21,12 @@ class Describer {
   void forces() {
     live({"weight", "Blends from the input pose to the simulated one. At 0 nothing is simulated."},
          node_.weight);
-    fields_.expression({"gravity", "In the world."}, node_.gravity);
+    fields_.expression({"gravity", "In the world."}, node_.gravity, Quantity::length);
     live({"gravity_scale", "Multiplies gravity."}, node_.gravity_scale);
     fields_.flag({"scale_gravity",
                   "Gravity grows with the character's scale, so a chain has the same shape at any size."},
                  node_.solver.scale_gravity);
-    fields_.expression({"force", "An acceleration in the world."}, node_.force);
+    fields_.expression({"force", "An acceleration in the world."}, node_.force, Quantity::length);
     node_.is_constant &= node_.gravity.is_constant() && node_.force.is_constant();
     live({"linear_damping", "The fraction of velocity lost in one second."}, node_.linear_damping,
          zero_to_one);
@@ -54,6 +54,8 @@ class Describer {
     live({"max_speed", "The most that is felt, in metres a second."}, node_.max_speed, not_negative);
     live({"max_acceleration", "The most that is felt, in metres a second squared."}, node_.max_acceleration,
          not_negative);
+    fields_.set_quantity(node_.max_speed, Quantity::length);
+    fields_.set_quantity(node_.max_acceleration, Quantity::length);
     live({"max_turn_rate", "The most that is felt, in degrees a second."}, node_.max_turn_rate, not_negative);
     fields_.number({"teleport_distance", "A longer move in one tick counts as a teleport."},
                    node_.solver.teleport_distance, a_length);
@@ -122,9 +124,11 @@ class Describer {
     return false;
   }
 
-  bool tunable(const Field& field, std::optional<Tunable>& value, float unit = 1, float usual = 0) {
+  bool tunable(const Field& field, std::optional<Tunable>& value, float unit = 1, float usual = 0,
+               Quantity quantity = Quantity::plain) {
     Expression expression = usual;
     if (!live(field, expression, not_negative)) return false;
+    fields_.set_quantity(expression, quantity);
     value = expression.constant * unit;
     if (expression.is_constant()) return true;
     if (node_.parameter_count == DynamicsFields::most_parameters)
@@ -318,7 +322,8 @@ class Describer {
     groups("It holds only the chains that have one of these names, or no `groups`.",
            collider.settings.groups);
     if (shape == LimitShape::plane) return;
-    if (std::optional<Tunable> radius; tunable(required("radius", "In metres."), radius))
+    if (std::optional<Tunable> radius;
+        tunable(required("radius", "In metres."), radius, 1, 0, Quantity::length))
       collider.settings.radius = radius.value_or(0);
     int side = 0;
     fields_.choice({"keep", "Where the bodies stay."}, side, {"outside", "inside"});

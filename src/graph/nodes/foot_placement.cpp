@@ -100,17 +100,17 @@ struct FootPlacement {
       fields.expression(required("height",
                                  "Of the ground under the foot, or at the curves `probe/BONE/heel/x` and `z` "
                                  "if it has the next."),
-                        foot.height);
+                        foot.height, Quantity::length);
       foot.has_toe_height = fields.expression(
           {"toe_height", "Of the ground at the curves `probe/BONE/toe/x` and `z`. By default `height`."},
-          foot.toe_height);
+          foot.toe_height, Quantity::length);
       foot.has_landing_height = fields.expression(
           {"landing_height",
            "Of the ground at the curves `probe/BONE/landing/x` and `z`. By default it is not used."},
-          foot.landing_height);
+          foot.landing_height, Quantity::length);
       settings.has_probes |= foot.has_toe_height || foot.has_landing_height;
       fields.bone({"toe", "The ball of the foot. By default the bone's child."}, foot.toe);
-      fields.expression({"normal", "Of the ground there."}, foot.normal);
+      fields.expression({"normal", "Of the ground there."}, foot.normal, Quantity::direction);
       fields.expression({"weight", "0 where there is no ground."}, foot.weight);
     });
     fields.bone({"pelvis", "By default the lowest bone above all the legs."}, settings.pelvis);

@@ -25,11 +25,11 @@ struct ModifyBone {
   static void describe(Fields& fields, Settings& settings) {
     fields.input(settings.input);
     fields.bone(required("bone", "The bone to change."), settings.bone);
-    settings.moves = fields.expression({"translation", "Metres."}, settings.translation);
+    settings.moves = fields.expression({"translation", "Metres."}, settings.translation, Quantity::length);
     settings.turns = fields.expression({"rotation", "About the space's axes."}, settings.rotation);
     settings.scales = fields.expression(
         {"scale", "Along the bone's own axes: times its animated scale, or in replacing, its rest scale."},
-        settings.scale);
+        settings.scale, Quantity::scale);
     fields.choice({"mode", "Whether the values go on top of the animation or take its place."}, settings.mode,
                   {"add", "replace"});
     settings.space.describe(

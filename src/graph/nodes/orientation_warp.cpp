@@ -35,10 +35,10 @@ struct OrientationWarp {
     fields.input(settings.input);
     const bool has_direction = fields.expression(
         {"direction", "The wanted direction, in degrees to the left of the way that the model faces."},
-        settings.direction);
+        settings.direction, Quantity::angle);
     settings.has_velocity = fields.expression(
         {"velocity", "In place of `direction`, a vector in the world. Zero keeps the last direction."},
-        settings.velocity);
+        settings.velocity, Quantity::length);
     if (fields.reading() && has_direction == settings.has_velocity)
       fields.error("", Error(ErrorCode::bad_input, R"(it needs one of "direction" and "velocity")"));
     fields.number({"max_angle", "The most degrees that the legs turn from the input's direction."},

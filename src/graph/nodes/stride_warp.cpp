@@ -34,7 +34,7 @@ struct StrideWarp {
   static void describe(Fields& fields, Settings& settings) {
     fields.input(settings.input);
     fields.expression(required("speed", "The wanted ground speed, in metres a second in model space."),
-                      settings.speed);
+                      settings.speed, Quantity::length);
     fields.number({"min_scale", "The shortest stride, as a multiple of the input's."}, settings.min_scale,
                   zero_to_one);
     fields.number({"max_scale", "The longest stride, as a multiple of the input's."}, settings.max_scale,

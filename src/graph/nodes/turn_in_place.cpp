@@ -58,7 +58,7 @@ struct TurnInPlace {
                       settings.when);
     settings.has_yaw = fields.expression(
         {"yaw", "The character's yaw in degrees, positive to the left. By default, that of its transform."},
-        settings.yaw);
+        settings.yaw, Quantity::angle);
     fields.number({"threshold", "The degrees of lag beyond which a turn starts."}, settings.threshold,
                   {1, 179});
     fields.number({"max_lag", "The degrees of lag at which the body is dragged along."}, settings.max_lag,

@@ -1,6 +1,13 @@
 #include "graph/ragdoll/state.hpp"
 
+#include "graph/state/graph_data.hpp"
+
 namespace lissom::ragdoll {
+
+const Rig* rig_of(const GraphData& graph) noexcept {
+  if (!graph.barrier || graph.node(graph.barrier).type != &ragdoll_node) return nullptr;
+  return &static_cast<const Settings*>(graph.node(graph.barrier).settings)->rig;
+}
 
 void BodyState::start(const RagdollDrive& wanted, float blend) noexcept {
   from = weight();

@@ -14,6 +14,9 @@ struct Settings {
   Rig rig;
 };
 
+/// Null if the graph has no `ragdoll` node.
+const Rig* rig_of(const GraphData& graph) noexcept;
+
 /// The animation of one body, at one pose.
 struct Motion {
   RigidTransform in_model;

@@ -130,15 +130,33 @@ void describe_long_parameter(Fields& fields, ParameterInfo& parameter) {
   float given[4] = {};
   std::span<float> values;
   std::span<Vec3> vectors;
+  const bool is_number = fields.number({"number", "A number, to go with `quantity`."}, parameter.initial.x);
+  const bool is_vector =
+      fields.vector({"vector", "Three numbers, to go with `quantity`."}, parameter.initial);
   const bool is_rotation = fields.numbers({"rotation", "A quaternion: x, y, z, w."}, given);
   const bool has_numbers = fields.list({"numbers", "An array, which keeps this length."}, values,
                                        [&](float& number) { fields.number(this_item, number); });
   const bool has_vectors = fields.list({"vectors", "An array, which keeps this length."}, vectors,
                                        [&](Vec3& vector) { fields.vector(this_item, vector); });
+  fields.choice({"quantity", "What it measures, for a host with other axes or another unit."},
+                parameter.quantity, {"auto", "plain", "scale", "angle", "direction", "length"});
   if (!fields.reading()) return;
-  if ((is_rotation ? 1 : 0) + (has_numbers ? 1 : 0) + (has_vectors ? 1 : 0) != 1)
+  const bool forms[] = {is_number, is_vector, is_rotation, has_numbers, has_vectors};
+  if (std::ranges::count(forms, true) != 1) {
     return fields.error(
-        "", Error(ErrorCode::bad_input, R"(a parameter has one of "rotation", "numbers" and "vectors")"));
+        "", Error(ErrorCode::bad_input,
+                  R"(a parameter has one of "number", "vector", "rotation", "numbers" and "vectors")"));
+  }
+  if (parameter.quantity != Quantity::automatic &&
+      (is_rotation || !suits(parameter.quantity, is_vector || has_vectors))) {
+    return fields.error(
+        "quantity",
+        Error(
+            ErrorCode::bad_input,
+            R"("angle" is for numbers, "direction" and "scale" are for vectors, and a rotation has no quantity)"));
+  }
+  if (is_vector) parameter.type = ParameterType::vector;
+  if (is_number || is_vector) return;
   const std::size_t items = values.size() + vectors.size();
   if (!is_rotation && (items == 0 || items > max_array_items)) {
     return fields.error("", Error(items == 0 ? ErrorCode::bad_input : ErrorCode::over_limit,

@@ -113,6 +113,12 @@ inline constexpr int graph_format = 1;
 
 void describe_sources(Fields& fields, SourceSettings& settings) noexcept;
 void describe_clips(Fields& fields, std::span<ClipSettings>& clips) noexcept;
+/// Whether a vector, or else a number, can be of that quantity.
+inline bool suits(Quantity quantity, bool is_vector) noexcept {
+  return is_vector ? quantity != Quantity::angle
+                   : quantity != Quantity::direction && quantity != Quantity::scale;
+}
+
 /// Comes before the other declarations, which may name parameters.
 void describe_parameters(Fields& fields, Declarations& declarations) noexcept;
 void describe_declarations(Fields& fields, Declarations& declarations) noexcept;

@@ -347,6 +347,8 @@ bool FieldReader::expression(const Field& field, RotationExpression& value) noex
   Expression* const parts[] = {&value.x, &value.y, &value.z, &value.w};
   const std::size_t count = read_parts(field, parts);
   if (count > 0) value.in_degrees = count == 3;
+  // Angles about the graph's own axes have no counterpart in another convention.
+  for (const Expression* part : std::span(parts).first(count)) set_quantity(*part, Quantity::plain);
   return count > 0;
 }
 

@@ -16,6 +16,7 @@ class Resolver {
   virtual Result<Expression> compile(std::string_view formula, bool has_state_clock) noexcept;
   virtual Result<ParameterSlot> find_parameter(std::string_view name) noexcept;
   virtual Result<SocketPlace> find_socket(std::string_view name) noexcept;
+  virtual void set_quantity(const Expression& /*value*/, Quantity /*quantity*/) noexcept {}
   virtual void set_main_input(NodeRef /*input*/, int /*max_lod*/) noexcept {}
 
  protected:
@@ -67,6 +68,10 @@ class FieldReader final : public Fields {
   bool clip(const Field& field, ClipRef& value) noexcept override;
   bool node(const Field& field, NodeRef& value) noexcept override;
   void input(NodeRef& value) noexcept override;
+  using Fields::set_quantity;
+  void set_quantity(const Expression& value, Quantity quantity) noexcept override {
+    if (context_.resolver != nullptr) context_.resolver->set_quantity(value, quantity);
+  }
   CompactIndex bone_named(std::string_view name) noexcept override;
   void error(std::string_view key, const Error& cause) noexcept override {
     report(Severity::error, place_of(key), cause);

@@ -8,8 +8,8 @@ void describe_warp(Fields& fields, WarpWindow& window) {
   const auto refuse = [&](std::string_view key, std::string_view cause) {
     if (fields.reading()) fields.error(key, Error(ErrorCode::bad_input, cause));
   };
-  const auto has_vector = [&](const Field& field, VectorExpression& value) {
-    fields.expression(field, value);
+  const auto has_vector = [&](const Field& field, VectorExpression& value, Quantity quantity) {
+    fields.expression(field, value, quantity);
     return fields.is(field, Shape::text) || fields.is(field, Shape::list);
   };
   fields.number({"at", "Seconds on the montage's clock at which the window opens."}, window.at, not_negative);
@@ -17,10 +17,11 @@ void describe_warp(Fields& fields, WarpWindow& window) {
           {"until", "Seconds by which it has arrived; by default the montage's end."}, until, not_negative))
     window.until = until;
   const bool has_target =
-      has_vector({"target", "Where the character has to be by `until`: metres in the world."}, window.target);
+      has_vector({"target", "Where the character has to be by `until`: metres in the world."}, window.target,
+                 Quantity::length);
   const bool has_facing = has_vector(
       {"facing", "The direction in the world that it faces by then. Zeros keep the clip's own turn."},
-      window.facing);
+      window.facing, Quantity::direction);
   fields.flag({"face_target", "Turns it to face the target, as seen from where the window opens."},
               window.faces_target);
   fields.bone({"bone", "Brings this bone to the target, in place of the character's origin."}, window.bone);

@@ -39,6 +39,11 @@ class SampleSpace {
   void describe(Fields& fields);
   /// A sample's keys `clip` and `at`.
   void describe(Fields& fields, Place& place, bool may_be_measured = false) const;
+  /// For a space in which either input is a ground speed.
+  void mark_speeds(Fields& fields, bool x, bool y) const {
+    if (x) fields.set_quantity(x_, Quantity::length);
+    if (y) fields.set_quantity(y_, Quantity::length);
+  }
   bool has_y() const { return has_y_; }
   bool wraps() const { return wraps_; }
   /// Triangulates. False if it cannot, with an error.

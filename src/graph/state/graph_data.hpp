@@ -4,6 +4,7 @@
 #include "graph/settings/diagnostics.hpp"
 #include "graph/state/program.hpp"
 #include "lissom/character.hpp"
+#include "lissom/ragdoll.hpp"
 
 namespace lissom {
 
@@ -94,6 +95,11 @@ struct Treadmill {
   Vec3 velocity;
 };
 
+/// The two curves that say where to cast a ray for a foot.
+struct ProbeCurves {
+  CurveId x, z;
+};
+
 struct GraphData : Definition {
   using Definition::Definition;
 
@@ -117,7 +123,8 @@ struct GraphData : Definition {
   std::span<float> curve_rests;
   NameTable host_inputs;
   Demands demands;
-  Skeleton skeleton;
+  Skeleton skeleton;       ///< In lissom's own convention, as is all that is not named for the host.
+  Skeleton host_skeleton;  ///< In the graph's convention, whose converters it holds.
 
   /// In the order of a frame: linked, main, post-process.
   std::span<Instance*> instances;
@@ -151,6 +158,10 @@ struct GraphData : Definition {
   /// Those whose last frame is far from the one that a loop goes back to. Measured only if the graph
   /// simulates.
   ArenaList<ClipRef> snapping_clips;
+  std::span<ParameterInfo> host_parameters;
+  /// These two are empty in lissom's own convention.
+  std::span<RagdollBody> host_bodies;
+  ArenaList<ProbeCurves> host_probes;
   std::span<std::byte> initial_state;
   std::uint64_t fingerprint = 0;
 
@@ -174,6 +185,9 @@ struct Assembly {
   std::span<const LinkOverride> overrides;
   std::span<const ClipSet> attached;
   bool is_for_a_host = false;  ///< Its expressions may name what only the host has.
+  Skeleton host_skeleton;
+  /// The graph that this is a variant of. Its parameters keep their quantities, which the host relies on.
+  const GraphData* earlier = nullptr;
 };
 
 Result<Graph> assemble(const Assembly& parts, const Allocator& allocator) noexcept;

@@ -51,7 +51,8 @@ struct ProgramParameter {
   std::uint16_t slot = 0;
   Reading reading;  ///< If it has a kind, the update sets it and the user cannot.
   bool used = false;
-  std::uint32_t line = 0;  ///< 0 if it is only borrowed from the graph above.
+  std::uint8_t read_as = 0;  ///< A bit for the Quantity of each setting that takes it.
+  std::uint32_t line = 0;    ///< 0 if it is only borrowed from the graph above.
 };
 
 /// A node that links a graph.
