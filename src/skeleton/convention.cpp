@@ -119,10 +119,11 @@ Bounds Converter::bounds(const Bounds& value) const noexcept {
 }
 
 WorldCollider Converter::collider(const WorldCollider& value) const noexcept {
+  const auto [x, y, z] = value.extent;
   WorldCollider result = value;
   result.position = world_point(value.position);
   result.extent = value.shape == WorldShape::plane ? direction(value.extent)
-                  : value.shape == WorldShape::box ? scale(value.extent) * distance(1)
+                  : value.shape == WorldShape::box ? scale({distance(x), distance(y), distance(z)})
                                                    : point(value.extent);
   result.radius = distance(value.radius);
   result.rotation = rotation(value.rotation);

@@ -20,7 +20,7 @@ class HostArrays : public CApi {
  protected:
   HostArrays() {
     lissom_context_destroy(context);
-    const lissom_convention unreal{};
+    const lissom_convention unreal = lissom_convention_unreal();
     const lissom_context_options options{.convention = &unreal};
     EXPECT_EQ(lissom_context_create(&options, &context), LISSOM_OK);
     skeleton = get<lissom_skeleton>(lissom_skeleton_create, &arrays);

@@ -35,6 +35,19 @@ TEST_F(Commands, RunPrintsEachFrameFromZeroThroughTheEnd) {
   EXPECT_EQ(lissom("run doll.json --seconds 0.99 --fps 2.5").lines().size(), 3U);
 }
 
+TEST_F(Commands, RunPrintsTheSameScriptInAConvention) {
+  const std::vector<Document> own = lissom("run doll.json --script go.json").lines(),
+                              unreal = lissom("run doll.json --script go.json --convention unreal").lines();
+  ASSERT_EQ(unreal.size(), 61U);
+  const Json before = own[40].root(), after = unreal[40].root();
+  const auto converted = [](Vec3 point) { return Vec3{point.z, -point.x, point.y} * 100; };
+  ASSERT_GT(length(vector_in(before["transform"], 12)), 0.1);
+  EXPECT_TRUE(near(vector_in(after["transform"], 12), converted(vector_in(before["transform"], 12))));
+  EXPECT_TRUE(near(vector_in(after["bones"]["hand"], 12), converted(vector_in(before["bones"]["hand"], 12))));
+  EXPECT_TRUE(near(vector_in(after["root_motion"]["translation"]), converted(vector_in(before["root_motion"]["translation"]))));
+  EXPECT_EQ(lissom("run doll.json --convention godot").status, 2);
+}
+
 TEST_F(Commands, RunFollowsItsScript) {
   const std::vector<Document> frames = lissom("run doll.json --script go.json --bones hand,hips").lines();
   ASSERT_EQ(frames.size(), 61U);

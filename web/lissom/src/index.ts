@@ -1,5 +1,6 @@
 // The runtime: what a game ships. See docs/web.md.
 export { Character, type CharacterCallbacks } from "./character.js";
+export type { Convention } from "./convention.js";
 export { Crowd } from "./crowd.js";
 export { start, type About, type StartOptions } from "./engine/start.js";
 export { LissomError, type Diagnostic, type ErrorCode } from "./error.js";

@@ -1,7 +1,12 @@
 // Parameters' values, and the rows of numbers that the module keeps them as.
+import type { Quantity } from "./generated/c.js";
 import type { Quat, Vec3 } from "./math.js";
 
-export type ParameterInfo = { name: string } & (
+export type ParameterInfo = {
+  name: string;
+  /** How a convention changes it. */
+  quantity: Quantity;
+} & (
   | { type: "number"; initial: number }
   | { type: "flag" | "trigger"; initial: boolean }
   | { type: "vector"; initial: Vec3 }

@@ -1,5 +1,5 @@
 import { LissomError, type ErrorCode } from "../error.js";
-import { bind, importsOf, type Exports, type Host, type WebHooks } from "../generated/c.js";
+import { bind, convention as conventionCodec, importsOf, type Convention, type Exports, type Host, type WebHooks } from "../generated/c.js";
 import { Caller, type CallerExports } from "./caller.js";
 import { Extras } from "./extras.js";
 import { Heap, type HeapExports } from "./heap.js";
@@ -17,22 +17,24 @@ export class Engine {
   /** The C API. */
   readonly c: ReturnType<typeof bind>;
   readonly hooks: WebHooks;
+  readonly convention: Convention;
   /** By character. Weak, as each belongs to its character, and may well refer to it. */
   readonly characterListeners = new Map<number, WeakRef<Listener>>();
   readonly #exports: WebAssembly.Exports;
   readonly #extras: Extras;
   #listener: Listener = {};
 
-  static async create(module: WebAssembly.Module, extrasSource: ModuleSource): Promise<Engine> {
+  static async create(module: WebAssembly.Module, extrasSource: ModuleSource, convention: Convention): Promise<Engine> {
     const host = {} as Host;
     const imports = importsOf(host, () => engine.heap);
     const extras = new Extras(module, extrasSource);
     const instance = await WebAssembly.instantiate(module, { lissom: imports, ...extras.imports });
-    const engine: Engine = new Engine(instance.exports, host, extras);
+    const engine: Engine = new Engine(instance.exports, host, extras, convention);
     return engine;
   }
 
-  private constructor(exports: WebAssembly.Exports, host: Host, extras: Extras) {
+  private constructor(exports: WebAssembly.Exports, host: Host, extras: Extras, convention: Convention) {
+    this.convention = convention;
     const wasm = exports as unknown as ModuleExports;
     this.#exports = exports;
     this.#extras = extras;
@@ -42,7 +44,7 @@ export class Engine {
     wasm.__wasm_call_ctors();
     this.heap.reserveScratch();
     this.c = bind(wasm, this.heap, this.caller);
-    this.caller.context = this.c.contextCreate({});
+    this.caller.context = this.scope((heap) => this.c.contextCreate({ convention: heap.put(conventionCodec, convention) }));
     this.hooks = this.c.webFindHooks();
   }
 

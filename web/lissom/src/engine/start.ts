@@ -1,3 +1,4 @@
+import { wholeConvention, type Convention } from "../convention.js";
 import { LissomError } from "../error.js";
 import { Engine } from "./engine.js";
 import { compile, type ModuleSource } from "./modules.js";
@@ -7,6 +8,8 @@ export interface StartOptions {
   wasm?: ModuleSource;
   /** The same for extras.wasm, which is read only when a pack needs it. */
   extras?: ModuleSource;
+  /** The axes and the unit of all that lissom takes and gives. Start with it before the first load. */
+  convention?: Convention;
 }
 
 let location = () => new URL("../runtime.wasm", import.meta.url);
@@ -19,10 +22,11 @@ export function useModule(url: () => URL) {
   starting = started = undefined;
 }
 
-async function instantiate({ wasm, extras }: StartOptions) {
+async function instantiate({ wasm, extras, convention }: StartOptions) {
   return Engine.create(
     await compile(wasm ?? location()),
     extras ?? new URL("../extras.wasm", import.meta.url),
+    wholeConvention(convention),
   );
 }
 
@@ -51,6 +55,8 @@ export interface About {
 
 /** Starts the WebAssembly module, once. Every load does so by itself, so this is needed only for options. */
 export async function start(options: StartOptions = {}): Promise<About> {
-  const { c } = await startEngine(options);
+  const { c, convention } = await startEngine(options);
+  if (options.convention && JSON.stringify(wholeConvention(options.convention)) !== JSON.stringify(convention))
+    throw new LissomError("bad_argument", "lissom has already started, in another convention");
   return { version: c.version(), simd: c.activeSimd() };
 }
