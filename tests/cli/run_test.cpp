@@ -44,7 +44,8 @@ TEST_F(Commands, RunPrintsTheSameScriptInAConvention) {
   ASSERT_GT(length(vector_in(before["transform"], 12)), 0.1);
   EXPECT_TRUE(near(vector_in(after["transform"], 12), converted(vector_in(before["transform"], 12))));
   EXPECT_TRUE(near(vector_in(after["bones"]["hand"], 12), converted(vector_in(before["bones"]["hand"], 12))));
-  EXPECT_TRUE(near(vector_in(after["root_motion"]["translation"]), converted(vector_in(before["root_motion"]["translation"]))));
+  EXPECT_TRUE(near(vector_in(after["root_motion"]["translation"]),
+                   converted(vector_in(before["root_motion"]["translation"]))));
   EXPECT_EQ(lissom("run doll.json --convention godot").status, 2);
 }
 

@@ -28,12 +28,28 @@ TEST(Quantities, ComeFromTheSettingsThatTakeThem) {
       "feet": {"type": "foot_placement", "input": "b", "platform_turn": "spin", "feet": [
         {"bone": "foot_l", "height": "max(ground - 0.02, -1)", "normal": "slope"},
         {"bone": "foot_r", "height": "heights[1]", "normal": "both"}]}}, "output": "feet")json"));
-  expect_quantities(graph, {{"ground", Quantity::length}, {"lift", Quantity::length}, {"crouch", Quantity::plain}, {"fade", Quantity::plain}, {"heights", Quantity::length},
-                            {"slope", Quantity::direction}, {"both", Quantity::length}, {"euler", Quantity::plain}, {"size", Quantity::scale}, {"parts", Quantity::length},
-                            {"spin", Quantity::angle}, {"stick", Quantity::plain}, {"pace", Quantity::length}});
+  expect_quantities(graph, {{"ground", Quantity::length},
+                            {"lift", Quantity::length},
+                            {"crouch", Quantity::plain},
+                            {"fade", Quantity::plain},
+                            {"heights", Quantity::length},
+                            {"slope", Quantity::direction},
+                            {"both", Quantity::length},
+                            {"euler", Quantity::plain},
+                            {"size", Quantity::scale},
+                            {"parts", Quantity::length},
+                            {"spin", Quantity::angle},
+                            {"stick", Quantity::plain},
+                            {"pace", Quantity::length}});
   const Character character = must(Character::create(graph));
-  const std::map<std::string_view, Vec3> first_values{{"lift", {50}}, {"slope", {0, 0, 1}}, {"euler", {10, 20, 30}},
-      {"size", {3, 1, 2}}, {"parts", {300, -100, 200}}, {"spin", {-30}}, {"stick", {1, 2, 3}}, {"pace", {200}}};
+  const std::map<std::string_view, Vec3> first_values{{"lift", {50}},
+                                                      {"slope", {0, 0, 1}},
+                                                      {"euler", {10, 20, 30}},
+                                                      {"size", {3, 1, 2}},
+                                                      {"parts", {300, -100, 200}},
+                                                      {"spin", {-30}},
+                                                      {"stick", {1, 2, 3}},
+                                                      {"pace", {200}}};
   for (const auto& [name, value] : first_values) {
     const ParameterId id = must(graph.find_parameter(name));
     EXPECT_EQ(graph.parameters()[id.value].initial, value) << name;
@@ -54,16 +70,24 @@ TEST(Quantities, OfLocomotionNeedNoDeclaration) {
         "mix": {"type": "blend", "a": "match", "b": "gait", "weight": 0.5},
         "long": {"type": "stride_warp", "input": "mix", "speed": "stride"},
         "side": {"type": "orientation_warp", "input": "long", "direction": "heading"},
-        "all": {"type": "slot", "slot": "all", "input": "side"}}, "output": "all"})", "demo/test.json"));
-  expect_quantities(graph, {{"velocity", Quantity::length}, {"facing", Quantity::direction}, {"ledge", Quantity::length}, {"inward", Quantity::direction},
-                            {"speed", Quantity::length}, {"stride", Quantity::length}, {"heading", Quantity::angle}});
+        "all": {"type": "slot", "slot": "all", "input": "side"}}, "output": "all"})",
+                                       "demo/test.json"));
+  expect_quantities(graph, {{"velocity", Quantity::length},
+                            {"facing", Quantity::direction},
+                            {"ledge", Quantity::length},
+                            {"inward", Quantity::direction},
+                            {"speed", Quantity::length},
+                            {"stride", Quantity::length},
+                            {"heading", Quantity::angle}});
 }
 
 TEST(Quantities, ThatDoNotSuitTheTypeAreRefused) {
-  for (const std::string bad : {R"("number": 0, "quantity": "direction")", R"("vector": [0, 0, 0], "quantity": "angle")",
-                                R"("rotation": [0, 0, 0, 1], "quantity": "plain")"}) {
+  for (const std::string bad :
+       {R"("number": 0, "quantity": "direction")", R"("vector": [0, 0, 0], "quantity": "angle")",
+        R"("rotation": [0, 0, 0, 1], "quantity": "plain")"}) {
     const std::string json = R"({"format": 1, "model": "hero.glb", "only_clips": ["Run"], "output": "a",
-        "nodes": {"a": {"type": "rest"}}, "parameters": {"p": {)" + bad + "}}}";
+        "nodes": {"a": {"type": "rest"}}, "parameters": {"p": {)" +
+                             bad + "}}}";
     EXPECT_TRUE(fails_with(parse_graph(json, "demo/test.json"), R"("angle" is for numbers)")) << bad;
   }
 }
@@ -90,11 +114,13 @@ TEST(UnderAConvention, ACrowdRefusesAnother) {
   Crowd early = must(Crowd::create({.convention = Convention::unreal()}));
   EXPECT_TRUE(early.set_world(wide));
   EXPECT_TRUE(fails_with(early.spawn(own), "convention"));
-  EXPECT_TRUE(fails_with(Graph::load_pack(ragdoll_pack(), {.convention = {.units_per_metre = 0}}), "units per metre"));
+  EXPECT_TRUE(fails_with(Graph::load_pack(ragdoll_pack(), {.convention = {.units_per_metre = 0}}),
+                         "units per metre"));
 }
 
 TEST(UnderAConvention, ClipsInputPosesAndIkNeedNoConversionByHand) {
-  const auto pack = demo_pack(R"("clips": {"Jump": {"root_motion": true}}, "sockets": {"hat": {"bone": "head", "position": [0.1, 0.2, 0.3], "rotation": [0.6, 0, 0, 0.8]}},
+  const auto pack = demo_pack(
+      R"("clips": {"Jump": {"root_motion": true}}, "sockets": {"hat": {"bone": "head", "position": [0.1, 0.2, 0.3], "rotation": [0.6, 0, 0, 0.8]}},
       "nodes": {"in": {"type": "input", "name": "in"}}, "output": "in")");
   const auto play = [&](const Host& host) {
     const Graph graph = host.load(pack);
@@ -135,7 +161,9 @@ TEST(UnderAConvention, ProbesAreOnTheHostsGround) {
     Character character = must(Character::create(graph));
     must(character.set_transform({host.place({5, 0, 7})}));
     must(character.tick(0.1F));
-    const auto curve = [&](const char* name) { return character.curves()[must(graph.find_curve(name)).value]; };
+    const auto curve = [&](const char* name) {
+      return character.curves()[must(graph.find_curve(name)).value];
+    };
     return Vec3{curve("probe/foot_l/toe/x"), 0, curve("probe/foot_l/toe/z")};
   };
   const Vec3 own = probe(own_host);
@@ -146,7 +174,10 @@ TEST(UnderAConvention, ProbesAreOnTheHostsGround) {
 }
 
 struct Fall {
-  explicit Fall(const Host& host) : hero(must(Character::create(host.load(ragdoll_pack())))), bodies(must(ragdoll_of(hero.graph())).bodies), targets(bodies.size()) {
+  explicit Fall(const Host& host)
+      : hero(must(Character::create(host.load(ragdoll_pack())))),
+        bodies(must(ragdoll_of(hero.graph())).bodies),
+        targets(bodies.size()) {
     must(hero.set_transform({host.place({1, 0, 2}), host.rotation(turn({0, 1, 0}, 30))}));
     must(drive_ragdoll(hero, {}, {.mode = RagdollMode::powered}, 0));
     for (int frame = 0; frame < 3; ++frame) must(hero.tick(0.05F));
@@ -176,16 +207,21 @@ TEST(UnderAConvention, ARagdollIsDescribedDrivenAndRaisedAlike) {
     for (std::size_t i = 1; i < own.bodies.size(); ++i) {
       const RagdollBody &body = fall.bodies[i], &own_body = own.bodies[i];
       const RagdollTarget &target = fall.targets[i], &own_target = own.targets[i];
-      const auto matrix = [](const RigidTransform& frame) { return to_matrix({frame.position, frame.rotation}); };
+      const auto matrix = [](const RigidTransform& frame) {
+        return to_matrix({frame.position, frame.rotation});
+      };
       EXPECT_TRUE(host.shows(matrix(body.offset), matrix(own_body.offset)));
       EXPECT_FLOAT_EQ(body.radius + body.half_height, (own_body.radius + own_body.half_height) * host.unit);
       EXPECT_TRUE(host.shows(body.joint.in_child.position, own_body.joint.in_child.position));
       // Each axis of a joint lies along the line that it did, and so keeps its limit.
       for (int axis = 0; axis < 3; ++axis) {
-        EXPECT_NEAR(std::fabs(dot(column(matrix(body.joint.in_child), axis), host.direction(column(matrix(own_body.joint.in_child), axis)))), 1, 1e-5);
+        EXPECT_NEAR(std::fabs(dot(column(matrix(body.joint.in_child), axis),
+                                  host.direction(column(matrix(own_body.joint.in_child), axis)))),
+                    1, 1e-5);
       }
       EXPECT_EQ(body.joint.limits, own_body.joint.limits);
-      EXPECT_TRUE(near(fall.targets[body.parent].transform.rotation * body.joint.in_parent.rotation * target.joint_rotation,
+      EXPECT_TRUE(near(fall.targets[body.parent].transform.rotation * body.joint.in_parent.rotation *
+                           target.joint_rotation,
                        target.transform.rotation * body.joint.in_child.rotation));
       EXPECT_TRUE(host.shows(in_floats(target.transform.position), in_floats(own_target.transform.position)));
       EXPECT_TRUE(host.shows(target.velocity, own_target.velocity));

@@ -17,7 +17,8 @@ struct Shapes final : Inspector {
 /// A crowd that fills the lanes of a vector and leaves one over, and a game that drives it in a host's terms.
 class Game {
  public:
-  Game(const Host& host, std::span<const std::byte> pack, bool moves_itself) : host_(host), graph(host.load(pack)) {
+  Game(const Host& host, std::span<const std::byte> pack, bool moves_itself)
+      : host_(host), graph(host.load(pack)) {
     for (std::vector<Matrix>& palette : palettes) {
       Character& character = characters.emplace_back(
           must(crowd_.spawn(graph, {.local_pose = true, .trace = true, .apply_root_motion = moves_itself})));
@@ -29,7 +30,8 @@ class Game {
   void improvise(int frame) {
     for (Character& character : characters) {
       const Vec3 place{0.25F, 0.125F, static_cast<float>(frame) / 32};
-      const WorldTransform transform{host_.place(place), host_.rotation(turn(normalized(Vec3{0.1F, 1, 0.05F}), frame + 1)),
+      const WorldTransform transform{host_.place(place),
+                                     host_.rotation(turn(normalized(Vec3{0.1F, 1, 0.05F}), frame + 1)),
                                      host_.scale({1, 1.125F, 1.25F})};
       if (frame < 40) must(character.set_transform(transform));
       for (std::size_t i = 0; frame % 12 == 3 && i < graph.parameters().size(); ++i)
@@ -38,10 +40,12 @@ class Game {
       if (frame % 20 == 6 && !graph.montages().empty())
         must(character.play(graph.montages()[frame / 20 % graph.montages().size()]));
       if (frame == 45) must(character.teleport_by(host_.point({1, 0.5F, -2})));
-      if (frame == 30) must(character.set_update_rate({.every = 3, .offset = 1, .interpolate = random_() % 2 == 0}));
+      if (frame == 30)
+        must(character.set_update_rate({.every = 3, .offset = 1, .interpolate = random_() % 2 == 0}));
       if (frame == 50) character.set_lod(1);
     }
-    const WorldCollider floor[] = {WorldCollider::plane(host_.place({0, 1.25F, -0.25F}), host_.direction({0, 0.5F, 1}))};
+    const WorldCollider floor[] = {
+        WorldCollider::plane(host_.place({0, 1.25F, -0.25F}), host_.direction({0, 0.5F, 1}))};
     if (frame == 8) must(crowd_.set_world(floor));
   }
 
@@ -74,11 +78,15 @@ class Game {
                                                              : own;
         values.insert(values.end(), {given.x, given.y, given.z});
       } else {
-        values.push_back(number() * (quantity == Quantity::length ? host_.unit : quantity == Quantity::angle ? host_.angle(1) : 1));
+        values.push_back(number() * (quantity == Quantity::length  ? host_.unit
+                                     : quantity == Quantity::angle ? host_.angle(1)
+                                                                   : 1));
       }
     }
     must(character.set_values(id, values));
-    if (info.type >= ParameterType::vector) { EXPECT_TRUE(std::ranges::equal(character.values(id), values)) << info.name; }
+    if (info.type >= ParameterType::vector) {
+      EXPECT_TRUE(std::ranges::equal(character.values(id), values)) << info.name;
+    }
   }
 
   void surround(Character& character) {
@@ -118,7 +126,8 @@ void expect_shapes(const Host& host, const Character& actual, const Character& o
     const DebugShape &a = found.all[i], &b = expected.all[i];
     const float unit = b.kind == Kind::plane ? 1 : host.unit;
     ASSERT_TRUE(host.shows(a.a, b.a)) << b.role;
-    ASSERT_TRUE(near(a.b * (1 / unit), b.kind == Kind::box ? host.scale(b.b) : host.direction(b.b))) << b.role;
+    ASSERT_TRUE(near(a.b * (1 / unit), b.kind == Kind::box ? host.scale(b.b) : host.direction(b.b)))
+        << b.role;
     ASSERT_TRUE(near(a.rotation, host.rotation(b.rotation))) << b.role;
     ASSERT_NEAR(a.size / (b.kind == Kind::cone ? 1 : host.unit), b.size, 1e-4) << b.role;
   }
@@ -138,9 +147,11 @@ void expect_converted(const Host& host, const Game& game, const Game& own_game, 
   std::vector<Matrix> palette(game.palettes[index].size());
   must(actual.write_skin_matrices(0, palette));
   ASSERT_TRUE(palette == game.palettes[index]);
-  for (std::size_t i = 0; i < palette.size(); ++i) ASSERT_TRUE(host.shows(palette[i], own_game.palettes[index][i]));
+  for (std::size_t i = 0; i < palette.size(); ++i)
+    ASSERT_TRUE(host.shows(palette[i], own_game.palettes[index][i]));
   ASSERT_EQ(game.barrier.size(), own_game.barrier.size());
-  for (std::size_t i = 0; i < game.barrier.size(); ++i) ASSERT_TRUE(host.shows(game.barrier[i], own_game.barrier[i]));
+  for (std::size_t i = 0; i < game.barrier.size(); ++i)
+    ASSERT_TRUE(host.shows(game.barrier[i], own_game.barrier[i]));
   for (std::size_t i = 0; i < game.graph.sockets().size(); ++i)
     ASSERT_TRUE(host.shows(actual.socket(SocketId(i)), own.socket(SocketId(i))));
   for (std::size_t i = 0; i < own.curves().size(); ++i) {
@@ -154,7 +165,8 @@ void expect_converted(const Host& host, const Game& game, const Game& own_game, 
   ASSERT_TRUE(host.shows(actual.root_motion().translation, own.root_motion().translation));
   ASSERT_EQ(actual.root_motion().yaw, host.angle(own.root_motion().yaw));
   for (const std::string_view montage : game.graph.montages()) {
-    ASSERT_TRUE(host.shows(must(actual.remaining_motion(montage)).translation, must(own.remaining_motion(montage)).translation));
+    ASSERT_TRUE(host.shows(must(actual.remaining_motion(montage)).translation,
+                           must(own.remaining_motion(montage)).translation));
   }
   expect_shapes(host, actual, own);
 }
@@ -164,7 +176,8 @@ void expect_same_motion(const std::string& path, const std::string& script_path 
   const std::vector<std::byte> pack = make_pack(must(load_graph(path)));
   const Script script = script_path.empty() ? Script() : must(Script::load(script_path, own_host.load(pack)));
   const bool moves = !script.has_path();
-  Game games[] = {{hosts[0], pack, moves}, {hosts[1], pack, moves}, {hosts[2], pack, moves}, {own_host, pack, moves}};
+  Game games[] = {
+      {hosts[0], pack, moves}, {hosts[1], pack, moves}, {hosts[2], pack, moves}, {own_host, pack, moves}};
   for (int frame = 0; frame < (script_path.empty() ? 64 : 240); ++frame) {
     for (std::size_t i = 0; frame % 7 == 0 && i < std::size(hosts); ++i) {
       SCOPED_TRACE(std::string(hosts[i].name) + ", frame " + std::to_string(frame));
@@ -175,21 +188,25 @@ void expect_same_motion(const std::string& path, const std::string& script_path 
     }
     for (Game& game : games) {
       if (script_path.empty()) game.improvise(frame);
-      for (Character& character : game.characters) must(script.apply(character, (frame - 1) / 60.0, frame / 60.0));
+      for (Character& character : game.characters)
+        must(script.apply(character, (frame - 1) / 60.0, frame / 60.0));
       game.tick(frame % 2 == 0);
     }
   }
 }
 
 class InEachConvention : public ::testing::TestWithParam<const NodeType*> {};
-INSTANTIATE_TEST_SUITE_P(, InEachConvention, ::testing::ValuesIn(built_in_node_types().begin(), built_in_node_types().end()),
+INSTANTIATE_TEST_SUITE_P(, InEachConvention,
+                         ::testing::ValuesIn(built_in_node_types().begin(), built_in_node_types().end()),
                          [](const auto& type) { return std::string(type.param->name); });
 
 TEST_P(InEachConvention, TheNodeGivesTheSameMotionConverted) {
   expect_same_motion("examples/nodes/" + std::string(GetParam()->name) + ".json");
 }
 
-TEST(InEveryConvention, AllNodesTogetherGiveTheSameMotionConverted) { expect_same_motion("tests/data/every_node.json"); }
+TEST(InEveryConvention, AllNodesTogetherGiveTheSameMotionConverted) {
+  expect_same_motion("tests/data/every_node.json");
+}
 
 TEST(InEveryConvention, TheDemoGivesTheSameMotionConverted) { expect_same_motion("demo/hero.json"); }
 

@@ -30,7 +30,9 @@ struct Host {
     }
     return ::testing::AssertionSuccess();
   }
-  ::testing::AssertionResult shows(Vec3 actual, Vec3 own) const { return near(actual, point(own), 1e-4F * unit); }
+  ::testing::AssertionResult shows(Vec3 actual, Vec3 own) const {
+    return near(actual, point(own), 1e-4F * unit);
+  }
 
   Graph load(std::span<const std::byte> pack) const {
     return must(Graph::load_pack(pack, {.convention = convention}));
@@ -55,7 +57,9 @@ inline Matrix matrix_of(const WorldTransform& place) {
 inline std::vector<std::byte> demo_pack(const std::string& keys) {
   static LoadCache cache;
   return make_pack(must(parse_graph(R"({"format": 1, "model": "hero.glb", "animations": ["get_up.glb"],
-      "only_clips": ["Run", "Jump", "Get_Up_Face_Up"], )" + keys + "}", "demo/test.json", {.cache = &cache})));
+      "only_clips": ["Run", "Jump", "Get_Up_Face_Up"], )" +
+                                        keys + "}",
+                                    "demo/test.json", {.cache = &cache})));
 }
 
 }  // namespace lissom::test

@@ -113,10 +113,10 @@ export class Graph extends Handle {
       Array.from({ length }, (_, index) => item(id, index));
     this.skeleton = new Skeleton(engine, c.graphSkeleton(id));
     this.clips = list(info.clipCount, c.graphClip).map((clip) => new Clip(engine, clip));
-    this.parameters = list(info.parameterCount, c.graphParameter).map(({ name, type, initial }, index) => {
+    this.parameters = list(info.parameterCount, c.graphParameter).map(({ initial, ...rest }, index) => {
       const [address, count] = c.graphParameterValues(id, index);
       const numbers = count > 0 ? engine.heap.floats(address, count) : toNumbers(initial);
-      return { name, type, initial: fromNumbers(type, numbers) } as ParameterInfo;
+      return { ...rest, initial: fromNumbers(rest.type, numbers) } as ParameterInfo;
     });
     this.montages = list(info.montageCount, c.graphMontage);
     this.slots = list(info.slotCount, c.graphSlot);
