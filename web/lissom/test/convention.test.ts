@@ -5,7 +5,10 @@ import { Character, Graph, start } from "lissom";
 import { assertNear, demoGraph, failure, native, nativePack } from "./support.js";
 
 test("a bad convention is refused, and lissom can still start", async () => {
-  await assert.rejects(start({ convention: { up: "minus_z" } }), failure("bad_argument", /two different axes/));
+  await assert.rejects(
+    start({ convention: { up: "minus_z" } }),
+    failure("bad_argument", /two different axes/),
+  );
   await start({ convention: "unreal" });
   await assert.rejects(start({ convention: "unity" }), failure("bad_argument", /already started/));
 });
@@ -13,7 +16,10 @@ test("a bad convention is refused, and lissom can still start", async () => {
 test("poses come out converted, with the bits of the native build", async () => {
   const pack = nativePack(demoGraph);
   const firstFrame = (...words: string[]) =>
-    JSON.parse(native("lissom", "run", pack, "--seconds", "0", ...words)) as { hash: string; bones: Record<string, number[]> };
+    JSON.parse(native("lissom", "run", pack, "--seconds", "0", ...words)) as {
+      hash: string;
+      bones: Record<string, number[]>;
+    };
   const graph = await Graph.loadPack(pack);
   const character = Character.create(graph);
   character.tick(0);

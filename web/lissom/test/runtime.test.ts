@@ -90,6 +90,7 @@ test("a graph lists what its file declares", async () => {
   assert.deepEqual(graph.parameters[graph.findParameter("speed")], {
     name: "speed",
     type: "number",
+    quantity: "plain",
     initial: 0,
   });
   assert.equal(graph.parameters[graph.findParameter("jump")].type, "trigger");
@@ -268,6 +269,7 @@ test("rotations and arrays are described, set and read", async () => {
   assert.deepEqual(hero.graph.parameters[2], {
     name: "path",
     type: "vectors",
+    quantity: "length",
     initial: [{ x: 1, y: 2, z: 3 }],
   });
   for (const [name, value] of [

@@ -1,5 +1,13 @@
 import { LissomError, type ErrorCode } from "../error.js";
-import { bind, convention as conventionCodec, importsOf, type Convention, type Exports, type Host, type WebHooks } from "../generated/c.js";
+import {
+  bind,
+  convention as conventionCodec,
+  importsOf,
+  type Convention,
+  type Exports,
+  type Host,
+  type WebHooks,
+} from "../generated/c.js";
 import { Caller, type CallerExports } from "./caller.js";
 import { Extras } from "./extras.js";
 import { Heap, type HeapExports } from "./heap.js";
@@ -24,7 +32,11 @@ export class Engine {
   readonly #extras: Extras;
   #listener: Listener = {};
 
-  static async create(module: WebAssembly.Module, extrasSource: ModuleSource, convention: Convention): Promise<Engine> {
+  static async create(
+    module: WebAssembly.Module,
+    extrasSource: ModuleSource,
+    convention: Convention,
+  ): Promise<Engine> {
     const host = {} as Host;
     const imports = importsOf(host, () => engine.heap);
     const extras = new Extras(module, extrasSource);
@@ -44,7 +56,9 @@ export class Engine {
     wasm.__wasm_call_ctors();
     this.heap.reserveScratch();
     this.c = bind(wasm, this.heap, this.caller);
-    this.caller.context = this.scope((heap) => this.c.contextCreate({ convention: heap.put(conventionCodec, convention) }));
+    this.caller.context = this.scope((heap) =>
+      this.c.contextCreate({ convention: heap.put(conventionCodec, convention) }),
+    );
     this.hooks = this.c.webFindHooks();
   }
 

@@ -56,7 +56,10 @@ export interface About {
 /** Starts the WebAssembly module, once. Every load does so by itself, so this is needed only for options. */
 export async function start(options: StartOptions = {}): Promise<About> {
   const { c, convention } = await startEngine(options);
-  if (options.convention && JSON.stringify(wholeConvention(options.convention)) !== JSON.stringify(convention))
+  if (
+    options.convention &&
+    JSON.stringify(wholeConvention(options.convention)) !== JSON.stringify(convention)
+  )
     throw new LissomError("bad_argument", "lissom has already started, in another convention");
   return { version: c.version(), simd: c.activeSimd() };
 }

@@ -8,6 +8,15 @@ export const status = /* @__PURE__ */ codec.choice(statusValues);
 export const worldShapeValues = { plane: 0, sphere: 1, capsule: 2, box: 3 };
 export type WorldShape = keyof typeof worldShapeValues;
 export const worldShape = /* @__PURE__ */ codec.choice(worldShapeValues);
+export const signedAxisValues = { default: 0, plus_x: 1, minus_x: 2, plus_y: 3, minus_y: 4, plus_z: 5, minus_z: 6 };
+export type SignedAxis = keyof typeof signedAxisValues;
+export const signedAxis = /* @__PURE__ */ codec.choice(signedAxisValues);
+export const handednessValues = { right: 0, left: 1 };
+export type Handedness = keyof typeof handednessValues;
+export const handedness = /* @__PURE__ */ codec.choice(handednessValues);
+export const quantityValues = { automatic: 0, plain: 1, scale: 2, angle: 3, direction: 4, length: 5 };
+export type Quantity = keyof typeof quantityValues;
+export const quantity = /* @__PURE__ */ codec.choice(quantityValues);
 export const severityValues = { note: 0, warning: 1, error: 2 };
 export type Severity = keyof typeof severityValues;
 export const severity = /* @__PURE__ */ codec.choice(severityValues);
@@ -38,12 +47,6 @@ export const outOfSight = /* @__PURE__ */ codec.choice(outOfSightValues);
 export const seekValues = { silently: 0, playing: 1 };
 export type Seek = keyof typeof seekValues;
 export const seek = /* @__PURE__ */ codec.choice(seekValues);
-export const signedAxisValues = { default: 0, plus_x: 1, minus_x: 2, plus_y: 3, minus_y: 4, plus_z: 5, minus_z: 6 };
-export type SignedAxis = keyof typeof signedAxisValues;
-export const signedAxis = /* @__PURE__ */ codec.choice(signedAxisValues);
-export const handednessValues = { right: 0, left: 1 };
-export type Handedness = keyof typeof handednessValues;
-export const handedness = /* @__PURE__ */ codec.choice(handednessValues);
 export const shapeKindValues = { point: 0, line: 1, box: 2, cone: 3, plane: 4, sphere: 5, capsule: 6 };
 export type ShapeKind = keyof typeof shapeKindValues;
 export const shapeKind = /* @__PURE__ */ codec.choice(shapeKindValues);
@@ -185,6 +188,12 @@ export const poseLayout: codec.Codec<PoseLayout, Partial<PoseLayout>> = {
   read: (heap, at) => ({ translation: poseChannel.read(heap, at + 0), rotation: poseChannel.read(heap, at + 12), scale: poseChannel.read(heap, at + 24), bones: codec.u32.read(heap, at + 36), boneCount: codec.u32.read(heap, at + 40), doubles: codec.bool.read(heap, at + 44), wFirst: codec.bool.read(heap, at + 45), }),
   write(heap, at, value) { if (value.translation !== undefined) poseChannel.write(heap, at + 0, value.translation); if (value.rotation !== undefined) poseChannel.write(heap, at + 12, value.rotation); if (value.scale !== undefined) poseChannel.write(heap, at + 24, value.scale); if (value.bones !== undefined) codec.u32.write(heap, at + 36, value.bones); if (value.boneCount !== undefined) codec.u32.write(heap, at + 40, value.boneCount); if (value.doubles !== undefined) codec.bool.write(heap, at + 44, value.doubles); if (value.wFirst !== undefined) codec.bool.write(heap, at + 45, value.wFirst); },
 };
+export interface Convention { up: SignedAxis; forward: SignedAxis; handedness: Handedness; unitsPerMetre: number; }
+export const convention: codec.Codec<Convention, Convention> = {
+  size: 16,
+  read: (heap, at) => ({ up: signedAxis.read(heap, at + 0), forward: signedAxis.read(heap, at + 4), handedness: handedness.read(heap, at + 8), unitsPerMetre: codec.f32.read(heap, at + 12), }),
+  write(heap, at, value) { signedAxis.write(heap, at + 0, value.up); signedAxis.write(heap, at + 4, value.forward); handedness.write(heap, at + 8, value.handedness); codec.f32.write(heap, at + 12, value.unitsPerMetre); },
+};
 export interface GraphOptions { report: number; user: number; clipSets: number; clipSetCount: number; host: number; }
 export const graphOptions: codec.Codec<GraphOptions, Partial<GraphOptions>> = {
   size: 52,
@@ -197,11 +206,11 @@ export const graphInfo: codec.Codec<GraphInfo, Partial<GraphInfo>> = {
   read: (heap, at) => ({ fingerprint: codec.hex64.read(heap, at + 0), parameterCount: codec.u32.read(heap, at + 8), montageCount: codec.u32.read(heap, at + 12), slotCount: codec.u32.read(heap, at + 16), curveCount: codec.u32.read(heap, at + 20), socketCount: codec.u32.read(heap, at + 24), nodeCount: codec.u32.read(heap, at + 28), clipCount: codec.u32.read(heap, at + 32), boneCount: codec.u32.read(heap, at + 36), motionBone: codec.u32.read(heap, at + 40), output: codec.u32.read(heap, at + 44), maxSnapshotSize: codec.u32.read(heap, at + 48), }),
   write(heap, at, value) { if (value.fingerprint !== undefined) codec.hex64.write(heap, at + 0, value.fingerprint); if (value.parameterCount !== undefined) codec.u32.write(heap, at + 8, value.parameterCount); if (value.montageCount !== undefined) codec.u32.write(heap, at + 12, value.montageCount); if (value.slotCount !== undefined) codec.u32.write(heap, at + 16, value.slotCount); if (value.curveCount !== undefined) codec.u32.write(heap, at + 20, value.curveCount); if (value.socketCount !== undefined) codec.u32.write(heap, at + 24, value.socketCount); if (value.nodeCount !== undefined) codec.u32.write(heap, at + 28, value.nodeCount); if (value.clipCount !== undefined) codec.u32.write(heap, at + 32, value.clipCount); if (value.boneCount !== undefined) codec.u32.write(heap, at + 36, value.boneCount); if (value.motionBone !== undefined) codec.u32.write(heap, at + 40, value.motionBone); if (value.output !== undefined) codec.u32.write(heap, at + 44, value.output); if (value.maxSnapshotSize !== undefined) codec.u32.write(heap, at + 48, value.maxSnapshotSize); },
 };
-export interface ParameterInfo { name: string; type: ParameterType; initial: Vec3; }
+export interface ParameterInfo { name: string; type: ParameterType; initial: Vec3; quantity: Quantity; }
 export const parameterInfo: codec.Codec<ParameterInfo, Partial<ParameterInfo>> = {
   size: 36,
-  read: (heap, at) => ({ name: codec.text.read(heap, at + 0), type: parameterType.read(heap, at + 4), initial: vec3.read(heap, at + 8), }),
-  write(heap, at, value) { if (value.name !== undefined) codec.text.write(heap, at + 0, value.name); if (value.type !== undefined) parameterType.write(heap, at + 4, value.type); if (value.initial !== undefined) vec3.write(heap, at + 8, value.initial); },
+  read: (heap, at) => ({ name: codec.text.read(heap, at + 0), type: parameterType.read(heap, at + 4), initial: vec3.read(heap, at + 8), quantity: quantity.read(heap, at + 20), }),
+  write(heap, at, value) { if (value.name !== undefined) codec.text.write(heap, at + 0, value.name); if (value.type !== undefined) parameterType.write(heap, at + 4, value.type); if (value.initial !== undefined) vec3.write(heap, at + 8, value.initial); if (value.quantity !== undefined) quantity.write(heap, at + 20, value.quantity); },
 };
 export interface NodeInfo { name: string; type: string; inputs: number; inputCount: number; isStateMachine: boolean; }
 export const nodeInfo: codec.Codec<NodeInfo, Partial<NodeInfo>> = {
@@ -256,12 +265,6 @@ export const montageStatus: codec.Codec<MontageStatus, Partial<MontageStatus>> =
   size: 36,
   read: (heap, at) => ({ section: codec.text.read(heap, at + 0), time: codec.f32.read(heap, at + 4), weight: codec.f32.read(heap, at + 8), playing: codec.bool.read(heap, at + 12), play: codec.u16.read(heap, at + 14), }),
   write(heap, at, value) { if (value.section !== undefined) codec.text.write(heap, at + 0, value.section); if (value.time !== undefined) codec.f32.write(heap, at + 4, value.time); if (value.weight !== undefined) codec.f32.write(heap, at + 8, value.weight); if (value.playing !== undefined) codec.bool.write(heap, at + 12, value.playing); if (value.play !== undefined) codec.u16.write(heap, at + 14, value.play); },
-};
-export interface Convention { up: SignedAxis; forward: SignedAxis; handedness: Handedness; unitsPerMetre: number; }
-export const convention: codec.Codec<Convention, Convention> = {
-  size: 16,
-  read: (heap, at) => ({ up: signedAxis.read(heap, at + 0), forward: signedAxis.read(heap, at + 4), handedness: handedness.read(heap, at + 8), unitsPerMetre: codec.f32.read(heap, at + 12), }),
-  write(heap, at, value) { signedAxis.write(heap, at + 0, value.up); signedAxis.write(heap, at + 4, value.forward); handedness.write(heap, at + 8, value.handedness); codec.f32.write(heap, at + 12, value.unitsPerMetre); },
 };
 export interface Allocator { allocate: number; deallocate: number; user: number; }
 export const allocator: codec.Codec<Allocator, Allocator> = {
@@ -401,11 +404,11 @@ export const replicationStatus: codec.Codec<ReplicationStatus, ReplicationStatus
   read: (heap, at) => ({ hash: codec.hex64.read(heap, at + 0), newest: codec.u32.read(heap, at + 8), played: codec.u32.read(heap, at + 12), maxPacketSize: codec.u32.read(heap, at + 16), buffered: codec.f32.read(heap, at + 20), }),
   write(heap, at, value) { codec.hex64.write(heap, at + 0, value.hash); codec.u32.write(heap, at + 8, value.newest); codec.u32.write(heap, at + 12, value.played); codec.u32.write(heap, at + 16, value.maxPacketSize); codec.f32.write(heap, at + 20, value.buffered); },
 };
-export interface NodeField { key: string; doc: string; kind: FieldKind; required: boolean; initial: Vec3; }
+export interface NodeField { key: string; doc: string; kind: FieldKind; required: boolean; initial: Vec3; quantity: Quantity; }
 export const nodeField: codec.Codec<NodeField, Partial<NodeField>> = {
   size: 40,
-  read: (heap, at) => ({ key: codec.text.read(heap, at + 0), doc: codec.text.read(heap, at + 4), kind: fieldKind.read(heap, at + 8), required: codec.bool.read(heap, at + 12), initial: vec3.read(heap, at + 16), }),
-  write(heap, at, value) { if (value.key !== undefined) codec.text.write(heap, at + 0, value.key); if (value.doc !== undefined) codec.text.write(heap, at + 4, value.doc); if (value.kind !== undefined) fieldKind.write(heap, at + 8, value.kind); if (value.required !== undefined) codec.bool.write(heap, at + 12, value.required); if (value.initial !== undefined) vec3.write(heap, at + 16, value.initial); },
+  read: (heap, at) => ({ key: codec.text.read(heap, at + 0), doc: codec.text.read(heap, at + 4), kind: fieldKind.read(heap, at + 8), required: codec.bool.read(heap, at + 12), initial: vec3.read(heap, at + 16), quantity: quantity.read(heap, at + 28), }),
+  write(heap, at, value) { if (value.key !== undefined) codec.text.write(heap, at + 0, value.key); if (value.doc !== undefined) codec.text.write(heap, at + 4, value.doc); if (value.kind !== undefined) fieldKind.write(heap, at + 8, value.kind); if (value.required !== undefined) codec.bool.write(heap, at + 12, value.required); if (value.initial !== undefined) vec3.write(heap, at + 16, value.initial); if (value.quantity !== undefined) quantity.write(heap, at + 28, value.quantity); },
 };
 export interface NodeValue { text: string; bones: number; count: number; bone: number; number: number; vector: Vec3; rotation: Quat; given: boolean; isConstant: boolean; }
 export const nodeValue: codec.Codec<NodeValue, NodeValue> = {
@@ -520,6 +523,11 @@ export interface Exports {
   lissom_difference(...values: (number | bigint)[]): number;
   lissom_add_layer(...values: (number | bigint)[]): number;
   lissom_skin_vertices(...values: (number | bigint)[]): number;
+  lissom_convention_moved(...values: (number | bigint)[]): number;
+  lissom_convert_points(...values: (number | bigint)[]): number;
+  lissom_convert_directions(...values: (number | bigint)[]): number;
+  lissom_convert_transforms(...values: (number | bigint)[]): number;
+  lissom_convert_matrices(...values: (number | bigint)[]): number;
   lissom_graph_load_pack(...values: (number | bigint)[]): number;
   lissom_graph_destroy(...values: (number | bigint)[]): number;
   lissom_graph_share(...values: (number | bigint)[]): number;
@@ -623,10 +631,6 @@ export interface Exports {
   lissom_character_link(...values: (number | bigint)[]): number;
   lissom_character_attach(...values: (number | bigint)[]): number;
   lissom_character_detach(...values: (number | bigint)[]): number;
-  lissom_convert_points(...values: (number | bigint)[]): number;
-  lissom_convert_directions(...values: (number | bigint)[]): number;
-  lissom_convert_transforms(...values: (number | bigint)[]): number;
-  lissom_convert_matrices(...values: (number | bigint)[]): number;
   lissom_context_create(...values: (number | bigint)[]): number;
   lissom_error_message(...values: (number | bigint)[]): number;
   lissom_version(...values: (number | bigint)[]): number;
@@ -749,6 +753,11 @@ poseWrite: (pose_: number, layout_: codec.Input<typeof poseLayout>, out_: number
 difference: (pose_: number, base_: number, out_: number) => caller.call(() => {  caller.check(wasm.lissom_difference(caller.context, pose_, base_, out_));  }),
 addLayer: (base_: number, difference_: number, weight_: number) => caller.call(() => {  caller.check(wasm.lissom_add_layer(caller.context, base_, difference_, weight_));  }),
 skinVertices: (matrices_: number, matrixCount_: number, joints_: number, weights_: number, weightCount_: number, positions_: number, count_: number) => caller.call(() => {  caller.check(wasm.lissom_skin_vertices(caller.context, matrices_, matrixCount_, joints_, weights_, weightCount_, positions_, count_));  }),
+conventionMoved: (convention_: codec.Input<typeof convention>, from_: codec.Input<typeof worldTransform>, motion_: codec.Input<typeof rootMotion>) => caller.call(() => { const out_ = heap.temporary(56); caller.check(wasm.lissom_convention_moved(heap.put(convention, convention_), heap.put(worldTransform, from_), heap.put(rootMotion, motion_), out_)); return worldTransform.read(heap, out_); }),
+convertPoints: (source_: codec.Input<typeof convention>, target_: codec.Input<typeof convention>, values_: number, count_: number) => caller.call(() => {  caller.check(wasm.lissom_convert_points(caller.context, heap.put(convention, source_), heap.put(convention, target_), values_, count_));  }),
+convertDirections: (source_: codec.Input<typeof convention>, target_: codec.Input<typeof convention>, values_: number, count_: number) => caller.call(() => {  caller.check(wasm.lissom_convert_directions(caller.context, heap.put(convention, source_), heap.put(convention, target_), values_, count_));  }),
+convertTransforms: (source_: codec.Input<typeof convention>, target_: codec.Input<typeof convention>, values_: number, count_: number) => caller.call(() => {  caller.check(wasm.lissom_convert_transforms(caller.context, heap.put(convention, source_), heap.put(convention, target_), values_, count_));  }),
+convertMatrices: (source_: codec.Input<typeof convention>, target_: codec.Input<typeof convention>, values_: number, count_: number) => caller.call(() => {  caller.check(wasm.lissom_convert_matrices(caller.context, heap.put(convention, source_), heap.put(convention, target_), values_, count_));  }),
 graphLoadPack: (pack_: number, size_: number, options_: codec.Input<typeof graphOptions>) => caller.call(() => { const out_ = heap.temporary(4); caller.check(wasm.lissom_graph_load_pack(caller.context, pack_, size_, heap.put(graphOptions, options_), out_)); return codec.u32.read(heap, out_); }),
 graphDestroy: (graph_: number) => caller.call(() => {  caller.check(wasm.lissom_graph_destroy(caller.context, graph_));  }),
 graphShare: (from_: number, graph_: number) => caller.call(() => { const out_ = heap.temporary(4); caller.check(wasm.lissom_graph_share(caller.context, from_, graph_, out_)); return codec.u32.read(heap, out_); }),
@@ -852,10 +861,6 @@ characterReload: (character_: number, graph_: number) => caller.call(() => {  ca
 characterLink: (character_: number, node_: string, linked_: number) => caller.call(() => {  caller.check(wasm.lissom_character_link(caller.context, character_, heap.putText(node_), linked_));  }),
 characterAttach: (character_: number, clips_: number) => caller.call(() => {  caller.check(wasm.lissom_character_attach(caller.context, character_, clips_));  }),
 characterDetach: (character_: number, clips_: number) => caller.call(() => {  caller.check(wasm.lissom_character_detach(caller.context, character_, clips_));  }),
-convertPoints: (source_: codec.Input<typeof convention>, target_: codec.Input<typeof convention>, values_: number, count_: number) => caller.call(() => {  caller.check(wasm.lissom_convert_points(caller.context, heap.put(convention, source_), heap.put(convention, target_), values_, count_));  }),
-convertDirections: (source_: codec.Input<typeof convention>, target_: codec.Input<typeof convention>, values_: number, count_: number) => caller.call(() => {  caller.check(wasm.lissom_convert_directions(caller.context, heap.put(convention, source_), heap.put(convention, target_), values_, count_));  }),
-convertTransforms: (source_: codec.Input<typeof convention>, target_: codec.Input<typeof convention>, values_: number, count_: number) => caller.call(() => {  caller.check(wasm.lissom_convert_transforms(caller.context, heap.put(convention, source_), heap.put(convention, target_), values_, count_));  }),
-convertMatrices: (source_: codec.Input<typeof convention>, target_: codec.Input<typeof convention>, values_: number, count_: number) => caller.call(() => {  caller.check(wasm.lissom_convert_matrices(caller.context, heap.put(convention, source_), heap.put(convention, target_), values_, count_));  }),
 contextCreate: (options_: codec.Input<typeof contextOptions>) => caller.call(() => { const out_ = heap.temporary(4); caller.check(wasm.lissom_context_create(heap.put(contextOptions, options_), out_)); return codec.u32.read(heap, out_); }),
 errorMessage: () => caller.call(() => { return heap.text(wasm.lissom_error_message(caller.context)); }),
 version: () => caller.call(() => { return heap.text(wasm.lissom_version()); }),
