@@ -100,7 +100,8 @@ int main(int argc, char** argv) {
   app.add_option("--every", options.every, "Updates hero and demo once in this many frames")
       ->check(CLI::Range(1, 255));
   app.add_option_function<std::string>(
-      "--convention", [&](const std::string& name) { options.convention = must(find_convention(name)); },
+      "--convention",
+      [&](const std::string& name) { options.convention = must(lissom::find_convention(name)); },
       "Runs frame, library and hero in unity, unreal or blender");
   app.add_option("--steps", options.steps, "Runs our side alone for this many steps, for profilers")
       ->check(CLI::Range(1, 100'000'000));
