@@ -1,6 +1,6 @@
 #pragma once
 // What the calls of ragdoll.hpp take and give. Lengths are in metres, angles in radians and masses in
-// kilograms.
+// kilograms. Under a convention, all but RagdollDrive have its unit in place of the metre.
 #include "lissom/detail/push_macros.hpp"
 
 #include "lissom/skeleton.hpp"
@@ -29,7 +29,7 @@ struct RagdollJoint {
   float max_torque = 0;                ///< Of its motor at full strength, in newton metres.
 };
 
-/// A capsule along its own Y axis, centred on its origin.
+/// A capsule along its own Y axis, or the up axis of the graph's convention, centred on its origin.
 struct RagdollBody {
   static constexpr std::uint16_t no_parent = UINT16_MAX;
 

@@ -224,6 +224,7 @@ TEST(UnderAConvention, ARagdollIsDescribedDrivenAndRaisedAlike) {
                            target.joint_rotation,
                        target.transform.rotation * body.joint.in_child.rotation));
       EXPECT_TRUE(host.shows(in_floats(target.transform.position), in_floats(own_target.transform.position)));
+      EXPECT_TRUE(host.shows(target.joint_anchor, own_target.joint_anchor));
       EXPECT_TRUE(host.shows(target.velocity, own_target.velocity));
       EXPECT_TRUE(near(target.angular_velocity, host.direction(own_target.angular_velocity) * host.angle(1)));
       EXPECT_FLOAT_EQ(target.max_torque, own_target.max_torque * host.unit * host.unit);

@@ -76,6 +76,7 @@ void convert_target(const Converter& out, RagdollTarget& target) {
   target.angular_velocity = out.angular(target.angular_velocity);
   target.max_torque = out.distance(out.distance(target.max_torque));
   target.pin = out.distance(target.pin);
+  target.joint_anchor = out.point(target.joint_anchor);
 }
 
 /// The turn about Y, through the first body, that best lays the pose's bodies on the simulated ones.

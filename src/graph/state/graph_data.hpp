@@ -4,7 +4,7 @@
 #include "graph/settings/diagnostics.hpp"
 #include "graph/state/program.hpp"
 #include "lissom/character.hpp"
-#include "lissom/ragdoll.hpp"
+#include "lissom/ragdoll_types.hpp"
 
 namespace lissom {
 
