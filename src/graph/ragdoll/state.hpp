@@ -4,6 +4,8 @@
 
 namespace lissom {
 
+struct GraphData;
+
 extern const NodeType ragdoll_node;
 
 namespace ragdoll {
