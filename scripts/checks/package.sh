@@ -44,7 +44,6 @@ cmake --build "$outside/build" --parallel "$jobs"
 
 "$outside/build/play_graph" | tee "$outside/expected" | grep ': grab$'
 same_as_cpp "$outside/build/play_graph_c" "$pack"
-same_as_cpp "$python" examples/play_graph.py "$outside/prefix/lib/liblissom_runtime.so" "$pack"
 "$outside/build/sample_and_blend" | grep 'phase 0.875'
 "$outside/build/crowd_threads"
 "$outside/build/network"

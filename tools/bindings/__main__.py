@@ -3,8 +3,9 @@ import argparse
 import sys
 from pathlib import Path
 
-from . import typescript
-from .reader import HeaderError, read
+from . import csharp_methods, csharp_raw, csharp_structs, python_methods, python_raw, python_structs, typescript
+from .api import HeaderError
+from .reader import read
 from .rules import faults
 
 
@@ -12,8 +13,16 @@ def layers(root: Path) -> dict[Path, str]:
     web = read(root / "web/native/web.h", root / "include", "wasm32")
     if found := list(faults(web)):
         raise HeaderError("\n".join(found))
+    api = read(root / "include/lissom/lissom.h", root / "include", "x86_64-linux-gnu")
     written = {
         "web/lissom/src/generated/c.ts": typescript.lines(web),
+        "bindings/csharp/Lissom/Generated/Native.g.cs": csharp_raw.lines(api),
+        "bindings/csharp/Lissom/Generated/Types.g.cs": csharp_structs.lines(api),
+        "bindings/csharp/Lissom/Generated/Methods.g.cs": csharp_methods.lines(api),
+        "bindings/python/lissom/_raw.py": python_raw.raw_lines(api),
+        "bindings/python/lissom/enums.py": python_raw.enum_lines(api),
+        "bindings/python/lissom/structs.py": python_structs.lines(api),
+        "bindings/python/lissom/_methods.py": python_methods.lines(api),
     }
     return {root / path: "".join(f"{line}\n" for line in lines) for path, lines in written.items()}
 

@@ -5,6 +5,10 @@ from os.path import commonprefix
 from typing import Iterator
 
 
+class HeaderError(Exception):
+    pass
+
+
 class Kind(Enum):
     VOID = auto()
     SCALAR = auto()

@@ -6,14 +6,10 @@ from typing import Any
 
 from clang.cindex import CursorKind, Diagnostic, Index, TypeKind
 
-from .api import Api, Choice, Function, Kind, Struct, Type, Value
+from .api import Api, Choice, Function, HeaderError, Kind, Struct, Type, Value
 
 SCALARS = {"bool", "float", "double", "size_t", "uintptr_t"} | {
     f"{sign}int{bits}_t" for sign in ("", "u") for bits in (8, 16, 32, 64)}
-
-
-class HeaderError(Exception):
-    pass
 
 
 def place(cursor: Any) -> str:

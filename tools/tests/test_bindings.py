@@ -4,8 +4,8 @@ import unittest
 from pathlib import Path
 
 from tools.bindings.__main__ import stale
-from tools.bindings.api import Api
-from tools.bindings.reader import HeaderError, read
+from tools.bindings.api import Api, HeaderError
+from tools.bindings.reader import read
 from tools.bindings.rules import faults
 
 

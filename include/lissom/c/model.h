@@ -241,8 +241,9 @@ LISSOM_C_API lissom_status lissom_skeleton_parse_graph(
 /// file, folder or pattern, whose clips have those names.
 LISSOM_C_API lissom_status lissom_model_starter_graph(
     lissom_context* context, lissom_model model, LISSOM_OPTIONAL const char* model_path,
-    LISSOM_OPTIONAL const char* takes, LISSOM_IN_ARRAY(take_count) const char* const* take_names,
-    size_t take_count, LISSOM_OUT lissom_buffer* out);
+    LISSOM_OPTIONAL const char* takes,
+    LISSOM_IN_ARRAY(take_count) LISSOM_OPTIONAL const char* const* take_names, size_t take_count,
+    LISSOM_OUT lissom_buffer* out);
 
 /// An animation as frames at a steady rate, from time 0.
 typedef struct lissom_recording {
