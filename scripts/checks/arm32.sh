@@ -3,4 +3,4 @@
 source "$(dirname "$0")/../platforms.sh"
 
 need g++-arm-linux-gnueabihf qemu-user
-check_platform arm32 qemu-arm --toolchain "$PWD/cmake/cross/arm32.cmake" -DCMAKE_BUILD_TYPE=Debug
+check_platform arm32 qemu-arm --toolchain "$PWD/cmake/cross/arm32.cmake"
