@@ -69,7 +69,7 @@ inline HWY_NOINLINE bool solve_round(const Pass& pass, const Step& step, bool is
   for (std::size_t i = 0; with_friction && i < pass.bodies.size(); ++i)
     rubs |= add_friction(pass, pass.bodies[i], cloth.bodies[i], step.max_correction);
   if (with_friction && !rubs && pass.data.iterations == 1 && !any(step.narrow)) return false;
-  if (!pass.links.empty()) add_links(pass, step.max_correction);
+  if (!pass.links.empty()) add_links(pass, step);
   for (std::size_t i = 0; !cloth.world.empty() && i < pass.bodies.size(); ++i)
     rubs |= add_world_contacts(pass, pass.bodies[i], cloth.bodies[i], step.max_correction);
   solve(pass, step, is_flying);
@@ -89,12 +89,13 @@ inline HWY_NOINLINE bool solve_rounds(const Pass& pass, const Step& step, bool w
 /// Friction needs to know how hard each contact presses, so a step that has any is solved twice.
 inline void solve_cloth(const Pass& pass, const Step& step) {
   const Cloth& cloth = *pass.cloth;
-  const bool may_rub = pass.shape.has_friction || !cloth.world.empty();
+  const bool slips = !pass.shape.solid_links.empty() && only_pushes(step);
+  const bool may_rub = !slips && (pass.shape.has_friction || !cloth.world.empty());
   for (std::size_t i = 0; may_rub && i < pass.bodies.size(); ++i) {
     cloth.bodies[i].other_turn = copy(pass.bodies[i].turn);
     cloth.bodies[i].other_travel = copy(pass.bodies[i].travel);
   }
-  if (solve_rounds(pass, step, false) || pass.shape.has_friction) {
+  if ((solve_rounds(pass, step, false) || pass.shape.has_friction) && may_rub) {
     swap_solutions(pass);
     if (!solve_rounds(pass, step, true)) swap_solutions(pass);
   }

@@ -211,11 +211,11 @@ HWY_INLINE V3 off_centre(const V3& about, const Contact& contact, ColliderKind k
   return pick(in_line, side * (wanted * inverse_root(dot(side, side))), about);
 }
 
-/// The first guess leaves out the links, which may hold a body just clear of a collider. A contact that came
-/// on at full weight would then pull it across the gap, again and again, so it fades in.
+/// The first guess leaves out links and friction, which may hold a body just clear of a collider. A contact
+/// that came on at full weight would then pull it across the gap, again and again, so it fades in.
 HWY_INLINE V contact_weight(const BodyWork& body, Mask active, V depth, V predicted, V max_correction) {
   const V weight = only(active, body.constants.contact_penalty);
-  if (!body.needs.linked) return weight;
+  if (!body.needs.fading) return weight;
   const V gap = clamp(neg(depth), all(1e-9F), max_correction * all(0.25F));
   const V share = pick(depth > zero(), all(1), saturate(predicted / gap));
   return weight * share * share;

@@ -52,11 +52,11 @@ struct Needs {
   bool spring = false, target = false, cone = false, twist = false, euler = false;
   bool start = false;    ///< No parent keeps its segment's start out of the colliders.
   bool oblique = false;  ///< Its twist axis is not its Y axis, as it is on most rigs.
-  bool linked = false;   ///< Its strand has links or pairs.
+  bool fading = false;   ///< Its contacts fade in, since its strand has links, pairs or friction.
 
   void include(const Needs& more) noexcept {
     *this = {spring || more.spring, target || more.target, cone || more.cone,       twist || more.twist,
-             euler || more.euler,   start || more.start,   oblique || more.oblique, linked || more.linked};
+             euler || more.euler,   start || more.start,   oblique || more.oblique, fading || more.fading};
   }
 };
 

@@ -8,7 +8,7 @@
 #endif
 
 #include "dynamics/friction-inl.hpp"
-#include "dynamics/solve-inl.hpp"
+#include "dynamics/step-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace lissom::dynamics::HWY_NAMESPACE {
@@ -86,11 +86,17 @@ HWY_INLINE void tie(const Span& span, const LinkRecord<V>& link, V max_correctio
   pull_tip(span.second, stiffness, direction * (weight * (second - half)), pressure);
 }
 
+/// Whether the step keeps no velocity, as when it brings in a collider that has jumped. A leg then has to
+/// take a whole skirt with it, so links are firmer, and no friction holds them back.
+HWY_INLINE bool only_pushes(const Step& step) { return every(step.keep == zero()); }
+
 /// Keeps the link out of an obstacle. Each end takes as much of the push as it is near the contact.
 inline HWY_NOINLINE void hold_link(const Pass& pass, const Span& span, const Obstacle& obstacle,
-                                   const Contact& contact, V at, Mask near, V max_correction) {
+                                   const Contact& contact, V at, Mask near, const Step& step) {
+  const V max_correction = step.max_correction;
+  const bool step_pushes = only_pushes(step);
   // Of a contact's penalty. More would make the link slow to rock on the collider.
-  constexpr float firmness = 0.18F;
+  const V firmness = all(step_pushes ? 1.44F : 0.18F);
   constexpr float rocking_damping = 0.05F;
   const ColliderWork& collider = obstacle.collider;
   const V3& normal = contact.normal;
@@ -102,7 +108,7 @@ inline HWY_NOINLINE void hold_link(const Pass& pass, const Span& span, const Obs
   if (!any(active)) return;
   if (!obstacle.is_box()) active = hn::AndNot(goes_by(collider, contact, radius_of(span), path), active);
   const V weight = only(active, hn::Min(span.a.constants.contact_penalty, span.b.constants.contact_penalty) *
-                                    all(firmness) * stop.share);
+                                    firmness * stop.share);
   span.a.pressed = hn::Or(span.a.pressed, active);
   const V load = weight * SoftStop(standing, max_correction).push;
   const V mean = dot(path + approach, normal);
@@ -113,7 +119,7 @@ inline HWY_NOINLINE void hold_link(const Pass& pass, const Span& span, const Obs
     const V share = is_second ? at : all(1) - at, own = dot(end.tip_pace, normal);
     const V wanted = own + (mean - own) * all(rocking_damping) + stop.push;
     pull_tip(end, along(normal, weight * share), normal * (weight * share * wanted), load * share);
-    if (!any(is_set(friction * load))) continue;
+    if (step_pushes || !any(is_set(friction * load))) continue;
     const BodyWork& body = is_second ? span.b : span.a;
     const V3 surface = surface_velocity(pass, obstacle, contact, end.tip);
     const V drag = drag_of(body, end.lever, normal, surface, friction * load * share);
@@ -121,9 +127,9 @@ inline HWY_NOINLINE void hold_link(const Pass& pass, const Span& span, const Obs
   }
 }
 
-HWY_INLINE void collide_link(const Pass& pass, const Span& span, V max_correction) {
+HWY_INLINE void collide_link(const Pass& pass, const Span& span, const Step& step) {
   const V radius = radius_of(span);
-  const V room = hn::Max(span.first.tip_sweep, span.second.tip_sweep) + max_correction;
+  const V room = hn::Max(span.first.tip_sweep, span.second.tip_sweep) + step.max_correction;
   const V3 middle = span.first.tip + span.along * all(0.5F);
   const V reach = span.length * all(0.5F) + radius + room;
   const Mask solid = is_solid(span);
@@ -135,7 +141,7 @@ HWY_INLINE void collide_link(const Pass& pass, const Span& span, V max_correctio
       Contact contact;
       if (V at; touch_link(span.first.tip, span.along, span.per_length * span.per_length, radius, obstacle,
                            collider.last, room + collider.sweep, side, near, contact, at))
-        hold_link(pass, span, obstacle, contact, at, near, max_correction);
+        hold_link(pass, span, obstacle, contact, at, near, step);
     }
   });
 }
@@ -168,7 +174,8 @@ inline HWY_NOINLINE void keep_apart(const Pass& pass, LinkShape pair, V clear, M
 }
 
 /// Leaves what links and pairs ask of each body with what it has gathered.
-inline HWY_NOINLINE void add_links(const Pass& pass, V max_correction) {
+inline HWY_NOINLINE void add_links(const Pass& pass, const Step& step) {
+  const V max_correction = step.max_correction;
   const std::span<ClothBody> bodies = pass.cloth->bodies;
   for (std::size_t i = 0; i < pass.links.size(); ++i) {
     const LinkShape link = pass.shape.links[i];
@@ -184,7 +191,7 @@ inline HWY_NOINLINE void add_links(const Pass& pass, V max_correction) {
     }
     const Span span = span_of(pass, link);
     tie(span, pass.links[i], max_correction);
-    if (link.kind == LinkKind::solid) collide_link(pass, span, max_correction);
+    if (link.kind == LinkKind::solid) collide_link(pass, span, step);
   }
   for (std::size_t i = 0; i < bodies.size(); ++i) {
     ClothBody& end = bodies[i];

@@ -109,9 +109,11 @@ HWY_INLINE void set_gap(Contact& contact, const V3& given) {
   contact.normal = gap * (all(1) / contact.distance);
 }
 
+HWY_INLINE V3 magnitudes(const V3& v) { return {hn::Abs(v.x), hn::Abs(v.y), hn::Abs(v.z)}; }
+
 /// Returns the signed distance of a point in a box's axes, and gives the way out.
 inline HWY_NOINLINE V box_distance(const V3& point, const V3& half, V3& normal) {
-  const V3 beyond{hn::Abs(point.x) - half.x, hn::Abs(point.y) - half.y, hn::Abs(point.z) - half.z};
+  const V3 beyond = magnitudes(point) - half;
   const V3 out{positive(beyond.x), positive(beyond.y), positive(beyond.z)};
   const V most = hn::Max(hn::Max(beyond.x, beyond.y), beyond.z), square = dot(out, out);
   const Mask y = beyond.y == most, x = hn::AndNot(y, beyond.x == most), inside = most < all(1e-7F);
@@ -143,7 +145,12 @@ inline HWY_NOINLINE V touch_box(const WorldWork& box, const V3& from_center, con
   }
   const V first = dot(at_low, along) - lean * (home - low), last = dot(at_high, along) - lean * (home - high);
   const V share = saturate(neg(first) / hn::Max(last - first, all(1e-12F)));
-  const V at = low + (high - low) * share;
+  // Inside the box, the slope jumps where two faces are equally near. Without that exact place, the contact
+  // would move in jerks as the segment creeps.
+  const V3 change = at_high - at_low;
+  const V kink = (dot(magnitudes(at_high) - magnitudes(at_low), box.half) - dot(change, start)) /
+                 hn::Max(dot(change, along), all(1e-12F));
+  const V at = pick(dot(change, change) > all(1.9F), clamp(kink, low, high), low + (high - low) * share);
   contact.distance = box_distance(start + along * at, box.half, normal);
   // Inside an edge, the way out is between those of its faces. Through a slab, it is back to the start's
   // side.

@@ -158,7 +158,7 @@ bool may_be_narrow(const Body& body) {
 
 void join(DynamicsData& data, Shape& shape, Strand strand) {
   for (std::size_t i = 0; i < shape.needs.size(); ++i) {
-    data.bodies[strand.bodies[i]].needs.linked = !shape.links.empty();
+    data.bodies[strand.bodies[i]].needs.fading = shape.is_cloth;
     shape.needs[i].include(data.bodies[strand.bodies[i]].needs);
     shape.may_be_narrow = shape.may_be_narrow || may_be_narrow(data.bodies[strand.bodies[i]]);
   }

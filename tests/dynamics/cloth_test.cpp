@@ -9,6 +9,7 @@
 #include "base/hash.hpp"
 #include "dynamics/data.hpp"
 #include "lissom/simd.hpp"
+#include "lissom/starter.hpp"
 #include "player.hpp"
 
 namespace lissom::test {
@@ -164,6 +165,41 @@ TEST(Skirts, AreOverLegsThatAreRaisedAlreadyOrInACut) {
   }
 }
 
+/// The demo's clips and montages, with the skirt's node that `lissom new` writes.
+Graph starter_skirt() {
+  const std::string starter = starter_graph(must(import_model("demo/skirt.glb")), "");
+  const std::size_t chains = starter.find(R"("chains")", starter.find(R"("skirt": {)"));
+  const std::string fields = starter.substr(chains, starter.find("\n    }", chains) - chains);
+  const std::string_view rest = R"({"format": 1, "model": "skirt.glb", "animations": [{"file": "hero.glb"}],
+      "only_clips": ["Idle", "Run", "Kick", "Sit", "Lie"], "parameters": {"running": false}, "output": "skirt",
+      "montages": {"kick": {"slot": "body", "clip": "Kick"}, "sit": {"slot": "body", "clip": "Sit"},
+                   "lie": {"slot": "body", "clip": "Lie"}},
+      "nodes": {"idle": {"type": "clip", "clip": "Idle"}, "run": {"type": "clip", "clip": "Run"},
+        "move": {"type": "state_machine", "initial": "idle", "states": {"idle": "idle", "run": "run"},
+                 "transitions": [{"from": "idle", "to": "run", "when": "running", "duration": 0.4}]},
+        "body": {"type": "slot", "slot": "body", "input": "move"},
+        "skirt": {"type": "dynamics", "input": "body", "warm_up": 0.5, )";
+  return must(parse_graph(std::string(rest) + fields + "}}}", "demo/starter.json"));
+}
+
+TEST(Skirts, OfAStarterGraphStayOverLegsThroughACutFromAnyStride) {
+  const Graph graph = starter_skirt();
+  const std::string_view seat = R"({"center": [0, 0.2, -0.45], "size": [0.9, 0.4, 0.5]})";
+  for (const auto& [clip, start] : {std::pair{"sit", 0.7}, {"sit", 1.3}, {"lie", 1.2}, {"kick", 0.55}}) {
+    for (const double at : {0.0, 0.3, 0.5, 0.67, 0.75, 1.05}) {
+      Player player(graph);
+      player.play(fmt::format(
+          R"({{"steps": [{{"at": 0, "set": {{"running": {}}}}},
+            {{"at": 0, "world": {{"planes": [{{"normal": [0, 1, 0]}}]}}}},
+            {{"at": {}, "world": {{"planes": [{{"normal": [0, 1, 0]}}], "boxes": [{}]}},
+             "play": {{"montage": "{}", "blend_in": 0, "start": {}, "rate": 0.01}}}}]}})",
+          at > 0.4, at, std::string_view(clip) == "sit" ? seat : "", clip, start));
+      player.run(at + 0.8, {}, 20);
+      EXPECT_EQ(pierced_panels(player), 0) << clip << " from " << start << ", at " << at;
+    }
+  }
+}
+
 TEST(Skirts, HaveCapsulesFittedAsFarAsTheKnee) {
   Player player(must(parse_graph(R"({"format": 1, "output": "hair", "nodes": {"rest": {"type": "rest"},
       "hair": {"type": "dynamics", "input": "rest",
@@ -303,9 +339,9 @@ TEST(Careless, ClothComesToRest) {
   }
 }
 
-TEST(Careless, LinksPumpNoSwing) {
-  // Colliders squeeze the strands of the first two together. The others' links are taut for half of a swing.
-  for (const std::uint32_t seed : {119U, 148U, 236U, 409U}) {
+/// Watches every bone of each seed's cloth.
+void expect_all_at_rest(std::initializer_list<std::uint32_t> seeds) {
+  for (const std::uint32_t seed : seeds) {
     CarelessCloth cloth(seed);
     Rig& rig = cloth.rig;
     shake_and_leave(rig);
@@ -313,13 +349,22 @@ TEST(Careless, LinksPumpNoSwing) {
     const auto remember = [&](double) {
       for (std::size_t bone = 0; bone < last.size(); ++bone) last[bone] = rig.at(bone);
     };
-    rig.run(0.5, remember, [&] {
+    rig.run(1, remember, [&] {
       for (std::size_t bone = 0; bone < last.size(); ++bone)
         ASSERT_LT(length(rig.at(bone) - last[bone]), 1e-4F) << "seed " << seed;
     });
     EXPECT_EQ(hardest_brake(rig), 0) << "seed " << seed;
   }
 }
+
+TEST(Careless, LinksPumpNoSwing) {
+  // Colliders squeeze the strands of the first two together. The others' links are taut for half of a swing.
+  expect_all_at_rest({119, 148, 236, 409});
+}
+
+TEST(Careless, LinksThatCreepThroughTheEdgeOfABoxDoNotJerk) { expect_all_at_rest({308, 471}); }
+
+TEST(Careless, ABoneThatFrictionHoldsJustClearOfAColliderDoesNotTremble) { expect_all_at_rest({407}); }
 
 /// Every pose and state of characters that each meet another part of the world, and of some that meet none.
 std::uint64_t cloth_hash(std::uint32_t seed, std::size_t together) {

@@ -33,7 +33,10 @@ constexpr Obstacle obstacles[] = {{"head", {}, 0.055F, meets_hair},
                                   {"leftUpperLeg", {"leftLowerLeg"}, 0.045F, meets_cape | meets_skirt},
                                   {"rightUpperLeg", {"rightLowerLeg"}, 0.045F, meets_cape | meets_skirt},
                                   {"leftLowerLeg", {"leftFoot"}, 0.032F, meets_cape | meets_skirt},
-                                  {"rightLowerLeg", {"rightFoot"}, 0.032F, meets_cape | meets_skirt}};
+                                  {"rightLowerLeg", {"rightFoot"}, 0.032F, meets_cape | meets_skirt},
+                                  // A hem would slip round the end of a shin's capsule, through the ankle.
+                                  {"leftFoot", {"leftToes"}, 0.028F, bit_of(LooseKind::skirt)},
+                                  {"rightFoot", {"rightToes"}, 0.028F, bit_of(LooseKind::skirt)}};
 
 class LooseWriter {
  public:
