@@ -162,8 +162,11 @@ void Worker::pose_from_kept(CharacterData& character, const PoseResults& results
                             const PoseWork& work) noexcept {
   const KeptPoses kept(character.graph(), character.kept_poses.at());
   has_followups_ |= results.local != nullptr || !character.graph().curve_rests.empty();
-  if (!work.eases)
+  if (!work.eases) {
+    // A snapshot of one pose holds both extents, and must not show what an earlier interpolation left there.
+    if (character.state.presentation.kept_poses() == 1) kept.extents->target = {};
     return evaluate(character, {results.model, kept.shown_curves, kept.shown}, &kept.extents->shown);
+  }
   if (work.evaluates) evaluate(character, {nullptr, kept.newest_curves, kept.newest}, &kept.extents->target);
   if (work.evaluates && work.part == 1) kept.extents->shown = {UINT32_MAX, PoseParts::all()};
   // Showing a kept pose again must leave the state as it is, and easing widens the extents that it is given.
