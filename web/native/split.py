@@ -2,7 +2,7 @@
 
     split.py BINARYEN_FOLDER LINKED.wasm
 
-The extras are the hooks of the nodes below, and all that nothing else calls.
+The extras are the hooks of the nodes below, sending and receiving, and all that nothing else calls.
 """
 import hashlib
 import re
@@ -12,6 +12,9 @@ from pathlib import Path
 
 EXTRA_NODES = ["BodyIk", "DistanceMatch", "FootLock", "MotionMatching", "OrientationWarp", "PoseDriver", "Ragdoll",
                "StrideWarp", "TurnInPlace"]
+# These calls, and the virtual functions of what they make.
+NETWORK = r"^lissom_character_(start_sending|start_receiving|write_packet|read_packet|restore_received|keep_local)$" \
+          r"|^_ZN6lissom7network.*(6Sender|8Receiver)"
 FEATURES = [f"--enable-{name}" for name in ["simd", "bulk-memory", "sign-ext", "mutable-globals", "multivalue",
                                             "nontrapping-float-to-int", "reference-types"]]
 NAME = r"\$([^\s()]+)"
@@ -25,12 +28,13 @@ def hooks_of(node: str, table: set[str]) -> set[str]:
 
 
 def extra_functions(text: str) -> set[str]:
-    """From the module's text: the functions that no export reaches, nor any other function's address."""
+    """From the module's text: the functions that no other export or address reaches."""
     head, *bodies = text.split("\n (func ")
     calls = {re.findall(NAME, body[:body.find("\n")])[0]: re.findall(rf"\(call {NAME}", body) for body in bodies}
     table = {name for line in re.findall(r"\(elem .*", head) for name in re.findall(NAME, line)}
     hooks = {hook for node in EXTRA_NODES for hook in hooks_of(node, table)}
-    waiting = [*re.findall(rf'\(export "[^"]*" \(func {NAME}', head), *(table - hooks)]
+    entries = table | set(re.findall(rf'\(export "[^"]*" \(func {NAME}', head))
+    waiting = [name for name in entries - hooks if not re.search(NETWORK, name)]
     while waiting:
         waiting += calls.pop(waiting.pop(), [])
     return set(calls)

@@ -46,7 +46,12 @@ abstract class Replica {
 export class Sender extends Replica {
   readonly #capacity: number;
 
-  constructor(character: Character, settings: SendOptions = {}) {
+  static async create(character: Character, settings: SendOptions = {}): Promise<Sender> {
+    await character.engine.loadExtras();
+    return new Sender(character, settings);
+  }
+
+  private constructor(character: Character, settings: SendOptions) {
     super(character);
     character.engine.c.characterStartSending(character.id, checkedSend(settings).transform ?? false);
     this.#capacity = this.status().maxPacketSize;
@@ -65,7 +70,12 @@ export class Sender extends Replica {
 
 /** Has a character's frames play the sender's, with the sender's events, each at most once. */
 export class Receiver extends Replica {
-  constructor(character: Character, settings: ReceiveOptions = {}) {
+  static async create(character: Character, settings: ReceiveOptions = {}): Promise<Receiver> {
+    await character.engine.loadExtras();
+    return new Receiver(character, settings);
+  }
+
+  private constructor(character: Character, settings: ReceiveOptions) {
     super(character);
     const { delay = 0.15, blend = 0.2, predicted = false, local = [] } = checkedReceive(settings);
     const { engine, id, graph } = character;

@@ -7,9 +7,9 @@ import { demoGraph, failure, nativePack } from "./support.js";
 const graph = await Graph.loadPack(readFileSync(nativePack(demoGraph)));
 const dt = 1 / 60;
 
-test("a remote character has the sender's states, and each of its events once", () => {
+test("a remote character has the sender's states, and each of its events once", async () => {
   const [hero, remote] = [Character.create(graph), Character.create(graph)];
-  const [sender, receiver] = [new Sender(hero), new Receiver(remote)];
+  const [sender, receiver] = [await Sender.create(hero), await Receiver.create(remote)];
   const hashes = [hero.stateHash()];
   const fired: string[][] = [[]];
   const heard: string[] = [];
@@ -31,9 +31,12 @@ test("a remote character has the sender's states, and each of its events once", 
   assert.deepEqual(heard, fired.slice(0, played + 1).flat());
 });
 
-test("a predicted character takes a state when asked, and refuses a damaged packet", () => {
+test("a predicted character takes a state when asked, and refuses a damaged packet", async () => {
   const [hero, own] = [Character.create(graph), Character.create(graph)];
-  const [sender, receiver] = [new Sender(hero), new Receiver(own, { predicted: true, local: ["aim_yaw"] })];
+  const [sender, receiver] = [
+    await Sender.create(hero),
+    await Receiver.create(own, { predicted: true, local: ["aim_yaw"] }),
+  ];
   hero.set("speed", 2);
   hero.tick(dt);
   const packet = sender.write(0);

@@ -75,8 +75,12 @@ export class Engine {
     } catch (failure) {
       if (this.#extras.misses === misses) throw failure;
     }
-    await this.#extras.load(this.#exports);
+    await this.loadExtras();
     return load();
+  }
+
+  loadExtras(): Promise<void> {
+    return this.#extras.load(this.#exports);
   }
 
   listening<Result>(listener: Listener, work: (heap: Heap) => Result): Result {

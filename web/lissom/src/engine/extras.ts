@@ -1,4 +1,4 @@
-// The nodes in extras.wasm, which runtime.wasm fetches when a pack first needs one. See web/native/split.py.
+// What is in extras.wasm, which is fetched when it is first needed. See web/native/split.py.
 import { LissomError } from "../error.js";
 import { compile, type ModuleSource } from "./modules.js";
 
@@ -25,8 +25,10 @@ export class Extras {
   }
 
   async #link(exports: WebAssembly.Exports) {
+    const build = Object.keys(this.imports).at(0);
+    // The authoring module is whole.
+    if (build === undefined) return;
     const module = await compile(this.#source);
-    const [build] = Object.keys(this.imports);
     if (!WebAssembly.Module.imports(module).some((wanted) => wanted.module === build))
       throw new LissomError("unsupported", "extras.wasm is not of the same build as runtime.wasm");
     await WebAssembly.instantiate(module, { [build]: exports });

@@ -6,7 +6,7 @@ import { compile, type ModuleSource } from "./modules.js";
 export interface StartOptions {
   /** The module, or where it is, if not beside the package's scripts. */
   wasm?: ModuleSource;
-  /** The same for extras.wasm, which is read only when a pack needs it. */
+  /** The same for extras.wasm, which is read only when it is needed. */
   extras?: ModuleSource;
   /** The axes and the unit of all that lissom takes and gives. Start with it before the first load. */
   convention?: Convention;
