@@ -27,7 +27,8 @@ namespace Lissom
             var options = new RawContextOptions { Convention = &convention };
             void* pointer;
             var status = Raw.lissom_context_create(&options, &pointer);
-            if (status != ErrorCode.Ok) throw new LissomException(status, "could not make a context with that convention");
+            if (status != ErrorCode.Ok)
+                throw new LissomException(status, "could not make a context: Up and Forward must be two different axes, and UnitsPerMetre from 0.001 to 1000");
             Pointer = pointer;
             self = GCHandle.Alloc(this, GCHandleType.Weak);
         }

@@ -84,6 +84,10 @@ class Element(Generic[Value]):
             array = np.asarray(values)
             if array.size and array.dtype.kind not in ("biu" if self.dtype.kind in "iu" else "biuf"):
                 raise TypeError(f"expected numbers that fit {self.dtype}, not {array.dtype}")
+            if array.size and self.dtype.kind in "iu" and not np.can_cast(array.dtype, self.dtype):
+                # A cast would wrap around, so the extremes are checked as single values are.
+                for extreme in (array.min(), array.max()):
+                    self.write(call, extreme)
             return array.astype(self.dtype, copy=False)
         if not isinstance(values, np.ndarray):
             return np.frombuffer(b"".join(bytes(self.write(call, one)) for one in values), self.dtype)

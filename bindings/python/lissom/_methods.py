@@ -910,7 +910,7 @@ class CharacterMethods(Handle):
             call.check(raw.lissom_character_state_hash(call.pointer, call.id_of(self), c.byref(_hash)))
             return _hash.value
 
-    def start_sending(self, transform: bool = True) -> None:
+    def start_sending(self, transform: bool = False) -> None:
         """Records each frame from now on, until it is stopped or reloaded. The transform is sent if `transform` is true, or if the graph's update reads it."""
         with self._call() as call:
             call.check(raw.lissom_character_start_sending(call.pointer, call.id_of(self), bool(transform)))
@@ -924,7 +924,7 @@ class CharacterMethods(Handle):
             call.check(raw.lissom_character_write_packet(call.pointer, call.id_of(self), e.UINT32.write(call, acknowledged), _packet.address, e.same_count(packet=_packet), c.byref(_size)))
             return bytes(packet[:_size.value])
 
-    def start_receiving(self, delay: float = 0.1, blend: float = 0.2, predicted: bool = False) -> None:
+    def start_receiving(self, delay: float = 0.15, blend: float = 0.2, predicted: bool = False) -> None:
         """From now on its frames and events are the sender's, `delay` seconds behind the newest packet, and corrections blend over `blend` seconds; 0.15 and 0.2 suit most games. A `predicted` character plays its own frames, and takes a state only in Character.restore_received."""
         with self._call() as call:
             call.check(raw.lissom_character_start_receiving(call.pointer, call.id_of(self), float(delay), float(blend), bool(predicted)))

@@ -28,7 +28,8 @@ class Context(ContextMethods):
         scope, pointer = Scope(), c.c_void_p()
         options = raw.ContextOptions(convention=scope.address_of(_CONVENTION.write(scope, convention)))
         if status := raw.lissom_context_create(c.byref(options), c.byref(pointer)):
-            raise LissomError(ErrorCode(status), f"could not make a context with {convention}")
+            raise LissomError(ErrorCode(status), f"could not make a context with {convention}: up and forward must be "
+                              "two different axes, and units_per_metre from 0.001 to 1000")
         super().__init__(pointer)
         self._convention = convention
         self._graph_changes = 0

@@ -98,6 +98,18 @@ class Frames(unittest.TestCase):
             each.tick(0.25)
             assert_near(each.model_pose[0, :, 3], (2.5, 2, 0))
 
+    def test_a_remote_character_keeps_its_own_transform_unless_that_is_asked_for(self) -> None:
+        graph = arm_graph()
+        for options, wanted in (({}, 0), ({"transform": True}, 5)):
+            server, client = lissom.Character(graph), lissom.Character(graph)
+            server.set_transform(lissom.WorldTransform(position=(5, 0, 0)))
+            server.start_sending(**options)
+            client.start_receiving()
+            server.tick(0.25)
+            client.read_packet(server.write_packet(0))
+            client.tick(0.25)
+            self.assertEqual(client.transform.position[0], wanted)
+
     def test_the_inspector_gives_each_node(self) -> None:
         character = lissom.Character(arm_graph(), trace=True)
         character.tick(0.25)
@@ -132,6 +144,10 @@ class Frames(unittest.TestCase):
             (TypeError, "not str", lissom.Character, "hero.json"),
             (TypeError, "copied", copy.copy, group[0]),
             (OverflowError, "not from", group[0].set_lod, 2**32),
+            (OverflowError, "not from", group.set_lod, [0, 2**32]),
+            (OverflowError, "65536 is not from", lissom.default_context().skin_vertices,
+             np.zeros((1, 3, 4)), [[0, 0, 0, 2**16]], [[1, 0, 0, 0]], np.zeros((1, 3), np.float32)),
+            (lissom.LissomError, "0.001 to 1000", lissom.Context, lissom.Convention(units_per_metre=-1)),
         ]
         for kind, words, *call in cases:
             with self.subTest(words):

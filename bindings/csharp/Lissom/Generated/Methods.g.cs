@@ -1100,7 +1100,7 @@ namespace Lissom
         }
 
         /// <summary>Records each frame from now on, until it is stopped or reloaded. The transform is sent if `transform` is true, or if the graph's update reads it.</summary>
-        public void StartSending(bool transform = true)
+        public void StartSending(bool transform = false)
         {
             using var call = Context.Enter();
             call.Check(Raw.lissom_character_start_sending(call.Pointer, call.Id(this), Call.Flag(transform)));
@@ -1117,7 +1117,7 @@ namespace Lissom
         }
 
         /// <summary>From now on its frames and events are the sender's, `delay` seconds behind the newest packet, and corrections blend over `blend` seconds; 0.15 and 0.2 suit most games. A `predicted` character plays its own frames, and takes a state only in Character.RestoreReceived.</summary>
-        public void StartReceiving(float delay = 0.1F, float blend = 0.2F, bool predicted = false)
+        public void StartReceiving(float delay = 0.15F, float blend = 0.2F, bool predicted = false)
         {
             using var call = Context.Enter();
             call.Check(Raw.lissom_character_start_receiving(call.Pointer, call.Id(this), delay, blend, Call.Flag(predicted)));
