@@ -90,7 +90,7 @@ test("a graph lists what its file declares", async () => {
   assert.deepEqual(graph.parameters[graph.findParameter("speed")], {
     name: "speed",
     type: "number",
-    quantity: "plain",
+    quantity: "length",
     initial: 0,
   });
   assert.equal(graph.parameters[graph.findParameter("jump")].type, "trigger");
