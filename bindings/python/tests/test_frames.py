@@ -100,7 +100,7 @@ class Frames(unittest.TestCase):
 
     def test_a_remote_character_keeps_its_own_transform_unless_that_is_asked_for(self) -> None:
         graph = arm_graph()
-        for options, wanted in (({}, 0), ({"transform": True}, 5)):
+        for options, wanted in ((dict[str, bool](), 0), ({"transform": True}, 5)):
             server, client = lissom.Character(graph), lissom.Character(graph)
             server.set_transform(lissom.WorldTransform(position=(5, 0, 0)))
             server.start_sending(**options)
