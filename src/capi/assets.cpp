@@ -29,7 +29,7 @@ Status read_bones(const lissom_skeleton_arrays& arrays, std::span<Bone> bones) {
 Result<Skeleton> skeleton_of(const lissom_context* context, const lissom_skeleton_arrays& arrays) {
   const std::size_t count = arrays.bone_count;
   if (count > max_bones) return Error(ErrorCode::over_limit, count, " bones; the limit is ", max_bones);
-  LISSOM_TRY(check_capacity(arrays.names, count, count, "names"));
+  LISSOM_TRY(check_capacity(static_cast<const void*>(arrays.names), count, count, "names"));
   LISSOM_TRY(check_capacity(arrays.parents, count, count, "parents"));
   LISSOM_TRY(check_capacity(arrays.rest, count, count, "rest transforms"));
   LISSOM_TRY(check_capacity(arrays.skins, arrays.skin_count, arrays.skin_count, "skins"));

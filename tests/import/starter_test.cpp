@@ -47,6 +47,17 @@ TEST(Starter, ChangesGaitWithSpeed) {
   EXPECT_TRUE(near(place_of(character, "hips"), {0, 1, 0.75F}));
 }
 
+TEST(Starter, TakesItsSpeedInTheHostsUnit) {
+  const Doll doll;
+  const std::string text = starter_graph(must(import_model(doll / "doll.gltf")), "doll.gltf");
+  const Graph graph =
+      must(load_graph(doll.write("new.json", text), {.graph = {.convention = Convention::unreal()}}));
+  Character character = played(graph, 0.5F);
+  must(character.set("speed", 5));  // Centimetres a second, which is too slow for a walk.
+  must(character.tick(0.5F));
+  EXPECT_EQ(must(character.state(must(graph.find_node("move")))), "idle");
+}
+
 TEST(Starter, KeepsTheUnitAndAxisThatTheUserGave) {
   const ImportOptions options{.unit = 0.02, .up = UpAxis::z};
   const std::string path = "fuzz/inputs/bvh/arm.bvh";

@@ -72,6 +72,31 @@ TEST(Remote, DoesNotPopAfterOutagesAtAnyFrameRate) {
   }
 }
 
+TEST(Remote, WithLockedFeetDoesNotPopAfterOutagesOrAtAnotherFrameRate) {
+  const Graph graph = must(load_graph("examples/nodes/motion_matching.json"));
+  for (const float rate : {60.0F, 144.0F}) {
+    Session session(graph, {}, {}, {.apply_root_motion = true});
+    const ParameterId velocity = must(graph.find_parameter("velocity"));
+    std::vector<Matrix> last;
+    float server_step = 0, remote_step = 0;
+    double remote_time = 0;
+    Dice dice(3);
+    for (int frame = 0; frame < 1500; ++frame) {
+      session.is_down = rate == 60 && frame % 100 > 60;
+      if (frame % 37 == 0) session.server.set_vector(velocity, {dice.between(-1, 1), 0, dice.between(-1, 1)});
+      session.tick_server(frame_time, true);
+      server_step = std::max(server_step, distance_between(session.poses[frame], session.poses[frame + 1]));
+      for (; remote_time < (frame + 0.5) * frame_time; remote_time += 1 / rate) {
+        session.tick_remote(1 / rate);
+        if (frame > 60)
+          remote_step = std::max(remote_step, distance_between(last, session.remote.model_pose()));
+        last.assign(session.remote.model_pose().begin(), session.remote.model_pose().end());
+      }
+    }
+    EXPECT_LT(remote_step, 1.5F * server_step) << rate;
+  }
+}
+
 TEST(Remote, KeepsCloseToTheServersPoseAtAnotherFrameRate) {
   Session session = bare_session({.loses_one_in = 0});
   constexpr float dt = frame_time * 2 / 5;
@@ -99,6 +124,18 @@ TEST(Remote, KeepsCloseToTheServersPoseAtAnotherFrameRate) {
   }
   EXPECT_LT(total, frame_worth / 4);
   EXPECT_EQ(session.heard.size(), session.events_by[session.played()]);
+}
+
+TEST(Remote, DoesNotPopAtThePacketsOfACharacterThatHasJustBeenMade) {
+  Session session(must(load_graph("examples/third_person.json")));
+  std::vector<Matrix> last;
+  for (int frame = 0; frame < 40; ++frame) {
+    session.tick_server();
+    session.tick_remote();
+    // She stands idle throughout.
+    ASSERT_LT(distance_between(last, session.remote.model_pose()), 0.02F) << frame;
+    last.assign(session.remote.model_pose().begin(), session.remote.model_pose().end());
+  }
 }
 
 TEST(Remote, FollowsAChangeInLatencyAndAPausedServer) {

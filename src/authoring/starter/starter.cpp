@@ -147,7 +147,7 @@ std::string starter_graph(const Model& model, std::string_view model_path, const
   if (gaits.size() > 1) nodes.add("move", starter::state_machine(gaits));
   starter::add_slot(nodes);
   std::vector<std::string> parameters;
-  if (gaits.size() > 1) parameters.emplace_back(R"("speed": 0)");
+  if (gaits.size() > 1) parameters.emplace_back(R"("speed": { "number": 0, "quantity": "length" })");
   starter::add_avatar_nodes(model, nodes, parameters);
   starter::add_dynamics(model, nodes);
   std::vector<std::string> members = starter::first_members(model_path, options, tolerance);

@@ -39,7 +39,8 @@ Status check_type(const lissom_node_type& type, std::span<const NodeType> known)
     return Error(ErrorCode::over_limit, "its data, state and history are limited to ", max_node_block >> 20,
                  " MiB");
   LISSOM_TRY(check_capacity(type.fields, type.field_count, type.field_count, "fields"));
-  LISSOM_TRY(check_capacity(type.events, type.event_count, type.event_count, "events"));
+  LISSOM_TRY(
+      check_capacity(static_cast<const void*>(type.events), type.event_count, type.event_count, "events"));
   for (std::size_t i = 0; i < type.field_count; ++i)
     LISSOM_TRY(check_field(type.fields[i], {type.fields, i}));
   for (std::size_t i = 0; i < type.event_count; ++i) {

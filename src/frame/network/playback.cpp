@@ -30,6 +30,29 @@ bool is_steady(const CharacterData& character) {
   return character.memory.cached_plan.stage != CachedPlan::Stage::changing;
 }
 
+/// Seconds since the newest of its inertial blends began, or a million if none is running.
+double age_of_newest_blend(const CharacterData& character) {
+  double age = 1e6;
+  for (std::size_t i = 0; i < character.graph().blends.size(); ++i) {
+    const InertialClock& clock = *InertialBlend::at(character.tick(), i).clock;
+    if (clock.phase != InertialClock::idle) age = math::min(age, clock.elapsed);
+  }
+  return age;
+}
+
+/// A correction hides a jump in the pose. A foot that stayed locked would make up for that jump a second
+/// time.
+void release_feet(CharacterData& character) {
+  const GraphData& graph = character.graph();
+  for (const Instance* instance : graph.instances) {
+    for (const CompiledNode& node : instance->program->nodes) {
+      if (node.type->name != "foot_lock") continue;
+      const std::size_t at = instance->state_offset + node.state_offset;
+      std::memcpy(character.memory.state + at, graph.initial_state.data() + at, node.state_size());
+    }
+  }
+}
+
 }  // namespace
 
 void Receiver::start(const CharacterData& character) noexcept {
@@ -87,7 +110,7 @@ void Receiver::play(CharacterData& character, Worker& worker, float dt) noexcept
     return;
   }
 
-  const bool is_adrift = std::exchange(is_adrift_, has_run_out) || steps > 2;
+  const bool was_adrift = std::exchange(is_adrift_, has_run_out), is_adrift = was_adrift || steps > 2;
   const bool is_between_frames = into_step > clock_slack;
   if (is_between_frames) {
     load(state(before_frame));
@@ -97,12 +120,18 @@ void Receiver::play(CharacterData& character, Worker& worker, float dt) noexcept
   if (!is_adrift && (is_calm || (steps == 1 && !is_between_frames && hash_of(character) == expected)))
     return take(character);
   capture_correction(character, worker.probe(), options_.blend);
+  const double blend_age = age_of_newest_blend(character);
   take(character);
+  // The clocks differ where only one side has begun a blend, whose offsets the other lacks.
+  const bool jumps = was_adrift || std::fabs(age_of_newest_blend(character) - blend_age) > 1e-3;
+  if (jumps && character.uses.correction) release_feet(character);
   Tick tick = character.tick();
   tick.dt = 0;
   if (is_adrift) note_cut(tick);
   // Both poses are of one moment, so a state that was right adds no offset, however often this happens.
-  if (character.uses.correction) measure_offsets(worker.probe(), tick, {}, character.correction_blend());
+  // A state that has yet to be updated has no pose, so the frame measures that one after its update.
+  if (character.uses.correction && character.state.update.count > 0)
+    measure_offsets(worker.probe(), tick, {}, character.correction_blend());
 }
 
 bool Receiver::play_step(CharacterData& character, Worker& worker, float dt) noexcept {
@@ -195,6 +224,7 @@ Status Receiver::restore(CharacterData& character, float blend) noexcept {
   capture_correction(character, character.crowd().workers()[0]->probe(), blend);
   copy(newest, before_frame);
   take(character);
+  if (character.uses.correction) release_feet(character);
   character.uses.stale_results = true;
   return {};
 }
