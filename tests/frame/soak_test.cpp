@@ -116,6 +116,7 @@ class Soak {
     std::vector<RagdollTarget> targets(ragdoll.bodies.size());
     must(ragdoll_targets(character, targets));
     std::vector<BodyTransform> bodies;
+    bodies.reserve(targets.size());
     for (const RagdollTarget& target : targets)
       bodies.push_back(
           {target.transform.position, turn(y_axis, uniform(0, 360)) * target.transform.rotation});

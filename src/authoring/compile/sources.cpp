@@ -75,14 +75,14 @@ Result<const Model*> main_model(Loading& loading, const SourceFile& main, const 
 
 /// For a graph that has a host's skeleton, which says nothing of a face. Any error has been reported with the
 /// model's clips.
-const Model& model_named_by(Loading& loading, const SourceFile& main, const Model& bare) {
-  if (main.settings.model.file.empty()) return bare;
+const Model* model_named_by(Loading& loading, const SourceFile& main, const Model& bare) {
+  if (main.settings.model.file.empty()) return &bare;
   std::string path;
   const Result<const Model*> model =
       import_named(loading, main, main.settings.model, main.place()["model"], path);
   const bool is_same_rig =
       model && std::ranges::equal((*model)->bones, bare.bones, {}, &ModelBone::name, &ModelBone::name);
-  return is_same_rig ? **model : bare;
+  return is_same_rig ? *model : &bare;
 }
 
 void refuse_unused_lods(Loading& loading, const SourceFiles& files, const GivenModel& given) {
@@ -155,7 +155,7 @@ Result<Sources> make_sources(Loading& loading, SourceFiles& files, const GivenMo
     write_recipes(loading, file, supply, share);
   }
   loading.say_file_notes();
-  add_model_defaults(loading, files, has_own_model ? *model : model_named_by(loading, files[0], bare),
+  add_model_defaults(loading, files, has_own_model ? *model : *model_named_by(loading, files[0], bare),
                      has_own_model);
   // A skeleton does not say which morphs there are.
   if (has_own_model) curves.check(loading, files, *model);

@@ -32,7 +32,8 @@ BodyPlan plan_bone(const Figure& figure, BoneIndex bone) {
   constexpr float shortest = 0.02F;
   const Vec3 origin = figure.origin(bone);
   Vec3 tip = origin;
-  for (BoneIndex child(0); child.value < figure.skeleton.bone_count(); ++child.value) {
+  for (std::size_t i = 0; i < figure.skeleton.bone_count(); ++i) {
+    const BoneIndex child(i);
     if (figure.parent(child) == bone && length(figure.origin(child) - origin) > length(tip - origin))
       tip = figure.origin(child);
   }
@@ -53,7 +54,8 @@ std::vector<BodyPlan> plan_by_skin(const Figure& figure) {
   for (const Skin& skin : figure.skeleton.skins()) {
     for (const BoneIndex bone : skin.joints) is_joint[bone.value] = true;
   }
-  for (BoneIndex bone(0); bone.value < is_joint.size(); ++bone.value) {
+  for (std::size_t i = 0; i < is_joint.size(); ++i) {
+    const BoneIndex bone(i);
     if ((is_joint[bone.value] || figure.skeleton.skins().empty()) && skin_capsule(figure, bone))
       plans.push_back(plan_bone(figure, bone));
   }

@@ -71,7 +71,8 @@ class HumanoidFitter {
   std::vector<BoneIndex> bones_of(Part played, Vec3 end) const {
     std::vector<BoneIndex> found{bone(played)};
     const Vec3 start = joint(played), line = end - start;
-    for (BoneIndex other(0); other.value < stance_.bones.size(); ++other.value) {
+    for (std::size_t index = 0; index < stance_.bones.size(); ++index) {
+      const BoneIndex other(index);
       if (stance_.body.part_of(other) != no_part || stance_.body.owner(stance_.bones, other) != played)
         continue;
       const Vec3 offset = position(stance_.rest, other) - start;

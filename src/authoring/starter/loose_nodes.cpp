@@ -45,6 +45,7 @@ class LooseWriter {
 
   std::string node(std::string_view preset, std::string_view input) const {
     std::vector<std::string> chains;
+    chains.reserve(parts_.size());
     for (const LoosePart* part : parts_) {
       chains.push_back(fmt::format(R"({{ "bone": {}, {}, "preset": "{}" }})", rig_.name(part->top),
                                    part->end ? R"("end": )" + rig_.name(part->end) : R"("branch": true)",

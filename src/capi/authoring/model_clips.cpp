@@ -201,7 +201,8 @@ lissom_status lissom_model_compress(lissom_context* context, lissom_model model,
                                     const lissom_file_options* options, lissom_clip* out) {
   return with(context, model, {out}, [&](const ModelObject& self) -> Status {
     LISSOM_LET(found, self.clip(clip));
-    const ModelObject held = self;  // A callback might destroy the handle.
+    // A callback might destroy the handle.
+    const ModelObject held = self;  // NOLINT(performance-unnecessary-copy-initialization)
     return add_loaded(context, found->name.c_str(), options, out, [&](GraphFileOptions how) -> Result<Clip> {
       how.compress.progress = how.import.progress;
       LISSOM_LET(skeleton, held.skeleton().in(context->convention));

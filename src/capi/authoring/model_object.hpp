@@ -51,7 +51,7 @@ lissom_status with_model(Call call, lissom_model model, RequiredPointers pointer
 /// One of the host's arrays. `items` names its contents in an error.
 template <class Item>
 Result<std::span<const Item>> span_of(const Item* first, std::size_t count, std::string_view items) {
-  LISSOM_TRY(check_capacity(first, count, count, items));
+  LISSOM_TRY(check_capacity(static_cast<const void*>(first), count, count, items));
   return std::span(first, count);
 }
 

@@ -52,7 +52,7 @@ Status Stream::allocate(CharacterData& character) noexcept {
 }
 
 Status Stream::attach(CharacterData& character) noexcept {
-  const Status status = allocate(character);
+  Status status = allocate(character);
   if (!status) {
     destroy(character.crowd().allocator);
     return status;
