@@ -89,7 +89,7 @@ inline HWY_NOINLINE bool solve_rounds(const Pass& pass, const Step& step, bool w
 /// Friction needs to know how hard each contact presses, so a step that has any is solved twice.
 inline void solve_cloth(const Pass& pass, const Step& step) {
   const Cloth& cloth = *pass.cloth;
-  const bool slips = !pass.shape.solid_links.empty() && only_pushes(step);
+  const bool slips = !pass.shape.solid_links.empty() && step.only_pushes;
   const bool may_rub = !slips && (pass.shape.has_friction || !cloth.world.empty());
   for (std::size_t i = 0; may_rub && i < pass.bodies.size(); ++i) {
     cloth.bodies[i].other_turn = copy(pass.bodies[i].turn);

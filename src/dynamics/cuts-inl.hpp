@@ -121,6 +121,7 @@ inline HWY_NOINLINE void push_aside(const Pass& pass, Mask pushed, const V3& jum
   Step step = plain_step(pass);
   step.active = pushed;
   step.keep = zero();
+  step.only_pushes = true;
   step.has_wind = false;
   find_moving_joints(pass, pushed);
   for (int left = steps; left > 0; --left) {

@@ -86,17 +86,12 @@ HWY_INLINE void tie(const Span& span, const LinkRecord<V>& link, V max_correctio
   pull_tip(span.second, stiffness, direction * (weight * (second - half)), pressure);
 }
 
-/// Whether the step keeps no velocity, as when it brings in a collider that has jumped. A leg then has to
-/// take a whole skirt with it, so links are firmer, and no friction holds them back.
-HWY_INLINE bool only_pushes(const Step& step) { return every(step.keep == zero()); }
-
 /// Keeps the link out of an obstacle. Each end takes as much of the push as it is near the contact.
 inline HWY_NOINLINE void hold_link(const Pass& pass, const Span& span, const Obstacle& obstacle,
                                    const Contact& contact, V at, Mask near, const Step& step) {
   const V max_correction = step.max_correction;
-  const bool step_pushes = only_pushes(step);
   // Of a contact's penalty. More would make the link slow to rock on the collider.
-  const V firmness = all(step_pushes ? 1.44F : 0.18F);
+  const V firmness = all(step.only_pushes ? 1.44F : 0.18F);
   constexpr float rocking_damping = 0.05F;
   const ColliderWork& collider = obstacle.collider;
   const V3& normal = contact.normal;
@@ -119,7 +114,7 @@ inline HWY_NOINLINE void hold_link(const Pass& pass, const Span& span, const Obs
     const V share = is_second ? at : all(1) - at, own = dot(end.tip_pace, normal);
     const V wanted = own + (mean - own) * all(rocking_damping) + stop.push;
     pull_tip(end, along(normal, weight * share), normal * (weight * share * wanted), load * share);
-    if (step_pushes || !any(is_set(friction * load))) continue;
+    if (step.only_pushes || !any(is_set(friction * load))) continue;
     const BodyWork& body = is_second ? span.b : span.a;
     const V3 surface = surface_velocity(pass, obstacle, contact, end.tip);
     const V drag = drag_of(body, end.lever, normal, surface, friction * load * share);

@@ -27,6 +27,9 @@ struct Step {
   Mask narrow;   ///< Some joint has narrow limits, and needs more solves.
   /// How far the anchors and the colliders fall short of an even share of their way, as they gather speed.
   V3 lag;
+  /// It only brings in a collider that has jumped. A leg then has to take a whole skirt with it, so links are
+  /// firmer, and no friction holds them back.
+  bool only_pushes = false;
 };
 
 /// A step for no lanes yet, with the inputs held still.

@@ -102,6 +102,7 @@ inline HWY_NOINLINE Mask push_ahead(const Pass& pass, const Step& step) {
   change_moves(pass, zero3() - carried, all(1) / hn::Max(parts, all(1)));
   Step push = plain_step(pass);
   push.advance = push.keep = zero();
+  push.only_pushes = true;
   push.has_wind = false;
   for (BodyWork& body : pass.bodies) {
     body.held_spin = copy(body.state.spin);

@@ -31,6 +31,7 @@ TEST(Status, SuccessHasAnEmptyErrorAndAllocatesNothing) {
   EXPECT_TRUE(plain && from_empty_error && result);
   for (const Error* error : {&plain.error(), &from_empty_error.error(), &result.error()}) {
     EXPECT_EQ(error->code(), ErrorCode::none);
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the zero at its end is what is tested
     EXPECT_STREQ(error->message().data(), "");
   }
   EXPECT_EQ(heap_requests, before);

@@ -2,7 +2,7 @@
 
     split.py BINARYEN_FOLDER LINKED.wasm
 
-The extras are the hooks of the nodes below, sending and receiving, and all that nothing else calls.
+The extras are the hooks of the nodes below, the calls below, and all that nothing else calls.
 """
 import hashlib
 import re
@@ -12,9 +12,11 @@ from pathlib import Path
 
 EXTRA_NODES = ["BodyIk", "DistanceMatch", "FootLock", "MotionMatching", "OrientationWarp", "PoseDriver", "Ragdoll",
                "StrideWarp", "TurnInPlace"]
-# These calls, and the virtual functions of what they make.
-NETWORK = r"^lissom_character_(start_sending|start_receiving|write_packet|read_packet|restore_received|keep_local)$" \
-          r"|^_ZN6lissom7network.*(6Sender|8Receiver)"
+# The package reaches these only through a Sender, a Receiver or a Ragdoll, which cannot exist without the extras.
+EXTRA_CALLS = "|".join([
+    r"^lissom_character_(start_sending|start_receiving|write_packet|read_packet|restore_received|keep_local)$",
+    r"^_ZN6lissom7network.*(6Sender|8Receiver)",
+    r"^lissom_character_(\w*ragdoll\w*|get_up)$"])
 FEATURES = [f"--enable-{name}" for name in ["simd", "bulk-memory", "sign-ext", "mutable-globals", "multivalue",
                                             "nontrapping-float-to-int", "reference-types"]]
 NAME = r"\$([^\s()]+)"
@@ -34,7 +36,7 @@ def extra_functions(text: str) -> set[str]:
     table = {name for line in re.findall(r"\(elem .*", head) for name in re.findall(NAME, line)}
     hooks = {hook for node in EXTRA_NODES for hook in hooks_of(node, table)}
     entries = table | set(re.findall(rf'\(export "[^"]*" \(func {NAME}', head))
-    waiting = [name for name in entries - hooks if not re.search(NETWORK, name)]
+    waiting = [name for name in entries - hooks if not re.search(EXTRA_CALLS, name)]
     while waiting:
         waiting += calls.pop(waiting.pop(), [])
     return set(calls)

@@ -19,7 +19,7 @@ struct Travel {
   bool forward = true;
 };
 
-inline Travel travel(double from, double step, double length, bool loops) noexcept {
+inline Travel travel_of(double from, double step, double length, bool loops) noexcept {
   const double to = from + step;
   const bool forward = step >= 0;
   if (step == 0 || (forward ? to + time_slack < length : to >= 0)) return {from, to, 0, forward};
@@ -37,7 +37,7 @@ inline Travel travel(double from, double step, double length, bool loops) noexce
 inline Travel travel_in_loop(double from, double step, double start, double end) noexcept {
   if (step >= 0 && from + step + time_slack < end) return {from, from + step};
   if (step < 0) from = math::max(from, start);
-  const Travel way = travel(from - start, step, end - start, true);
+  const Travel way = travel_of(from - start, step, end - start, true);
   return {from, way.to + start, way.seams, way.forward};
 }
 

@@ -65,7 +65,7 @@ void Updater::replay_clocks(CachedPlan& plan, float dt, std::uint32_t update) no
     } else if (player.loops) {
       playhead.time = travel_in_loop(playhead.time, step, player.loop_start, player.duration).to;
     } else {
-      playhead.time = travel(playhead.time, step, player.duration, false).to;
+      playhead.time = travel_of(playhead.time, step, player.duration, false).to;
       playhead.speed = playhead.time == (player.rate < 0 ? 0 : player.duration) ? 0 : player.rate;
     }
   }

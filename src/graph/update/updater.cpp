@@ -111,7 +111,7 @@ inline Travel Updater::move(Player& player, const Move& move) noexcept {
   const Playback& playback = player.playback;
   const bool bounces = playback.looping == Looping::ping_pong;
   const Travel way = playback.looping == Looping::once
-                         ? travel(move.from, move.step, clip.duration, false)
+                         ? travel_of(move.from, move.step, clip.duration, false)
                          : travel_in_loop(move.from, move.step, clip.loop_start, player.loop_end());
   const bool has_ended = playback.looping == Looping::once && way.to == (move.rate < 0 ? 0 : clip.duration);
   *player.playhead = {

@@ -65,6 +65,8 @@ test("its types check the example strictly", () => {
     "esnext",
     "--target",
     "es2022",
+    "--lib",
+    "es2022,dom,dom.iterable,esnext.disposable",
   ];
   run(
     join(root, "web/node_modules/.bin/tsc"),

@@ -75,6 +75,8 @@ async function assertLikeRun(gltf: GLTF, pack: string) {
     }
     const weights = new Map<string, number[]>();
     for (const [curve, value] of Object.entries(curves)) {
+      // Expressions and what they do to materials are no morphs.
+      if (!curve.includes("/") || curve.startsWith("material/")) continue;
       const node = curve.slice(0, curve.indexOf("/"));
       weights.set(node, [...(weights.get(node) ?? []), value]);
     }

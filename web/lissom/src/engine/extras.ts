@@ -12,8 +12,11 @@ export class Extras {
 
   constructor(module: WebAssembly.Module, source: ModuleSource) {
     this.#source = source;
+    const miss = () => {
+      ++this.misses;
+    };
     for (const { module: space, name } of WebAssembly.Module.imports(module))
-      if (space !== "lissom") (this.imports[space] ??= {})[name] = () => void ++this.misses;
+      if (space !== "lissom") (this.imports[space] ??= {})[name] = miss;
   }
 
   /** Puts the real hooks in the stand-ins' places. After a failure it may be tried again. */
