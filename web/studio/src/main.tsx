@@ -1,6 +1,8 @@
 import "@fontsource-variable/inter/wght.css";
 import "@xyflow/react/dist/base.css";
 import { createRoot } from "react-dom/client";
+import schema from "../../../schema/graph.schema.json?raw";
+import { loadSchema } from "./document/schema";
 import { open } from "./project/project";
 import { servedSource } from "./project/served";
 import "./styles/base.css";
@@ -11,6 +13,7 @@ import "./styles/stage.css";
 import { App } from "./ui/App";
 import { listenToPage } from "./ui/shortcuts";
 
+loadSchema(schema);
 createRoot(document.getElementById("studio") ?? document.body).render(<App />);
 listenToPage();
 open(servedSource);

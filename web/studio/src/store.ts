@@ -38,7 +38,9 @@ export interface Studio {
   limit?: Limit;
   bone?: number;
   overlays: { skeleton: boolean; mask: boolean; dynamics: boolean };
-  dock: "graph" | "text";
+  dock: "graph" | "editor" | "text";
+  /** The dock has the stage's room too. */
+  isMaximised: boolean;
   /** A line of the text to bring into view. */
   line?: number;
 
@@ -67,6 +69,7 @@ export const useStudio = create<Studio>(() => ({
   layer: 0,
   overlays: { skeleton: false, mask: true, dynamics: false },
   dock: "graph",
+  isMaximised: false,
   playing: !matchMedia("(prefers-reduced-motion: reduce)").matches,
   fps: 60,
   travels: true,

@@ -6,7 +6,9 @@ import {
   applyChanges,
   isObject,
   linesOf,
+  moveItem,
   parseObject,
+  renameKey,
   valueAt,
   type Change,
   type Json,
@@ -27,6 +29,22 @@ const cases: [string, string, Change, string][] = [
     [["b"]],
     '{\n  "a": 1 // m\n  // n\n}',
   ],
+  ["keeps the comments in a vector", '{ "a": [1, /* up */ 2] }', [["a"], [1, 3]], '{ "a": [1, /* up */ 3] }'],
+  ["keeps comments when the form changes", '{ "a": [1 // m\n] }', [["a"], "b"], '{ "a": // m\n"b" }'],
+  [
+    "leaves each comment with its item when a list is set without one",
+    '{ "a": [\n  1,\n  2, // two\n  3 // three\n] }',
+    [["a"], [2, 3]],
+    '{ "a": [\n  2, // two\n  3 // three\n] }',
+  ],
+  ["renames in place", '{ "a" /* m */ : 1, "b": 2 }', renameKey(["a"], "c"), '{ "c" /* m */ : 1, "b": 2 }'],
+  [
+    "moves an item with its comments",
+    '{ "a": [\n  // above\n  1, // one\n  2\n] }',
+    moveItem(["a", 0], 1),
+    '{ "a": [\n  2,\n  // above\n  1 // one\n] }',
+  ],
+  ["ends a moved comment's line", '{ "a": [1, // m\n2] }', moveItem(["a", 1], 0), '{ "a": [2,\n1 // m\n] }'],
   ["quotes names", "{}", [['"\n'], "\\"], '{ "\\"\\n": "\\\\" }'],
 ];
 

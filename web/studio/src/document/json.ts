@@ -6,8 +6,13 @@ export interface JsonObject {
   [key: string]: Json | undefined;
 }
 export type Path = (string | number)[];
-/** Without a value, it removes what is there. */
-export type Change = [path: Path, value?: Json];
+/** Without a value, it removes what is there. `renameKey` and `moveItem` make those with a third part. */
+export type Change = [path: Path, value?: Json, how?: "rename" | "move"];
+
+/** The member keeps its place and its comments. */
+export const renameKey = (path: Path, to: string): Change => [path, to, "rename"];
+/** The item of a list gets the index `to`, and takes its comments along. */
+export const moveItem = (path: Path, to: number): Change => [path, to, "move"];
 
 const lenient = { allowTrailingComma: true };
 const longestInline = 80;
@@ -43,6 +48,8 @@ const splice = (text: string, from: number, to: number, put = "") =>
 const endOf = (node: Node) => node.offset + node.length;
 const lineStart = (text: string, offset: number) => text.lastIndexOf("\n", offset - 1) + 1;
 const leadOf = (text: string, offset: number) => text.slice(lineStart(text, offset), offset);
+const lineBreakOf = (text: string) => (text.includes("\r\n") ? "\r\n" : "\n");
+const indentOf = (text: string, offset: number) => /^[ \t]*/.exec(leadOf(text, offset))?.[0] ?? "";
 const startsLine = (text: string, node: Node) => leadOf(text, node.offset).trim() === "";
 
 /** Where the comma after a node is, past any comments. */
@@ -52,6 +59,17 @@ function commaAfter(text: string, node: Node): number | undefined {
   gap.test(text);
   return text[gap.lastIndex] === "," ? gap.lastIndex : undefined;
 }
+
+/** Where the comments end that close the line from `offset` on; `offset` if anything else follows. */
+function pastLineComments(text: string, offset: number): number {
+  const comments = /(?:[ \t]*\/\*(?:(?!\*\/).)*\*\/)*(?:[ \t]*\/\/.*)?(?=[ \t]*\r?\n)/y;
+  comments.lastIndex = offset;
+  return comments.test(text) ? comments.lastIndex : offset;
+}
+
+/** The comments in a piece of JSON, in order. */
+export const commentsIn = (text: string): string[] =>
+  (text.match(/"(?:[^"\\]|\\.)*"|\/\/.*|\/\*[^]*?\*\//g) ?? []).filter((token) => token.startsWith("/"));
 
 function insert(text: string, parent: Node, key: string | number, value: Json): string {
   const named = (written: string) =>
@@ -68,12 +86,12 @@ function insert(text: string, parent: Node, key: string | number, value: Json): 
   if (leader !== last && fits) return splice(text, endOf(last), endOf(last), `, ${item}`);
 
   const column = leadOf(text, (leader ?? siblings[0]).offset).replace(/\S/g, " ");
-  const newLine = (text.includes("\r\n") ? "\r\n" : "\n") + column;
+  const newLine = lineBreakOf(text) + column;
   if (isObject(value) && item.length > longestInline)
     item = named(`{${newLine}  ${membersOf(value).join(`,${newLine}  `)}${newLine}}`);
   // A comment at the end of the last line stays with that line.
   const after = comma === undefined ? endOf(last) : comma + 1;
-  const at = after + (/^[ \t]*\/\/.*/.exec(text.slice(after))?.[0].length ?? 0);
+  const at = pastLineComments(text, after);
   if (comma !== undefined) return splice(text, at, at, `${newLine}${item},`);
   return splice(splice(text, at, at, newLine + item), after, after, ",");
 }
@@ -96,22 +114,108 @@ function remove(text: string, node: Node): string {
     : splice(splice(text, from, to), before, before + 1);
 }
 
-function apply(text: string, [path, value]: Change): string {
-  const root = parseTree(text, [], lenient);
+function move(text: string, node: Node, to: number): string {
+  const list = node.parent ?? node;
+  const items = list.children ?? [];
+  let done = pastLineComments(text, list.offset + 1);
+  const head = text.slice(0, done);
+  // A place keeps its white space and its comma. An item has the comments above it and at the end of its line.
+  const places = items.map((item) => {
+    const space = /^\s*/.exec(text.slice(done, item.offset))?.[0] ?? "";
+    const body = text.slice(done + space.length, endOf(item));
+    const after = (commaAfter(text, item) ?? endOf(item) - 1) + 1;
+    done = pastLineComments(text, after);
+    const endsLine = /^[ \t]*\r?\n/.test(text.slice(done));
+    return { space, body, comma: text.slice(endOf(item), after), tail: text.slice(after, done), endsLine };
+  });
+  const moved = [...places];
+  moved.splice(Math.max(0, to), 0, ...moved.splice(items.indexOf(node), 1));
+  const written = places.map(({ space, comma, endsLine }, i) => {
+    const { body, tail } = moved[i];
+    const lineBreak = tail && !endsLine ? lineBreakOf(text) + indentOf(text, node.offset) : "";
+    return space + body + comma + tail + lineBreak;
+  });
+  return head + written.join("") + text.slice(done);
+}
+
+/** The changes that make one list or object of another, leaving alone what they share. */
+function differences(path: Path, old: Json | undefined, value: Json): Change[] | undefined {
+  if (isObject(old) && isObject(value))
+    return Object.keys({ ...old, ...value }).map((key) => [[...path, key], value[key]]);
+  if (!Array.isArray(old) || !Array.isArray(value)) return undefined;
+  const shortest = Math.min(old.length, value.length);
+  let sharedEnd = 0;
+  while (sharedEnd < shortest && inline(old.at(-1 - sharedEnd)) === inline(value.at(-1 - sharedEnd)))
+    ++sharedEnd;
+  const paired = shortest - sharedEnd;
+  const added = value.slice(paired, value.length - sharedEnd);
+  return [
+    ...value.slice(0, paired).map((item, i): Change => [[...path, i], item]),
+    ...old.slice(paired, old.length - sharedEnd).map((): Change => [[...path, paired]]),
+    ...added.flatMap((item, i): Change[] => [
+      [[...path, old.length + i], item],
+      moveItem([...path, old.length + i], paired + i),
+    ]),
+  ];
+}
+
+/** What to write in place of a value. The comments inside it stay, even if its form changes. */
+function rewritten(text: string, node: Node, value: Json): string {
+  const written = text.slice(node.offset, endOf(node));
+  const old = parse(written, [], lenient) as Json;
+  if (inline(old) === inline(value)) return written;
+  const comments = commentsIn(written);
+  const changes = comments.length > 0 || written.includes("\n") ? differences([], old, value) : undefined;
+  // The spaces put it in its own column, to which new lines are aligned.
+  if (changes) return applyChanges(leadOf(text, node.offset).replace(/\S/g, " ") + written, changes).trim();
+  const newLine = lineBreakOf(text) + indentOf(text, node.offset);
+  return comments.map((one) => one + (one.startsWith("//") ? newLine : " ")).join("") + inline(value);
+}
+
+/** A change that adds, removes, renames or moves. */
+function reshape(text: string, root: Node, [path, value, how]: Change): string {
   const key = path.at(-1);
-  if (!root || key === undefined) return text;
+  if (key === undefined) return text;
   const node = findNodeAtLocation(root, path);
-  if (value === undefined)
-    return node ? remove(text, node.parent?.type === "property" ? node.parent : node) : text;
-  if (node) return splice(text, node.offset, endOf(node), inline(value));
+  const property = node?.parent?.type === "property" ? node.parent : undefined;
+  const name = property?.children?.[0];
+  if (how === "rename") return name ? splice(text, name.offset, endOf(name), inline(value)) : text;
+  if (how === "move") return node && !property ? move(text, node, Number(value)) : text;
+  if (value === undefined) return node ? remove(text, property ?? node) : text;
   const isItem = typeof key === "number";
   const parent = findNodeAtLocation(root, path.slice(0, -1));
   if (parent?.type === (isItem ? "array" : "object")) return insert(text, parent, key, value);
-  return apply(text, [path.slice(0, -1), isItem ? [value] : { [key]: value }]);
+  return applyChanges(text, [[path.slice(0, -1), isItem ? [value] : { [key]: value }]]);
 }
 
 /** Makes whatever objects and lists a path lacks. An index past the end of a list appends. */
-export const applyChanges = (text: string, changes: Change[]): string => changes.reduce(apply, text);
+export function applyChanges(text: string, changes: Change[]): string {
+  let root: Node | undefined;
+  // Values that lie apart are replaced together, since parsing a large graph for each would be slow.
+  let waiting: { node: Node; put: string }[] = [];
+  const flush = () => {
+    for (const { node, put } of waiting.sort((a, b) => b.node.offset - a.node.offset))
+      text = splice(text, node.offset, endOf(node), put);
+    if (waiting.length > 0) [root, waiting] = [undefined, []];
+  };
+  const find = (path: Path) => {
+    root ??= parseTree(text, [], lenient);
+    return root && path.length > 0 ? findNodeAtLocation(root, path) : undefined;
+  };
+  for (const change of changes) {
+    const [path, value, how] = change;
+    const replaces = value !== undefined && !how;
+    const found = find(path);
+    const isApart = ({ node }: { node: Node }) =>
+      found && (endOf(node) <= found.offset || endOf(found) <= node.offset);
+    if (!replaces || !waiting.every(isApart)) flush();
+    const node = find(path);
+    if (node && replaces) waiting.push({ node, put: rewritten(text, node, value) });
+    else if (root) [text, root] = [reshape(text, root, change), undefined];
+  }
+  flush();
+  return text;
+}
 
 /** The first and last line of a value, from 1. */
 export function linesOf(text: string, path: Path): [number, number] | undefined {

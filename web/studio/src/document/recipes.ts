@@ -8,8 +8,8 @@ import {
   type Json,
   type JsonObject,
   type Path,
-} from "./json";
-import { firstValue, nodeReferences, nodeSchemas, type Suggestions } from "./schema";
+} from "./json.js";
+import { firstValue, nodeReferences, nodeSchemas, type Suggestions } from "./schema.js";
 
 /** Changes, and the node that they are about. */
 export interface Recipe {

@@ -1,6 +1,5 @@
 // What the graph's JSON Schema says about each setting.
-import schemaText from "../../../../schema/graph.schema.json?raw";
-import { isObject, type Json, type JsonObject, type Path } from "./json";
+import { isObject, type Json, type JsonObject, type Path } from "./json.js";
 
 export type NameKind = "bone" | "clip" | "node";
 
@@ -33,17 +32,26 @@ function without(schema: Schema, keys: string[]): Schema {
 export const entriesOf = (map: Schema): Schema =>
   map.additionalProperties === false ? {} : (map.additionalProperties ?? {});
 
-const file = JSON.parse(schemaText) as Schema;
-const anyNode = entriesOf(file.properties?.nodes ?? {});
-
-export const settingsSchema = without(file, ["$schema", "format", "nodes"]);
-
-export const nodeSchemas = new Map(
-  anyNode.properties?.type.anyOf?.map(({ const: type = "", description }, index): [string, Schema] => [
+/** The kinds of node that a schema describes, by type. */
+export function nodeSchemasIn(file: Schema): [string, Schema][] {
+  const anyNode = entriesOf(file.properties?.nodes ?? {});
+  return (anyNode.properties?.type.anyOf ?? []).map(({ const: type = "", description }, index) => [
     type,
     { ...without(anyNode.allOf?.[index].then ?? {}, ["type"]), description },
-  ]),
-);
+  ]);
+}
+
+// Both are empty until `loadSchema` is called.
+export const settingsSchema: Schema = {};
+export const nodeSchemas = new Map<string, Schema>();
+
+/** Takes the text of graph.schema.json. */
+export function loadSchema(text: string): void {
+  const file = JSON.parse(text) as Schema;
+  Object.assign(settingsSchema, without(file, ["$schema", "format", "nodes", "layout"]));
+  nodeSchemas.clear();
+  for (const [type, schema] of nodeSchemasIn(file)) nodeSchemas.set(type, schema);
+}
 
 const plainKinds: Record<string, Kind> = {
   boolean: "flag",

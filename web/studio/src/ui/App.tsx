@@ -10,31 +10,36 @@ import { Timeline } from "./Timeline";
 import { Welcome } from "./Welcome";
 
 function Workspace() {
+  const isMaximised = useStudio((state) => state.isMaximised);
   return (
-    <Group orientation="vertical">
-      <Panel minSize={240}>
-        <Group>
-          <Panel defaultSize={250} minSize={190} collapsible>
-            <Sidebar />
+    <Group>
+      <Panel minSize={480}>
+        <Group orientation="vertical" className={isMaximised ? "workspace maximised" : "workspace"}>
+          <Panel minSize={240}>
+            <Group>
+              <Panel defaultSize={250} minSize={190} collapsible>
+                <Sidebar />
+              </Panel>
+              <Separator />
+              <Panel minSize={280}>
+                <main className="column">
+                  <StageView>
+                    <Notices />
+                  </StageView>
+                  <Timeline />
+                </main>
+              </Panel>
+            </Group>
           </Panel>
-          <Separator />
-          <Panel minSize={280}>
-            <main className="column">
-              <StageView>
-                <Notices />
-              </StageView>
-              <Timeline />
-            </main>
-          </Panel>
-          <Separator />
-          <Panel defaultSize={320} minSize={250} collapsible>
-            <Inspector />
+          <Separator disabled={isMaximised} />
+          <Panel defaultSize="38%" minSize={37}>
+            <Dock />
           </Panel>
         </Group>
       </Panel>
       <Separator />
-      <Panel defaultSize="30%" minSize={37}>
-        <Dock />
+      <Panel defaultSize={320} minSize={250} collapsible>
+        <Inspector />
       </Panel>
     </Group>
   );

@@ -1,28 +1,30 @@
+import { Maximize2, Minimize2 } from "lucide-react";
 import { addNode } from "../document/recipes";
 import { nodeSchemas } from "../document/schema";
 import { follow } from "../project/project";
-import { useStudio } from "../store";
+import { useStudio, type Studio } from "../store";
+import { Editor, useEditorTitle } from "./editors/Editor";
 import { GraphView } from "./graph/GraphView";
 import { suggestionsOf } from "./names";
-import { Select, Tabs } from "./parts";
+import { IconButton, Select, Tabs } from "./parts";
 import { TextView } from "./TextView";
-
-const tabs = [
-  ["graph", "Graph"],
-  ["text", "Text"],
-] as const;
 
 export function Dock() {
   const state = useStudio();
-  const { dock, graph, json, isPack, isWellFormed, diagnostics } = state;
+  const { graph, json, isPack, isWellFormed, isMaximised, diagnostics } = state;
+  const editor = useEditorTitle();
+  const dock = state.dock === "editor" && editor === undefined ? "graph" : state.dock;
+  const tabs: [Studio["dock"], string][] = [["graph", "Graph"]];
+  if (editor !== undefined) tabs.push(["editor", editor]);
+  if (!isPack) tabs.push(["text", "Text"]);
   const warnings = diagnostics.filter(({ severity }) => severity === "warning").length;
   const show = (tab: typeof dock) => {
     useStudio.setState({ dock: tab, line: undefined });
   };
   return (
-    <section className="column panel" aria-label="Graph">
+    <section className="column panel dock" aria-label="Graph">
       <div className="bar">
-        <Tabs label="Graph or text" value={dock} options={isPack ? tabs.slice(0, 1) : tabs} onChange={show} />
+        <Tabs label="Graph or text" value={dock} options={tabs} onChange={show} />
         {warnings > 0 && (
           <button
             className="warnings"
@@ -45,8 +47,17 @@ export function Dock() {
             }}
           />
         )}
+        <IconButton
+          icon={isMaximised ? Minimize2 : Maximize2}
+          label={isMaximised ? "Show the stage" : "Maximise"}
+          onClick={() => {
+            useStudio.setState({ isMaximised: !isMaximised });
+          }}
+        />
       </div>
-      {dock === "text" ? <TextView /> : graph && <GraphView graph={graph} />}
+      {dock === "text" && <TextView />}
+      {dock === "editor" && <Editor />}
+      {dock === "graph" && graph && <GraphView graph={graph} />}
     </section>
   );
 }

@@ -69,6 +69,10 @@ export function GraphView({ graph }: { graph: Graph }) {
         onNodeClick={(_, { id }) => {
           selectNode(id);
         }}
+        zoomOnDoubleClick={false}
+        onNodeDoubleClick={() => {
+          useStudio.setState({ dock: "editor" });
+        }}
         onPaneClick={() => {
           selectNode(undefined);
         }}
