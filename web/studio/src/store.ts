@@ -28,6 +28,8 @@ export interface Studio {
   diagnostics: Diagnostic[];
   /** About how tall the character is, in metres. */
   size: number;
+  /** An edit has still to be loaded. */
+  isLoading: boolean;
   /** What is being opened. */
   opening?: string;
   /** A failure that is not the graph's own. */
@@ -64,6 +66,7 @@ export const useStudio = create<Studio>(() => ({
   canUndo: false,
   canRedo: false,
   conflict: false,
+  isLoading: false,
   diagnostics: [],
   size: 1,
   layer: 0,

@@ -196,9 +196,12 @@ async function dropping(t: TestContext, user: User) {
     await user.hasOpened("Quaternius_Wolf.json");
     await page.getByRole("tab", { name: "Bones" }).click();
     await user.click("Tail1");
+    await user.click("hair");
+    await user.click("Tail1");
     await user.click("tail");
-    await page.locator(".node[data-type=dynamics]").waitFor();
-    assert.equal(await user.field("stiffness").getAttribute("placeholder"), "2.2");
+    await user.settled();
+    await user.until(() => user.field("stiffness").getAttribute("placeholder"), "2.2");
+    await user.until(() => page.locator(".node[data-type=dynamics]").count(), 1);
     const saved = await user.download("Save");
     assert.equal(
       valueAt(parseObject(readFileSync(saved, "utf8")), ["nodes", "tail", "chains", 0, "bone"]),

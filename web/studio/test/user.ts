@@ -3,6 +3,8 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import type { Page } from "playwright-core";
 import { root, scratch } from "../../lissom/test/support.js";
 
@@ -63,6 +65,18 @@ export class User {
     await this.page.evaluate((count) => {
       for (let i = 0; i < count; ++i) dispatchEvent(new KeyboardEvent("keydown", { key: "." }));
     }, frames);
+  }
+
+  /** Waits until every edit so far has been loaded. */
+  async settled() {
+    await this.page.locator("[aria-busy=false]").waitFor();
+  }
+
+  /** Reads again and again until the page gives what is expected. */
+  async until<T>(read: () => Promise<T>, expected: T) {
+    const deadline = Date.now() + 120_000;
+    while (!isDeepStrictEqual(await read(), expected) && Date.now() < deadline) await setTimeout(50);
+    assert.deepEqual(await read(), expected);
   }
 
   /** Waits until the stage has drawn what there is to draw. */

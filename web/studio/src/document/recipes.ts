@@ -62,9 +62,38 @@ export function append(graph: JsonObject, node: string, list: Path, item: Json):
   return { node, changes: [[[...path, listOf(valueAt(graph, path)).length], item]] };
 }
 
-/** In the node `into` if that is a dynamics node, or else in a new one at the end of the graph. */
-export function addChain(graph: JsonObject, bone: string, preset: string, into = ""): Recipe {
+/** A bone's name, and those of all the bones above it. */
+export type Lineage = (bone: string) => string[];
+
+/**
+ * No bone gets two chains: one that has the bone already takes the preset, and those below it are replaced. A first
+ * chain goes in the node `into` if that is a dynamics node, or else in a new one at the end of the graph.
+ */
+export function addChain(
+  graph: JsonObject,
+  bone: string,
+  preset: string,
+  lineage: Lineage,
+  into = "",
+): Recipe {
+  const chains = nodesOf(graph).flatMap(([node, { type, chains: list }]) =>
+    listOf(type === "dynamics" ? list : []).map((item, index) => ({
+      node,
+      path: ["nodes", node, "chains", index],
+      root: textOf(objectOf(item).bone),
+      end: textOf(objectOf(item).end),
+    })),
+  );
+  const holder = chains.find(
+    ({ root, end }) => lineage(bone).includes(root) && (end === "" || lineage(end).includes(bone)),
+  );
+  if (holder) return { node: holder.node, changes: [[[...holder.path, "preset"], preset]] };
   const chain = { bone, branch: true, preset };
+  const below = chains.filter(({ root }) => lineage(root).includes(bone));
+  if (below.length > 0) {
+    const [{ node, path }, ...rest] = below;
+    return { node, changes: [[path, chain], ...rest.reverse().map((other): Change => [other.path])] };
+  }
   if (nodeOf(graph, into).type === "dynamics") return append(graph, into, ["chains"], chain);
   const input = textOf(graph.output);
   return insertNode(graph, preset, { type: "dynamics", input, warm_up: 0.5, chains: [chain] }, input);

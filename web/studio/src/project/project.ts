@@ -30,10 +30,15 @@ class Project {
     this.publish();
     if (this.#isStale) return;
     this.#isStale = true;
+    useStudio.setState({ isLoading: true });
     this.#inTurn(async () => {
       await new Promise((resume) => setTimeout(resume));
       this.#isStale = false;
-      await this.adopt(await this.#loader.load(this.history.text));
+      try {
+        await this.adopt(await this.#loader.load(this.history.text));
+      } finally {
+        if (current === this) useStudio.setState({ isLoading: this.#isStale });
+      }
     });
   }
 
@@ -157,6 +162,7 @@ async function openSource(source: Source) {
     isPack: source.isPack,
     json: {},
     conflict: false,
+    isLoading: false,
     dock: loaded.graph ? "graph" : "text",
   });
   useStudio.setState({ node: undefined, limit: undefined, bone: undefined, line: undefined });

@@ -47,8 +47,9 @@ function Workspace() {
 
 export function App() {
   const name = useStudio((state) => state.name);
+  const isBusy = useStudio((state) => state.isLoading || state.opening !== undefined);
   return (
-    <div className="column">
+    <div className="column" aria-busy={isBusy}>
       <title>{name === undefined ? "lissom studio" : `${name} · lissom studio`}</title>
       <Header />
       {name === undefined ? <Welcome /> : <Workspace />}

@@ -32,6 +32,13 @@ export function BoneActions({ bone }: { bone: string }) {
       ),
     ),
   );
+  const lineage = (name: string) => {
+    const bones = graph?.skeleton.bones ?? [];
+    const names = [];
+    for (let at = bones.findIndex((one) => one.name === name); at >= 0; at = bones[at].parent)
+      names.push(bones[at].name);
+    return names;
+  };
   const limit = (into: string, kind: LimitKind) => {
     follow(addLimit(json, into, kind, bone, size));
     useStudio.setState({ limit: { kind, index: listOf(nodeOf(json, into)[`${kind}s`]).length } });
@@ -60,7 +67,7 @@ export function BoneActions({ bone }: { bone: string }) {
           <button
             key={preset}
             onClick={() => {
-              follow(addChain(json, bone, preset, node));
+              follow(addChain(json, bone, preset, lineage, node));
             }}
           >
             {preset}
