@@ -2,7 +2,7 @@
 #include <cstring>
 
 #include "base/float_mode.hpp"
-#include "dynamics/data.hpp"
+#include "dynamics/definition/data.hpp"
 
 namespace lissom {
 namespace {

@@ -1,7 +1,7 @@
 // Hits and blasts. They are rare, so they change one character's state before the kernel reads it.
 #include <cstring>
 
-#include "dynamics/data.hpp"
+#include "dynamics/definition/data.hpp"
 
 namespace lissom::dynamics {
 namespace {

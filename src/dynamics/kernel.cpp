@@ -1,6 +1,6 @@
 // Steps a vector of characters at a time: their bones, their movement, their colliders and then their
 // strands.
-#include "dynamics/data.hpp"
+#include "dynamics/definition/data.hpp"
 #include "pose/dispatch.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -9,8 +9,8 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "dynamics/ticks-inl.hpp"
-#include "dynamics/vector-inl.hpp"
+#include "dynamics/tick/ticks-inl.hpp"
+#include "dynamics/tick/vector-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace lissom::dynamics::HWY_NAMESPACE {

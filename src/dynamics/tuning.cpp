@@ -2,7 +2,8 @@
 #include <bit>
 
 #include "base/hash.hpp"
-#include "dynamics/data.hpp"
+#include "dynamics/definition/data.hpp"
+#include "math/vectors.hpp"
 
 namespace lissom::dynamics {
 namespace {
@@ -10,11 +11,6 @@ namespace {
 /// NaN and infinities give the fallback.
 float bounded(float value, float low, float high, float fallback) {
   return std::isfinite(value) ? math::clamp(value, low, high) : fallback;
-}
-
-LISSOM_INLINE Vec3 no_longer_than(Vec3 v, float most) {
-  const float square = dot(v, v);
-  return square > most * most ? v * (most / std::sqrt(square)) : v;
 }
 
 Vec3 bounded(Vec3 v, float most, Vec3 fallback = {}) {

@@ -2,7 +2,7 @@
 #include <cstring>
 
 #include "base/try.hpp"
-#include "dynamics/data.hpp"
+#include "dynamics/definition/data.hpp"
 
 namespace lissom::dynamics {
 namespace {

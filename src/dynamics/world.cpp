@@ -5,7 +5,7 @@
 
 #include "base/float_mode.hpp"
 #include "base/try.hpp"
-#include "dynamics/near_world.hpp"
+#include "dynamics/definition/near_world.hpp"
 
 namespace lissom {
 namespace dynamics {

@@ -7,7 +7,7 @@
 #include <deque>
 
 #include "base/hash.hpp"
-#include "dynamics/data.hpp"
+#include "dynamics/definition/data.hpp"
 #include "lissom/simd.hpp"
 #include "lissom/starter.hpp"
 #include "player.hpp"

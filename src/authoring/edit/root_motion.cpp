@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "authoring/edit/heading.hpp"
-#include "authoring/retarget/bone_names.hpp"
+#include "authoring/names/bone_names.hpp"
 #include "base/try.hpp"
 #include "lissom/clip_edit.hpp"
 

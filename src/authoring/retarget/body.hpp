@@ -3,6 +3,7 @@
 #include <array>
 
 #include "authoring/edit/posing.hpp"
+#include "authoring/names/bone_names.hpp"
 
 namespace lissom::retargeting {
 
@@ -20,8 +21,6 @@ enum Limb : std::uint8_t {
   thumb,
   limb_parts = thumb + 15
 };
-enum Side : std::uint8_t { left, right };
-inline constexpr Side sides[] = {left, right};
 
 /// Numbered so that each part comes after the one that it hangs from.
 using Part = std::size_t;

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "authoring/io/text.hpp"
-#include "authoring/retarget/bone_names.hpp"
+#include "authoring/names/bone_names.hpp"
 
 namespace lissom::retargeting {
 namespace {

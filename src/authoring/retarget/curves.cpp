@@ -4,7 +4,7 @@
 #include <set>
 
 #include "authoring/io/text.hpp"
-#include "authoring/retarget/bone_names.hpp"
+#include "authoring/names/bone_names.hpp"
 #include "base/names.hpp"
 #include "base/try.hpp"
 

@@ -1,6 +1,6 @@
 #include "authoring/retarget/helpers.hpp"
 
-#include "authoring/retarget/bone_names.hpp"
+#include "authoring/names/bone_names.hpp"
 
 namespace lissom::retargeting {
 namespace {

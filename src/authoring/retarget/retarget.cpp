@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "authoring/face/eyes.hpp"
+#include "authoring/names/bone_names.hpp"
 #include "authoring/raw/checks.hpp"
-#include "authoring/retarget/bone_names.hpp"
 #include "authoring/retarget/by_name.hpp"
 #include "authoring/retarget/curves.hpp"
 #include "authoring/retarget/fidelity.hpp"

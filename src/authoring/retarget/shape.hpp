@@ -1,5 +1,5 @@
 #pragma once
-#include "authoring/retarget/bone_names.hpp"
+#include "authoring/names/bone_names.hpp"
 
 namespace lissom::retargeting {
 

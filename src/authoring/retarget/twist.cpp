@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "authoring/retarget/bone_names.hpp"
+#include "authoring/names/bone_names.hpp"
 
 namespace lissom::retargeting {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "authoring/retarget/bone_names.hpp"
+#include "authoring/names/bone_names.hpp"
 
 namespace lissom::starter {
 namespace {

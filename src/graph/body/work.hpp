@@ -1,6 +1,7 @@
 #pragma once
 // The solver's working memory for one character, and what it keeps for the next pose.
 #include "graph/body/rig.hpp"
+#include "math/vectors.hpp"
 
 namespace lissom::body_ik {
 
@@ -93,10 +94,5 @@ struct Pace {
   Kind kind = Kind::free;
   float dt = 0;
 };
-
-inline Vec3 no_longer_than(Vec3 vector, float most) {
-  const float size = length(vector);
-  return size > most ? vector * (most / size) : vector;
-}
 
 }  // namespace lissom::body_ik

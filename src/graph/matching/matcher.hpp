@@ -2,6 +2,7 @@
 // One character's choices and its root's movement. It knows nothing of graphs, so tools can run it alone.
 // Vectors are in the frame of the animated root, and in model units.
 #include "graph/matching/database.hpp"
+#include "math/vectors.hpp"
 
 namespace lissom::matching {
 
@@ -80,10 +81,5 @@ class Matcher {
   MatchState& state_;
   std::span<std::int16_t> query_;
 };
-
-inline Vec3 no_longer_than(Vec3 vector, float most) {
-  const float size = length(vector);
-  return size > most ? vector * (most / size) : vector;
-}
 
 }  // namespace lissom::matching
