@@ -1,6 +1,8 @@
 #include "authoring/names/bone_names.hpp"
 
 #include <algorithm>
+#include <string>
+#include <vector>
 
 #include "authoring/io/text.hpp"
 
