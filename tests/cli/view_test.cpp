@@ -45,6 +45,15 @@ class View : public Program {
     return put(text, headers);
   }
 
+  /// As the page would, when an edit names a file. Returns the listing.
+  std::string ask_for(const std::string& name) const {
+    return answered(client().Post("/api/files?path=" + name, {{"Origin", origin}}, "", "text/plain")).body;
+  }
+  int send(const std::string& target, const std::string& body, const httplib::Response& before = {}) const {
+    const httplib::Headers headers{{"Origin", origin}, {"If-Match", before.get_header_value("ETag")}};
+    return answered(client().Put(target, headers, body, "application/octet-stream")).status;
+  }
+
   static std::string graph_playing(const std::string& clip, const std::string& model = "doll.gltf") {
     return R"({"format": 1, "model": ")" + model + "\", // Kept.\n" + playing(clip) + "}";
   }
@@ -95,6 +104,74 @@ TEST_F(View, AnswersOnlyItsOwnHostAndOrigin) {
   EXPECT_NE(put(graph_playing("Lift"), {{"If-Match", version}}).status, 204);
   EXPECT_EQ(doll.read("doll.json"), graph_playing("Walk"));
   EXPECT_EQ(put(graph_playing("Lift"), {{"If-Match", version}, {"Origin", origin}}).status, 204);
+}
+
+TEST_F(View, AnswersThroughATunnelFromAnotherLocalPort) {
+  doll.write("doll.json", graph_playing("Walk"));
+  start("doll.json");
+  for (const std::string host : {"localhost:9", "127.0.0.1:9", "[::1]:9", "localhost"}) {
+    EXPECT_EQ(get("/api/files", {{"Host", host}, {"Origin", "http://" + host}}).status, 200) << host;
+    EXPECT_EQ(get("/api/files", {{"Origin", "http://" + host}}).status, 403) << host;
+  }
+  for (const char* host : {"localhost.other.invalid:9", "127.0.0.1.other.invalid", "127.0.0.11", "9"})
+    EXPECT_EQ(get("/api/files", {{"Host", host}}).status, 403) << host;
+}
+
+TEST_F(View, ServesWhatAnEditNamesOnlyIfItIsAModelOrAGraph) {
+  doll.write("doll.json", graph_playing("Walk"));
+  doll.write("other.json", graph_playing("Lift"));
+  start("doll.json");
+  ask_for("twin.gltf");
+  doll.write_model("twin", 2);
+  EXPECT_EQ(file("twin.bin").body, doll.read("twin.bin"));
+  EXPECT_EQ(get("/api/files?path=other.json").status, 200);
+  EXPECT_EQ(file("other.json").status, 404);
+  ask_for("other.json");
+  EXPECT_EQ(file("other.json").body, graph_playing("Lift"));
+  for (const std::string name : {"notes.txt", "notes.json", "notes.glb", "notes.png", "notes.lissom"}) {
+    doll.write(name, R"({"private": "words"})");
+    EXPECT_EQ(ask_for(name).find("private"), std::string::npos) << name;
+    EXPECT_EQ(file(name).status, 404) << name;
+  }
+  ask_for("page/");
+  doll.write("page/take.bvh", "");
+  EXPECT_EQ(file("page/").body, "take.bvh\n");
+}
+
+TEST_F(View, CopiesDroppedFilesOnlyBesideTheGraphAndOverNothing) {
+  doll.write("rig/doll.json", graph_playing("Walk", "../doll.gltf"));
+  start("rig/doll.json");
+  EXPECT_EQ(send("/api/file?path=rig/takes/walk.bvh", "first"), 204);
+  EXPECT_EQ(send("/api/file?path=rig/takes/walk.bvh", "first"), 204);
+  EXPECT_EQ(send("/api/file?path=rig/takes/walk.bvh", "second"), 422);
+  EXPECT_EQ(doll.read("rig/takes/walk.bvh"), "first");
+  for (const std::string name : {"walk.bvh", "rig/../walk.bvh", "rig/.hidden/walk.bvh", "rig/run.sh"})
+    EXPECT_EQ(send("/api/file?path=" + name, "bytes"), 422) << name;
+}
+
+TEST_F(View, SavesALinkedGraphByTheSameRules) {
+  const std::string linked = R"({"format": 1, )" + playing("Walk") + "}";
+  doll.write("doll.json", R"({"format": 1, "model": "doll.gltf", "output": "legs",
+                              "nodes": {"legs": {"type": "linked", "graph": "legs.json"}}})");
+  doll.write("legs.json", linked);
+  doll.write("notes.json", "private");
+  start("doll.json");
+  const std::string prying = R"({"format": 1, "animations": ["notes.json"], )" + playing("Walk") + "}";
+  EXPECT_EQ(send("/api/graph?path=legs.json", prying, file("legs.json")), 422);
+  EXPECT_EQ(send("/api/graph?path=legs.json", linked + "\n"), 412);
+  EXPECT_EQ(send("/api/graph?path=legs.json", linked + "\n", file("legs.json")), 204);
+  EXPECT_EQ(doll.read("legs.json"), linked + "\n");
+  EXPECT_EQ(send("/api/graph?path=notes.json", linked), 422);
+  EXPECT_EQ(send("/api/graph?path=doll.gltf", linked, file("doll.gltf")), 422);
+}
+
+TEST_F(View, ListsTheGraphsThatWereSavedBesideAModel) {
+  doll.write("tuned.json", graph_playing("Walk"));
+  doll.write("twin.json", graph_playing("Walk", "twin.gltf"));
+  start("doll.gltf");
+  const Document listing = must(Document::parse(get("/api/files").body, "listing"));
+  ASSERT_EQ(listing.root()["saved_graphs"].size(), 1);
+  for (const Json saved : listing.root()["saved_graphs"]) EXPECT_EQ(saved.string(), "tuned.json");
 }
 
 TEST_F(View, NeverSavesOverANewerVersion) {

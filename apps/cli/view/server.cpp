@@ -17,6 +17,7 @@ enum HttpStatus : std::uint16_t {
   forbidden = 403,
   not_found = 404,
   precondition_failed = 412,
+  too_large = 413,
   unprocessable = 422,
   server_error = 500,
 };
@@ -51,11 +52,13 @@ void send(Response& response, Bytes bytes, const char* type) {
   });
 }
 
-/// `Host` stops a site whose name has been pointed at loopback, and `Origin` any other site.
-bool is_from_our_page(const Request& request, int port) {
+/// `Host` stops a site whose name has been pointed at loopback, and `Origin` any other site, even on another
+/// local port. The host's own port is any, since a tunnel may lead here from it.
+bool is_from_our_page(const Request& request) {
   const std::string host = request.get_header_value("Host");
-  const std::string suffix = port == 80 ? "" : ":" + std::to_string(port);
-  if (host != "127.0.0.1" + suffix && host != "localhost" + suffix) return false;
+  const std::size_t colon = host.find_last_not_of("0123456789");
+  const std::string name = colon != std::string::npos && host[colon] == ':' ? host.substr(0, colon) : host;
+  if (name != "127.0.0.1" && name != "localhost" && name != "[::1]") return false;
   if (request.has_header("Origin")) return request.get_header_value("Origin") == "http://" + host;
   return request.method == "GET" || request.method == "HEAD";
 }
@@ -85,14 +88,30 @@ void get_file(WatchedFiles& files, const Request& request, Response& response) {
   send(response, *std::move(bytes), "application/octet-stream");
 }
 
+void refuse(Response& response, const Error& error) {
+  answer(response, error.code() == ErrorCode::io ? server_error : unprocessable, error.message());
+}
+
+void list_files(WatchedFiles& files, const Request& request, Response& response) {
+  if (request.method == "POST") {
+    if (const Status asked = files.ask_for(request.get_param_value("path")); !asked)
+      return refuse(response, asked.error());
+  }
+  response.set_content(files.describe(), "application/json");
+}
+
+void put_file(WatchedFiles& files, const Request& request, Response& response) {
+  if (const Status added = files.add(request.get_param_value("path"), request.body); !added)
+    return refuse(response, added.error());
+  response.status = no_content;
+}
+
 void put_graph(WatchedFiles& files, const Request& request, Response& response) {
+  if (request.body.size() > largest_graph) return answer(response, too_large, "a graph is limited to 16 MiB");
   std::optional<std::string> expected;
   if (request.has_header("If-Match")) expected = request.get_header_value("If-Match");
-  const Result<Saved> saved = files.save(request.body, expected);
-  if (!saved) {
-    const bool is_ours = saved.error().code() == ErrorCode::io;
-    return answer(response, is_ours ? server_error : unprocessable, saved.error().message());
-  }
+  const Result<Saved> saved = files.save(request.get_param_value("path"), request.body, expected);
+  if (!saved) return refuse(response, saved.error());
   if (*saved == Saved::changed_on_disk)
     return answer(response, precondition_failed, "the graph has changed on disk, and was left as it is");
   response.status = no_content;
@@ -117,11 +136,11 @@ Status serve(WatchedFiles& files, const std::string& page, int port,
   httplib::Server server;
   server.set_socket_options(set_socket_options);
   server.set_default_headers(safe_headers());
-  server.set_payload_max_length(largest_graph);
+  server.set_payload_max_length(max_file_size);
   // The unread body of a refused request would otherwise be taken for the next request.
   server.set_keep_alive_max_count(1);
   server.set_pre_routing_handler([&](const Request& request, Response& response) {
-    if (is_from_our_page(request, port)) return httplib::Server::HandlerResponse::Unhandled;
+    if (is_from_our_page(request)) return httplib::Server::HandlerResponse::Unhandled;
     answer(response, forbidden, "this server answers its own page only");
     return httplib::Server::HandlerResponse::Handled;
   });
@@ -133,10 +152,10 @@ Status serve(WatchedFiles& files, const std::string& page, int port,
       handle(files, request, response);
     };
   };
-  server.Get("/api/files", in_turn([](WatchedFiles& all, const Request&, Response& response) {
-               response.set_content(all.describe(), "application/json");
-             }));
+  server.Get("/api/files", in_turn(list_files));
+  server.Post("/api/files", in_turn(list_files));
   server.Get("/api/file", in_turn(get_file));
+  server.Put("/api/file", in_turn(put_file));
   server.Put("/api/graph", in_turn(put_graph));
   server.Get("/[-./\\w]{0,200}", [folder = real_path(page)](const Request& request, Response& response) {
     get_page(folder, request, response);
