@@ -33,6 +33,15 @@ TEST(Manual, HasExamplesThatLoad) {
   EXPECT_EQ(messages.warnings + messages.errors, "");
 }
 
+TEST(Manual, HasRecipesWhoseGraphsLoadWithoutWarnings) {
+  for (const std::string page : {"combo", "hit-reaction", "stairs", "ragdoll"}) {
+    LoadMessages messages;
+    EXPECT_TRUE(
+        parse_graph(example("recipes/" + page + ".md", 0), "demo/example.json", messages.options()).ok());
+    EXPECT_EQ(messages.warnings + messages.errors, "") << page;
+  }
+}
+
 TEST(Manual, HasRecipesForStridesThatLoad) {
   for (int i = 0; i < 4; ++i) {
     const std::string text =

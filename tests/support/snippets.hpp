@@ -5,6 +5,7 @@
 #include "custom_node.hpp"
 #include "lissom/graph_file.hpp"
 #include "lissom/leader_pose.hpp"
+#include "lissom/ragdoll.hpp"
 #include "lissom/retarget.hpp"
 #include "lissom/script.hpp"
 
@@ -29,7 +30,13 @@ void send_acknowledgement(std::uint32_t frame);
 std::uint32_t acknowledged_frame();
 std::uint64_t predicted_hash(std::uint32_t frame);
 float ground_height();
-float cast_down(float x, float z);
+float cast_down(double x, double z);
+lissom::Vec3 enemy_position();
+lissom::Vec3 wanted_velocity();
+void deal_damage(float amount);
+bool was_hit();
+void step_ragdoll(std::span<const lissom::RagdollTarget> targets, std::span<lissom::BodyTransform> bodies);
+bool bodies_are_at_rest();
 bool pressed(std::string_view button);
 lissom::WorldTransform where_she_is();
 std::vector<std::byte> bytes_of(std::string_view path);

@@ -1,6 +1,6 @@
 """Checks that the manual's links lead somewhere, and that its C++ snippets compile.
 
-A snippet is taken as the body of a function, or as declarations if it starts with `struct`. What it uses without
+A snippet is taken as the body of a function, or as declarations if it is nothing but structs. What it uses without
 declaring it is in tests/support/snippets.hpp.
 """
 import re
@@ -36,14 +36,15 @@ def program(pages: list[Path]) -> str:
             includes += INCLUDE.findall(block[2])
             code = INCLUDE.sub("", block[2])
             name = f"snippet_{len(bodies)}"
-            opening = f"namespace {name}" if code.lstrip().startswith("struct") else f"void {name}()"
+            is_structs = code.lstrip().startswith("struct") and code.rstrip().endswith("\n};")
+            opening = f"namespace {name}" if is_structs else f"void {name}()"
             line = text.count("\n", 0, block.start(2)) + 1
             bodies.append(f'{opening} {{\n#line {line} "{page}"\n{code}}}')
     return "\n".join(includes + bodies)
 
 
 def main() -> int:
-    pages = [Path("README.md"), Path("examples/README.md"), *sorted(Path("docs").glob("*.md"))]
+    pages = [*map(Path, ["README.md", "CHANGELOG.md", "examples/README.md"]), *sorted(Path("docs").rglob("*.md"))]
     problems = [problem for page in pages for problem in broken_links(page)]
     for problem in problems:
         print(problem, file=sys.stderr)
