@@ -4,6 +4,7 @@ import { create } from "zustand";
 import type { JsonObject } from "./document/json";
 import type { LimitKind } from "./document/recipes";
 import type { Settings } from "./play/recording";
+import type { Kept } from "./play/shelf";
 
 export interface Limit {
   kind: LimitKind;
@@ -48,8 +49,12 @@ export interface Studio {
 
   playing: boolean;
   fps: number;
-  /** The character moves forward at its parameter "speed". */
+  /** Without it the character moves on the spot. */
   travels: boolean;
+  hasGamepad: boolean;
+  /** Recordings that were cut short or replaced, and those that bringing one back has replaced. */
+  earlierTakes: Kept[];
+  laterTakes: Kept[];
   /** The clip that is shown alone, in place of the graph. */
   preview?: string;
   /** 0 outside the crowd view. */
@@ -76,6 +81,9 @@ export const useStudio = create<Studio>(() => ({
   playing: !matchMedia("(prefers-reduced-motion: reduce)").matches,
   fps: 60,
   travels: true,
+  hasGamepad: false,
+  earlierTakes: [],
+  laterTakes: [],
   crowdSize: 0,
   drawCrowd: true,
 }));
@@ -87,7 +95,13 @@ export interface Live {
   hash: string;
   parameters: Map<string, ParameterValue>;
   settings: Settings;
+  /** Those that play, each with its time. */
+  montages: Map<string, number>;
+  /** A value for each of the graph's. */
+  curves: Float32Array;
   traces: Map<string, NodeTrace>;
+  /** How much of a long recording has been played again, while that is under way. */
+  replayed?: number;
   /** How far the previewed clip is, from 0 to 1. */
   previewed: number;
   crowd?: { milliseconds: number; bytes: number };
@@ -99,6 +113,8 @@ export const useLive = create<Live>(() => ({
   hash: "",
   parameters: new Map(),
   settings: {},
+  montages: new Map(),
+  curves: new Float32Array(),
   traces: new Map(),
   previewed: 0,
 }));

@@ -1,13 +1,18 @@
 // The clock: plays the take, a clip or the crowd, and tells the stage and the panels. It rests while paused.
-import type { Character, Graph, Matrices, NodeTrace } from "lissom";
-import { MathUtils, type Object3D } from "three";
+import { Character, type Graph, type Matrices, type NodeTrace } from "lissom";
+import type { Object3D } from "three";
 import { rangeOf } from "../document/ranges";
-import { showFailure, useLive, useStudio } from "../store";
+import { showFailure, useLive, useStudio, type Live } from "../store";
+import { bindingsOf, type Bindings } from "./bindings";
+import { frontYawOf, worldPosition } from "./controller";
 import { Driver } from "./driver";
 import { previewPose } from "./preview";
-import { Recording, type Input, type Settings } from "./recording";
+import { Recording, rounded, settingsAfter, type Colliders, type Input, type Triple } from "./recording";
+import { noteSwap, shelve, type Kept } from "./shelf";
 import { Take } from "./take";
+import { scaleOf, stairsAndLedge } from "./terrain";
 import { Throng } from "./throng";
+import { carriedValues, fromValue, parameterOf } from "./values";
 
 const longestTakeSeconds = 600;
 /** An edit replays the take, which for a longer one would make playing stutter. */
@@ -23,18 +28,30 @@ export interface Scene {
   /** In place of the character's own. */
   pose?: Matrices;
   throng?: Throng;
+  world?: Colliders;
 }
 
-/** The inputs that bring a character of `graph` to about where a take is. */
-function carriedOver(take: Take, graph: Graph): Input[] {
-  const { character, recording, frame } = take;
-  const values = new Map(recording.inputsUpTo(frame).flatMap(({ set = {} }) => Object.entries(set)));
-  const typeIn = ({ parameters }: Graph, name: string) => parameters.find((one) => one.name === name)?.type;
-  const kept = [...values].filter(
-    ([name]) => typeIn(graph, name) === typeIn(character.graph, name) && typeIn(graph, name) !== "trigger",
-  );
-  const settings = Object.entries(recording.settingsAt(frame)).filter(([, value]) => value !== undefined);
-  return [{ set: Object.fromEntries(kept), ...(Object.fromEntries(settings) as Settings) }];
+/** Lets the page draw and hear events. A timer would be slowed, and more so in a hidden tab. */
+const nextTask = () =>
+  new Promise((resume) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = resume;
+    port2.postMessage(0);
+  });
+
+/** The controls show an input at once, though it counts only in the next frame. */
+function withInputs(graph: Graph, live: Pick<Live, "parameters" | "settings">, inputs: Input[]) {
+  const parameters = new Map(live.parameters);
+  for (const [name, value] of inputs.flatMap(({ set = {} }) => Object.entries(set)))
+    parameters.set(name, fromValue(parameterOf(graph, name)?.type, value));
+  return { parameters, settings: settingsAfter(live.settings, inputs) };
+}
+
+function firstWorld(graph: Graph): Colliders {
+  const character = Character.create(graph);
+  const boxes = stairsAndLedge(scaleOf(character));
+  character.dispose();
+  return { boxes };
 }
 
 class Player {
@@ -42,13 +59,16 @@ class Player {
   /** Hears of everything new to draw. */
   onScene: ((scene: Scene | undefined) => void) | undefined;
   take: Take | undefined;
+  throng: Throng | undefined;
   #model: Object3D | undefined;
-  #throng: Throng | undefined;
   #inputs: Input[] = [];
   /** What an edit made unplayable, kept in case the next one mends it. */
-  #shelved: { recording: Recording; frame: number } | undefined;
-  /** The numbers that a control has set for the whole crowd. */
-  readonly #crowdValues = new Map<string, number>();
+  #unplayable: Kept | undefined;
+  /** Letting go of the keys takes a frame too. */
+  #wasDriven = false;
+  /** Counts the graphs that have come, so that a replay can give way to a newer one. */
+  #adoptions = 0;
+  #steps = 0;
   #previewTime = 0;
   /** Scripts are parsed asynchronously, so all work on the take is put in line. */
   #turn = Promise.resolve();
@@ -60,38 +80,53 @@ class Player {
   constructor() {
     useStudio.subscribe((now, before) => {
       if (now.preview !== before.preview) this.#previewTime = 0;
-      if (now.fps !== before.fps) this.restart();
+      // The crowd's frame rate is its own.
+      if (now.crowdSize === 0 && this.take && now.fps !== this.take.recording.fps) {
+        if (before.crowdSize > 0) useStudio.setState({ fps: this.take.recording.fps });
+        else if (now.fps !== before.fps) this.restart();
+      }
       if (now.crowdSize !== before.crowdSize) void this.#inTurn(() => this.#gather());
       if (now.playing !== before.playing || now.preview !== before.preview) this.wake();
     });
   }
 
   clear(): Promise<void> {
+    ++this.#adoptions;
     useStudio.setState({ preview: undefined, crowdSize: 0 });
     return this.#inTurn(() => {
       this.take?.dispose();
-      [this.take, this.#inputs, this.#shelved] = [undefined, [], undefined];
+      [this.take, this.#inputs, this.#unplayable] = [undefined, [], undefined];
       useStudio.getState().graph?.dispose();
-      useStudio.setState({ graph: undefined });
+      useStudio.setState({ graph: undefined, earlierTakes: [], laterTakes: [] });
     });
   }
 
-  /** Takes over the graph, and shows the same moment as that graph would have played it. */
+  /**
+   * Takes over the graph, and shows the same moment as that graph would have played it. It does not wait for the
+   * replay of a long recording, so that the next edit can cut that short.
+   */
   adopt(graph: Graph, model: Object3D | undefined): Promise<void> {
-    return this.#inTurn(async () => {
-      const { graph: old, playing, preview, bone } = useStudio.getState();
-      const past = this.#shelved ?? (this.take && { recording: this.take.recording, frame: this.take.frame });
-      const canReplay =
-        past && (!playing || past.recording.lastFrame < longestReplaySeconds * past.recording.fps);
+    const number = ++this.#adoptions;
+    const bindings = bindingsOf(graph, useStudio.getState().json);
+    const isLong = (this.#unplayable ?? this.take)?.recording.isLong;
+    const done = this.#inTurn(async () => {
+      const past =
+        this.#unplayable ?? (this.take && { recording: this.take.recording, frame: this.take.frame });
+      const runs = useStudio.getState().playing && this.#showsTake;
+      const canReplay = past && (!runs || past.recording.seconds < longestReplaySeconds);
+      const isOvertaken = () => number !== this.#adoptions;
       // If the recording names what the edit has removed, a new one starts.
       const replayed = canReplay
-        ? await Take.create(graph, past.recording).catch(() => undefined)
+        ? await this.#replay(graph, bindings, past, isOvertaken).catch(() => undefined)
         : undefined;
-      if (past) await replayed?.seek(past.frame);
-      this.#shelved = canReplay && !replayed ? past : undefined;
-      const { forward } = graph.skeleton;
-      this.driver.frontYaw = MathUtils.radToDeg(Math.atan2(0 - forward.x, forward.z));
-      this.#replace(replayed ?? (await this.#newTake(graph)));
+      if (canReplay && !replayed && isOvertaken()) {
+        graph.dispose();
+        return;
+      }
+      if (past && !canReplay) shelve(past, "studio");
+      this.#unplayable = canReplay && !replayed ? past : undefined;
+      const { graph: old, preview, bone } = useStudio.getState();
+      this.#replace(replayed ?? (await this.#newTake(graph, bindings)));
       this.#model = model;
       useStudio.setState({
         graph,
@@ -102,31 +137,61 @@ class Player {
       old?.dispose();
       this.wake();
     });
+    return isLong ? Promise.resolve() : done;
   }
 
   /** Starts a new take, with the parameters and settings as they are. */
   restart(): void {
-    this.#shelved = undefined;
+    void this.#inTurn(() => this.#restart("person"));
+  }
+
+  /** Swaps the recording for the one before it, or back. */
+  bringBack(from: "earlierTakes" | "laterTakes"): void {
+    useStudio.setState({ playing: false, preview: undefined, crowdSize: 0 });
     void this.#inTurn(async () => {
-      if (this.take) this.#replace(await this.#newTake(this.take.character.graph));
+      const [{ take }, kept] = [this, useStudio.getState()[from].at(-1)];
+      if (!take || !kept) return;
+      this.#replace(await this.#replay(take.character.graph, take.bindings, kept, () => false));
+      noteSwap(from, take);
+      useStudio.setState({ fps: kept.recording.fps });
     });
   }
 
   /** It counts in the next frame, which is played even while paused. */
   give(input: Input): void {
+    const { graph, playing } = useStudio.getState();
     this.#inputs.push(input);
     useStudio.setState({ preview: undefined });
-    if (!useStudio.getState().playing && !this.driver.isActive) void this.#inTurn(() => this.#advance(1));
+    if (graph) useLive.setState((live) => withInputs(graph, live, [input]));
+    if (!playing && !this.#isDriven) void this.#inTurn(() => this.#advance(1));
   }
 
   seek(frame: number): void {
+    if (useStudio.getState().crowdSize > 0) return;
     useStudio.setState({ playing: false, preview: undefined });
-    void this.#inTurn(() => this.take?.seek(frame));
+    void this.#inTurn(() => {
+      this.#wasDriven = false;
+      return this.take?.seek(frame);
+    });
   }
 
+  /** Pauses, and shows one moment of a clip alone. */
+  scrub(clip: string, seconds: number): void {
+    useStudio.setState({ playing: false, preview: clip, crowdSize: 0 });
+    void this.#inTurn(() => {
+      this.#previewTime = seconds;
+    });
+  }
+
+  /** Steps that come faster than they are shown are played together. */
   step(): void {
-    useStudio.setState({ playing: false });
-    void this.#inTurn(() => this.#advance(1));
+    if (useStudio.getState().playing) useStudio.setState({ playing: false });
+    if (++this.#steps > 1) return;
+    void this.#inTurn(() => {
+      const frames = this.#steps;
+      this.#steps = 0;
+      return this.#advance(frames);
+    });
   }
 
   /** Asks for a frame. */
@@ -140,9 +205,17 @@ class Player {
     });
   }
 
+  get #showsTake() {
+    return !this.throng && useStudio.getState().preview === undefined;
+  }
+
+  get #isDriven() {
+    return this.#showsTake && (this.driver.isActive || this.#wasDriven);
+  }
+
   async #onFrame(time: number) {
     const { playing, fps } = useStudio.getState();
-    const runs = this.take && (playing || this.driver.isActive);
+    const runs = this.take && (playing || this.#isDriven);
     this.#owed += Math.min((time - (this.#clock ?? time)) / 1000, longestStepSeconds) * fps;
     this.#clock = runs ? time : undefined;
     // Rounding keeps a display of the same rate from getting none and two frames by turns.
@@ -156,16 +229,9 @@ class Player {
     const { preview, fps } = useStudio.getState();
     if (preview !== undefined) {
       this.#previewTime += frames / fps;
-    } else if (this.#throng) {
-      if (this.#inputs.length > 0) {
-        await this.#throng.give(this.#inputs);
-        for (const [name, value] of this.#inputs.flatMap(({ set = {} }) => Object.entries(set)))
-          if (typeof value === "number") this.#crowdValues.set(name, value);
-        // The take hears them too, at its end, so that the controls show what was set.
-        await this.take?.seek(Infinity);
-        await this.#playFrame();
-      }
-      this.#throng.tick(1 / fps);
+    } else if (this.throng) {
+      if (this.#inputs.length > 0) await this.throng.give(this.#inputs.splice(0));
+      this.throng.tick(1 / fps);
     } else {
       for (let i = 0; i < frames; ++i) await this.#playFrame();
     }
@@ -174,46 +240,91 @@ class Player {
   async #playFrame() {
     const { take, driver } = this;
     if (!take) return;
-    const { recording, frame, character } = take;
-    if (frame < recording.lastFrame && this.#inputs.length === 0 && !driver.isActive)
-      return take.seek(frame + 1);
-    const { place, inputs } = driver.next(character, recording.placeAt(frame), 1 / recording.fps);
-    if (this.#inputs.length > 0 || driver.isActive) this.#shelved = undefined;
-    await take.extend([...this.#inputs.splice(0), ...inputs], place);
-    if (frame >= longestTakeSeconds * recording.fps) this.#replace(await this.#newTake(character.graph));
+    const { recording, frame } = take;
+    const isNews = this.#inputs.length > 0 || this.#isDriven;
+    if (frame < recording.lastFrame) {
+      if (!isNews) return take.seek(frame + 1);
+      shelve(take, "person");
+    }
+    if (isNews) this.#shelveUnplayable();
+    this.#wasDriven = driver.isActive;
+    await take.extend(this.#inputs.splice(0), driver.intent);
+    if (recording.seconds > longestTakeSeconds) await this.#restart("studio");
   }
 
-  #newTake(graph: Graph) {
+  #shelveUnplayable() {
+    if (this.#unplayable) shelve(this.#unplayable, "studio");
+    this.#unplayable = undefined;
+  }
+
+  async #restart(by: "person" | "studio") {
     const { take } = this;
-    const recording = new Recording(useStudio.getState().fps);
-    const { x, y, z } = take?.character.transform().position ?? { x: 0, y: 0, z: 0 };
-    const { yaw } = take?.recording.placeAt(take.frame) ?? { yaw: this.driver.frontYaw };
-    recording.record(0, take ? carriedOver(take, graph) : [], { position: [x, y, z], yaw });
-    return Take.create(graph, recording);
+    if (!take) return;
+    this.#shelveUnplayable();
+    shelve(take, by);
+    this.#replace(await this.#newTake(take.character.graph, take.bindings));
+  }
+
+  /** In slices, between which the page goes on working. */
+  async #replay(graph: Graph, bindings: Bindings, { recording, frame }: Kept, isOvertaken: () => boolean) {
+    let shownAt = 0;
+    try {
+      const take = await Take.create(graph, bindings, recording, async (fraction) => {
+        if (recording.isLong && performance.now() - shownAt > 2 * panelMilliseconds) {
+          useLive.setState({ replayed: fraction });
+          shownAt = performance.now();
+        }
+        await nextTask();
+        if (isOvertaken()) throw new Error("a newer graph has come");
+      });
+      await take.seek(frame);
+      return take;
+    } finally {
+      useLive.setState({ replayed: undefined });
+    }
+  }
+
+  #newTake(graph: Graph, bindings: Bindings) {
+    const { take } = this;
+    const { fps, travels } = useStudio.getState();
+    const position = take ? worldPosition(take.capsule).toArray() : [0, 0, 0];
+    const recording = new Recording(take && this.throng ? take.recording.fps : fps, {
+      position: position.map((part) => rounded(part)) as Triple,
+      yaw: take?.capsule.place.yaw ?? frontYawOf(graph.skeleton.forward),
+    });
+    const set = take && carriedValues(take.character, take.recording.namesSetUpTo(take.frame), graph);
+    const first = { set, ...(take?.settings ?? { world: firstWorld(graph) }) };
+    recording.record(0, [JSON.parse(JSON.stringify(first)) as Input], { move: [0, 0], travels });
+    return Take.create(graph, bindings, recording);
   }
 
   #replace(take: Take) {
     this.take?.dispose();
     this.take = take;
+    this.#wasDriven = false;
   }
 
+  /** A new crowd is given what the last was. The first has the take's values, but numbers of its own. */
   async #gather() {
     const { crowdSize, json } = useStudio.getState();
-    const { take } = this;
-    this.#throng?.crowd.dispose();
-    this.#throng = undefined;
-    if (crowdSize === 0) this.#crowdValues.clear();
-    if (!take || crowdSize === 0) return;
-    const { graph } = take.character;
-    const rangeFor = (name: string, initial: number): [number, number] => {
-      const value = this.#crowdValues.get(name);
-      return value === undefined ? rangeOf(json, name, initial) : [value, value];
-    };
-    const ranges = graph.parameters.flatMap(({ name, type, initial }) =>
-      type === "number" ? [[name, rangeFor(name, initial)] as const] : [],
-    );
-    this.#throng = new Throng(take.character, crowdSize, new Map(ranges));
-    await this.#throng.give(carriedOver(take, graph).map((input) => ({ ...input, set: {} })));
+    const { take, throng: last } = this;
+    this.throng = undefined;
+    try {
+      if (!take || crowdSize === 0) return;
+      const { graph } = take.character;
+      const numbers = graph.parameters.filter(({ type }) => type === "number");
+      const names = take.recording.namesSetUpTo(take.frame);
+      for (const { name } of numbers) names.delete(name);
+      const set = carriedValues(last?.first ?? take.character, last?.namesSet ?? names, graph);
+      const fed = new Set(take.bindings.probes.map(({ height }) => height));
+      const ranges = numbers
+        .filter(({ name }) => !fed.has(name))
+        .map(({ name, initial }) => [name, rangeOf(json, name, Number(initial))] as const);
+      this.throng = new Throng(take.character, crowdSize, new Map(ranges));
+      await this.throng.give([{ ...(last ?? take).settings, world: undefined, set }]);
+    } finally {
+      last?.crowd.dispose();
+    }
   }
 
   /** `isSoon` spares the panels, if another frame is to follow. */
@@ -229,22 +340,27 @@ class Player {
   }
 
   #show(onlyStage: boolean) {
-    if (!this.take) return this.onScene?.(undefined);
-    const { character, recording, frame } = this.take;
+    const { take, throng } = this;
+    if (!take) return this.onScene?.(undefined);
+    const { character, recording, frame } = take;
+    const { graph } = character;
     const { preview } = useStudio.getState();
-    const previewed =
-      preview === undefined ? undefined : previewPose(character.graph, preview, this.#previewTime);
-    const throng = this.#throng;
+    const previewed = preview === undefined ? undefined : previewPose(graph, preview, this.#previewTime);
     const traces = previewed || throng ? [] : character.inspect();
-    this.onScene?.({ character, model: this.#model, traces, pose: previewed?.pose, throng });
+    const { settings, montages } = throng ?? take;
+    const { world } = settings;
+    this.onScene?.({ character, model: this.#model, traces, pose: previewed?.pose, throng, world });
     if (onlyStage) return;
     this.#publishedAt = performance.now();
+    const shown = throng?.first ?? character;
+    const parameters = new Map(graph.parameters.map(({ name }) => [name, shown.get(name)]));
     useLive.setState({
       frame,
       lastFrame: recording.lastFrame,
       hash: character.hash(),
-      parameters: new Map(character.graph.parameters.map(({ name }) => [name, character.get(name)])),
-      settings: recording.settingsAt(frame),
+      ...withInputs(graph, { parameters, settings }, this.#inputs),
+      montages: new Map(montages.map((name) => [name, shown.montage(name).time])),
+      curves: shown.curves().slice(),
       traces: new Map(traces.map((trace) => [trace.name, trace])),
       previewed: previewed?.fraction ?? 0,
       crowd: throng && { milliseconds: throng.milliseconds, bytes: throng.bytes },

@@ -1,86 +1,114 @@
-// The inputs of a take, frame by frame, in the words of docs/scripts.md.
-import { inline, type JsonObject } from "../document/json";
+// What a person did in a take, frame by frame. Inputs are in the words of docs/scripts.md.
+export type Triple = [x: number, y: number, z: number];
+/** Along the ground, in the world. */
+export type Pair = [x: number, z: number];
+export type Value = number | boolean | number[] | number[][];
 
-export type Triple = [number, number, number];
+export interface Colliders {
+  planes?: { point: Triple; normal: Triple }[];
+  spheres?: { center: Triple; radius: number }[];
+  boxes?: { center: Triple; size: Triple }[];
+}
 
 export interface Settings {
   wind?: Triple;
   lod?: number;
   update_every?: number;
+  world?: Colliders;
 }
 
 export interface Input extends Settings {
-  set?: Record<string, number | boolean | number[]>;
+  set?: Record<string, Value>;
   play?: string | { montage: string; slot: string };
   stop?: string;
   teleport?: Triple;
   reset_dynamics?: true;
+  update_offset?: number;
+  root_motion?: "montages";
 }
 
-/** A point of the path, which teleports shift. */
+/** What the keys, the gamepad and the pointer ask for. */
+export interface Intent {
+  /** In metres a second. */
+  move: Pair;
+  face?: Pair;
+  /** Where the pointer holds the character. */
+  held?: Pair;
+  /** Without it the character moves on the spot. */
+  travels: boolean;
+}
+
 export interface Place {
   position: Triple;
   yaw: number;
 }
 
-const origin: Place = { position: [0, 0, 0], yaw: 0 };
+/** A script cannot tell -0 from 0, and a hash can. */
+export const rounded = (value: number, decimals = 4): number => Number(value.toFixed(decimals)) + 0;
 
+export const isSame = (a: unknown, b: unknown): boolean => a === b || JSON.stringify(a) === JSON.stringify(b);
+
+export const isDriven = ({ move, face, held }: Intent): boolean =>
+  move[0] !== 0 || move[1] !== 0 || face !== undefined || held !== undefined;
+
+export function settingsAfter(before: Settings, inputs: Input[]): Settings {
+  return inputs.reduce<Settings>(
+    (settings, input) => ({
+      wind: input.wind ?? settings.wind,
+      lod: input.lod ?? settings.lod,
+      update_every: input.update_every ?? settings.update_every,
+      world: input.world ?? settings.world,
+    }),
+    before,
+  );
+}
+
+export interface Frame {
+  inputs: Input[];
+  intent: Intent;
+}
+
+/** It holds nothing that depends on the graph, such as the path, so an edited graph can play it afresh. */
 export class Recording {
   readonly fps: number;
-  lastFrame = -1;
-  #steps: { frame: number; input: Input }[] = [];
-  /** Only where the place changes. */
-  #moves: { frame: number; place: Place }[] = [];
+  readonly start: Place;
+  readonly frames: Frame[];
 
-  constructor(fps: number) {
-    this.fps = fps;
+  constructor(fps: number, start: Place, frames: Frame[] = []) {
+    [this.fps, this.start, this.frames] = [fps, start, frames];
   }
 
-  /** Makes `frame` the last one. True if it has an input or a move. */
-  record(frame: number, inputs: Input[], place: Place): boolean {
-    if (frame <= this.lastFrame) {
-      this.#steps = this.#steps.filter((step) => step.frame < frame);
-      this.#moves = this.#moves.filter((move) => move.frame < frame);
-    }
-    this.lastFrame = frame;
-    this.#steps.push(...inputs.map((input) => ({ frame, input })));
-    const moved = JSON.stringify(place) !== JSON.stringify(this.#moves.at(-1)?.place);
-    if (moved) this.#moves.push({ frame, place });
-    return moved || inputs.length > 0;
+  get lastFrame(): number {
+    return this.frames.length - 1;
   }
 
-  placeAt(frame: number): Place {
-    return this.#moves.findLast((move) => move.frame <= frame)?.place ?? origin;
+  get seconds(): number {
+    return this.lastFrame / this.fps;
   }
 
-  inputsUpTo(frame: number): Input[] {
-    return this.#steps.filter((step) => step.frame <= frame).map((step) => step.input);
+  /** Replaying it takes long enough to be worth a progress bar. */
+  get isLong(): boolean {
+    return this.lastFrame > 1800;
   }
 
-  settingsAt(frame: number): Settings {
-    const latest = <Key extends keyof Settings>(key: Key) =>
-      this.#steps.findLast((step) => step.frame <= frame && key in step.input)?.input[key];
-    return { wind: latest("wind"), lod: latest("lod"), update_every: latest("update_every") };
+  copy(): Recording {
+    return new Recording(this.fps, this.start, [...this.frames]);
   }
 
-  /** A script that is right for the frames from `first` on. */
-  script(first = 0): string {
-    const at = (frame: number) => frame / this.fps;
-    const steps = this.#steps
-      .filter(({ frame, input }) => frame >= first || input.teleport)
-      .map(({ frame, input }) => ({ at: at(frame), ...input }));
-    const moves = this.#moves.slice(
-      Math.max(
-        0,
-        this.#moves.findLastIndex((move) => move.frame <= first),
-      ),
-    );
-    // A path runs straight from point to point, so standing still needs a point where it ends.
-    const path = moves.flatMap(({ frame, place }, i) => [
-      ...(i > 0 && moves[i - 1].frame < frame - 1 ? [{ at: at(frame - 1) }] : []),
-      { at: at(frame), ...place },
-    ]);
-    const lines = (items: JsonObject[]) => items.map((item) => `\n    ${inline(item)}`).join();
-    return `{\n  "steps": [${lines(steps)}\n  ],\n  "path": [${lines(path)}\n  ]\n}\n`;
+  /** Makes `frame` the last one. */
+  record(frame: number, inputs: Input[], intent: Intent): void {
+    this.frames.length = frame;
+    const before = this.frames.at(-1)?.intent;
+    this.frames.push({
+      // Without an offset the runtime takes the next free one, which differs each time that the frame is played.
+      inputs: inputs.map((input) => (input.update_every ? { ...input, update_offset: 0 } : input)),
+      intent: before && isSame(before, intent) ? before : intent,
+    });
+  }
+
+  /** The parameters that were set by hand. */
+  namesSetUpTo(frame: number): Set<string> {
+    const inputs = this.frames.slice(0, frame + 1).flatMap((one) => one.inputs);
+    return new Set(inputs.flatMap(({ set = {} }) => Object.keys(set)));
   }
 }

@@ -1,17 +1,25 @@
 import { Crowd, type Character, type Graph } from "lissom";
 import { Box3, MathUtils, Vector3 } from "three";
-import { parseScript } from "./take";
-import type { Input } from "./recording";
+import { settingsAfter, type Input, type Settings } from "./recording";
+import { applyInputs } from "./script";
 
 const framesTimed = 60;
 
-/** Many characters of one graph on a grid, and the time that their frames take. */
+/** Many characters of one graph on a grid, and the time that their frames take. Nothing of it is recorded. */
 export class Throng {
   readonly crowd = Crowd.create();
   readonly graph: Graph;
   /** From one side of the grid to the other, in metres. */
   readonly width: number;
   readonly bytes: number;
+  /** Teleports move it. */
+  readonly center = new Vector3();
+  /** The controls show this one. */
+  readonly first: Character;
+  /** The parameters that have been set for all. */
+  readonly namesSet = new Set<string>();
+  settings: Settings = {};
+  readonly #montages = new Set<string>();
   #times: number[] = [];
 
   /** Each gets numbers of its own from `ranges`, and a head start, so that they do not move as one. */
@@ -31,6 +39,7 @@ export class Throng {
       for (const dt of [0, 0.5, Math.random()]) character.tick(dt);
       this.bytes += character.sizeInMemory();
     }
+    [this.first] = this.crowd.characters;
   }
 
   /** The median of the latest frames, without drawing. */
@@ -38,13 +47,19 @@ export class Throng {
     return this.#times.toSorted((a, b) => a - b).at(this.#times.length / 2) ?? 0;
   }
 
+  /** Those that play now. */
+  get montages(): string[] {
+    return [...this.#montages].filter((name) => this.first.montage(name).playing);
+  }
+
   async give(inputs: Input[]): Promise<void> {
-    const script = await parseScript(
-      JSON.stringify({ steps: inputs.map((input) => ({ at: 0, ...input })) }),
-      this.graph,
-    );
-    for (const character of this.crowd.characters) script.apply(character, -1, 0);
-    script.dispose();
+    await applyInputs(inputs, this.graph, this.crowd.characters);
+    this.settings = settingsAfter(this.settings, inputs);
+    for (const { set = {}, play, teleport } of inputs) {
+      for (const name of Object.keys(set)) this.namesSet.add(name);
+      if (play) this.#montages.add(typeof play === "string" ? play : play.montage);
+      if (teleport) this.center.add(new Vector3(...teleport));
+    }
     this.#times = [];
   }
 

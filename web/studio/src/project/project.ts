@@ -25,6 +25,10 @@ class Project {
     this.history = new History(text);
   }
 
+  get source(): Source {
+    return this.#source;
+  }
+
   /** Call after changing the history. Of edits that come faster than they load, only the last is loaded. */
   refresh() {
     this.publish();

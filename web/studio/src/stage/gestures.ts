@@ -1,5 +1,6 @@
 // Clicking a bone, dragging the character, and driving it with the keys.
 import { Line3, Vector3 } from "three";
+import { runSpeed, walkSpeed } from "../play/driver";
 import { player } from "../play/player";
 import { useStudio } from "../store";
 import type { Figure } from "./figure";
@@ -75,8 +76,8 @@ export function listenToKeys(viewpoint: Viewpoint): void {
   const held = new Set<string>();
   const steer = (running: boolean) => {
     const axis = (plus: string, minus: string) => Number(held.has(plus)) - Number(held.has(minus));
-    player.driver.heading.copy(viewpoint.alongGround(axis("KeyD", "KeyA"), axis("KeyW", "KeyS")));
-    player.driver.running = running;
+    const heading = viewpoint.alongGround(axis("KeyD", "KeyA"), axis("KeyW", "KeyS"));
+    player.driver.keys.copy(heading).setLength(running ? runSpeed : walkSpeed);
     if (player.driver.isActive) player.wake();
   };
   addEventListener("keydown", (event) => {

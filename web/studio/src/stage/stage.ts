@@ -7,9 +7,11 @@ import { player, type Scene } from "../play/player";
 import type { Throng } from "../play/throng";
 import { useStudio } from "../store";
 import { disposeOfModel, Figure } from "./figure";
+import { listenToGamepad } from "./gamepad";
 import { listenToKeys, listenToPointer } from "./gestures";
 import { Handles } from "./handles";
 import { drawShapes, drawSkeleton } from "./overlays";
+import { Props } from "./props";
 import { Scenery } from "./scenery";
 import { Viewpoint } from "./viewpoint";
 import { Wires } from "./wires";
@@ -28,6 +30,7 @@ export class Stage {
   readonly #scenery = new Scenery(this.#renderer);
   readonly #viewpoint = new Viewpoint(this.#renderer.domElement);
   readonly #wires = new Wires();
+  readonly #props = new Props();
   readonly #handles: Handles;
   #scene: Scene | undefined;
   #figure: Figure | undefined;
@@ -46,6 +49,8 @@ export class Stage {
     this.#handles = new Handles(handles, this.#viewpoint);
     listenToPointer(renderer.domElement, this.#viewpoint, () => (this.#crowd ? undefined : this.#figure));
     listenToKeys(this.#viewpoint);
+    listenToGamepad(this.#viewpoint);
+    this.#scenery.add(this.#props);
     new ResizeObserver(() => {
       const [width, height] = [Math.max(1, host.clientWidth), Math.max(1, host.clientHeight)];
       renderer.setDrawingBufferSize(width, height, Math.min(2, devicePixelRatio));
@@ -66,7 +71,7 @@ export class Stage {
   frame(): void {
     if (this.#crowd) {
       this.#viewpoint.frame(
-        new Vector3(),
+        this.#crowd.throng.center,
         new Vector3(),
         0.5 * this.#crowd.throng.width + this.#size / 2,
         0.4,
@@ -109,6 +114,7 @@ export class Stage {
       this.#figure?.space.add(this.#wires);
     }
     this.#figure?.show(scene?.pose);
+    this.#props.show(scene?.world);
     this.#takeCrowd(scene?.throng);
     const subject = `${scene?.model?.uuid ?? scene?.character.graph.skeleton.fingerprint} ${useStudio.getState().name} ${scene?.throng?.width}`;
     if (subject !== this.#framed) this.frame();
@@ -158,8 +164,9 @@ export class Stage {
     const [figure, scene, viewpoint] = [this.#figure, this.#scene, this.#viewpoint];
     if (figure && scene) {
       figure.visible = !this.#crowd;
-      if (player.driver.heldAt) viewpoint.wait(figure.space.position);
-      else if (!this.#crowd && !viewpoint.follow(figure.space.position)) this.#invalidate();
+      if (this.#crowd) viewpoint.follow(this.#crowd.throng.center);
+      else if (player.driver.heldAt) viewpoint.wait(figure.space.position);
+      else if (!viewpoint.follow(figure.space.position)) this.#invalidate();
       this.#drawOverlays(figure, scene);
     }
     const { target } = viewpoint.orbit;

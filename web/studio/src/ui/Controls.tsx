@@ -1,73 +1,22 @@
 // The inputs that a game would give: made from the graph, and recorded as they are given.
-import type { Graph, ParameterInfo } from "lissom";
-import { Play, Square, Zap } from "lucide-react";
-import { useMemo, useState } from "react";
-import { MathUtils } from "three";
+import type { Graph } from "lissom";
+import { Play, Square } from "lucide-react";
+import { useState } from "react";
+import { MathUtils, Vector3 } from "three";
 import { useShallow } from "zustand/shallow";
-import { rangeOf } from "../document/ranges";
-import { hasSpeedParameter } from "../play/driver";
+import { worldPosition } from "../play/controller";
 import { player } from "../play/player";
-import type { Triple } from "../play/recording";
+import { rounded, type Colliders, type Triple } from "../play/recording";
+import { stairsAndLedge } from "../play/terrain";
 import { useLive, useStudio } from "../store";
+import { Parameter } from "./Parameters";
 import { Row, Section, Select, Slider, Switch } from "./parts";
 
 const frameRates = [15, 24, 30, 60, 120, 240];
 const updateRates = [1, 2, 3, 4, 8];
 
-function Parameter({ name, type, initial }: ParameterInfo) {
-  // An array has no control, so its changes need not draw the row again.
-  const isArray = type === "numbers" || type === "vectors";
-  const value = useLive(useShallow((live) => (isArray ? initial : (live.parameters.get(name) ?? initial))));
-  const { json, size } = useStudio();
-  const range = useMemo(() => rangeOf(json, name, Number(initial) || 0), [json, name, initial]);
-  const set = (to: number | boolean | number[]) => {
-    player.give({ set: { [name]: to } });
-  };
-  if (typeof value === "object") {
-    if (!("x" in value)) return <Row label={name}>{value.length} items</Row>;
-    const parts = [value.x, value.y, value.z, ...("w" in value ? [Number(value.w)] : [])];
-    const reach = type === "rotation" ? 1 : Math.ceil(size);
-    return ["x", "y", "z", "w"].slice(0, parts.length).map((axis, i) => (
-      <Row key={axis} label={`${name}.${axis}`}>
-        <Slider
-          label={`${name}.${axis}`}
-          value={parts[i]}
-          range={[-reach, reach]}
-          onChange={(part) => {
-            const changed = parts.with(i, part);
-            // A quaternion of zeros is no rotation.
-            if (type === "vector" || Math.hypot(...changed) > 1e-3) set(changed);
-          }}
-        />
-      </Row>
-    ));
-  }
-  return (
-    <Row label={name}>
-      {type === "number" && <Slider label={name} value={Number(value)} range={range} onChange={set} />}
-      {type === "flag" && <Switch label={name} on={Boolean(value)} onChange={set} />}
-      {type === "trigger" && (
-        <button
-          aria-label={name}
-          onClick={() => {
-            set(true);
-          }}
-        >
-          <Zap /> Fire
-        </button>
-      )}
-    </Row>
-  );
-}
-
 function Montage({ name }: { name: string }) {
-  const isPlaying = useLive(({ frame }) =>
-    player.take?.lanes.all.some(
-      ({ kind, spans }) =>
-        kind === "montages" &&
-        spans.some((span) => span.name === name && span.from <= frame && frame < span.to),
-    ),
-  );
+  const isPlaying = useLive((live) => live.montages.has(name));
   return (
     <button
       aria-pressed={isPlaying}
@@ -122,8 +71,42 @@ function Wind() {
 
 /** Far to one side and back by turns, ending between two lines of the grid so that the jump shows. */
 function teleport() {
-  const isAway = (player.take?.character.transform().position.x ?? 0) > 25;
+  const isAway = (player.throng?.center.x ?? player.take?.capsule.shift[0] ?? 0) > 25;
   player.give({ teleport: [isAway ? -50.25 : 50.25, 0, 0] });
+}
+
+/** Each is a list of the world's colliders, as it is when switched on. */
+const things: [label: string, key: keyof Colliders, make: (scale: number, near: Vector3) => Colliders][] = [
+  ["Stairs and ledge", "boxes", (scale) => ({ boxes: stairsAndLedge(scale) })],
+  ["Solid floor", "planes", () => ({ planes: [{ point: [0, 0, 0], normal: [0, 1, 0] }] })],
+  [
+    "Ball",
+    "spheres",
+    (scale, near) => {
+      const center = new Vector3(0.5, 1, -0.5).multiplyScalar(scale).add(near).toArray();
+      return {
+        spheres: [{ center: center.map((part) => rounded(part)) as Triple, radius: rounded(0.2 * scale) }],
+      };
+    },
+  ],
+];
+
+function Things() {
+  const world = useLive((live) => live.settings.world);
+  return things.map(([label, key, make]) => (
+    <Row key={key} label={label}>
+      <Switch
+        label={label}
+        on={world?.[key] !== undefined}
+        onChange={(on) => {
+          const { take } = player;
+          const others = Object.fromEntries(Object.entries(world ?? {}).filter(([name]) => name !== key));
+          if (take)
+            player.give({ world: { ...others, ...(on && make(take.scale, worldPosition(take.capsule))) } });
+        }}
+      />
+    </Row>
+  ));
 }
 
 function NumberRow(props: {
@@ -147,7 +130,8 @@ function NumberRow(props: {
 }
 
 export function Controls({ graph }: { graph: Graph }) {
-  const { fps, travels } = useStudio();
+  const { fps, travels, crowdSize } = useStudio();
+  const travel = player.take?.bindings.speed ? "Travel at speed" : "Travel";
   const lod = useLive((live) => live.settings.lod ?? 0);
   const every = useLive((live) => live.settings.update_every ?? 1);
   const lods = Array.from({ length: Math.max(2, graph.skeleton.lodCount) }, (_, level) => level);
@@ -170,16 +154,19 @@ export function Controls({ graph }: { graph: Graph }) {
         </Section>
       )}
       <Section title="World">
-        {hasSpeedParameter(graph) && (
-          <Row label="Travel at speed">
-            <Switch
-              label="Travel at speed"
-              on={travels}
-              onChange={(on) => {
-                useStudio.setState({ travels: on });
-              }}
-            />
-          </Row>
+        {crowdSize === 0 && (
+          <>
+            <Row label={travel}>
+              <Switch
+                label={travel}
+                on={travels}
+                onChange={(on) => {
+                  useStudio.setState({ travels: on });
+                }}
+              />
+            </Row>
+            <Things />
+          </>
         )}
         <Wind />
         <div className="buttons">

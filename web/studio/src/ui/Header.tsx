@@ -1,4 +1,5 @@
 import { FolderOpen, Redo2, Save, Undo2 } from "lucide-react";
+import { canRedoTake, canUndoTake } from "../play/shelf";
 import { useStudio } from "../store";
 import logo from "../styles/logo.svg";
 import { IconButton, Tabs } from "./parts";
@@ -11,6 +12,7 @@ const views = [
 
 export function Header() {
   const { name, graph, isPack, isSaved, canUndo, canRedo, crowdSize } = useStudio();
+  const [undoesTake, redoesTake] = [useStudio(canUndoTake), useStudio(canRedoTake)];
   return (
     <header className="header">
       <div>
@@ -38,8 +40,8 @@ export function Header() {
         )}
       </div>
       <div>
-        <IconButton icon={Undo2} label="Undo" disabled={!canUndo} onClick={commands.undo} />
-        <IconButton icon={Redo2} label="Redo" disabled={!canRedo} onClick={commands.redo} />
+        <IconButton icon={Undo2} label="Undo" disabled={!canUndo && !undoesTake} onClick={commands.undo} />
+        <IconButton icon={Redo2} label="Redo" disabled={!canRedo && !redoesTake} onClick={commands.redo} />
         <button onClick={commands.chooseFiles}>
           <FolderOpen /> Open
         </button>

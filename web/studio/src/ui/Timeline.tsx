@@ -1,7 +1,8 @@
-import { Download, Pause, Play, RotateCcw, StepBack, StepForward } from "lucide-react";
+import { Download, History, Pause, Play, RotateCcw, StepBack, StepForward } from "lucide-react";
 import { useRef, type PointerEvent } from "react";
-import type { Lane } from "../play/lanes";
+import type { Lane, Span } from "../play/lanes";
 import { player } from "../play/player";
+import { project } from "../project/project";
 import { download, stemOf } from "../project/source";
 import { useLive, useStudio } from "../store";
 import { IconButton } from "./parts";
@@ -10,6 +11,7 @@ import { commands } from "./shortcuts";
 const secondsShown = 6;
 const hues = [222, 168, 275, 345, 195, 95];
 const montageHues = [34, 8, 58];
+const rowPixels = { states: 18, montages: 18, events: 14, contacts: 7 };
 
 interface Window {
   first: number;
@@ -18,27 +20,36 @@ interface Window {
 
 const percent = (share: number) => `${100 * share}%`;
 
+/** The contacts' thin rows together are as high as one of the others. */
+const heightOf = ({ kind, rows }: Lane) => Math.max(18, rows.length * rowPixels[kind]);
+
 function Spans({ lane, first, frames }: { lane: Lane } & Window) {
-  const names = [...new Set(lane.spans.map(({ name }) => name))];
-  const shown = lane.spans.filter(({ from, to }) => to > first && from < first + frames);
+  const { kind, rows } = lane;
+  const names = kind === "events" ? [] : [...new Set(rows.flatMap((row) => row.map(({ name }) => name)))];
+  const shades = kind === "montages" ? montageHues : hues;
+  const item = ({ name, from, to }: Span, row: number, next: Span | undefined) => {
+    const start = Math.max(from, first);
+    const end = kind === "events" ? (next?.from ?? first + frames) : to;
+    const style = {
+      top: row * rowPixels[kind],
+      height: rowPixels[kind] - 2,
+      left: percent((start - first) / frames),
+      width: percent((end - start) / frames),
+      "--hue": shades[names.indexOf(name) % shades.length],
+    };
+    return (
+      <div key={`${row} ${from}`} role="listitem" title={name} style={style}>
+        {kind !== "contacts" && name}
+      </div>
+    );
+  };
   return (
-    <div className={`lane ${lane.kind}`} role="list" aria-label={lane.name}>
-      {shown.map(({ name, from, to }, i) => {
-        const start = Math.max(from, first);
-        const end = lane.kind === "events" ? (shown.at(i + 1)?.from ?? first + frames) : to;
-        const shades = lane.kind === "states" ? hues : montageHues;
-        const hue = shades[names.indexOf(name) % shades.length];
-        const style = {
-          left: percent((start - first) / frames),
-          width: percent((end - start) / frames),
-          "--hue": hue,
-        };
-        return (
-          <div key={`${from} ${i}`} role="listitem" title={name} style={style}>
-            {name}
-          </div>
-        );
-      })}
+    <div className={`lane ${kind}`} role="list" aria-label={lane.name} style={{ height: heightOf(lane) }}>
+      {rows.flatMap((spans, row) =>
+        spans
+          .filter(({ from, to }) => to > first && from < first + frames)
+          .map((span, i, shown) => item(span, row, shown.at(i + 1))),
+      )}
     </div>
   );
 }
@@ -65,9 +76,9 @@ function Tracks() {
   return (
     <div className="tracks">
       <div className="names">
-        {lanes.map(({ name }, i) => (
-          <div key={i} title={name}>
-            {name}
+        {lanes.map((lane, i) => (
+          <div key={i} title={lane.name} style={{ height: heightOf(lane) }}>
+            {lane.name}
           </div>
         ))}
       </div>
@@ -93,7 +104,7 @@ function Tracks() {
 }
 
 function Position() {
-  const { frame, lastFrame, hash } = useLive();
+  const { frame, lastFrame, hash, replayed } = useLive();
   const fps = useStudio((state) => state.fps);
   return (
     <>
@@ -105,10 +116,11 @@ function Position() {
         aria-label="Frame"
         max={lastFrame}
         value={frame}
-        onChange={({ target }) => {
-          player.seek(target.valueAsNumber);
+        onChange={({ target, nativeEvent }) => {
+          if (nativeEvent.type === "input") player.seek(target.valueAsNumber);
         }}
       />
+      {replayed !== undefined && <progress aria-label="Replaying" value={replayed} />}
       <output
         className="hash"
         aria-label="Hash"
@@ -119,6 +131,32 @@ function Position() {
       </output>
     </>
   );
+}
+
+function BringBack() {
+  const seconds = useStudio((state) => state.earlierTakes.at(-1)?.recording.seconds);
+  if (seconds === undefined) return null;
+  return (
+    <button
+      className="earlier"
+      aria-label="Bring back the earlier recording"
+      title="Brings back the recording as it was before it was cut short or replaced"
+      onClick={() => {
+        player.bringBack("earlierTakes");
+      }}
+    >
+      <History /> {seconds.toFixed(1)} s
+    </button>
+  );
+}
+
+/** The options of `lissom view` that `lissom run` needs too. */
+function loadFlags() {
+  const { tolerance, allowOutsideFiles } = project()?.source.options ?? {};
+  return [
+    ...(tolerance ? [`--tolerance ${tolerance}`] : []),
+    ...(allowOutsideFiles ? ["--allow-outside-files"] : []),
+  ];
 }
 
 export function Timeline() {
@@ -138,6 +176,7 @@ export function Timeline() {
         {isLive && (
           <>
             <Position />
+            <BringBack />
             <IconButton
               icon={RotateCcw}
               label="New recording"
@@ -148,7 +187,7 @@ export function Timeline() {
             <button
               title="Saves the recording, for lissom run --script"
               onClick={() => {
-                download(`${stemOf(name)}.script.json`, player.take?.scriptFile() ?? "");
+                download(`${stemOf(name)}.script.json`, player.take?.scriptFile(loadFlags()) ?? "");
               }}
             >
               <Download /> Script

@@ -165,8 +165,9 @@ export function Slider({ label, value, range: [low, high], onChange }: SliderPro
         max={high}
         step={stepOf(high - low) / 10}
         value={value}
-        onChange={({ target }) => {
-          onChange(target.valueAsNumber);
+        onChange={({ target, nativeEvent }) => {
+          // A "change" follows each "input", by when the slider may be back at the value that it had.
+          if (nativeEvent.type === "input") onChange(target.valueAsNumber);
         }}
       />
       <TextInput

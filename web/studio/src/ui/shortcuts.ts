@@ -1,4 +1,5 @@
 import { player } from "../play/player";
+import { canRedoTake, canUndoTake } from "../play/shelf";
 import { droppedSource } from "../project/dropped";
 import { changeHistory, hasUnsavedEdits, open, project } from "../project/project";
 import { isTyping } from "../stage/gestures";
@@ -6,14 +7,18 @@ import { selectNode, useLive, useStudio } from "../store";
 
 export const commands = {
   undo: () => {
-    changeHistory((history) => {
-      history.undo();
-    });
+    if (canUndoTake(useStudio.getState())) player.bringBack("earlierTakes");
+    else
+      changeHistory((history) => {
+        history.undo();
+      });
   },
   redo: () => {
-    changeHistory((history) => {
-      history.redo();
-    });
+    if (canRedoTake(useStudio.getState())) player.bringBack("laterTakes");
+    else
+      changeHistory((history) => {
+        history.redo();
+      });
   },
   save: () => {
     // A field gives up its text when it loses the focus.
