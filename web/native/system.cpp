@@ -58,6 +58,9 @@ void abort() { host_fail(LISSOM_OUT_OF_MEMORY, "out of memory"); }
 
 void __cxa_throw(void* /*exception*/, void* /*type*/, void* /*destructor*/) { abort(); }
 
+/// The library's own would bring printf with it.
+void __cxa_pure_virtual() { __builtin_trap(); }
+
 void __assert_fail(const char* condition, const char* /*file*/, int /*line*/, const char* /*function*/) {
   host_fail(LISSOM_BAD_ARGUMENT, condition);
 }
