@@ -3,6 +3,7 @@
 
 #include "counting_allocator.hpp"
 #include "hero.hpp"
+#include "lissom/network.hpp"
 #include "lissom/ragdoll.hpp"
 
 namespace lissom::test {
@@ -16,6 +17,8 @@ struct Actor {
   Debts debts, saved_debts;
   std::vector<std::byte> saved;
   Graph saved_graph;
+  Character remote;  ///< Some have a copy that plays their packets.
+  std::uint32_t acknowledged = 0;
 };
 
 class Soak {
@@ -25,6 +28,10 @@ class Soak {
     edited.replace(edited.find("speed - 1"), 9, "speed / 3");
     graphs_ = {must(load_graph("tests/data/every_node.json")), hero_rig().graph(hero_keys()),
                hero_rig().graph(edited)};
+    // The crowd keeps the room that these need.
+    start_again();
+    must(crowd_.set_world(colliders(most_colliders)));
+    for (Actor& actor : actors_) must(actor.character.set_pose_sharing());
     start_again();
   }
 
@@ -35,6 +42,7 @@ class Soak {
 
   std::size_t frame() {
     for (Actor& actor : actors_) disturb(actor);
+    if (one_in(30)) must(crowd_.set_world(colliders(random_() % most_colliders)));
     const float dt = one_in(50) ? uniform(0, 10) : one_in(20) ? 0 : uniform(0.001F, 0.05F);
     const FrameOptions options{.poses = !one_in(30)};
     if (one_in(2)) {
@@ -42,10 +50,17 @@ class Soak {
     } else {
       must(crowd_.begin(dt, options));
       if (one_in(2)) must(crowd_.update());
+      if (one_in(2)) {
+        must(crowd_.evaluate_to_barrier());
+        for (Actor& actor : actors_) throw_ragdoll(actor.character);
+      }
       must(crowd_.evaluate());
       must(crowd_.finish());
     }
-    for (Actor& actor : actors_) check(actor);
+    for (Actor& actor : actors_) {
+      check(actor);
+      replicate(actor, dt);
+    }
     return std::size(actors_);
   }
 
@@ -53,6 +68,7 @@ class Soak {
   void settle_debts() {
     const Graph bare = Rig().graph(R"("output": "a", "nodes": {"a": {"type": "rest"}})");
     for (Actor& actor : actors_) {
+      hang_up(actor);
       must(actor.character.reload(bare));
       run(actor.character, 1);
       check(actor);
@@ -61,6 +77,8 @@ class Soak {
   }
 
  private:
+  static constexpr std::size_t most_colliders = 20;
+
   bool one_in(unsigned odds) { return random_() % odds == 0; }
   float uniform(float low, float high) {
     return low + (high - low) * static_cast<float>(random_() % 10001) / 10000;
@@ -68,17 +86,34 @@ class Soak {
   float number() { return one_in(40) ? uniform(-1e9F, 1e9F) : one_in(3) ? 0 : uniform(-1, 5); }
   Vec3 vector() { return {number(), number(), number()}; }
 
+  std::vector<WorldCollider> colliders(std::size_t count) {
+    std::vector<WorldCollider> list;
+    while (list.size() < count) {
+      const WorldPoint at{uniform(-1, 5), uniform(0, 2), uniform(-1, 5)};
+      const float size = uniform(0.01F, 2);
+      const WorldCollider shapes[] = {WorldCollider::plane({0, at.y - 1, 0}, y_axis),
+                                      WorldCollider::sphere(at, size),
+                                      WorldCollider::capsule(at, {0, 1, 0}, size / 4),
+                                      WorldCollider::box(at, {size, 1, 1}, turn(y_axis, uniform(0, 360)))};
+      list.push_back(shapes[random_() % std::size(shapes)]);
+    }
+    return list;
+  }
+
   void disturb(Actor& actor) {
     Character& character = actor.character;
     if (one_in(20) && !actor.saved.empty() &&
         actor.saved_graph.fingerprint() == character.graph().fingerprint()) {
-      must(character.restore(actor.saved));
+      must(character.restore(actor.saved, one_in(2) ? 0 : uniform(0, 0.5F)));
       actor.debts = actor.saved_debts;
       if (one_in(2)) must(character.compute_pose());
     }
     if (one_in(500))
       actor = {must(crowd_.spawn(graphs_[random_() % graphs_.size()], {.max_events = 1 + random_() % 8}))};
-    if (one_in(100)) must(character.reload(graphs_[random_() % graphs_.size()]));
+    if (one_in(100)) {
+      hang_up(actor);
+      must(character.reload(graphs_[random_() % graphs_.size()]));
+    }
 
     const Graph& graph = character.graph();
     const ParameterId parameter(random_() % graph.parameters().size());
@@ -105,11 +140,39 @@ class Soak {
       must(character.set_transform({{number(), 0, number()},
                                     turn(y_axis, number()),
                                     Vec3{one_in(4) ? -1.0F : 1.0F, 1, 1} * uniform(0, 3)}));
-    if (const Result<RagdollDescription> ragdoll = ragdoll_of(graph)) throw_ragdoll(character, *ragdoll);
+    if (one_in(200)) must(character.set_world(colliders(random_() % most_colliders)));
+    if (one_in(300)) must(character.set_pose_sharing({one_in(2) ? 0 : uniform(0.01F, 0.2F)}));
+    if (one_in(60)) must(character.remaining_motion(montage));
+    throw_ragdoll(character);
+  }
+
+  static void hang_up(Actor& actor) {
+    if (actor.remote) must(stop_replicating(actor.character));
+    actor.remote = {};
+    actor.acknowledged = 0;
+  }
+
+  /// The link loses a third of what is sent.
+  void replicate(Actor& actor, float dt) {
+    if (!actor.remote) {
+      if (!one_in(600)) return;
+      actor.remote = must(Character::create(actor.character.graph()));
+      must(start_sending(actor.character, {.transform = one_in(2)}));
+      must(start_receiving(actor.remote));
+      return;
+    }
+    std::vector<std::byte> packet(must(replication_status(actor.character)).max_packet_size);
+    packet.resize(must(write_packet(actor.character, actor.acknowledged, packet)));
+    if (!one_in(3)) actor.acknowledged = must(read_packet(actor.remote, packet));
+    must(actor.remote.tick(dt));
+    check_pose(actor.remote);
   }
 
   /// Stands in for a physics engine, with bodies that stray from their targets.
-  void throw_ragdoll(Character& character, const RagdollDescription& ragdoll) {
+  void throw_ragdoll(Character& character) {
+    const Result<RagdollDescription> found = ragdoll_of(character.graph());
+    if (!found) return;
+    const RagdollDescription& ragdoll = *found;
     if (one_in(30))
       must(drive_ragdoll(character, ragdoll.bodies[random_() % ragdoll.bodies.size()].bone,
                          {static_cast<RagdollMode>(random_() % 3), uniform(0, 1)}, uniform(0, 0.5F)));
@@ -123,12 +186,16 @@ class Soak {
     must(set_ragdoll_pose(character, bodies));
   }
 
-  void check(Actor& actor) {
-    const Character& character = actor.character;
+  static void check_pose(const Character& character) {
     if (!std::ranges::all_of(character.model_pose(), [](const Matrix& bone) { return is_finite(bone); }) ||
         !std::ranges::all_of(character.curves(), [](float value) { return std::isfinite(value); })) {
       throw std::runtime_error("a pose is not finite");
     }
+  }
+
+  void check(Actor& actor) {
+    const Character& character = actor.character;
+    check_pose(character);
     for (const Event& event : character.events()) {
       if (event.name.starts_with("@montage")) --actor.debts[std::string(event.source)];
       if (event.phase == EventPhase::instant) continue;
