@@ -43,6 +43,15 @@ export function inline(value?: Json): string {
   return Object.keys(value).length === 0 ? "{}" : `{ ${membersOf(value).join(", ")} }`;
 }
 
+/** An object that takes `length` characters on one line gets a line for each member if that is too long. */
+function wrapped(value: Json | undefined, newLine: string, length = inline(value).length): string {
+  if (!isObject(value) || length <= longestInline) return inline(value);
+  const members = Object.entries(value).map(
+    ([key, item]) => `${newLine}  ${JSON.stringify(key)}: ${wrapped(item, `${newLine}  `)}`,
+  );
+  return `{${members.join(",")}${newLine}}`;
+}
+
 const splice = (text: string, from: number, to: number, put = "") =>
   text.slice(0, from) + put + text.slice(to);
 const endOf = (node: Node) => node.offset + node.length;
@@ -87,8 +96,7 @@ function insert(text: string, parent: Node, key: string | number, value: Json): 
 
   const column = leadOf(text, (leader ?? siblings[0]).offset).replace(/\S/g, " ");
   const newLine = lineBreakOf(text) + column;
-  if (isObject(value) && item.length > longestInline)
-    item = named(`{${newLine}  ${membersOf(value).join(`,${newLine}  `)}${newLine}}`);
+  item = named(wrapped(value, newLine, item.length));
   // A comment at the end of the last line stays with that line.
   const after = comma === undefined ? endOf(last) : comma + 1;
   const at = pastLineComments(text, after);

@@ -1,5 +1,5 @@
-import { listOf, objectOf, type JsonObject } from "./json";
-import { nodesOf } from "./recipes";
+import { listOf, objectOf, type JsonObject } from "./json.js";
+import { nodesOf } from "./recipes.js";
 
 export type Point = [x: number, y: number];
 

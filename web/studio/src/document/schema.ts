@@ -7,6 +7,8 @@ export interface Schema {
   description?: string;
   type?: string | string[];
   names?: NameKind;
+  /** What a string is, where a number would do too. */
+  strings?: "expression" | "parameter";
   enum?: string[];
   const?: string;
   default?: Json;
@@ -78,7 +80,7 @@ export function formsOf(schema: Schema): Schema[] {
   );
 }
 
-function fits(form: Schema, value: Json): boolean {
+export function fits(form: Schema, value: Json): boolean {
   if (form.enum) return typeof value === "string" && form.enum.includes(value);
   const type = value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
   return [form.type].flat().some((allowed) => (allowed === "integer" ? "number" : allowed) === type);

@@ -1,6 +1,7 @@
 // The open graph: its text and history, and keeping it in step with the disk and the player.
-import { applyChanges, parseObject, type Change } from "../document/json";
+import { parseObject, type Change } from "../document/json";
 import type { Recipe } from "../document/recipes";
+import { editGraph } from "../document/wiring";
 import { player } from "../play/player";
 import { selectNode, showFailure, useStudio } from "../store";
 import { History } from "./history";
@@ -196,7 +197,7 @@ export function changeHistory(change: (history: History) => void): void {
 export function edit(changes: Change[], gesture?: string): void {
   if (!useStudio.getState().isWellFormed) return;
   changeHistory((history) => {
-    history.change(applyChanges(history.text, changes), gesture);
+    history.change(editGraph(history.text, changes), gesture);
   });
 }
 

@@ -1,17 +1,17 @@
+import { ReactFlowProvider } from "@xyflow/react";
 import { Maximize2, Minimize2 } from "lucide-react";
-import { addNode } from "../document/recipes";
-import { nodeSchemas } from "../document/schema";
-import { follow } from "../project/project";
 import { useStudio, type Studio } from "../store";
 import { Editor, useEditorTitle } from "./editors/Editor";
 import { GraphView } from "./graph/GraphView";
-import { suggestionsOf } from "./names";
-import { IconButton, Select, Tabs } from "./parts";
+import { Tools } from "./graph/Tools";
+import { useView } from "./graph/view";
+import { IconButton, Tabs } from "./parts";
 import { TextView } from "./TextView";
 
-export function Dock() {
+function Panels() {
+  const view = useView();
   const state = useStudio();
-  const { graph, json, isPack, isWellFormed, isMaximised, diagnostics } = state;
+  const { isPack, isMaximised, diagnostics } = state;
   const editor = useEditorTitle();
   const dock = state.dock === "editor" && editor === undefined ? "graph" : state.dock;
   const tabs: [Studio["dock"], string][] = [["graph", "Graph"]];
@@ -35,29 +35,26 @@ export function Dock() {
             {warnings} warning{warnings > 1 && "s"}
           </button>
         )}
-        {!isPack && isWellFormed && (
-          <Select
-            label="Add a node"
-            className="add"
-            value=""
-            placeholder="Add a node"
-            options={[...nodeSchemas.keys()]}
-            onChange={(type) => {
-              follow(addNode(json, type, suggestionsOf(state)));
+        <div className="tools">
+          {dock === "graph" && <Tools view={view} />}
+          <IconButton
+            icon={isMaximised ? Minimize2 : Maximize2}
+            label={isMaximised ? "Show the stage" : "Maximise"}
+            onClick={() => {
+              useStudio.setState({ isMaximised: !isMaximised });
             }}
           />
-        )}
-        <IconButton
-          icon={isMaximised ? Minimize2 : Maximize2}
-          label={isMaximised ? "Show the stage" : "Maximise"}
-          onClick={() => {
-            useStudio.setState({ isMaximised: !isMaximised });
-          }}
-        />
+        </div>
       </div>
       {dock === "text" && <TextView />}
       {dock === "editor" && <Editor />}
-      {dock === "graph" && graph && <GraphView graph={graph} />}
+      {dock === "graph" && <GraphView view={view} />}
     </section>
   );
 }
+
+export const Dock = () => (
+  <ReactFlowProvider>
+    <Panels />
+  </ReactFlowProvider>
+);

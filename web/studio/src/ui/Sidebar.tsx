@@ -4,6 +4,7 @@ import { useState } from "react";
 import { player } from "../play/player";
 import { useLive, useStudio } from "../store";
 import { Controls } from "./Controls";
+import { clipData } from "./graph/gestures";
 import { IconButton, Tabs } from "./parts";
 
 const tabs = [
@@ -34,6 +35,10 @@ function Clips({ graph, matches }: ListProps) {
             <button
               aria-pressed={name === preview}
               title={name}
+              draggable
+              onDragStart={({ dataTransfer }) => {
+                dataTransfer.setData(clipData, name);
+              }}
               onClick={() => {
                 useStudio.setState(
                   name === preview ? { preview: undefined } : { preview: name, playing: true, crowdSize: 0 },

@@ -1,8 +1,17 @@
-import { useEffect, useRef } from "react";
+import { useEffect, useLayoutEffect, useRef } from "react";
 import { linesOf } from "../document/json";
 import { changeHistory } from "../project/project";
 import { useStudio } from "../store";
 import { lineOf } from "./Notices";
+
+/** Where, in `after`, the part ends in which it differs from `before`. */
+function endOfChange(before: string, after: string): number {
+  const shortest = Math.min(before.length, after.length);
+  let [start, end] = [0, 0];
+  while (start < shortest && before[start] === after[start]) ++start;
+  while (start + end < shortest && before.at(-1 - end) === after.at(-1 - end)) ++end;
+  return after.length - end;
+}
 
 /** The file as it would be saved, with the selected node and the faulty lines marked. */
 export function TextView() {
@@ -18,7 +27,22 @@ export function TextView() {
     if (line !== undefined) gutter.current?.children.item(line - 1)?.scrollIntoView({ block: "center" });
   }, [line]);
   // A text area knows only one kind of line end.
+  const shown = text.replaceAll("\r\n", "\n");
+  const area = useRef<HTMLTextAreaElement>(null);
+  const inArea = useRef(shown);
+  // A text that was not typed, as after an undo, would leave the caret at the end. It goes to what has changed.
+  useLayoutEffect(() => {
+    if (shown === inArea.current) return;
+    const caret = endOfChange(inArea.current, shown);
+    inArea.current = shown;
+    area.current?.setSelectionRange(caret, caret);
+    if (document.activeElement !== area.current) return;
+    gutter.current?.children
+      .item(shown.slice(0, caret).split("\n").length - 1)
+      ?.scrollIntoView({ block: "nearest" });
+  }, [shown]);
   const type = (typed: string) => {
+    inArea.current = typed;
     changeHistory((history) => {
       history.change(text.includes("\r\n") ? typed.replaceAll("\n", "\r\n") : typed, "typing");
     });
@@ -39,7 +63,8 @@ export function TextView() {
             spellCheck={false}
             wrap="off"
             rows={lines.length + 1}
-            value={text}
+            ref={area}
+            value={shown}
             onChange={({ target }) => {
               type(target.value);
             }}

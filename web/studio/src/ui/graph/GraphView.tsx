@@ -1,91 +1,130 @@
-import {
-  Background,
-  Controls,
-  ReactFlow,
-  useReactFlow,
-  useViewportStore,
-  type EdgeProps,
-} from "@xyflow/react";
-import type { Graph } from "lissom";
-import { useEffect, useMemo } from "react";
-import { selectNode, useLive, useStudio } from "../../store";
-import { CardView } from "./CardView";
-import { layOut, type Link } from "./layout";
-
-/** Its figure is the share that the source has in the target. */
-function LinkView({ source, target, sourceX, sourceY, targetX, targetY, data }: EdgeProps<Link>) {
-  const weight = useLive(({ traces }) => {
-    const user = traces.get(target);
-    const links = user?.links.filter(({ input }) => input === source) ?? [];
-    return user?.weight ? links.reduce((sum, link) => sum + link.weight, 0) / user.weight : 0;
-  });
-  const passed = (data?.route ?? []).flatMap(({ x, y }) => [
-    { x: x - 52, y },
-    { x: x + 52, y },
-  ]);
-  const points = [{ x: sourceX, y: sourceY }, ...passed, { x: targetX, y: targetY }];
-  const curves = points.slice(1).map(({ x, y }, i) => {
-    const middle = (points[i].x + x) / 2;
-    return `C${middle} ${points[i].y} ${middle} ${y} ${x} ${y}`;
-  });
-  return (
-    <g className="link" data-live={weight > 0}>
-      <path d={`M${sourceX} ${sourceY}${curves.join("")}`} strokeWidth={1 + 1.5 * Math.min(1, weight)} />
-      {weight > 0 && (
-        <text x={(sourceX + points[1].x) / 2} y={(sourceY + points[1].y) / 2 - 5}>
-          {Math.round(100 * weight)}%
-        </text>
-      )}
-    </g>
-  );
-}
+import { Background, ReactFlow, SelectionMode, useReactFlow, type OnNodesChange } from "@xyflow/react";
+import { useCallback, useEffect, useMemo, useRef, useState } from "react";
+import type { Positions } from "../../document/positions";
+import { useStudio } from "../../store";
+import { moveCards } from "./actions";
+import { boardOf, pick, useCanvas } from "./canvas";
+import { CardView, type CardNode } from "./CardView";
+import { nameOf, useFlow } from "./flow";
+import { dropClip, gesturesOn, listenToClipboard, placeOf, pressKey } from "./gestures";
+import { LinkView } from "./LinkView";
+import { Menu } from "./Menu";
+import { useTroubles } from "./troubles";
+import { leastZoom, type View } from "./view";
 
 const [nodeTypes, edgeTypes] = [{ card: CardView }, { link: LinkView }];
-const fitting = { padding: "14px", maxZoom: 1.15 } as const;
+const [middleAndRight, anyButton] = [
+  [1, 2],
+  [0, 1, 2],
+];
+const addingKeys = ["Shift", "Control", "Meta"];
+const grid: [number, number] = [2, 2];
 
-/** Keeps the whole graph in view when it gains or loses a node, or its panel changes size. */
-function Fit({ shape }: { shape: string }) {
-  const { fitView } = useReactFlow();
-  const size = useViewportStore(({ width, height }) => `${width} ${height}`);
-  useEffect(() => void fitView(fitting), [fitView, shape, size]);
-  return null;
+function Hint({ isEditable }: { isEditable: boolean }) {
+  const hint = useCanvas((canvas) => canvas.hint);
+  const isWellFormed = useStudio((state) => state.isWellFormed);
+  const text = isWellFormed ? hint : "The text has a mistake. This is the graph as it was before that.";
+  if (text !== undefined) return <p className="hint said">{text}</p>;
+  return isEditable && <p className="hint lesson">Right click adds a node. The right button pans.</p>;
 }
 
-export function GraphView({ graph }: { graph: Graph }) {
-  const { cards, links } = useMemo(() => layOut(graph, useStudio.getState().json), [graph]);
+/** The shown document as cards and links. It needs a ReactFlowProvider above it. */
+export function GraphView({ view }: { view: View }) {
+  const flow = useReactFlow();
+  const board = useStudio(boardOf);
+  const prefix = useStudio((state) => state.prefix);
+  const isEditable = useStudio((state) => state.isWellFormed && !state.isPack);
+  const picked = useCanvas((canvas) => canvas.picked);
+  const pans = useCanvas((canvas) => canvas.pans) || !isEditable;
+  const hasMenu = useCanvas((canvas) => canvas.menu !== undefined);
+  const [dragged, setDragged] = useState<Positions>(new Map());
+  const { nodes, edges } = useFlow(board, prefix, useTroubles(board), picked, dragged);
+  const gestures = useMemo(() => gesturesOn(flow), [flow]);
+  const canvas = useRef<HTMLDivElement>(null);
+  const pointer = useRef({ clientX: 0, clientY: 0 });
+
+  useEffect(() => {
+    if (!canvas.current || !isEditable) return undefined;
+    return listenToClipboard(canvas.current, () => placeOf(flow, pointer.current));
+  }, [flow, isEditable]);
+  useEffect(() => {
+    if (!hasMenu) return undefined;
+    return () => {
+      if (document.activeElement === document.body) canvas.current?.focus();
+    };
+  }, [hasMenu]);
+
+  const change = useCallback<OnNodesChange<CardNode>>((changes) => {
+    const [chosen, moves] = [changes.getByType("select"), changes.getByType("position")];
+    const names = new Set(useCanvas.getState().picked);
+    for (const { id, selected } of chosen) names[selected ? "add" : "delete"](nameOf(id));
+    if (chosen.length > 0) pick([...names]);
+    if (moves.length === 0) return;
+    const moved: Positions = new Map();
+    for (const { id, position } of moves) if (position) moved.set(nameOf(id), [position.x, position.y]);
+    const isHeld = moves.some(({ dragging }) => dragging);
+    if (!isHeld) moveCards(moved);
+    setDragged(isHeld ? moved : new Map());
+  }, []);
+
   return (
-    <div className="graph">
+    <div
+      className="graph"
+      ref={canvas}
+      tabIndex={-1}
+      data-editable={isEditable}
+      onPointerDownCapture={({ target }) => {
+        view.keep();
+        useCanvas.setState({ hint: undefined });
+        const isOnCanvas = target instanceof Node && canvas.current?.contains(target);
+        if (isOnCanvas && !(target instanceof HTMLInputElement)) canvas.current?.focus();
+      }}
+      onPointerMove={({ clientX, clientY }) => {
+        pointer.current = { clientX, clientY };
+      }}
+      onKeyDown={isEditable ? pressKey : undefined}
+      onDrop={(event) => {
+        view.keep();
+        if (isEditable) dropClip(flow, event);
+      }}
+    >
       <ReactFlow
-        nodes={cards}
-        edges={links}
+        nodes={nodes}
+        edges={edges}
         nodeTypes={nodeTypes}
         edgeTypes={edgeTypes}
-        minZoom={0.1}
-        nodesDraggable={false}
-        nodesFocusable={false}
-        edgesFocusable={false}
-        deleteKeyCode={null}
-        panActivationKeyCode={null}
-        onNodeClick={(_, { id }) => {
-          selectNode(id);
-        }}
-        zoomOnDoubleClick={false}
-        onNodeDoubleClick={() => {
-          useStudio.setState({ dock: "editor" });
+        {...(isEditable && gestures)}
+        onNodesChange={change}
+        onMoveEnd={(event) => {
+          if (event) view.keep();
         }}
         onPaneClick={() => {
-          selectNode(undefined);
+          pick([]);
         }}
+        minZoom={leastZoom}
+        maxZoom={1.6}
+        snapToGrid
+        snapGrid={grid}
+        panOnDrag={pans ? anyButton : middleAndRight}
+        selectionOnDrag={!pans}
+        selectionMode={SelectionMode.Partial}
+        selectionKeyCode={null}
+        multiSelectionKeyCode={addingKeys}
+        deleteKeyCode={null}
+        panActivationKeyCode={null}
+        nodesDraggable={isEditable}
+        nodesConnectable={isEditable}
+        nodesFocusable={false}
+        edgesFocusable={false}
+        elevateNodesOnSelect
+        connectOnClick={false}
+        connectionDragThreshold={3}
+        zoomOnDoubleClick={false}
       >
         <Background gap={18} />
-        <Controls
-          showInteractive={false}
-          fitViewOptions={fitting}
-          orientation="horizontal"
-          position="top-right"
-        />
-        <Fit shape={cards.map(({ id }) => id).join()} />
       </ReactFlow>
+      <Hint isEditable={isEditable} />
+      <Menu />
     </div>
   );
 }

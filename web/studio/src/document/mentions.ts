@@ -1,0 +1,53 @@
+// Where a graph names its nodes, states and parameters, found by following the schema through the document.
+import { isObject, objectOf, textOf, type Json, type JsonObject, type Path } from "./json.js";
+import { entriesOf, fits, nodeSchemas, settingsSchema, type Schema } from "./schema.js";
+
+/** A string in the graph, and what the schema says of it. */
+export interface Mention {
+  path: Path;
+  text: string;
+  form: Schema;
+}
+
+export const hasNode = (graph: JsonObject, name: string): boolean =>
+  Object.hasOwn(objectOf(graph.nodes), name);
+
+/** Of a type that no schema describes, the settings that hold a node's name are taken to be its inputs. */
+export function schemaOf(graph: JsonObject, node: JsonObject): Schema {
+  const known = nodeSchemas.get(textOf(node.type));
+  if (known) return known;
+  const inputs = Object.keys(node).filter((key) => key !== "type" && hasNode(graph, textOf(node[key])));
+  const input: Schema = { type: "string", names: "node" };
+  return { type: "object", properties: Object.fromEntries(inputs.map((key) => [key, input])) };
+}
+
+export function mentionsIn(schema: Schema, value: Json | undefined, path: Path = []): Mention[] {
+  if (typeof value !== "string" && typeof value !== "object") return [];
+  const form = (schema.anyOf ?? [schema]).find((one) => fits(one, value));
+  if (!form) return [];
+  if (typeof value === "string") return [{ path, text: value, form }];
+  if (Array.isArray(value))
+    return value.flatMap((item, i) => mentionsIn(form.items ?? {}, item, [...path, i]));
+  return Object.entries(isObject(value) ? value : {}).flatMap(([key, item]) =>
+    mentionsIn(form.properties?.[key] ?? entriesOf(form), item, [...path, key]),
+  );
+}
+
+export function mentionsOf(graph: JsonObject): Mention[] {
+  const inNodes = Object.entries(objectOf(graph.nodes)).flatMap(([name, node]) =>
+    mentionsIn(schemaOf(graph, objectOf(node)), node, ["nodes", name]),
+  );
+  return [...mentionsIn(settingsSchema, graph), ...inNodes];
+}
+
+/** The places that take a node's pose, `output` among them. */
+export const linksOf = (graph: JsonObject): Mention[] =>
+  mentionsOf(graph).filter(({ form }) => form.names === "node");
+
+/** `wanted`, with a number after it if that is taken. */
+export function freeName(taken: JsonObject, wanted: string): string {
+  const stem = Object.hasOwn(taken, wanted) ? wanted.replace(/_\d+$/, "") : wanted;
+  let name = wanted;
+  for (let number = 2; Object.hasOwn(taken, name); ++number) name = `${stem}_${number}`;
+  return name;
+}

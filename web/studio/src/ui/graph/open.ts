@@ -1,0 +1,4 @@
+import { useStudio } from "../../store";
+export function openCard(_name: string): void {
+  useStudio.setState({ dock: "editor" });
+}
