@@ -195,6 +195,29 @@ TEST(Hands, ThatMeetStillMeetOnWiderShoulders) {
   EXPECT_TRUE(near(clapping(0.5F), {0.5F + 2 * (stocky.shoulder_width - plain.shoulder_width), 0, 0}));
 }
 
+TEST(Hands, StayAboveTheFloorOnLongerArms) {
+  constexpr Anatomy ape{.upper_arm = 0.36F, .forearm = 0.34F, .axes = 7};
+  constexpr float hips = 0.15F, wrist = 0.04F, below_shoulder = 0.5F;
+  // Sitting on the floor with the legs out in front, and reaching down with the left hand.
+  const auto left_wrist = [&](float lowered_by) {
+    Stand stand = holding(plain, {{"thigh_l", turn(x_axis, -90)}, {"thigh_r", turn(x_axis, -90)}})(0);
+    stand.seat.y = hips;
+    stand.turns["spine_01"] =
+        turn(x_axis, math::degrees(std::acos((wrist + below_shoulder - hips) / plain.trunk)));
+    reach(plain, "upperarm_l", {0.1F, -below_shoulder, 0}, stand);
+    stand.seat.y -= lowered_by;
+    const Model source = build(plain, [=](float) { return stand; });
+    return std::pair(position_at(source, "hand_l").y, position_at(playing(source, build(ape)), "hand_l").y);
+  };
+  const auto [source, result] = left_wrist(0);
+  ASSERT_GT(source, 0.01F);
+  ASSERT_LT(source, 0.068F);
+  EXPECT_NEAR(result, source, 1e-3F);
+  // Under water there is no floor, and the arm keeps its angles.
+  const auto [swimmer, swimming] = left_wrist(0.5F);
+  EXPECT_NEAR(swimming, swimmer - below_shoulder * (0.7F / 0.54F - 1), 0.02F);
+}
+
 TEST(TwistBones, TakeHalfOfARollHalfWayAlongTheLimb) {
   const Model source =
       build({}, holding({}, {{"hand_l", turn(x_axis, 90)}, {"upperarm_r", turn(x_axis, 60)}}));

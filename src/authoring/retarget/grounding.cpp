@@ -14,6 +14,11 @@ double toe_droop(float height, float rest_height) {
   return math::asin(touching) + (height - touching) / std::sqrt(1 - touching * touching);
 }
 
+/// It is 0 unless the rig's feet stand well off that, as in a capture whose origin is at the hips.
+float floor_of(const Stance& stance) {
+  return stance.ankle_height - math::clamp(stance.ankle_height, 0.0F, 0.3F * stance.leg_length);
+}
+
 }  // namespace
 
 Grounding::Grounding(const Pairing& pairing, const Poser& poser)
@@ -152,6 +157,31 @@ std::vector<Footing> Grounding::stand(const ModelPose& from, Posture& posture, M
     footings.push_back(footing);
   }
   return footings;
+}
+
+WristFloors Grounding::wrist_floors(const ModelPose& from) const {
+  constexpr float hand_thickness = 0.08F, fade_depth = 0.15F;  // In leg lengths.
+  WristFloors floors;
+  for (const Side side : sides) {
+    if (target_.stands_at_rest || !pairing_.follows_limb(part(side, upper_arm))) continue;
+    const float height = position(from, source_.body[part(side, hand)]).y - floor_of(source_);
+    // A body that swims or hangs has its hands or feet below the floor, so there is no floor to keep above.
+    const float lowest = std::min(height, source_.clearance(from, with_toes_));
+    floors[side] = {floor_of(target_) + std::min(height * scale_, hand_thickness * target_.leg_length),
+                    smooth_step(1 + lowest / (fade_depth * source_.leg_length))};
+  }
+  return floors;
+}
+
+void Grounding::lift_hands(const WristFloors& floors, Posture& posture, ModelPose& to) const {
+  for (const Side side : sides) {
+    if (!(floors[side].weight > 0)) continue;
+    const Vec3 wrist = position(to, target_.body[part(side, hand)]);
+    const float lift = floors[side].weight * (floors[side].height - wrist.y);
+    if (!(lift > 0)) continue;
+    reach_for(target_, part(side, upper_arm), to, wrist + Vec3{0, lift, 0}, posture);
+    poser_.place_body(posture, to);
+  }
 }
 
 }  // namespace lissom::retargeting

@@ -4,6 +4,12 @@
 
 namespace lissom::retargeting {
 
+/// The least height of a wrist in one frame, and how far to enforce it, from 0 to 1.
+struct WristFloor {
+  float height = 0, weight = 0;
+};
+using WristFloors = std::array<WristFloor, 2>;  ///< By Side.
+
 /// Stands the target on the ground in one frame, with the legs at the source's angles.
 class Grounding {
  public:
@@ -15,6 +21,10 @@ class Grounding {
 
   /// Moves the hips, and tips the feet out of the ground. `to` is the posture's pose, before and after.
   std::vector<Footing> stand(const ModelPose& from, Posture& posture, ModelPose& to) const;
+
+  WristFloors wrist_floors(const ModelPose& from) const;
+  /// Bends an arm whose hand would be in the ground, as longer arms' are when the body crawls or gets up.
+  void lift_hands(const WristFloors& floors, Posture& posture, ModelPose& to) const;
 
  private:
   Vec3 scaled(Vec3 source_point) const;

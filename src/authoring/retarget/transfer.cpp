@@ -181,8 +181,8 @@ void Transfer::plant(const Planting& planting, std::size_t frame, Posture& postu
     reach_for(target_, grounding_->legs()[leg], to, planting.ankles[leg][frame], posture);
 }
 
+/// `to` is the posture's pose, as far as the body goes.
 void Transfer::add_keys(float time, Posture posture, ModelPose& to, RawClip& clip) const {
-  poser_.place_body(posture, to);
   twists_.spread(to, posture);
   std::vector<Transform> locals(to.size());
   poser_.place_all(posture, to, locals);
@@ -207,12 +207,14 @@ Result<RawClip> Transfer::apply(const RawClip& clip, bool with_contacts, ImportB
   ModelPose to(target_.bones.size());
   std::vector<Posture> postures;
   std::vector<float> times;
+  std::vector<WristFloors> floors;
   std::vector<std::vector<Footing>> legs(grounding_ ? grounding_->legs().size() : 0);
   for (const Moment& moment : moments) {
     const ModelPose from = model_pose(source_.bones, bound, moment.instant());
     times.push_back(moment.time);
     postures.push_back(follow(from, to));
     if (!grounding_) continue;
+    floors.push_back(grounding_->wrist_floors(from));
     const std::vector<Footing> footings = grounding_->stand(from, postures.back(), to);
     for (std::size_t leg = 0; leg < legs.size(); ++leg) {
       Footing& footing = legs[leg].emplace_back(footings[leg]);
@@ -228,6 +230,8 @@ Result<RawClip> Transfer::apply(const RawClip& clip, bool with_contacts, ImportB
   out.tracks.resize(to.size());
   for (std::size_t i = 0; i < times.size(); ++i) {
     plant(planting, i, postures[i], to);
+    poser_.place_body(postures[i], to);
+    if (grounding_) grounding_->lift_hands(floors[i], postures[i], to);
     add_keys(times[i], std::move(postures[i]), to, out);
   }
   for (std::size_t i = 0; i < out.tracks.size(); ++i) {
