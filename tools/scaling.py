@@ -12,6 +12,7 @@ from typing import Callable, NamedTuple
 from tools.demo_character.glb import Glb, Json
 
 FPS = 30
+HERO = str(Path(__file__).resolve().parents[1] / "demo" / "hero.glb")
 
 
 def angle(bone: int, frame: int) -> float:
@@ -49,6 +50,26 @@ def bvh(frames: int, bones: int = 60) -> bytes:
     return f"HIERARCHY\nROOT {joint(0)}{limbs}}}\nMOTION\nFrames: {frames}\nFrame Time: {1 / FPS}\n{rows}".encode()
 
 
+def walk(seconds: int) -> bytes:
+    """A BVH take of a humanoid who walks, and wanders from side to side."""
+    def chain(*joints: tuple[str, str]) -> str:
+        opened = "".join(f"JOINT {name} {{\nOFFSET {offset}\nCHANNELS 1 Xrotation\n" for name, offset in joints)
+        return opened + "}\n" * len(joints)
+
+    limbs = chain(("Spine", "0 30 0"), ("Head", "0 30 0"))
+    for side, x in [("Left", ""), ("Right", "-")]:
+        limbs += chain((f"{side}Arm", f"{x}20 50 0"), (f"{side}ForeArm", f"{x}30 0 0"), (f"{side}Hand", f"{x}30 0 0"))
+        limbs += chain((f"{side}UpLeg", f"{x}10 -10 0"), (f"{side}Leg", "0 -40 0"), (f"{side}Foot", "0 -40 0"),
+                       (f"{side}Toe", "0 -6 10"))
+    rows = ""
+    for frame in range(seconds * FPS):
+        swing, lift = math.sin(math.tau * frame / FPS), math.cos(math.tau * frame / FPS)
+        legs = (f"0 0 0 {-20 * sign * swing:.2f} {45 * max(0, sign * lift):.2f} 0 0" for sign in (1, -1))
+        rows += f"{50 * math.sin(frame / 97):.2f} {94 + 2 * lift ** 2:.2f} {frame * 4} 0 0 {' '.join(legs)}\n"
+    return (f"HIERARCHY\nROOT Hips {{\nOFFSET 0 0 0\nCHANNELS 3 Xposition Yposition Zposition\n{limbs}}}\n"
+            f"MOTION\nFrames: {seconds * FPS}\nFrame Time: {1 / FPS}\n{rows}").encode()
+
+
 def fbx(frames: int, bones: int = 60) -> bytes:
     ticks_a_second = 46_186_158_000
     times = ",".join(str(frame * ticks_a_second // FPS) for frame in range(frames))
@@ -83,9 +104,54 @@ def script(steps: int) -> bytes:
                        "path": [{"at": i / steps, "position": [0, 0, i / steps]} for i in range(steps)]}).encode()
 
 
+def after_rest(node: Json, model: str = HERO, **keys: object) -> bytes:
+    """A graph in which the node changes the rest pose."""
+    nodes = {"rest": {"type": "rest"}, "node": {"input": "rest", **node}}
+    return json.dumps({"format": 1, "model": model, "only_clips": [], "nodes": nodes, "output": "node",
+                       **keys}).encode()
+
+
+def playing_take(node: Json, **keys: object) -> bytes:
+    return json.dumps({"format": 1, "model": HERO, "animations": [{"file": "input", "name": "take"}],
+                       "only_clips": ["take"], "nodes": {"node": node}, "output": "node", **keys}).encode()
+
+
+def skirt(links: int) -> bytes:
+    """Strands of five bones, each linked to the next at every bone."""
+    bones = range(5, links + 10)
+    return after_rest({"type": "dynamics", "force": [1, 0, 0], "spheres": [{"center": [0, 0, 0.3], "radius": 0.2}],
+                       "chains": [{"bone": f"bone_{i}", "branch": True} for i in bones[::5]],
+                       "links": [{"bones": [f"bone_{i}", f"bone_{i + 5}"]} for i in bones[:-5:5]]}, "large.glb")
+
+
+def constraints(count: int) -> bytes:
+    rules = [{"type": "rotation", "bone": f"bone_{i + 1}", "source": f"bone_{i}"} for i in range(count)]
+    return after_rest({"type": "constraints", "constraints": rules}, "large.glb")
+
+
+def expressions(count: int) -> bytes:
+    names = [f"face_{i}" for i in range(count)]
+    return after_rest({"type": "set_curves", "curves": {name: 0.5 for name in names}},
+                      expressions={name: {"curves": {"eyes/blink": 0.01}} for name in names})
+
+
+def world(spheres: int) -> bytes:
+    shapes = [{"center": [0.3 * math.sin(i), 1.4, 0.3 * math.cos(i)], "radius": 0.1} for i in range(spheres)]
+    return json.dumps({"steps": [{"at": 0, "world": {"spheres": shapes}, "wind": [8, 0, 0]}]}).encode()
+
+
 CHAIN = {"format": 1, "model": "input", "output": "chain", "nodes": {
     "rest": {"type": "rest"},
     "chain": {"type": "dynamics", "input": "rest", "force": [1, 0, 0], "chains": [{"bone": "bone_1", "branch": True}]}}}
+
+
+def fixed_files() -> dict[str, bytes]:
+    take: Json = {"type": "clip", "clip": "take"}
+    return {"model.glb": gltf(), "large.glb": gltf(bones=4010, clips=0), "graph.json": graph(2),
+            "chain.json": json.dumps(CHAIN).encode(),
+            "hair.json": after_rest({"type": "dynamics", "chains": [{"bone": "hair_1", "branch": True}]}),
+            "retarget.json": playing_take(take), "loop.json": playing_take(take, clips={"take": {"find_loop": True}}),
+            "match.json": playing_take({"type": "motion_matching", "clips": ["take"], "velocity": [0, 0, 1]})}
 
 
 class Case(NamedTuple):
@@ -107,6 +173,13 @@ CASES = [
     Case("baked seconds", 60, lambda size: b"", "bake graph.json --seconds {size} -o output"),
     Case("bones in one simulated chain", 400, lambda size: gltf(bones=size, clips=0, limb=size),
          "run chain.json --seconds 5 --bones bone_1 -o output"),
+    Case("links in a skirt", 400, skirt, "run input --seconds 5 --bones bone_1 -o output"),
+    Case("world colliders near hair", 6, world, "run hair.json --script input --seconds 60 --bones head -o output"),
+    Case("constraints", 400, constraints, "run input --seconds 5 --bones bone_1 -o output"),
+    Case("expressions", 400, expressions, "run input --seconds 5 --bones head -o output"),
+    Case("seconds of a take, retargeted", 100, walk, "run retarget.json --bones head -o output"),
+    Case("seconds of a take, searched for a loop", 100, walk, "run loop.json --bones head -o output"),
+    Case("seconds of a take, matched", 100, walk, "run match.json --bones head -o output"),
 ]
 
 
@@ -131,9 +204,8 @@ def main() -> None:
     print("| input | size | ms | MiB | ten times the size: time | memory |\n| --- | --- | --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        (folder / "model.glb").write_bytes(gltf())
-        (folder / "graph.json").write_bytes(graph(2))
-        (folder / "chain.json").write_text(json.dumps(CHAIN))
+        for file, content in fixed_files().items():
+            (folder / file).write_bytes(content)
         for case in CASES:
             costs = []
             for size in (case.usual, 10 * case.usual):
