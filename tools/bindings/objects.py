@@ -30,7 +30,7 @@ DEFAULTS: dict[str, dict[str, float]] = {
     "lissom_character_add_impulse": {"bone": -1},
     "lissom_character_set_world": {"owner": 0},
     "lissom_character_set_significance": {"exempt": False},
-    "lissom_character_remaining_motion": {"until": -1, "warped": False},
+    "lissom_character_remaining_motion": {"until": -1, "warped": True},
     "lissom_character_seek": {"how": 0},
     "lissom_character_seek_montage": {"how": 0},
     "lissom_character_write_skin_matrices": {"skin": 0},
