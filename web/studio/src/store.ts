@@ -11,19 +11,53 @@ export interface Limit {
   index: number;
 }
 
+/** A step from a graph into one that it links. */
+export interface Link {
+  /** The `linked` node, or "post_process". */
+  link: string;
+  name: string;
+  path: string;
+}
+
+/** Something that has happened to the files, with what could be done next. */
+export interface Offer {
+  text: string;
+  choices: (readonly [label: string, choose: () => void])[];
+}
+
 export interface Studio {
   /** The graph file's name, once one is open. */
   name?: string;
   isPack: boolean;
+  /** The way from the main graph to the one that `path`, `text` and `json` are of. */
+  trail: Link[];
+  /** What goes before the names of that graph's nodes in the running one: "" or "LINK/". */
+  prefix: string;
+  path: string;
   text: string;
   /** The text, as it last was well-formed. */
   json: JsonObject;
+  mainJson: JsonObject;
   isWellFormed: boolean;
   isSaved: boolean;
+  /** A field has text that is not in the graph yet. */
+  isTyping: boolean;
   canUndo: boolean;
   canRedo: boolean;
-  /** The file has changed on disk while there were unsaved edits. */
-  conflict: boolean;
+  /** The path of a graph that has changed on disk while it had unsaved edits. */
+  conflict?: string;
+  /** The path of a graph that has been deleted on disk. */
+  gone?: string;
+  /** Why a graph cannot be saved as it is. */
+  obstacle?: string;
+  /** The models, clip files and graphs at hand, as the shown graph would name them. */
+  files: string[];
+  /** The paths that the graph or its model names, and that are not there. */
+  missing: string[];
+  /** What is wrong with the files, and those remarks that have been dismissed. */
+  notes: string[];
+  readNotes: string[];
+  offer?: Offer;
   /** The last one that loaded. */
   graph?: Graph;
   diagnostics: Diagnostic[];
@@ -65,13 +99,21 @@ export interface Studio {
 
 export const useStudio = create<Studio>(() => ({
   isPack: false,
+  trail: [],
+  prefix: "",
+  path: "",
   text: "",
   json: {},
+  mainJson: {},
   isWellFormed: true,
   isSaved: true,
   canUndo: false,
   canRedo: false,
-  conflict: false,
+  isTyping: false,
+  files: [],
+  missing: [],
+  notes: [],
+  readNotes: [],
   isLoading: false,
   diagnostics: [],
   size: 1,

@@ -183,7 +183,7 @@ async function dropping(t: TestContext, user: User) {
 
   for (const file of ["characters/KayKit_Knight.glb", "vrm/Godette.vrm", "fbx/Platformer_Character.fbx"]) {
     await t.test(`${file} is drawn`, needsData, async () => {
-      await user.drop(join(data, file));
+      await user.open(join(data, file));
       await user.hasOpened(file.replace(/.*\/(.*)\..*/, "$1.json"));
       assert((await user.stageShare(red, blue)) > 0.001);
     });
@@ -193,6 +193,7 @@ async function dropping(t: TestContext, user: User) {
     const wolf = join(scratch, "Quaternius_Wolf.glb");
     copyFileSync(join(data, "characters/Quaternius_Wolf.glb"), wolf);
     await user.drop(wolf);
+    await user.click("Open it");
     await user.hasOpened("Quaternius_Wolf.json");
     await page.getByRole("tab", { name: "Bones" }).click();
     await user.click("Tail1");

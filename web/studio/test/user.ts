@@ -9,18 +9,21 @@ import type { Page } from "playwright-core";
 import { root, scratch } from "../../lissom/test/support.js";
 
 /** Runs `lissom view` on a file for as long as `work` takes. LISSOM names an installed copy of it. */
-export async function viewing(file: string, work: (url: string) => Promise<void>) {
+export async function viewing(file: string, work: (url: string) => Promise<void>, port = 0) {
   const server = spawn(process.env.LISSOM ?? join(root, "build/release/bin/lissom"), [
     "view",
     file,
     "--no-open",
+    `--port=${port}`,
   ]);
+  const exited = once(server, "exit");
   try {
-    const [printed] = (await Promise.race([once(server.stdout, "data"), once(server, "exit")])) as unknown[];
+    const [printed] = (await Promise.race([once(server.stdout, "data"), exited])) as unknown[];
     assert.match(String(printed), /^http:/);
     await work(String(printed).trim());
   } finally {
     server.kill();
+    await exited;
   }
 }
 
@@ -107,16 +110,28 @@ export class User {
   }
 
   async drop(path: string, bytes = readFileSync(path)) {
+    await this.dropAll({ [basename(path)]: bytes });
+  }
+
+  /** In one drop, by their names. */
+  async dropAll(files: Record<string, Buffer | string>) {
     await this.page.evaluate(
-      ([name, base64]) => {
-        const [dataTransfer, text] = [new DataTransfer(), atob(base64)];
-        dataTransfer.items.add(
-          new File([new Uint8Array(text.length).map((_, i) => text.charCodeAt(i))], name),
-        );
+      (list) => {
+        const dataTransfer = new DataTransfer();
+        for (const [name, base64] of list) {
+          const text = atob(base64);
+          dataTransfer.items.add(new File([new Uint8Array(text.length).map((_, i) => text.charCodeAt(i))], name));
+        }
         dispatchEvent(new DragEvent("drop", { dataTransfer }));
       },
-      [basename(path), bytes.toString("base64")],
+      Object.entries(files).map(([name, content]) => [name, Buffer.from(content).toString("base64")]),
     );
+  }
+
+  /** With the Open button, which starts anew where a drop adds to what is open. */
+  async open(...paths: string[]) {
+    const [chooser] = await Promise.all([this.page.waitForEvent("filechooser"), this.click("Open")]);
+    await chooser.setFiles(paths);
   }
 
   /** Returns the path of what the button downloads. */
@@ -127,7 +142,7 @@ export class User {
     return path;
   }
 
-  async sees(role: "alert" | "status" | "listitem", hasText: string | RegExp) {
+  async sees(role: "alert" | "note" | "status" | "listitem", hasText: string | RegExp) {
     await this.page.getByRole(role).filter({ hasText }).first().waitFor();
   }
 

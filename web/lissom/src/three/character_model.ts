@@ -60,7 +60,11 @@ export class CharacterModel extends Group {
     const { min, max } = character.bounds();
     this.#bounds.min.copy(min);
     this.#bounds.max.copy(max);
-    const values = character.curves();
+    this.showCurves(character.curves());
+  }
+
+  /** Shows any values of the graph's curves, in its order, on the morphs and materials. */
+  showCurves(values: Float32Array): void {
     for (const { mesh, curves } of this.#binding.morphs) {
       const weights = mesh.morphTargetInfluences ?? [];
       curves.forEach((curve, target) => curve >= 0 && (weights[target] = values[curve]));

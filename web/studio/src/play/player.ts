@@ -27,6 +27,7 @@ export interface Scene {
   traces: NodeTrace[];
   /** In place of the character's own. */
   pose?: Matrices;
+  curves?: Float32Array;
   throng?: Throng;
   world?: Colliders;
 }
@@ -107,7 +108,7 @@ class Player {
    */
   adopt(graph: Graph, model: Object3D | undefined): Promise<void> {
     const number = ++this.#adoptions;
-    const bindings = bindingsOf(graph, useStudio.getState().json);
+    const bindings = bindingsOf(graph, useStudio.getState().mainJson);
     const isLong = (this.#unplayable ?? this.take)?.recording.isLong;
     const done = this.#inTurn(async () => {
       const past =
@@ -306,7 +307,7 @@ class Player {
 
   /** A new crowd is given what the last was. The first has the take's values, but numbers of its own. */
   async #gather() {
-    const { crowdSize, json } = useStudio.getState();
+    const { crowdSize, mainJson } = useStudio.getState();
     const { take, throng: last } = this;
     this.throng = undefined;
     try {
@@ -319,7 +320,7 @@ class Player {
       const fed = new Set(take.bindings.probes.map(({ height }) => height));
       const ranges = numbers
         .filter(({ name }) => !fed.has(name))
-        .map(({ name, initial }) => [name, rangeOf(json, name, Number(initial))] as const);
+        .map(({ name, initial }) => [name, rangeOf(mainJson, name, Number(initial))] as const);
       this.throng = new Throng(take.character, crowdSize, new Map(ranges));
       await this.throng.give([{ ...(last ?? take).settings, world: undefined, set }]);
     } finally {
@@ -349,7 +350,7 @@ class Player {
     const traces = previewed || throng ? [] : character.inspect();
     const { settings, montages } = throng ?? take;
     const { world } = settings;
-    this.onScene?.({ character, model: this.#model, traces, pose: previewed?.pose, throng, world });
+    this.onScene?.({ character, model: this.#model, traces, pose: previewed?.pose, curves: previewed?.curves, throng, world });
     if (onlyStage) return;
     this.#publishedAt = performance.now();
     const shown = throng?.first ?? character;

@@ -1,5 +1,6 @@
 import { Crowd, type Character, type Graph } from "lissom";
 import { Box3, MathUtils, Vector3 } from "three";
+import { useStudio } from "../store";
 import { settingsAfter, type Input, type Settings } from "./recording";
 import { applyInputs } from "./script";
 
@@ -26,7 +27,9 @@ export class Throng {
   constructor(like: Character, count: number, ranges: Map<string, [number, number]>) {
     const { min, max } = like.bounds();
     const size = new Box3(new Vector3().copy(min), new Vector3().copy(max)).getSize(new Vector3());
-    const spacing = 1.1 * Math.max(size.x, size.z, 0.7 * size.y, 0.01);
+    // A file's cameras may be bones too, far from the body.
+    const widest = useStudio.getState().size / 0.7;
+    const spacing = 1.1 * Math.min(Math.max(size.x, size.z, 0.7 * size.y) || widest, widest);
     const columns = Math.ceil(Math.sqrt(count));
     const along = (cell: number) => (cell - (columns - 1) / 2 + MathUtils.randFloatSpread(0.4)) * spacing;
     [this.graph, this.width, this.bytes] = [like.graph, columns * spacing, 0];

@@ -1,49 +1,63 @@
-// Files that were dropped on the page or chosen in it. They never leave the browser.
+// The files that have been dropped on the page or chosen in it. They add up, and are matched by name alone.
 import demoModel from "../../../../demo/hero.glb?url";
 import demoGraph from "../../../../demo/hero.json?raw";
-import { download, fileNameOf, stemOf, textOf, type Bytes, type Source } from "./source";
+import { bytesOf, type Bytes, type StoredFile } from "./bytes";
+import { fileNameOf } from "./paths";
 
-const isPack = (name: string) => /\.lissom$/i.test(name);
-const isModel = (name: string) => /\.(glb|gltf|vrm|fbx|bvh)$/i.test(name);
+export const keyOf = (path: string): string => fileNameOf(path).toLowerCase();
 
-/** A browser tells no folders, so files are matched by their names alone. */
-export async function droppedSource(files: File[]): Promise<Source> {
-  const contents = new Map<string, Bytes>();
-  for (const file of files) contents.set(file.name.toLowerCase(), new Uint8Array(await file.arrayBuffer()));
-  const names = files.map((file) => file.name);
-  const listing = new TextEncoder().encode(names.join("\n"));
-  const read = (path: string) =>
-    path.endsWith("/") ? listing : contents.get(fileNameOf(path).toLowerCase());
-  const texts = new Map<string, string>();
-  for (const file of files) if (/\.jsonc?$/i.test(file.name)) texts.set(file.name, await textOf(file));
-  const jsons = [...texts.keys()];
-  const has = (key: string) => (name: string) => texts.get(name)?.includes(`"${key}"`) ?? false;
-  const model = names.find(isModel);
-  const graph =
-    jsons.filter(has("nodes")).find(has("model")) ?? names.find(isPack) ?? (model ? undefined : jsons.at(0));
-  if (graph && jsons.includes(graph) && has("steps")(graph) && !has("nodes")(graph))
-    throw new Error(
-      `${graph} is a script, which \`lissom run --script\` plays; the studio opens graphs and models.`,
-    );
-  const modelPath = graph ? undefined : (model ?? names[0]);
-  const graphPath = graph ?? `${stemOf(modelPath ?? "")}.json`;
-  const stored = graph === undefined ? undefined : { text: texts.get(graph) ?? "", version: "dropped" };
-  return {
-    graphPath,
-    modelPath,
-    isPack: isPack(graphPath),
-    options: { allowOutsideFiles: true },
-    read,
-    readGraph: () => Promise.resolve(stored),
-    save(saved) {
-      download(graphPath, saved);
-      return Promise.resolve("downloaded");
-    },
-    changes: () => Promise.resolve([]),
-  };
+class Dropped {
+  readonly #files = new Map<string, StoredFile & { name: string }>();
+  #count = 0;
+
+  get names(): string[] {
+    return [...this.#files.values()].map(({ name }) => name);
+  }
+
+  /** Any folder holds them all. */
+  get(path: string): StoredFile | undefined {
+    if (!path.endsWith("/")) return this.#files.get(keyOf(path));
+    const version = this.names.join("\n");
+    return { bytes: bytesOf(version), version };
+  }
+
+  /** Gives its version. */
+  put(path: string, bytes: Bytes): string {
+    const version = `dropped ${++this.#count}`;
+    this.#files.set(keyOf(path), { name: fileNameOf(path), bytes, version });
+    return version;
+  }
+
+  forget(path: string): void {
+    this.#files.delete(keyOf(path));
+  }
 }
 
-export async function demoSource(): Promise<Source> {
+export const dropped = new Dropped();
+
+async function filesBelow(entry: FileSystemEntry): Promise<File[]> {
+  if (entry.name.startsWith(".")) return [];
+  if (entry.isFile) return [await new Promise<File>((...ends) => void (entry as FileSystemFileEntry).file(...ends))];
+  const reader = (entry as FileSystemDirectoryEntry).createReader();
+  const files: File[] = [];
+  for (;;) {
+    // A reader gives a long folder in parts.
+    const part = await new Promise<FileSystemEntry[]>(reader.readEntries.bind(reader));
+    if (part.length === 0) return files;
+    for (const child of part) files.push(...(await filesBelow(child)));
+  }
+}
+
+/** With all that is in dropped folders. Call it during the event, after which the browser forgets the drop. */
+export async function filesOf({ items }: DataTransfer): Promise<File[]> {
+  const lists = Array.from(items, (item) => {
+    const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+    return entry?.isDirectory ? filesBelow(entry) : Promise.resolve(file ? [file] : []);
+  });
+  return (await Promise.all(lists)).flat();
+}
+
+export async function demoFiles(): Promise<File[]> {
   const model = await (await fetch(demoModel)).blob();
-  return droppedSource([new File([demoGraph], "hero.json"), new File([model], "hero.glb")]);
+  return [new File([demoGraph], "hero.json"), new File([model], "hero.glb")];
 }

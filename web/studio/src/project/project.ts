@@ -1,195 +1,273 @@
-// The open graph: its text and history, and keeping it in step with the disk and the player.
+// The open graph and those that it links: keeping their texts in step with the disk and the player.
 import { parseObject, type Change } from "../document/json";
 import type { Recipe } from "../document/recipes";
 import { editGraph } from "../document/wiring";
 import { player } from "../play/player";
-import { selectNode, showFailure, useStudio } from "../store";
-import { History } from "./history";
-import { Loader, type Loaded } from "./loader";
-import { download, fileNameOf, type Source, type StoredGraph } from "./source";
+import { selectNode, showFailure, useStudio, type Link } from "../store";
+import { download } from "./bytes";
+import { dropped } from "./dropped";
+import { GraphFile } from "./graph-file";
+import type { History } from "./history";
+import type { Loaded, Loader } from "./loader";
+import { fileNameOf, folderOf, isGraph, isModel, resolvePath } from "./paths";
+import { noAnswer } from "./served";
+import type { Source } from "./source";
+import { finishTyping } from "./typing";
 
 const pollMilliseconds = 500;
+const nothingSelected = { node: undefined, limit: undefined, line: undefined };
 
-class Project {
-  readonly history: History;
-  readonly #source: Source;
-  readonly #loader: Loader;
-  #stored: StoredGraph | undefined;
+export class Project {
+  readonly source: Source;
+  readonly loader: Loader;
+  readonly main: GraphFile;
+  /** What the latest load found. */
+  loaded: Omit<Loaded, "graph" | "model">;
+  /** The file that the panels show and edit. */
+  shown: GraphFile;
+  readonly #files = new Map<string, GraphFile>();
   /** Loads, saves and looks at the disk take turns. */
   #turn = Promise.resolve();
   #isStale = false;
-  /** Perhaps only for a moment, while an editor saves. */
-  #isGone = false;
+  #isCutOff = false;
+  /** The failure of the last save, which goes from the page when one succeeds. */
+  #saveFailure: string | undefined;
 
-  constructor(source: Source, loader: Loader, stored: StoredGraph | undefined, text: string) {
-    [this.#source, this.#loader, this.#stored] = [source, loader, stored];
-    this.history = new History(text);
+  /** Closes the project that was open. */
+  static async start(source: Source, loader: Loader, main: GraphFile, loaded: Loaded): Promise<Project> {
+    if (current) void current.#turn.then(current.loader.dispose.bind(current.loader));
+    const started = (current = new Project(source, loader, main, loaded));
+    await player.clear();
+    useStudio.setState({
+      ...{ name: main.name, path: main.path, isPack: source.isPack, json: {}, mainJson: {} },
+      ...{ trail: [], prefix: "", ...nothingSelected, bone: undefined, readNotes: [], isLoading: false },
+      dock: loaded.graph ? "graph" : "text",
+    });
+    await started.#adopt(loaded);
+    started.#watch();
+    return started;
   }
 
-  get source(): Source {
-    return this.#source;
+  private constructor(source: Source, loader: Loader, main: GraphFile, loaded: Loaded) {
+    [this.source, this.loader, this.main, this.shown, this.loaded] = [source, loader, main, main, loaded];
+    this.#files.set(main.path, main);
   }
 
-  /** Call after changing the history. Of edits that come faster than they load, only the last is loaded. */
+  get isAtRisk(): boolean {
+    return useStudio.getState().isTyping || this.#used.some((file) => file.isAtRisk);
+  }
+
+  /** Call after changing a history. Of edits that come faster than they load, only the last is loaded. */
   refresh() {
-    this.publish();
+    this.#publish();
     if (this.#isStale) return;
     this.#isStale = true;
     useStudio.setState({ isLoading: true });
-    this.#inTurn(async () => {
+    void this.inTurn(async () => {
       await new Promise((resume) => setTimeout(resume));
       this.#isStale = false;
       try {
-        await this.adopt(await this.#loader.load(this.history.text));
+        await this.#adopt(await this.loader.load(this.main.text));
       } finally {
         if (current === this) useStudio.setState({ isLoading: this.#isStale });
       }
     });
   }
 
-  publish() {
-    const { text, canUndo, canRedo } = this.history;
-    const json = this.#source.isPack ? {} : parseObject(text);
-    useStudio.setState({
-      text,
-      canUndo,
-      canRedo,
-      isSaved: this.#isSaved() && !this.#isGone,
-      isWellFormed: !!json,
-      ...(json && { json }),
-    });
+  /** Waits until all that has changed, on disk or among the dropped files, has been loaded. */
+  async catchUp() {
+    await this.inTurn(() => this.#noticeChanges());
+    await this.#turn;
   }
 
-  async adopt({ graph, model, diagnostics }: Loaded) {
-    if (current !== this) return graph?.dispose();
-    if (graph) await player.adopt(graph, model);
-    useStudio.setState({ diagnostics });
+  /** Shows the graph at the end of a trail of links, or the main one. */
+  async show(trail: Link[]) {
+    const path = trail.at(-1)?.path ?? this.main.path;
+    let file = this.#files.get(path);
+    if (!file) {
+      const stored = await this.source.readGraph(path);
+      if (!stored) throw new Error(`${fileNameOf(path)} is missing`);
+      this.#files.set(path, (file = this.#files.get(path) ?? new GraphFile(path, stored)));
+    }
+    finishTyping();
+    this.shown = file;
+    const prefix = trail.map(({ link }) => `${link}/`).join("");
+    this.#publish({ trail, prefix, path, json: {}, ...nothingSelected });
+  }
+
+  /** If a file turns out to be there already, it is shown as a conflict and is not replaced. */
+  create(path: string, text: string) {
+    if (this.#files.has(path)) return;
+    this.#files.set(path, new GraphFile(path, undefined, text));
+    this.refresh();
   }
 
   save() {
-    this.#inTurn(async () => {
-      const { text } = this.history;
-      const version = await this.#source.save(text, this.#stored?.version);
-      if (version !== undefined) this.#stored = { text, version };
-      useStudio.setState({ conflict: version === undefined });
-      this.publish();
+    void this.inTurn(async () => {
+      const before = this.#saveFailure;
+      try {
+        await this.#saveAll();
+        if (useStudio.getState().failure === before) useStudio.setState({ failure: undefined });
+      } catch (failure) {
+        showFailure(failure);
+        this.#saveFailure = useStudio.getState().failure;
+      }
+      await this.#noticeChanges().catch(() => (this.#isCutOff = true));
+      this.#publish();
     });
   }
 
-  downloadCopy() {
-    download(fileNameOf(this.#source.graphPath), this.history.text);
+  downloadCopy(path: string) {
+    const file = this.#files.get(path);
+    if (file) download(file.name, (file.spare = file.text));
   }
 
-  takeStored() {
-    this.#inTurn(async () => {
-      this.#take(await this.#source.readGraph());
+  takeStored(path: string) {
+    finishTyping();
+    this.#files.get(path)?.takeRival();
+    this.refresh();
+  }
+
+  inTurn(work: () => Promise<void>): Promise<void> {
+    return (this.#turn = this.#turn.then(() => (current === this ? work() : undefined)).catch(showFailure));
+  }
+
+  /** Without a new linked graph whose link has been undone. */
+  get #used() {
+    if (this.source.isPack) return [];
+    const isUsed = (file: GraphFile) =>
+      file === this.main || !!file.base || file.history.canUndo || this.loaded.files.includes(file.path);
+    return [...this.#files.values()].filter(isUsed);
+  }
+
+  get #uncopied() {
+    return this.loaded.files.filter((path) => this.source.isUncopied(path));
+  }
+
+  async #saveAll() {
+    const { source } = this;
+    const copies = this.#uncopied;
+    const unsaved = this.#used.filter((file) => !file.isSaved || copies.includes(file.path));
+    const failures: unknown[] = [];
+    const attempt = (work: Promise<void>) => work.catch((failure: unknown) => failures.push(failure));
+    // A graph is written after the files that it names.
+    for (const path of copies) if (!this.#files.has(path)) await attempt(source.copy(path));
+    for (const file of unsaved.length > 0 ? unsaved.toReversed() : [this.shown]) await attempt(this.#saveOne(file));
+    if (failures.length > 0) throw failures[0];
+    if (source.server && this.main.path !== source.server.listing.graph) keepInAddress(this.main.path);
+  }
+
+  async #saveOne(file: GraphFile) {
+    const { text, obstacle, rival, base } = file;
+    if (obstacle) throw new Error(obstacle);
+    const version = rival ? undefined : await this.source.save(file.path, text, base?.version);
+    if (version !== undefined) file.wasSaved({ text, version });
+    else if (!rival && !base) throw new Error(`Another file is called ${file.name}, and was left as it is.`);
+  }
+
+  #publish(also: Partial<ReturnType<typeof useStudio.getState>> = {}) {
+    if (current !== this) return;
+    const { isPack } = this.source;
+    const [{ text, canUndo, canRedo }, used, uncopied] = [this.shown.history, this.#used, this.#uncopied];
+    for (const file of isPack ? [] : this.#files.values()) this.source.texts.set(file.path, file.text);
+    // An unchanged text keeps its object, so that nothing is drawn again for it.
+    const before = useStudio.getState();
+    const isSame = text === before.text && before.isWellFormed && Object.keys(before.json).length > 0 && !also.json;
+    const json = isPack ? {} : isSame ? before.json : parseObject(text);
+    const mainJson = this.shown === this.main ? json : parseObject(this.main.text);
+    useStudio.setState({
+      ...{ ...also, text, canUndo, canRedo, isWellFormed: !!json },
+      ...(json && { json }),
+      ...(mainJson && { mainJson }),
+      isSaved: used.every((file) => file.isSaved) && uncopied.length === 0,
+      conflict: used.find((file) => file.rival)?.path,
+      gone: used.find((file) => file.isGone)?.path,
+      obstacle: used.find((file) => file.obstacle)?.obstacle,
+      files: this.#filesAtHand(),
     });
   }
 
-  watch() {
+  #filesAtHand() {
+    const { server } = this.source;
+    const folder = folderOf(this.shown.path);
+    const listed = Object.entries(server?.listing.files ?? {}).flatMap(([path, stamp]) => (stamp ? [path] : []));
+    const known = [...listed, ...this.loaded.files].filter((path) => path.startsWith(folder));
+    const names = [...known.map((path) => path.slice(folder.length)), ...(server ? [] : dropped.names)];
+    return [...new Set(names)].filter((name) => (isModel(name) || isGraph(name)) && name !== this.shown.name);
+  }
+
+  async #adopt({ graph, model, ...loaded }: Loaded) {
+    if (current !== this) return graph?.dispose();
+    // A load that fails stops early, and the files that it did not come to still count.
+    const files = graph ? loaded.files : [...new Set([...this.loaded.files, ...loaded.files])];
+    this.loaded = { ...loaded, files };
+    this.#publish();
+    if (graph) await player.adopt(graph, model);
+    const { diagnostics, missing, notes } = loaded;
+    useStudio.setState({ diagnostics, missing, notes });
+  }
+
+  #watch() {
     setTimeout(() => {
-      this.#inTurn(async () => {
+      void this.inTurn(async () => {
         // A server that has stopped is worth a message when saving, but not twice a second.
-        await this.#noticeChanges().catch(() => undefined);
-        this.watch();
+        await this.#noticeChanges().catch(() => (this.#isCutOff = true));
+        this.#watch();
       });
     }, pollMilliseconds);
   }
 
-  close() {
-    void this.#turn.then(() => {
-      this.#loader.dispose();
-    });
-  }
-
   async #noticeChanges() {
-    const changed = await this.#source.changes();
-    if (changed.length === 0 || current !== this) return;
-    if (this.#source.isPack || changed.some((path) => path !== this.#source.graphPath)) {
-      this.#loader.forgetModel();
-      this.refresh();
+    const changed = await this.source.changes();
+    const files = this.#used;
+    const othersChanged = changed.some((path) => !files.some((file) => file.path === path));
+    let mustLoad = othersChanged || this.#isCutOff;
+    if (othersChanged) this.loader.forgetModel();
+    const standing = () => files.map(({ isSaved, isGone, rival }) => [isSaved, isGone, !!rival]).join();
+    const before = standing();
+    for (const file of files) {
+      const stored = await this.source.readGraph(file.path);
+      const { text } = file;
+      file.notice(stored, file === this.shown && useStudio.getState().isTyping);
+      mustLoad ||= file.text !== text;
     }
-    const stored = await this.#source.readGraph();
-    this.#isGone = !this.#source.isPack && !stored;
-    this.publish();
-    if (this.#source.isPack || !stored || stored.version === this.#stored?.version) return;
-    if (this.#isSaved()) this.#take(stored);
-    else useStudio.setState({ conflict: true });
-  }
-
-  #take(stored: StoredGraph | undefined) {
     if (current !== this) return;
-    this.#stored = stored;
-    if (stored) this.history.change(stored.text);
-    useStudio.setState({ conflict: false });
-    this.refresh();
+    if (this.#isCutOff && useStudio.getState().failure === noAnswer) useStudio.setState({ failure: undefined });
+    this.#isCutOff = false;
+    if (mustLoad) this.refresh();
+    else if (changed.length > 0 || standing() !== before) this.#publish();
   }
+}
 
-  #isSaved() {
-    return this.#source.isPack || this.#stored?.text === this.history.text;
-  }
-
-  #inTurn(work: () => Promise<void>) {
-    this.#turn = this.#turn.then(() => (current === this ? work() : undefined)).catch(showFailure);
-  }
+/** So that reloading the page opens the same graph. */
+export function keepInAddress(graphPath: string): void {
+  history.replaceState(null, "", `?graph=${encodeURIComponent(graphPath)}`);
 }
 
 let current: Project | undefined;
 
 export const project = (): Project | undefined => current;
 
-export function hasUnsavedEdits(): boolean {
-  const { isSaved, canUndo } = useStudio.getState();
-  return !isSaved && canUndo;
+/** `file` is as the shown graph names it, and `link` is its `linked` node or "post_process". */
+export function openLinked(file: string, link: string): void {
+  const { trail, path } = useStudio.getState();
+  const step = { link, name: fileNameOf(file), path: resolvePath(path, file) };
+  current?.show([...trail, step]).catch(showFailure);
 }
 
-async function openSource(source: Source) {
-  const name = fileNameOf(source.graphPath);
-  useStudio.setState({ opening: fileNameOf(source.modelPath ?? name), failure: undefined });
-  // Loading blocks the page, which should first say so.
-  await new Promise((resume) => setTimeout(resume, 30));
-  const loader = new Loader(source);
-  const stored = await source.readGraph();
-  const text = source.isPack ? "" : (stored?.text ?? (await loader.starter(source.modelPath ?? "")));
-  const loaded = await loader.load(text);
-  if (!loaded.graph && current) {
-    loader.dispose();
-    const message = loaded.diagnostics.find(({ severity }) => severity === "error")?.message ?? "";
-    throw new Error(
-      message.includes("no such file") ? `${message}. Open a graph together with its files.` : message,
-    );
-  }
-  current?.close();
-  current = new Project(source, loader, stored, text);
-  await player.clear();
-  useStudio.setState({
-    name,
-    isPack: source.isPack,
-    json: {},
-    conflict: false,
-    isLoading: false,
-    dock: loaded.graph ? "graph" : "text",
-  });
-  useStudio.setState({ node: undefined, limit: undefined, bone: undefined, line: undefined });
-  current.publish();
-  await current.adopt(loaded);
-  current.watch();
+/** Goes back to the graph that is `depth` links below the main one. */
+export function closeLinked(depth = 0): void {
+  current?.show(useStudio.getState().trail.slice(0, depth)).catch(showFailure);
 }
 
-/** If it fails, what was open plays on. */
-export function open(find: () => Promise<Source | undefined>): void {
-  if (hasUnsavedEdits() && !confirm("Open this, and lose the edits that are not saved?")) return;
-  find()
-    .then((source) => source && openSource(source))
-    .catch(showFailure)
-    .finally(() => {
-      useStudio.setState({ opening: undefined });
-    });
+/** A new graph beside the shown one. Loads read it, and Save writes it once it is linked. */
+export function createLinked(file: string, text: string): void {
+  current?.create(resolvePath(current.shown.path, file), text);
 }
 
 export function changeHistory(change: (history: History) => void): void {
   if (!current || useStudio.getState().isPack) return;
-  change(current.history);
+  change(current.shown.history);
   current.refresh();
 }
 

@@ -22,6 +22,21 @@ function meshesOf(model: Object3D | undefined) {
   return meshes;
 }
 
+const jointsInUse = new WeakMap<SkinnedMesh, Object3D[]>();
+
+/** A skin may list joints that move none of it, such as a root that stays behind. */
+function usedJoints(mesh: SkinnedMesh) {
+  const known = jointsInUse.get(mesh);
+  if (known) return known;
+  const { skinIndex, skinWeight } = mesh.geometry.attributes;
+  const used = new Set<number>();
+  for (let vertex = 0; vertex < skinIndex.count; ++vertex)
+    for (let i = 0; i < 4; ++i) if (skinWeight.getComponent(vertex, i) > 0.2) used.add(skinIndex.getComponent(vertex, i));
+  const joints = [...used].map((joint) => mesh.skeleton.bones[joint]);
+  jointsInUse.set(mesh, joints);
+  return joints;
+}
+
 /** Frees what the graphics card holds of a model. */
 export function disposeOfModel(model: Object3D | undefined): void {
   for (const mesh of meshesOf(model)) {
@@ -43,6 +58,8 @@ export class Figure extends Group {
   /** In model space. */
   pose: Matrices = new Float32Array();
   joints: Vector3[] = [];
+  /** The bones that move the meshes. */
+  readonly #movers: number[];
   readonly #drawn: CharacterModel | undefined;
   readonly #unmasked = new Map<Mesh, { geometry: BufferGeometry; material: Material | Material[] }>();
   #mask = "";
@@ -54,14 +71,25 @@ export class Figure extends Group {
     for (const mesh of this.meshes) mesh.castShadow = mesh.receiveShadow = true;
     this.#drawn = model && this.meshes.length > 0 ? new CharacterModel(character, model) : undefined;
     this.add(this.space, ...(this.#drawn ? [this.#drawn] : []));
+    const movers = this.meshes.flatMap((mesh) => (mesh instanceof SkinnedMesh ? usedJoints(mesh as SkinnedMesh) : [mesh]));
+    this.#movers = [...new Set(movers.flatMap((object) => this.#boneMoving(object) ?? []))];
   }
 
-  show(pose?: Matrices): void {
+  /** The middle of the body in model space, which a clip may carry far from the character's own place. */
+  middle(pose = this.pose): Vector3 {
+    const box = new Box3();
+    for (const bone of this.#movers)
+      box.expandByPoint(new Vector3(pose[12 * bone + 3], pose[12 * bone + 7], pose[12 * bone + 11]));
+    return box.getCenter(new Vector3());
+  }
+
+  show(pose?: Matrices, curves?: Float32Array): void {
     const { position, rotation } = this.character.transform();
     this.space.position.copy(position);
     this.space.quaternion.copy(rotation);
     this.#drawn?.show();
     if (pose) this.#drawn?.showPose(pose);
+    if (curves) this.#drawn?.showCurves(curves);
     const shown = (this.pose = pose ?? this.character.modelPose().slice());
     this.joints = this.character.graph.skeleton.bones.map(
       (_, i) => new Vector3(shown[12 * i + 3], shown[12 * i + 7], shown[12 * i + 11]),

@@ -1,4 +1,5 @@
 // The three.js view. It draws when something has changed, and otherwise not at all.
+import type { Matrices } from "lissom";
 import { CrowdModel } from "lissom/three";
 import { NeutralToneMapping, Object3D, Vector3, WebGLRenderer } from "three";
 import { maskOf } from "../document/masks";
@@ -13,7 +14,7 @@ import { Handles } from "./handles";
 import { drawShapes, drawSkeleton } from "./overlays";
 import { Props } from "./props";
 import { Scenery } from "./scenery";
-import { Viewpoint } from "./viewpoint";
+import { Leash, Viewpoint } from "./viewpoint";
 import { Wires } from "./wires";
 
 const shownKeys = ["overlays", "node", "layer", "limit", "bone"] as const;
@@ -29,12 +30,13 @@ export class Stage {
   readonly #renderer = new WebGLRenderer({ antialias: true });
   readonly #scenery = new Scenery(this.#renderer);
   readonly #viewpoint = new Viewpoint(this.#renderer.domElement);
+  readonly #leash = new Leash();
   readonly #wires = new Wires();
   readonly #props = new Props();
   readonly #handles: Handles;
   #scene: Scene | undefined;
   #figure: Figure | undefined;
-  #crowd: { throng: Throng; model?: CrowdModel } | undefined;
+  #crowd: { throng: Throng; model?: CrowdModel; pose?: Matrices } | undefined;
   #framed = "";
   #isWaiting = false;
 
@@ -70,9 +72,10 @@ export class Stage {
   /** Brings the whole subject into view. */
   frame(): void {
     if (this.#crowd) {
+      this.#leash.tie(this.#middle, this.#crowd.throng.width / 8);
       this.#viewpoint.frame(
         this.#crowd.throng.center,
-        new Vector3(),
+        this.#middle.setY(0),
         0.5 * this.#crowd.throng.width + this.#size / 2,
         0.4,
       );
@@ -81,6 +84,7 @@ export class Stage {
       const { x, y, z } = bounds.getSize(new Vector3());
       const size = Math.max(y, 0.7 * x, 0.7 * z) || 1;
       useStudio.setState({ size });
+      this.#leash.tie(this.#middle, size / 5);
       this.#viewpoint.frame(
         this.#figure.space.position,
         bounds.getCenter(new Vector3()).addScaledVector(Object3D.DEFAULT_UP, size / 25),
@@ -88,6 +92,17 @@ export class Stage {
         0.22,
       );
     }
+  }
+
+  /** Of the body, in model space. A crowd goes by its first character. */
+  get #middle() {
+    return this.#figure?.middle(this.#crowd?.pose) ?? new Vector3();
+  }
+
+  /** The point that the camera keeps up with. */
+  #followed({ space }: Figure) {
+    const drift = this.#leash.pull(this.#middle);
+    return this.#crowd ? drift.add(this.#crowd.throng.center) : drift.applyQuaternion(space.quaternion).add(space.position);
   }
 
   get #size() {
@@ -113,7 +128,7 @@ export class Stage {
       if (scene) this.#scenery.add((this.#figure = new Figure(scene.character, scene.model)));
       this.#figure?.space.add(this.#wires);
     }
-    this.#figure?.show(scene?.pose);
+    this.#figure?.show(scene?.pose, scene?.curves);
     this.#props.show(scene?.world);
     this.#takeCrowd(scene?.throng);
     const subject = `${scene?.model?.uuid ?? scene?.character.graph.skeleton.fingerprint} ${useStudio.getState().name} ${scene?.throng?.width}`;
@@ -133,6 +148,7 @@ export class Stage {
         );
       }
     }
+    if (this.#crowd) this.#crowd.pose = this.#crowd.throng.first.modelPose().slice();
     const model = this.#crowd?.model;
     if (throng && model && (model.visible = useStudio.getState().drawCrowd))
       model.show(throng.crowd.characters);
@@ -164,13 +180,12 @@ export class Stage {
     const [figure, scene, viewpoint] = [this.#figure, this.#scene, this.#viewpoint];
     if (figure && scene) {
       figure.visible = !this.#crowd;
-      if (this.#crowd) viewpoint.follow(this.#crowd.throng.center);
-      else if (player.driver.heldAt) viewpoint.wait(figure.space.position);
-      else if (!viewpoint.follow(figure.space.position)) this.#invalidate();
+      if (player.driver.heldAt) viewpoint.wait(this.#followed(figure));
+      else if (!viewpoint.follow(this.#followed(figure))) this.#invalidate();
       this.#drawOverlays(figure, scene);
     }
     const { target } = viewpoint.orbit;
-    const center = this.#crowd || !figure ? target : figure.space.position.clone().setY(target.y);
+    const center = this.#crowd || !figure ? target : figure.space.localToWorld(figure.middle()).setY(target.y);
     this.#scenery.surround(
       center,
       this.#size + 0.7 * (this.#crowd?.throng.width ?? 0),

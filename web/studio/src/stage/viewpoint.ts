@@ -1,6 +1,25 @@
 import { PerspectiveCamera, Plane, Raycaster, Vector2, Vector3 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 
+/** Trails a point at the end of a slack line, so that a body's sway moves nothing and its travel is followed. */
+export class Leash {
+  readonly #start = new Vector3();
+  readonly #end = new Vector3();
+  #length = 0;
+
+  tie(point: Vector3, length: number): void {
+    this.#start.copy(point);
+    this.#end.copy(point);
+    this.#length = length;
+  }
+
+  /** How far the line's end has been pulled since it was tied. */
+  pull(point: Vector3): Vector3 {
+    this.#end.sub(point).clampLength(0, this.#length).add(point);
+    return this.#end.clone().sub(this.#start);
+  }
+}
+
 /** The orbit camera, and the way between the world and the canvas. */
 export class Viewpoint {
   readonly camera = new PerspectiveCamera(30);

@@ -1,4 +1,4 @@
-import { FolderOpen, Redo2, Save, Undo2 } from "lucide-react";
+import { FilePlus, FolderOpen, Redo2, Save, Undo2 } from "lucide-react";
 import { canRedoTake, canUndoTake } from "../play/shelf";
 import { useStudio } from "../store";
 import logo from "../styles/logo.svg";
@@ -11,7 +11,8 @@ const views = [
 ] as const;
 
 export function Header() {
-  const { name, graph, isPack, isSaved, canUndo, canRedo, crowdSize } = useStudio();
+  const { name, graph, isPack, canUndo, canRedo, crowdSize } = useStudio();
+  const isSaved = useStudio((state) => state.isSaved && !state.isTyping);
   const [undoesTake, redoesTake] = [useStudio(canUndoTake), useStudio(canRedoTake)];
   return (
     <header className="header">
@@ -42,7 +43,12 @@ export function Header() {
       <div>
         <IconButton icon={Undo2} label="Undo" disabled={!canUndo && !undoesTake} onClick={commands.undo} />
         <IconButton icon={Redo2} label="Redo" disabled={!canRedo && !redoesTake} onClick={commands.redo} />
-        <button onClick={commands.chooseFiles}>
+        {name !== undefined && !isPack && (
+          <button title="Put clips from other files on this character" onClick={commands.chooseFiles}>
+            <FilePlus /> Add clips
+          </button>
+        )}
+        <button onClick={commands.open}>
           <FolderOpen /> Open
         </button>
         <button className="primary" disabled={isSaved} onClick={commands.save}>

@@ -1,8 +1,11 @@
 import type { Diagnostic } from "lissom";
-import { CircleAlert, LoaderCircle, TriangleAlert, X } from "lucide-react";
+import { CircleAlert, Info, LoaderCircle, TriangleAlert, X } from "lucide-react";
+import type { ReactNode } from "react";
+import { fileNameOf } from "../project/paths";
 import { project } from "../project/project";
-import { useStudio } from "../store";
+import { useStudio, type Offer, type Studio } from "../store";
 import { IconButton } from "./parts";
+import { commands } from "./shortcuts";
 
 /** The line that a message is about, if it is about the open graph. */
 export function lineOf({ message }: Diagnostic, name = ""): number | undefined {
@@ -10,9 +13,80 @@ export function lineOf({ message }: Diagnostic, name = ""): number | undefined {
   return line && file.endsWith(name) ? Number(line) : undefined;
 }
 
-export function Notices() {
-  const { name, graph, diagnostics, failure, conflict, opening } = useStudio();
+interface NoticeProps {
+  tone: "error" | "warning" | "note";
+  choices?: Offer["choices"];
+  dismiss?: () => void;
+  children: ReactNode;
+}
+
+const icons = { error: CircleAlert, warning: TriangleAlert, note: Info };
+
+function Notice({ tone, choices = [], dismiss, children }: NoticeProps) {
+  const Icon = icons[tone];
+  return (
+    <div className={`notice ${tone}`} role={tone === "note" ? "note" : "alert"}>
+      <Icon />
+      <p>{children}</p>
+      {choices.map(([label, choose]) => (
+        <button key={label} onClick={choose}>
+          {label}
+        </button>
+      ))}
+      {dismiss && <IconButton icon={X} label="Dismiss" onClick={dismiss} />}
+    </div>
+  );
+}
+
+const set = (change: Partial<Studio>) => () => {
+  useStudio.setState(change);
+};
+
+const namesOf = (paths: string[]) => paths.map((path) => fileNameOf(path) || `the clips of ${path}`).join(", ");
+const choose = ["Choose files", commands.chooseFiles] as const;
+
+function GraphErrors() {
+  const { name, graph, diagnostics, missing } = useStudio();
   const errors = diagnostics.filter(({ severity }) => severity === "error");
+  if (errors.length === 0) return null;
+  const lastGood = graph && "The last good graph plays on.";
+  const show = ["Show", set({ dock: "text", line: lineOf(errors[0], name) })] as const;
+  if (missing.length > 0) {
+    return (
+      <Notice tone="warning" choices={[choose, show]}>
+        {name} needs {namesOf(missing)}. Drop {missing.length > 1 ? "them" : "it"} here.
+        <small>{lastGood}</small>
+      </Notice>
+    );
+  }
+  return (
+    <Notice tone="error" choices={[show]}>
+      {errors[0].message}
+      <small>
+        {errors.length > 1 && `And ${errors.length - 1} more. `}
+        {lastGood}
+      </small>
+    </Notice>
+  );
+}
+
+/** What is wrong with the files of a graph that plays all the same. */
+function FileNotes() {
+  const { diagnostics, missing, notes, readNotes } = useStudio();
+  const lacks = missing.length > 0 && `Shown without ${namesOf(missing)}, which you can drop here.`;
+  const unread = [...(lacks ? [lacks] : []), ...notes].filter((note) => !readNotes.includes(note));
+  if (unread.length === 0 || diagnostics.some(({ severity }) => severity === "error")) return null;
+  return (
+    <Notice tone="note" choices={unread[0] === lacks ? [choose] : []} dismiss={set({ readNotes: [...readNotes, ...unread] })}>
+      {unread.map((note) => (
+        <span key={note}>{note}</span>
+      ))}
+    </Notice>
+  );
+}
+
+export function Notices() {
+  const { failure, conflict, gone, obstacle, offer, opening } = useStudio();
   return (
     <div className="notices">
       {opening !== undefined && (
@@ -21,48 +95,35 @@ export function Notices() {
           <p>Opening {opening}</p>
         </div>
       )}
+      {offer && (
+        <Notice tone="note" choices={offer.choices} dismiss={set({ offer: undefined })}>
+          {offer.text}
+        </Notice>
+      )}
+      <FileNotes />
       {failure !== undefined && (
-        <div className="notice error" role="alert">
-          <CircleAlert />
-          <p>{failure}</p>
-          <IconButton
-            icon={X}
-            label="Dismiss"
-            onClick={() => {
-              useStudio.setState({ failure: undefined });
-            }}
-          />
-        </div>
+        <Notice tone="error" dismiss={set({ failure: undefined })}>
+          {failure}
+        </Notice>
       )}
-      {errors.length > 0 && (
-        <div className="notice error" role="alert">
-          <CircleAlert />
-          <p>
-            {errors[0].message}
-            <small>
-              {errors.length > 1 && `And ${errors.length - 1} more. `}
-              {graph && "The last good graph plays on."}
-            </small>
-          </p>
-          <button
-            onClick={() => {
-              useStudio.setState({ dock: "text", line: lineOf(errors[0], name) });
-            }}
-          >
-            Show
-          </button>
-        </div>
+      <GraphErrors />
+      {obstacle !== undefined && obstacle !== failure && <Notice tone="warning">{obstacle}</Notice>}
+      {gone !== undefined && (
+        <Notice tone="warning" choices={[["Save it again", commands.save]]}>
+          {fileNameOf(gone)} has been deleted on disk. This page has the only copy.
+        </Notice>
       )}
-      {conflict && (
-        <div className="notice warning" role="alert">
-          <TriangleAlert />
-          <p>
-            {name} has changed on disk, so your edits cannot be saved over it.
-            <small>If you load it, Undo brings them back.</small>
-          </p>
-          <button onClick={() => project()?.takeStored()}>Load it</button>
-          <button onClick={() => project()?.downloadCopy()}>Download mine</button>
-        </div>
+      {conflict !== undefined && (
+        <Notice
+          tone="warning"
+          choices={[
+            ["Load it", () => project()?.takeStored(conflict)],
+            ["Download mine", () => project()?.downloadCopy(conflict)],
+          ]}
+        >
+          {fileNameOf(conflict)} has changed on disk, so your edits cannot be saved over it.
+          <small>If you load it, Undo brings them back.</small>
+        </Notice>
       )}
     </div>
   );

@@ -2,6 +2,7 @@ import type { Bone, Graph } from "lissom";
 import { Zap } from "lucide-react";
 import { useState } from "react";
 import { player } from "../play/player";
+import { EditsFile } from "../project/typing";
 import { useLive, useStudio } from "../store";
 import { Controls } from "./Controls";
 import { clipData } from "./graph/gestures";
@@ -134,7 +135,7 @@ export function Sidebar() {
         />
       )}
       <div className="scroll">
-        {graph && tab === "controls" && <Controls graph={graph} />}
+        {graph && tab === "controls" && <EditsFile value={false}><Controls graph={graph} /></EditsFile>}
         {graph && tab === "clips" && <Clips graph={graph} matches={matches} />}
         {graph && tab === "bones" && <Bones graph={graph} matches={matches} />}
       </div>

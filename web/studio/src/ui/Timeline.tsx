@@ -2,8 +2,9 @@ import { Download, History, Pause, Play, RotateCcw, StepBack, StepForward } from
 import { useRef, type PointerEvent } from "react";
 import type { Lane, Span } from "../play/lanes";
 import { player } from "../play/player";
+import { download } from "../project/bytes";
+import { stemOf } from "../project/paths";
 import { project } from "../project/project";
-import { download, stemOf } from "../project/source";
 import { useLive, useStudio } from "../store";
 import { IconButton } from "./parts";
 import { commands } from "./shortcuts";

@@ -1,6 +1,6 @@
 import { FolderOpen, Play } from "lucide-react";
-import { demoSource } from "../project/dropped";
-import { open } from "../project/project";
+import { demoFiles } from "../project/dropped";
+import { receive } from "../project/receive";
 import logo from "../styles/logo.svg";
 import { Notices } from "./Notices";
 import { commands } from "./shortcuts";
@@ -11,14 +11,14 @@ export function Welcome() {
       <div className="target">
         <img src={logo} alt="" />
         <h2>Drop a character here</h2>
-        <p>A glTF, VRM, FBX or BVH file, or a graph together with its files. Nothing leaves your computer.</p>
+        <p>A glTF, VRM, FBX or BVH file, with any clips or a graph, in any order. Nothing leaves your computer.</p>
         <div className="buttons">
           <button className="primary" onClick={commands.chooseFiles}>
             <FolderOpen /> Choose files
           </button>
           <button
             onClick={() => {
-              open(demoSource);
+              receive(demoFiles(), true);
             }}
           >
             <Play /> Try the demo

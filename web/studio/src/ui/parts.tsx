@@ -1,6 +1,7 @@
 // The small pieces that all panels are made of.
 import type { LucideIcon } from "lucide-react";
-import { useState, type ComponentProps, type ReactNode } from "react";
+import { use, useEffect, useRef, useState, type ComponentProps, type ReactNode } from "react";
+import { EditsFile, setTyping } from "../project/typing";
 
 export const shortNumber = (value: number, decimals = 2): string => String(Number(value.toFixed(decimals)));
 
@@ -112,16 +113,38 @@ export const isNumeric = (text: string): boolean => text.trim() !== "" && Number
 export const stepOf = (value: number): number =>
   value === 0 ? 0.01 : 10 ** (Math.floor(Math.log10(Math.abs(value))) - 1);
 
-/** Commits on Enter and on leaving. The up and down keys nudge a number. */
+/** Commits on Enter and on leaving; Escape gives up. The up and down keys nudge a number. */
 export function TextInput({ label, value, onCommit, ...rest }: TextProps) {
-  const [draft, setDraft] = useState<string>();
-  const commit = (text = draft) => {
+  const [draft, showDraft] = useState<string>();
+  // Enter and Escape leave the field, whose blur comes before the next render.
+  const typed = useRef<string>(undefined);
+  const field = useRef<HTMLInputElement>(null);
+  const editsFile = use(EditsFile);
+  const setDraft = (text: string | undefined) => {
+    if (editsFile && text !== typed.current) setTyping(text !== undefined && text !== value);
+    showDraft((typed.current = text));
+  };
+  const hasDraft = draft !== undefined;
+  useEffect(() => {
+    if (!hasDraft) return;
+    // The stage and the canvas take no focus, and a click on them may remove this field.
+    const leave = ({ target }: Event) => {
+      if (target !== field.current) field.current?.blur();
+    };
+    addEventListener("pointerdown", leave, true);
+    return () => {
+      removeEventListener("pointerdown", leave, true);
+      if (editsFile && typed.current !== undefined) setTyping(false);
+    };
+  }, [hasDraft, editsFile]);
+  const commit = (text = typed.current) => {
     setDraft(undefined);
     if (text !== undefined && text !== value) onCommit(text);
   };
   return (
     <input
       type="text"
+      ref={field}
       aria-label={label}
       spellCheck={false}
       value={draft ?? value}
@@ -140,8 +163,10 @@ export function TextInput({ label, value, onCommit, ...rest }: TextProps) {
         const sign = Number(key === "ArrowUp") - Number(key === "ArrowDown");
         const step = Number.isInteger(Number(shown)) ? 1 : stepOf(Number(shown));
         if (sign !== 0 && isNumeric(shown)) commit(shortNumber(Number(shown) + sign * step, 6));
-        if (key === "Enter") commit();
+        if (event.nativeEvent.isComposing || (key !== "Enter" && key !== "Escape")) return;
         if (key === "Escape") setDraft(undefined);
+        // The keys go back to driving the character.
+        event.currentTarget.blur();
       }}
     />
   );

@@ -1,7 +1,9 @@
 import { player } from "../play/player";
 import { canRedoTake, canUndoTake } from "../play/shelf";
-import { droppedSource } from "../project/dropped";
-import { changeHistory, hasUnsavedEdits, open, project } from "../project/project";
+import { filesOf } from "../project/dropped";
+import { changeHistory, project } from "../project/project";
+import { chooseFiles, receive } from "../project/receive";
+import { finishTyping } from "../project/typing";
 import { isTyping } from "../stage/gestures";
 import { selectNode, useLive, useStudio } from "../store";
 
@@ -21,8 +23,7 @@ export const commands = {
       });
   },
   save: () => {
-    // A field gives up its text when it loses the focus.
-    if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
+    finishTyping();
     if (!useStudio.getState().isPack) project()?.save();
   },
   playOrPause: () => {
@@ -39,27 +40,21 @@ export const commands = {
     useStudio.setState({ bone: undefined });
   },
   chooseFiles: () => {
-    const chooser = Object.assign(document.createElement("input"), { type: "file", multiple: true });
-    chooser.onchange = () => {
-      openFiles(chooser.files);
-    };
-    chooser.click();
+    chooseFiles(false);
+  },
+  open: () => {
+    chooseFiles(true);
   },
 };
 
-function openFiles(list: FileList | null | undefined) {
-  const files = Array.from(list ?? []);
-  if (files.length > 0) open(() => droppedSource(files));
-}
-
 function commandOf(event: KeyboardEvent): (() => void) | undefined {
   const { key, ctrlKey, metaKey, shiftKey, target } = event;
-  const { undo, redo, save, chooseFiles, playOrPause, stepBack, step, deselect } = commands;
+  const { undo, redo, save, open, playOrPause, stepBack, step, deselect } = commands;
   const withControl: Partial<Record<string, () => void>> = {
     z: shiftKey ? redo : undo,
     y: redo,
     s: save,
-    o: chooseFiles,
+    o: open,
   };
   const alone: Partial<Record<string, () => void>> = {
     " ": playOrPause,
@@ -89,9 +84,9 @@ export function listenToPage(): void {
   });
   addEventListener("drop", (event) => {
     event.preventDefault();
-    openFiles(event.dataTransfer?.files);
+    if (event.dataTransfer?.files.length) receive(filesOf(event.dataTransfer));
   });
   addEventListener("beforeunload", (event) => {
-    if (hasUnsavedEdits()) event.preventDefault();
+    if (project()?.isAtRisk) event.preventDefault();
   });
 }
