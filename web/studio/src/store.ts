@@ -78,7 +78,6 @@ export interface Studio {
   dock: "graph" | "editor" | "text";
   /** The dock has the stage's room too. */
   isMaximised: boolean;
-  prefix: string;
   /** A line of the text to bring into view. */
   line?: number;
 
@@ -121,7 +120,6 @@ export const useStudio = create<Studio>(() => ({
   overlays: { skeleton: false, mask: true, dynamics: false },
   dock: "graph",
   isMaximised: false,
-  prefix: "",
   playing: !matchMedia("(prefers-reduced-motion: reduce)").matches,
   fps: 60,
   travels: true,
