@@ -1,5 +1,9 @@
 #include "models.h"
+
+#include <deque>
+
 #include "authoring/io/paths.hpp"
+#include "authoring/json/parse.hpp"
 #include "capi/authoring/loading.hpp"
 #include "lissom/export.hpp"
 #include "lissom/starter.hpp"
@@ -42,12 +46,20 @@ lissom_status lissom_web_export_glb_of(lissom_context* context, const char* grap
                     [&](const GraphFileOptions& how) { return glb_of(load_model_of(graph_path, how), how); });
 }
 
-lissom_status lissom_web_starter_graph(lissom_context* context, const char* path,
+lissom_status lissom_web_starter_graph(lissom_context* context, const char* animations, const char* path,
                                        const lissom_file_options* options, lissom_buffer* out) {
   return add_buffer(context, path, options, out, [&](const GraphFileOptions& how) -> Result<std::string> {
     LISSOM_LET(model, import_model(path, how.import));
     report_notes(model, how.graph.reporter);
-    return starter_graph(model, file_name_of(path), how.import);
+    LISSOM_LET(names, Document::parse(animations, "animations"));
+    std::deque<Model> models;
+    std::vector<StarterFile> files;
+    for (const Json name : names.root()) {
+      LISSOM_LET(clips,
+                 import_model(resolve_path(path, name.string()), {.meshes = false, .read = how.import.read}));
+      files.push_back({name.string(), &models.emplace_back(std::move(clips))});
+    }
+    return starter_graph(model, file_name_of(path), how.import, 0, files);
   });
 }
 

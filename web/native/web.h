@@ -2,6 +2,7 @@
 #ifndef LISSOM_WEB_H
 #define LISSOM_WEB_H
 
+#include "editor.h"
 #include "host.h"
 #include "models.h"
 #include "runtime.h"

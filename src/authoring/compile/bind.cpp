@@ -96,6 +96,9 @@ Result<BoundFile> bind_clips(Loading& loading, const Binding& from, const Model&
   }
 
   BoundFile bound{std::move(result->clips)};
+  if (result->method != RetargetMethod::same_rig)
+    bound.retargeted_from =
+        std::make_shared<RetargetedFile>(RetargetedFile{from.path, &from.model, result->pairs});
   if (result->method == RetargetMethod::by_pose)
     bound.travels_by = find_motion_bone(target.bones, bound.clips);
   // Mixamo puts an empty take beside the one that it exports.

@@ -15,6 +15,7 @@ struct Binding {
 struct BoundFile {
   std::vector<RawClip> clips;
   BoneIndex travels_by;  ///< Of clips from an unlike rig, which may have had no root to travel by.
+  std::shared_ptr<const RetargetedFile> retargeted_from;
 };
 
 /// The file's clips, with their names and in their order, on the bones of `target`. Errors have their place.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "authoring/compile/passing_states.hpp"
 #include "authoring/compile/sources.hpp"
 #include "base/float_mode.hpp"
 #include "base/try.hpp"
@@ -69,22 +70,50 @@ Status check_handles(const GraphOptions& options, std::span<const Clip> clips) {
   return any ? Error(ErrorCode::bad_argument, "a clip, a clip set or the host is an empty handle") : Status();
 }
 
+/// Without its model a load stops early, and an editor would ask for the graph's files one at a time.
+void report_missing_files(Loading& loading, const SourceFiles& files) {
+  for (const SourceFile& file : files) {
+    for (std::size_t i = 0; i < file.settings.animations.size(); ++i) {
+      const AnimationFile& entry = file.settings.animations[i];
+      for (const std::string_view name : {entry.file, entry.source, entry.reference.file}) {
+        if (name.empty() || loading.diagnostics.has_had_enough() ||
+            names_many_files(file.path, name, loading.options.import.read))
+          continue;
+        if (const Result<LoadedFile> found = loading.read(file.path, name); !found)
+          loading.error(file.place()["animations"].at(i), found.error());
+      }
+    }
+  }
+}
+
+Result<Sources> read_sources(Loading& loading, std::span<const std::byte> text, const std::string& path,
+                             const GivenModel& given, SourceFiles& files, BorrowedSets& borrowed) {
+  LISSOM_TRY(check_handles(loading.options.graph, given.clips));
+  LISSOM_LET(document, parse_text_file(text, path, "graph"));
+  read_source_file(loading, files, path, std::move(document));
+  read_linked_files(loading, files);
+  for (const SourceFile& file : files) LISSOM_TRY(borrowed.add(file.place(), file.path));
+  Result<Sources> made = make_sources(loading, files, given, borrowed.sets());
+  if (!made && loading.observer != nullptr) {
+    loading.diagnostics.fail(made.error());
+    report_missing_files(loading, files);
+  }
+  return made;
+}
+
 Result<Graph> compile_text(Loading& loading, std::span<const std::byte> text, const std::string& path,
                            const GivenModel& given) {
   const StandardFloatMode mode;
-  LISSOM_TRY(check_handles(loading.options.graph, given.clips));
-  LISSOM_LET(document, parse_text_file(text, path, "graph"));
   SourceFiles files;
-  read_source_file(loading, files, path, std::move(document));
-  read_linked_files(loading, files);
   BorrowedSets borrowed(loading);
-  for (const SourceFile& file : files) LISSOM_TRY(borrowed.add(file.place(), file.path));
-  LISSOM_LET(made, make_sources(loading, files, given, borrowed.sets()));
+  LISSOM_LET(made, read_sources(loading, text, path, given, files, borrowed));
   // What was left out for being past a limit would only be missed by the nodes.
   if (const Status status = loading.diagnostics.status(); status.error().code() == ErrorCode::over_limit)
     return status.error();
   LISSOM_LET(options, borrowed.options_for(made.skeleton));
-  return compile_graph(made.skeleton, made.sources, options);
+  LISSOM_LET(graph, compile_graph(made.skeleton, made.sources, options));
+  warn_of_passing_states(loading, graph);
+  return graph;
 }
 
 Result<PackContents> open_pack(const LoadedFile& file, Arena& scratch) {
@@ -165,6 +194,16 @@ Result<Graph> parse_with(std::string_view json, const std::string& path, const G
 constexpr const char* unnamed = "graph";
 
 }  // namespace
+
+Result<Graph> parse_graph(Loading& loading, std::string_view json, const std::string& path) {
+  return compile_text(loading, bytes_of(json), path, {});
+}
+
+Result<Sources> read_sources(Loading& loading, std::string_view json, const std::string& path,
+                             SourceFiles& files) {
+  BorrowedSets borrowed(loading);
+  return read_sources(loading, bytes_of(json), path, {}, files, borrowed);
+}
 
 Result<Graph> load_graph(const LoadedFile& file, const GraphFileOptions& options) {
   return Loading::run(file.path, options, [&](Loading& loading) { return load_any_graph(loading, file); });

@@ -41,6 +41,10 @@ void Loading::record(const std::string& path) const {
     options.files->push_back(path);
 }
 
+void Loading::note_if_missing(const std::string& path, const Error& cause) const {
+  if (observer != nullptr && cause.code() == ErrorCode::not_found) observer->note_missing(path, cause);
+}
+
 Result<LoadedFile> Loading::read(const std::string& path) {
   record(path);
   LISSOM_LET(bytes, options.import.read ? options.import.read(path) : read_file(path));
@@ -50,13 +54,16 @@ Result<LoadedFile> Loading::read(const std::string& path) {
 Result<LoadedFile> Loading::read(const std::string& from, std::string_view reference) {
   Result<LoadedFile> file = read_referenced(from, reference, Reach::anywhere, options.import.read);
   record(file ? file->path : resolve_path(from, reference));
+  if (!file) note_if_missing(resolve_path(from, reference), file.error());
   return file;
 }
 
 Result<Bytes> Loading::read_side_file(const std::string& model, const std::string& path) const {
   if (options.import.read) {
     record(path);
-    return options.import.read(path);
+    Result<Bytes> bytes = options.import.read(path);
+    if (!bytes) note_if_missing(path, bytes.error());
+    return bytes;
   }
   // An importer that is given a reader cannot follow links on disk, so the folder is guarded here.
   const std::string_view folder = folder_of(model);
@@ -64,6 +71,7 @@ Result<Bytes> Loading::read_side_file(const std::string& model, const std::strin
   Result<LoadedFile> file =
       read_referenced(model, path.substr(path.starts_with(folder) ? folder.size() : 0), reach);
   if (file || file.error().code() == ErrorCode::not_found) record(path);
+  if (!file) note_if_missing(path, file.error());
   if (!file) return file.error();
   return std::move(file->bytes);
 }

@@ -38,6 +38,17 @@ struct Place {
   Error locate(const Error& cause) const { return cause.in(file, ":", value.line()); }
 };
 
+/// Follows a load for an editor, which needs more than the text of its messages.
+class LoadObserver {
+ public:
+  /// Returns the document to compile in its place.
+  virtual Document take_document(const std::string& path, Document document) = 0;
+  virtual void note_missing(const std::string& path, const Error& cause) = 0;
+
+ protected:
+  ~LoadObserver() = default;
+};
+
 class Loading {
  public:
   /// Runs `work(Loading&)`, which may report errors and carry on. The host is told of each one, and gets the
@@ -89,12 +100,14 @@ class Loading {
   const GraphFileOptions& options;
   Diagnostics diagnostics;
   FileNotes file_notes;
+  LoadObserver* observer = nullptr;
 
  private:
   explicit Loading(const GraphFileOptions& given) : options(given), diagnostics(reporter()) {}
 
   static void pass_on(void* loading, Severity severity, std::string_view message);
   void record(const std::string& path) const;
+  void note_if_missing(const std::string& path, const Error& cause) const;
   Result<Bytes> read_side_file(const std::string& model, const std::string& path) const;
   std::shared_ptr<const ImportedModel> find_model(std::uint64_t key, const std::string& path) const;
   const LoadCacheData* earlier() const;
@@ -113,6 +126,8 @@ ImportOptions import_options_for(const AnimationFile& settings, ImportOptions de
 Result<Document> parse_text_file(std::span<const std::byte> bytes, const std::string& path,
                                  std::string_view kind);
 
+/// parse_graph as a part of a load that has begun.
+Result<Graph> parse_graph(Loading& loading, std::string_view json, const std::string& path);
 /// load_graph and load_clip_set for a file that has been read.
 Result<Graph> load_graph(const LoadedFile& file, const GraphFileOptions& options);
 Result<ClipSet> load_clip_set(const LoadedFile& file, const GraphFileOptions& options);

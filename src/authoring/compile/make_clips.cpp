@@ -34,12 +34,6 @@ std::uint64_t hash_numbers(std::uint64_t seed, Numbers... numbers) {
   return hash_items(std::span(all), seed);
 }
 
-/// The graph's, unless the clip leaves that still and travels by a bone below it.
-BoneIndex motion_bone_of(const Recipe& recipe, const ClipTarget& target) {
-  const bool below = recipe.travels_by && descends_from(target.bones, recipe.travels_by, target.motion_bone);
-  return below ? recipe.travels_by : target.motion_bone;
-}
-
 /// Covers all that the compressed clip depends on.
 std::uint64_t cache_key(const Recipe& recipe, const ClipTarget& target) {
   std::uint64_t hash = hash_text(recipe.name, target.skeleton.fingerprint());
@@ -159,6 +153,11 @@ class Batch {
 };
 
 }  // namespace
+
+BoneIndex motion_bone_of(const Recipe& recipe, const ClipTarget& target) {
+  const bool below = recipe.travels_by && descends_from(target.bones, recipe.travels_by, target.motion_bone);
+  return below ? recipe.travels_by : target.motion_bone;
+}
 
 Status make_clips(Loading& loading, SourceFiles& files, const ClipTarget& target) {
   std::vector<Recipe*> wanted;

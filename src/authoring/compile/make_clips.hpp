@@ -16,4 +16,7 @@ struct ClipTarget {
 /// Edits and compresses the clip of every recipe that is kept. One that fails is reported, and stays empty.
 Status make_clips(Loading& loading, SourceFiles& files, const ClipTarget& target);
 
+/// The graph's, unless the clip leaves that still and travels by a bone below it.
+BoneIndex motion_bone_of(const Recipe& recipe, const ClipTarget& target);
+
 }  // namespace lissom

@@ -111,8 +111,15 @@ class RecipeWriter {
       loading_.warn(place, Error(ErrorCode::bad_input, path, " has no clips"));
     for (const RawClip& raw : file_.bound_clips.emplace_back(std::move(bound->clips))) {
       std::string name = std::string(named.prefix).append(named.name.empty() ? raw.name : named.name);
-      add_unique({renames ? std::move(name) : free_name(name, path, place), &raw, nullptr, compress_, place,
-                  bound->travels_by});
+      add_unique({renames ? std::move(name) : free_name(name, path, place),
+                  &raw,
+                  nullptr,
+                  compress_,
+                  place,
+                  bound->travels_by,
+                  true,
+                  {},
+                  bound->retargeted_from});
     }
   }
 

@@ -1,5 +1,6 @@
 #include "authoring/compile/source_file.hpp"
 
+#include "authoring/compile/layout.hpp"
 #include "authoring/io/text.hpp"
 #include "base/try.hpp"
 #include "graph/compile/compile.hpp"
@@ -61,6 +62,19 @@ Json find_lost_letters(Json value) {
   return {};
 }
 
+Document without_layout(Loading& loading, const std::string& path, Document document) {
+  const Json layout = document.root()[layout_field.key];
+  if (!layout) return document;
+  Arena arena;
+  const ReadContext context{arena, arena, loading.diagnostics, path};
+  FieldReader reader(context, document.root());
+  describe_layout(reader);
+  if (!layout.is(JsonKind::object))
+    loading.error({path, layout}, Error(ErrorCode::bad_input, R"("layout" must be an object, not )",
+                                        describe(layout.kind())));
+  return Document::copy(document.root(), layout_field.key, &Json::line);
+}
+
 }  // namespace
 
 const Recipe* SourceFile::find(std::string_view clip) const {
@@ -77,7 +91,8 @@ SourceFile& read_source_file(Loading& loading, SourceFiles& files, const std::st
                              Document document) {
   SourceFile& file = files.emplace_back();
   file.path = path;
-  file.document = std::move(document);
+  if (loading.observer != nullptr) document = loading.observer->take_document(path, std::move(document));
+  file.document = without_layout(loading, path, std::move(document));
   if (const Json lost = find_lost_letters(file.document.root())) {
     loading.warn({file.path, lost},
                  Error(ErrorCode::bad_input, "letters that are not UTF-8 are lost; save the file as UTF-8"));

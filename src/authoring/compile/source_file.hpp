@@ -2,8 +2,16 @@
 #include <deque>
 
 #include "authoring/compile/loading.hpp"
+#include "lissom/retarget.hpp"
 
 namespace lissom {
+
+/// A file whose clips were made for another rig.
+struct RetargetedFile {
+  std::string path;
+  const Model* model = nullptr;
+  std::vector<BonePair> pairs;
+};
 
 /// How one clip of a graph comes about.
 struct Recipe {
@@ -15,6 +23,7 @@ struct Recipe {
   BoneIndex travels_by;  ///< As BoundFile's.
   bool kept = true;      ///< If not, it is only there for others to be made from.
   Clip clip;
+  std::shared_ptr<const RetargetedFile> retargeted_from;
 };
 
 /// One graph file, and what is gathered for it on the way to a GraphSource.

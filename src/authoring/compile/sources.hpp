@@ -21,5 +21,8 @@ struct Sources {
 /// errors are reported, so that the compiler can go on to find those of the nodes.
 Result<Sources> make_sources(Loading& loading, SourceFiles& files, const GivenModel& given,
                              std::span<const ClipSet> borrowed);
+/// The same from a graph's text, with the files that it links.
+Result<Sources> read_sources(Loading& loading, std::string_view json, const std::string& path,
+                             SourceFiles& files);
 
 }  // namespace lissom

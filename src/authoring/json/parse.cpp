@@ -84,6 +84,24 @@ class Builder {
     return false;
   }
 
+  void copy(Json value, bool is_member, Json left_out, const std::function<std::uint32_t(Json)>& line_of) {
+    if (is_member) key(std::string(value.key()));
+    next_.line = line_of(value);
+    switch (value.kind()) {
+      case JsonKind::boolean: boolean(value.boolean()); return;
+      case JsonKind::number: number(value.number()); return;
+      case JsonKind::string: string(std::string(value.string())); return;
+      case JsonKind::array:
+      case JsonKind::object: open(value.kind()); break;
+      default: null(); return;
+    }
+    for (const Json item : value) {
+      if (!left_out || item.key().data() != left_out.key().data())
+        copy(item, value.is(JsonKind::object), {}, line_of);
+    }
+    close();
+  }
+
   std::uint32_t line() {
     for (; counted_ < reached; ++counted_) {
       if (*counted_ == '\n' || (*counted_ == '\r' && counted_[1] != '\n')) ++line_;
@@ -172,6 +190,16 @@ Result<Document> Document::parse(std::string_view text, std::string_view file) {
   document.block_ = builder.block();
   LISSOM_LET(root, Json::open(document.block_));
   document.root_ = root;
+  return document;
+}
+
+Document Document::copy(Json root, std::string_view left_out,
+                        const std::function<std::uint32_t(Json)>& line_of) {
+  Builder builder("");
+  builder.copy(root, false, left_out.empty() ? Json() : root[left_out], line_of);
+  Document document;
+  document.block_ = builder.block();
+  document.root_ = *Json::open(document.block_);
   return document;
 }
 

@@ -1,4 +1,5 @@
 #pragma once
+#include <functional>
 #include <string_view>
 #include <vector>
 
@@ -11,6 +12,10 @@ class Document {
  public:
   /// `text` is UTF-8, and may have comments and trailing commas. Errors start with "`file`:LINE: ".
   static Result<Document> parse(std::string_view text, std::string_view file);
+  /// The bytes that parsing would give, had the root no member `left_out` and were each value on the line
+  /// that `line_of` gives. That is called in the order of the text.
+  static Document copy(Json root, std::string_view left_out,
+                       const std::function<std::uint32_t(Json)>& line_of);
 
   Document() = default;
   Document(Document&&) = default;

@@ -44,17 +44,22 @@ void write_form(JsonWriter& out, const Form& form) {
     case Kind::null: out.member("type", "null"); break;
     case Kind::number: write_number(out, "number", form.range); break;
     case Kind::integer: write_number(out, "integer", form.range); break;
-    case Kind::text: out.member("type", "string"); break;
-    // Validators pass over "names"; the studio offers a list for it.
+    // Validators pass over "names", "keys" and "strings", which tell editors what a string stands for.
+    case Kind::text:
+      out.member("type", "string");
+      if (!form.names.empty()) out.member("names", form.names);
+      break;
     case Kind::bone: out.member("type", "string").member("names", "bone"); break;
     case Kind::clip: out.member("type", "string").member("names", "clip"); break;
     case Kind::node: out.member("type", "string").member("names", "node"); break;
-    case Kind::expression: out.key("type").raw(R"(["number","boolean","string"])"); break;
+    case Kind::expression:
+      out.key("type").raw(R"(["number","boolean","string"])").member("strings", "expression");
+      break;
     case Kind::vector:
     case Kind::rotation:
-      out.key("type").raw(R"(["array","string"])").member("minItems", 3);
+      out.key("type").raw(R"(["array","string"])").member("strings", "parameter").member("minItems", 3);
       out.member("maxItems", form.kind == Kind::vector ? 3 : 4);
-      out.key("items").raw(R"({"type":["number","string"]})");
+      out.key("items").raw(R"({"type":["number","string"],"strings":"expression"})");
       break;
     case Kind::numbers:
       out.member("type", "array").member("minItems", form.count).member("maxItems", form.count);
@@ -70,6 +75,7 @@ void write_form(JsonWriter& out, const Form& form) {
     case Kind::list:
     case Kind::map:
       out.member("type", form.kind == Kind::list ? "array" : "object");
+      if (!form.names.empty()) out.member("keys", form.names);
       write_forms(out.key(form.kind == Kind::list ? "items" : "additionalProperties").object(),
                   item_forms(form));
       out.end();
@@ -93,6 +99,7 @@ std::string nodes_schema(const std::vector<schema::NodeOutline>& nodes) {
   out.object()
       .member("description", nodes_field.doc)
       .member("type", "object")
+      .member("keys", "node")
       .key("additionalProperties")
       .object();
   out.member("type", "object").key("required").raw(R"(["type"])");

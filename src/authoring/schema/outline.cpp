@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <map>
 
+#include "authoring/compile/layout.hpp"
 #include "authoring/json/writer.hpp"
+#include "authoring/schema/name_kinds.hpp"
 #include "graph/compile/compile.hpp"
 #include "graph/settings/file_settings.hpp"
 #include "graph/settings/reader.hpp"
@@ -65,13 +67,13 @@ class Recorder final : public Fields {
     return add(field, {Kind::rotation});
   }
   bool parameter(const Field& field, ArrayParameter<float>& /*value*/) noexcept override {
-    return add(field, {Kind::text});
+    return add(field, {.kind = Kind::text, .names = "parameter"});
   }
   bool parameter(const Field& field, ArrayParameter<Vec3>& /*value*/) noexcept override {
-    return add(field, {Kind::text});
+    return add(field, {.kind = Kind::text, .names = "parameter"});
   }
   bool socket(const Field& field, SocketPlace& /*value*/) noexcept override {
-    return add(field, {Kind::text});
+    return add(field, {.kind = Kind::text, .names = "socket"});
   }
   bool bone(const Field& field, CompactIndex& /*value*/, bool /*may_be_absent*/) noexcept override {
     return add(field, {Kind::bone});
@@ -149,7 +151,10 @@ std::vector<Key> outline_file() {
   describe_parameters(recorder, declarations);
   describe_declarations(recorder, declarations);
   recorder.node(output_field, output);
-  return recorder.take();
+  describe_layout(recorder);
+  std::vector<Key> keys = recorder.take();
+  add_name_kinds(keys, "");
+  return keys;
 }
 
 std::vector<NodeOutline> outline_nodes(std::span<const NodeType> node_types) {
@@ -161,6 +166,7 @@ std::vector<NodeOutline> outline_nodes(std::span<const NodeType> node_types) {
     Recorder recorder;
     type->describe(recorder, type->user);
     outlines.push_back({std::string(name), std::string(type->doc), recorder.take()});
+    if (type == find_node_type(name, {})) add_name_kinds(outlines.back().keys, std::string(name));
   }
   return outlines;
 }

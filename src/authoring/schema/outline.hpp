@@ -36,6 +36,7 @@ struct Form {
   std::vector<std::string> choices;
   /// An object's members. For a list or a map, those of an item, where a key without a name is the item.
   std::vector<Key> keys;
+  std::string_view names;  ///< What a text, or a map's keys, are the names of; empty for free text.
 };
 
 struct Key {

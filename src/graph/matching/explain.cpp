@@ -1,4 +1,5 @@
 // "Why this frame?": the last search, as the trace shows it.
+#include "base/can_bake.hpp"
 #include "graph/clips/root_motion.hpp"
 #include "graph/matching/player.hpp"
 
@@ -80,6 +81,22 @@ class Explanation {
   Query query_;
 };
 
+/// The path that the last search asked for.
+void show_wanted_path(const MatchingNode& node, const PlayerState& state, InspectPass& pass) {
+  const std::span<const std::int16_t> query = query_of(node, pass);
+  const float unit = 1 / node.database.header->scale;
+  Vec3 last = state.offset.translation;
+  for (std::size_t i = 0; i < node.settings.times.size(); ++i) {
+    const Vec3 ahead = node.database.features.read_place(i, query[2 * i] * unit, query[2 * i + 1] * unit);
+    const Vec3 place = level(then(state.offset, {ahead}).translation);
+    pass.out.shape({.kind = DebugShape::Kind::line,
+                    .role = "wanted",
+                    .index = static_cast<int>(i),
+                    .a = std::exchange(last, place),
+                    .b = place});
+  }
+}
+
 }  // namespace
 
 void explain(const MatchingNode& node, const PlayerState& state, InspectPass& pass) {
@@ -109,6 +126,8 @@ void explain(const MatchingNode& node, const PlayerState& state, InspectPass& pa
                     .a = std::exchange(last, place),
                     .b = place});
   }
+  // The web's runtime, which plays only packs, has no room for it.
+  if (can_bake && match.query_size > 0) show_wanted_path(node, state, pass);
 }
 
 }  // namespace lissom::matching

@@ -23,12 +23,23 @@ Vec3 Features::compressed(Vec3 velocity) const {
   return velocity * (1 / std::sqrt(1 + length(velocity) / tuning::fine_speed));
 }
 
+float Features::place_weight(std::size_t index) const {
+  return weights_.trajectory *
+         math::lerp(tuning::path_weight_at_once, tuning::path_weight, math::min(times_[index], 1.0F));
+}
+
+Vec3 Features::read_place(std::size_t index, float x, float z) const {
+  const float weight = place_weight(index);
+  if (!(weight > 0)) return {};
+  const Vec3 pace = Vec3{x, 0, z} * (1 / weight);
+  const float half = length(pace) / (2 * tuning::fine_speed);
+  return pace * ((half + std::sqrt(half * half + 1)) * times_[index] / per_leg_);
+}
+
 void Features::write(const Trajectory& trajectory, float* out) const {
   float* facings = out + 2 * times_.size();
   for (std::size_t i = 0; i < times_.size(); ++i) {
-    const float weight =
-        math::lerp(tuning::path_weight_at_once, tuning::path_weight, math::min(times_[i], 1.0F));
-    const Vec3 pace = compressed(trajectory.places[i] * (1 / times_[i])) * (weights_.trajectory * weight);
+    const Vec3 pace = compressed(trajectory.places[i] * (1 / times_[i])) * place_weight(i);
     const Yaw yaw(trajectory.yaws[i]);
     out[2 * i] = pace.x;
     out[2 * i + 1] = pace.z;

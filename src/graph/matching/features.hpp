@@ -34,9 +34,12 @@ class Features {
   /// Each fills its own part of `out`, which has room for all and starts as zeros.
   void write(const Trajectory& trajectory, float* out) const;
   void write(const BoneMotion& motion, float* out) const;
+  /// Undoes `write` for one of a trajectory's places, whose two numbers are `x` and `z`.
+  Vec3 read_place(std::size_t index, float x, float z) const;
 
  private:
   Vec3 compressed(Vec3 velocity) const;
+  float place_weight(std::size_t index) const;
 
   std::span<const float> times_;
   Weights weights_;

@@ -1,4 +1,5 @@
 #include "graph/clips/held_frame.hpp"
+#include "graph/nodes/views.hpp"
 #include "graph/spaces/sample_space.hpp"
 #include "lissom/blend.hpp"
 
@@ -89,5 +90,9 @@ struct AimOffset {
 }  // namespace
 
 extern const NodeType aim_offset_node = node_type<AimOffset>();
+
+const SampleSpace& aim_offset_samples(const void* settings) noexcept {
+  return static_cast<const AimOffset::Settings*>(settings)->space;
+}
 
 }  // namespace lissom

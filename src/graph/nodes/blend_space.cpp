@@ -3,6 +3,7 @@
 #include "base/try.hpp"
 #include "graph/controls/gait.hpp"
 #include "graph/nodes/playback_fields.hpp"
+#include "graph/nodes/views.hpp"
 #include "graph/spaces/sample_space.hpp"
 
 namespace lissom {
@@ -207,5 +208,9 @@ struct BlendSpace {
 }  // namespace
 
 extern const NodeType blend_space_node = node_type<BlendSpace>();
+
+const SampleSpace& blend_space_samples(const void* settings) noexcept {
+  return static_cast<const BlendSpace::Settings*>(settings)->space;
+}
 
 }  // namespace lissom

@@ -1,3 +1,4 @@
+#include "graph/nodes/views.hpp"
 #include "lissom/node.hpp"
 
 namespace lissom {
@@ -141,5 +142,10 @@ struct LayeredBlend {
 }  // namespace
 
 extern const NodeType layered_blend_node = node_type<LayeredBlend>();
+
+const BoneMask* layered_blend_mask(const void* settings, std::size_t layer) noexcept {
+  const auto layers = static_cast<const LayeredBlend::Settings*>(settings)->layers;
+  return layer < layers.size() ? layers[layer].mask : nullptr;
+}
 
 }  // namespace lissom

@@ -195,6 +195,19 @@ bool SampleSpace::is_valid(const Cursor& cursor) const {
                      });
 }
 
+std::array<SampleSpace::Corner, 3> SampleSpace::triangle(std::size_t index) const {
+  const auto& [first, to_second, to_third, second, third] = triangles_[index];
+  const auto corner = [&](std::uint32_t sample, float x) {
+    const float* at = places_[sample].at;
+    const double turns = wraps_ ? std::floor(x - (at[0] - origin_[0]) * scale_[0] + 0.5) : 0;
+    return Corner{static_cast<float>(at[0] + turns * period()), at[1], sample};
+  };
+  // The gradients are the inverse of the matrix of the two edges from the first corner.
+  const float area = 1 / (to_second[0] * to_third[1] - to_second[1] * to_third[0]);
+  return {corner(first.sample, first.x), corner(second, first.x + to_third[1] * area),
+          corner(third, first.x - to_second[1] * area)};
+}
+
 void SampleSpace::inspect(const Cursor& cursor, InspectPass& pass) const {
   pass.out.number("x", cursor.x.value);
   if (has_y_) pass.out.number("y", cursor.y.value);

@@ -1,4 +1,6 @@
 #pragma once
+#include <array>
+
 #include "graph/spaces/smoothing.hpp"
 #include "lissom/node.hpp"
 
@@ -58,6 +60,15 @@ class SampleSpace {
   Shares shares_at(float x, float y) const;
   bool is_valid(const Cursor& cursor) const;
   void inspect(const Cursor& cursor, InspectPass& pass) const;
+
+  // For editors.
+  struct Corner {
+    float x = 0, y = 0;  ///< A copy that wrapping makes is a period away from its sample.
+    std::uint32_t sample = 0;
+  };
+  std::span<const Place> places() const { return places_; }
+  std::size_t triangle_count() const { return triangles_.size(); }
+  std::array<Corner, 3> triangle(std::size_t index) const;
 
  private:
   /// Scaled so that the samples span 1 on each axis, since the two are seldom in the same units.

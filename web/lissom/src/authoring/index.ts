@@ -5,20 +5,13 @@ import type { Engine } from "../engine/engine.js";
 import { Handle, idIn } from "../engine/handle.js";
 import { startEngine, useModule } from "../engine/start.js";
 import { ClipSet, Graph } from "../graph.js";
+import { takeBytes, takeText } from "./buffers.js";
 import { load, type FileOptions } from "./load.js";
 
+export * from "./editor.js";
 export { LoadCache, type FileContent, type FileOptions } from "./load.js";
 
 useModule(() => new URL("../authoring.wasm", import.meta.url));
-
-function takeBytes({ c, heap }: Engine, buffer: number) {
-  const [address, size] = c.bufferData(buffer);
-  const bytes = heap.bytes.slice(address, address + size);
-  c.bufferDestroy(buffer);
-  return bytes;
-}
-
-const takeText = (engine: Engine, buffer: number) => new TextDecoder().decode(takeBytes(engine, buffer));
 
 /** A graph with its model, clips and linked graphs; or a pack. An error names the file and the line. */
 export function loadGraph(path: string | URL, options: FileOptions = {}): Promise<Graph> {
@@ -68,9 +61,13 @@ export function exportGlbOf(
   return load(graphPath, options, (engine, ...rest) => takeBytes(engine, engine.c.webExportGlbOf(...rest)));
 }
 
-/** What `lissom new` writes for a model, for a graph that is to lie beside it. */
-export function starterGraph(path: string | URL, options: FileOptions = {}): Promise<string> {
-  return load(path, options, (engine, ...rest) => takeText(engine, engine.c.webStarterGraph(...rest)));
+/**
+ * What `lissom new` writes for a model, for a graph that is to lie beside it. `animations` are files of clips,
+ * by their paths from there.
+ */
+export function starterGraph(path: string | URL, options: FileOptions & { animations?: readonly string[] } = {}): Promise<string> {
+  const animations = JSON.stringify(options.animations ?? []);
+  return load(path, options, (engine, ...rest) => takeText(engine, engine.c.webStarterGraph(animations, ...rest)));
 }
 
 /** Timed inputs for a character, as `lissom run` plays them. Immutable. */

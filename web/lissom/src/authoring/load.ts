@@ -139,6 +139,9 @@ export async function load<Result>(
   source: string | URL,
   options: FileOptions,
   work: Work<Result>,
+  discard = (result: Result) => {
+    if (result instanceof Handle) result.dispose();
+  },
 ): Promise<Result> {
   const [engine] = await Promise.all([startEngine(), decodersReady()]);
   const { path, read } = options.read
@@ -159,7 +162,7 @@ export async function load<Result>(
       if (outcome.failure instanceof LissomError) outcome.failure.diagnostics = state.diagnostics;
       throw outcome.failure;
     }
-    if ("result" in outcome && outcome.result instanceof Handle) outcome.result.dispose();
+    if ("result" in outcome) discard(outcome.result);
     await Promise.all(state.awaited);
   }
 }
