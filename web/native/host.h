@@ -19,6 +19,8 @@ LISSOM_IMPORT void host_format(double number, void* out);
 
 LISSOM_IMPORT void host_report(void* user, lissom_severity severity, const char* message);
 LISSOM_IMPORT lissom_status host_read(void* user, const char* path, const void** data, size_t* size);
+/// Whether a symbolic link takes `path` out of `folder`, which is empty for the current one.
+LISSOM_IMPORT bool host_leaves_folder(const char* folder, const char* path);
 LISSOM_IMPORT void host_progress(void* user, double fraction);
 LISSOM_IMPORT void host_file(void* user, const char* path);
 

@@ -39,6 +39,7 @@ Status do_view(const Arguments& arguments) {
                                  .compress = compress_options(arguments),
                                  .parallel_for = threads.parallel_for()};
   LISSOM_LET(files, WatchedFiles::open(arguments.text("FILE"), options));
+  if (arguments.has("--schema")) LISSOM_TRY(files.use_schema(arguments.text("--schema")));
   LISSOM_LET(page, find_page(arguments));
   return serve(files, page, static_cast<int>(arguments.number("--port")), [&](const std::string& url) {
     print_line(url);
@@ -62,6 +63,10 @@ Command view_command() {
             .least = 0,
             .most = 65535},
            {.names = "--no-open", .help = "Only print the address"},
+           {.names = "--schema",
+            .help = "A game's JSON Schema, for graphs with its own nodes; by default the graph's \"$schema\"",
+            .takes = Takes::text,
+            .value_name = "SCHEMA"},
            {.names = "--page",
             .help = "The folder of the viewer's page, in place of the installed one",
             .takes = Takes::text,

@@ -63,14 +63,28 @@ Result<WatchedFiles> WatchedFiles::open(const std::string& path, const GraphFile
     files.model_ = path;
     files.graph_ = free_graph_path(path);
     files.saved_graphs_ = graphs_of(path, options);
+  } else if (const Result<Document> graph = Document::parse(decode_text(bytes), path)) {
+    // It may be a URL or a file that has moved, which is no fault in a graph with only our nodes.
+    if (const std::string_view schema = graph->root()["$schema"].string(); !schema.empty())
+      static_cast<void>(files.use_schema(resolve_path(path, schema)));
   }
   return files;
+}
+
+Status WatchedFiles::use_schema(const std::string& path) {
+  if (is_special_file(path)) return Error(ErrorCode::io, path, ": is not a plain file");
+  LISSOM_LET(bytes, read_file(path));
+  LISSOM_LET(stand_ins, editor::StandIns::from_schema(as_text(bytes), path));
+  stand_ins_ = std::move(stand_ins);
+  admitted_.insert(schema_ = path);
+  return {};
 }
 
 GraphFileOptions WatchedFiles::recording(std::vector<std::string>& files) {
   GraphFileOptions options = options_;
   options.files = &files;
   options.cache = &cache_;
+  options.graph.node_types = stand_ins_.types();
   return options;
 }
 
@@ -142,6 +156,7 @@ std::string WatchedFiles::describe() {
   JsonWriter out;
   out.object().member("graph", graph_).member("is_pack", is_pack_);
   if (!model_.empty()) out.member("model", model_);
+  if (!schema_.empty()) out.member("schema", schema_);
   out.key("saved_graphs").array();
   for (const std::string& path : saved_graphs_) out.value(path);
   out.end().member("tolerance", options_.compress.tolerance);
@@ -200,7 +215,8 @@ Result<Saved> WatchedFiles::save(const std::string& named, std::string_view text
     return Error(ErrorCode::bad_argument, graph_, ": a pack cannot be edited; open its graph");
   refresh();
   const bool is_new = stamp_of(path).empty() && is_beside(path, graph_);
-  if (kind_of(path) != FileKind::graph || is_special_file(path) || !(serves(path) || is_new))
+  if (kind_of(path) != FileKind::graph || is_special_file(path) || !(serves(path) || is_new) ||
+      path == schema_)
     return Error(ErrorCode::bad_argument, path,
                  ": only a graph that is open, or a new one beside it, is saved");
   LISSOM_TRY(check_names(path, text));

@@ -3,6 +3,7 @@
 #include <optional>
 #include <set>
 
+#include "authoring/editor/stand_ins.hpp"
 #include "authoring/io/files.hpp"
 #include "lissom/graph_file.hpp"
 
@@ -19,6 +20,9 @@ class WatchedFiles {
  public:
   /// A graph, even a broken one; a pack; or a model, whose graph is a file beside it that does not exist yet.
   static Result<WatchedFiles> open(const std::string& path, const GraphFileOptions& options);
+
+  /// Lets graphs have the nodes of a game that wrote this schema, and serves it.
+  Status use_schema(const std::string& path);
 
   /// For the page, as JSON; see docs/view.md.
   std::string describe();
@@ -54,6 +58,8 @@ class WatchedFiles {
   std::string model_;  ///< Only if that is what was opened.
   std::string graph_;
   std::vector<std::string> saved_graphs_;  ///< Of that model.
+  std::string schema_;
+  editor::StandIns stand_ins_;
   bool is_pack_ = false;
   GraphFileOptions options_;
   LoadCache cache_;

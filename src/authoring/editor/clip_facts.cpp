@@ -174,9 +174,10 @@ Status write_cuts(JsonWriter& out, const Recipe& recipe, const ClipTarget& targe
     out.member("gap", best->gap).end();
   }
   ClipLoop kept{0, part.duration};
-  if (const Result<ClipLoop> lap = settings.finds_loop && longest > 0 ? loop_within(own) : best;
-      lap && settings.finds_loop)
-    kept = *lap;
+  if (settings.finds_loop) {
+    LISSOM_LET(lap, best && longest <= 0 ? Result<ClipLoop>(*best) : loop_within(own));
+    kept = lap;
+  }
   out.key("kept").object().member("from", start + kept.from).member("to", start + kept.to).end();
   return {};
 }

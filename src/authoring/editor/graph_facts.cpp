@@ -3,6 +3,7 @@
 #include "dynamics/definition/presets.hpp"
 #include "frame/data/character_data.hpp"
 #include "graph/compile/compile.hpp"
+#include "graph/controls/bone_path.hpp"
 #include "graph/controls/legs.hpp"
 #include "graph/controls/symmetry.hpp"
 #include "graph/nodes/views.hpp"

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "authoring/io/links.hpp"
 #include "base/names.hpp"
 #include "base/try.hpp"
 
@@ -208,5 +209,7 @@ std::string relative_path(const std::string& target, const std::string& from) {
   const fs::path relative = whole.lexically_relative(real_folder(from));
   return utf8(relative.empty() ? whole : relative);
 }
+
+bool reader_leaves_folder(const std::string& /*folder*/, const std::string& /*path*/) { return false; }
 
 }  // namespace lissom

@@ -9,6 +9,7 @@ import { LissomError, type Diagnostic } from "../error.js";
 import type * as c from "../generated/c.js";
 import { toGraphOptions, type GraphOptions } from "../graph.js";
 import { platform } from "../platform/current.js";
+import type { Place } from "../platform/places.js";
 import { decodersReady, dracoDecoder, streamDecoders } from "./decoders.js";
 
 export type FileContent = Uint8Array | ArrayBuffer | string;
@@ -44,6 +45,8 @@ export interface FileOptions extends GraphOptions {
   allowOutsideFiles?: boolean;
 }
 
+type Files = Required<Pick<FileOptions, "read">> & Omit<Place, "read">;
+
 type Work<Result> = (engine: Engine, path: string, options: Partial<c.FileOptions>) => Result;
 
 let draco: DecoderModule | undefined;
@@ -56,7 +59,7 @@ function toBytes(content: FileContent | undefined) {
 class Load {
   readonly #engine: Engine;
   readonly #options: FileOptions;
-  readonly #read: NonNullable<FileOptions["read"]>;
+  readonly #files: Files;
   readonly #contents = new Map<string, Uint8Array | undefined>();
   /** The file that the module is reading. */
   #lent = 0;
@@ -64,10 +67,10 @@ class Load {
   diagnostics: Diagnostic[] = [];
   files: string[] = [];
 
-  constructor(engine: Engine, options: FileOptions, read: NonNullable<FileOptions["read"]>) {
+  constructor(engine: Engine, options: FileOptions, files: Files) {
     this.#engine = engine;
     this.#options = options;
-    this.#read = read;
+    this.#files = files;
   }
 
   pass<Result>(path: string, work: Work<Result>): Result {
@@ -97,6 +100,7 @@ class Load {
       ...(draco ? dracoDecoder(heap, draco) : { dracoOpen: () => this.#askForDraco() }),
       report: (severity, message) => this.diagnostics.push({ severity, message }),
       file: (path) => this.files.push(path),
+      leavesFolder: this.#files.leavesFolder,
       progress: this.#options.progress,
       read: (path, data, size) => {
         this.#takeBack();
@@ -113,7 +117,7 @@ class Load {
 
   #content(path: string) {
     if (!this.#contents.has(path)) {
-      const content = this.#read(path);
+      const content = this.#files.read(path);
       this.#contents.set(path, content instanceof Promise ? undefined : toBytes(content));
       if (content instanceof Promise)
         this.awaited.push(content.then((arrived) => this.#contents.set(path, toBytes(arrived))));
@@ -144,14 +148,14 @@ export async function load<Result>(
   },
 ): Promise<Result> {
   const [engine] = await Promise.all([startEngine(), decodersReady()]);
-  const { path, read } = options.read
+  const files: Files = options.read
     ? { path: String(source), read: options.read }
     : platform.locate(source);
-  const state = new Load(engine, options, read);
+  const state = new Load(engine, options, files);
   for (;;) {
     let outcome: { result: Result } | { failure: unknown };
     try {
-      outcome = { result: state.pass(path, work) };
+      outcome = { result: state.pass(files.path, work) };
     } catch (failure) {
       outcome = { failure };
     }

@@ -120,6 +120,7 @@ export class Engine {
       },
       report: forward("report"),
       read: forward("read", "io"),
+      leavesFolder: forward("leavesFolder", false),
       progress: forward("progress"),
       file: forward("file"),
       node: forward("node"),

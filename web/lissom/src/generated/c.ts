@@ -961,6 +961,7 @@ memoryGrew(): void;
 format(number: number, out: number): void;
 report(severity: Severity, message: string): void;
 read(path: string, data: number, size: number): Status;
+leavesFolder(folder: string, path: string): boolean;
 progress(fraction: number): void;
 file(path: string): void;
 update(character: number, kind: InstanceKind, instance: string, dt: number): void;
@@ -985,6 +986,7 @@ host_memory_grew: () => host.memoryGrew(),
 host_format: (number_: number, out_: number) => host.format(number_, out_),
 host_report: (__: number, severity_: number, message_: number) => host.report(severity.decode(severity_), heap().text(message_)),
 host_read: (__: number, path_: number, data_: number, size_: number) => status.encode(host.read(heap().text(path_), data_, size_)),
+host_leaves_folder: (folder_: number, path_: number) => host.leavesFolder(heap().text(folder_), heap().text(path_)),
 host_progress: (__: number, fraction_: number) => host.progress(fraction_),
 host_file: (__: number, path_: number) => host.file(heap().text(path_)),
 host_update: (__: number, character_: number, kind_: number, instance_: number, dt_: number) => host.update(character_, instanceKind.decode(kind_), heap().text(instance_), dt_),

@@ -1,5 +1,6 @@
 // Importing this lets the package read from the disk, and load Draco by itself.
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { LissomError } from "../error.js";
 import { platform } from "../platform/current.js";
@@ -21,10 +22,19 @@ function read(path: string) {
   }
 }
 
+function leavesFolder(folder: string, path: string) {
+  try {
+    return !realpathSync(path).startsWith(join(realpathSync(folder || "."), sep));
+  } catch {
+    // It leads nowhere, and reading it will say why.
+    return false;
+  }
+}
+
 function locate(source: string | URL): Place {
-  if (typeof source === "string" && !/^(https?|file):\/\//.test(source)) return { path: source, read };
+  if (typeof source === "string" && !/^(https?|file):\/\//.test(source)) return { path: source, read, leavesFolder };
   const url = new URL(source);
-  return url.protocol === "file:" ? { path: fileURLToPath(url), read } : placeOfUrl(url);
+  return url.protocol === "file:" ? { path: fileURLToPath(url), read, leavesFolder } : placeOfUrl(url);
 }
 
 platform.locate = locate;

@@ -8,6 +8,8 @@ export interface Place {
   path: string;
   /** Gives nothing for a file that is not there. */
   read: (path: string) => FileBytes | undefined | Promise<FileBytes | undefined>;
+  /** Whether a symbolic link takes a path out of a folder. Only a disk has links. */
+  leavesFolder?: (folder: string, path: string) => boolean;
 }
 
 export async function readPlace({ path, read }: Place): Promise<FileBytes> {
