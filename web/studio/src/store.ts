@@ -1,5 +1,6 @@
 // What the panels show. The project and the player write to it; nothing here reaches back to them.
-import type { Diagnostic, Graph, NodeTrace, ParameterValue } from "lissom";
+import type { Graph, NodeTrace, ParameterValue } from "lissom";
+import type { Problem } from "lissom/authoring";
 import { create } from "zustand";
 import type { JsonObject } from "./document/json";
 import type { LimitKind } from "./document/recipes";
@@ -19,6 +20,14 @@ export interface Link {
   path: string;
 }
 
+/** A graph that the shown one links. */
+export interface Linked extends Omit<Link, "path"> {
+  /** Its file, and those that it links in turn. */
+  paths: string[];
+  /** The names of its `input` nodes. */
+  inputs: string[];
+}
+
 /** Something that has happened to the files, with what could be done next. */
 export interface Offer {
   text: string;
@@ -33,6 +42,9 @@ export interface Studio {
   trail: Link[];
   /** What goes before the names of that graph's nodes in the running one: "" or "LINK/". */
   prefix: string;
+  linked: Linked[];
+  /** The kinds of node that only the schema named by the graph has. */
+  customTypes: string[];
   path: string;
   text: string;
   /** The text, as it last was well-formed. */
@@ -60,7 +72,7 @@ export interface Studio {
   offer?: Offer;
   /** The last one that loaded. */
   graph?: Graph;
-  diagnostics: Diagnostic[];
+  diagnostics: Problem[];
   /** About how tall the character is, in metres. */
   size: number;
   /** An edit has still to be loaded. */
@@ -99,6 +111,8 @@ export interface Studio {
 export const useStudio = create<Studio>(() => ({
   isPack: false,
   trail: [],
+  linked: [],
+  customTypes: [],
   prefix: "",
   path: "",
   text: "",

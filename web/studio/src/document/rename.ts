@@ -1,13 +1,9 @@
 // Renaming a node, a state or a parameter with all its uses. The runtime finds the names in expressions.
+import { readExpression } from "lissom/authoring";
 import { objectOf, renameKey, valueAt, type Change, type JsonObject, type Path } from "./json.js";
 import { mentionsOf, type Mention } from "./mentions.js";
 import { OUTPUT } from "./positions.js";
 import { UNWIRED } from "./wiring.js";
-
-const readExpression = (
-  _: string,
-  __?: string[],
-): { error?: string; names: (Use & { start: number; end: number })[] } => ({ names: [] });
 
 /** One use of a name. A state's has the machine that it belongs to. */
 export interface Use {
@@ -70,7 +66,7 @@ function rename(
 }
 
 /** A machine in a linked graph is called "LINK/NAME", so that follows its link. */
-export const nodeRenaming =
+const nodeRenaming =
   (from: string, to: string): Renaming =>
   ({ kind, name }) =>
     kind === "node" && `${name}/`.startsWith(`${from}/`) ? to + name.slice(from.length) : name;

@@ -35,7 +35,7 @@ export const entriesOf = (map: Schema): Schema =>
   map.additionalProperties === false ? {} : (map.additionalProperties ?? {});
 
 /** The kinds of node that a schema describes, by type. */
-export function nodeSchemasIn(file: Schema): [string, Schema][] {
+function nodeSchemasIn(file: Schema): [string, Schema][] {
   const anyNode = entriesOf(file.properties?.nodes ?? {});
   return (anyNode.properties?.type.anyOf ?? []).map(({ const: type = "", description }, index) => [
     type,
@@ -53,6 +53,25 @@ export function loadSchema(text: string): void {
   Object.assign(settingsSchema, without(file, ["$schema", "format", "nodes", "layout"]));
   nodeSchemas.clear();
   for (const [type, schema] of nodeSchemasIn(file)) nodeSchemas.set(type, schema);
+}
+
+let custom: { text?: string; types: string[] } = { types: [] };
+
+/** Adds the kinds of node that a game's schema has beyond ours, in place of those added before. */
+export function loadCustomNodes(text: string | undefined): string[] {
+  if (text === custom.text) return custom.types;
+  for (const type of custom.types) nodeSchemas.delete(type);
+  custom = { text, types: [] };
+  try {
+    for (const [type, schema] of nodeSchemasIn(JSON.parse(text ?? "{}") as Schema)) {
+      if (nodeSchemas.has(type)) continue;
+      nodeSchemas.set(type, schema);
+      custom.types.push(type);
+    }
+  } catch {
+    // It is not a graph's schema. The load reports the nodes that are then unknown.
+  }
+  return custom.types;
 }
 
 const plainKinds: Record<string, Kind> = {

@@ -55,7 +55,8 @@ function poseIn(entry: Schema): Path | undefined {
   return members.find(([, member]) => isPose(member))?.slice(0, 1) as Path | undefined;
 }
 
-export function portsOf(graph: JsonObject, name: string): Port[] {
+/** A linked node has a port for each of `inputs`, the names of the poses that its graph takes. */
+export function portsOf(graph: JsonObject, name: string, inputs: string[] = []): Port[] {
   const portAt = (path: Path, label: string): Port => {
     const source = textOf(valueAt(graph, path));
     return { path, label, ...(hasNode(graph, source) && !isPlaceholder(graph, source) && { source }) };
@@ -76,6 +77,10 @@ export function portsOf(graph: JsonObject, name: string): Port[] {
       const label = typeof index === "number" ? `${noun} ${index + 1}` : index;
       return { ...portAt(link.path, label), ...(canLoseOne && { entry: [...path, index] }) };
     });
+    if (node.type === "linked") {
+      const unknown = ports.filter(({ label }) => !inputs.includes(label));
+      return [...inputs.map((input) => portAt([...path, input], input)), ...unknown];
+    }
     return spare ? [...ports, { path, label: noun, spare }] : ports;
   });
 }
@@ -87,13 +92,12 @@ export function upstreamOf(graph: JsonObject, name: string): Set<string> {
   return found;
 }
 
-/** `settings` are what else a new entry needs, and `key` is its name if it goes in a map. */
+/** `settings` are what else a new entry needs. In a map it is named after its source. */
 export function connect(
   graph: JsonObject,
   source: string,
   { path, spare }: Port,
   settings: JsonObject = {},
-  key = source,
 ): Change[] {
   if (!spare) return [[path, source]];
   const pose = poseIn(spare)?.at(0);
@@ -101,7 +105,7 @@ export function connect(
   const entries = valueAt(graph, path);
   const node = objectOf(valueAt(graph, path.slice(0, -1)));
   const isList = schemaOf(graph, node).properties?.[String(path.at(-1))].items !== undefined;
-  return [[[...path, isList ? listOf(entries).length : freeName(objectOf(entries), key)], entry]];
+  return [[[...path, isList ? listOf(entries).length : freeName(objectOf(entries), source)], entry]];
 }
 
 export const disconnect = ({ path }: Port): Change[] => [[path, UNWIRED]];

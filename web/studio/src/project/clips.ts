@@ -63,7 +63,7 @@ export async function addClips(project: Project, files: Survey[]): Promise<strin
   const { graph, diagnostics } = await loader.load(edited());
   graph?.dispose();
   const error = diagnostics.find(({ severity }) => severity === "error");
-  if (error && wasGood) throw new Error(error.message.replace(/^.*?:\d+: /, ""));
+  if (error && wasGood) throw new Error(error.message);
   const played = withFirstClip(edited(), first);
   main.history.change(played ?? edited());
   project.refresh();

@@ -1,5 +1,5 @@
 // The open graph files as they link each other, and the edits that span several of them.
-import { applyChanges, parseObject, type Change } from "../document/json";
+import { applyChanges, type Change } from "../document/json";
 import { followRename, inputNamesOf, isRename, linkedFilesOf, type Relative } from "../document/relatives";
 import type { Linked } from "../store";
 import type { GraphFile } from "./graph-file";
@@ -53,7 +53,7 @@ export class JointEdits {
     const steps = [step];
     for (const member of family) {
       const { file } = member;
-      if (!file || steps.some((done) => done.file === file) || !parseObject(file.text)) continue;
+      if (!file || steps.some((done) => done.file === file) || !file.json) continue;
       const after = applyChanges(file.text, followRename(member, family, prefix, rename));
       if (after === file.text) continue;
       steps.push({ file, before: file.text, after });

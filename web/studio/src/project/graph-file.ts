@@ -1,3 +1,4 @@
+import { parseObject, type JsonObject } from "../document/json";
 import { History } from "./history";
 import { fileNameOf } from "./paths";
 import type { StoredGraph } from "./source";
@@ -16,6 +17,7 @@ export class GraphFile {
   spare: string | undefined;
   /** Edits that the rival replaced, which only Undo still has. */
   #displaced = false;
+  #parsed: { text?: string; json?: JsonObject } = {};
 
   constructor(path: string, stored: StoredGraph | undefined, starter = "") {
     [this.path, this.base, this.history] = [path, stored, new History(stored?.text ?? starter)];
@@ -28,6 +30,12 @@ export class GraphFile {
 
   get text(): string {
     return this.history.text;
+  }
+
+  /** Nothing while the text is not well-formed. */
+  get json(): JsonObject | undefined {
+    if (this.#parsed.text !== this.text) this.#parsed = { text: this.text, json: parseObject(this.text) };
+    return this.#parsed.json;
   }
 
   get isSaved(): boolean {

@@ -1,14 +1,15 @@
 import { LissomError, type Diagnostic, type Graph } from "lissom";
-import { exportGlb, exportGlbOf, LoadCache, loadGraph, parseGraph, starterGraph } from "lissom/authoring";
-import type { FileOptions } from "lissom/authoring";
+import { exportGlb, exportGlbOf, LoadCache, loadGraph, openGraph, parseGraph, starterGraph } from "lissom/authoring";
+import type { FileOptions, Problem } from "lissom/authoring";
 import type { Object3D } from "three";
-import { inline, parseObject } from "../document/json";
+import { inline, parseObject, textOf } from "../document/json";
 import { makeMannequin } from "../stage/mannequin";
 import { messageOf } from "../store";
-import type { Bytes } from "./bytes";
+import { decode, type Bytes } from "./bytes";
 import { dropped, keyOf } from "./dropped";
 import { hasMeshes, parseModel } from "./model";
-import { fileNameOf, folderOf, isImage, isModel } from "./paths";
+import { fileNameOf, folderOf, isImage, isModel, resolvePath } from "./paths";
+import { described } from "./problems";
 import type { Source } from "./source";
 
 export interface Loaded {
@@ -18,7 +19,9 @@ export interface Loaded {
   model?: Object3D;
   /** False if a mannequin stands in for the model. */
   hasMesh: boolean;
-  diagnostics: Diagnostic[];
+  diagnostics: Problem[];
+  /** The text of the schema that the graph names, which may describe a game's own nodes. */
+  schema?: string;
   /** The paths that were read. */
   files: string[];
   /** The paths that were not there. */
@@ -133,20 +136,26 @@ export class Loader {
   }
 
   async load(text: string): Promise<Loaded> {
-    const { graphPath, isPack, server } = this.#source;
+    const { graphPath, isPack } = this.#source;
     const reading = new Reading(this.#source, text);
-    const diagnostics: Diagnostic[] = [];
+    const diagnostics: Problem[] = [];
+    const schema = await this.#schemaOf(text);
     let graph: Graph | undefined;
     try {
       const cache = (this.#cache ??= await LoadCache.create());
-      const report = ({ severity, message }: Diagnostic) =>
-        diagnostics.push({ severity, message: this.#shortened(message) });
-      const options = { ...reading.options, cache, report };
-      graph = await (isPack ? loadGraph(graphPath, options) : parseGraph(text, graphPath, options));
+      const options = { ...reading.options, cache };
+      const hear = (problem: Diagnostic) =>
+        diagnostics.push({ path: [], ...problem, message: this.#shortened(problem.message) });
+      const opened = isPack
+        ? { graph: await loadGraph(graphPath, { ...options, report: hear }), problems: [] }
+        : await openGraph(text, graphPath, { ...options, schema });
+      opened.problems.forEach(hear);
+      graph = opened.graph;
+      if (!graph) return this.#refused(reading, diagnostics, schema);
       const { model, hasMesh, files, missing, notes } = await this.#draw(text, graph);
-      const own = diagnostics.flatMap(({ severity, message }) => (severity === "note" ? [message] : []));
+      const own = diagnostics.flatMap((one) => (one.severity === "note" ? [described(one)] : []));
       return {
-        ...{ graph, model, hasMesh, diagnostics, missing },
+        ...{ graph, model, hasMesh, diagnostics, schema, missing },
         files: [...new Set([...reading.found, ...files])],
         notes: [...new Set([...own, ...notes])].filter((note) => !isRoutine(note)),
       };
@@ -154,17 +163,31 @@ export class Loader {
       graph?.dispose();
       const isReported =
         failure instanceof LissomError && diagnostics.some(({ severity }) => severity === "error");
-      if (!isReported) diagnostics.push({ severity: "error", message: messageOf(failure) });
+      if (!isReported) diagnostics.push({ severity: "error", message: messageOf(failure), path: [] });
+      return this.#refused(reading, diagnostics, schema);
+    }
+  }
+
+  #refused(reading: Reading, diagnostics: Problem[], schema?: string): Loaded {
+    const { server } = this.#source;
       const missing = reading.missing.filter((path) => !server?.listing.refused[path]);
       for (const path of reading.missing) {
         const refusal = server?.listing.refused[path];
-        if (refusal) diagnostics.unshift({ severity: "error", message: this.#shortened(refusal) });
+        if (refusal) diagnostics.unshift({ severity: "error", message: this.#shortened(refusal), path: [] });
       }
       // Every folder lists all that was dropped, so one without clips is not found to be missing.
       if (!server && dropped.names.filter(isModel).length < 2)
         missing.push(...reading.found.filter((path) => path.endsWith("/")));
-      return { hasMesh: true, diagnostics, files: reading.found, missing, notes: [] };
-    }
+      return { hasMesh: true, diagnostics, schema, files: reading.found, missing, notes: [] };
+  }
+
+  /** One that is not at hand, or is on the web, is no mistake: only editors read it. */
+  async #schemaOf(text: string) {
+    const name = textOf(parseObject(text)?.$schema);
+    if (name === "" || name.includes("://")) return undefined;
+    const read = async () => this.#source.read(resolvePath(this.#source.graphPath, name));
+    const bytes = await read().catch(() => undefined);
+    return bytes && decode(bytes);
   }
 
   dispose(): void {

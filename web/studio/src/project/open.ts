@@ -5,6 +5,7 @@ import { dropped } from "./dropped";
 import { GraphFile } from "./graph-file";
 import { Loader, starterOf } from "./loader";
 import { fileNameOf, folderOf, stemOf } from "./paths";
+import { described } from "./problems";
 import { keepInAddress, Project, project } from "./project";
 import { Server } from "./served";
 import { Source } from "./source";
@@ -48,7 +49,7 @@ export async function openSource(source: Source): Promise<Project> {
   const loaded = await loader.load(main.text);
   if (!loaded.graph && loaded.missing.length === 0 && project() && !source.server) {
     loader.dispose();
-    throw new Error(loaded.diagnostics.find(({ severity }) => severity === "error")?.message);
+    throw new Error(loaded.diagnostics.filter(({ severity }) => severity === "error").map(described)[0]);
   }
   return Project.start(source, loader, main, loaded);
 }

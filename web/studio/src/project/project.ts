@@ -1,11 +1,13 @@
 // The open graph and those that it links: keeping their texts in step with the disk and the player.
-import { parseObject, type Change } from "../document/json";
+import type { Change } from "../document/json";
 import type { Recipe } from "../document/recipes";
+import { loadCustomNodes } from "../document/schema";
 import { editGraph } from "../document/wiring";
 import { player } from "../play/player";
 import { selectNode, showFailure, useStudio, type Link } from "../store";
 import { download } from "./bytes";
 import { dropped } from "./dropped";
+import { familyOf, JointEdits, linkedBy } from "./family";
 import { GraphFile } from "./graph-file";
 import type { History } from "./history";
 import type { Loaded, Loader } from "./loader";
@@ -26,6 +28,7 @@ export class Project {
   /** The file that the panels show and edit. */
   shown: GraphFile;
   readonly #files = new Map<string, GraphFile>();
+  readonly #joint = new JointEdits();
   /** Loads, saves and looks at the disk take turns. */
   #turn = Promise.resolve();
   #isStale = false;
@@ -83,16 +86,22 @@ export class Project {
   /** Shows the graph at the end of a trail of links, or the main one. */
   async show(trail: Link[]) {
     const path = trail.at(-1)?.path ?? this.main.path;
-    let file = this.#files.get(path);
-    if (!file) {
-      const stored = await this.source.readGraph(path);
-      if (!stored) throw new Error(`${fileNameOf(path)} is missing`);
-      this.#files.set(path, (file = this.#files.get(path) ?? new GraphFile(path, stored)));
-    }
+    const file = await this.#open(path);
+    if (!file) throw new Error(`${fileNameOf(path)} is missing`);
     finishTyping();
     this.shown = file;
     const prefix = trail.map(({ link }) => `${link}/`).join("");
     this.#publish({ trail, prefix, path, json: {}, ...nothingSelected });
+  }
+
+  /** Nothing changes if the graph does not link that file. */
+  async showFile(path: string) {
+    const family = this.#family;
+    const wanted = family.find((one) => one.file?.path === path);
+    if (!wanted || wanted.file === this.shown) return;
+    const way = family.filter(({ prefix }) => wanted.prefix.startsWith(prefix));
+    const linkAt = (i: number) => way[i + 1].prefix.slice(way[i].prefix.length, -1);
+    await this.show(way.slice(1).map((one, i) => ({ link: linkAt(i), name: fileNameOf(one.path), path: one.path })));
   }
 
   /** If a file turns out to be there already, it is shown as a conflict and is not replaced. */
@@ -130,6 +139,41 @@ export class Project {
 
   inTurn(work: () => Promise<void>): Promise<void> {
     return (this.#turn = this.#turn.then(() => (current === this ? work() : undefined)).catch(showFailure));
+  }
+
+  /** Changes the shown graph, and the others too if that renames something which they use. */
+  edit(changes: Change[], gesture?: string) {
+    const { shown: file } = this;
+    const step = { file, before: file.text, after: editGraph(file.text, changes) };
+    if (step.after === step.before) return;
+    this.#joint.spread(step, changes, this.#family, useStudio.getState().prefix);
+    file.history.change(step.after, gesture);
+    // The runtime does not read where cards lie.
+    if (changes.every(([[key]]) => key === "layout")) this.#publish();
+    else this.refresh();
+  }
+
+  changeHistory(change: (history: History) => void) {
+    const was = this.shown.text;
+    change(this.shown.history);
+    this.#joint.follow(this.shown, was);
+    this.refresh();
+  }
+
+  get #family() {
+    return this.source.isPack ? [] : familyOf(this.main, this.#files);
+  }
+
+  async #open(path: string) {
+    const stored = this.#files.has(path) ? undefined : await this.source.readGraph(path);
+    if (stored && !this.#files.has(path)) this.#files.set(path, new GraphFile(path, stored));
+    return this.#files.get(path);
+  }
+
+  /** Opens the linked graphs that a load has read, so that an edit can reach them at once. */
+  async #openLinked(read: string[]) {
+    const unopened = () => this.#family.find(({ file, path }) => !file && read.includes(path));
+    for (let next; (next = unopened()); ) if (!(await this.#open(next.path))) return;
   }
 
   /** Without a new linked graph whose link has been undone. */
@@ -170,14 +214,14 @@ export class Project {
     const { isPack } = this.source;
     const [{ text, canUndo, canRedo }, used, uncopied] = [this.shown.history, this.#used, this.#uncopied];
     for (const file of isPack ? [] : this.#files.values()) this.source.texts.set(file.path, file.text);
-    // An unchanged text keeps its object, so that nothing is drawn again for it.
+    const [json, mainJson] = isPack ? [{}, {}] : [this.shown.json, this.main.json];
     const before = useStudio.getState();
-    const isSame = text === before.text && before.isWellFormed && Object.keys(before.json).length > 0 && !also.json;
-    const json = isPack ? {} : isSame ? before.json : parseObject(text);
-    const mainJson = this.shown === this.main ? json : parseObject(this.main.text);
+    const linked = linkedBy(this.#family, also.prefix ?? before.prefix);
     useStudio.setState({
       ...{ ...also, text, canUndo, canRedo, isWellFormed: !!json },
       ...(json && { json }),
+      // What is unchanged keeps its object, so that nothing is drawn again for it.
+      ...(JSON.stringify(linked) !== JSON.stringify(before.linked) && { linked }),
       ...(mainJson && { mainJson }),
       isSaved: used.every((file) => file.isSaved) && uncopied.length === 0,
       conflict: used.find((file) => file.rival)?.path,
@@ -201,6 +245,9 @@ export class Project {
     // A load that fails stops early, and the files that it did not come to still count.
     const files = graph ? loaded.files : [...new Set([...this.loaded.files, ...loaded.files])];
     this.loaded = { ...loaded, files };
+    await this.#openLinked(files);
+    if (current !== this) return graph?.dispose();
+    useStudio.setState({ customTypes: loadCustomNodes(loaded.schema) });
     this.#publish();
     if (graph) await player.adopt(graph, model);
     const { diagnostics, missing, notes } = loaded;
@@ -266,17 +313,13 @@ export function createLinked(file: string, text: string): void {
 }
 
 export function changeHistory(change: (history: History) => void): void {
-  if (!current || useStudio.getState().isPack) return;
-  change(current.shown.history);
-  current.refresh();
+  if (!useStudio.getState().isPack) current?.changeHistory(change);
 }
 
 /** Ignored while the text is not well-formed, since there is no telling where a change belongs. */
 export function edit(changes: Change[], gesture?: string): void {
-  if (!useStudio.getState().isWellFormed) return;
-  changeHistory((history) => {
-    history.change(editGraph(history.text, changes), gesture);
-  });
+  const { isWellFormed, isPack } = useStudio.getState();
+  if (isWellFormed && !isPack) current?.edit(changes, gesture);
 }
 
 export function follow({ node, changes }: Recipe): void {

@@ -4,6 +4,7 @@ import { useStudio, type Studio } from "../store";
 import { Editor, useEditorTitle } from "./editors/Editor";
 import { GraphView } from "./graph/GraphView";
 import { Tools } from "./graph/Tools";
+import { Trail } from "./graph/Trail";
 import { useView } from "./graph/view";
 import { IconButton, Tabs } from "./parts";
 import { TextView } from "./TextView";
@@ -17,7 +18,7 @@ function Panels() {
   const tabs: [Studio["dock"], string][] = [["graph", "Graph"]];
   if (editor !== undefined) tabs.push(["editor", editor]);
   if (!isPack) tabs.push(["text", "Text"]);
-  const warnings = diagnostics.filter(({ severity }) => severity === "warning").length;
+  const warnings = diagnostics.filter(({ severity, isLooseEnd }) => severity === "warning" && !isLooseEnd).length;
   const show = (tab: typeof dock) => {
     useStudio.setState({ dock: tab, line: undefined });
   };
@@ -25,6 +26,7 @@ function Panels() {
     <section className="column panel dock" aria-label="Graph">
       <div className="bar">
         <Tabs label="Graph or text" value={dock} options={tabs} onChange={show} />
+        <Trail />
         {warnings > 0 && (
           <button
             className="warnings"

@@ -1,17 +1,12 @@
-import type { Diagnostic } from "lissom";
 import { CircleAlert, Info, LoaderCircle, TriangleAlert, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { fileNameOf } from "../project/paths";
+import { described } from "../project/problems";
 import { project } from "../project/project";
 import { useStudio, type Offer, type Studio } from "../store";
+import { showProblem } from "./graph/open";
 import { IconButton } from "./parts";
 import { commands } from "./shortcuts";
-
-/** The line that a message is about, if it is about the open graph. */
-export function lineOf({ message }: Diagnostic, name = ""): number | undefined {
-  const [, file, line] = /^(.*?):(\d+):/.exec(message) ?? ["", "", ""];
-  return line && file.endsWith(name) ? Number(line) : undefined;
-}
 
 interface NoticeProps {
   tone: "error" | "warning" | "note";
@@ -50,7 +45,7 @@ function GraphErrors() {
   const errors = diagnostics.filter(({ severity }) => severity === "error");
   if (errors.length === 0) return null;
   const lastGood = graph && "The last good graph plays on.";
-  const show = ["Show", set({ dock: "text", line: lineOf(errors[0], name) })] as const;
+  const show = ["Show", showProblem.bind(null, errors[0])] as const;
   if (missing.length > 0) {
     return (
       <Notice tone="warning" choices={[choose, show]}>
@@ -61,7 +56,7 @@ function GraphErrors() {
   }
   return (
     <Notice tone="error" choices={[show]}>
-      {errors[0].message}
+      {described(errors[0])}
       <small>
         {errors.length > 1 && `And ${errors.length - 1} more. `}
         {lastGood}

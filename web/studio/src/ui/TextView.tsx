@@ -1,8 +1,9 @@
 import { useEffect, useLayoutEffect, useRef } from "react";
 import { linesOf } from "../document/json";
+import { described } from "../project/problems";
 import { changeHistory } from "../project/project";
 import { useStudio } from "../store";
-import { lineOf } from "./Notices";
+import { showProblem } from "./graph/open";
 
 /** Where, in `after`, the part ends in which it differs from `before`. */
 function endOfChange(before: string, after: string): number {
@@ -15,10 +16,10 @@ function endOfChange(before: string, after: string): number {
 
 /** The file as it would be saved, with the selected node and the faulty lines marked. */
 export function TextView() {
-  const { text, name, node, line, diagnostics } = useStudio();
+  const { text, path, node, line, diagnostics } = useStudio();
   const gutter = useRef<HTMLDivElement>(null);
   const [from, to] = (node === undefined ? undefined : linesOf(text, ["nodes", node])) ?? [0, 0];
-  const marks = new Map(diagnostics.toReversed().map((one) => [lineOf(one, name), one.severity]));
+  const marks = new Map(diagnostics.toReversed().map((one) => [one.file === path && one.line, one.severity]));
   const lines = text.split("\n");
   useEffect(() => {
     gutter.current?.querySelector(".selected")?.scrollIntoView({ block: "center" });
@@ -78,10 +79,10 @@ export function TextView() {
               <button
                 className={one.severity}
                 onClick={() => {
-                  useStudio.setState({ line: lineOf(one, name) });
+                  showProblem(one);
                 }}
               >
-                {one.message}
+                {described(one)}
               </button>
             </li>
           ))}

@@ -1,9 +1,9 @@
 import { useEffect, useLayoutEffect, useRef, type ReactNode } from "react";
 import { createPortal } from "react-dom";
 import { OUTPUT, type Position } from "../../document/positions";
-import { linkedFileOf, selection, spotAfter } from "./actions";
+import { selection, spotAfter } from "./actions";
 import { useCanvas } from "./canvas";
-import { openCard } from "./open";
+import { openCard, opens } from "./open";
 import { Palette } from "./Palette";
 
 const close = () => {
@@ -69,7 +69,7 @@ function Commands({ at }: { at: Position }) {
     ],
     ["Link to the output", selection.toOutput],
   ];
-  if (linkedFileOf(name) !== undefined) forOne.unshift(["Open its graph", openCard.bind(null, name)]);
+  if (opens(name)) forOne.unshift(["Open", openCard.bind(null, name)]);
   const commands: typeof forOne = [
     ...(names.length === 1 ? forOne : []),
     ["Copy", copy, "Ctrl C"],

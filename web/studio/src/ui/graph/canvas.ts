@@ -1,6 +1,5 @@
 // The canvas's own state: what is selected on it, and which menu is open.
 import { create } from "zustand";
-import type { JsonObject } from "../../document/json";
 import { OUTPUT, positionsOf, type Position, type Positions } from "../../document/positions";
 import { selectNode, useStudio } from "../../store";
 import { cardsOf, cardsOfPack, type Card } from "./cards";
@@ -57,18 +56,15 @@ export interface Board {
   positions: Positions;
 }
 
-const boards = new WeakMap<object, Board>();
+let latest: { sources: unknown[]; board: Board } | undefined;
 
-function boardFor(source: object, json: JsonObject, list: () => Card[]): Board {
-  let board = boards.get(source);
-  if (!board) {
-    const cards = list();
-    const positions = arrange(cards, positionsOf(json));
-    boards.set(source, (board = { cards: new Map(cards.map((card) => [card.name, card])), positions }));
-  }
-  return board;
+/** The same object comes back until the document, or what is known of its nodes, changes. */
+export function boardOf({ json, graph, isPack, linked, customTypes } = useStudio.getState()): Board {
+  const sources = [isPack ? graph : json, linked, customTypes];
+  if (latest?.sources.every((source, i) => source === sources[i])) return latest.board;
+  const inputs = new Map(linked.map((one) => [one.link, one.inputs]));
+  const cards = isPack && graph ? cardsOfPack(graph) : cardsOf(json, inputs);
+  const positions = arrange(cards, positionsOf(json));
+  latest = { sources, board: { cards: new Map(cards.map((card) => [card.name, card])), positions } };
+  return latest.board;
 }
-
-/** The same object comes back until the document changes. */
-export const boardOf = ({ json, graph, isPack } = useStudio.getState()): Board =>
-  isPack && graph ? boardFor(graph, {}, () => cardsOfPack(graph)) : boardFor(json, json, () => cardsOf(json));

@@ -33,7 +33,7 @@ function cardOf(name: string, node: JsonObject, ports: Port[]): Card {
   const type = textOf(node.type);
   const subject = textOf(node.clip ?? node.graph).replace(/.*[|/]/, "") || type;
   const samples = samplesOf(node);
-  const hasRows = ports.length > 1 || ports.some(({ spare }) => spare);
+  const hasRows = ports.length > 1 || type === "linked" || ports.some(({ spare }) => spare);
   const isMachine = type === "state_machine";
   // Text is not measured, so that a graph is laid out the same everywhere.
   const widths = [
@@ -56,10 +56,11 @@ function cardOf(name: string, node: JsonObject, ports: Port[]): Card {
   };
 }
 
-export function cardsOf(graph: JsonObject): Card[] {
+/** `inputs` has, for each linked node, the names of the poses that its graph takes. */
+export function cardsOf(graph: JsonObject, inputs = new Map<string, string[]>()): Card[] {
   const nodes = nodesOf(graph).filter(([name]) => !isPlaceholder(graph, name) && name !== OUTPUT);
   return [
-    ...nodes.map(([name, node]) => cardOf(name, node, portsOf(graph, name))),
+    ...nodes.map(([name, node]) => cardOf(name, node, portsOf(graph, name, inputs.get(name)))),
     cardOf(OUTPUT, {}, portsOf(graph, OUTPUT)),
   ];
 }

@@ -1,6 +1,7 @@
+import type { Problem } from "lissom/authoring";
 import { OUTPUT } from "../../document/positions";
-import { openLinked } from "../../project/project";
-import { useStudio } from "../../store";
+import { openLinked, project } from "../../project/project";
+import { showFailure, useStudio } from "../../store";
 import { linkedFileOf, selection } from "./actions";
 import { boardOf, pick } from "./canvas";
 
@@ -18,4 +19,15 @@ export function openCard(name: string): void {
   if (file !== undefined) openLinked(file, name);
   else if (opens(name)) useStudio.setState({ dock: "editor" });
   else selection.rename();
+}
+
+/** Goes to the file that a problem is in, and there to its card if the canvas is open, or else to its line. */
+export function showProblem({ file = "", line, path: [section, node] }: Problem): void {
+  const show = () => {
+    const { dock, path, isWellFormed } = useStudio.getState();
+    const hasCard = path === file && section === "nodes" && isWellFormed && boardOf().cards.has(String(node));
+    if (hasCard && dock !== "text") pick([String(node)]);
+    else useStudio.setState({ dock: "text", line: path === file ? line : undefined });
+  };
+  project()?.showFile(file).then(show, showFailure);
 }

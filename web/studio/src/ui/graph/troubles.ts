@@ -3,7 +3,6 @@ import type { Problem } from "lissom/authoring";
 import { useMemo } from "react";
 import type { Path } from "../../document/json";
 import { OUTPUT } from "../../document/positions";
-import { UNWIRED } from "../../document/wiring";
 import { useStudio, type Linked } from "../../store";
 import type { Board } from "./canvas";
 
@@ -13,10 +12,6 @@ export interface Trouble {
   /** The ports that name something wrong. */
   ports: number[];
 }
-
-/** A node that feeds nothing yet is ordinary while a graph is being wired, and its card is dashed. */
-export const isQuiet = ({ severity, path, message }: Problem): boolean =>
-  severity === "warning" && path[0] === "nodes" && (path[1] === UNWIRED || (path.length === 2 && message.endsWith("is unused")));
 
 const startsWith = (path: Path, start: Path) => start.every((key, i) => key === path[i]);
 
@@ -32,7 +27,8 @@ function troublesOf({ cards }: Board, problems: Problem[], shown: string, linked
     trouble.severity = severity;
     for (const [i, port] of card.ports.entries()) if (!port.spare && startsWith(path, port.path)) trouble.ports.push(i);
   };
-  for (const problem of problems.filter((one) => !isQuiet(one))) {
+  // What is not connected yet is ordinary while a graph is being wired.
+  for (const problem of problems.filter(({ isLooseEnd }) => !isLooseEnd)) {
     const { file = "", path } = problem;
     const setting = path.slice(2).map((key) => (typeof key === "number" ? key + 1 : key));
     if (file === shown && path[0] === "output") add(OUTPUT, problem, "");
