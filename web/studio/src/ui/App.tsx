@@ -1,4 +1,5 @@
-import { Group, Panel, Separator } from "react-resizable-panels";
+import { useEffect } from "react";
+import { Group, Panel, Separator, usePanelRef } from "react-resizable-panels";
 import { useStudio } from "../store";
 import { Dock } from "./Dock";
 import { Header } from "./Header";
@@ -9,8 +10,15 @@ import { StageView } from "./StageView";
 import { Timeline } from "./Timeline";
 import { Welcome } from "./Welcome";
 
+const editorHeight = 320;
+
 function Workspace() {
   const isMaximised = useStudio((state) => state.isMaximised);
+  const hasEditor = useStudio((state) => state.dock === "editor");
+  const dock = usePanelRef();
+  useEffect(() => {
+    if (hasEditor && dock.current && dock.current.getSize().inPixels < editorHeight) dock.current.resize(editorHeight);
+  }, [dock, hasEditor]);
   return (
     <Group>
       <Panel minSize={480}>
@@ -32,7 +40,7 @@ function Workspace() {
             </Group>
           </Panel>
           <Separator disabled={isMaximised} />
-          <Panel defaultSize="38%" minSize={37}>
+          <Panel defaultSize="38%" minSize={37} panelRef={dock}>
             <Dock />
           </Panel>
         </Group>

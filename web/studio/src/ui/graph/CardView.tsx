@@ -1,9 +1,10 @@
 import { Handle, Position, type Node, type NodeProps } from "@xyflow/react";
 import { CircleAlert, Plus, TriangleAlert, X } from "lucide-react";
-import { memo, useState } from "react";
+import { memo, useEffect, useState } from "react";
 import { OUTPUT } from "../../document/positions";
 import type { Point } from "../../document/ranges";
 import type { Port } from "../../document/wiring";
+import { setTyping } from "../../project/typing";
 import { useLive, type Live } from "../../store";
 import { removeEntry, rename } from "./actions";
 import { useCanvas } from "./canvas";
@@ -70,6 +71,10 @@ function Space({ node, samples }: { node: string; samples: Point[] }) {
 
 function NameField({ name }: { name: string }) {
   const [draft, setDraft] = useState(name);
+  useEffect(() => {
+    setTyping(draft !== name);
+    return setTyping.bind(null, false);
+  }, [draft, name]);
   return (
     <input
       type="text"
