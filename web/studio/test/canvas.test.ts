@@ -22,8 +22,8 @@ Frame Time: 0.5
 10 0 0 0 20 0
 `;
 
-const graphOf = (nodes: string, output: string, more = "") => `// Above it all.
-{ ${more}
+const graphOf = (nodes: string, output: string) => `// Above it all.
+{ "$schema": "game.schema.json",
   "format": 1, "model": "take.bvh", "clips": { "Sway": { "from": "#0" } },
   "parameters": { "pace": 1 /* Unitless. */ },
   "nodes": { // The nodes.
@@ -142,10 +142,8 @@ async function otherFiles(t: TestContext, user: Wirer) {
   });
 
   await t.test("a game's own node gets its ports from the schema that the graph names", async () => {
-    const schema = read(join(root, "schema/graph.schema.json")).replaceAll(/"const": ?"mirror"/g, '"const": "wobble"');
-    writeFileSync(join(scratch, "game.schema.json"), schema);
     const nodes = `${idle}, "odd": { "type": "wobble", "input": "idle" }`;
-    await load(user, graphOf(nodes, "odd", `"$schema": "game.schema.json",`));
+    await load(user, graphOf(nodes, "odd"));
     await page.locator(".node[data-name=odd][data-live=true]").waitFor();
     await user.add("wobble", 0.3, 0.8);
     await user.port("wobble", "input").waitFor();
@@ -198,6 +196,8 @@ async function undoInText(user: Wirer) {
 
 test("the canvas", async (t) => {
   writeFileSync(join(scratch, "take.bvh"), take);
+    const schema = read(join(root, "schema/graph.schema.json")).replaceAll(/"const": ?"mirror"/g, '"const": "wobble"');
+    writeFileSync(join(scratch, "game.schema.json"), schema);
   writeFileSync(graph, graphOf(idle, "idle"));
   await withPage("about:blank", (page) =>
     viewing(graph, async (url) => {

@@ -10,6 +10,7 @@ import {
 } from "./json.js";
 import { hasNode, linksOf } from "./mentions.js";
 import { positionsOf, type Position, type Positions } from "./positions.js";
+import { nodesOf } from "./recipes.js";
 import { renameUses } from "./rename.js";
 import { freeNodeName, isPlaceholder, UNWIRED } from "./wiring.js";
 
@@ -42,7 +43,11 @@ export function pasteNodes(
   corner: Position,
 ): { changes: Change[]; positions: Positions } | undefined {
   const copied = parseObject(text) ?? {};
-  const originals = Object.keys(objectOf(copied.nodes)).filter((name) => !isPlaceholder(copied, name));
+  // A ragdoll is a graph's one barrier.
+  const hasRagdoll = nodesOf(graph).some(([, { type }]) => type === "ragdoll");
+  const originals = nodesOf(copied)
+    .filter(([name, { type }]) => !isPlaceholder(copied, name) && !(hasRagdoll && type === "ragdoll"))
+    .map(([name]) => name);
   if (originals.length === 0) return undefined;
   const taken = { ...objectOf(graph.nodes) };
   const names = new Map<string, string>();

@@ -3,6 +3,7 @@ import { exportGlb, exportGlbOf, LoadCache, loadGraph, openGraph, parseGraph, st
 import type { FileOptions, Problem } from "lissom/authoring";
 import type { Object3D } from "three";
 import { inline, parseObject, textOf } from "../document/json";
+import { loadCustomNodes } from "../document/schema";
 import { makeMannequin } from "../stage/mannequin";
 import { messageOf } from "../store";
 import { decode, type Bytes } from "./bytes";
@@ -139,7 +140,7 @@ export class Loader {
     const { graphPath, isPack } = this.#source;
     const reading = new Reading(this.#source, text);
     const diagnostics: Problem[] = [];
-    const schema = await this.#schemaOf(text);
+    const schema = await this.#schemaOf(text).catch(() => undefined);
     let graph: Graph | undefined;
     try {
       const cache = (this.#cache ??= await LoadCache.create());
@@ -183,11 +184,12 @@ export class Loader {
 
   /** One that is not at hand, or is on the web, is no mistake: only editors read it. */
   async #schemaOf(text: string) {
-    const name = textOf(parseObject(text)?.$schema);
-    if (name === "" || name.includes("://")) return undefined;
-    const read = async () => this.#source.read(resolvePath(this.#source.graphPath, name));
-    const bytes = await read().catch(() => undefined);
-    return bytes && decode(bytes);
+    const { server, graphPath } = this.#source;
+    const name = server ? "" : textOf(parseObject(text)?.$schema);
+    const path = name === "" ? server?.listing.schema : resolvePath(graphPath, name);
+    const bytes = path === undefined ? undefined : await this.#source.read(path);
+    const schema = bytes && (await decode(bytes));
+    return loadCustomNodes(schema).length > 0 ? schema : undefined;
   }
 
   dispose(): void {

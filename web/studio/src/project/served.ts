@@ -5,6 +5,7 @@ interface Listing {
   graph: string;
   is_pack: boolean;
   model?: string;
+  schema?: string;
   saved_graphs: string[];
   tolerance: number;
   allow_outside_files: boolean;

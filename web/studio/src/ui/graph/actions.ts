@@ -45,7 +45,7 @@ export function tidyUp(): void {
 export const makesLoop = (source: string, target: string): boolean => upstreamOf(shown(), source).has(target);
 
 const linking = (graph: JsonObject, source: string, port: Port) =>
-  connect(graph, source, port, ...entryFor(graph, port));
+  connect(graph, source, port, entryFor(graph, port));
 
 export function link(source: string, socket: Socket): void {
   const port = portOf(socket);
@@ -133,7 +133,10 @@ export const hasCopied = (): boolean => clipboard !== "";
 
 function paste(text: string, corner: Position) {
   const pasted = pasteNodes(shown(), text, corner);
-  if (!pasted) return;
+  if (!pasted) {
+    useCanvas.setState({ hint: text.includes('"ragdoll"') ? "A graph can have only one ragdoll." : "The clipboard has no nodes." });
+    return;
+  }
   commit(pasted.changes, pasted.positions);
   pick([...pasted.positions.keys()]);
 }

@@ -106,7 +106,7 @@ export function search(choices: Choice[], query: string): Choice[] {
   return choices.filter((choice) => rankOf(choice) >= 0).sort((a, b) => rankOf(a) - rankOf(b));
 }
 
-/** The settings and the name of the entry that linking a spare port makes. */
-export function entryFor(_graph: JsonObject, { spare }: Port): [settings?: JsonObject, key?: string] {
-  return spare ? [objectOf(firstValue(spare, suggestionsOf(useStudio.getState())))] : [];
+/** The settings of the entry that linking a spare port makes. */
+export function entryFor(_json: JsonObject, { spare }: Port): JsonObject {
+  return spare ? objectOf(firstValue(spare, suggestionsOf(useStudio.getState()))) : {};
 }
