@@ -51,7 +51,8 @@ TEST(Layout, IsChecked) {
 
 TEST(Draft, GivesEveryErrorOfAHalfWiredGraphItsPath) {
   const Doll doll;
-  const Draft draft = draft_of(doll, R"("nodes": {"a": {"type": "clip", "clip": "Lfit"}, "b": {"type": "mirror"},
+  const Draft draft =
+      draft_of(doll, R"("nodes": {"a": {"type": "clip", "clip": "Lfit"}, "b": {"type": "mirror"},
       "c": {"type": "layered_blend", "base": "a", "layers": [{"pose": "z", "filters": [{"bone": "arm"}, {"bone": "hnad"}]}]}},
       "output": "c")");
   EXPECT_FALSE(draft.graph);
@@ -77,7 +78,8 @@ TEST(Draft, PlaysAsTheGraphDoesWithANodeThatIsNotConnected) {
 TEST(Draft, PlacesErrorsInLinkedFilesAndInBrokenText) {
   const Doll doll;
   doll.part("part.json", "\n" + playing("Nothing"));
-  const Draft linked = draft_of(doll, R"("nodes": {"l": {"type": "linked", "graph": "part.json"}}, "output": "l")");
+  const Draft linked =
+      draft_of(doll, R"("nodes": {"l": {"type": "linked", "graph": "part.json"}}, "output": "l")");
   EXPECT_TRUE(contains(listed(linked), "3 /nodes/play/clip: no clip"));
   EXPECT_EQ(linked.problems.at(0).file, doll / "part.json");
   EXPECT_TRUE(listed(draft_of(doll, "\n\"nodes\": ]")).starts_with("3 : not valid JSON"));
@@ -85,21 +87,26 @@ TEST(Draft, PlacesErrorsInLinkedFilesAndInBrokenText) {
 
 TEST(Draft, ListsAllMissingFilesAtOnce) {
   const ScratchFolder folder;
-  const Draft draft = open_draft(R"({"format": 1, "model": "a.glb", "animations": ["clips/b.fbx", {"file": "c.bvh"}],
-      "nodes": {"l": {"type": "linked", "graph": "d.json"}}, "output": "l"})", folder / "graph.json");
+  const Draft draft =
+      open_draft(R"({"format": 1, "model": "a.glb", "animations": ["clips/b.fbx", {"file": "c.bvh"}],
+      "nodes": {"l": {"type": "linked", "graph": "d.json"}}, "output": "l"})",
+                 folder / "graph.json");
   std::vector<std::string> missing;
   for (const Problem& problem : draft.problems) missing.push_back(problem.missing);
   std::ranges::sort(missing);
-  EXPECT_EQ(missing, (std::vector{folder / "a.glb", folder / "c.bvh", folder / "clips/b.fbx", folder / "d.json"}));
+  EXPECT_EQ(missing,
+            (std::vector{folder / "a.glb", folder / "c.bvh", folder / "clips/b.fbx", folder / "d.json"}));
   EXPECT_TRUE(contains(listed(draft), "1 /animations/1: "));
 }
 
 /// The warnings for a machine whose state "b" has these ways out.
 std::string warnings_with(const std::string& ways) {
   const Doll doll;
-  const Draft draft = draft_of(doll, R"("parameters": {"x": 0, "y": 0, "on": false}, "nodes": {"r": {"type": "rest"},
+  const Draft draft =
+      draft_of(doll, R"("parameters": {"x": 0, "y": 0, "on": false}, "nodes": {"r": {"type": "rest"},
       "m": {"type": "state_machine", "initial": "a", "states": {"a": "r", "b": "r"},
-            "transitions": [{"from": "a", "to": "b", "when": "on and x > y"}, )" + ways + R"(]}}, "output": "m")");
+            "transitions": [{"from": "a", "to": "b", "when": "on and x > y"}, )" +
+                         ways + R"(]}}, "output": "m")");
   EXPECT_EQ(listed(draft), "");
   return listed(draft, Severity::warning);
 }
@@ -107,7 +114,8 @@ std::string warnings_with(const std::string& ways) {
 TEST(PassingStates, AreWarnedOfOnlyIfNoParametersCanHoldThem) {
   const auto when = [](const std::vector<std::string>& conditions) {
     std::string ways;
-    for (const std::string& condition : conditions) ways += R"({"from": "*", "to": "a", "when": ")" + condition + "\"},";
+    for (const std::string& condition : conditions)
+      ways += R"({"from": "*", "to": "a", "when": ")" + condition + "\"},";
     return warnings_with(ways);
   };
   constexpr std::string_view warning = R"(3 /nodes/m/states/b: state "b" is always left at once)";
@@ -121,7 +129,7 @@ TEST(PassingStates, AreWarnedOfOnlyIfNoParametersCanHoldThem) {
   EXPECT_EQ(when({"x >= y"}), "");
   EXPECT_EQ(when({"x * x < 4"}), "");
   EXPECT_EQ(when({"state.time >= 0.5"}), "");
-  EXPECT_EQ(warnings_with(R"({"from": "b", "to": "b"})"), "");
+  EXPECT_EQ(warnings_with(R"({"from": "b", "to": "b", "when": "on"}, {"from": "b", "to": "a"})"), "");
 }
 
 TEST(Starter, StaysInAStateThatIsAddedToIt) {
@@ -168,7 +176,8 @@ struct Wobble {
   static void describe(Fields& fields, Settings& settings) {
     fields.node({"other", "A second pose."}, settings.other);
     fields.input(settings.input);
-    fields.list({"bones", "What wobbles."}, settings.bones, [&](CompactIndex& bone) { fields.bone(this_item, bone); });
+    fields.list({"bones", "What wobbles."}, settings.bones,
+                [&](CompactIndex& bone) { fields.bone(this_item, bone); });
     fields.expression({"amount", "How much."}, settings.amount);
     fields.choice({"mode", "How."}, settings.mode, {"soft", "hard"});
   }
@@ -180,9 +189,12 @@ TEST(StandIns, CheckAGamesNodeByItsSchemaAndPassItsInputOn) {
   ASSERT_EQ(stand_ins.types().size(), 1U);
   const Doll doll;
   const auto with = [&](const std::string& keys) {
-    return draft_of(doll, R"("parameters": {"p": 1}, "nodes": {"lift": {"type": "clip", "clip": "Lift"}, "r": {"type": "rest"},
-        "w": {"type": "wobble", "other": "r", "input": "lift", "amount": "p * 2", )" + keys + R"(}}, "output": "w")",
-                    {.graph = {.node_types = stand_ins.types()}});
+    return draft_of(
+        doll,
+        R"("parameters": {"p": 1}, "nodes": {"lift": {"type": "clip", "clip": "Lift"}, "r": {"type": "rest"},
+        "w": {"type": "wobble", "other": "r", "input": "lift", "amount": "p * 2", )" +
+            keys + R"(}}, "output": "w")",
+        {.graph = {.node_types = stand_ins.types()}});
   };
   const Draft good = with(R"("bones": ["tail"], "mode": "hard")");
   ASSERT_TRUE(good.graph);
@@ -197,7 +209,8 @@ TEST(StandIns, CheckAGamesNodeByItsSchemaAndPassItsInputOn) {
 
 void list_free_texts(Json schema, const std::string& key, std::set<std::string>& found) {
   const bool is_map = schema["additionalProperties"].is(JsonKind::object);
-  if ((schema["type"].string() == "string" && !schema["names"]) || (is_map && !schema["keys"])) found.insert(key);
+  if ((schema["type"].string() == "string" && !schema["names"]) || (is_map && !schema["keys"]))
+    found.insert(key);
   for (const Json part : schema)
     list_free_texts(part, schema.key() == "properties" ? std::string(part.key()) : key, found);
 }
@@ -222,15 +235,19 @@ TEST(Facts, OfAnExpressionAreItsNamesAndLimits) {
 
 TEST(Facts, OfASpaceThatWrapsHaveCornersBeyondItsEnds) {
   const Doll doll;
-  const Graph graph = must(load_graph(doll.graph(R"("nodes": {"s": {"type": "blend_space", "x": 0, "y": 0, "wrap": [0, 360],
+  const Graph graph =
+      must(load_graph(doll.graph(R"("nodes": {"s": {"type": "blend_space", "x": 0, "y": 0, "wrap": [0, 360],
       "samples": [{"clip": "Idle", "at": [0, 0]}, {"clip": "Walk", "at": [120, 2]}, {"clip": "Turn", "at": [240, 0]}]}},
       "output": "s")")));
   const Document facts = parsed(must(space_facts(graph, "s")));
   double area = 0;
   std::set<std::pair<double, double>> corners;
   for (const Json triangle : facts.root()["triangles"]) {
-    const auto at = [&](std::size_t corner, std::string_view axis) { return triangle.at(corner)[axis].number(); };
-    const double twice = (at(1, "x") - at(0, "x")) * (at(2, "y") - at(0, "y")) - (at(1, "y") - at(0, "y")) * (at(2, "x") - at(0, "x"));
+    const auto at = [&](std::size_t corner, std::string_view axis) {
+      return triangle.at(corner)[axis].number();
+    };
+    const double twice = (at(1, "x") - at(0, "x")) * (at(2, "y") - at(0, "y")) -
+                         (at(1, "y") - at(0, "y")) * (at(2, "x") - at(0, "x"));
     EXPECT_GT(twice, 0);
     area += twice / 2;
     for (std::size_t i = 0; i < 3; ++i) corners.emplace(at(i, "x"), at(i, "sample"));

@@ -83,7 +83,7 @@ Result<RetargetOptions> read_options(Loading& loading, const Binding& from) {
 Result<BoundFile> bind_clips(Loading& loading, const Binding& from, const Model& target) {
   const AnimationFile& settings = from.settings;
   LISSOM_LET(options, read_options(loading, from));
-  Result<Retargeted> result = retarget(from.model, target, options);
+  Result<Retargeted> result = loading.retarget(from.model, target, options, from.place.value.hash());
   if (!result) return from.place.locate(result.error().in(from.path));
   if (result->method != RetargetMethod::same_rig)
     loading.file_notes.add_outcome(std::string(from.place.locate({}).message()), from.path,

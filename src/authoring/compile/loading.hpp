@@ -10,6 +10,7 @@
 #include "graph/settings/diagnostics.hpp"
 #include "graph/settings/file_settings.hpp"
 #include "lissom/graph_file.hpp"
+#include "lissom/retarget.hpp"
 
 namespace lissom {
 
@@ -26,6 +27,7 @@ struct LoadCacheData {
 
   std::unordered_map<std::uint64_t, std::shared_ptr<const ImportedModel>> models;
   std::unordered_map<std::uint64_t, Clip> clips;
+  std::unordered_map<std::uint64_t, std::shared_ptr<const Retargeted>> retargeted;
 };
 
 /// A value in a file, for a message to start with.
@@ -93,6 +95,11 @@ class Loading {
   Clip find_clip(std::uint64_t key) const;
   void keep_clip(std::uint64_t key, const Clip& clip) { made_.clips[key] = clip; }
 
+  /// As lissom::retarget, unless the last load did the same. `settings` is a hash of what `how` was read
+  /// from.
+  Result<Retargeted> retarget(const Model& from, const Model& target, const RetargetOptions& how,
+                              std::uint64_t settings);
+
   /// The work that follows is the next `share` of the whole.
   void start_stage(double share);
   void show_progress(double fraction_of_stage) const;
@@ -110,6 +117,8 @@ class Loading {
   void note_if_missing(const std::string& path, const Error& cause) const;
   Result<Bytes> read_side_file(const std::string& model, const std::string& path) const;
   std::shared_ptr<const ImportedModel> find_model(std::uint64_t key, const std::string& path) const;
+  /// A hash of all that a model of this load was imported from; 0 for any other model.
+  std::uint64_t hash_of_import(const Model& model) const;
   const LoadCacheData* earlier() const;
   void update_cache(bool loaded);
 

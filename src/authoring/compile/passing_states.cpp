@@ -28,15 +28,17 @@ class ExitTrials {
   }
 
   bool is_always_left(std::uint16_t state) {
+    if (work_left_ == 0) return false;
     ways_.clear();
     std::map<std::uint16_t, std::set<float>> trials;
     for (const auto exits : {chart_.states[state].exits, chart_.wildcards}) {
       for (const std::uint16_t exit : exits) {
-        if (!spend()) return false;
         const Transition& way = chart_.transitions[exit];
         const Thresholds thresholds = Thresholds::of(way.when);
+        // A way back into the state may be taken before any way out.
+        if (!spend(thresholds.steps) || (way.to == state && !way.from_any)) return false;
         if (way.to == state || !chart_.states[way.to].pose || !thresholds.decide_it) continue;
-        ways_.push_back(&way);
+        ways_.push_back({&way.when, thresholds.steps});
         for (const auto& [slot, value] : thresholds.all) {
           const float step = math::max(std::fabs(value) * 2e-7F, 1e-30F);
           trials[slot].insert({value - step, value, value + step});
@@ -52,13 +54,21 @@ class ExitTrials {
  private:
   using Trial = std::map<std::uint16_t, std::set<float>>::const_iterator;
 
-  bool spend() { return work_left_ > 0 && --work_left_ > 0; }
+  struct Way {
+    const Expression* when = nullptr;
+    std::size_t steps = 0;
+  };
+
+  bool spend(std::size_t steps) {
+    work_left_ -= std::min(work_left_, steps);
+    return work_left_ > 0;
+  }
 
   bool is_left_in_all(Trial first, Trial end) {
     if (first == end) {
       const Parameters parameters(values_.data(), slots_.data());
       return std::ranges::any_of(
-          ways_, [&](const Transition* way) { return spend() && parameters.get(way->when) != 0; });
+          ways_, [&](const Way& way) { return spend(way.steps) && parameters.get(*way.when) != 0; });
     }
     return std::ranges::all_of(first->second, [&](float value) {
       values_[first->first] = value;
@@ -71,14 +81,14 @@ class ExitTrials {
   std::vector<float> values_;
   std::vector<std::uint16_t> slots_;
   std::set<std::uint16_t> flags_;
-  std::vector<const Transition*> ways_;
+  std::vector<Way> ways_;
 };
 
 }  // namespace
 
 void warn_of_passing_states(Loading& loading, const Graph& graph) {
   const NodeType* const machine = find_node_type("state_machine", {});
-  std::size_t work_left = 200'000;
+  std::size_t work_left = 1'000'000;
   for (const Instance* instance : graph.data().instances) {
     const Program& program = *instance->program;
     for (const CompiledNode& node : program.nodes) {

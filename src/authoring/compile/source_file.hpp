@@ -2,7 +2,6 @@
 #include <deque>
 
 #include "authoring/compile/loading.hpp"
-#include "lissom/retarget.hpp"
 
 namespace lissom {
 

@@ -11,7 +11,7 @@ namespace {
 class ThresholdFinder {
  public:
   Thresholds run(const Instruction* code) {
-    for (; code->operation != Instruction::end; ++code) {
+    for (; code->operation != Instruction::end; ++code, ++found_.steps) {
       const auto count = static_cast<std::size_t>(Instruction::operand_count(code->operation));
       const Operand result = apply(*code, std::span(stack_).last(count));
       stack_.resize(stack_.size() - count);

@@ -18,6 +18,7 @@ struct Thresholds {
   std::vector<Threshold> all;
   /// Whether it is true or false by nothing but the side of each of those that its parameter is on.
   bool decide_it = true;
+  std::size_t steps = 1;  ///< The length of its code.
 };
 
 }  // namespace lissom

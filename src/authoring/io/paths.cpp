@@ -45,7 +45,8 @@ std::string tidied(std::string_view path) {
 
 bool leaves_folder(const std::string& from, std::string_view reference, bool on_disk) {
   const std::string written = tidied(with_slashes(reference));
-  if (!on_disk) return is_absolute(written) || written == ".." || written.starts_with("../") ||
+  if (!on_disk)
+    return is_absolute(written) || written == ".." || written.starts_with("../") ||
            reader_leaves_folder(std::string(folder_of(from)), resolve_path(from, reference));
   std::string folder = real_path(std::string(folder_of(from)));
   if (!folder.ends_with('/')) folder += '/';

@@ -78,6 +78,12 @@ struct Gait {
 /// Slowest first. The first plays at any speed below the second's.
 std::vector<Gait> find_gaits(std::span<const Offer> offers) {
   const Offer* idle = find_clip(offers, {"idle", "survey", "breath"});
+  // In a capture's name it is an idle, where a model's "Stand" may well be getting up.
+  if (const Offer* stand = find_clip(offers, {"stand"});
+      idle == nullptr && stand != nullptr && stand->file != nullptr) {
+    const std::string name = lower_case(stand->name);
+    if (name.ends_with("stand") && !name.ends_with("tostand") && !name.ends_with("to_stand")) idle = stand;
+  }
   const Offer* walk = find_clip(offers, {"walk"});
   const Offer* run = find_clip(offers, {"run", "jog", "gallop", "sprint"});
   std::vector<Gait> gaits;
@@ -92,9 +98,12 @@ std::vector<Gait> find_gaits(std::span<const Offer> offers) {
   return {{"play", offers.data()}};
 }
 
-/// What makes a cycle on the spot of a walk or a run that travels, as a capture does; empty for any other.
+/// What makes a cycle on the spot of a walk or a run that travels, or of a captured idle; empty for any
+/// other.
 std::string cycle_settings(const Gait& gait) {
   const auto& [name, clip, file] = *gait.clip;
+  if (file != nullptr && file->format == "BVH" && gait.name == "idle")
+    return starter::quoted(name) + R"(: { "center": true, "close_loop": true })";
   if (file == nullptr || gait.from_speed == 0) return "";
   const BoneIndex bone = find_motion_bone(file->bones, {clip, 1});
   if (!bone) return "";

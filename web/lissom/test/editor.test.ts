@@ -134,6 +134,7 @@ test("a starter takes files of clips, and a retargeted take comes with its sourc
   const model = join(data, "vrm/Godette.vrm");
   const animations = ["Male1_A1_Stand", "Male1_B3_Walk"].map((name) => `../locomotion/${name}.bvh`);
   const text = await editor.starterGraph(model, { animations });
+  assert.match(text, /"idle": { "type": "clip", "clip": "Male1_A1_Stand"/);
   const take = await editor.loadTake(text, join(data, "vrm/new.json"), "Male1_B3_Walk");
   assert(take.source);
   assert.equal(join(take.source.file), join(data, "locomotion/Male1_B3_Walk.bvh"));
@@ -150,6 +151,25 @@ test("a starter takes files of clips, and a retargeted take comes with its sourc
   const written = join(scratch, "starter.json");
   native("lissom", "new", model, "--animations", join(data, "locomotion/Male1_B3*.bvh"), "-o", written);
   assert.match(readFileSync(written, "utf8"), /"Male1_B3_Walk": { "in_place": true, "find_loop": true/);
+});
+
+test("a cache of retargeted clips follows each change to their entry and their file", async () => {
+  const cache = await editor.LoadCache.create();
+  const packs = new Set<string>();
+  const edits = [{}, {}, { offsets: { head: [20, 0, 0] } }, { file: "takes.glb" }, {}];
+  for (const edit of edits) {
+    const { file = "moves.glb", ...settings } = edit as { file?: string };
+    const read = (path: string) => readFileSync(join(root, "demo", path === "clips.glb" ? file : path));
+    const animations = [{ file: "clips.glb", prefix: "x/", translation: "scaled", offsets: { head: [10, 0, 0] }, ...settings }];
+    const clips = { one: { from: file === "takes.glb" ? "x/Take_Stand" : "x/Lunge" } };
+    const text = graphText({ animations, only_clips: [], clips, nodes: { r: { type: "rest" } }, output: "r" });
+    const [cached, fresh] = await Promise.all(
+      [cache, undefined].map(async (one) => editor.makePack(await editor.parseGraph(text, "new.json", { read, cache: one }))),
+    );
+    assert(Buffer.from(cached).equals(fresh));
+    packs.add(Buffer.from(cached).toString("base64"));
+  }
+  assert.equal(packs.size, 3);
 });
 
 test("a model's buffer is refused if a symbolic link takes it out of the folder", async () => {
