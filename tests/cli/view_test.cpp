@@ -92,6 +92,31 @@ TEST_F(View, ServesThePageAndTheFilesThatTheGraphNamesAlone) {
     EXPECT_EQ(get(target).status, 404) << target;
 }
 
+TEST_F(View, ServesAGamesSchemaAndSavesAGraphWithItsNodes) {
+  const std::string schema = R"({"properties": {"nodes": {"additionalProperties": {"allOf": [
+      {"if": {"properties": {"type": {"const": "own"}}}, "then": {"properties": {}}}]}}}})";
+  doll.write("game.json", schema);
+  doll.write_model("other", 1);
+  doll.write("doll.json", graph_playing("Walk"));
+  start("doll.json --schema game.json");
+  EXPECT_TRUE(contains(get("/api/files").body, R"("schema": "game.json")"));
+  EXPECT_EQ(file("game.json").body, schema);
+  // A graph that names a new file is saved only if it has no errors.
+  const auto with = [](const std::string& type) {
+    return R"({"format": 1, "model": "other.gltf", "nodes": {"a": {"type": ")" + type +
+           R"("}}, "output": "a"})";
+  };
+  EXPECT_EQ(save(with("unknown"), file("doll.json")).status, 422);
+  EXPECT_EQ(save(with("own"), file("doll.json")).status, 204);
+}
+
+TEST_F(View, ServesWhatAGraphGivesAsItsSchemaOnlyIfItIsOne) {
+  doll.write("notes.json", R"({"private": true})");
+  doll.graph(R"("$schema": "notes.json", )" + playing("Walk"));
+  start("doll.json");
+  EXPECT_EQ(file("notes.json").status, 404);
+}
+
 TEST_F(View, AnswersOnlyItsOwnHostAndOrigin) {
   doll.write("doll.json", graph_playing("Walk"));
   start("doll.json");
