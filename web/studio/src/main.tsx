@@ -6,6 +6,7 @@ import { loadSchema } from "./document/schema";
 import { openServed } from "./project/open";
 import { showFailure } from "./store";
 import "./styles/base.css";
+import "./styles/editors.css";
 import "./styles/form.css";
 import "./styles/graph.css";
 import "./styles/panels.css";

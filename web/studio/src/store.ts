@@ -2,10 +2,13 @@
 import type { Graph, NodeTrace, ParameterValue } from "lissom";
 import type { Problem } from "lissom/authoring";
 import { create } from "zustand";
-import type { JsonObject } from "./document/json";
+import type { JsonObject, Path } from "./document/json";
 import type { LimitKind } from "./document/recipes";
 import type { Settings } from "./play/recording";
 import type { Kept } from "./play/shelf";
+
+/** It is also the path of its settings. */
+export type Asset = [kind: "clips" | "montages", name: string];
 
 export interface Limit {
   kind: LimitKind;
@@ -83,6 +86,10 @@ export interface Studio {
   failure?: string;
 
   node?: string;
+  /** The clip or montage that is edited, in place of a node. */
+  asset?: Asset;
+  /** What is selected in an editor, such as a transition or an event. */
+  part?: Path;
   layer: number;
   limit?: Limit;
   bone?: number;
@@ -176,7 +183,12 @@ export const useLive = create<Live>(() => ({
 }));
 
 export function selectNode(node: string | undefined, limit?: Limit): void {
-  useStudio.setState({ node, limit, layer: 0 });
+  useStudio.setState({ node, limit, layer: 0, asset: undefined, part: undefined });
+}
+
+export function openAsset(asset: Asset): void {
+  selectNode(undefined);
+  useStudio.setState({ asset, dock: "editor" });
 }
 
 export const messageOf = (failure: unknown): string =>

@@ -3,12 +3,12 @@ import assert from "node:assert/strict";
 import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test, type TestContext } from "node:test";
+import { dynamicsPresets, editorReady } from "lissom/authoring";
 import { preview } from "vite";
 import { withPage } from "../../lissom/test/browser.js";
 import { dracoTriangle } from "../../lissom/test/draco.js";
 import { data, demoGraph, demoModel, native, needsData, root, scratch } from "../../lissom/test/support.js";
 import { parseObject, valueAt } from "../src/document/json.js";
-import { presets } from "../src/document/presets.js";
 import { User, viewing } from "./user.js";
 
 interface Frame {
@@ -216,7 +216,8 @@ async function dropping(t: TestContext, user: User) {
   });
 }
 
-test("the presets' values are the runtime's", () => {
+test("the presets' values that the form shows are those that play", async () => {
+  await editorReady();
   const [path, windy] = [join(scratch, "preset.json"), join(scratch, "gale.json")];
   writeFileSync(windy, '{ "steps": [{ "at": 0, "wind": [5, 0, 0] }] }');
   const hashOf = (settings: object) => {
@@ -225,8 +226,8 @@ test("the presets' values are the runtime's", () => {
     writeFileSync(path, JSON.stringify({ format: 1, model: demoModel, nodes, output: "hair" }));
     return run(path, "--script", windy, "--seconds", "0.2").at(-1)?.hash;
   };
-  for (const [preset, values] of Object.entries(presets)) {
-    assert.equal(hashOf({ preset, ...values }), hashOf({ preset }), preset);
+  for (const [preset, { body, tip }] of Object.entries(dynamicsPresets())) {
+    assert.equal(hashOf({ preset, ...body, tip }), hashOf({ preset }), preset);
     assert.notEqual(hashOf({ preset, stiffness: 9 }), hashOf({ preset }), preset);
   }
 });

@@ -9,7 +9,7 @@ import {
   type JsonObject,
   type Path,
 } from "./json.js";
-import { firstValue, nodeReferences, nodeSchemas, type Suggestions } from "./schema.js";
+import { linksOf } from "./mentions.js";
 
 /** Changes, and the node that they are about. */
 export interface Recipe {
@@ -28,33 +28,11 @@ function freeName(graph: JsonObject, wanted: string) {
   return name;
 }
 
-const inputsOf = (name: string, node: JsonObject) =>
-  nodeReferences(nodeSchemas.get(textOf(node.type)) ?? {}, node, ["nodes", name]);
-
-const usesOf = (graph: JsonObject, name: string): Path[] =>
-  [["output"], ...nodesOf(graph).flatMap(([user, node]) => inputsOf(user, node))].filter(
-    (path) => valueAt(graph, path) === name,
-  );
-
-/** If the node takes a pose, it goes between `after` and whatever that fed. */
+/** It goes between `after` and whatever that fed. */
 function insertNode(graph: JsonObject, wanted: string, settings: JsonObject, after: string): Recipe {
   const node = freeName(graph, wanted);
-  const uses = inputsOf(node, settings).length > 0 ? usesOf(graph, after) : [];
-  return { node, changes: [...uses.map((path): Change => [path, node]), [["nodes", node], settings]] };
-}
-
-export function addNode(graph: JsonObject, type: string, names: Suggestions): Recipe {
-  const settings = { type, ...objectOf(firstValue(nodeSchemas.get(type) ?? {}, names)) };
-  const states = type === "state_machine" && { states: { start: names.node }, initial: "start" };
-  return insertNode(graph, type, { ...settings, ...states }, names.node);
-}
-
-/** What it fed takes its first input instead. Nothing if it is in use and has none. */
-export function removeNode(graph: JsonObject, name: string): Recipe | undefined {
-  const input = inputsOf(name, nodeOf(graph, name)).at(0);
-  const uses = usesOf(graph, name);
-  if (!input && uses.length > 0) return undefined;
-  return { changes: [...uses.map((path): Change => [path, valueAt(graph, input ?? [])]), [["nodes", name]]] };
+  const uses = linksOf(graph).filter(({ text }) => text === after);
+  return { node, changes: [...uses.map(({ path }): Change => [path, node]), [["nodes", node], settings]] };
 }
 
 export function append(graph: JsonObject, node: string, list: Path, item: Json): Recipe {
@@ -100,7 +78,7 @@ export function addChain(
 }
 
 /** Plays a clip on the branch from `bone`, over the pose of the node `base`. */
-export function addLayer(graph: JsonObject, { bone, clip, node: base }: Suggestions): Recipe {
+export function addLayer(graph: JsonObject, bone: string, clip: string, base: string): Recipe {
   const pose = freeName(graph, "layer_clip");
   const layers = [{ pose, filters: [{ bone }] }];
   const { node, changes } = insertNode(graph, "layer", { type: "layered_blend", base, layers }, base);

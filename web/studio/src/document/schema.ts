@@ -1,12 +1,13 @@
 // What the graph's JSON Schema says about each setting.
-import { isObject, type Json, type JsonObject, type Path } from "./json.js";
-
-export type NameKind = "bone" | "clip" | "node";
+import type { Json } from "./json.js";
 
 export interface Schema {
   description?: string;
   type?: string | string[];
-  names?: NameKind;
+  /** What kind of thing a string names, such as "bone". */
+  names?: string;
+  /** The same for a map's keys. */
+  keys?: string;
   /** What a string is, where a number would do too. */
   strings?: "expression" | "parameter";
   enum?: string[];
@@ -15,6 +16,7 @@ export interface Schema {
   minimum?: number;
   maximum?: number;
   minItems?: number;
+  maxItems?: number;
   anyOf?: Schema[];
   items?: Schema;
   required?: string[];
@@ -95,7 +97,12 @@ export function kindOf(form: Schema): Kind {
 export function formsOf(schema: Schema): Schema[] {
   const isVector = (form: Schema) => form.minItems && Array.isArray(form.type);
   return (schema.anyOf ?? [schema]).flatMap((form) =>
-    isVector(form) ? [{ ...form, type: "array" }, { type: "string" }] : [form],
+    isVector(form)
+      ? [
+          { ...form, type: "array" },
+          { type: "string", names: "parameter" },
+        ]
+      : [form],
   );
 }
 
@@ -109,47 +116,4 @@ export function formOf(schema: Schema, value: Json | undefined): Schema {
   const forms = formsOf(schema);
   const shown = value === undefined ? schema.default : value;
   return forms.find((form) => shown !== undefined && fits(form, shown)) ?? forms[0];
-}
-
-/** A name of each kind for new settings to start with. */
-export type Suggestions = Record<NameKind, string>;
-
-const betterThanZero: JsonObject = {
-  radius: 0.1,
-  normal: [0, 1, 0],
-  box: [0.1, 0.1, 0.1],
-  target: [0, 1, 1],
-};
-
-/** The least that can stand for a setting. */
-export function firstValue(schema: Schema, names: Suggestions, key = ""): Json {
-  if (schema.default !== undefined) return schema.default;
-  const form = formsOf(schema)[0];
-  const kind = kindOf(form);
-  const better = betterThanZero[key];
-  if (better !== undefined && fits(form, better)) return better;
-  if (form.enum) return form.enum[0];
-  if (form.names) return names[form.names];
-  if (kind === "numbers") return new Array<Json>(form.minItems ?? 0).fill(0);
-  if (kind === "list") return [firstValue(form.items ?? {}, names)];
-  if (kind === "number" || kind === "formula") return Math.max(0, form.minimum ?? 0);
-  if (kind === "flag") return true;
-  if (kind === "null") return null;
-  if (kind === "text") return "name";
-  const required = Object.entries(form.properties ?? {}).filter(([name]) => form.required?.includes(name));
-  const value = Object.fromEntries(required.map(([name, part]) => [name, firstValue(part, names, name)]));
-  // A layer is refused without something to cover.
-  return form.properties?.filters ? { ...value, filters: [{ bone: names.bone }] } : value;
-}
-
-/** Where a value names nodes. */
-export function nodeReferences(schema: Schema, value: Json | undefined, path: Path): Path[] {
-  const form = formOf(schema, value);
-  if (typeof value === "string") return form.names === "node" ? [path] : [];
-  if (Array.isArray(value))
-    return value.flatMap((item, i) => nodeReferences(form.items ?? {}, item, [...path, i]));
-  if (!isObject(value)) return [];
-  return Object.entries(value).flatMap(([key, item]) =>
-    nodeReferences(form.properties?.[key] ?? entriesOf(form), item, [...path, key]),
-  );
 }

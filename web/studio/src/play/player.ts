@@ -1,5 +1,5 @@
 // The clock: plays the take, a clip or the crowd, and tells the stage and the panels. It rests while paused.
-import { Character, type Graph, type Matrices, type NodeTrace } from "lissom";
+import { Character, type Clip, type Graph, type Matrices, type NodeTrace } from "lissom";
 import type { Object3D } from "three";
 import { rangeOf } from "../document/ranges";
 import { showFailure, useLive, useStudio, type Live } from "../store";
@@ -71,6 +71,8 @@ class Player {
   #adoptions = 0;
   #steps = 0;
   #previewTime = 0;
+  /** The uncut take that is shown in place of the previewed clip. */
+  #previewSource: Clip | undefined;
   /** Scripts are parsed asynchronously, so all work on the take is put in line. */
   #turn = Promise.resolve();
   #isWaiting = false;
@@ -80,7 +82,8 @@ class Player {
 
   constructor() {
     useStudio.subscribe((now, before) => {
-      if (now.preview !== before.preview) this.#previewTime = 0;
+      if (now.preview !== before.preview) [this.#previewTime, this.#previewSource] = [0, undefined];
+      if (now.playing) this.#previewSource = undefined;
       // The crowd's frame rate is its own.
       if (now.crowdSize === 0 && this.take && now.fps !== this.take.recording.fps) {
         if (before.crowdSize > 0) useStudio.setState({ fps: this.take.recording.fps });
@@ -176,11 +179,19 @@ class Player {
     });
   }
 
-  /** Pauses, and shows one moment of a clip alone. */
-  scrub(clip: string, seconds: number): void {
+  /** Pauses, and shows one moment of a clip alone, or of the `source` that it is cut from. */
+  scrub(clip: string, seconds: number, source?: Clip): void {
     useStudio.setState({ playing: false, preview: clip, crowdSize: 0 });
     void this.#inTurn(() => {
-      this.#previewTime = seconds;
+      [this.#previewTime, this.#previewSource] = [seconds, source];
+    });
+  }
+
+  /** Disposes of a source that `scrub` may have been given, once no frame can show it. */
+  release(take: { clip: Clip; dispose(): void }): void {
+    void this.#inTurn(() => {
+      if (this.#previewSource === take.clip) this.#previewSource = undefined;
+      take.dispose();
     });
   }
 
@@ -346,11 +357,22 @@ class Player {
     const { character, recording, frame } = take;
     const { graph } = character;
     const { preview } = useStudio.getState();
-    const previewed = preview === undefined ? undefined : previewPose(graph, preview, this.#previewTime);
+    const previewed =
+      preview === undefined
+        ? undefined
+        : previewPose(graph, this.#previewSource ?? graph.findClip(preview), this.#previewTime);
     const traces = previewed || throng ? [] : character.inspect();
     const { settings, montages } = throng ?? take;
     const { world } = settings;
-    this.onScene?.({ character, model: this.#model, traces, pose: previewed?.pose, curves: previewed?.curves, throng, world });
+    this.onScene?.({
+      character,
+      model: this.#model,
+      traces,
+      pose: previewed?.pose,
+      curves: previewed?.curves,
+      throng,
+      world,
+    });
     if (onlyStage) return;
     this.#publishedAt = performance.now();
     const shown = throng?.first ?? character;

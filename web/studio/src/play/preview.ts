@@ -1,4 +1,4 @@
-import { Character, Pose, toModelSpace, type Graph, type Matrices } from "lissom";
+import { Character, Pose, toModelSpace, type Clip, type Graph, type Matrices } from "lissom";
 
 interface Previewed {
   pose: Matrices;
@@ -21,8 +21,7 @@ function curvesAtRest(graph: Graph) {
 }
 
 /** One clip alone, looping, with none of the graph. */
-export function previewPose(graph: Graph, name: string, time: number): Previewed {
-  const clip = graph.findClip(name);
+export function previewPose(graph: Graph, clip: Clip, time: number): Previewed {
   const fraction = clip.duration > 0 ? (time / clip.duration) % 1 : 0;
   const local = Pose.create(graph.skeleton);
   clip.sample(fraction * clip.duration, local);

@@ -1,6 +1,15 @@
 import { LissomError, type Diagnostic, type Graph } from "lissom";
-import { exportGlb, exportGlbOf, LoadCache, loadGraph, openGraph, parseGraph, starterGraph } from "lissom/authoring";
-import type { FileOptions, Problem } from "lissom/authoring";
+import {
+  exportGlb,
+  exportGlbOf,
+  LoadCache,
+  loadGraph,
+  loadTake,
+  openGraph,
+  parseGraph,
+  starterGraph,
+} from "lissom/authoring";
+import type { FileOptions, Problem, Take } from "lissom/authoring";
 import type { Object3D } from "three";
 import { inline, parseObject, textOf } from "../document/json";
 import { loadCustomNodes } from "../document/schema";
@@ -84,7 +93,9 @@ class Reading {
     const key = (path: string) => keyOf(path).replaceAll("%20", " ");
     const found = new Set(this.found.map(key));
     const lacked = [...this.#isThere.keys()].filter((path) => !found.has(key(path)) && /\.\w+$/.test(path));
-    return [...new Map(lacked.map((path) => [key(path), path])).values()].filter((path) => !/[*?]/.test(path));
+    return [...new Map(lacked.map((path) => [key(path), path])).values()].filter(
+      (path) => !/[*?]/.test(path),
+    );
   }
 }
 
@@ -106,7 +117,13 @@ export function survey(source: Source, path: string): Promise<Survey> {
     const hasMesh = !/\.bvh$/i.test(path) && hasMeshes(await exportGlb(path, options));
     // The clips are only counted, so a coarse tolerance saves time.
     const nodes = { rest: { type: "rest" } };
-    const text = JSON.stringify({ format: 1, model: fileNameOf(path), tolerance: 0.1, nodes, output: "rest" });
+    const text = JSON.stringify({
+      format: 1,
+      model: fileNameOf(path),
+      tolerance: 0.1,
+      nodes,
+      output: "rest",
+    });
     const graph = await parseGraph(text, path, options).catch((failure: unknown) => {
       throw new Error(messageOf(failure).replace(`${path}:1: `, ""));
     });
@@ -171,15 +188,15 @@ export class Loader {
 
   #refused(reading: Reading, diagnostics: Problem[], schema?: string): Loaded {
     const { server } = this.#source;
-      const missing = reading.missing.filter((path) => !server?.listing.refused[path]);
-      for (const path of reading.missing) {
-        const refusal = server?.listing.refused[path];
-        if (refusal) diagnostics.unshift({ severity: "error", message: this.#shortened(refusal), path: [] });
-      }
-      // Every folder lists all that was dropped, so one without clips is not found to be missing.
-      if (!server && dropped.names.filter(isModel).length < 2)
-        missing.push(...reading.found.filter((path) => path.endsWith("/")));
-      return { hasMesh: true, diagnostics, schema, files: reading.found, missing, notes: [] };
+    const missing = reading.missing.filter((path) => !server?.listing.refused[path]);
+    for (const path of reading.missing) {
+      const refusal = server?.listing.refused[path];
+      if (refusal) diagnostics.unshift({ severity: "error", message: this.#shortened(refusal), path: [] });
+    }
+    // Every folder lists all that was dropped, so one without clips is not found to be missing.
+    if (!server && dropped.names.filter(isModel).length < 2)
+      missing.push(...reading.found.filter((path) => path.endsWith("/")));
+    return { hasMesh: true, diagnostics, schema, files: reading.found, missing, notes: [] };
   }
 
   /** One that is not at hand, or is on the web, is no mistake: only editors read it. */
@@ -190,6 +207,12 @@ export class Loader {
     const bytes = path === undefined ? undefined : await this.#source.read(path);
     const schema = bytes && (await decode(bytes));
     return loadCustomNodes(schema).length > 0 ? schema : undefined;
+  }
+
+  /** The uncut take of one of the graph's clips. */
+  take(text: string, clip: string): Promise<Take> {
+    const { options } = new Reading(this.#source, text);
+    return loadTake(text, this.#source.graphPath, clip, { ...options, cache: this.#cache });
   }
 
   dispose(): void {
@@ -215,7 +238,14 @@ export class Loader {
     const name = fileNameOf(found.find(isModel) ?? graphPath);
     // An FBX file's texture is sought in several folders, in all of which a dropped one seems to be.
     const files = found.filter((path, i) => found.findIndex((one) => keyOf(one) === keyOf(path)) === i);
-    this.#drawn = { setting, model, hasMesh, files, missing, notes: [...notes].map((note) => `${name}: ${note}`) };
+    this.#drawn = {
+      setting,
+      model,
+      hasMesh,
+      files,
+      missing,
+      notes: [...notes].map((note) => `${name}: ${note}`),
+    };
     return this.#drawn;
   }
 }

@@ -17,7 +17,13 @@ import type { Source } from "./source";
 import { finishTyping } from "./typing";
 
 const pollMilliseconds = 500;
-const nothingSelected = { node: undefined, limit: undefined, line: undefined };
+const nothingSelected = {
+  node: undefined,
+  asset: undefined,
+  part: undefined,
+  limit: undefined,
+  line: undefined,
+};
 
 export class Project {
   readonly source: Source;
@@ -101,7 +107,9 @@ export class Project {
     if (!wanted || wanted.file === this.shown) return;
     const way = family.filter(({ prefix }) => wanted.prefix.startsWith(prefix));
     const linkAt = (i: number) => way[i + 1].prefix.slice(way[i].prefix.length, -1);
-    await this.show(way.slice(1).map((one, i) => ({ link: linkAt(i), name: fileNameOf(one.path), path: one.path })));
+    await this.show(
+      way.slice(1).map((one, i) => ({ link: linkAt(i), name: fileNameOf(one.path), path: one.path })),
+    );
   }
 
   /** If a file turns out to be there already, it is shown as a conflict and is not replaced. */
@@ -173,7 +181,7 @@ export class Project {
   /** Opens the linked graphs that a load has read, so that an edit can reach them at once. */
   async #openLinked(read: string[]) {
     const unopened = () => this.#family.find(({ file, path }) => !file && read.includes(path));
-    for (let next; (next = unopened()); ) if (!(await this.#open(next.path))) return;
+    for (let next; (next = unopened());) if (!(await this.#open(next.path))) return;
   }
 
   /** Without a new linked graph whose link has been undone. */
@@ -196,7 +204,8 @@ export class Project {
     const attempt = (work: Promise<void>) => work.catch((failure: unknown) => failures.push(failure));
     // A graph is written after the files that it names.
     for (const path of copies) if (!this.#files.has(path)) await attempt(source.copy(path));
-    for (const file of unsaved.length > 0 ? unsaved.toReversed() : [this.shown]) await attempt(this.#saveOne(file));
+    for (const file of unsaved.length > 0 ? unsaved.toReversed() : [this.shown])
+      await attempt(this.#saveOne(file));
     if (failures.length > 0) throw failures[0];
     if (source.server && this.main.path !== source.server.listing.graph) keepInAddress(this.main.path);
   }
@@ -234,7 +243,9 @@ export class Project {
   #filesAtHand() {
     const { server } = this.source;
     const folder = folderOf(this.shown.path);
-    const listed = Object.entries(server?.listing.files ?? {}).flatMap(([path, stamp]) => (stamp ? [path] : []));
+    const listed = Object.entries(server?.listing.files ?? {}).flatMap(([path, stamp]) =>
+      stamp ? [path] : [],
+    );
     const known = [...listed, ...this.loaded.files].filter((path) => path.startsWith(folder));
     const names = [...known.map((path) => path.slice(folder.length)), ...(server ? [] : dropped.names)];
     return [...new Set(names)].filter((name) => (isModel(name) || isGraph(name)) && name !== this.shown.name);
@@ -279,7 +290,8 @@ export class Project {
       mustLoad ||= file.text !== text;
     }
     if (current !== this) return;
-    if (this.#isCutOff && useStudio.getState().failure === noAnswer) useStudio.setState({ failure: undefined });
+    if (this.#isCutOff && useStudio.getState().failure === noAnswer)
+      useStudio.setState({ failure: undefined });
     this.#isCutOff = false;
     if (mustLoad) this.refresh();
     else if (changed.length > 0 || standing() !== before) this.#publish();

@@ -1,4 +1,6 @@
+import { dynamicsPresets } from "lissom/authoring";
 import { X } from "lucide-react";
+import { ancestorsOf } from "../document/context";
 import { listOf, textOf } from "../document/json";
 import {
   addChain,
@@ -12,15 +14,11 @@ import {
 } from "../document/recipes";
 import { follow } from "../project/project";
 import { useStudio } from "../store";
-import { suggestionsOf } from "./names";
 import { IconButton, Select } from "./parts";
-
-const presets = ["hair", "tail", "cape", "pendant"];
 
 /** What can be made from the picked bone. */
 export function BoneActions({ bone }: { bone: string }) {
-  const state = useStudio();
-  const { json, node, size, graph } = state;
+  const { json, node, size, graph, preview } = useStudio();
   const dynamics =
     nodeOf(json, node).type === "dynamics"
       ? node
@@ -32,13 +30,7 @@ export function BoneActions({ bone }: { bone: string }) {
       ),
     ),
   );
-  const lineage = (name: string) => {
-    const bones = graph?.skeleton.bones ?? [];
-    const names = [];
-    for (let at = bones.findIndex((one) => one.name === name); at >= 0; at = bones[at].parent)
-      names.push(bones[at].name);
-    return names;
-  };
+  const lineage = (name: string) => [name, ...ancestorsOf(graph, name)];
   const limit = (into: string, kind: LimitKind) => {
     follow(addLimit(json, into, kind, bone, size));
     useStudio.setState({ limit: { kind, index: listOf(nodeOf(json, into)[`${kind}s`]).length } });
@@ -63,16 +55,18 @@ export function BoneActions({ bone }: { bone: string }) {
       </h2>
       <p>Swing it, and all below it, as</p>
       <div className="buttons">
-        {presets.map((preset) => (
-          <button
-            key={preset}
-            onClick={() => {
-              follow(addChain(json, bone, preset, lineage, node));
-            }}
-          >
-            {preset}
-          </button>
-        ))}
+        {Object.keys(dynamicsPresets())
+          .filter((name) => name !== "none")
+          .map((preset) => (
+            <button
+              key={preset}
+              onClick={() => {
+                follow(addChain(json, bone, preset, lineage, node));
+              }}
+            >
+              {preset}
+            </button>
+          ))}
       </div>
       {dynamics !== undefined && (
         <>
@@ -96,7 +90,7 @@ export function BoneActions({ bone }: { bone: string }) {
         <button
           disabled={!graph?.clips.length}
           onClick={() => {
-            follow(addLayer(json, { ...suggestionsOf(state), node: textOf(json.output) }));
+            follow(addLayer(json, bone, preview ?? graph?.clips[0].name ?? "", textOf(json.output)));
           }}
         >
           a new layer

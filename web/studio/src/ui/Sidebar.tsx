@@ -1,9 +1,9 @@
 import type { Bone, Graph } from "lissom";
-import { Zap } from "lucide-react";
+import { SquarePen, Zap } from "lucide-react";
 import { useState } from "react";
 import { player } from "../play/player";
 import { EditsFile } from "../project/typing";
-import { useLive, useStudio } from "../store";
+import { openAsset, useLive, useStudio } from "../store";
 import { Controls } from "./Controls";
 import { clipData } from "./graph/gestures";
 import { IconButton, Tabs } from "./parts";
@@ -49,6 +49,13 @@ function Clips({ graph, matches }: ListProps) {
               <span>{name}</span>
               <small>{duration.toFixed(2)} s</small>
             </button>
+            <IconButton
+              icon={SquarePen}
+              label={`Edit ${name}`}
+              onClick={() => {
+                openAsset(["clips", name]);
+              }}
+            />
             {slot !== undefined && (
               <IconButton
                 icon={Zap}
@@ -135,7 +142,11 @@ export function Sidebar() {
         />
       )}
       <div className="scroll">
-        {graph && tab === "controls" && <EditsFile value={false}><Controls graph={graph} /></EditsFile>}
+        {graph && tab === "controls" && (
+          <EditsFile value={false}>
+            <Controls graph={graph} />
+          </EditsFile>
+        )}
         {graph && tab === "clips" && <Clips graph={graph} matches={matches} />}
         {graph && tab === "bones" && <Bones graph={graph} matches={matches} />}
       </div>

@@ -1,63 +1,48 @@
 // A form made from the schema: a row for each plain setting, and a fold for each list, map and object.
-import { ChevronRight, Plus, X } from "lucide-react";
-import { useState, type PointerEvent, type ReactNode } from "react";
+import { dynamicsPresets } from "lissom/authoring";
+import { ChevronRight, SquarePen } from "lucide-react";
+import { useState } from "react";
+import { keysAt } from "../../document/choices";
 import {
   inline,
   isObject,
   listOf,
   objectOf,
   textOf,
+  valueAt,
   type Json,
   type JsonObject,
   type Path,
 } from "../../document/json";
-import { presets } from "../../document/presets";
 import { limitKinds } from "../../document/recipes";
-import {
-  entriesOf,
-  firstValue,
-  formOf,
-  formsOf,
-  kindOf,
-  type Kind,
-  type Schema,
-} from "../../document/schema";
-import { edit } from "../../project/project";
-import { useStudio } from "../../store";
-import { suggestionsOf } from "../names";
-import { IconButton, Select, shortNumber, stepOf, TextInput } from "../parts";
+import { entriesOf, formOf, kindOf, type Schema } from "../../document/schema";
+import { openAsset, useStudio } from "../../store";
+import { IconButton } from "../parts";
+import { set, useContext } from "./actions";
+import { Condition } from "./Condition";
+import { Name } from "./Name";
+import { dragNumber } from "./numbers";
+import { Parameter } from "./Parameter";
+import { Problems, useProblems, useSeverity } from "./Problems";
+import { Add, Forms, Remove } from "./tools";
 import { Value } from "./Value";
 
 interface Props {
   schema: Schema;
   value: Json | undefined;
   path: Path;
-  required?: boolean;
-  /** It stands between the setting and its default. */
-  preset?: string;
+  /** In place of the key. */
+  label?: string;
+  /** It is a map's entry, whose key is the user's to choose. */
+  isNamed?: boolean;
+  isNew?: boolean;
 }
 
-const formNames: Partial<Record<Kind, string>> = {
-  flag: "on or off",
-  null: "nothing",
-  object: "settings",
-  map: "by name",
-};
-const nameOfForm = (form: Schema) =>
-  form.enum?.join(", ") ?? form.names ?? formNames[kindOf(form)] ?? kindOf(form);
-
-function first(schema: Schema, key: string | number | undefined) {
-  const state = useStudio.getState();
-  // The selected node is the one being edited, and cannot feed itself.
-  const node = Object.keys(objectOf(state.json.nodes)).find((name) => name !== state.node) ?? "";
-  return firstValue(schema, { ...suggestionsOf(state), node }, String(key));
-}
-
-function summaryOf(value: Json | undefined): string {
+export function summaryOf(value: Json | undefined): string {
   if (Array.isArray(value)) return value.map(summaryOf).join(", ");
   if (!isObject(value)) return typeof value === "string" ? value : inline(value);
-  if (value.from && value.to) return `${summaryOf(value.from)} → ${summaryOf(value.to)}`;
-  const name = value.bone ?? value.pose ?? value.clip ?? value.name ?? value.file;
+  if (typeof value.to === "string") return `${summaryOf(value.from)} → ${value.to}`;
+  const name = value.bone ?? value.pose ?? value.clip ?? value.name ?? value.file ?? value.target;
   return typeof name === "string" ? name : Object.keys(value).join(", ");
 }
 
@@ -84,27 +69,30 @@ function useOpen(path: Path, atFirst: boolean): [boolean, (open: boolean) => voi
   ];
 }
 
-function Contents({ schema, value, path }: Props) {
+function Contents({ schema, value, path, added }: Props & { added?: string | number }) {
+  const context = useContext();
   if (kindOf(schema) === "object") return <Members schema={schema} value={objectOf(value)} path={path} />;
-  if (schema.items)
-    return listOf(value).map((item, i) => (
-      <Field key={i} schema={schema.items ?? {}} value={item} path={[...path, i]} />
-    ));
-  const entries = entriesOf(schema);
+  const entries: [string | number, Json | undefined][] = schema.items
+    ? [...listOf(value).entries()]
+    : Object.entries(objectOf(value));
+  const isNamed = !schema.items && keysAt(context, path, schema.keys)?.isOpen !== false;
   return (
     <>
-      {Object.entries(objectOf(value)).map(([key, item]) => (
-        <Field key={key} schema={entries} value={item} path={[...path, key]} />
-      ))}
-      <TextInput
-        label={`Add to ${String(path.at(-1))}`}
-        className="new"
-        value=""
-        placeholder="Add a name…"
-        onCommit={(key) => {
-          if (!(key in objectOf(value))) edit([[[...path, key], first(entries, "")]]);
-        }}
-      />
+      {entries.map(([key, item]) =>
+        path.join() === "parameters" ? (
+          <Parameter key={key} path={[...path, key]} value={item} />
+        ) : (
+          <Field
+            key={key}
+            schema={schema.items ?? entriesOf(schema)}
+            value={item}
+            path={[...path, key]}
+            isNamed={isNamed}
+            isNew={key === added}
+          />
+        ),
+      )}
+      <Problems path={path} isOwn={(key) => !entries.some(([listed]) => listed === key)} />
     </>
   );
 }
@@ -113,165 +101,154 @@ function bringIntoView(element: HTMLElement | null) {
   element?.scrollIntoView({ block: "nearest" });
 }
 
-function Fold({
-  schema,
-  value,
-  path,
-  label,
-  about,
-  tools,
-}: Props & { label: string; about?: string; tools: ReactNode }) {
+function Fold({ schema, form, value, path, label, isNamed, isNew }: Props & { form: Schema; label: string }) {
+  const key = path.at(-1);
   const isSmall = value !== undefined && inline(value).length < (path.length > 4 ? 50 : 220);
-  const [open, setOpen] = useOpen(
+  const isShort = path.length === 3 ? value !== undefined : isSmall && (typeof key === "string" || key === 0);
+  const [isOpened, setOpen] = useOpen(
     path,
-    path[0] === "nodes" &&
-      (path.length === 3
-        ? value !== undefined
-        : isSmall && (typeof path.at(-1) === "string" || path.at(-1) === 0)),
+    isNew === true || (path[0] === "nodes" && isShort && key !== "transitions"),
   );
-  const add = () => {
-    if (schema.items) edit([[[...path, listOf(value).length], first(schema.items, "")]]);
-    else edit([[path, first(schema, path.at(-1))]]);
-    setOpen(true);
-  };
+  const [added, setAdded] = useState<string | number>();
+  const severity = useSeverity(path);
+  // A fold that holds an error stays open until that is mended.
+  const open = isOpened || severity === "error";
+  const [top, name] = path;
+  const isAsset = path.length === 2 && (top === "clips" || top === "montages");
+  const isLimit = path.length === 4 && limitKinds.some((kind) => `${kind}s` === path[2]);
   return (
     <div className="fold" role="group" aria-label={label} data-unset={value === undefined}>
-      <div className="row">
+      <div className="row" data-severity={open ? undefined : severity}>
         <button
-          className="opener"
+          className={isNamed && open ? "opener alone" : "opener"}
           aria-expanded={open}
-          title={about}
+          title={schema.description}
           onClick={() => {
             setOpen(!open);
           }}
         >
           <ChevronRight />
           <span>{label}</span>
-          {value !== undefined && (!open || typeof path.at(-1) === "number") && (
-            <small>{summaryOf(value)}</small>
-          )}
+          {value !== undefined && (!open || typeof key === "number") && <small>{summaryOf(value)}</small>}
         </button>
-        {(schema.items !== undefined || value === undefined) && (
-          <IconButton icon={Plus} label={`Add to ${label}`} onClick={add} />
+        {isNamed && open && <Name label={`Name of ${label}`} path={path} />}
+        {isAsset && (
+          <IconButton
+            icon={SquarePen}
+            label={`Edit ${label}`}
+            onClick={() => {
+              openAsset([top, String(name)]);
+            }}
+          />
         )}
-        {tools}
+        {(kindOf(form) !== "object" || value === undefined) && (
+          <Add
+            label={label}
+            path={path}
+            form={form}
+            value={value}
+            onAdd={(at) => {
+              setOpen(true);
+              setAdded(at[path.length] ?? 0);
+              if (path.length === 1 && (top === "clips" || top === "montages"))
+                openAsset([top, String(at[1])]);
+            }}
+          />
+        )}
+        <Forms label={label} path={path} schema={schema} form={form} />
+        <Remove label={label} path={path} />
       </div>
       {open && (
-        <div
-          className="inside"
-          ref={
-            limitKinds.some((kind) => `${kind}s` === path[2]) && path.length === 4 ? bringIntoView : undefined
-          }
-        >
-          <Contents schema={schema} value={value} path={path} />
+        <div className="inside" ref={isLimit ? bringIntoView : undefined}>
+          <Contents schema={form} value={value} path={path} added={added} />
         </div>
       )}
     </div>
   );
 }
 
-/** Dragging a number's name sideways changes it. */
-function dragNumber(
-  down: PointerEvent<HTMLElement>,
-  form: Schema,
-  start: number,
-  set: (value: number) => void,
-) {
-  const { currentTarget: name, clientX, pointerId } = down;
-  const { minimum = -Infinity, maximum = Infinity, type } = form;
-  const step = type === "integer" ? 1 : stepOf(start);
-  name.setPointerCapture(pointerId);
-  name.onpointermove = (move) => {
-    const steps = Math.round((move.clientX - clientX) / 4);
-    set(Number(shortNumber(Math.min(maximum, Math.max(minimum, start + steps * step)), 6)));
-  };
-  name.onlostpointercapture = () => (name.onpointermove = null);
+/** A chain's preset stands between its settings and their defaults. */
+function presetValue(json: JsonObject, path: Path): number | undefined {
+  const [, , list, , part] = path;
+  const name = list === "chains" ? textOf(valueAt(json, [...path.slice(0, 4), "preset"])) : "";
+  const preset = name ? new Map(Object.entries(dynamicsPresets())).get(name) : undefined;
+  const values =
+    path.length === 5 ? preset?.body : path.length === 6 && part === "tip" ? preset?.tip : undefined;
+  return values?.[String(path.at(-1))];
 }
 
-function Field({ schema, value, path, required, preset = "" }: Props) {
+export function Field(props: Props) {
+  const { schema, value, path, isNamed } = props;
+  const json = useStudio((state) => state.json);
+  const severity = useSeverity(path);
   const key = path.at(-1);
-  const label = typeof key === "number" ? `${key + 1}` : (key ?? "");
-  const [forms, form] = [formsOf(schema), formOf(schema, value)];
-  const set = (to: Json | undefined) => {
-    edit([[path, to]], to === undefined ? undefined : path.join());
-  };
-  const tools = (
-    <>
-      {forms.length > 1 && (
-        <Select
-          label={`Form of ${label}`}
-          className="forms"
-          value={nameOfForm(form)}
-          options={forms.map(nameOfForm)}
-          onChange={(name) => {
-            set(first(forms.find((one) => nameOfForm(one) === name) ?? form, key));
-          }}
-        />
-      )}
-      <IconButton
-        icon={X}
-        label={`Remove ${label}`}
-        className="icon remove"
-        disabled={required === true || value === undefined}
-        onClick={() => {
-          set(undefined);
-        }}
-      />
-    </>
-  );
-  if (["list", "map", "object"].includes(kindOf(form)))
-    return (
-      <Fold schema={form} value={value} path={path} label={label} about={schema.description} tools={tools} />
-    );
-  const fallback = presets[preset]?.[label] ?? schema.default;
+  const label = props.label ?? (typeof key === "number" ? `${key + 1}` : (key ?? ""));
+  const form = formOf(schema, value);
+  if (["list", "map", "object"].includes(kindOf(form))) return <Fold {...props} form={form} label={label} />;
+  const fallback = presetValue(json, path) ?? schema.default;
   const number = value ?? fallback;
   return (
-    <div className={typeof key === "number" ? "row item" : "row"} data-unset={value === undefined}>
-      <span
-        className={typeof number === "number" ? "name draggable" : "name"}
-        title={[label, schema.description].join("\n")}
-        onPointerDown={(down) => {
-          if (typeof number === "number") dragNumber(down, form, number, set);
-        }}
+    <>
+      <div
+        className={typeof key === "number" ? "row item" : "row"}
+        data-unset={value === undefined}
+        data-severity={severity}
       >
-        {label}
-      </span>
-      <Value label={label} form={form} value={value} fallback={fallback} set={set} />
-      {tools}
-    </div>
+        {isNamed ? (
+          <Name label={`Name of ${label}`} path={path} />
+        ) : (
+          <span
+            className={typeof number === "number" ? "name draggable" : "name"}
+            title={[label, schema.description].join("\n")}
+            onPointerDown={(down) => {
+              if (typeof number === "number")
+                dragNumber(down, form, number, (to) => {
+                  set(path, to);
+                });
+            }}
+          >
+            {label}
+          </span>
+        )}
+        <Value label={label} form={form} value={value} fallback={fallback} path={path} />
+        <Forms label={label} path={path} schema={schema} form={form} />
+        <Remove label={label} path={path} />
+      </div>
+      <Problems path={path} />
+      {key === "when" && kindOf(form) === "formula" && <Condition path={path} value={value} />}
+    </>
   );
 }
 
-const fewSettings = 7;
-/** Of the many settings of dynamics, those that tuning starts with. */
+const fewSettings = 8;
+/** Of an object's many settings, those that most uses start with. */
 const alwaysShown = [
-  "stiffness",
-  "spring_damping",
-  "gravity_scale",
-  "spheres",
-  "capsules",
-  "parameters",
-  "montages",
+  ...["stiffness", "spring_damping", "gravity_scale", "spheres", "capsules"],
+  ...[
+    "parameters",
+    "animations",
+    "montages",
+    "when",
+    "weight",
+    "loop",
+    "blend_in",
+    "blend_out",
+    "root_motion",
+    "in_place",
+  ],
 ];
 
 export function Members({ schema, value, path }: { schema: Schema; value: JsonObject; path: Path }) {
   const [showsAll, setShowsAll] = useState(false);
-  const members = Object.entries(schema.properties ?? {});
-  const isRequired = (key: string) => schema.required?.includes(key) === true;
-  const usual = members.filter(
-    ([key]) => members.length <= fewSettings || key in value || isRequired(key) || alwaysShown.includes(key),
-  );
+  const troubled = useProblems(path).map((problem) => problem.path[path.length]);
+  const members = Object.entries(schema.properties ?? {}).filter(([, member]) => isObject(member));
+  const shown = [...Object.keys(value), ...(schema.required ?? []), ...alwaysShown, ...troubled];
+  const usual = members.filter(([key]) => members.length <= fewSettings || shown.includes(key));
   return (
     <>
+      <Problems path={path} isOwn={(key) => path.length > 0 && !members.some(([known]) => known === key)} />
       {(showsAll ? members : usual).map(([key, member]) => (
-        <Field
-          key={key}
-          schema={member}
-          value={value[key]}
-          path={[...path, key]}
-          required={isRequired(key)}
-          preset={textOf(value.preset)}
-        />
+        <Field key={key} schema={member} value={value[key]} path={[...path, key]} />
       ))}
       {usual.length < members.length && (
         <button

@@ -14,7 +14,7 @@ import {
   upstreamOf,
   type Port,
 } from "../../document/wiring";
-import { edit } from "../../project/project";
+import { createLinked, edit } from "../../project/project";
 import { useStudio } from "../../store";
 import { boardOf, pick, useCanvas, type Socket, type Spot } from "./canvas";
 import { cardsOf, titleMiddle } from "./cards";
@@ -89,7 +89,11 @@ function roomAfter(from: string, users: string[], width: number): [left: number,
   return [left, new Map(beyond.map(([name, [x, y]]) => [name, [x + lack, y]]))];
 }
 
-export function addNode({ name: wanted, value, changes }: Start, { position, from, to = [] }: Spot): void {
+export function addNode(
+  { name: wanted, value, changes, file }: Start,
+  { position, from, to = [] }: Spot,
+): void {
+  if (file) createLinked(file.name, file.text);
   const name = freeNodeName(objectOf(shown().nodes), wanted);
   const added: Change[] = [...changes, [["nodes", name], value]];
   const graph = parseObject(editGraph(useStudio.getState().text, added)) ?? {};
@@ -134,7 +138,9 @@ export const hasCopied = (): boolean => clipboard !== "";
 function paste(text: string, corner: Position) {
   const pasted = pasteNodes(shown(), text, corner);
   if (!pasted) {
-    useCanvas.setState({ hint: text.includes('"ragdoll"') ? "A graph can have only one ragdoll." : "The clipboard has no nodes." });
+    useCanvas.setState({
+      hint: text.includes('"ragdoll"') ? "A graph can have only one ragdoll." : "The clipboard has no nodes.",
+    });
     return;
   }
   commit(pasted.changes, pasted.positions);

@@ -1,15 +1,16 @@
 // What the palette offers, and the settings that each choice starts with.
-import { objectOf, type Change, type JsonObject } from "../../document/json";
-import { firstValue, nodeSchemas } from "../../document/schema";
+import { clipsOf } from "../../document/choices";
+import { firstAt, firstNode } from "../../document/defaults";
+import type { Started } from "../../document/draft";
+import { objectOf, type JsonObject } from "../../document/json";
+import { nodeSchemas } from "../../document/schema";
 import { portsOf, UNWIRED, type Port } from "../../document/wiring";
 import { useStudio, type Studio } from "../../store";
-import { namesOf, suggestionsOf } from "../names";
+import { contextOf } from "../names";
 
 /** A new node, and what else it needs in the graph. */
-export interface Start {
+export interface Start extends Started<JsonObject> {
   name: string;
-  value: JsonObject;
-  changes: Change[];
 }
 
 export interface Choice {
@@ -62,9 +63,8 @@ export function clipStart(clip: string): Start {
 }
 
 function startOf(state: Studio, type: string): Pick<Choice, "start" | "reason"> {
-  const first = firstValue(nodeSchemas.get(type) ?? {}, { ...suggestionsOf(state), node: UNWIRED });
-  const states = type === "state_machine" && { states: { start: UNWIRED }, initial: "start" };
-  return { start: { name: type, value: { type, ...objectOf(first), ...states }, changes: [] } };
+  const first = firstNode(type, { ...contextOf(state), node: UNWIRED });
+  return "reason" in first ? first : { start: { name: type, ...first } };
 }
 
 export function choicesOf(state: Studio, needsInput: boolean): Choice[] {
@@ -79,7 +79,7 @@ export function choicesOf(state: Studio, needsInput: boolean): Choice[] {
         return { name: type, group, type, about, ...startOf(state, type) };
       }),
   );
-  const clips = (needsInput ? [] : namesOf(state, "clip")).map((name): Choice => ({
+  const clips = (needsInput ? [] : clipsOf(contextOf(state))).map((name): Choice => ({
     name,
     group: "Clips",
     type: "clip",
@@ -107,6 +107,7 @@ export function search(choices: Choice[], query: string): Choice[] {
 }
 
 /** The settings of the entry that linking a spare port makes. */
-export function entryFor(_json: JsonObject, { spare }: Port): JsonObject {
-  return spare ? objectOf(firstValue(spare, suggestionsOf(useStudio.getState()))) : {};
+export function entryFor(json: JsonObject, { path, spare }: Port): JsonObject {
+  const first = spare?.properties && firstAt({ ...contextOf(useStudio.getState()), json }, [...path, 0]);
+  return first && "value" in first ? objectOf(first.value) : {};
 }
