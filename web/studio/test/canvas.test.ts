@@ -62,7 +62,10 @@ async function wiring(t: TestContext, user: Wirer) {
 
   await t.test("a graph is wired with the mouse, and loads at every step", async () => {
     await page.getByRole("tab", { name: "Clips" }).click();
-    await user.drag(page.getByRole("list", { name: "Clips" }).getByTitle("Sway", { exact: true }), await user.spot(0.1, 0.3));
+    await user.drag(
+      page.getByRole("list", { name: "Clips" }).getByTitle("Sway", { exact: true }),
+      await user.spot(0.1, 0.3),
+    );
     await user.card("sway").waitFor();
     await user.click("Maximise");
     await user.click("Zoom out");
@@ -94,6 +97,12 @@ async function wiring(t: TestContext, user: Wirer) {
     await hasLinks(...first, "blend_2 → inertial_2: input", "idle_2 → blend_2: b");
     await user.click("Delete");
     await hasLinks(...first);
+    // The middle of a link's box is on the link.
+    await page.locator('[data-link="idle → blend: b"] .reach').click({ force: true });
+    await page.locator(".link[data-selected=true] .cut").click();
+    await hasLinks(...first.slice(0, 2));
+    await user.click("Undo");
+    await hasLinks(...first);
     await user.command("inertial", "Delete");
     await hasLinks("blend → Output: pose", "idle → blend: b");
   });
@@ -117,8 +126,15 @@ async function otherFiles(t: TestContext, user: Wirer) {
   const { page } = user;
 
   await t.test("a graph that does not load is drawn, with each error on its card", async () => {
-    await load(user, graphOf(`${idle}, "mix": { "type": "blend", "a": "idle", "b": "gone", "weight": 0 }`, "mix"));
-    await user.card("mix").getByRole("note").filter({ hasText: /^b: .*gone/ }).waitFor({ state: "attached" });
+    await load(
+      user,
+      graphOf(`${idle}, "mix": { "type": "blend", "a": "idle", "b": "gone", "weight": 0 }`, "mix"),
+    );
+    await user
+      .card("mix")
+      .getByRole("note")
+      .filter({ hasText: /^b: .*gone/ })
+      .waitFor({ state: "attached" });
     assert.equal(await user.port("mix", "b").getAttribute("data-state"), "error");
     await user.drag(user.port("idle"), user.card("mix"));
     await page.locator("[data-trouble]").waitFor({ state: "detached" });
@@ -139,6 +155,16 @@ async function otherFiles(t: TestContext, user: Wirer) {
     await save(user);
     assert.equal(plainGraph(read(part)).output, "given");
     assert.deepEqual(plainGraph(read(graph)).nodes.style.inputs, { body: "idle" });
+
+    await user.field("Selected node").selectOption("Graph settings");
+    await page.getByRole("button", { name: /^parameters/ }).click();
+    await user.type("Name of pace", "tempo");
+    await isQuiet(user);
+    await save(user);
+    assert.equal(plainGraph(read(part)).nodes.own.rate, "tempo");
+    await user.click("Undo");
+    await save(user);
+    assert.equal(plainGraph(read(part)).nodes.own.rate, "pace");
   });
 
   await t.test("a game's own node gets its ports from the schema that the graph names", async () => {
@@ -154,33 +180,40 @@ async function otherFiles(t: TestContext, user: Wirer) {
 
 async function randomEdits(user: Wirer) {
   const dice = new Dice(7);
-  const start = graphOf(`${idle}, // The first.\n"mix": { "type": "multi_blend", "poses": [{ "pose": "idle" }] }`, "mix");
+  const start = graphOf(
+    `${idle}, // The first.\n"mix": { "type": "multi_blend", "poses": [{ "pose": "idle" }] }`,
+    "mix",
+  );
   await load(user, start);
   const anyNode = async () => dice.pick((await user.cards()).filter((name) => name !== "(output)"));
   const actions = [
     () => user.add(dice.pick(["Sway", "blend", "inertial"]), 0.02, 0.1),
-    async () => user.drag(user.port(await anyNode()), user.card(dice.pick(await user.cards())).locator("header")),
+    async () =>
+      user.drag(user.port(await anyNode()), user.card(dice.pick(await user.cards())).locator("header")),
     async () => user.command(await anyNode(), "Duplicate"),
     async () => ((await user.cards()).length > 3 ? user.command(await anyNode(), "Delete") : undefined),
   ];
-  const drawn = async () => [await user.cards(), await user.links()];
-  for (let step = 0; step < 10; ++step) {
-    await user.click("Tidy up");
-    const before = await drawn();
-    await dice.pick(actions)();
-    await isQuiet(user);
-    const after = await drawn();
-    if (after.join() !== before.join() && dice.below(3) === 0) {
-      await user.click("Undo");
-      await user.until(drawn, before);
-      await user.click("Redo");
-      await user.until(drawn, after);
-    }
-    if (step % 3 !== 0) continue;
+  const commentsIn = (text: string) => commentsOf(text).map(({ token }) => token);
+  const saved = async () => {
     await save(user);
-    assert.deepEqual(await user.links(), linksIn(plainGraph(read(graph))));
-    const [kept, original] = [read(graph), start].map((text) => commentsOf(text).map(({ token }) => token));
-    assert.deepEqual(kept, original);
+    await isQuiet(user);
+    const text = read(graph);
+    const names = Object.keys(plainGraph(text).nodes).filter((name) => name !== "unwired");
+    await user.until(() => user.cards(), [...names, "(output)"].sort());
+    await user.until(() => user.links(), linksIn(plainGraph(text)));
+    assert.deepEqual(commentsIn(text), commentsIn(start));
+    return text;
+  };
+  for (let step = 0; step < 8; ++step) {
+    await user.click("Tidy up");
+    const before = await saved();
+    await dice.pick(actions)();
+    const after = await saved();
+    if (after === before || dice.below(3) > 0) continue;
+    await user.click("Undo");
+    assert.equal(await saved(), before);
+    await user.click("Redo");
+    assert.equal(await saved(), after);
   }
 }
 
@@ -196,8 +229,11 @@ async function undoInText(user: Wirer) {
 
 test("the canvas", async (t) => {
   writeFileSync(join(scratch, "take.bvh"), take);
-    const schema = read(join(root, "schema/graph.schema.json")).replaceAll(/"const": ?"mirror"/g, '"const": "wobble"');
-    writeFileSync(join(scratch, "game.schema.json"), schema);
+  const schema = read(join(root, "schema/graph.schema.json")).replaceAll(
+    /"const": ?"mirror"/g,
+    '"const": "wobble"',
+  );
+  writeFileSync(join(scratch, "game.schema.json"), schema);
   writeFileSync(graph, graphOf(idle, "idle"));
   await withPage("about:blank", (page) =>
     viewing(graph, async (url) => {
@@ -208,7 +244,9 @@ test("the canvas", async (t) => {
       await user.hasOpened("wired.json");
       await wiring(t, user);
       await otherFiles(t, user);
-      await t.test("random edits, undos and saves keep the file and the canvas alike", () => randomEdits(user));
+      await t.test("random edits, undos and saves keep the file and the canvas alike", () =>
+        randomEdits(user),
+      );
       await t.test("undo in the text leaves the caret at the change", () => undoInText(user));
       await page.goto("about:blank");
     }),

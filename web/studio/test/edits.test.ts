@@ -21,7 +21,15 @@ import { keepPositions, OUTPUT, positionsOf } from "../src/document/positions.js
 import { nodesOf } from "../src/document/recipes.js";
 import { renameNode, renameParameter, renameState } from "../src/document/rename.js";
 import { loadSchema } from "../src/document/schema.js";
-import { connect, disconnect, editGraph, freeNodeName, removeNodes, upstreamOf, UNWIRED } from "../src/document/wiring.js";
+import {
+  connect,
+  disconnect,
+  editGraph,
+  freeNodeName,
+  removeNodes,
+  upstreamOf,
+  UNWIRED,
+} from "../src/document/wiring.js";
 import { History } from "../src/project/history.js";
 import { cardsOf, titleOf } from "../src/ui/graph/cards.js";
 import { arrange, tidy } from "../src/ui/graph/layout.js";
@@ -44,14 +52,17 @@ type Edit = (graph: JsonObject, dice: Dice) => Change[];
 const namesIn = (graph: JsonObject) => cardsOf(graph).flatMap(({ name }) => (name === OUTPUT ? [] : [name]));
 const some = <Item>(items: Item[], dice: Dice) => (items.length > 0 ? [dice.pick(items)] : []);
 const few = (graph: JsonObject, dice: Dice) => [...new Set([0, 1].flatMap(() => some(namesIn(graph), dice)))];
-const portsIn = (graph: JsonObject) => cardsOf(graph).flatMap(({ name, ports }) => ports.map((port) => ({ name, port })));
+const portsIn = (graph: JsonObject) =>
+  cardsOf(graph).flatMap(({ name, ports }) => ports.map((port) => ({ name, port })));
 const machinesIn = (graph: JsonObject) => nodesOf(graph).filter(([, { states }]) => states);
 const word = (dice: Dice) => `name${dice.below(1000)}`;
 
 const edits: Record<string, Edit> = {
   add: (graph, dice) => {
     const parameter = dice.pick(Object.keys(objectOf(graph.parameters)));
-    const node = JSON.parse(JSON.stringify(dice.pick(newNodes)).replace("speed_scale", parameter)) as JsonObject;
+    const node = JSON.parse(
+      JSON.stringify(dice.pick(newNodes)).replace("speed_scale", parameter),
+    ) as JsonObject;
     return [[["nodes", freeNodeName(objectOf(graph.nodes), "added")], node]];
   },
   link: (graph, dice) => {
@@ -61,8 +72,15 @@ const edits: Record<string, Edit> = {
     return some(sources, dice).flatMap((source) => connect(graph, source, port, settings));
   },
   unlink: (graph, dice) =>
-    some(portsIn(graph).filter(({ port }) => port.source), dice).flatMap(({ port }) => disconnect(port)),
-  removeEntry: (graph, dice) => some(portsIn(graph).flatMap(({ port: { entry } }): Change[] => (entry ? [[entry]] : [])), dice),
+    some(
+      portsIn(graph).filter(({ port }) => port.source),
+      dice,
+    ).flatMap(({ port }) => disconnect(port)),
+  removeEntry: (graph, dice) =>
+    some(
+      portsIn(graph).flatMap(({ port: { entry } }): Change[] => (entry ? [[entry]] : [])),
+      dice,
+    ),
   remove: (graph, dice) => removeNodes(graph, few(graph, dice)),
   paste: (graph, dice) => {
     const copied = copyNodes(graph, few(graph, dice), tidy(cardsOf(graph)));
@@ -70,12 +88,14 @@ const edits: Record<string, Edit> = {
     return pasted ? [...pasted.changes, ...keepPositions(graph, pasted.positions)] : [];
   },
   tidy: (graph) => keepPositions(graph, tidy(cardsOf(graph))),
-  renameNode: (graph, dice) => some(namesIn(graph), dice).flatMap((name) => renameNode(graph, name, `é ${word(dice)}`)),
+  renameNode: (graph, dice) =>
+    some(namesIn(graph), dice).flatMap((name) => renameNode(graph, name, `é ${word(dice)}`)),
   renameState: (graph, dice) =>
     some(machinesIn(graph), dice).flatMap(([name, { states }]) =>
       renameState(graph, name, dice.pick(Object.keys(objectOf(states))), word(dice)),
     ),
-  renameParameter: (graph, dice) => renameParameter(graph, dice.pick(Object.keys(objectOf(graph.parameters))), word(dice)),
+  renameParameter: (graph, dice) =>
+    renameParameter(graph, dice.pick(Object.keys(objectOf(graph.parameters))), word(dice)),
   reorder: (graph, dice) =>
     some(machinesIn(graph), dice).map(([name, { transitions }]) => {
       const count = listOf(transitions).length;
@@ -83,14 +103,18 @@ const edits: Record<string, Edit> = {
     }),
   // As the form does it: the whole vector is set.
   setVector: (graph, dice) =>
-    some(nodesOf(graph).filter(([, { capsules }]) => capsules), dice).map(([name]) => {
+    some(
+      nodesOf(graph).filter(([, { capsules }]) => capsules),
+      dice,
+    ).map(([name]) => {
       const path = ["nodes", name, "capsules", 0, "a"];
       return [path, listOf(valueAt(graph, path)).with(dice.below(3), dice.below(20) / 100)];
     }),
   changeForm: (graph, dice) =>
-    some(Object.entries(objectOf(graph.parameters)).filter(([, value]) => value !== "trigger"), dice).map(
-      ([name, value]) => [["parameters", name], typeof value === "object" ? 0 : { number: 0 }],
-    ),
+    some(
+      Object.entries(objectOf(graph.parameters)).filter(([, value]) => value !== "trigger"),
+      dice,
+    ).map(([name, value]) => [["parameters", name], typeof value === "object" ? 0 : { number: 0 }]),
 };
 
 /** Does to plain objects what the changes should do to the text. */
@@ -100,7 +124,8 @@ function expectedAfter(text: string, changes: Change[]): unknown {
   for (const [path, value, how] of changes) {
     const makes = value !== undefined && !how;
     let parent = graph as unknown as Parent | undefined;
-    for (const key of path.slice(0, -1)) parent = (parent && (makes ? (parent[key] ??= {}) : parent[key])) as Parent | undefined;
+    for (const key of path.slice(0, -1))
+      parent = (parent && (makes ? (parent[key] ??= {}) : parent[key])) as Parent | undefined;
     const key = path[path.length - 1];
     if (!parent || !(makes || key in parent)) continue;
     const old = parent[key];
@@ -123,7 +148,9 @@ function commentsToKeep(text: string, removed: Path[]): string[] {
     const node = tree && findNodeAtLocation(tree, path);
     return (node?.parent?.type === "property" ? node.parent : node) ?? [];
   });
-  const kept = commentsOf(text).filter(({ offset }) => !spans.some((span) => offset > span.offset && offset < span.offset + span.length));
+  const kept = commentsOf(text).filter(
+    ({ offset }) => !spans.some((span) => offset > span.offset && offset < span.offset + span.length),
+  );
   return kept.map(({ token }) => token).sort();
 }
 
@@ -131,7 +158,10 @@ function checkCanvas(text: string) {
   const [graph, plain] = [parseObject(text) ?? {}, plainGraph(text)];
   const cards = cardsOf(graph);
   const names = [...Object.keys(plain.nodes).filter((name) => name !== UNWIRED), OUTPUT];
-  assert.deepEqual(cards.map(({ name }) => name), names);
+  assert.deepEqual(
+    cards.map(({ name }) => name),
+    names,
+  );
   const links = cards.flatMap(({ name, ports }) =>
     ports.flatMap(({ source, label }) => (source ? [`${source} → ${titleOf(name)}: ${label}`] : [])),
   );
@@ -140,7 +170,8 @@ function checkCanvas(text: string) {
   const boxes = cards.map((card) => ({ ...card, at: positions.get(card.name) ?? assert.fail(card.name) }));
   for (const a of boxes)
     for (const b of boxes) {
-      const isApart = (p: typeof a, q: typeof a) => p.at[0] + p.width <= q.at[0] || p.at[1] + p.height <= q.at[1];
+      const isApart = (p: typeof a, q: typeof a) =>
+        p.at[0] + p.width <= q.at[0] || p.at[1] + p.height <= q.at[1];
       assert(a === b || isApart(a, b) || isApart(b, a), `${a.name} covers ${b.name}`);
     }
 }
@@ -154,7 +185,8 @@ async function checkSaved(text: string) {
   writeFileSync(file, text);
   const graph = await loadGraph(file, { cache });
   const cards = new Map(cardsOf(parseObject(text) ?? {}).map((card) => [card.name, card]));
-  const drawn = (name: string) => new Set(cards.get(name)?.ports.flatMap(({ source, spare }) => (spare ? [] : [source ?? UNWIRED])));
+  const drawn = (name: string) =>
+    new Set(cards.get(name)?.ports.flatMap(({ source, spare }) => (spare ? [] : [source ?? UNWIRED])));
   assert.deepEqual(drawn(OUTPUT), new Set([graph.nodes[graph.output].name]));
   for (const { name, inputs } of graph.nodes)
     assert.deepEqual(drawn(name), new Set(inputs.map((input) => graph.nodes[input].name)), name);
@@ -169,7 +201,16 @@ for (let seed = 1; seed <= seeds; ++seed)
     const texts = [history.text];
     let place = 0;
     for (let step = 0; step < steps; ++step) {
-      const action = dice.pick([...Object.keys(edits), "link", "add", "undo", "undo", "redo", "save", "save"]);
+      const action = dice.pick([
+        ...Object.keys(edits),
+        "link",
+        "add",
+        "undo",
+        "undo",
+        "redo",
+        "save",
+        "save",
+      ]);
       const before = history.text;
       if (action === "save") await checkSaved(before);
       else if (action === "undo" || action === "redo") {

@@ -71,6 +71,8 @@ export function linksIn({ nodes, output }: PlainGraph): string[] {
     for (const [state, pose] of Object.entries(node.states ?? {})) add(pose, state);
   }
   return links
-    .flatMap(([source, port]) => (typeof source === "string" && source !== "unwired" ? [`${source} → ${port}`] : []))
+    .flatMap(([source, port]) =>
+      typeof source === "string" && source !== "unwired" ? [`${source} → ${port}`] : [],
+    )
     .sort();
 }

@@ -6,7 +6,14 @@ import { test } from "node:test";
 import { editorReady, LoadCache, openGraph } from "lissom/authoring";
 import { root } from "../../lissom/test/support.js";
 import { copyNodes, pasteNodes } from "../src/document/clipboard.js";
-import { applyChanges, objectOf, parseObject, valueAt, type Change, type JsonObject } from "../src/document/json.js";
+import {
+  applyChanges,
+  objectOf,
+  parseObject,
+  valueAt,
+  type Change,
+  type JsonObject,
+} from "../src/document/json.js";
 import { keepPositions, OUTPUT } from "../src/document/positions.js";
 import { followRename, isRename } from "../src/document/relatives.js";
 import { objectionTo, renameNode, renameParameter, renameState } from "../src/document/rename.js";
@@ -43,7 +50,9 @@ for (const name of readdirSync(examples))
       ports.flatMap(disconnect),
       ...names.map((node) => removeNodes(json, [node])),
       ...names.slice(-1).map((node) => renameNode(json, node, "a new name")),
-      ...Object.keys(objectOf(json.parameters)).map((parameter) => renameParameter(json, parameter, "renamed")),
+      ...Object.keys(objectOf(json.parameters)).map((parameter) =>
+        renameParameter(json, parameter, "renamed"),
+      ),
     ];
     for (const changes of edits) {
       assert.notEqual(changes.length, 0);
@@ -58,7 +67,8 @@ const machine = {
   states: { move: "play", still: "play" },
   transitions: [{ from: ["move", "still"], to: "move", when: "in_state('move', 'move')" }],
 };
-const after = (graph: JsonObject, changes: Change[]) => parseObject(applyChanges(JSON.stringify(graph), changes));
+const after = (graph: JsonObject, changes: Change[]) =>
+  parseObject(applyChanges(JSON.stringify(graph), changes));
 const rateIn = (graph: JsonObject | undefined) => valueAt(graph, ["nodes", "play", "rate"]);
 
 test("a rename changes the uses of that thing, and no others that are spelled the same", () => {
@@ -102,14 +112,23 @@ test("a rename reaches the graphs that link it and that it links", () => {
   ];
   const otherAfter = (edited: number, changes: Change[]) => {
     const other = family[1 - edited];
-    return after(other.graph, followRename(other, family, family[edited].prefix, changes.filter(isRename)[0]));
+    return after(
+      other.graph,
+      followRename(other, family, family[edited].prefix, changes.filter(isRename)[0]),
+    );
   };
   const { rate } = part.nodes.play;
   const quick = otherAfter(0, renameParameter(main, "speed", "v"));
-  assert.deepEqual([rateIn(quick), Object.keys(objectOf(quick?.parameters))], [rate.replace("speed", "v"), ["v"]]);
+  assert.deepEqual(
+    [rateIn(quick), Object.keys(objectOf(quick?.parameters))],
+    [rate.replace("speed", "v"), ["v"]],
+  );
   assert.equal(rateIn(otherAfter(0, renameNode(main, "legs", "feet"))), rate.replace("legs", "feet"));
   assert.equal(rateIn(otherAfter(0, renameNode(main, "move", "hidden"))), rate);
   assert.equal(rateIn(otherAfter(1, renameNode(part, "move", "go"))), "in_state('arms/go', 'still')");
-  assert.equal(rateIn(otherAfter(1, renameState(part, "move", "still", "off"))), "in_state('arms/move', 'off')");
+  assert.equal(
+    rateIn(otherAfter(1, renameState(part, "move", "still", "off"))),
+    "in_state('arms/move', 'off')",
+  );
   assert.equal(rateIn(after(main, renameNode(main, "arms", "top"))), "in_state('top/move', 'still')");
 });

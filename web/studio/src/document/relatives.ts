@@ -27,16 +27,25 @@ export const inputNamesOf = (graph: JsonObject): string[] => [
 /** Whether a change renames a parameter, a node or a state. */
 export const isRename = ([path, , how]: Change): boolean =>
   how === "rename" &&
-  (path.length === 2 ? ["parameters", "nodes"].includes(String(path[0])) : path.length === 4 && path[0] === "nodes" && path[2] === "states");
+  (path.length === 2
+    ? ["parameters", "nodes"].includes(String(path[0]))
+    : path.length === 4 && path[0] === "nodes" && path[2] === "states");
 
 /** What `relative` needs when `change` renames something in the graph at `prefix`. `family` is as it was before. */
-export function followRename(relative: Relative, family: Relative[], prefix: string, change: Change): Change[] {
+export function followRename(
+  relative: Relative,
+  family: Relative[],
+  prefix: string,
+  change: Change,
+): Change[] {
   const [path, to] = [change[0].map(String), textOf(change[1])];
   const [section, subject] = path;
   const { graph } = relative;
   if (section === "parameters") {
     const declared = objectOf(graph.parameters);
-    const uses = renameUses(graph, ({ kind, name }) => (kind === "parameter" && name === subject ? to : name));
+    const uses = renameUses(graph, ({ kind, name }) =>
+      kind === "parameter" && name === subject ? to : name,
+    );
     // To give it a name that it has already would make two parameters one.
     if (Object.hasOwn(declared, to)) return [];
     return Object.hasOwn(declared, subject) ? [...uses, renameKey(path, to)] : uses;
@@ -45,7 +54,8 @@ export function followRename(relative: Relative, family: Relative[], prefix: str
   const all = new Set(family.flatMap((one) => nodesOf(one.graph).map(([name]) => one.prefix + name)));
   const above = family.map((one) => one.prefix).filter((one) => relative.prefix.startsWith(one));
   // A name means the nearest graph, from this one up, that has such a node.
-  const scopeOf = (name: string) => above.toSorted((a, b) => b.length - a.length).find((one) => all.has(one + name));
+  const scopeOf = (name: string) =>
+    above.toSorted((a, b) => b.length - a.length).find((one) => all.has(one + name));
   const renamed = prefix + subject;
   return renameUses(graph, ({ kind, name, machine = "" }: Use) => {
     const node = kind === "state" ? machine : name;

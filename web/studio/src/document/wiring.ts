@@ -77,7 +77,7 @@ export function portsOf(graph: JsonObject, name: string, inputs: string[] = []):
       const label = typeof index === "number" ? `${noun} ${index + 1}` : index;
       return { ...portAt(link.path, label), ...(canLoseOne && { entry: [...path, index] }) };
     });
-    if (node.type === "linked") {
+    if (node.type === "linked" && key === "inputs") {
       const unknown = ports.filter(({ label }) => !inputs.includes(label));
       return [...inputs.map((input) => portAt([...path, input], input)), ...unknown];
     }

@@ -32,7 +32,9 @@ export function linkedBy(family: Member[], prefix: string): Linked[] {
   return links.flatMap(([link]) => {
     const below = family.filter((one) => one.prefix.startsWith(`${prefix}${link}/`));
     const paths = below.map(({ path }) => path);
-    return below.slice(0, 1).map(({ path, graph }) => ({ link, name: fileNameOf(path), paths, inputs: inputNamesOf(graph) }));
+    return below
+      .slice(0, 1)
+      .map(({ path, graph }) => ({ link, name: fileNameOf(path), paths, inputs: inputNamesOf(graph) }));
   });
 }
 
@@ -65,8 +67,12 @@ export class JointEdits {
   /** Call after a file's text has changed from `was`. A file that has been edited since is left as it is. */
   follow(file: GraphFile, was: string): void {
     for (const steps of this.#edits)
-      for (const [from, to] of [["after", "before"], ["before", "after"]] as const) {
-        if (!steps.some((step) => step.file === file && step[from] === was && step[to] === file.text)) continue;
+      for (const [from, to] of [
+        ["after", "before"],
+        ["before", "after"],
+      ] as const) {
+        if (!steps.some((step) => step.file === file && step[from] === was && step[to] === file.text))
+          continue;
         for (const other of steps) if (other.file.text === other[from]) other.file.history.change(other[to]);
       }
   }

@@ -17,7 +17,8 @@ function Workspace() {
   const hasEditor = useStudio((state) => state.dock === "editor");
   const dock = usePanelRef();
   useEffect(() => {
-    if (hasEditor && dock.current && dock.current.getSize().inPixels < editorHeight) dock.current.resize(editorHeight);
+    if (hasEditor && dock.current && dock.current.getSize().inPixels < editorHeight)
+      dock.current.resize(editorHeight);
   }, [dock, hasEditor]);
   return (
     <Group>

@@ -18,7 +18,9 @@ function Panels() {
   const tabs: [Studio["dock"], string][] = [["graph", "Graph"]];
   if (editor !== undefined) tabs.push(["editor", editor]);
   if (!isPack) tabs.push(["text", "Text"]);
-  const warnings = diagnostics.filter(({ severity, isLooseEnd }) => severity === "warning" && !isLooseEnd).length;
+  const warnings = diagnostics.filter(
+    ({ severity, isLooseEnd }) => severity === "warning" && !isLooseEnd,
+  ).length;
   const show = (tab: typeof dock) => {
     useStudio.setState({ dock: tab, line: undefined });
   };

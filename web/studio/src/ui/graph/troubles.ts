@@ -25,7 +25,8 @@ function troublesOf({ cards }: Board, problems: Problem[], shown: string, linked
     trouble.messages.push(where ? `${where}: ${message}` : message);
     if (severity !== "error") return;
     trouble.severity = severity;
-    for (const [i, port] of card.ports.entries()) if (!port.spare && startsWith(path, port.path)) trouble.ports.push(i);
+    for (const [i, port] of card.ports.entries())
+      if (!port.spare && startsWith(path, port.path)) trouble.ports.push(i);
   };
   // What is not connected yet is ordinary while a graph is being wired.
   for (const problem of problems.filter(({ isLooseEnd }) => !isLooseEnd)) {
@@ -33,7 +34,8 @@ function troublesOf({ cards }: Board, problems: Problem[], shown: string, linked
     const setting = path.slice(2).map((key) => (typeof key === "number" ? key + 1 : key));
     if (file === shown && path[0] === "output") add(OUTPUT, problem, "");
     if (file === shown && path[0] === "nodes") add(String(path[1]), problem, setting.join(" "));
-    for (const { link, name, paths } of linked) if (paths.includes(file)) add(link, { ...problem, path: [] }, `in ${name}`);
+    for (const { link, name, paths } of linked)
+      if (paths.includes(file)) add(link, { ...problem, path: [] }, `in ${name}`);
   }
   return troubles;
 }
