@@ -70,6 +70,7 @@ HWY_NOINLINE void fill(SparsePose& pose, PoseParts parts) noexcept {
     copy_rows<3>(from[g].translation, to[g].translation);
     copy_rows<3>(from[g].scale, to[g].scale);
   }
+  if (own.translated == own.scaled && parts.translated == parts.scaled) return;
   const PoseParts left = first < end && parts.translated == parts.scaled ? PoseParts::first(first) : parts;
   for (std::size_t g = own.translated; g < left.translated; ++g)
     copy_rows<3>(from[g].translation, to[g].translation);

@@ -84,9 +84,13 @@ class Executor {
         kernels_.blend_tasks({task->inputs, task->input_count}, run.results, run.groups, *out);
       } else if (task->kind == TaskKind::layer && !task->model_rotation && !task->model_scale) {
         layer(run, *task, *out);
+      } else if (task->kind == TaskKind::pose && task->groups == rest_) {
+        *out = {{{const_cast<BoneGroup*>(rest_), rest_, {}}}, TaskResult::borrowed};
+        continue;
       } else {
         run.next = out - run.results;
-        if (!run_other_task(run, *task, *out)) return;
+        if (task->kind == TaskKind::custom && task->custom->run != nullptr && task->custom->batched) return;
+        run_other_task(run, *task, *out);
       }
       release_inputs(run, *task);
     }
@@ -109,8 +113,7 @@ class Executor {
     wanted.run({calls, count}, scratch_);
     for (Run* run : std::span(callers, count)) {
       release_inputs(*run, run->task());
-      ++run->next;
-      advance(*run);
+      if (++run->next != run->job->tasks.size()) advance(*run);
     }
   }
 
@@ -177,8 +180,7 @@ class Executor {
     decoder_.decode(clip, clip.position_at(task.time), rest_, run.groups, out.own, out.groups);
   }
 
-  /// Returns false if the task has to wait.
-  [[gnu::noinline]] bool run_other_task(const Run& run, const Task& task, TaskResult& out) {
+  [[gnu::noinline]] void run_other_task(const Run& run, const Task& task, TaskResult& out) {
     switch (task.kind) {
       case TaskKind::pose: out = {{stored_pose(run, task.groups)}, TaskResult::borrowed}; break;
       case TaskKind::blend: take_first_input(run, task, out); break;
@@ -186,7 +188,6 @@ class Executor {
       case TaskKind::difference: subtract(run, task, out); break;
       case TaskKind::add: add(run, task, out); break;
       default:
-        if (task.custom->run != nullptr && task.custom->batched) return false;
         if (task.custom->run == nullptr) {
           take_first_input(run, task, out);
           break;
@@ -194,7 +195,6 @@ class Executor {
         const CustomCall call = prepare_call(run, task, out);
         task.custom->run({&call, 1}, scratch_);
     }
-    return true;
   }
 
   /// Finds out how few of a stored pose's translations and scales its readers need to work on. Most stored

@@ -186,7 +186,8 @@ TEST(Skirts, OfAStarterGraphStayOverLegsThroughACutFromAnyStride) {
   const Graph graph = starter_skirt();
   const std::string_view seat = R"({"center": [0, 0.2, -0.45], "size": [0.9, 0.4, 0.5]})";
   for (const auto& [clip, start] : {std::pair{"sit", 0.7}, {"sit", 1.3}, {"lie", 1.2}, {"kick", 0.55}}) {
-    for (const double at : {0.0, 0.3, 0.5, 0.67, 0.75, 1.05}) {
+    // The last two leave the hem pulled taut round an ankle.
+    for (const double at : {0.0, 0.3, 0.5, 0.67, 0.75, 1.05, 80 / 60.0, 84 / 60.0}) {
       Player player(graph);
       player.play(fmt::format(
           R"({{"steps": [{{"at": 0, "set": {{"running": {}}}}},
@@ -194,7 +195,7 @@ TEST(Skirts, OfAStarterGraphStayOverLegsThroughACutFromAnyStride) {
             {{"at": {}, "world": {{"planes": [{{"normal": [0, 1, 0]}}], "boxes": [{}]}},
              "play": {{"montage": "{}", "blend_in": 0, "start": {}, "rate": 0.01}}}}]}})",
           at > 0.4, at, std::string_view(clip) == "sit" ? seat : "", clip, start));
-      player.run(at + 0.8, {}, 20);
+      player.run(at + 0.8, {}, at > 1.1 ? 60 : 20);
       EXPECT_EQ(pierced_panels(player), 0) << clip << " from " << start << ", at " << at;
     }
   }

@@ -35,10 +35,13 @@ HWY_INLINE void store_blocks(D d, hn::Vec<D> v, float* const* targets, std::size
   }
 }
 
+// GCC keeps a copy on the stack of each vector that it casts from integers to floats.
+using Pair = std::conditional_t<HWY_ARCH_X86, double, std::uint64_t>;
+
 /// Transposes each 128-bit block of four vectors.
 HWY_INLINE Q transposed(const Q& rows) {
   const Tag d;
-  const hn::Repartition<std::uint64_t, Tag> pairs;
+  const hn::Repartition<Pair, Tag> pairs;
   const auto a = hn::BitCast(pairs, hn::InterleaveLower(d, rows.x, rows.y));
   const auto b = hn::BitCast(pairs, hn::InterleaveLower(d, rows.z, rows.w));
   const auto c = hn::BitCast(pairs, hn::InterleaveUpper(d, rows.x, rows.y));
@@ -92,6 +95,9 @@ class LaneCursor {
 
   /// `count` is a multiple of four.
   HWY_INLINE void read(V* rows, std::size_t count) {
+#if !HWY_ARCH_WASM
+    HWY_UNROLL(7)
+#endif
     for (const V* end = rows + count; rows != end; rows += 4, at_ += 4) {
       const Q four = load_four(starts_, at_);
       rows[0] = four.x;
@@ -102,6 +108,9 @@ class LaneCursor {
   }
   /// Adding zero gives every zero the same sign.
   HWY_INLINE void write(const V* rows, std::size_t count) {
+#if !HWY_ARCH_WASM
+    HWY_UNROLL(5)
+#endif
     for (const V* end = rows + count; rows != end; rows += 4, at_ += 4)
       store_four({rows[0] + zero(), rows[1] + zero(), rows[2] + zero(), rows[3] + zero()}, starts_, at_);
   }

@@ -51,16 +51,23 @@ HWY_INLINE Q shown_frame(const BodyWork& body) {
 
 /// Returns how deep the lanes that it moved were, and 0 for the others. Adds to `overrun` those that were
 /// over half way to the middle of an outside collider.
-inline HWY_NOINLINE V push_out_of(BodyWork& body, const Probe& probe, const ColliderWork& collider, Mask near,
-                                  bool first, Mask& overrun) {
+HWY_INLINE V push_out_of(BodyWork& body, const Probe& probe, const ColliderWork& collider, ColliderKind kind,
+                         Mask near, bool first, Mask& overrun) {
   const V allowed = all(first ? 0 : deep_enough);
   Contact contact;
-  if (!touch(body.constants, probe, collider, collider.now, neg(allowed), near, contact)) return zero();
+  if (!touch(body.constants, probe, collider, kind, collider.now, neg(allowed), near, contact)) return zero();
   const Mask deep = hn::And(near, contact.depth > allowed);
   if (!any(deep)) return zero();
-  if (is_convex(collider.kind)) overrun = hn::Or(overrun, hn::And(deep, contact.depth > contact.distance));
-  turn_out(body, contact, collider.kind, deep, first);
+  if (is_convex(kind)) overrun = hn::Or(overrun, hn::And(deep, contact.depth > contact.distance));
+  turn_out(body, contact, kind, deep, first);
   return only(deep, contact.depth);
+}
+
+inline HWY_NOINLINE V push_out_of(BodyWork& body, const Probe& probe, const ColliderWork& collider, Mask near,
+                                  bool first, Mask& overrun) {
+  return has_own_code(collider.kind)
+             ? push_out_of(body, probe, collider, solid_sphere, near, first, overrun)
+             : push_out_of(body, probe, collider, collider.kind, near, first, overrun);
 }
 
 HWY_INLINE void set_shown_probe(Probe& probe, const BodyWork& body, bool start_alone) {

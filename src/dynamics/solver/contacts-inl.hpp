@@ -27,6 +27,12 @@ struct Contact {
 
 HWY_INLINE bool is_convex(ColliderKind kind) { return kind.shape != LimitShape::plane && !kind.inside; }
 
+/// The commonest kind of collider gets code of its own, except on the web, where size counts for more.
+inline constexpr ColliderKind solid_sphere{LimitShape::sphere, false};
+HWY_INLINE bool has_own_code(ColliderKind kind) {
+  return !HWY_ARCH_WASM && kind.shape == LimitShape::sphere && !kind.inside;
+}
+
 /// `end` runs from the body's origin to the end of its segment.
 HWY_INLINE void set_probe(Probe& probe, const BodyWork& body, const V3& end) {
   probe.along = end * body.constants.extent;
@@ -111,8 +117,8 @@ HWY_INLINE V beyond_buried(V along, const V3& gap, V clear, V per_length_squared
 /// that are more than `room` clear of an outside collider out of `near`, and returns false if that leaves
 /// none.
 HWY_INLINE bool touch(const BodyConstants<V>& own, const Probe& probe, const ColliderWork& collider,
-                      const ColliderPlace<V>& place, V room, Mask& near, Contact& contact) {
-  const ColliderKind kind = collider.kind;
+                      ColliderKind kind, const ColliderPlace<V>& place, V room, Mask& near,
+                      Contact& contact) {
   const V3 from = probe.start - place.a;
   contact.place = zero();
   if (kind.shape == LimitShape::plane) {
@@ -223,12 +229,12 @@ HWY_INLINE V contact_weight(const BodyWork& body, Mask active, V depth, V predic
 
 /// The contact is found where both were before the step, so that no speed can take one through the other.
 HWY_INLINE void add_contact(const BodyWork& body, Quadratic& cost, const Probe& probe,
-                            const ColliderWork& collider, Mask near, V sweep, V max_correction) {
+                            const ColliderWork& collider, ColliderKind kind, Mask near, V sweep,
+                            V max_correction) {
   const BodyConstants<V>& own = body.constants;
-  const ColliderKind kind = collider.kind;
   const ColliderPlace<V>& change = collider.change;
   Contact contact;
-  if (!touch(own, probe, collider, collider.last, sweep + collider.sweep, near, contact)) return;
+  if (!touch(own, probe, collider, kind, collider.last, sweep + collider.sweep, near, contact)) return;
   V3 approach = change.a - body.carried;  // Of the collider, as the unknown travel sees it.
   V closing = kind.inside ? neg(change.radius) : change.radius;
   if (kind.shape == LimitShape::plane) {
@@ -278,8 +284,12 @@ inline HWY_NOINLINE void add_near_contacts(const Pass& pass, const BodyWork& bod
   for (bool start_alone = false;; start_alone = true) {
     for (; next != end; next = next_within_reach(next + 1, end, solid, copy(probe.middle), reach)) {
       Mask near = solid;
-      if (body.held_by[next - all_colliders] && may_touch(probe, *next, next->last, own.radius + sweep, near))
-        add_contact(body, cost, probe, *next, near, sweep, max_correction);
+      if (!body.held_by[next - all_colliders]) continue;
+      if (has_own_code(next->kind)) {
+        add_contact(body, cost, probe, *next, solid_sphere, near, sweep, max_correction);
+      } else if (may_touch(probe, *next, next->last, own.radius + sweep, near)) {
+        add_contact(body, cost, probe, *next, next->kind, near, sweep, max_correction);
+      }
     }
     if (start_alone || !body.needs.start) return;
     solid = is_solid(body, true);

@@ -120,7 +120,7 @@ HWY_INLINE void clamp_angles(BodyWork& body) {
   const BodyConstants<V>& own = body.constants;
   const Nearness nearness(bend, own.axis);
   const Mask near = nearness.to_cone(own.cone, all(1e-3F)),
-             twisted = nearness.to_twist(own.twist, bend.w, zero());
+             twisted = body.needs.twist ? nearness.to_twist(own.twist, bend.w, zero()) : no_lanes();
   if (!any(hn::Or(near, twisted))) return;
   const SwingTwist parts(bend, own.axis);
   const Half given = parts.swing();

@@ -90,8 +90,11 @@ HWY_INLINE void tie(const Span& span, const LinkRecord<V>& link, V max_correctio
 inline HWY_NOINLINE void hold_link(const Pass& pass, const Span& span, const Obstacle& obstacle,
                                    const Contact& contact, V at, Mask near, const Step& step) {
   const V max_correction = step.max_correction;
-  // Of a contact's penalty. More would make the link slow to rock on the collider.
-  const V firmness = all(step.only_pushes ? 1.44F : 0.18F);
+  // Of a contact's penalty. A firm link is slow to rock on a collider, so it is firm only while it is pushed
+  // along, or once it has sunk in: a soft one that is pulled taut round a leg would creep through.
+  constexpr float soft = 0.18F, firm = 1.44F;
+  const V sunk = saturate((contact.depth / max_correction - all(3)) * all(0.25F));
+  const V firmness = step.only_pushes ? all(firm) : all(soft) + sunk * all(firm - soft);
   constexpr float rocking_damping = 0.05F;
   const ColliderWork& collider = obstacle.collider;
   const V3& normal = contact.normal;

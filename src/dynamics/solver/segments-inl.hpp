@@ -183,7 +183,9 @@ HWY_INLINE Mask near_to(const Obstacle& obstacle, const ColliderPlace<V>& place,
 inline HWY_NOINLINE bool touch_bone(const BodyWork& body, const Probe& probe, const Obstacle& obstacle,
                                     const ColliderPlace<V>& place, V room, int side, Mask& near,
                                     Contact& contact) {
-  if (!obstacle.is_box()) return touch(body.constants, probe, obstacle.collider, place, room, near, contact);
+  if (!obstacle.is_box())
+    return touch(body.constants, probe, obstacle.collider, obstacle.collider.kind, place, room, near,
+                 contact);
   const V at =
       touch_box(*obstacle.world, probe.start - place.a, probe.along, body.constants.radius, side, contact);
   contact.lever = probe.lever + probe.along * at;

@@ -306,7 +306,12 @@ inline HWY_NOINLINE void make_ticks(const DynamicsData& data, std::span<const Dy
       one_tuning = lane == 0;
     }
     auto& header = *reinterpret_cast<StateHeader*>(jobs[lane].state.data());
-    records[lane] = plain_frame;
+    // GCC would copy the whole with a string instruction, which is slow to start.
+    HWY_UNROLL(3)
+    for (std::size_t at = 0; at < sizeof plain_frame; at += sizeof plain_frame / 3) {
+      std::memcpy(reinterpret_cast<std::byte*>(records + lane) + at,
+                  reinterpret_cast<const std::byte*>(&plain_frame) + at, sizeof plain_frame / 3);
+    }
     read_frame(data, frame, current->record, bones, lane, header, records[lane]);
     frames[lane] = reinterpret_cast<const float*>(&records[lane]);
     tuned[lane] = reinterpret_cast<const float*>(&current->record);
