@@ -94,6 +94,25 @@ TEST(BodyIkPose, GoesByTheLegsWhereTheRestPoseStandsAcrossTheModelsForward) {
   }
 }
 
+TEST(BodyIkPose, IsAHumanoidsWhereTheRestPoseLiesAndTheClipStands) {
+  const Anatomy anatomy;
+  const Model plain = build(anatomy, holding(anatomy, {}));
+  const auto posed = [](const Model& model) {
+    Puppet puppet = reaching(model, effectors({"hand_l"}), "", R"({"type": "clip", "clip": "move"})");
+    puppet.with("a", low_target).run(1);
+    return puppet;
+  };
+  const Puppet usual = posed(plain);
+  for (const Quat tilt : {turn(x_axis, 90), turn(x_axis, -90), turn(z_axis, 90), turn(x_axis, 60)}) {
+    Model model = plain;
+    Quat& rest = std::ranges::find(model.bones, "pelvis", &ModelBone::name)->rest.rotation;
+    rest = tilt * rest;
+    const Puppet puppet = posed(model);
+    for (const char* bone : {"pelvis", "head", "calf_r", "lowerarm_l", "hand_l"})
+      EXPECT_TRUE(near(puppet.at(bone), usual.at(bone), 0.01F)) << bone;
+  }
+}
+
 TEST(BodyIkPose, TakesTheLimbsThatAFileStatesWhateverTheirNamesAndWhateverElseHangsThere) {
   const Model plain = build({});
   Model model = plain;
@@ -234,6 +253,32 @@ TEST(TwoHands, StayOnOneWeaponWhereverItIsAimed) {
     EXPECT_TRUE(near(puppet.turn_of("hand_l"), turned)) << i;
     if (is_near) {
       EXPECT_TRUE(near(puppet.at("hand_r"), grip, 0.005F)) << i;
+    }
+  }
+}
+
+TEST(TwoHands, StayOnAWeaponThatIsSwungRightRoundTheBody) {
+  const std::string socket = R"("sockets": {"foregrip": {"bone": "hand_r", "position": [0, 0, 0.3]}})";
+  for (const float height : {1.0F, 1.4F, 1.7F}) {
+    for (const float step : {-1.0F, 1.0F, -4.0F, 4.0F}) {
+      Puppet puppet =
+          reaching(build({}), R"("effectors": [{"bone": "hand_r", "target": "a", "rotation_offset": "b"},
+          {"bone": "hand_l", "target": {"socket": "foregrip"}, "rotation": "target"}])",
+                   socket);
+      Tracker tracker;
+      float gap = 0, jump = 0;
+      for (int frame = 0; frame * std::fabs(step) <= 400; ++frame) {
+        const float yaw = step * static_cast<float>(frame);
+        puppet.with("a", y_axis * height + rotate(turn(y_axis, yaw), z_axis * 0.35F)).with("b", y_axis * yaw);
+        must(puppet.tick(tick));
+        gap = std::max(gap,
+                       length(puppet.at("hand_l") - transform_point(puppet.matrix("hand_r"), z_axis * 0.3F)));
+        const float moved = tracker.step(puppet);
+        if (frame > 0) jump = std::max(jump, moved);
+      }
+      EXPECT_LT(gap, 0.005F) << height << " m, " << step << " degrees a frame";
+      // The foregrip is 0.65 m from the axis.
+      EXPECT_LT(jump, 4 * 0.65F * math::radians(std::fabs(step)) + 0.04F) << height << " m, " << step;
     }
   }
 }

@@ -101,7 +101,7 @@ class Planner {
   }
 
   /// The pair of limbs above the legs that ends in bones named as hands, or else has the longest bones.
-  void find_arms(std::size_t& count) {
+  void find_arms(std::size_t& count, Vec3 up) {
     const auto twins = builder_.array<CompactIndex>(skeleton_.bone_count());
     if (twins.empty()) return;
     find_twins(skeleton_, any_axis, twins);
@@ -115,7 +115,7 @@ class Planner {
       const float shorter =
           math::min(length(at(arm.root) - at(arm.joint)), length(at(arm.joint) - at(arm.end)));
       const float score = shorter * (is_hand(arm.end) ? 100.0F : 1.0F);
-      if (score <= best_score || at(arm.root).y <= at(limbs_[0].bones.root).y + 0.5F * shorter) continue;
+      if (score <= best_score || dot(at(arm.root) - at(limbs_[0].bones.root), up) <= 0.5F * shorter) continue;
       best = arm;
       best_score = score;
     }
@@ -126,20 +126,29 @@ class Planner {
     limbs_[count++].bones = other;
   }
 
-  /// A file's rest pose may stand at right angles to the way that its clips face, so the legs decide.
-  void find_facing(std::size_t legs) {
+  /// From the ankles to the hips if the legs are nearer level than upright, and otherwise Y.
+  Vec3 up_the_legs() const {
+    const Limb &one = limbs_[0].bones, &other = limbs_[1].bones;
+    const Vec3 up = normalized(at(one.root) + at(other.root) - at(one.end) - at(other.end));
+    return up.y < 0.7F ? up : Vec3{0, 1, 0};
+  }
+
+  /// A file's rest pose may lie down, or stand at right angles to the way that its clips face, so the legs
+  /// decide.
+  void find_facing(std::size_t legs, Vec3 up) {
     forward_ = skeleton_.forward();
     if (legs >= 2) {
-      const Vec3 ahead =
-          normalized(cross(at(limbs_[0].bones.root) - at(limbs_[1].bones.root), {0, 1, 0}), forward_);
+      const Vec3 ahead = normalized(cross(at(limbs_[0].bones.root) - at(limbs_[1].bones.root), up), forward_);
       float toes = 0;
       for (const NamedLimb& leg : limbs_.first(2)) {
         if (const CompactIndex toe = toe_under(skeleton_, leg.bones.end))
           toes += dot(at(toe) - at(leg.bones.end), ahead);
       }
-      if (std::fabs(dot(ahead, forward_)) < 0.5F) forward_ = toes < 0 ? -ahead : ahead;
+      if (up.y < 1 || std::fabs(dot(ahead, forward_)) < 0.5F) forward_ = toes < 0 ? -ahead : ahead;
     }
-    facing_ = axis_angle({0, 1, 0}, static_cast<float>(math::atan2(forward_.x, forward_.z)));
+    const Quat tilt = rotation_between({0, 1, 0}, up);
+    const Vec3 level = rotate(conjugate(tilt), forward_);
+    facing_ = tilt * axis_angle({0, 1, 0}, static_cast<float>(math::atan2(level.x, level.z)));
   }
 
   /// Takes the node's own limbs, legs first, if they are two legs and two arms.
@@ -164,16 +173,20 @@ class Planner {
     if (!take_biped(count)) {
       for (const RigLeg& leg : found->all()) limbs_[count++] = {{leg.hip, leg.knee, leg.ankle}, true};
       legs = count;
-      if (legs == 2) find_arms(count);
+      if (legs == 2) find_arms(count, up_the_legs());
+      if (count == 2) find_arms(count, {0, 1, 0});
     }
-    find_facing(legs);
+    Vec3 up{0, 1, 0};
     if (count == 4) {
       chest_ = fork_of(limbs_[2].bones.root, limbs_[3].bones.root);
       shoulders_ = lerp(at(limbs_[2].bones.root), at(limbs_[3].bones.root), 0.5F);
       const Vec3 back = shoulders_ - at(limbs_[0].bones.root);
-      is_humanoid_ = legs == 2 && back.y > std::fabs(dot(back, forward_));
+      is_humanoid_ = legs == 2;
+      // Level legs under an upright back are those of a figure that sits.
+      if (is_humanoid_ && dot(back, up_the_legs()) > back.y) up = up_the_legs();
       rig_.size = length(back) * (is_humanoid_ ? legs_to_a_back : 1);
     }
+    find_facing(legs, up);
     if (count > 0) rig_.size = math::max(rig_.size, length_of(limbs_[0].bones));
     limbs_ = settings_.has_limbs ? settings_.limbs : limbs_.first(count);
     if (!limbs_.empty() && legs == 0) rig_.size = length_of(limbs_[0].bones);

@@ -41,6 +41,17 @@ Vec3 lower_for(const LimbShape& shape, float distance) {
   return lerp(shape.lower, bent, math::saturate(std::fabs(distance - shape.animated) / shape.doubt));
 }
 
+/// The cone widens to hold the animation, which has the limb along `was`, and a foot that only stays.
+Cone cone_of(const RigLimb& limb, const GoalWork& wish, Vec3 was) {
+  Cone cone = limb.cone;
+  if (const float cosine = math::lerp(math::min(dot(was, limb.centre), cone.cosine), -1, wish.firmness);
+      cosine < cone.cosine) {
+    cone.cosine = cosine;
+    cone.sine = std::sqrt(math::max(1 - cosine * cosine, 0.0F));
+  }
+  return cone;
+}
+
 }  // namespace
 
 void measure_limb(const Goal& goal, const ControlledPose& pose, const JointWork& parent, GoalWork& wish) {
@@ -92,6 +103,15 @@ Vec3 shortfall(const GoalWork& wish, const JointWork& parent) {
   return transform_vector(parent.matrix, wanted * (allowed / distance - 1));
 }
 
+Vec3 shortfall(const RigLimb& limb, const GoalWork& wish, const JointWork& parent) {
+  const LimbShape& shape = wish.limb;
+  const Vec3 wanted = transform_point(inverse(parent.matrix), wish.tip_place()) - shape.top;
+  const Vec3 was = normalized(shape.reach(), limb.centre);
+  const Vec3 direction = cone_of(limb, wish, was).clamp(normalized(wanted, was), limb.centre);
+  const float distance = math::clamp(length(wanted), shape.shortest, shape.longest);
+  return transform_vector(parent.matrix, direction * distance - wanted);
+}
+
 void reach(const Goal& goal, const GoalWork& wish, const Pole& pole, const JointWork& parent, Pace pace,
            GoalHistory& history, const ControlledPose& pose) {
   const RigLimb& limb = *goal.limb;
@@ -102,13 +122,7 @@ void reach(const Goal& goal, const GoalWork& wish, const Pole& pole, const Joint
   const float distance = math::clamp(length(wanted), shape.shortest * (1 - wish.firmness / 2), shape.longest);
   const float departure = math::saturate(length(wanted - animated) / shape.longest);
 
-  // The cone widens to hold the animation, and a foot that only stays.
-  Cone cone = limb.cone;
-  if (const float cosine = math::lerp(math::min(dot(was, limb.centre), cone.cosine), -1, wish.firmness);
-      cosine < cone.cosine) {
-    cone.cosine = cosine;
-    cone.sine = std::sqrt(math::max(1 - cosine * cosine, 0.0F));
-  }
+  const Cone cone = cone_of(limb, wish, was);
   const float step = pace.kind == Pace::Kind::limited
                          ? swing_gain * length(wanted - history.reach) + swing_speed * pace.dt * shape.longest
                          : largest_value;

@@ -10,6 +10,9 @@ void measure_limb(const Goal& goal, const ControlledPose& pose, const JointWork&
 /// The way from the tip's place to the nearest point that the limb's length allows, in model space.
 Vec3 shortfall(const GoalWork& wish, const JointWork& parent);
 
+/// The same for the limb's length and its cone.
+Vec3 shortfall(const RigLimb& limb, const GoalWork& wish, const JointWork& parent);
+
 /// What an effector on the elbow or knee asks for.
 struct Pole {
   Vec3 place;

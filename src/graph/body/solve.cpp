@@ -255,17 +255,31 @@ class Solver {
                   pose_.get(root).translation + transform_vector(inverse(work_.joints[0].matrix), shift));
   }
 
-  /// Two hands on one thing bring it to where both reach.
+  /// Two hands on one thing bring it to where both reach. The nearest such place jumps as the thing passes
+  /// behind the back, so the search starts from the last pose's, moved towards the target at a bounded speed.
   void share_shortfall(std::size_t index) const {
     const Goal& goal = rig_.goals[index];
     GoalWork &follower = work_.goals[index], &leader = work_.goals[goal.leader];
     const Goal& leading = rig_.goals[goal.leader];
-    for (int round = 0; round < 16 && !leading.limb->planted; ++round) {
-      const Vec3 shift = round % 2 == 0 ? shortfall(follower, work_.joints[goal.joint]) * follower.strength
-                                        : shortfall(leader, work_.joints[leading.joint]);
+    if (leading.limb->planted) return;
+    Vec3 total;
+    const auto draw_in = [&](Vec3 shift) {
       leader.place = leader.place + shift * follower.hold;
       follower.place = follower.place + shift * follower.strength;
+      total = total + shift;
+      return length(shift);
+    };
+    Vec3& last = history_[index].drawn_in;
+    const float allowed = pace_.kind == Pace::Kind::same ? 0 : trunk_gain * moved_ + trunk_speed * pace_.dt;
+    if (pace_.kind != Pace::Kind::free) draw_in(last - no_longer_than(last, allowed * rig_.size));
+    for (int round = 0; round < 16; ++round) {
+      const float lacking =
+          draw_in(shortfall(*goal.limb, follower, work_.joints[goal.joint]) * follower.strength);
+      if (lacking + draw_in(shortfall(*leading.limb, leader, work_.joints[leading.joint])) <
+          settled * rig_.size)
+        break;
     }
+    if (pace_.kind != Pace::Kind::same) last = is_finite(total) ? total : Vec3{};
   }
 
   const Rig& rig_;

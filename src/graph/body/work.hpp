@@ -86,6 +86,7 @@ struct GoalHistory {
   Vec3 pole;
   Vec3 reach, animated_hinge;  ///< What its limb was given.
   Vec3 direction, hinge;       ///< What its limb did.
+  Vec3 drawn_in;  ///< For a second hand: how far the thing that both hold was moved so that both reach it.
 };
 
 /// How this pose may differ from the last.
