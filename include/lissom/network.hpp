@@ -16,7 +16,7 @@ struct SendOptions {
   bool transform = false;
 };
 
-/// Records each of the character's frames from now on, until `stop_replicating` or a reload.
+/// Records each of the character's frames from now on, until `stop_replicating`.
 LISSOM_API Status start_sending(Character& character, const SendOptions& options = {}) noexcept;
 /// Writes the state as a delta from the frame that a peer has acknowledged, and returns its size. For 0, or a
 /// frame that is too old, the packet stands alone. ReplicationStatus::max_packet_size bytes are always
@@ -32,7 +32,7 @@ struct ReceiveOptions {
 };
 
 /// From now on the character's frames play the sender's, and its events are the sender's, each at most once.
-/// That lasts until `stop_replicating` or a reload.
+/// That lasts until `stop_replicating`.
 LISSOM_API Status start_receiving(Character& character, const ReceiveOptions& options = {}) noexcept;
 /// Leaves a parameter to this side, such as a ground height that only clients work out.
 LISSOM_API Status keep_local(Character& character, ParameterId parameter) noexcept;

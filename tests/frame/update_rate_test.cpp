@@ -56,6 +56,15 @@ void gather(const Character& character, Names& names) {
         fmt::format("{} {} {} {}", event.name, event.source, static_cast<int>(event.phase), event.play));
 }
 
+TEST(UpdateRateOffset, OfALoneCharacterDoesNotDependOnItsEarlierRates) {
+  Character character = must(Character::create(mover().graph(mover_keys("1"))));
+  for (int round = 0; round < 4; ++round) {
+    must(character.set_update_rate({.every = 4}));
+    EXPECT_EQ(character.update_rate().offset, 0);
+    must(character.set_update_rate({.every = 1}));
+  }
+}
+
 TEST(UpdateRate, NoRateLodVisibilityOrBudgetChangesEventsOrTravel) {
   constexpr int slowest = 16, frames = 900;
   const Graph graphs[] = {mover().graph(mover_keys("1")), mover().graph(mover_keys("1.25"))};

@@ -27,6 +27,11 @@ Session bare_session(const Link& link = {}, const ReceiveOptions& options = {}) 
   return session;
 }
 
+Vec3 position_of(const Character& character) {
+  const auto [x, y, z] = character.transform().position;
+  return {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)};
+}
+
 std::string message_of(const auto& result) {
   return result ? "no error" : std::string(result.error().message());
 }
@@ -87,13 +92,83 @@ TEST(Remote, WithLockedFeetDoesNotPopAfterOutagesOrAtAnotherFrameRate) {
       session.tick_server(frame_time, true);
       server_step = std::max(server_step, distance_between(session.poses[frame], session.poses[frame + 1]));
       for (; remote_time < (frame + 0.5) * frame_time; remote_time += 1 / rate) {
+        const Vec3 before = position_of(session.remote);
         session.tick_remote(1 / rate);
+        // It walks at up to 1.4 m/s, and an outage may leave it 1.4 m astray, to make up in 0.2 s.
+        if (frame > 60) {
+          ASSERT_LT(length(position_of(session.remote) - before) * rate, rate == 60 ? 1.4F + 7 : 2) << frame;
+        }
         if (frame > 60)
           remote_step = std::max(remote_step, distance_between(last, session.remote.model_pose()));
         last.assign(session.remote.model_pose().begin(), session.remote.model_pose().end());
       }
     }
     EXPECT_LT(remote_step, 1.5F * server_step) << rate;
+  }
+}
+
+/// The game runs the server's character round a circle of 2 m at 4 m/s, and sends its transform.
+struct Runner : Session {
+  Runner() : Session(demo_graph(), {.loses_one_in = 0}) { must(start_sending(server, {.transform = true})); }
+  static WorldTransform place(std::size_t frame) {
+    const Quat heading = turn({0, 1, 0}, math::degrees(2 * frame_time) * static_cast<double>(frame));
+    const Vec3 at = rotate(heading, {-2, 0, 0});
+    return {{at.x, at.y, at.z}, heading};
+  }
+  void run_server() {
+    must(server.set_transform(place(hashes.size())));
+    tick_server();
+  }
+};
+
+TEST(Remote, HasTheServersTransformBitForBitAndTeleportsWithIt) {
+  Runner session;
+  for (int frame = 0; frame < 100; ++frame) {
+    session.run_server();
+    session.tick_remote();
+    if (frame > 50) {
+      ASSERT_EQ(session.remote.transform().position, Runner::place(session.played()).position) << frame;
+    }
+  }
+  const WorldPoint last = session.server.transform().position, far{3, 0, 0};
+  must(session.server.teleport({far}));
+  for (int frame = 0; frame < 40; ++frame) {
+    session.tick_server();
+    session.tick_remote();
+    if (session.played() >= 100) {
+      ASSERT_EQ(session.remote.transform().position, session.played() > 100 ? far : last);
+    }
+  }
+}
+
+TEST(Remote, MovesEvenlyAtAnyFrameRateAndDoesNotJumpAfterAnOutage) {
+  for (const bool has_outages : {false, true}) {
+    for (const float rate : {30.0F, 50.0F, 60.0F, 144.0F}) {
+      Runner session;
+      float slowest = 1e9F, fastest = 0, sharpest = 0;
+      double remote_time = 0;
+      for (int frame = 0; frame < 500; ++frame) {
+        session.is_down = has_outages && frame % 100 > 70;
+        session.run_server();
+        for (; remote_time < (frame + 0.5) * frame_time; remote_time += 1 / rate) {
+          const Vec3 before = position_of(session.remote);
+          const Quat heading = session.remote.transform().rotation;
+          session.tick_remote(1 / rate);
+          if (frame < 60) continue;
+          const float speed = length(position_of(session.remote) - before) * rate;
+          slowest = std::min(slowest, speed);
+          fastest = std::max(fastest, speed);
+          sharpest = std::max(
+              sharpest,
+              length(to_rotation_vector(session.remote.transform().rotation * conjugate(heading))) * rate);
+        }
+      }
+      // With the wait for a packet and less the delay, an outage lasts up to 26 frames. That long on the
+      // tangent leaves 0.77 m and 0.87 radians to make up in 0.2 s.
+      EXPECT_LT(fastest, has_outages ? 4 + 3.9F : 4.04F) << rate;
+      EXPECT_GT(slowest, has_outages ? 4 - 3.9F : 3.96F) << rate;
+      EXPECT_LT(sharpest, has_outages ? 2 + 4.4F : 2.02F) << rate;
+    }
   }
 }
 
@@ -279,22 +354,54 @@ TEST(Packets, StandAloneForAnAcknowledgementThatCannotBeUsed) {
       message_of(write_packet(session.server, 0, little)).starts_with("the packet does not fit in 4 bytes"));
 }
 
-TEST(Replication, EndsWithAReloadAndCanStartAgain) {
-  Session session = bare_session();
-  for (int frame = 0; frame < 90; ++frame) {
-    if (frame == 30) {
-      for (Character* each : {&session.server, &session.remote}) must(each->reload(demo_graph()));
-      EXPECT_EQ(message_of(read_packet(session.remote, {})),
-                "read_packet needs start_receiving first, and again after a reload");
-      must(start_sending(session.server));
-      must(start_receiving(session.remote));
-      session.link = {.latency = 1000};
-    }
-    session.tick_server();
+TEST(Replication, GoesOnUnbrokenThroughAReloadOfTheSameGraphOnEitherSide) {
+  Session session = bare_session({.loses_one_in = 0}, {.delay = 0.1F});
+  for (int frame = 0; frame < 300; ++frame) {
+    if (frame % 50 == 49) must((frame % 100 > 50 ? session.server : session.remote).reload(demo_graph()));
+    play_demo(session.server, frame);
+    session.tick_server(frame_time, true);
     session.tick_remote();
-    if (frame == 20) session.is_down = true;
+    if (frame < 30) continue;
+    ASSERT_LT(distance_between(session.remote.model_pose(), session.poses[session.played()]), 1e-4F) << frame;
   }
-  EXPECT_EQ(must(read_packet(session.remote, packet_of(session.server, 18))), 90U);
+  EXPECT_EQ(session.heard,
+            std::vector(session.fired.begin(), session.fired.begin() + session.events_by[session.played()]));
+}
+
+/// It walks, and has a footfall's event every sixth of a second.
+Graph walker_with(const std::string& parameters) {
+  return must(parse_graph(R"({"format": 1, "model": "hero.glb", "only_clips": ["Walk"], "output": "walk",
+      "clips": {"Walk": {"events": [{"name": "a", "at": 0.05}, {"name": "b", "at": 0.22}, {"name": "c", "at": 0.39},
+        {"name": "d", "at": 0.55}, {"name": "e", "at": 0.72}, {"name": "f", "at": 0.89}]}},
+      "nodes": {"walk": {"type": "clip", "clip": "Walk", "rate": "pace"}}, "parameters": {)" +
+                              parameters + "}}",
+                          "demo/walker.json"));
+}
+
+TEST(Replication, GoesOnInAnotherGraphWhicheverSideReloadsFirst) {
+  const Graph before = walker_with(R"("pace": 1, "own": 0)"),
+              after = walker_with(R"("more": [0, 0, 0], "own": 0, "pace": 1)");
+  for (const int client_at : {96, 99, 103, 110}) {
+    Session session(before, {.jitter = 0, .loses_one_in = 0});
+    must(keep_local(session.remote, must(before.find_parameter("own"))));
+    must(session.remote.set("own", 7));
+    for (int frame = 0; frame < 240; ++frame) {
+      if (frame == 99) must(session.server.reload(after));
+      if (frame == client_at) must(session.remote.reload(after));
+      if (frame == 150) must(session.server.set("pace", 1.5F));
+      session.may_refuse = frame >= 96 && frame < 120;
+      session.tick_server(frame_time, true);
+      session.tick_remote();
+    }
+    EXPECT_TRUE(std::ranges::equal(session.remote.model_pose(), session.poses[session.played()]))
+        << client_at;
+    EXPECT_EQ(must(session.remote.get(must(after.find_parameter("own")))).x, 7);
+    const std::size_t due = session.events_by[session.played()];
+    EXPECT_TRUE(is_subsequence(session.heard, session.fired)) << client_at;
+    // Only the packets that are on their way as the client reloads are for the wrong graph.
+    EXPECT_GE(session.heard.size() + (client_at < 103 ? 1 : 0), due) << client_at;
+    EXPECT_GT(due, 20U);
+  }
 }
 
 TEST(Replication, AllocatesOnlyAsItStartsAndSurvivesARefusal) {

@@ -58,7 +58,9 @@ void Session::tick_server(float dt, bool with_poses) {
   }
   const auto [first, last] = packets_in_flight_.equal_range(frame_);
   for (auto at = first; at != last; ++at) {
-    const std::uint32_t newest = must(read_packet(remote, at->second));
+    Result<std::uint32_t> read = read_packet(remote, at->second);
+    if (!read && may_refuse) continue;
+    const std::uint32_t newest = must(std::move(read));
     EXPECT_EQ(must(replication_status(remote)).hash, hashes[newest]);
     acknowledgements_.emplace(arrival(), newest);
   }

@@ -37,6 +37,7 @@ class Session {
   Character server, remote;
   Link link;
   bool is_down = false;
+  bool may_refuse = false;  ///< The two sides may have different graphs.
   // By the server's frame.
   std::vector<std::uint64_t> hashes{0};
   std::vector<std::vector<Matrix>> poses{{}};

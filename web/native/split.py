@@ -15,7 +15,7 @@ EXTRA_NODES = ["BodyIk", "DistanceMatch", "FootLock", "MotionMatching", "Orienta
 # The package reaches these only through a Sender, a Receiver or a Ragdoll, which cannot exist without the extras.
 EXTRA_CALLS = "|".join([
     r"^lissom_character_(start_sending|start_receiving|write_packet|read_packet|restore_received|keep_local)$",
-    r"^_ZN6lissom7network.*(6Sender|8Receiver)",
+    r"^_ZN6lissom7network.*(6Sender|8Receiver|6Stream)",
     r"^lissom_character_(\w*ragdoll\w*|get_up)$"])
 FEATURES = [f"--enable-{name}" for name in ["simd", "bulk-memory", "sign-ext", "mutable-globals", "multivalue",
                                             "nontrapping-float-to-int", "reference-types"]]

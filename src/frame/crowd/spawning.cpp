@@ -134,13 +134,20 @@ Status CharacterData::allocate_kept_poses() noexcept {
 void CharacterData::set_replica(Replica* next) noexcept {
   if (Replica* old = std::exchange(replica, next)) old->destroy(crowd().allocator);
   uses.special_start = uses.pending_events || replica != nullptr;
+  uses.sent_transform = false;
 }
 
 void CharacterData::set_rate(const UpdateRate& rate) noexcept {
   Schedule& schedule = state.schedule;
   int offset = rate.offset != UpdateRate::spread ? rate.offset : schedule.offset;
-  if (rate.offset == UpdateRate::spread && rate.every != schedule.every)
-    offset = static_cast<int>((schedule.frames % rate.every + crowd().next_turn(rate.every)) % rate.every);
+  if (rate.offset == UpdateRate::spread && rate.every != schedule.every) {
+    // A crowd's turns are in no snapshot, and a character on its own has no need of them.
+    const bool is_alone = crowd().batch == 1;
+    offset =
+        is_alone
+            ? 0
+            : static_cast<int>((schedule.frames % rate.every + crowd().next_turn(rate.every)) % rate.every);
+  }
   schedule.set_rate(rate.every, offset, rate.interpolate);
 }
 

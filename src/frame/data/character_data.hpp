@@ -127,7 +127,8 @@ struct PartsInUse {
   bool pending_events = false, correction = false, shared_poses = false;
   bool stale_results = false;  ///< The outputs are not those of the state.
   std::uint8_t skin_targets = 0, ties = 0;
-  bool convention = false;  ///< Its calls convert what they take and give.
+  bool convention = false;      ///< Its calls convert what they take and give.
+  bool sent_transform = false;  ///< Its updates read Replica::sent_transform, and its poses its own.
 };
 
 struct CharacterData {

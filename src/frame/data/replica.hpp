@@ -4,6 +4,7 @@
 namespace lissom {
 
 class Worker;
+struct PendingEvents;
 
 /// What a character that sends or receives its state has beside that state. A frame reaches it only through
 /// this, so a program that replicates nothing links none of it.
@@ -13,7 +14,16 @@ class Replica {
   virtual void begin(CharacterData& character, Worker& worker, float dt, bool replayed) noexcept = 0;
   virtual void destroy(const Allocator& allocator) noexcept = 0;
 
+  // A reload calls these in turn. The first two come while the character still has its old graph.
+  virtual void leave_graph(CharacterData& character, Worker& worker, const Graph& next,
+                           PendingEvents& unplayed) noexcept = 0;
+  virtual Status move_to(CharacterData& character, const Graph& next) noexcept = 0;
+  /// Also comes when replication starts.
+  virtual void start(const CharacterData& character) noexcept = 0;
+
   std::size_t size_in_memory = 0;
+  /// The sender's, before it is smoothed. An update must read that one to decide as the sender did.
+  WorldTransform sent_transform;
 
  protected:
   ~Replica() = default;

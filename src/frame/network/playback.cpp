@@ -55,7 +55,25 @@ void release_feet(CharacterData& character) {
 
 }  // namespace
 
+void Receiver::leave_graph(CharacterData& character, Worker& worker, const Graph& next,
+                           PendingEvents& unplayed) noexcept {
+  if (has_state_ && suits(next)) return;
+  // The frames that are still queued cannot be played on the next graph, so their events come early.
+  EventList& events = character.memory.outputs.events;
+  const double lead = lead_;
+  while (has_state_ && !has_jumped_ && !options_.predicted && played_frame_ != newest_frame_) {
+    events.reopen();
+    events.start(false);
+    play_step(character, worker, 0);
+    for (const Event& event : events.items()) unplayed.add(event);
+  }
+  lead_ = lead;
+  detach(character);
+}
+
 void Receiver::start(const CharacterData& character) noexcept {
+  if (has_state_) return;
+  newest_frame_ = 0;
   std::memcpy(spare(), character.memory.state + graph().layout.spans, OpenSpans::size(graph()));
 }
 
@@ -80,7 +98,9 @@ void Receiver::begin(CharacterData& character, Worker& worker, float dt, bool re
   events.reopen();
   start_events(character, replayed);
   if (options_.predicted) return;
-  if (has_state_) play(character, worker, dt);
+  smoother_.begin(character);
+  has_state_ ? play(character, worker, dt) : void(lead_ += dt);
+  place(character, dt);
   events.close(dt);
   // As on the sender, a slow update rate only spaces out the poses.
   character.state.inputs.is_urgent = 1;
@@ -93,6 +113,8 @@ void Receiver::play(CharacterData& character, Worker& worker, float dt) noexcept
     copy(played, before_frame);
     load(state(played));
     tell_spans(character.memory.outputs.events);
+    ended_at_ = head_in(graph(), state(played)).transform;
+    smoother_.arrive({});
   }
   int steps = 0;
   double into_step = 0;
@@ -145,6 +167,7 @@ bool Receiver::play_step(CharacterData& character, Worker& worker, float dt) noe
   load(words);
   const bool knows_spans = tell_spans(events);
   predict(worker, head.dt, words);
+  const WorldTransform end = head_in(graph(), words).transform;
   const bool are_real = read_outcome(bits, words);
 
   const std::span<const Event> fired = predictor_.memory.outputs.events.items();
@@ -159,7 +182,7 @@ bool Receiver::play_step(CharacterData& character, Worker& worker, float dt) noe
       event.time = math::clamp(event.time - past, 0.0F, dt);
       events.insist(event);
     }
-    start(predictor_);
+    std::memcpy(spare(), predictor_.memory.state + graph().layout.spans, OpenSpans::size(graph()));
   }
   expected_ = hash_of(predictor_);
   if (!are_real || !fit) {
@@ -168,6 +191,7 @@ bool Receiver::play_step(CharacterData& character, Worker& worker, float dt) noe
     tell_spans(events);
   }
   if (head.just_teleported != 0) character.state.inputs.change_surroundings().teleported = 1;
+  smoother_.arrive(Movement::between(std::exchange(ended_at_, end), head));
   // The count of updates breaks its stride where the sender was rolled back.
   is_adrift_ |= head.updates != head_in(graph(), state(played)).updates;
   if (head_in(graph(), words).updates != head.updates + 1) expected_ = 0;
@@ -204,7 +228,7 @@ bool Receiver::tell_spans(EventList& events) noexcept {
   return true;
 }
 
-void Receiver::take(CharacterData& character) const noexcept {
+void Receiver::take(CharacterData& character) noexcept {
   Word* words = state(before_frame);
   const std::size_t count = graph().value_count;
   for (std::size_t i = 0; i < count; ++i) {
@@ -214,6 +238,19 @@ void Receiver::take(CharacterData& character) const noexcept {
   }
   scatter(words, character);
   character.montages().freeze(character.memory.plays);
+  if (const Head head = head_in(graph(), words); head.has_transform != 0) smoother_.take(head.transform);
+}
+
+void Receiver::place(CharacterData& character, float dt) noexcept {
+  Movement next;
+  const bool knows_next = has_state_ && lead_ > clock_slack && played_frame_ != newest_frame_;
+  if (knows_next) {
+    Bits bits{log_.bytes, played_bit_, log_.at, log_.byte_mask};
+    copy(played, working);
+    code_inputs(bits, state(working), nullptr);
+    next = Movement::between(ended_at_, head_in(graph(), state(working)));
+  }
+  smoother_.place(character, knows_next ? &next : nullptr, static_cast<float>(lead_), dt, options_.blend);
 }
 
 Status Receiver::restore(CharacterData& character, float blend) noexcept {
@@ -239,9 +276,7 @@ Status start_receiving(Character& character, const ReceiveOptions& options) noex
   LISSOM_TRY(prepare_correction(data, options.blend));
   auto* receiver = create_object<network::Receiver>(data.crowd().allocator, options);
   if (receiver == nullptr) return out_of_memory();
-  LISSOM_TRY(receiver->attach(data));
-  receiver->start(data);
-  return {};
+  return receiver->attach(data);
 }
 
 Status keep_local(Character& character, ParameterId parameter) noexcept {

@@ -1,6 +1,7 @@
 #pragma once
 // Checks packets and queues their steps (reading.cpp), and plays those on a character (playback.cpp).
 #include "frame/network/stream.hpp"
+#include "frame/network/transform_smoother.hpp"
 
 namespace lissom::network {
 
@@ -13,12 +14,13 @@ class Receiver final : public Stream {
   ReplicationStatus status(CharacterData& character) noexcept override;
   Result<std::uint32_t> read(Worker& worker, std::span<const std::byte> packet) noexcept;
 
-  void start(const CharacterData& character) noexcept;
+  void leave_graph(CharacterData& character, Worker& worker, const Graph& next,
+                   PendingEvents& unplayed) noexcept override;
+  void start(const CharacterData& character) noexcept override;
   void detach(CharacterData& character) noexcept override;
   void begin(CharacterData& character, Worker& worker, float dt, bool replayed) noexcept override;
   Status restore(CharacterData& character, float blend) noexcept;
-  /// For each of the parameters' values, whether the sender's is ignored.
-  std::byte* is_local() const noexcept { return spare() + OpenSpans::size(graph()); }
+  using Stream::is_local;
 
  private:
   static constexpr Slot played = first_kept;
@@ -41,18 +43,22 @@ class Receiver final : public Stream {
   bool tell_spans(EventList& events) noexcept;
   OpenSpans& told_spans() const noexcept { return *reinterpret_cast<OpenSpans*>(spare()); }
   /// Gives the character the state in `before_frame`.
-  void take(CharacterData& character) const noexcept;
+  void take(CharacterData& character) noexcept;
+  /// Sets the transform that the character is shown with in this frame.
+  void place(CharacterData& character, float dt) noexcept;
 
   ReceiveOptions options_;
+  TransformSmoother smoother_;
+  /// Where the played frame left the sender. `played` may hold what the game set after that.
+  WorldTransform ended_at_;
   std::uint64_t played_bit_ = 0;  ///< Where the next step starts in the log.
   std::uint32_t played_frame_ = 0;
   double queued_ = 0;           ///< The seconds of the steps that have yet to be played.
   double lead_ = 0;             ///< The seconds by which the character is past the end of `played_frame_`.
   double drift_ = 0;            ///< The mean by which packets find more than `delay` left to play.
   std::uint64_t expected_ = 0;  ///< The character's hash, if it has played the last step as the sender did.
-  bool has_state_ = false;
-  bool has_jumped_ = false;  ///< The character has yet to take `played`.
-  bool is_adrift_ = false;   ///< It may be far from the next state that it takes.
+  bool has_jumped_ = false;     ///< The character has yet to take `played`.
+  bool is_adrift_ = false;      ///< It may be far from the next state that it takes.
 };
 
 }  // namespace lissom::network

@@ -16,13 +16,20 @@ constexpr std::uint32_t keyframe_interval = 8;
 
 class Sender final : public Stream {
  public:
-  explicit Sender(bool with_transform) : Stream(Role::sender), with_transform_(with_transform) {
+  explicit Sender(const SendOptions& options) : Stream(Role::sender), options_(options) {
     size_in_memory = sizeof *this;
   }
   void destroy(const Allocator& allocator) noexcept override { destroy_object(allocator, this); }
   void detach(CharacterData& /*character*/) noexcept override {}
 
-  void start(const CharacterData& character) {
+  void leave_graph(CharacterData& character, Worker& worker, const Graph& /*next*/,
+                   PendingEvents& /*unplayed*/) noexcept override {
+    record(character, worker, false);
+  }
+
+  void start(const CharacterData& character) noexcept override {
+    if (std::exchange(has_state_, true)) return;
+    with_transform_ = options_.transform || reads_transform(graph());
     gather(character, with_transform_, 0, state(newest));
     copy(newest, first_kept);
     copy(newest, second_kept);
@@ -114,7 +121,8 @@ class Sender final : public Stream {
   }
 
   std::uint32_t keyframes_[2] = {};
-  bool with_transform_;
+  SendOptions options_;
+  bool with_transform_ = false;
   bool is_open_ = false;  ///< A frame has begun that has no step yet.
 };
 
@@ -124,12 +132,9 @@ class Sender final : public Stream {
 Status start_sending(Character& character, const SendOptions& options) noexcept {
   CharacterData& data = CharacterData::of(character);
   LISSOM_TRY(data.crowd().check_between_frames("start_sending"));
-  auto* sender = create_object<network::Sender>(data.crowd().allocator,
-                                                options.transform || network::reads_transform(data.graph()));
+  auto* sender = create_object<network::Sender>(data.crowd().allocator, options);
   if (sender == nullptr) return out_of_memory();
-  LISSOM_TRY(sender->attach(data));
-  sender->start(data);
-  return {};
+  return sender->attach(data);
 }
 
 Result<std::size_t> write_packet(Character& character, std::uint32_t acknowledged,

@@ -1,5 +1,6 @@
 #include "frame/network/stream.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 
@@ -29,36 +30,57 @@ Result<Stream*> Stream::of(Character& character, Role role, std::string_view cal
                role == Role::sender     ? "start_sending"
                : role == Role::receiver ? "start_receiving"
                                         : "start_sending or start_receiving",
-               " first, and again after a reload");
+               " first");
 }
 
-Status Stream::allocate(CharacterData& character) noexcept {
-  const Allocator& allocator = character.crowd().allocator;
-  LISSOM_LET(words, count_words(character));
-  LISSOM_LET(memory, CharacterMemory::create(character.memory.graph, {}, 0, allocator));
-  predictor_.memory = std::move(memory);
+Status Stream::lay_out(const Allocator& allocator, const GraphData* old) noexcept {
+  LISSOM_LET(words, count_words(predictor_));
+  const std::size_t all_words = words + trend_words * graph().value_count;
+  const std::size_t local_at = slot_count * all_words * sizeof(Word) + OpenSpans::size(graph());
+  const std::size_t log_at = local_at + graph().value_count;
+  const std::size_t log_size = std::bit_ceil(math::max(2 * max_patch_size(all_words) + 2, smallest_log));
+  Buffer memory = Buffer::zeroed(allocator, log_at + log_size);
+  if (!memory) return out_of_memory();
+  for (std::size_t i = 0; old != nullptr && i < old->parameters.size(); ++i) {
+    const std::uint32_t kept = graph().parameter_names.find(old->parameter_names[i]);
+    if (kept == NameTable::absent || old->parameters.items()[i].value_count() == 0) continue;
+    std::fill_n(memory.at(local_at + graph().parameter_slots.items()[kept]),
+                graph().parameters.items()[kept].value_count(),
+                spare()[OpenSpans::size(*old) + old->parameter_slots.items()[i]]);
+  }
+  memory_ = std::move(memory);
   words_ = words;
-  all_words_ = words + trend_words * graph().value_count;
-  const std::size_t log_at =
-      slot_count * all_words_ * sizeof(Word) + OpenSpans::size(graph()) + graph().value_count;
-  const std::size_t log_size = std::bit_ceil(math::max(2 * max_patch_size(all_words_) + 2, smallest_log));
-  memory_ = Buffer::zeroed(allocator, log_at + log_size);
-  if (!memory_) return out_of_memory();
+  all_words_ = all_words;
   log_ = {.bytes = memory_.at(log_at), .byte_mask = log_size - 1};
-  size_in_memory += memory_.size() + predictor_.memory.buffer.size();
+  std::fill_n(ends_, history_frames, 0);
+  has_state_ = false;
+  predictor_.state = {};
   gather(predictor_, false, 0, state(initial));
   copy(initial, newest);
   return {};
 }
 
+Status Stream::move_to(CharacterData& character, const Graph& next) noexcept {
+  const Allocator& allocator = character.crowd().allocator;
+  LISSOM_LET(memory, CharacterMemory::create(next, {}, 0, allocator));
+  const std::size_t own_size = size_in_memory - memory_.size() - predictor_.memory.buffer.size();
+  const bool goes_on = suits(next);
+  std::swap(predictor_.memory, memory);
+  const Status status = goes_on ? Status() : lay_out(allocator, memory_ ? &memory.graph.data() : nullptr);
+  if (!status) std::swap(predictor_.memory, memory);
+  size_in_memory = own_size + memory_.size() + predictor_.memory.buffer.size();
+  return status;
+}
+
 Status Stream::attach(CharacterData& character) noexcept {
-  Status status = allocate(character);
+  Status status = move_to(character, character.memory.graph);
   if (!status) {
     destroy(character.crowd().allocator);
     return status;
   }
   if (character.replica != nullptr) static_cast<Stream*>(character.replica)->detach(character);
   character.set_replica(this);
+  start(character);
   return {};
 }
 

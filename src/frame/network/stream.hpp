@@ -44,6 +44,7 @@ class Stream : public Replica {
   explicit Stream(Role role) noexcept : role_(role) {}
   /// Makes this the character's replica. If that fails, it destroys itself.
   Status attach(CharacterData& character) noexcept;
+  Status move_to(CharacterData& character, const Graph& next) noexcept override;
   /// Comes before the character plays on by itself.
   virtual void detach(CharacterData& character) noexcept = 0;
   virtual ReplicationStatus status(CharacterData& character) noexcept = 0;
@@ -66,8 +67,14 @@ class Stream : public Replica {
   const GraphData& graph() const noexcept { return predictor_.graph(); }
   Word* state(Slot slot) const noexcept { return memory_.at<Word>() + slot * all_words_; }
   void copy(Slot from, Slot to) const noexcept;
-  /// Zeroed room for the OpenSpans, and then a byte for each of the parameters' values.
+  /// Zeroed room for the OpenSpans.
   std::byte* spare() const noexcept { return reinterpret_cast<std::byte*>(state(slot_count)); }
+  /// For each of the parameters' values, whether the sender's is ignored.
+  std::byte* is_local() const noexcept { return spare() + OpenSpans::size(graph()); }
+  /// Whether packets are the same for that graph as for this one.
+  bool suits(const Graph& other) const noexcept {
+    return memory_ && graph().fingerprint == other.fingerprint();
+  }
   std::uint64_t log_bits() const noexcept { return 8 * (std::uint64_t{log_.byte_mask} + 1); }
 
   /// Brings `words` to the state that goes into the next frame. It writes the way to `wanted`, or reads it if
@@ -86,9 +93,11 @@ class Stream : public Replica {
   std::uint32_t first_frame_ = 0, newest_frame_ = 0;
   /// For recent frames, the bits that the steps from `first_frame_` up to there have taken.
   std::uint64_t ends_[history_frames] = {};
+  bool has_state_ = false;  ///< `newest` holds a frame of the sender's, in this graph.
 
  private:
-  Status allocate(CharacterData& character) noexcept;
+  /// Lays the stream out for the predictor's graph, with no frames. `old` is the graph that it had, if any.
+  Status lay_out(const Allocator& allocator, const GraphData* old) noexcept;
 
   Buffer memory_;
   Role role_;

@@ -3,6 +3,7 @@
 
 #include "base/float_mode.hpp"
 #include "base/try.hpp"
+#include "frame/data/replica.hpp"
 #include "frame/rollback/migration.hpp"
 #include "frame/steps/following.hpp"
 #include "frame/steps/simulating.hpp"
@@ -96,23 +97,29 @@ Status Character::reload(const Graph& graph) noexcept {
   LISSOM_TRY(crowd.make_room(graph.data()));
 
   const StandardFloatMode mode;
+  Replica* replica = character.replica;
+  PendingEvents unplayed(crowd.allocator);
+  if (replica != nullptr) replica->leave_graph(character, *crowd.workers()[0], graph, unplayed);
   const GraphData &from = character.graph(), &to = graph.data();
   const bool is_changed = !plays_on_unchanged(character.tick(), to);
   const bool catches_up = is_changed && character.state.schedule.skipped > 0;
   const std::span<const Event> waiting =
       character.uses.pending_events ? character.pending_events->events.items() : std::span<const Event>();
   const std::size_t most_added =
+      unplayed.events.size() +
       EventList::room_for(from, catches_up ? max_events_of(from, character.options) + from.most_spans : 0);
   LISSOM_LET(memory,
              CharacterMemory::create(graph, character.options, waiting.size() + most_added, crowd.allocator));
   Buffer kept_poses = character.kept_poses ? Buffer::zeroed(crowd.allocator, KeptPoses::size(to)) : Buffer();
-  Buffer correction = character.uses.correction ? Buffer(crowd.allocator, InertialBlend::size(to)) : Buffer();
-  if ((character.kept_poses && !kept_poses) || (character.uses.correction && !correction))
+  Buffer correction =
+      character.correction.poses ? Buffer(crowd.allocator, InertialBlend::size(to)) : Buffer();
+  if ((character.kept_poses && !kept_poses) || (character.correction.poses && !correction))
     return out_of_memory();
   auto* pending = create_object<PendingEvents>(crowd.allocator, crowd.allocator);
   if (pending == nullptr) return out_of_memory();
 
   for (const Event& event : waiting) pending->add(event);
+  for (const Event& event : unplayed.events.items()) pending->add(event);
   const bool has_caught_up = !catches_up || play_skipped_frames(character, *pending).ok();
   character.montages().freeze(character.memory.plays);
   Tick after = character.tick();
@@ -120,9 +127,11 @@ Status Character::reload(const Graph& graph) noexcept {
   after.state = memory.state;
   after.blend_poses = memory.blend_poses;
   migrate(character.tick(), after, crowd.workers()[0]->probe(), *pending);
-  if (!has_caught_up || pending->arena.failed()) {
+  Status status = has_caught_up && !pending->arena.failed() ? Status() : out_of_memory();
+  if (status && replica != nullptr) status = replica->move_to(character, graph);
+  if (!status) {
     destroy_object(crowd.allocator, pending);
-    return out_of_memory();
+    return status;
   }
 
   if (from.simulates && to.simulates) {
@@ -134,16 +143,18 @@ Status Character::reload(const Graph& graph) noexcept {
   move_ties(character, to);
   destroy_object(crowd.allocator, std::exchange(character.pending_events, pending));
   character.uses.pending_events = pending->events.size() > 0;
-  character.set_replica(nullptr);
+  character.uses.special_start = character.uses.pending_events || replica != nullptr;
   character.state.inputs.parameters_changed = 1;
   if (is_changed) character.state.inputs.is_urgent = 1;
   character.kept_poses = std::move(kept_poses);
   character.correction.poses = std::move(correction);
+  memory.outputs.motion = character.memory.outputs.motion;
   character.memory = std::move(memory);
   if (!character.pose_target.out.empty())
     character.pose_target.attach(character.memory.outputs, character.graph().skeleton.bone_count());
   character.montages().freeze(character.memory.plays);
   crowd.note_graph(character.memory.graph);
+  if (replica != nullptr) replica->start(character);
   return {};
 }
 

@@ -1,4 +1,5 @@
 // A worker's part in update.
+#include "frame/data/replica.hpp"
 #include "frame/steps/warping.hpp"
 #include "frame/steps/worker.hpp"
 #include "graph/clips/root_motion.hpp"
@@ -17,6 +18,10 @@ void reuse_parameters(const Tick& tick) {
   for (const std::uint16_t slot : graph.trigger_slots.items()) values[slot] = 0;
   for (const GraphReading& reading : graph.readings.items())
     values[reading.slot] = tick.at<float>(graph.layout.pending_values)[reading.slot];
+}
+
+[[gnu::noinline]] void swap_sent_transform(CharacterData& character) {
+  std::swap(character.state.update.surroundings.transform, character.replica->sent_transform);
 }
 
 }  // namespace
@@ -94,8 +99,10 @@ void Worker::update(CharacterData& character) noexcept {
   RootMotion held_back;
   if (state.presentation.queued() != nullptr && tick.graph->has_root_motion)
     tick.held_back = &(held_back = state.presentation.held_back());
+  if (character.uses.sent_transform) swap_sent_transform(character);
   Updater::Outcome outcome = run_update(character, tick, outputs.events);
   if (tick.graph->layout.warps != 0) outcome.motion = warp_update(character, updater_, outcome.motion);
+  if (character.uses.sent_transform) swap_sent_transform(character);
   outputs.next_motion = state.presentation.consume(plan, outcome.motion);
   state.update.may_skip = outcome.keeps_updating || plan.updates_next ? 0 : tick.lookahead;
   if (state.update.may_skip > 0 && tick.graph->has_root_motion && state.presentation.wants_forecast())

@@ -24,7 +24,7 @@ export interface ReceiveOptions {
 const checkedSend = onlyKeys<SendOptions>("transform");
 const checkedReceive = onlyKeys<ReceiveOptions>("delay", "blend", "predicted", "local");
 
-/** A character sends or receives until `stop` or a reload. Every call is for between frames. */
+/** A character sends or receives until `stop`. Every call is for between frames. */
 abstract class Replica {
   readonly character: Character;
 
