@@ -75,7 +75,7 @@ struct RecordedQueries {
       if (frame != matching::Match::none) matcher.jump(frame);
       const float yaw = matcher.advance(wish, frame_seconds, frame != matching::Match::none).yaw;
       state.playhead.time += double{state.rate} * frame_seconds;
-      matcher.turn_by(yaw);
+      matcher.change_axes(yaw);
       for (Vec3* vector : {&stick.velocity, &stick.facing}) *vector = matching::Yaw(yaw).turn_back(*vector);
     }
   }

@@ -156,7 +156,7 @@ class Coverage {
       chosen[matcher.stretch().clip] = true;
       const float yaw = matcher.advance(wish, dt, next != matching::Match::none).yaw;
       state.playhead.time += double{state.rate} * dt;
-      matcher.turn_by(yaw);
+      matcher.change_axes(yaw);
       for (Vec3* vector : {&wish.velocity, &wish.facing}) *vector = matching::Yaw(yaw).turn_back(*vector);
     }
   }

@@ -201,6 +201,9 @@ class LISSOM_API WeightPass : public NodePass {
   void give(NodeRef input, float share, float motion_share) noexcept;
   /// The input's root motion is reflected along X (0) or Z (2), and its markers change sides.
   void give_mirrored(NodeRef input, float share, int axis) noexcept;
+  /// The scale by which the mirrors above this node reflect it: ones, or -1 along X or Z. A node that follows
+  /// the world multiplies the transform's scale by it.
+  Vec3 mirror_scale() const noexcept;
   /// Lets an input's clocks run though it has no weight in the pose. Root motion may still take a share.
   void keep_running(NodeRef input, float motion_share = 0) noexcept;
   /// Hands all of this node's weight to a linked graph, or to the node above that feeds an outside pose.

@@ -44,6 +44,27 @@ TEST(Matching, TakesItsWishInTheWorldWhateverItsTransform) {
   EXPECT_TRUE(performer.trace().texts["clip"].starts_with("Take_Walk")) << "a giant walks at that speed";
 }
 
+TEST(Matching, GoesWhereItIsAskedUnderAMirrorThatSwitches) {
+  Performer performer(
+      MatchingGraph{.nodes = R"("out": {"type": "mirror", "input": "match", "when": "facing.y > 0"})"});
+  const Vec3 mirrored{0, 1, 0};
+  for (const Vec3 wanted : {Vec3{1.4F, 0, 0}, Vec3{0, 0, -1.4F}, Vec3{-2.8F, 0, 2.8F}}) {
+    EXPECT_TRUE(
+        near(performer.wish(wanted, mirrored).run(1.6F).velocity_over(2), wanted, 0.08F * length(wanted)));
+    EXPECT_TRUE(near(performer.facing(), normalized(wanted), 0.1F));
+  }
+  // A switch half way through a left turn must not send it back to the right.
+  for (const float side : {0.0F, 1.0F}) {
+    performer.wish({0, 0, 1.4F}, mirrored * (1 - side)).run(3);
+    performer.wish({1.4F, 0, 0}, mirrored * (1 - side)).run(0.2F);
+    float last = performer.facing().x;
+    performer.wish({1.4F, 0, 0}, mirrored * side).run(0.2F, [&] {
+      EXPECT_GT(performer.facing().x, last) << side;
+      last = performer.facing().x;
+    });
+  }
+}
+
 TEST(Matching, FollowsTheGamesOwnTrajectory) {
   Performer performer(MatchingGraph{R"("clips": ["Take_*"], "trajectory": {"positions": "path"})"});
   const Vec3 path[] = {{-1.4F / 3, 0, 0}, {-2.8F / 3, 0, 0}, {-1.4F, 0, 0}};
@@ -206,20 +227,26 @@ TEST(Matching, TheTraceGivesTheCostOfEachFeatureAndTheRunnersUp) {
   EXPECT_LE(trace.numbers["second/cost"], trace.numbers["third/cost"]);
 }
 
-TEST(Matching, SearchesOnItsTimerAndSeedsSpreadThatOverFrames) {
+TEST(Matching, SearchesOnItsTimerAndSeedsOrPlacesSpreadThatOverFrames) {
   const Graph graph = must(MatchingGraph{walking_takes + R"(, "interval": 0.2)"}.load());
-  std::vector<int> searches(6);
-  for (std::uint32_t seed = 0; seed < 60; ++seed) {
-    Performer performer(graph, {.seed = seed});
-    double count = performer.run(0.4F).trace().numbers["searches"];
-    std::size_t frame = 0;
-    performer.run(0.2F, [&] {
-      const double now = performer.trace().numbers["searches"];
-      searches[frame++] += static_cast<int>(now - std::exchange(count, now));
-    });
+  for (const bool by_seed : {true, false}) {
+    std::vector<int> searches(6);
+    for (std::uint32_t i = 0; i < 60; ++i) {
+      Performer performer(graph);
+      // A Performer has had its first frame already.
+      static_cast<Character&>(performer) =
+          must(Character::create(graph, {.seed = by_seed ? i : 0, .trace = true}));
+      if (!by_seed) must(performer.teleport({{i % 8 * 1.0, 0, std::floor(i / 8.0)}}));
+      double count = performer.run(0.4F).trace().numbers["searches"];
+      std::size_t frame = 0;
+      performer.run(0.2F, [&] {
+        const double now = performer.trace().numbers["searches"];
+        searches[frame++] += static_cast<int>(now - std::exchange(count, now));
+      });
+    }
+    EXPECT_EQ(std::accumulate(searches.begin(), searches.end(), 0), 60);
+    EXPECT_LE(std::ranges::max(searches), 20) << by_seed;
   }
-  EXPECT_EQ(std::accumulate(searches.begin(), searches.end(), 0), 60);
-  EXPECT_LE(std::ranges::max(searches), 20);
 }
 
 TEST(Matching, NamesWhatIsWrongWithItsKeys) {

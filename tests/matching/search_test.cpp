@@ -3,8 +3,8 @@
 
 #include "base/pattern.hpp"
 #include "graph/matching/database.hpp"
-#include "graph/matching/spring.hpp"
 #include "lissom/simd.hpp"
+#include "math/spring.hpp"
 #include "support/support.hpp"
 
 namespace lissom::matching {
@@ -86,7 +86,7 @@ TEST(MatchingSearch, FindsWhatAPlainScanDoesOnEveryInstructionSet) {
 }
 
 TEST(MatchingSpring, MakesHalfOfAChangeInItsHalflifeAndAgreesWithSmallSteps) {
-  EXPECT_NEAR(Spring<float>(0, 0, 4, 0.3F).after(0.3F).value, 2, 1e-4);
+  EXPECT_NEAR(Spring<float>(0, 0, 4, frequency_of_halflife(0.3F)).after(0.3F).value, 2, 1e-4);
   const double damping = 1.678347 / 0.2, step = 1e-5;
   double value = 1, rate = -3, integral = 0;
   for (int i = 0; i < 50'000; ++i) {
@@ -94,7 +94,7 @@ TEST(MatchingSpring, MakesHalfOfAChangeInItsHalflifeAndAgreesWithSmallSteps) {
     value += rate * step;
     integral += value * step;
   }
-  const auto moment = Spring<float>(1, -3, 4, 0.2F).after(0.5F);
+  const auto moment = Spring<float>(1, -3, 4, frequency_of_halflife(0.2F)).after(0.5F);
   EXPECT_NEAR(moment.value, value, 1e-3);
   EXPECT_NEAR(moment.rate, rate, 1e-3);
   EXPECT_NEAR(moment.integral, integral, 1e-3);

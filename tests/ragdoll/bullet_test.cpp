@@ -59,7 +59,6 @@ TEST(RagdollInBullet, APoweredRagdollFollowsAWalkWithinThreeCentimetres) {
 struct Walker {
   const char *name, *file, *clip;
   float speed;
-  bool has_floor;  ///< False where the clip sinks a foot 3 cm or more into it.
 };
 
 class PoweredRealRig : public ::testing::TestWithParam<Walker> {};
@@ -69,10 +68,10 @@ INSTANTIATE_TEST_SUITE_P(
     InBullet, PoweredRealRig,
     ::testing::Values(Walker{"Library",
                              "characters/universal_animation_library/AnimationLibrary_Godot_Standard.gltf",
-                             "Walk_Loop", 1.08F, true},
-                      Walker{"CesiumMan", "gltf/CesiumMan.gltf", "#0", 0.89F, true},
-                      Walker{"Knight", "characters/KayKit_Knight.glb", "Walking_A", 0.73F, false},
-                      Walker{"Platformer", "characters/Platformer_Character.gltf", "Walk", 2.18F, false}),
+                             "Walk_Loop", 1.08F},
+                      Walker{"CesiumMan", "gltf/CesiumMan.gltf", "#0", 0.89F},
+                      Walker{"Knight", "characters/KayKit_Knight.glb", "Walking_A", 0.73F},
+                      Walker{"Platformer", "characters/Platformer_Character.gltf", "Walk", 2.18F}),
     [](const auto& each) { return each.param.name; });
 
 TEST_P(PoweredRealRig, FollowsItsWalkWithinThreeCentimetres) {
@@ -84,7 +83,11 @@ TEST_P(PoweredRealRig, FollowsItsWalkWithinThreeCentimetres) {
                   walker.clip);
   const auto power = [](Character& hero) { must(drive_ragdoll(hero, {}, {RagdollMode::powered})); };
   const Graph graph = must(parse_graph(text, must(import_model(path, {.meshes = false}))));
-  EXPECT_LT(walking_error(std::span(floor_only, walker.has_floor ? 1 : 0), power, graph, walker.speed), 0.03);
+  const float on_floor = walking_error(floor_only, power, graph, walker.speed),
+              in_air = walking_error({}, power, graph, walker.speed);
+  std::printf("On a floor: %.1f mm. In the air: %.1f mm.\n", 1000 * on_floor, 1000 * in_air);
+  EXPECT_LT(on_floor, 0.03);
+  EXPECT_LT(on_floor, in_air + 0.005);
 }
 
 TEST(RagdollInBullet, ALimpBodyFliesOnWithTheAnimationsVelocity) {

@@ -17,6 +17,17 @@ Vec3 Figure::point_on(BoneIndex bone, Vec3 metres) const {
   return transform_point(rest(bone), metres * reciprocal(axis_lengths(rest(bone))));
 }
 
+void Figure::sample_clips(PoseView pose, const std::function<void()>& visit) const {
+  constexpr std::size_t most_samples = 2048;
+  for (const Clip& clip : clips) {
+    const std::size_t count = std::clamp<std::size_t>(most_samples / clips.size(), 1, 32);
+    for (std::size_t sample = 0; sample < count; ++sample) {
+      clip.sample(clip.duration() * static_cast<float>(sample) / static_cast<float>(count), pose);
+      visit();
+    }
+  }
+}
+
 std::optional<Capsule> skin_capsule(const Figure& figure, BoneIndex bone) {
   const Result<LimitSettings> fitted = fit_capsule(figure.skeleton, bone);
   if (!fitted) return {};

@@ -1,5 +1,6 @@
 #pragma once
 // Bodies as they are fitted: in model space, in the rest pose.
+#include <functional>
 #include <optional>
 
 #include "authoring/retarget/stance.hpp"
@@ -21,6 +22,8 @@ struct Figure {
   Quat rotation(BoneIndex bone, const ControlledPose& pose) const;
   /// From metres along the bone's axes.
   Vec3 point_on(BoneIndex bone, Vec3 metres) const;
+  /// Puts moments from all over the clips into `pose`, and calls `visit` after each.
+  void sample_clips(PoseView pose, const std::function<void()>& visit) const;
 };
 
 struct Capsule {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "authoring/ragdoll/floor.hpp"
 #include "authoring/ragdoll/ranges.hpp"
 #include "base/try.hpp"
 #include "graph/ragdoll/rig.hpp"
@@ -41,6 +42,7 @@ Status apply_edit(const Figure& figure, const BodyEdit& edit, BodyPlan& plan) {
 Result<Plans> edited_plans(const Figure& figure, const Edits& edits) {
   Plans plans = plan_humanoid(figure);
   if (plans.empty()) plans = plan_by_skin(figure);
+  LISSOM_TRY(keep_off_floor(figure, plans));
   for (const BodyEdit& edit : edits.bodies) {
     const Result<BoneIndex> bone = figure.skeleton.find(edit.bone);
     if (!bone) return bone.error().in("bodies");

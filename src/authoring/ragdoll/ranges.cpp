@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/try.hpp"
+#include "math/twist.hpp"
 
 namespace lissom::ragdoll {
 namespace {
@@ -11,7 +12,6 @@ float middle(const AngleRange& range) { return (range.ends[0] + range.ends[1]) /
 
 /// For each plan with a parent, and each sample: its joint's turn from angles of 0.
 Result<std::vector<std::vector<Quat>>> sample_joints(const Figure& figure, std::span<const BodyPlan> plans) {
-  constexpr std::size_t most_samples = 2048;
   LISSOM_LET(pose, Pose::create(figure.skeleton));
   const ControlledPose rest(figure.skeleton), sampled(pose, rest_pose(figure.skeleton));
   std::vector<std::vector<Quat>> turns(plans.size());
@@ -24,13 +24,7 @@ Result<std::vector<std::vector<Quat>>> sample_joints(const Figure& figure, std::
                          plans[i].axes);
   };
   measure();
-  for (const Clip& clip : figure.clips) {
-    const std::size_t count = std::clamp<std::size_t>(most_samples / figure.clips.size(), 1, 32);
-    for (std::size_t sample = 0; sample < count; ++sample) {
-      clip.sample(clip.duration() * static_cast<float>(sample) / static_cast<float>(count), pose);
-      measure();
-    }
-  }
+  figure.sample_clips(pose, measure);
   return turns;
 }
 
@@ -43,7 +37,7 @@ void widen(BodyPlan& plan, std::span<const Quat> turns) {
     const BodyPlan before = plan;
     const Quat back = conjugate(centre_of(before));
     for (const Quat turn : turns) {
-      const Quat off_centre = back * turn, twist = normalized(Quat{off_centre.x, 0, 0, off_centre.w});
+      const Quat off_centre = back * turn, twist = twist_about(off_centre, {1, 0, 0});
       const Vec3 swing = to_rotation_vector(off_centre * conjugate(twist));
       const float sign = plan.is_mirrored ? -1 : 1;
       for (const auto& [range, angle] : {std::pair(&BodyPlan::twist, sign * to_rotation_vector(twist).x),

@@ -4,6 +4,8 @@
 
 #include "authoring/names/bone_names.hpp"
 
+#include "math/twist.hpp"
+
 namespace lissom::retargeting {
 namespace {
 
@@ -94,8 +96,7 @@ void TwistBones::spread(const ModelPose& pose, Posture& posture) const {
     const Quat joint = is_upper_segment(segment.part)
                            ? conjugate(target_.turn(pose, body[body.above(segment.part)])) * own
                            : conjugate(own) * next;
-    const float along = dot({joint.x, joint.y, joint.z}, segment.axis);
-    const auto roll = static_cast<float>(2 * math::atan2(joint.w < 0 ? -along : along, std::fabs(joint.w)));
+    const float roll = twist_angle(joint, segment.axis);
     for (const Share& share : segment.shares)
       posture.turns[share.bone.value] = own * axis_angle(segment.axis, roll * share.roll) * share.rest;
     if (!posture.turns[body[segment.part + 1].value]) posture.turns[body[segment.part + 1].value] = next;

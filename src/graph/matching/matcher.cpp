@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "graph/clips/root_motion.hpp"
-#include "graph/matching/spring.hpp"
 #include "graph/matching/tuning.hpp"
+#include "math/spring.hpp"
 
 namespace lissom::matching {
 namespace {
@@ -27,11 +27,12 @@ float remaining(float dt, float seconds) {
 
 }  // namespace
 
-void Matcher::turn_by(float yaw) const {
+void Matcher::change_axes(float yaw, Vec3 flip) const {
   const Yaw turn(yaw);
+  for (Pace* pace : {&state_.predicted, &state_.last, &state_.carry}) pace->turn *= flip.x * flip.z;
   for (Vec3* vector : {&state_.predicted.velocity, &state_.acceleration, &state_.last.velocity,
                        &state_.carry.velocity, &state_.searched_velocity, &state_.searched_facing})
-    *vector = turn.turn_back(*vector);
+    *vector = turn.turn_back(*vector) * flip;
 }
 
 Vec3 Matcher::goal_velocity(const Wish& wish) const {
@@ -66,8 +67,9 @@ Query Matcher::ask(const Wish& wish, SearchCause cause) const {
   const float gain =
       speed > 0 ? math::clamp(speed, database_.header->slowest, database_.header->fastest) / speed : 1;
   const Spring<Vec3> travel(state_.predicted.velocity * gain, state_.acceleration * gain, goal * gain,
-                            settings_.halflife);
-  const Spring<float> turning(0, state_.predicted.turn, goal_turn(wish), settings_.turn_halflife);
+                            frequency_of_halflife(settings_.halflife));
+  const Spring<float> turning(0, state_.predicted.turn, goal_turn(wish),
+                              frequency_of_halflife(settings_.turn_halflife));
   Trajectory trajectory;
   for (std::size_t i = 0; i < settings_.times.size(); ++i) {
     const float time = settings_.times[i];
@@ -183,11 +185,12 @@ RootMotion Matcher::advance(const Wish& wish, float dt, bool has_jumped, const P
   if (dt < 1e-6F) return {};
   choose_rate(wish, dt);
   const float per_second = 1 / dt;
-  const auto travel =
-      Spring<Vec3>(state_.predicted.velocity, state_.acceleration, goal_velocity(wish), settings_.halflife)
-          .after(dt);
+  const auto travel = Spring<Vec3>(state_.predicted.velocity, state_.acceleration, goal_velocity(wish),
+                                   frequency_of_halflife(settings_.halflife))
+                          .after(dt);
   const auto turning =
-      Spring<float>(0, state_.predicted.turn, goal_turn(wish), settings_.turn_halflife).after(dt);
+      Spring<float>(0, state_.predicted.turn, goal_turn(wish), frequency_of_halflife(settings_.turn_halflife))
+          .after(dt);
   const Pace springs{(state_.predicted.velocity + travel.value) * 0.5F, turning.value * per_second};
   state_.predicted = {travel.value, turning.rate};
   state_.acceleration = travel.rate;

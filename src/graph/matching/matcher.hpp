@@ -49,8 +49,9 @@ class Matcher {
           std::span<std::int16_t> query)
       : settings_(settings), database_(database), state_(state), query_(query) {}
 
-  /// Says that the root has turned since the last update.
-  void turn_by(float yaw) const;
+  /// Says that the root has turned since the last update, and was then reflected along the axes on which
+  /// `flip` is -1.
+  void change_axes(float yaw, Vec3 flip = {1, 1, 1}) const;
   /// Chooses a frame whatever was playing. `pose` is what to go on from; without one only the trajectory
   /// counts. `phase`, from 0 to 1, sets when its timer falls due.
   void start(const Wish& wish, const Pace& pace, const BoneMotion* pose, float phase) const;

@@ -1,8 +1,11 @@
 #include "graph/matching/player.hpp"
 
+#include <bit>
+
 #include "base/hash.hpp"
 #include "graph/clips/root_motion.hpp"
 #include "graph/state/tick.hpp"
+#include "math/twist.hpp"
 
 namespace lissom::matching {
 namespace {
@@ -37,9 +40,15 @@ RootMotion movement(const WorldTransform& from, const WorldTransform& to) {
   const Vec3 step{static_cast<float>(to.position.x - from.position.x),
                   static_cast<float>(to.position.y - from.position.y),
                   static_cast<float>(to.position.z - from.position.z)};
-  const Quat turn = conjugate(from.rotation) * to.rotation;
-  const float yaw = wrapped(static_cast<float>(2 * math::atan2(turn.y, turn.w)));
-  return {ModelAxes(from)(step), to.scale.x * to.scale.z < 0 ? -yaw : yaw};
+  const float yaw = twist_angle(conjugate(from.rotation) * to.rotation, {0, 1, 0});
+  return {ModelAxes(from)(step), from.scale.x * from.scale.z < 0 ? -yaw : yaw};
+}
+
+/// From 0 to 1. Characters that start apart get different ones, and so search in different frames.
+float timer_phase(std::uint32_t seed, const WorldPoint& start) {
+  // The edges of the cells avoid round numbers, which a change of units could put on either side.
+  const double cell = std::floor(3.7 * start.x + 0.4321) + 1013 * std::floor(3.7 * start.z + 0.4321);
+  return static_cast<float>(hash_mix(seed, std::bit_cast<std::uint64_t>(cell)) >> 40) * 0x1p-24F;
 }
 
 class Update {
@@ -59,18 +68,23 @@ class Update {
     WorldTransform transform = pass_.surroundings().transform;
     // At a slow update rate the transform trails the motion that has been handed out.
     if (const RootMotion* to_come = tick_of(pass_).held_back) transform = lissom::moved(transform, *to_come);
+    transform.scale = transform.scale * pass_.mirror_scale();
     RootMotion moved = carries_on ? movement(state_.transform, transform) : RootMotion{};
     if (pass_.surroundings().just_teleported != 0 ||
         length(moved.translation) >
             fastest_capsule * node_.database.body.leg * math::max(dt_, 1 / frames_a_second))
       moved = {Yaw(state_.offset.yaw).turn(state_.match.last.velocity) * dt_, state_.step.yaw};
-    state_.transform = transform;
+    // A mirror that switches must not change the movement in the world.
+    const Vec3 signs = transform.scale * std::exchange(state_.transform, transform).scale;
+    const Vec3 flip{signs.x < 0 ? -1.0F : 1.0F, 1, signs.z < 0 ? -1.0F : 1.0F};
+    matcher_.change_axes(follows ? state_.step.yaw : moved.yaw, flip);
+    for (RootMotion* motion : {&moved, &state_.offset})
+      *motion = {motion->translation * flip, motion->yaw * flip.x * flip.z};
     // The animated root stays where it was while the capsule moves on.
     const RootMotion behind = follows && carries_on ? remainder_of(state_.offset, moved) : RootMotion{};
-    matcher_.turn_by(follows ? state_.step.yaw : moved.yaw);
     read_wish(behind, follows);
 
-    bool has_jumped = false;
+    bool has_jumped = carries_on && flip != Vec3{1, 1, 1};
     if (!carries_on || (!was_shown && state_.is_shown != 0 && covering_montage() != nullptr)) {
       start();
     } else if (const std::uint32_t frame = matcher_.decide(wish_, dt_); frame != Match::none) {
@@ -126,7 +140,7 @@ class Update {
   }
 
   void start() const {
-    const float phase = static_cast<float>(hash_mix(pass_.seed(), 0) >> 40) * 0x1p-24F;
+    const float phase = timer_phase(pass_.seed(), state_.transform.position);
     const MontagePlay* play = covering_montage();
     if (play == nullptr) return matcher_.start(wish_, {wish_.velocity}, nullptr, phase);
 

@@ -65,11 +65,11 @@ struct OrientationWarp {
     return static_cast<float>(math::atan2(cross(forward, vector).y, dot(forward, vector)));
   }
 
-  static float wanted_bearing(const Settings& settings, const State& state, const NodePass& pass) {
+  static float wanted_bearing(const Settings& settings, const State& state, const WeightPass& pass) {
     if (!settings.has_velocity) return math::radians(pass.get(settings.direction));
     const WorldTransform& transform = pass.surroundings().transform;
     const Vec3 velocity = rotate(conjugate(transform.rotation), pass.get(settings.velocity)) *
-                          reciprocal(transform.scale) * Vec3{1, 0, 1};
+                          reciprocal(transform.scale) * pass.mirror_scale() * Vec3{1, 0, 1};
     return length(velocity) > 1e-3F * settings.legs.leg_length() ? bearing(velocity, pass) : state.wanted;
   }
 

@@ -1,4 +1,5 @@
 #include "graph/controls/space.hpp"
+#include "math/twist.hpp"
 
 namespace lissom {
 namespace {
@@ -92,8 +93,7 @@ struct PoseDriver {
   /// The part of the turn that counts, as a rotation vector.
   static Vec3 place_of(const Settings& settings, Quat turn) {
     if (settings.measure == Measure::rotation) return to_rotation_vector(turn);
-    const Vec3 part = settings.axis * dot({turn.x, turn.y, turn.z}, settings.axis);
-    const Quat twist = normalized(Quat{part.x, part.y, part.z, turn.w});
+    const Quat twist = twist_about(turn, settings.axis);
     return to_rotation_vector(settings.measure == Measure::twist ? twist : turn * conjugate(twist));
   }
 

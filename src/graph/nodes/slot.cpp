@@ -25,9 +25,8 @@ struct Slot {
     }
     fields.flag({"keep_running", "Lets the input's clocks run on while a montage hides it."},
                 settings.keep_running);
-    bool unused = false;
-    fields.flag({"inertial", "Has no effect: a slot gets an inertial blend whenever its montages need one."},
-                unused);
+    // Packs of format 1 may hold this key. It decides nothing, so the schema and the reference leave it out.
+    if (bool ignored = false; fields.reading()) fields.flag({"inertial", ""}, ignored);
   }
 
   static void prepare(Settings& settings, NodeBuilder& builder) {

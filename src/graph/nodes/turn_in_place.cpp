@@ -4,6 +4,7 @@
 #include "graph/controls/bone_path.hpp"
 #include "graph/spaces/smoothing.hpp"
 #include "lissom/character.hpp"
+#include "math/twist.hpp"
 
 namespace lissom {
 namespace {
@@ -131,10 +132,10 @@ struct TurnInPlace {
         settings.has_yaw ? axis_angle({0, 1, 0}, math::radians(pass.get(settings.yaw))) : transform.rotation;
     const Quat before = std::exchange(state.rotation, now);
     if (now == before) return 0;
-    const Quat step = conjugate(before) * now;
-    const auto angle = static_cast<float>(2 * math::atan2(step.w < 0 ? -step.y : step.y, std::fabs(step.w)));
+    const float angle = twist_angle(conjugate(before) * now, {0, 1, 0});
     // A mirrored character sees the world turn the other way.
-    return !settings.has_yaw && transform.scale.x * transform.scale.z < 0 ? -angle : angle;
+    const Vec3 scale = settings.has_yaw ? pass.mirror_scale() : pass.mirror_scale() * transform.scale;
+    return scale.x * scale.z < 0 ? -angle : angle;
   }
 
   /// The clip that leaves the least lag, or an unused turn if none goes that way.

@@ -1,5 +1,5 @@
 #pragma once
-#include "lissom/math.hpp"
+#include "math/spring.hpp"
 
 namespace lissom {
 
@@ -12,10 +12,8 @@ struct Smoothed {
       *this = {goal};
       return;
     }
-    const float stiffness = 3.89F / seconds, drift = (speed + gap * stiffness) * dt;
-    const float left = stiffness * dt > 30 ? 0 : static_cast<float>(math::exp(-stiffness * dt));
-    value = goal + (gap + drift) * left;
-    speed = (speed - drift * stiffness) * left;
+    const Spring<float>::Moment next = Spring<float>(value, speed, goal, 3.89F / seconds).after(dt);
+    *this = {next.value, next.rate};
   }
   bool rests_at(float goal) const { return value == goal && speed == 0; }
   bool is_valid() const { return std::fabs(value) < 1e12F && std::fabs(speed) < 1e18F; }

@@ -9,6 +9,8 @@ struct Weights {
 
   float total() const noexcept { return plain + mirrored; }
   bool is_mirrored() const noexcept { return mirrored > plain; }
+  /// A total of 0 that is still mirrored if this is.
+  Weights without_weight() const noexcept { return is_mirrored() ? Weights{-0x1p-60F, 0x1p-60F} : Weights{}; }
 };
 
 /// A playhead that the first pass found, and the second moves.

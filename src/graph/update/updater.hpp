@@ -116,6 +116,7 @@ class Updater {
   std::span<const MontagePlay> previous_plays_;
   Weights here_;
   std::uint16_t current_ = 0;
+  std::int8_t mirror_axis_ = 0;  ///< Of the last mirror that gave weight.
   std::size_t player_count_ = 0, edge_count_ = 0, advancing_count_ = 0;
   bool keeps_edges_ = false, keeps_updating_ = false, blends_turns_ = false;
   bool moves_early_ = false, tracks_remaining_ = false, allows_replay_ = false, needs_altitude_ = false;

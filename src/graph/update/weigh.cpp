@@ -113,9 +113,18 @@ void WeightPass::give_mirrored(NodeRef input, float share, int axis) noexcept {
   if (!(share > 0)) return;
   Updater& updater = *updater_;
   const std::size_t edge = updater.edge_count_;
-  updater.reach(instance(), input, {updater.here_.mirrored * share, updater.here_.plain * share}, share,
-                share);
-  if (updater.edge_count_ > edge) updater.edges_[edge].mirror_axis = static_cast<std::int8_t>(axis);
+  updater.mirror_axis_ = static_cast<std::int8_t>(axis);
+  const Weights& here = updater.here_;
+  const Weights swapped = here.total() > 0 || here.is_mirrored()
+                              ? Weights{here.mirrored * share, here.plain * share}
+                              : Weights{0, 1}.without_weight();
+  updater.reach(instance(), input, swapped, share, share);
+  if (updater.edge_count_ > edge) updater.edges_[edge].mirror_axis = updater.mirror_axis_;
+}
+
+Vec3 WeightPass::mirror_scale() const noexcept {
+  if (!updater_->here_.is_mirrored()) return {1, 1, 1};
+  return updater_->mirror_axis_ == 0 ? Vec3{-1, 1, 1} : Vec3{1, 1, -1};
 }
 
 void WeightPass::give(LinkRef link, bool afresh) noexcept {
@@ -137,7 +146,7 @@ void WeightPass::give(InputRef input) noexcept {
 }
 
 void WeightPass::keep_running(NodeRef input, float motion_share) noexcept {
-  updater_->reach(instance(), input, {}, 0, motion_share);
+  updater_->reach(instance(), input, updater_->here_.without_weight(), 0, motion_share);
 }
 
 void WeightPass::restart(NodeRef input, bool even_if_playing) noexcept {
