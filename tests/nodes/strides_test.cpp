@@ -81,6 +81,13 @@ TEST_P(Warping, AVelocityIsInTheWorldAndZeroKeepsTheDirection) {
   EXPECT_NEAR(puppet.with("v", Vec3{}).run(2).facts().numbers["angle"], 40, 0.01);
 }
 
+TEST_P(Warping, AVelocityIsInTheWorldUnderAMirror) {
+  Puppet puppet = warped(R"("legs": {"type": "orientation_warp", "input": "in", "velocity": "v"},
+                            "out": {"type": "mirror", "input": "legs"})");
+  must(puppet.set_transform({.rotation = turn(up, 50)}));
+  EXPECT_NEAR(puppet.with("v", left).run(2).facts("legs").numbers["angle"], -40, 0.01);
+}
+
 TEST_P(Warping, TravelIsTheSameAtAnyRateOrLodAndAfterAnEdit) {
   const auto both = [&](const std::string& keys) {
     return warped(R"("legs": {"type": "orientation_warp", "input": "in", "direction": "x * 40"},

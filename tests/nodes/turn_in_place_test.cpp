@@ -47,6 +47,15 @@ TEST_P(TurnInPlace, FeetStayInTheWorldWhileTheLagIsUnderTheThreshold) {
   EXPECT_NEAR(puppet.run(1).curve("lag"), 40, 1e-2);
 }
 
+TEST_P(TurnInPlace, FeetStayInTheWorldUnderAMirror) {
+  Puppet puppet(body, R"("idle": {"type": "clip", "clip": "Idle"}, "out": {"type": "mirror", "input": "turn"},
+                         "turn": {"type": "turn_in_place", "input": "idle", "turns": ["90", "-90"]})",
+                R"("clips": {"90": {"root_motion": true}, "-90": {"root_motion": true}})");
+  const Vec3 toe = puppet.at("toe_l");
+  for (int degrees = 1; degrees <= 30; ++degrees) face(puppet, degrees).step(sixtieth);
+  EXPECT_TRUE(near(rotate(turn(up, 30), puppet.at("toe_l")), toe, 1e-3F));
+}
+
 TEST_P(TurnInPlace, TheNearestClipCatchesUpAndTheGameGetsNoRootMotion) {
   const Graph graph = must(turning());
   for (const auto& [to, ends] : {std::pair{80, 90}, {-100, -90}, {170, 180}, {-150, -180}}) {
