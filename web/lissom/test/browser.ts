@@ -10,8 +10,8 @@ function findChromium() {
   return path;
 }
 
-/** Opens `url` in headless Chromium. Fails if the page logs an error or throws one. */
-export async function withPage(url: string, work: (page: Page) => Promise<void>) {
+/** Opens `url` in headless Chromium. Fails if the page throws an error, or logs one that is not `expected`. */
+export async function withPage(url: string, work: (page: Page) => Promise<void>, expected?: RegExp) {
   const args = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
   const browser = await chromium.launch({ executablePath: findChromium(), args });
   const errors: string[] = [];
@@ -19,7 +19,9 @@ export async function withPage(url: string, work: (page: Page) => Promise<void>)
     const page = await browser.newPage({ viewport: { width: 960, height: 540 } });
     page.setDefaultTimeout(120_000);
     page.on("pageerror", (error) => errors.push(error.message));
-    page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+    page.on("console", (message) => {
+      if (message.type() === "error" && !expected?.test(message.text())) errors.push(message.text());
+    });
     await page.goto(url);
     await work(page);
   } finally {

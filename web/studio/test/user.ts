@@ -9,12 +9,11 @@ import type { Page } from "playwright-core";
 import { root, scratch } from "../../lissom/test/support.js";
 
 /** Runs `lissom view` on a file for as long as `work` takes. LISSOM names an installed copy of it. */
-export async function viewing(file: string, work: (url: string) => Promise<void>, port = 0) {
+export async function viewing(file: string, work: (url: string) => Promise<void>) {
   const server = spawn(process.env.LISSOM ?? join(root, "build/release/bin/lissom"), [
     "view",
     file,
     "--no-open",
-    `--port=${port}`,
   ]);
   const exited = once(server, "exit");
   try {
@@ -120,7 +119,9 @@ export class User {
         const dataTransfer = new DataTransfer();
         for (const [name, base64] of list) {
           const text = atob(base64);
-          dataTransfer.items.add(new File([new Uint8Array(text.length).map((_, i) => text.charCodeAt(i))], name));
+          dataTransfer.items.add(
+            new File([new Uint8Array(text.length).map((_, i) => text.charCodeAt(i))], name),
+          );
         }
         dispatchEvent(new DragEvent("drop", { dataTransfer }));
       },

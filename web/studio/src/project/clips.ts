@@ -19,7 +19,10 @@ function entryFor(file: Survey, reference: string, taken: Set<string>) {
   if (!isOne && !own.some((name) => taken.has(name))) return { entry: reference, names: own };
   const namesWith = (stem: string) => (isOne ? [stem] : own.map((name) => `${stem}/${name}`));
   const stem = [first, ...stems].find((one) => !namesWith(one).some((name) => taken.has(name))) ?? first;
-  return { entry: { file: reference, ...(isOne ? { name: stem } : { prefix: `${stem}/` }) }, names: namesWith(stem) };
+  return {
+    entry: { file: reference, ...(isOne ? { name: stem } : { prefix: `${stem}/` }) },
+    names: namesWith(stem),
+  };
 }
 
 function append(json: JsonObject, key: string, items: (string | JsonObject)[]): Change[] {

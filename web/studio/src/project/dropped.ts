@@ -37,7 +37,8 @@ export const dropped = new Dropped();
 
 async function filesBelow(entry: FileSystemEntry): Promise<File[]> {
   if (entry.name.startsWith(".")) return [];
-  if (entry.isFile) return [await new Promise<File>((...ends) => void (entry as FileSystemFileEntry).file(...ends))];
+  if (entry.isFile)
+    return [await new Promise<File>((...ends) => void (entry as FileSystemFileEntry).file(...ends))];
   const reader = (entry as FileSystemDirectoryEntry).createReader();
   const files: File[] = [];
   for (;;) {

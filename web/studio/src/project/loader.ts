@@ -109,8 +109,8 @@ async function withModel<Result>(source: Source, work: (options: FileOptions) =>
   }
 }
 
-export const starterOf = (source: Source, path: string): Promise<string> =>
-  withModel(source, (options) => starterGraph(path, options));
+export const starterOf = (source: Source, path: string, animations?: string[]): Promise<string> =>
+  withModel(source, (options) => starterGraph(path, { ...options, animations }));
 
 export function survey(source: Source, path: string): Promise<Survey> {
   return withModel(source, async (options) => {

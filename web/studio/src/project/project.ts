@@ -122,6 +122,8 @@ export class Project {
   save() {
     void this.inTurn(async () => {
       const before = this.#saveFailure;
+      // A conflict may have ended since the last look.
+      await this.#noticeChanges().catch(() => undefined);
       try {
         await this.#saveAll();
         if (useStudio.getState().failure === before) useStudio.setState({ failure: undefined });

@@ -1,10 +1,10 @@
 // What becomes of files that are dropped or chosen. They add up to one character, in any order.
 import { listOf, objectOf, parseObject, textOf } from "../document/json";
-import { showFailure, useStudio } from "../store";
+import { showFailure, useStudio, type Offer } from "../store";
 import { decode } from "./bytes";
 import { addClips, movingClips } from "./clips";
 import { dropped, keyOf } from "./dropped";
-import { Incomplete, survey, type Survey } from "./loader";
+import { Incomplete, starterOf, survey, type Survey } from "./loader";
 import { mayClose, openSource, sourceForModel, whileOpening } from "./open";
 import { fileNameOf, folderOf, isGraph, isModel, isPack, resolvePath } from "./paths";
 import { project, type Project } from "./project";
@@ -19,9 +19,13 @@ let assembled: string | undefined;
 const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const listed = (names: string[]) => (names.length > 3 ? counted(names.length, "file") : names.join(", "));
 
-function say(text: string, ...choices: (readonly [string, () => void])[]) {
+function say(text: string, ...choices: Offer["choices"]) {
   useStudio.setState({ offer: { text, choices } });
 }
+
+const later = (name: string, work: () => Promise<unknown>) => () => {
+  whileOpening(name, work);
+};
 
 const mayReplace = () => (project()?.main.text === assembled && !project()?.main.base) || mayClose();
 
@@ -30,15 +34,20 @@ async function graphAmong(names: string[]) {
   const texts = new Map<string, string>();
   for (const name of names.filter(isGraph))
     texts.set(name, await decode(dropped.get(name)?.bytes ?? new Uint8Array()));
-  const has = (key: string) => (name: string) => texts.get(name)?.includes(`"${key}"`) ?? false;
+  const has = (key: string) => (name: string) => {
+    const text = texts.get(name) ?? "";
+    return key in (parseObject(text) ?? (text.includes(`"${key}"`) ? { [key]: true } : {}));
+  };
   const isLinked = (name: string) =>
     [...texts].some(([other, text]) => other !== name && text.includes(`${name}"`));
   const graphs = [...texts.keys()].filter(has("nodes")).filter(has("model"));
   const graph = graphs.find((name) => !isLinked(name)) ?? graphs.at(0) ?? names.find(isPack);
   if (graph !== undefined || names.some(isModel)) return graph;
-  const other = [...texts.keys()].find((name) => !has("nodes")(name));
+  const other = [...texts.keys()].find((name) => !has("nodes")(name) && !has("properties")(name));
   if (other !== undefined && has("steps")(other))
-    throw new Error(`${other} is a script, which \`lissom run --script\` plays; the studio opens graphs and models.`);
+    throw new Error(
+      `${other} is a script, which \`lissom run --script\` plays; the studio opens graphs and models.`,
+    );
   return other;
 }
 
@@ -80,19 +89,34 @@ async function placed({ source, loaded }: Project, files: Survey[]) {
   return fresh;
 }
 
-async function add(open: Project, files: Survey[]) {
-  const isAssembled = open.main.text === assembled || open.main.text === open.main.spare;
+const animationsOf = (text: string) =>
+  listOf(parseObject(text)?.animations).map((entry) => textOf(objectOf(entry).file ?? entry));
+
+/** In place of a first graph, the one that `lissom new --animations` writes. Undo takes it back. */
+async function makeLocomotion(open: Project, model: string) {
+  const text = await starterOf(open.source, model, animationsOf(open.main.text));
+  open.main.history.change((assembled = text));
+  useStudio.setState({ preview: undefined });
+  open.refresh();
+}
+
+async function add(open: Project, files: Survey[], ...choices: Offer["choices"]) {
+  const { main, source } = open;
+  const isAssembled = main.text === assembled || main.text === main.spare;
   const names = await addClips(open, files);
-  if (isAssembled) assembled = open.main.text;
+  if (isAssembled) assembled = main.text;
+  const model = source.modelPath;
+  const gaits = animationsOf(main.text).filter((file) => /idle|walk|run|jog/i.test(file));
+  if (isAssembled && model !== undefined && folderOf(model) === folderOf(main.path) && gaits.length > 1)
+    choices = [["Make it walk", later(model, () => makeLocomotion(open, model))]];
   const what = names.length > 1 ? counted(names.length, "clip") : `the clip ${names[0]}`;
-  return `Added ${what}.${open.source.server ? " Save copies what is new to the graph's folder." : ""}`;
+  say(`Added ${what}.${source.server ? " Save copies what is new to the graph's folder." : ""}`, ...choices);
 }
 
 /** The files of a first graph for clips alone, which were waiting for a character. */
 function waitingClips({ source, main, loaded }: Project) {
   if (loaded.hasMesh || source.modelPath === undefined) return [];
-  const entries = listOf(parseObject(main.text)?.animations).map((entry) => objectOf(entry).file ?? entry);
-  const paths = entries.map((entry) => resolvePath(main.path, textOf(entry)));
+  const paths = animationsOf(main.text).map((file) => resolvePath(main.path, file));
   return [source.modelPath, ...paths.filter(isModel)];
 }
 
@@ -104,27 +128,28 @@ async function openCharacter(name: string, others: Survey[], waiting: string[] =
   const kept = [name, ...open.loaded.files, ...[...files, ...others].map(({ path }) => path)].map(keyOf);
   for (const old of dropped.names) if (isModel(old) && !kept.includes(keyOf(old))) dropped.forget(old);
   const clips = files.filter((file) => movingClips(file).length > 0);
-  if (clips.length > 0) say(await add(open, clips));
+  if (clips.length > 0) await add(open, clips);
+  else if (open.source.isUncopied(open.source.modelPath ?? ""))
+    say(`Save copies ${name} to the folder of \`lissom view\`, and writes ${open.main.name} beside it.`);
 }
 
 async function addToOpen(open: Project, files: Survey[]) {
   const character = characterAmong(files);
   const others = files.filter((file) => file !== character);
   const openIt = () => openCharacter(character.path, others);
-  const later = (work: () => Promise<unknown>) => () => {
-    whileOpening(character.path, work);
-  };
+  const opener = later(character.path, openIt);
   const waiting = waitingClips(open);
   if (character.hasMesh && waiting.length > 0) return openCharacter(character.path, others, waiting);
   const count = movingClips(character).length;
   if (character.hasMesh && count === 0) return openIt();
 
-  const clips = await placed(open, files.filter((file) => file.clips.length > 0));
-  const addThem = async () => {
-    say(await add(open, clips), [`Open ${character.path} instead`, later(openIt)]);
-  };
+  const clips = await placed(
+    open,
+    files.filter((file) => file.clips.length > 0),
+  );
+  const addThem = () => add(open, clips, [`Open ${character.path} instead`, opener]);
   if (clips.length === 0) {
-    say(`${listed(files.map(({ path }) => path))}: no new clips.`, [`Open ${character.path}`, later(openIt)]);
+    say(`${listed(files.map(({ path }) => path))}: no new clips.`, [`Open ${character.path}`, opener]);
   } else if (!character.hasMesh || hasSameRig(character)) {
     await addThem();
   } else if (count === 1) {
@@ -134,7 +159,7 @@ async function addToOpen(open: Project, files: Survey[]) {
     await openIt();
   } else {
     const text = `${character.path} is another character, with ${counted(count, "clip")}.`;
-    say(text, ["Open it", later(openIt)], ["Add its clips", later(addThem)]);
+    say(text, ["Open it", opener], ["Add its clips", later(character.path, addThem)]);
   }
 }
 
@@ -167,7 +192,10 @@ async function use(names: string[], anew: boolean) {
   if (isAdding && useStudio.getState().graph) return addToOpen(open, surveys);
   // A graph that has yet to load may name these files further on.
   if (isAdding && (!character.hasMesh || open.main.text.includes(character.path))) return;
-  await openCharacter(character.path, surveys.filter((file) => file !== character));
+  await openCharacter(
+    character.path,
+    surveys.filter((file) => file !== character),
+  );
 }
 
 /** `anew` opens a model by itself, in place of adding its clips to the open character. */

@@ -1,4 +1,4 @@
-import type { Character, Matrices } from "lissom";
+import { Pose, toModelSpace, type Character, type Matrices } from "lissom";
 import { CharacterModel } from "lissom/three";
 import {
   Box3,
@@ -31,19 +31,19 @@ function usedJoints(mesh: SkinnedMesh) {
   const { skinIndex, skinWeight } = mesh.geometry.attributes;
   const used = new Set<number>();
   for (let vertex = 0; vertex < skinIndex.count; ++vertex)
-    for (let i = 0; i < 4; ++i) if (skinWeight.getComponent(vertex, i) > 0.2) used.add(skinIndex.getComponent(vertex, i));
+    for (let i = 0; i < 4; ++i)
+      if (skinWeight.getComponent(vertex, i) > 0.2) used.add(skinIndex.getComponent(vertex, i));
   const joints = [...used].map((joint) => mesh.skeleton.bones[joint]);
   jointsInUse.set(mesh, joints);
   return joints;
 }
 
-/** Frees what the graphics card holds of a model. */
+/** Frees what the graphics card holds of a model, except its shaders, which the next one would compile again. */
 export function disposeOfModel(model: Object3D | undefined): void {
   for (const mesh of meshesOf(model)) {
     mesh.geometry.dispose();
     for (const material of [mesh.material].flat()) {
       for (const part of Object.values(material)) if (part instanceof Texture) part.dispose();
-      material.dispose();
     }
   }
 }
@@ -71,16 +71,29 @@ export class Figure extends Group {
     for (const mesh of this.meshes) mesh.castShadow = mesh.receiveShadow = true;
     this.#drawn = model && this.meshes.length > 0 ? new CharacterModel(character, model) : undefined;
     this.add(this.space, ...(this.#drawn ? [this.#drawn] : []));
-    const movers = this.meshes.flatMap((mesh) => (mesh instanceof SkinnedMesh ? usedJoints(mesh as SkinnedMesh) : [mesh]));
+    const movers = this.meshes.flatMap((mesh) =>
+      mesh instanceof SkinnedMesh ? usedJoints(mesh as SkinnedMesh) : [mesh],
+    );
     this.#movers = [...new Set(movers.flatMap((object) => this.#boneMoving(object) ?? []))];
   }
 
   /** The middle of the body in model space, which a clip may carry far from the character's own place. */
   middle(pose = this.pose): Vector3 {
-    const box = new Box3();
-    for (const bone of this.#movers)
-      box.expandByPoint(new Vector3(pose[12 * bone + 3], pose[12 * bone + 7], pose[12 * bone + 11]));
-    return box.getCenter(new Vector3());
+    return this.#moversBox(pose).getCenter(new Vector3());
+  }
+
+  /** How tall its joints are in the rest pose, or most of how long. */
+  sizeAtRest(): number {
+    const rest = Pose.create(this.character.graph.skeleton);
+    const { x, y, z } = this.#moversBox(toModelSpace(rest)).getSize(new Vector3());
+    rest.dispose();
+    return Math.max(y, 0.7 * x, 0.7 * z);
+  }
+
+  #moversBox(pose: Matrices) {
+    const place = (bone: number) =>
+      new Vector3(pose[12 * bone + 3], pose[12 * bone + 7], pose[12 * bone + 11]);
+    return new Box3().setFromPoints(this.#movers.map(place));
   }
 
   show(pose?: Matrices, curves?: Float32Array): void {

@@ -88,7 +88,8 @@ export class Stage {
       this.#viewpoint.frame(
         this.#figure.space.position,
         bounds.getCenter(new Vector3()).addScaledVector(Object3D.DEFAULT_UP, size / 25),
-        size,
+        // A cube needs more room than its height says, and a figure that crouches is going to stand up.
+        Math.max(size, 0.75 * Math.hypot(x, y, z), Math.min(this.#figure.sizeAtRest(), 1.7 * size)),
         0.22,
       );
     }
@@ -102,7 +103,9 @@ export class Stage {
   /** The point that the camera keeps up with. */
   #followed({ space }: Figure) {
     const drift = this.#leash.pull(this.#middle);
-    return this.#crowd ? drift.add(this.#crowd.throng.center) : drift.applyQuaternion(space.quaternion).add(space.position);
+    return this.#crowd
+      ? drift.add(this.#crowd.throng.center)
+      : drift.applyQuaternion(space.quaternion).add(space.position);
   }
 
   get #size() {
@@ -180,12 +183,15 @@ export class Stage {
     const [figure, scene, viewpoint] = [this.#figure, this.#scene, this.#viewpoint];
     if (figure && scene) {
       figure.visible = !this.#crowd;
+      // A clip that travels in its pose collides with nothing, and would carry the body into the stairs.
+      this.#props.visible = figure.middle().setY(0).length() < Math.max(1, this.#size);
       if (player.driver.heldAt) viewpoint.wait(this.#followed(figure));
       else if (!viewpoint.follow(this.#followed(figure))) this.#invalidate();
       this.#drawOverlays(figure, scene);
     }
     const { target } = viewpoint.orbit;
-    const center = this.#crowd || !figure ? target : figure.space.localToWorld(figure.middle()).setY(target.y);
+    const center =
+      this.#crowd || !figure ? target : figure.space.localToWorld(figure.middle()).setY(target.y);
     this.#scenery.surround(
       center,
       this.#size + 0.7 * (this.#crowd?.throng.width ?? 0),

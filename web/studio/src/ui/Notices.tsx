@@ -37,7 +37,8 @@ const set = (change: Partial<Studio>) => () => {
   useStudio.setState(change);
 };
 
-const namesOf = (paths: string[]) => paths.map((path) => fileNameOf(path) || `the clips of ${path}`).join(", ");
+const namesOf = (paths: string[]) =>
+  paths.map((path) => fileNameOf(path) || `the clips of ${path}`).join(", ");
 const choose = ["Choose files", commands.chooseFiles] as const;
 
 function GraphErrors() {
@@ -72,7 +73,11 @@ function FileNotes() {
   const unread = [...(lacks ? [lacks] : []), ...notes].filter((note) => !readNotes.includes(note));
   if (unread.length === 0 || diagnostics.some(({ severity }) => severity === "error")) return null;
   return (
-    <Notice tone="note" choices={unread[0] === lacks ? [choose] : []} dismiss={set({ readNotes: [...readNotes, ...unread] })}>
+    <Notice
+      tone="note"
+      choices={unread[0] === lacks ? [choose] : []}
+      dismiss={set({ readNotes: [...readNotes, ...unread] })}
+    >
       {unread.map((note) => (
         <span key={note}>{note}</span>
       ))}

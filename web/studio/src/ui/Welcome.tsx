@@ -11,7 +11,9 @@ export function Welcome() {
       <div className="target">
         <img src={logo} alt="" />
         <h2>Drop a character here</h2>
-        <p>A glTF, VRM, FBX or BVH file, with any clips or a graph, in any order. Nothing leaves your computer.</p>
+        <p>
+          A glTF, VRM, FBX or BVH file, with any clips or a graph, in any order. Nothing leaves your computer.
+        </p>
         <div className="buttons">
           <button className="primary" onClick={commands.chooseFiles}>
             <FolderOpen /> Choose files
