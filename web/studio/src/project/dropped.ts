@@ -9,6 +9,8 @@ export const keyOf = (path: string): string => fileNameOf(path).toLowerCase();
 class Dropped {
   readonly #files = new Map<string, StoredFile & { name: string }>();
   #count = 0;
+  /** The last JSON Schema among them, which may describe a game's own nodes. */
+  schema: string | undefined;
 
   get names(): string[] {
     return [...this.#files.values()].map(({ name }) => name);

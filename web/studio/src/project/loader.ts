@@ -204,7 +204,8 @@ export class Loader {
     const { server, graphPath } = this.#source;
     const name = server ? "" : textOf(parseObject(text)?.$schema);
     const path = name === "" ? server?.listing.schema : resolvePath(graphPath, name);
-    const bytes = path === undefined ? undefined : await this.#source.read(path);
+    const named = path === undefined ? undefined : await this.#source.read(path);
+    const bytes = dropped.schema === undefined ? named : dropped.get(dropped.schema)?.bytes;
     const schema = bytes && (await decode(bytes));
     return loadCustomNodes(schema).length > 0 ? schema : undefined;
   }

@@ -163,7 +163,23 @@ async function addToOpen(open: Project, files: Survey[]) {
   }
 }
 
-async function use(names: string[], anew: boolean) {
+/** Keeps a game's schema for every later load, and gives the other names. */
+async function withoutSchemas(names: string[]) {
+  const others: string[] = [];
+  for (const name of names) {
+    const bytes = isGraph(name) ? dropped.get(name)?.bytes : undefined;
+    const json = bytes && parseObject(await decode(bytes));
+    if (objectOf(json?.properties).nodes === undefined) others.push(name);
+    else dropped.schema = name;
+  }
+  if (others.length === names.length) return others;
+  project()?.refresh();
+  if (others.length === 0) say(`Using the kinds of node in ${dropped.schema ?? ""}.`);
+  return others;
+}
+
+async function use(given: string[], anew: boolean) {
+  const names = await withoutSchemas(given);
   const open = project();
   const { files = [], missing = [] } = open?.loaded ?? {};
   const read = anew ? [] : files.filter((path) => !open?.source.server || open.source.isUncopied(path));
