@@ -139,6 +139,13 @@ Status serve(WatchedFiles& files, const std::string& page, int port,
   server.set_payload_max_length(max_file_size);
   // The unread body of a refused request would otherwise be taken for the next request.
   server.set_keep_alive_max_count(1);
+  // On a busy machine a browser can stall for longer than the usual five seconds, even between connecting and
+  // asking. A connection that waits holds a thread, and each browser opens six.
+  constexpr int patience_seconds = 120;
+  server.set_keep_alive_timeout(patience_seconds);
+  server.set_read_timeout(patience_seconds);
+  server.set_write_timeout(patience_seconds);
+  server.new_task_queue = [] { return new httplib::ThreadPool(32); };
   server.set_pre_routing_handler([&](const Request& request, Response& response) {
     if (is_from_our_page(request)) return httplib::Server::HandlerResponse::Unhandled;
     answer(response, forbidden, "this server answers its own page only");
