@@ -4,7 +4,17 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { Character, Pose, toModelSpace, type Graph } from "lissom";
 import * as editor from "lissom/authoring";
-import { assertNear, data, demoGraph, demoModel, failure, native, needsData, root, scratch } from "./support.js";
+import {
+  assertNear,
+  data,
+  demoGraph,
+  demoModel,
+  failure,
+  native,
+  needsData,
+  root,
+  scratch,
+} from "./support.js";
 
 const beside = join(root, "demo/new.json");
 const hero = await editor.loadGraph(demoGraph);
@@ -18,7 +28,11 @@ function played(graph: Graph, frames: number) {
 }
 
 test("a bad graph gives problems with their places, and lists the files that are missing", async () => {
-  const text = graphText({ animations: ["late.fbx"], nodes: { a: { type: "clip", clip: "Rnu" } }, output: "a" });
+  const text = graphText({
+    animations: ["late.fbx"],
+    nodes: { a: { type: "clip", clip: "Rnu" } },
+    output: "a",
+  });
   const read = (path: string) => Promise.resolve(path === "hero.glb" ? readFileSync(demoModel) : undefined);
   assert.deepEqual(await editor.openGraph(text, "new.json", { read }), {
     problems: [
@@ -56,7 +70,10 @@ test("an expression's names are at JavaScript's offsets", () => {
     names.map(({ kind, start, end }) => `${kind} ${formula.slice(start, end)}`),
     ["parameter größe", "curve 笑😀", "parameter speed"],
   );
-  assert.deepEqual(limits.map(({ parameter, value }) => `${parameter} ${value}`), ["größe 2", "speed -1", "speed 4"]);
+  assert.deepEqual(
+    limits.map(({ parameter, value }) => `${parameter} ${value}`),
+    ["größe 2", "speed -1", "speed 4"],
+  );
   assert.equal(editor.readExpression("top speed", ["top speed"]).names[0].end, 9);
 });
 
@@ -73,10 +90,18 @@ test("a preset's values, written out, give the preset's poses", async () => {
 
 test("a mask eases in over a filter's depth, and a space has its triangles", () => {
   const [mask] = editor.layerMasks(hero, "body");
-  assert.deepEqual(["hips", "spine", "chest", "hand_l", "thigh_r"].map((name) => mask[boneOf(name)]), [0, 0.5, 1, 1, 0]);
+  assert.deepEqual(
+    ["hips", "spine", "chest", "hand_l", "thigh_r"].map((name) => mask[boneOf(name)]),
+    [0, 0.5, 1, 1, 0],
+  );
   const { places, triangles } = editor.blendSpaceOf(hero, "aim");
   assert.deepEqual(places[3], [0, 45]);
-  const corners = triangles.map((triangle) => triangle.map(({ sample }) => sample).sort().join(""));
+  const corners = triangles.map((triangle) =>
+    triangle
+      .map(({ sample }) => sample)
+      .sort()
+      .join(""),
+  );
   assert.deepEqual(corners.sort(), ["013", "014", "023", "024"]);
   assert.throws(() => editor.layerMasks(hero, "aim"), failure("bad_argument", /has no layers/));
 });
@@ -85,35 +110,60 @@ test("a body has its parts, sides and feet", () => {
   const { parts, twins, sides, feet } = editor.bodyOf(hero);
   assert.equal(parts.leftHand, boneOf("hand_l"));
   assert.equal(twins[boneOf("shin_r")], boneOf("shin_l"));
-  assert.deepEqual(["toe_l", "head", "hand_r"].map((name) => sides[boneOf(name)]), [1, 0, -1]);
-  assert.deepEqual(feet.map(({ ankle }) => ankle), [boneOf("foot_l"), boneOf("foot_r")]);
+  assert.deepEqual(
+    ["toe_l", "head", "hand_r"].map((name) => sides[boneOf(name)]),
+    [1, 0, -1],
+  );
+  assert.deepEqual(
+    feet.map(({ ankle }) => ankle),
+    [boneOf("foot_l"), boneOf("foot_r")],
+  );
 });
 
 test("the demo's walk has its speed, markers and contacts", () => {
   const { speed, markers, events, contacts } = editor.clipFacts(hero, "Walk");
   assertNear([speed], [1.4], 0.02);
-  assert.deepEqual(markers, [{ name: "left", time: 0 }, { name: "right", time: 0.5 }]);
-  assert.deepEqual(events.map(({ at }) => at), [0, 0.5]);
+  assert.deepEqual(markers, [
+    { name: "left", time: 0 },
+    { name: "right", time: 0.5 },
+  ]);
+  assert.deepEqual(
+    events.map(({ at }) => at),
+    [0, 0.5],
+  );
   const plantedAt = (time: number) =>
-    contacts.filter(({ spans }) => spans.some(([from, to]) => from <= time && time <= to)).map(({ foot }) => foot);
+    contacts
+      .filter(({ spans }) => spans.some(([from, to]) => from <= time && time <= to))
+      .map(({ foot }) => foot);
   assert.deepEqual([plantedAt(0.25), plantedAt(0.75)], [["leftFoot"], ["rightFoot"]]);
 });
 
 test("a montage has its segments, and its warps follow their parameters", async () => {
   const course = await editor.loadGraph(join(root, "demo/course.json"));
   const [{ segments }] = editor.montageFacts(course, "lunge").tracks;
-  assert.deepEqual(segments.map(({ clip }) => clip), ["Switch", "Lunge", "Sheathe"]);
+  assert.deepEqual(
+    segments.map(({ clip }) => clip),
+    ["Switch", "Lunge", "Sheathe"],
+  );
   assertNear([segments[1].start], [course.findClip("Switch").duration], 1e-6);
   const character = Character.create(course);
   character.set("enemy", { x: 1, y: 2, z: 3 });
   assert.deepEqual(editor.warpTargets(character)[0], {
-    montage: "lunge", index: 0, at: 1.63, until: 1.86, target: { x: 1, y: 2, z: 3 }, parameter: "enemy",
+    montage: "lunge",
+    index: 0,
+    at: 1.63,
+    until: 1.86,
+    target: { x: 1, y: 2, z: 3 },
+    parameter: "enemy",
   });
 });
 
 test("a face's expressions are among the curves", async () => {
   const expressions = { sleepy: { curves: { "eyes/blink": 0.5 } } };
-  const graph = await editor.parseGraph(graphText({ expressions, nodes: { r: { type: "rest" } }, output: "r" }), beside);
+  const graph = await editor.parseGraph(
+    graphText({ expressions, nodes: { r: { type: "rest" } }, output: "r" }),
+    beside,
+  );
   assert.deepEqual(editor.expressionsOf(graph), [{ name: "sleepy", curve: graph.findCurve("sleepy") }]);
 });
 
@@ -160,11 +210,21 @@ test("a cache of retargeted clips follows each change to their entry and their f
   for (const edit of edits) {
     const { file = "moves.glb", ...settings } = edit as { file?: string };
     const read = (path: string) => readFileSync(join(root, "demo", path === "clips.glb" ? file : path));
-    const animations = [{ file: "clips.glb", prefix: "x/", translation: "scaled", offsets: { head: [10, 0, 0] }, ...settings }];
+    const animations = [
+      { file: "clips.glb", prefix: "x/", translation: "scaled", offsets: { head: [10, 0, 0] }, ...settings },
+    ];
     const clips = { one: { from: file === "takes.glb" ? "x/Take_Stand" : "x/Lunge" } };
-    const text = graphText({ animations, only_clips: [], clips, nodes: { r: { type: "rest" } }, output: "r" });
+    const text = graphText({
+      animations,
+      only_clips: [],
+      clips,
+      nodes: { r: { type: "rest" } },
+      output: "r",
+    });
     const [cached, fresh] = await Promise.all(
-      [cache, undefined].map(async (one) => editor.makePack(await editor.parseGraph(text, "new.json", { read, cache: one }))),
+      [cache, undefined].map(async (one) =>
+        editor.makePack(await editor.parseGraph(text, "new.json", { read, cache: one })),
+      ),
     );
     assert(Buffer.from(cached).equals(fresh));
     packs.add(Buffer.from(cached).toString("base64"));
@@ -180,11 +240,17 @@ test("a model's buffer is refused if a symbolic link takes it out of the folder"
     writeFileSync(join(folder, "model.gltf"), JSON.stringify(file));
     return join(folder, "model.gltf");
   };
-  for (const [link, target] of [["in.bin", "linked/real.bin"], ["out.bin", "linked.bin"]]) {
+  for (const [link, target] of [
+    ["in.bin", "linked/real.bin"],
+    ["out.bin", "linked.bin"],
+  ]) {
     writeFileSync(join(scratch, target), "1234");
     symlinkSync(join(scratch, target), join(folder, link));
   }
   assert.match(await editor.starterGraph(model("in.bin")), /"rest"/);
-  await assert.rejects(editor.starterGraph(model("out.bin")), failure("bad_input", /outside the model's folder/));
+  await assert.rejects(
+    editor.starterGraph(model("out.bin")),
+    failure("bad_input", /outside the model's folder/),
+  );
   assert.match(await editor.starterGraph(model("out.bin"), { allowOutsideFiles: true }), /"rest"/);
 });

@@ -7,4 +7,5 @@ export function takeBytes({ c, heap }: Engine, buffer: number): Uint8Array<Array
   return bytes;
 }
 
-export const takeText = (engine: Engine, buffer: number): string => new TextDecoder().decode(takeBytes(engine, buffer));
+export const takeText = (engine: Engine, buffer: number): string =>
+  new TextDecoder().decode(takeBytes(engine, buffer));

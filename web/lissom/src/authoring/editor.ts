@@ -101,10 +101,12 @@ export interface DynamicsPreset {
   tip: Record<string, number>;
 }
 
-export const dynamicsPresets = (): Record<string, DynamicsPreset> => facts("preset") as Record<string, DynamicsPreset>;
+export const dynamicsPresets = (): Record<string, DynamicsPreset> =>
+  facts("preset") as Record<string, DynamicsPreset>;
 
 /** For each layer of a `layered_blend`, each bone's weight. */
-export const layerMasks = (graph: Graph, node: string): number[][] => facts("mask", graph, node) as number[][];
+export const layerMasks = (graph: Graph, node: string): number[][] =>
+  facts("mask", graph, node) as number[][];
 
 export interface BlendSpaceFacts {
   /** Each sample's, with those at "auto" measured. */
@@ -114,7 +116,8 @@ export interface BlendSpaceFacts {
 }
 
 /** Of a `blend_space` or an `aim_offset`. */
-export const blendSpaceOf = (graph: Graph, node: string): BlendSpaceFacts => facts("space", graph, node) as BlendSpaceFacts;
+export const blendSpaceOf = (graph: Graph, node: string): BlendSpaceFacts =>
+  facts("space", graph, node) as BlendSpaceFacts;
 
 /** What is guessed of a skeleton. Bones are by index, and -1 is none. */
 export interface BodyFacts {
@@ -159,12 +162,16 @@ export const clipFacts = (graph: Graph, clip: string): ClipFacts => facts("clip"
 /** `from` and `to` are on a clip's clock, and all other times on the montage's. */
 export interface MontageFacts {
   duration: number;
-  tracks: { slot: string; segments: { clip: string; start: number; end: number; from: number; to: number }[] }[];
+  tracks: {
+    slot: string;
+    segments: { clip: string; start: number; end: number; from: number; to: number }[];
+  }[];
   sections: { name: string; at: number; end: number; next?: string }[];
   warps: { at: number; until: number }[];
 }
 
-export const montageFacts = (graph: Graph, montage: string): MontageFacts => facts("montage", graph, montage) as MontageFacts;
+export const montageFacts = (graph: Graph, montage: string): MontageFacts =>
+  facts("montage", graph, montage) as MontageFacts;
 
 export interface FaceExpression {
   name: string;
@@ -225,7 +232,11 @@ export function loadTake(
           for (const part of [take.clip, take.source?.clip, take.source?.skeleton]) part?.dispose();
         },
       };
-      take.source &&= { ...take.source, skeleton: new Skeleton(engine, skeleton), clip: new Clip(engine, source) };
+      take.source &&= {
+        ...take.source,
+        skeleton: new Skeleton(engine, skeleton),
+        clip: new Clip(engine, source),
+      };
       return take;
     },
     (take) => {

@@ -65,9 +65,14 @@ export function exportGlbOf(
  * What `lissom new` writes for a model, for a graph that is to lie beside it. `animations` are files of clips,
  * by their paths from there.
  */
-export function starterGraph(path: string | URL, options: FileOptions & { animations?: readonly string[] } = {}): Promise<string> {
+export function starterGraph(
+  path: string | URL,
+  options: FileOptions & { animations?: readonly string[] } = {},
+): Promise<string> {
   const animations = JSON.stringify(options.animations ?? []);
-  return load(path, options, (engine, ...rest) => takeText(engine, engine.c.webStarterGraph(animations, ...rest)));
+  return load(path, options, (engine, ...rest) =>
+    takeText(engine, engine.c.webStarterGraph(animations, ...rest)),
+  );
 }
 
 /** Timed inputs for a character, as `lissom run` plays them. Immutable. */

@@ -148,9 +148,7 @@ export async function load<Result>(
   },
 ): Promise<Result> {
   const [engine] = await Promise.all([startEngine(), decodersReady()]);
-  const files: Files = options.read
-    ? { path: String(source), read: options.read }
-    : platform.locate(source);
+  const files: Files = options.read ? { path: String(source), read: options.read } : platform.locate(source);
   const state = new Load(engine, options, files);
   for (;;) {
     let outcome: { result: Result } | { failure: unknown };

@@ -32,7 +32,8 @@ function leavesFolder(folder: string, path: string) {
 }
 
 function locate(source: string | URL): Place {
-  if (typeof source === "string" && !/^(https?|file):\/\//.test(source)) return { path: source, read, leavesFolder };
+  if (typeof source === "string" && !/^(https?|file):\/\//.test(source))
+    return { path: source, read, leavesFolder };
   const url = new URL(source);
   return url.protocol === "file:" ? { path: fileURLToPath(url), read, leavesFolder } : placeOfUrl(url);
 }

@@ -174,12 +174,12 @@ async function withoutSchemas(names: string[]) {
   }
   if (others.length === names.length) return others;
   project()?.refresh();
-  if (others.length === 0) say(`Using the kinds of node in ${dropped.schema ?? ""}.`);
+  useStudio.setState({ failure: undefined });
+  say(`Using the kinds of node in ${dropped.schema ?? ""}.`);
   return others;
 }
 
-async function use(given: string[], anew: boolean) {
-  const names = await withoutSchemas(given);
+async function use(names: string[], anew: boolean) {
   const open = project();
   const { files = [], missing = [] } = open?.loaded ?? {};
   const read = anew ? [] : files.filter((path) => !open?.source.server || open.source.isUncopied(path));
@@ -221,15 +221,17 @@ export function receive(arriving: File[] | Promise<File[]>, anew = false): void 
     const files = await arriving;
     useStudio.setState({ opening: listed(files.map(({ name }) => name)) });
     for (const file of files) dropped.put(file.name, new Uint8Array(await file.arrayBuffer()));
-    const names = files.map(({ name }) => name);
-    const resumed = held?.missing.some((path) => dropped.get(path)) ? held : undefined;
+    const names = await withoutSchemas(files.map(({ name }) => name));
+    const hasSchema = names.length < files.length;
+    const resumed = hasSchema || held?.missing.some((path) => dropped.get(path)) ? held : undefined;
     const drop = { names: [...new Set([...(resumed?.names ?? []), ...names])], anew: resumed?.anew ?? anew };
     held = undefined;
     try {
       await use(drop.names, drop.anew);
     } catch (failure) {
+      // A graph that is refused may only lack its game's schema.
+      held = { ...drop, missing: failure instanceof Incomplete ? failure.missing : [] };
       if (!(failure instanceof Incomplete)) throw failure;
-      held = { ...drop, missing: failure.missing };
       const text = `${listed(drop.names.filter(isModel))} needs ${failure.missing.map(fileNameOf).join(", ")}. Drop it here.`;
       say(text, ["Choose files", chooseFiles.bind(null, false)]);
     }
