@@ -6,6 +6,7 @@ import type { JsonObject, Path } from "./document/json";
 import type { LimitKind } from "./document/recipes";
 import type { Settings } from "./play/recording";
 import type { Kept } from "./play/shelf";
+import type { Overlay } from "./stage/layers";
 
 /** It is also the path of its settings. */
 export type Asset = [kind: "clips" | "montages", name: string];
@@ -93,7 +94,9 @@ export interface Studio {
   layer: number;
   limit?: Limit;
   bone?: number;
-  overlays: { skeleton: boolean; mask: boolean; dynamics: boolean };
+  overlays: Partial<Record<Overlay, boolean>>;
+  /** The camera is on the face. */
+  isCloseUp: boolean;
   dock: "graph" | "editor" | "text";
   /** The dock has the stage's room too. */
   isMaximised: boolean;
@@ -139,6 +142,7 @@ export const useStudio = create<Studio>(() => ({
   size: 1,
   layer: 0,
   overlays: { skeleton: false, mask: true, dynamics: false },
+  isCloseUp: false,
   dock: "graph",
   isMaximised: false,
   playing: !matchMedia("(prefers-reduced-motion: reduce)").matches,

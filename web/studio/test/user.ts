@@ -9,11 +9,12 @@ import type { Page } from "playwright-core";
 import { root, scratch } from "../../lissom/test/support.js";
 
 /** Runs `lissom view` on a file for as long as `work` takes. LISSOM names an installed copy of it. */
-export async function viewing(file: string, work: (url: string) => Promise<void>) {
+export async function viewing(file: string, work: (url: string) => Promise<void>, flags: string[] = []) {
   const server = spawn(process.env.LISSOM ?? join(root, "build/release/bin/lissom"), [
     "view",
     file,
     "--no-open",
+    ...flags,
   ]);
   const exited = once(server, "exit");
   try {

@@ -17,7 +17,7 @@ export interface Lane {
 /** About how much of the timeline a letter of an event's name takes. */
 const secondsALetter = 0.06;
 /** Beyond this many, a row is added only for events of one frame. */
-const rowsForLabels = 2;
+const rowsForLabels = 4;
 
 /** Carries on the span of that name, or starts one in the first row that is free. */
 function extend({ rows }: Lane, names: string[], frame: number) {

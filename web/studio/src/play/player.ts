@@ -28,6 +28,8 @@ export interface Scene {
   /** In place of the character's own. */
   pose?: Matrices;
   curves?: Float32Array;
+  /** The moment of the clip that `pose` is, unless that is of an uncut take. */
+  previewed?: { clip: string; time: number };
   throng?: Throng;
   world?: Colliders;
 }
@@ -331,7 +333,7 @@ class Player {
       const fed = new Set(take.bindings.probes.map(({ height }) => height));
       const ranges = numbers
         .filter(({ name }) => !fed.has(name))
-        .map(({ name, initial }) => [name, rangeOf(mainJson, name, Number(initial))] as const);
+        .map(({ name }) => [name, rangeOf(graph, mainJson, name)] as const);
       this.throng = new Throng(take.character, crowdSize, new Map(ranges));
       await this.throng.give([{ ...(last ?? take).settings, world: undefined, set }]);
     } finally {
@@ -364,12 +366,17 @@ class Player {
     const traces = previewed || throng ? [] : character.inspect();
     const { settings, montages } = throng ?? take;
     const { world } = settings;
+    const moment =
+      preview !== undefined && previewed && !this.#previewSource
+        ? { clip: preview, time: previewed.fraction * graph.findClip(preview).duration }
+        : undefined;
     this.onScene?.({
       character,
       model: this.#model,
       traces,
       pose: previewed?.pose,
       curves: previewed?.curves,
+      previewed: moment,
       throng,
       world,
     });

@@ -11,7 +11,7 @@ const short = (value: number) => Number(value.toPrecision(7)) + 0;
 export function toValue(value: ParameterValue): Value {
   if (typeof value === "boolean") return value;
   if (typeof value === "number") return short(value);
-  if ("x" in value) return [...toTriple(value), ...("w" in value ? [Number(value.w)] : [])].map(short);
+  if ("x" in value) return [...toTriple(value), ...("w" in value ? [value.w] : [])].map(short);
   return Array.from<number | Vec3>(value).map(toValue) as number[] | number[][];
 }
 

@@ -18,7 +18,7 @@ function actions(): Input[] {
 
 export function listenToGamepad(viewpoint: Viewpoint): void {
   let held: boolean[] = [];
-  let isPolling = false;
+  let request = 0;
   const tilt = (right = 0, down = 0) => {
     const length = MathUtils.inverseLerp(deadZone, 1, Math.min(1, Math.hypot(right, down)));
     return length > 0 ? viewpoint.alongGround(right, -down).setLength(length) : new Vector3();
@@ -37,13 +37,12 @@ export function listenToGamepad(viewpoint: Viewpoint): void {
     if (isFresh(start)) useStudio.setState(({ playing }) => ({ playing: !playing }));
     held = buttons.map(({ pressed }) => pressed);
     if (driver.isActive) player.wake();
-    isPolling = !!pad;
-    if (isPolling !== useStudio.getState().hasGamepad) useStudio.setState({ hasGamepad: isPolling });
-    if (isPolling) requestAnimationFrame(poll);
+    if (!!pad !== useStudio.getState().hasGamepad) useStudio.setState({ hasGamepad: !!pad });
+    cancelAnimationFrame(request);
+    if (pad) request = requestAnimationFrame(poll);
   };
-  const begin = () => {
-    if (!isPolling && "getGamepads" in navigator) poll();
-  };
-  addEventListener("gamepadconnected", begin);
-  begin();
+  // Some browsers have gamepads only on a secure page.
+  if (!("getGamepads" in navigator)) return;
+  for (const event of ["gamepadconnected", "gamepaddisconnected"]) addEventListener(event, poll);
+  poll();
 }

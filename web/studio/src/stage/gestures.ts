@@ -4,6 +4,7 @@ import { runSpeed, walkSpeed } from "../play/driver";
 import { player } from "../play/player";
 import { useStudio } from "../store";
 import type { Figure } from "./figure";
+import { isShown } from "./layers";
 import type { Viewpoint } from "./viewpoint";
 
 const clickPixels = 4;
@@ -42,7 +43,7 @@ export function listenToPointer(
     const figure = shown();
     if (!figure || down.button !== 0) return;
     const nearest = nearestBone(figure, viewpoint, down);
-    const showsBones = useStudio.getState().overlays.skeleton || figure.meshes.length === 0;
+    const showsBones = isShown(useStudio.getState(), "skeleton") || figure.meshes.length === 0;
     const origin = figure.space.position.clone();
     const onMesh = viewpoint.rayAt(down).intersectObjects(figure.meshes, false).at(0);
     const onBone = showsBones && nearest.pixels < reachPixels;

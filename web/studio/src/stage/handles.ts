@@ -1,39 +1,25 @@
-// Dots over the stage that move and size the limits of the selected dynamics node.
-import type { DebugShape } from "lissom";
-import { toMatrix4 } from "lissom/three";
-import { Matrix3, Matrix4, Vector3 } from "three";
-import { listOf, objectOf, valueAt, type Json, type JsonObject } from "../document/json";
-import { limitKinds } from "../document/recipes";
-import { edit } from "../project/project";
-import { useStudio } from "../store";
-import type { Figure } from "./figure";
-import { isLimit, planeReach } from "./overlays";
+// Dots and labels over the stage, which follow points of the world.
+import { MathUtils, type Vector3 } from "three";
 import type { Viewpoint } from "./viewpoint";
 
-interface Handle {
-  /** The limit's setting that it changes. */
-  key: string;
-  shape: DebugShape;
-  /** In model space. */
+/** How far a point that is out of view is shown from the stage's edges: left and right, top, bottom. */
+const margins = [16, 56, 40];
+const labelPixels = 15;
+
+export interface Handle {
+  /** No two have the same. */
+  title: string;
+  className: string;
+  /** In the world. */
   at: Vector3;
-}
-
-const rounded = (value: number) => Number(value.toFixed(3));
-
-/** A limit's lengths are metres along its bone's axes, whatever the bone's scale. */
-function toBoneAxes(figure: Figure, name: Json | undefined) {
-  const bone = figure.character.graph.skeleton.bones.findIndex((one) => one.name === name);
-  if (bone < 0) return new Matrix3();
-  return new Matrix3().setFromMatrix4(new Matrix4().extractRotation(toMatrix4(figure.pose, bone))).invert();
-}
-
-/** The setting's new value, for a handle that has been moved by `shift` in model space. */
-function dragged({ key, shape, at }: Handle, limit: JsonObject, shift: Vector3, axes: Matrix3): Json {
-  const fromCenter = at.clone().add(shift).sub(shape.a);
-  if (key === "radius") return Math.max(0.001, rounded(fromCenter.length()));
-  if (key === "normal") return fromCenter.applyMatrix3(axes).normalize().toArray().map(rounded);
-  const [x = 0, y = 0, z = 0] = listOf(limit[key]).map(Number);
-  return shift.applyMatrix3(axes).add({ x, y, z }).toArray().map(rounded);
+  text?: string;
+  /** Out of view it waits at the edge, from where it can be dragged back. */
+  staysInView?: boolean;
+  /**
+   * Called as a drag starts. What it returns hears how far the pointer has taken the handle across the view, in the
+   * world.
+   */
+  grab?: (down: PointerEvent) => (shift: Vector3, move: PointerEvent) => void;
 }
 
 export class Handles {
@@ -46,64 +32,63 @@ export class Handles {
     this.#viewpoint = viewpoint;
   }
 
-  show(figure: Figure, shapes: DebugShape[], size: number): void {
+  show(handles: Handle[]): void {
     const unused = new Set(this.#dots.keys());
-    for (const handle of shapes.flatMap((shape) => this.#handlesOf(figure, shape, size))) {
-      const label = `${handle.shape.kind} ${handle.shape.index + 1} ${handle.key}`;
-      const dot = this.#dots.get(label) ?? this.#layer.appendChild(document.createElement("div"));
-      const { x, y, z } = this.#viewpoint.toScreen(figure.space.localToWorld(handle.at.clone()));
-      this.#dots.set(label, dot);
-      unused.delete(label);
-      Object.assign(dot, { title: label, className: `handle ${handle.key}`, hidden: z > 1 });
-      dot.style.translate = `${x}px ${y}px`;
-      dot.onpointerdown = (event) => {
-        this.#drag(dot, event, figure, handle);
+    const width = this.#layer.clientWidth;
+    const labelled: Vector3[] = [];
+    const places = handles.map((handle) => this.#placeOf(handle));
+    for (const [i, handle] of handles.entries()) {
+      const { title, className, text = "" } = handle;
+      const { place, isAway } = places[i];
+      const dot = this.#dots.get(title) ?? this.#layer.appendChild(document.createElement("div"));
+      this.#dots.set(title, dot);
+      unused.delete(title);
+      Object.assign(dot, { title, className: `${className}${isAway ? " away" : ""}`, hidden: place.z > 1 });
+      dot.classList.toggle("leftward", place.x > width - 90);
+      const below = labelled.filter((other) => other.distanceTo(place) < labelPixels).length;
+      if (text) labelled.push(place);
+      dot.dataset.text = text;
+      dot.style.setProperty("--below", `${below * labelPixels}px`);
+      dot.style.translate = `${place.x}px ${place.y}px`;
+      dot.onpointerdown = (down) => {
+        this.#drag(dot, down, handle, isAway);
       };
     }
-    for (const label of unused) {
-      this.#dots.get(label)?.remove();
-      this.#dots.delete(label);
+    for (const title of unused) {
+      this.#dots.get(title)?.remove();
+      this.#dots.delete(title);
     }
   }
 
-  #handlesOf(figure: Figure, shape: DebugShape, size: number): Handle[] {
-    const { json, node = "", limit: selected } = useStudio.getState();
-    const limit = valueAt(json, ["nodes", node, `${shape.kind}s`, shape.index]);
-    // Capsules that were fitted to the skin are not in the file.
-    if (!isLimit(shape) || !limit) return [];
-    const [a, b] = [new Vector3().copy(shape.a), new Vector3().copy(shape.b)];
-    const right = new Vector3(1, 0, 0).applyQuaternion(this.#viewpoint.camera.quaternion);
-    right.applyQuaternion(figure.space.quaternion.clone().invert());
-    const points: Record<string, Vector3> =
-      shape.kind === "plane"
-        ? { point: a, normal: b.setLength(planeReach(size)).add(a) }
-        : {
-            ...(shape.kind === "sphere" ? { center: a } : { a, b }),
-            radius: right.setLength(shape.size).add(a),
-          };
-    const isSelected = selected?.kind === shape.kind && selected.index === shape.index;
-    return Object.entries(points)
-      .filter(([key]) => typeof objectOf(limit)[key] !== "string")
-      .slice(0, isSelected ? undefined : 1)
-      .map(([key, at]) => ({ key, shape, at }));
+  #placeOf({ at, staysInView }: Handle) {
+    const place = this.#viewpoint.toScreen(at);
+    if (!staysInView) return { place, isAway: false };
+    const { clientWidth: width, clientHeight: height } = this.#layer;
+    const [side, top, bottom] = margins;
+    const isAway = place.z > 1 || place.x < 0 || place.x > width || place.y < 0 || place.y > height;
+    if (!isAway) return { place, isAway };
+    // A point behind the camera is projected to the opposite side.
+    if (place.z > 1) place.set(place.x < width / 2 ? width : 0, height - place.y, 0);
+    place.set(
+      MathUtils.clamp(place.x, side, width - side),
+      MathUtils.clamp(place.y, top, height - bottom),
+      0,
+    );
+    return { place, isAway };
   }
 
-  #drag(dot: HTMLElement, down: PointerEvent, figure: Figure, handle: Handle) {
-    const { json, node = "" } = useStudio.getState();
-    const { kind, index } = handle.shape;
-    const path = ["nodes", node, `${kind}s`, index];
-    const limit = objectOf(valueAt(json, path));
-    const axes = toBoneAxes(figure, limit.bone);
-    const toModel = figure.space.quaternion.clone().invert();
-    const anchor = figure.space.localToWorld(handle.at.clone());
-    const start = this.#viewpoint.pointFacing(down, anchor);
-    const limitKind = limitKinds.find((one) => one === kind);
-    useStudio.setState({ limit: limitKind && { kind: limitKind, index } });
+  #drag(dot: HTMLElement, down: PointerEvent, { at, grab }: Handle, isAway: boolean) {
+    if (!grab || down.button !== 0) return;
+    const viewpoint = this.#viewpoint;
+    const anchor = isAway ? viewpoint.orbit.target.clone() : at;
+    const start = isAway ? at : viewpoint.pointFacing(down, anchor);
+    const drag = grab(down);
     dot.setPointerCapture(down.pointerId);
     dot.onpointermove = (move) => {
-      const shift = this.#viewpoint.pointFacing(move, anchor).sub(start).applyQuaternion(toModel);
-      edit([[[...path, handle.key], dragged(handle, limit, shift, axes)]], `handle ${down.timeStamp}`);
+      drag(viewpoint.pointFacing(move, anchor).sub(start), move);
     };
     dot.onlostpointercapture = () => (dot.onpointermove = null);
   }
 }
+
+export const millimetres = (value: number): number => Number(value.toFixed(3)) + 0;

@@ -1,17 +1,27 @@
 // The skeleton, and the shapes that nodes report, as lines in model space.
-import type { Bone, DebugShape, NodeTrace } from "lissom";
+import type { Bone, DebugShape, NodeTrace, Quat } from "lissom";
 import { Vector3 } from "three";
 import type { Limit } from "../store";
 import { axesAround, type Wires } from "./wires";
 
 const selectedColor = "#ffb454";
-const roleColors: Record<string, string> = {
+export const colors: Record<string, string> = {
   body: "#7aa2ff",
   collision: "#7aa2ff",
   cone: "#c792ea",
   link: "#7aa2ff",
   outside: "#4fd6be",
   inside: "#ff8fa3",
+  world: "#4fd6be",
+  contact: "#4fd6be",
+  wanted: "#4fd6be",
+  target: "#ffb454",
+  gaze: "#ffb454",
+  pole: "#c792ea",
+  warp: "#c792ea",
+  ground: "#7aa2ff",
+  probe: "#e8edf5",
+  bone: "#e8edf5",
 };
 
 export const isLimit = ({ role }: DebugShape): boolean => role === "inside" || role === "outside";
@@ -49,7 +59,7 @@ export function drawSkeleton(
   drawCapsule(wires, joints[picked], joints[picked], size / 70);
 }
 
-function drawCapsule(wires: Wires, a: Vector3, b: Vector3, radius: number) {
+export function drawCapsule(wires: Wires, a: Vector3, b: Vector3, radius: number): void {
   const [u, v, w] = axesAround(b.clone().sub(a), radius);
   wires.arc(a, u, v);
   wires.arc(b, u, v);
@@ -61,7 +71,7 @@ function drawCapsule(wires: Wires, a: Vector3, b: Vector3, radius: number) {
   }
 }
 
-function drawBox(wires: Wires, center: Vector3, edges: Vector3, { rotation }: DebugShape) {
+export function drawBox(wires: Wires, center: Vector3, edges: Vector3, rotation: Quat): void {
   const corner = (bits: number) =>
     new Vector3(bits & 1, (bits >> 1) & 1, bits >> 2)
       .subScalar(0.5)
@@ -82,7 +92,7 @@ function drawCone(wires: Wires, apex: Vector3, axis: Vector3, halfAngle: number)
 
 export const planeReach = (size: number): number => size / 6;
 
-function drawPlane(wires: Wires, point: Vector3, normal: Vector3, size: number) {
+export function drawPlane(wires: Wires, point: Vector3, normal: Vector3, size: number): void {
   const [u, v, w] = axesAround(normal, planeReach(size));
   for (const [across, along] of [
     [u, v],
@@ -96,22 +106,63 @@ function drawPlane(wires: Wires, point: Vector3, normal: Vector3, size: number) 
   wires.line(point, point.clone().add(w));
 }
 
-export function drawShapes(wires: Wires, { shapes }: NodeTrace, size: number, selected?: Limit): void {
-  for (const shape of shapes) {
-    const [a, b] = [new Vector3().copy(shape.a), new Vector3().copy(shape.b)];
-    const isSelected = isLimit(shape) && shape.kind === selected?.kind && shape.index === selected.index;
-    wires.color.set(isSelected ? selectedColor : (roleColors[shape.role] ?? "#ff8fa3"));
-    wires.opacity = isSelected ? 1 : shape.role === "collision" ? 0.25 : 0.7;
-    if (shape.kind === "line") wires.line(a, b);
-    else if (shape.kind === "box") drawBox(wires, a, b, shape);
-    else if (shape.kind === "cone") drawCone(wires, a, b, shape.size);
-    else if (shape.kind === "plane") drawPlane(wires, a, b, size);
-    else
-      drawCapsule(
-        wires,
-        a,
-        shape.kind === "capsule" ? b : a,
-        shape.kind === "point" ? size / 80 : shape.size,
-      );
+/** Level, and of several circles, since a line is one pixel wide. */
+export function drawRing(wires: Wires, center: Vector3, radius: number): void {
+  for (const part of [1, 0.96, 0.92, 0.88])
+    wires.arc(center, new Vector3(part * radius, 0, 0), new Vector3(0, 0, part * radius));
+}
+
+/** A level band that ends in a point. */
+export function drawArrow(wires: Wires, from: Vector3, to: Vector3, head: number): void {
+  const back = from.clone().sub(to).clampLength(0, head);
+  const side = new Vector3(back.z, 0, -back.x);
+  for (let part = -2; part <= 2; ++part) {
+    const shift = side.clone().multiplyScalar(part / 20);
+    wires.line(from.clone().add(shift), to.clone().add(back).add(shift));
+  }
+  for (let part = -6; part <= 6; ++part)
+    wires.line(
+      to,
+      to
+        .clone()
+        .add(back)
+        .addScaledVector(side, part / 12),
+    );
+}
+
+function drawShape(wires: Wires, type: string, shape: DebugShape, size: number) {
+  const { kind, role } = shape;
+  const [a, b] = [new Vector3().copy(shape.a), new Vector3().copy(shape.b)];
+  if (type === "motion_matching" && kind === "line") {
+    drawArrow(wires, a, b, size / 14);
+  } else if (type === "foot_lock" && kind === "point") {
+    // A pin holds the foot.
+    for (const radius of [30, 45]) drawRing(wires, a, size / radius);
+    wires.line(a, a.clone().setY(a.y + size / 14));
+  } else if (role === "probe") {
+    drawRing(wires, a, size / 140);
+    wires.line(a, a.clone().setY(a.y + size / 20));
+  } else if (kind === "line") wires.line(a, b);
+  else if (kind === "box") drawBox(wires, a, b, shape.rotation);
+  else if (kind === "cone") drawCone(wires, a, b, shape.size);
+  else if (kind === "plane") drawPlane(wires, a, b, role === "ground" ? size / 2.5 : size);
+  else drawCapsule(wires, a, kind === "capsule" ? b : a, kind === "point" ? size / 80 : shape.size);
+}
+
+/** Only the selected node shows the bones that it moves, and has a selected limit. */
+export function drawShapes(
+  wires: Wires,
+  trace: NodeTrace,
+  size: number,
+  isSelected: boolean,
+  limit?: Limit,
+): void {
+  for (const shape of trace.shapes) {
+    const { kind, role, index } = shape;
+    if (role === "bone" && !isSelected) continue;
+    const isPicked = isSelected && isLimit(shape) && kind === limit?.kind && index === limit.index;
+    wires.color.set(isPicked ? selectedColor : (colors[role] ?? "#ff8fa3"));
+    wires.opacity = isPicked ? 1 : role === "collision" || role === "ground" ? 0.3 : 0.7;
+    drawShape(wires, trace.type, shape, size);
   }
 }

@@ -2,22 +2,19 @@
 import type { Matrices } from "lissom";
 import { CrowdModel } from "lissom/three";
 import { NeutralToneMapping, Object3D, Vector3, WebGLRenderer } from "three";
-import { maskOf } from "../document/masks";
-import { nodeOf } from "../document/recipes";
 import { player, type Scene } from "../play/player";
 import type { Throng } from "../play/throng";
 import { useStudio } from "../store";
+import { Annotations } from "./annotations";
 import { disposeOfModel, Figure } from "./figure";
 import { listenToGamepad } from "./gamepad";
 import { listenToKeys, listenToPointer } from "./gestures";
-import { Handles } from "./handles";
-import { drawShapes, drawSkeleton } from "./overlays";
+import { bodyIn } from "./marks";
 import { Props } from "./props";
 import { Scenery } from "./scenery";
 import { Leash, Viewpoint } from "./viewpoint";
-import { Wires } from "./wires";
 
-const shownKeys = ["overlays", "node", "layer", "limit", "bone"] as const;
+const shownKeys = ["overlays", "node", "layer", "limit", "bone", "prefix"] as const;
 
 function isSoftware(gl: WebGLRenderingContext | WebGL2RenderingContext) {
   const name: unknown = gl.getParameter(
@@ -31,9 +28,8 @@ export class Stage {
   readonly #scenery = new Scenery(this.#renderer);
   readonly #viewpoint = new Viewpoint(this.#renderer.domElement);
   readonly #leash = new Leash();
-  readonly #wires = new Wires();
   readonly #props = new Props();
-  readonly #handles: Handles;
+  readonly #annotations: Annotations;
   #scene: Scene | undefined;
   #figure: Figure | undefined;
   #crowd: { throng: Throng; model?: CrowdModel; pose?: Matrices } | undefined;
@@ -48,7 +44,7 @@ export class Stage {
     host.append(renderer.domElement);
     // Without a graphics card, one frame of a crowd would hold the page up for many seconds.
     if (isSoftware(renderer.getContext())) useStudio.setState({ drawCrowd: false });
-    this.#handles = new Handles(handles, this.#viewpoint);
+    this.#annotations = new Annotations(handles, this.#viewpoint, this.#props, this.#invalidate);
     listenToPointer(renderer.domElement, this.#viewpoint, () => (this.#crowd ? undefined : this.#figure));
     listenToKeys(this.#viewpoint);
     listenToGamepad(this.#viewpoint);
@@ -62,6 +58,7 @@ export class Stage {
     this.#viewpoint.orbit.addEventListener("change", this.#invalidate);
     useStudio.subscribe((now, before) => {
       if (shownKeys.some((key) => now[key] !== before[key])) this.#invalidate();
+      if (now.isCloseUp !== before.isCloseUp) this.frame();
     });
     player.onScene = (scene) => {
       this.#take(scene);
@@ -92,7 +89,22 @@ export class Stage {
         Math.max(size, 0.75 * Math.hypot(x, y, z), Math.min(this.#figure.sizeAtRest(), 1.7 * size)),
         0.22,
       );
+      if (useStudio.getState().isCloseUp) this.#closeIn(this.#figure, bounds.max.y);
     }
+  }
+
+  /** `top` is the height of the crown, in model space. */
+  #closeIn({ character, joints, space }: Figure, top: number) {
+    const { parts, forward } = bodyIn(character.graph);
+    if (!("head" in parts)) return;
+    const height = Math.max(top - joints[parts.head].y, this.#size / 10);
+    const middle = joints[parts.head].clone().addScaledVector(Object3D.DEFAULT_UP, 0.4 * height);
+    const { camera, orbit } = this.#viewpoint;
+    camera.position.copy(
+      space.localToWorld(middle.clone().addScaledVector(new Vector3().copy(forward), 3.5 * height)),
+    );
+    orbit.target.copy(space.localToWorld(middle));
+    orbit.update();
   }
 
   /** Of the body, in model space. A crowd goes by its first character. */
@@ -129,7 +141,7 @@ export class Stage {
       if (this.#figure?.model !== scene?.model) disposeOfModel(this.#figure?.model);
       this.#figure = undefined;
       if (scene) this.#scenery.add((this.#figure = new Figure(scene.character, scene.model)));
-      this.#figure?.space.add(this.#wires);
+      this.#figure?.space.add(this.#annotations);
     }
     this.#figure?.show(scene?.pose, scene?.curves);
     this.#props.show(scene?.world);
@@ -157,28 +169,6 @@ export class Stage {
       model.show(throng.crowd.characters);
   }
 
-  #drawOverlays(figure: Figure, { traces }: Scene) {
-    const { overlays, json, node, layer, limit, bone, size } = useStudio.getState();
-    const { bones } = figure.character.graph.skeleton;
-    const selected = nodeOf(json, node);
-    const showsMask = overlays.mask && selected.type === "layered_blend" && !this.#crowd;
-    figure.paint(showsMask ? maskOf(bones, selected, layer) : undefined);
-    drawSkeleton(
-      this.#wires,
-      bones,
-      figure.joints,
-      size,
-      overlays.skeleton || figure.meshes.length === 0,
-      bone,
-    );
-    for (const trace of traces) {
-      if (trace.name === node) drawShapes(this.#wires, trace, size, limit);
-      else if (overlays.dynamics) drawShapes(this.#wires, trace, size);
-    }
-    this.#wires.flush();
-    this.#handles.show(figure, traces.find(({ name }) => name === node)?.shapes ?? [], size);
-  }
-
   #draw() {
     const [figure, scene, viewpoint] = [this.#figure, this.#scene, this.#viewpoint];
     if (figure && scene) {
@@ -187,7 +177,8 @@ export class Stage {
       this.#props.visible = figure.middle().setY(0).length() < Math.max(1, this.#size);
       if (player.driver.heldAt) viewpoint.wait(this.#followed(figure));
       else if (!viewpoint.follow(this.#followed(figure))) this.#invalidate();
-      this.#drawOverlays(figure, scene);
+      this.#annotations.draw(figure, scene);
+      this.#props.uncover(figure.space.localToWorld(figure.middle()), viewpoint.camera.position);
     }
     const { target } = viewpoint.orbit;
     const center =

@@ -77,7 +77,7 @@ function teleport() {
 
 /** Each is a list of the world's colliders, as it is when switched on. */
 const things: [label: string, key: keyof Colliders, make: (scale: number, near: Vector3) => Colliders][] = [
-  ["Stairs and ledge", "boxes", (scale) => ({ boxes: stairsAndLedge(scale) })],
+  ["Stairs, ledge", "boxes", (scale) => ({ boxes: stairsAndLedge(scale) })],
   ["Solid floor", "planes", () => ({ planes: [{ point: [0, 0, 0], normal: [0, 1, 0] }] })],
   [
     "Ball",
@@ -140,7 +140,7 @@ export function Controls({ graph }: { graph: Graph }) {
       {graph.parameters.length > 0 && (
         <Section title="Parameters">
           {graph.parameters.map((parameter) => (
-            <Parameter key={parameter.name} {...parameter} />
+            <Parameter key={parameter.name} graph={graph} {...parameter} />
           ))}
         </Section>
       )}

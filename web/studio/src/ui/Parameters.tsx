@@ -1,7 +1,7 @@
 // A control for each kind of parameter.
-import type { ParameterInfo } from "lissom";
+import type { Graph, ParameterInfo } from "lissom";
 import { Zap } from "lucide-react";
-import { useMemo, useState } from "react";
+import { useState } from "react";
 import { rangeOf } from "../document/ranges";
 import { runSpeed } from "../play/driver";
 import { player } from "../play/player";
@@ -54,7 +54,7 @@ function Items({ name, items, reach, onChange }: ItemsProps) {
       }}
     >
       <summary>
-        {name} <small>{items.length} items</small>
+        {name} <small>× {items.length}</small>
       </summary>
       {isOpen &&
         items.map((item, i) => (
@@ -72,13 +72,12 @@ function Items({ name, items, reach, onChange }: ItemsProps) {
   );
 }
 
-export function Parameter({ name, type, initial }: ParameterInfo) {
+export function Parameter({ graph, name, type, initial }: ParameterInfo & { graph: Graph }) {
   // As text, so that the row is drawn again only when the value changes.
   const text = useLive((live) => JSON.stringify(toValue(live.parameters.get(name) ?? initial)));
   const value = JSON.parse(text) as Value;
-  const json = useStudio((state) => state.json);
   const size = useStudio((state) => state.size);
-  const range = useMemo(() => rangeOf(json, name, Number(initial) || 0), [json, name, initial]);
+  const range = rangeOf(graph, useStudio.getState().mainJson, name);
   const set = (to: Value) => {
     player.give({ set: { [name]: to } });
   };

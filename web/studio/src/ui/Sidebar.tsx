@@ -1,10 +1,12 @@
 import type { Bone, Graph } from "lissom";
+import { expressionsOf } from "lissom/authoring";
 import { SquarePen, Zap } from "lucide-react";
-import { useState } from "react";
+import { useMemo, useState } from "react";
 import { player } from "../play/player";
 import { EditsFile } from "../project/typing";
 import { openAsset, useLive, useStudio } from "../store";
 import { Controls } from "./Controls";
+import { Face } from "./Face";
 import { clipData } from "./graph/gestures";
 import { IconButton, Tabs } from "./parts";
 
@@ -12,6 +14,7 @@ const tabs = [
   ["controls", "Controls"],
   ["clips", "Clips"],
   ["bones", "Bones"],
+  ["expressions", "Face"],
 ] as const;
 
 interface ListProps {
@@ -115,7 +118,9 @@ function Bones({
 
 export function Sidebar() {
   const graph = useStudio((state) => state.graph);
-  const [tab, setTab] = useState<(typeof tabs)[number][0]>("controls");
+  const hasFace = useMemo(() => !!graph && expressionsOf(graph).length > 0, [graph]);
+  const [chosen, setTab] = useState<(typeof tabs)[number][0]>("controls");
+  const tab = chosen === "expressions" && !hasFace ? "controls" : chosen;
   const [filter, setFilter] = useState("");
   const matches = (name: string) => name.toLowerCase().includes(filter.toLowerCase());
   return (
@@ -124,7 +129,7 @@ export function Sidebar() {
         <Tabs
           label="Sidebar"
           value={tab}
-          options={tabs}
+          options={hasFace ? tabs : tabs.slice(0, -1)}
           onChange={(next) => {
             setTab(next);
             setFilter("");
@@ -148,6 +153,11 @@ export function Sidebar() {
           </EditsFile>
         )}
         {graph && tab === "clips" && <Clips graph={graph} matches={matches} />}
+        {graph && tab === "expressions" && (
+          <EditsFile value={false}>
+            <Face graph={graph} matches={matches} />
+          </EditsFile>
+        )}
         {graph && tab === "bones" && <Bones graph={graph} matches={matches} />}
       </div>
     </aside>

@@ -1,15 +1,43 @@
-import { Bone, Focus, Layers, Orbit } from "lucide-react";
+import {
+  Bone,
+  Crosshair,
+  Focus,
+  Footprints,
+  Layers,
+  Orbit,
+  PersonStanding,
+  Route,
+  Users,
+} from "lucide-react";
 import { useEffect, useRef, type ReactNode } from "react";
+import { listOf, objectOf } from "../document/json";
 import { nodeOf, nodesOf } from "../document/recipes";
 import { player } from "../play/player";
+import { hasNodesFor, isShown, type Overlay } from "../stage/layers";
 import { Stage } from "../stage/stage";
 import { messageOf, selectNode, showFailure, useLive, useStudio } from "../store";
+import { Costs } from "./Costs";
 import { IconButton, Row, Switch, Tabs } from "./parts";
 
 const toggles = [
   ["skeleton", Bone, "Skeleton", "Shows every bone"],
   ["mask", Layers, "Mask", "Colours the mesh by a layer of the selected layered_blend"],
-  ["dynamics", Orbit, "Dynamics", "Shows the bodies and limits of all nodes, not only of the selected one"],
+  [
+    "dynamics",
+    Orbit,
+    "Dynamics",
+    "Shows the bodies and limits of all dynamics nodes, and the world's colliders",
+  ],
+  [
+    "feet",
+    Footprints,
+    "Feet",
+    "Shows contacts in green, locked feet in orange, and the ground that is probed",
+  ],
+  ["targets", Crosshair, "Targets", "Shows effectors and warp targets, with handles"],
+  ["matching", Route, "Matching", "Shows the wanted path in green, the take's in orange, and the costs"],
+  ["ragdoll", PersonStanding, "Ragdoll", "Shows the ragdoll's bodies"],
+  ["source", Users, "Source", "Plays a retargeted clip's source beside the character"],
 ] as const;
 
 const crowdSizes = [100, 1000, 5000].map((size) => [size, size.toLocaleString("en")] as const);
@@ -50,38 +78,50 @@ function CrowdCard() {
 }
 
 function Overlays() {
-  const { overlays, preview, json, node } = useStudio();
+  const state = useStudio();
+  const { overlays, preview, json, mainJson, node, hasGamepad } = state;
   const isLayered = nodeOf(json, node).type === "layered_blend";
   const layered = nodesOf(json).findLast(([, { type }]) => type === "layered_blend")?.[0];
-  const shown = { ...overlays, mask: overlays.mask && isLayered };
-  const toggle = (key: keyof typeof shown) => {
-    if (key === "mask" && !isLayered) selectNode(layered);
-    useStudio.setState({ overlays: { ...overlays, [key]: !shown[key] } });
+  const hasWarps = Object.values(objectOf(mainJson.montages)).some((one) => "warps" in objectOf(one));
+  const applies: Partial<Record<Overlay, boolean>> = {
+    skeleton: true,
+    mask: layered !== undefined,
+    feet: true,
+    targets: hasWarps || undefined,
+    source: listOf(mainJson.animations).length > 0,
   };
+  const isOn = (key: Overlay) =>
+    key === "targets" ? overlays.targets !== false : isShown(state, key) && (key !== "mask" || isLayered);
+  const toggle = (key: Overlay) => {
+    if (key === "mask" && !isLayered) selectNode(layered);
+    useStudio.setState({ overlays: { ...overlays, [key]: !isOn(key) } });
+  };
+  const offered = toggles.filter(([key]) => applies[key] ?? hasNodesFor(state, key));
   return (
     <>
-      <div className="card toolbar">
-        {toggles.map(([key, Icon, text, title]) => (
+      <div className="card toolbar" data-many={offered.length > 4}>
+        {offered.map(([key, Icon, text, title]) => (
           <button
             key={key}
             title={title}
-            aria-pressed={shown[key]}
-            disabled={key === "mask" && layered === undefined}
+            aria-label={text}
+            aria-pressed={isOn(key)}
             onClick={() => {
               toggle(key);
             }}
           >
-            <Icon /> {text}
+            <Icon /> <span>{text}</span>
           </button>
         ))}
       </div>
+      {isOn("matching") && <Costs />}
       {preview === undefined ? (
-        <p className="hint">
+        <p className="hint keys">
           <span>
-            <kbd>WASD</kbd> walks
+            <kbd>{hasGamepad ? "Left stick" : "WASD"}</kbd> walks
           </span>
           <span>
-            <kbd>Shift</kbd> runs
+            <kbd>{hasGamepad ? "Right trigger" : "Shift"}</kbd> runs
           </span>
           <span>
             <kbd>Drag</kbd> shakes

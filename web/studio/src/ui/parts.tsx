@@ -104,6 +104,8 @@ export function Select({ label, value, options, placeholder, className, onChange
 interface TextProps extends Pick<ComponentProps<"input">, "placeholder" | "className" | "title"> {
   label: string;
   value: string;
+  /** Of the up and down keys. By default it suits the number that they start from. */
+  step?: number;
   onCommit: (text: string) => void;
 }
 
@@ -114,7 +116,9 @@ export const stepOf = (value: number): number =>
   value === 0 ? 0.01 : 10 ** (Math.floor(Math.log10(Math.abs(value))) - 1);
 
 /** Commits on Enter and on leaving; Escape gives up. The up and down keys nudge a number. */
-export function TextInput({ label, value, onCommit, ...rest }: TextProps) {
+export function TextInput({ label, value, step, onCommit, ...rest }: TextProps) {
+  // A run of presses keeps its step, whatever numbers it passes.
+  const nudge = useRef<number>(undefined);
   const [draft, showDraft] = useState<string>();
   // Enter and Escape leave the field, whose blur comes before the next render.
   const typed = useRef<string>(undefined);
@@ -153,6 +157,7 @@ export function TextInput({ label, value, onCommit, ...rest }: TextProps) {
         setDraft(target.value);
       }}
       onBlur={() => {
+        nudge.current = undefined;
         commit();
       }}
       onKeyDown={(event) => {
@@ -161,8 +166,12 @@ export function TextInput({ label, value, onCommit, ...rest }: TextProps) {
         if (draft !== undefined && /^[zy]$/i.test(key)) event.stopPropagation();
         const shown = draft ?? value;
         const sign = Number(key === "ArrowUp") - Number(key === "ArrowDown");
-        const step = Number.isInteger(Number(shown)) ? 1 : stepOf(Number(shown));
-        if (sign !== 0 && isNumeric(shown)) commit(shortNumber(Number(shown) + sign * step, 6));
+        if (sign === 0) nudge.current = undefined;
+        else if (isNumeric(shown)) {
+          event.preventDefault();
+          nudge.current ??= step ?? (Number.isInteger(Number(shown)) ? 1 : stepOf(Number(shown)));
+          commit(shortNumber(Number(shown) + sign * nudge.current, 6));
+        }
         if (event.nativeEvent.isComposing || (key !== "Enter" && key !== "Escape")) return;
         if (key === "Escape") setDraft(undefined);
         // The keys go back to driving the character.
@@ -198,6 +207,7 @@ export function Slider({ label, value, range: [low, high], onChange }: SliderPro
       <TextInput
         label={`${label} value`}
         value={shortNumber(value, 3)}
+        step={stepOf(high - low) / 10}
         onCommit={(text) => {
           if (isNumeric(text)) onChange(Number(text));
         }}
