@@ -74,7 +74,8 @@ TEST(MotionWarping, ArrivesAtAnyFrameRateAndPlayRateThoughTheMontageBlendsInAndO
 }
 
 TEST(MotionWarping, StretchesTheClipsOwnPaceAlongAStraightLine) {
-  Character character = warper(R"("clip": "Lunge", "blend_in": 0, "warps": [{"target": "goal"}])", {3, 0, 0});
+  Character character =
+      warper(R"("clip": "Lunge", "blend_in": 0, "blend_out": 0, "warps": [{"target": "goal"}])", {3, 0, 0});
   play_for(character, 0.5F);
   EXPECT_TRUE(near(place_of(character), {3 * 1.2F / 1.5F, 0, 0}));
   EXPECT_TRUE(near(character.transform().rotation, Quat{}));
@@ -104,6 +105,27 @@ TEST(MotionWarping, TakesOverFromAWalkWithoutAJerkAndStillArrives) {
   EXPECT_TRUE(near(place_of(character), {0, 0, 3}, tight));
 }
 
+TEST(MotionWarping, SpeedDoesNotJumpAtAWindowsEdges) {
+  for (const std::string at : {"0.1", "0.3"}) {
+    Character character = warper(R"("clip": "Walk", "blend_out": 0, "warps": [{"until": 0.8, "target": "goal",
+        "facing": [1, 0, 1], "at": )" +
+                                     at + "}]",
+                                 {0.5F, 0.3F, 2});
+    Vec3 velocity;
+    for (int i = 0; i < 230; ++i) {
+      const Vec3 before = place_of(character);
+      run(character, 1, 1.0F / 240);
+      const Vec3 now = (place_of(character) - before) * 240;
+      // At an even pace, the miss of 1 m would add 2 m/s in one frame. Eased, it adds about 3 m/s over 18
+      // samples of the window, and the steepest has 1.5 times the mean.
+      EXPECT_LT(length(now - std::exchange(velocity, now)), 0.35F) << at << " " << i;
+      if (i == 191) {
+        EXPECT_TRUE(near(place_of(character), {0.5F, 0.3F, 2}, tight));
+      }
+    }
+  }
+}
+
 TEST(MotionWarping, TheRestOfTheClipPlaysAsAuthored) {
   for (const float fps : {21.0F, 60.0F}) {
     Character character = warper(
@@ -115,7 +137,8 @@ TEST(MotionWarping, TheRestOfTheClipPlaysAsAuthored) {
 }
 
 TEST(MotionWarping, LeadsATargetThatMovesSteadily) {
-  Character character = warper(R"("clip": "Walk", "blend_in": 0, "warps": [{"target": "goal"}])", {});
+  Character character =
+      warper(R"("clip": "Walk", "blend_in": 0, "blend_out": 0, "warps": [{"target": "goal"}])", {});
   for (int i = 1; i <= 60; ++i) {
     must(character.set("goal", Vec3{2 * frame * static_cast<float>(i), 0, 1.5F}));
     run(character, 1);
@@ -126,7 +149,8 @@ TEST(MotionWarping, LeadsATargetThatMovesSteadily) {
 }
 
 TEST(MotionWarping, SpreadsAJumpOfTheTargetOverWhatIsLeft) {
-  Character character = warper(R"("clip": "Walk", "warps": [{"target": "goal"}])", {0, 0, 1.5F});
+  Character character =
+      warper(R"("clip": "Walk", "blend_out": 0, "warps": [{"target": "goal"}])", {0, 0, 1.5F});
   play_for(character, 0.5F);
   must(character.set("goal", Vec3{1, 0, 1.5F}));
   for (int i = 0; i < 30; ++i) {

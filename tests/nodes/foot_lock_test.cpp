@@ -2,6 +2,7 @@
 
 #include "lissom/crowd.hpp"
 #include "nodes/walking.hpp"
+#include "support/scratch.hpp"
 
 namespace lissom::test {
 namespace {
@@ -189,6 +190,19 @@ TEST_P(FootLock, KeepsFeetOutOfTheFloorOnlyWhileTheyStandOnIt) {
   }
 }
 
+TEST_P(FootLock, KeepsAHeelOutOfTheFloor) {
+  std::vector<Move> moves = bent_knees(25);
+  moves[0].shifts[0].y -= 0.02F;
+  moves[3] = {"foot_l", {turn(left, -25 - 20)}};
+  body.add_clip("pose", 1, moves);
+  for (const char* curve : {"contact/leftFoot", "contact/rightFoot"}) body.add_curve(curve, 1, 1);
+  Puppet puppet(body,
+                R"("in": {"type": "clip", "clip": "pose"}, "out": {"type": "foot_lock", "input": "in"})");
+  // The toes point 20 degrees up, and the heel is 10 cm under the ankle and 5 cm behind it.
+  const Vec3 heel = puppet.run(0.5F).at("foot_l") + rotate(turn(left, -20), {0, -0.1F, -0.05F});
+  EXPECT_NEAR(heel.y, 0, 2e-3F);
+}
+
 TEST_P(FootLock, TakesContactsFromWhatMovesTheLegs) {
   body.add_clip("stand", 1, bent_knees(25));
   body.add_clip("fly", 1, {{"hips", {}, {up}}});
@@ -271,6 +285,30 @@ TEST(FootLockContacts, AFootThatDanglesIsNotPlantedAndOneOnTiptoeIs) {
   }
 }
 
+TEST(FootLockContacts, ComeWithTheClipsOfASetAndOnlyToAGraphThatReadsThem) {
+  const ScratchFolder folder;
+  const std::string opening = R"({"format": 1, "only_clips": [], "model": ")" +
+                              std::filesystem::absolute("demo/hero.glb").generic_string() + R"(", )";
+  const std::string set = folder.write("set.json", opening + R"("clips": {"Lent": {"from": "Idle"}}})");
+  for (const bool is_attached : {false, true}) {
+    const auto graph_with = [&](const std::string& type) {
+      const std::string source =
+          is_attached
+              ? R"("nodes": {"rest": {"type": "rest"}, "in": {"type": "slot", "slot": "s", "input": "rest"}, )"
+              : R"("clip_sets": ["set.json"], "nodes": {"in": {"type": "clip", "clip": "Lent"}, )";
+      const Graph graph = must(
+          load_graph(folder.write("graph.json", opening + source + R"("out": {"input": "in", "type": ")" +
+                                                    type + R"("}}, "output": "out"})")));
+      return is_attached ? must(graph.with_clips(must(load_clip_set(set)))) : graph;
+    };
+    EXPECT_FALSE(graph_with("inertial").find_curve("contact/leftFoot").ok());
+    Puppet puppet(graph_with("foot_lock"));
+    if (is_attached) must(puppet.play("Lent"));
+    const Vec3 toe = in_world(puppet.run(0.5F), "toe_l");
+    EXPECT_TRUE(near(in_world(glide(puppet, left * 0.1F), "toe_l"), toe, 2e-3F)) << is_attached;
+  }
+}
+
 constexpr const char* gait_lock = R"("out": {"type": "foot_lock", "input": "gait"})";
 
 void expect_no_slide(const Walker& walker, std::initializer_list<float> speeds) {
@@ -322,10 +360,12 @@ TEST(LockedGait, AFootIsNotRaisedAsItLands) {
       const float own = animated.with("speed", speed).step(frame_time).at(walker.toes[0]).y;
       const float lift = puppet.at(walker.toes[0]).y - own;
       const bool is_held = puppet.facts().texts[walker.ankles[0]] == "planted";
-      // A toe that is animated under the floor is raised onto it.
+      // A toe that is animated under the floor is raised onto it, and so is a heel.
+      const Vec3 heel =
+          animated.at(walker.ankles[0]) + rotate(animated.turn_of(walker.ankles[0]), {0, -0.104F, -0.05F});
       if (is_held && !was_held && own > 0.02F) {
         ++landings;
-        EXPECT_LT(lift, last_lift + 1e-3F) << speed << " m/s, frame " << frame;
+        EXPECT_LT(lift, std::max(last_lift, -heel.y) + 1e-3F) << speed << " m/s, frame " << frame;
       }
       was_held = is_held;
       last_lift = lift;

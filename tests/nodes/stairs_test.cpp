@@ -51,17 +51,31 @@ TEST_P(Stepping, AStepAsHighAsTheHipsDoesNotFoldTheLegShut) {
     // The leg is 1 m long.
     EXPECT_NEAR(puppet.at("thigh_l").y - puppet.at("foot_l").y, std::max(1 - height, 0.3F), 2e-3F) << height;
     EXPECT_GT(puppet.at("shin_l").z, -1e-3F) << height;
+    EXPECT_NEAR(puppet.at("toe_l").y, height, 2e-3F);
   }
 }
 
-TEST(FootPlacementSettings, AFootThatHangsFromTheRootIsRefusedWithTheReason) {
-  NEED_DATA(model, "characters/Platformer_Character.gltf");
-  EXPECT_TRUE(fails_with(
-      parse_graph(R"({"format": 1, "output": "out", "only_clips": [], "model": ")" + model +
-                      R"(", "nodes": {"in": {"type": "rest"}, "out": {"type": "foot_placement", "input": "in",
-      "feet": [{"bone": "Foot.L", "height": 0.2}]}}})",
-                  "loose.json"),
-      "does not hang from its knee"));
+TEST(LooseFeet, AreTakenToTheGroundWithTheirLegs) {
+  NEED_DATA(model, "fbx/Platformer_Character.fbx");
+  // The tip of the shin stands for the foot.
+  for (const std::string bone : {"Foot.L", "LowerLeg.L_end"}) {
+    Puppet puppet(must(parse_graph(
+        R"({"format": 1, "output": "out", "only_clips": [], "parameters": {"h": 0}, "model": ")" + model +
+            R"(", "nodes": {"in": {"type": "rest"}, "out": {"type": "foot_placement", "input": "in",
+        "feet": [{"bone": ")" +
+            bone + R"(", "height": "h"}, {"bone": "Foot.R", "height": -0.05}]}}})",
+        "loose.json")));
+    const auto rest = [&](const char* name) {
+      const Skeleton& skeleton = puppet.graph().skeleton();
+      return column(skeleton.rest_matrices()[must(skeleton.find(name)).value], 3);
+    };
+    puppet.with("h", 0.1F).step();
+    EXPECT_TRUE(near(puppet.at("Foot.L"), rest("Foot.L") + up * 0.1F));
+    EXPECT_TRUE(near(puppet.at("Foot.R"), rest("Foot.R") - up * 0.05F));
+    EXPECT_TRUE(near(puppet.turn_of("Foot.L"), {}));
+    EXPECT_NEAR(length(puppet.at("Foot.L") - puppet.at("LowerLeg.L_end")),
+                length(rest("Foot.L") - rest("LowerLeg.L_end")), 1e-3F);
+  }
 }
 
 /// Both feet are on ground at `h`. Its frames on level ground are replayed: its idle nodes make room for a
@@ -139,22 +153,27 @@ TEST_P(Stepping, ProbesAreUnderTheHeelAndPastTheToe) {
   EXPECT_NEAR(puppet.with("target", Vec3{5.1F, 5}).run(1).at("toe_r").y, 0.1F, 1e-3F);
 }
 
+constexpr const char* probed_parameters =
+    R"("heel0": 0, "toe0": 0, "landing0": 0, "heel1": 0, "toe1": 0, "landing1": 0)";
+
+/// The node "out", over one named "lock".
+std::string probed_placement(const std::vector<std::string>& ankles) {
+  std::string feet;
+  for (const char side : {'0', '1'}) {
+    feet += R"({"bone": ")" + ankles[side - '0'] + R"(", "height": "heel)" + side +
+            R"(", "toe_height": "toe)" + side + R"(", "landing_height": "landing)" + side + R"("},)";
+  }
+  return R"("out": {"type": "foot_placement", "input": "lock", "space": "world", "feet": [)" + feet + "]}";
+}
+
 /// A game that walks a locked character along +Z, with stairs of 17 by 30 cm from 2 m on.
 class StairGame {
  public:
-  explicit StairGame(const Walker& walker) : walker_(walker) {
-    std::string feet, parameters;
-    for (const char side : {'0', '1'}) {
-      feet += R"({"bone": ")" + walker.ankles[side - '0'] + R"(", "height": "heel)" + side +
-              R"(", "toe_height": "toe)" + side + R"(", "landing_height": "landing)" + side + R"("},)";
-      for (const std::string probe : {"heel", "toe", "landing"})
-        parameters += '"' + probe + side + R"(": 0,)";
-    }
-    graph = walker.graph(R"("lock": {"type": "foot_lock", "input": "gait"},
-        "out": {"type": "foot_placement", "input": "lock", "space": "world", "feet": [)" +
-                             feet + "]}",
-                         parameters);
-  }
+  explicit StairGame(const Walker& walker)
+      : graph(walker.graph(
+            R"("lock": {"type": "foot_lock", "input": "gait"}, )" + probed_placement(walker.ankles),
+            probed_parameters)),
+        walker_(walker) {}
 
   float ground(float z) const { return rise * std::max(0.0F, std::floor((z - 2) / 0.3F) + 1); }
   float probe(const Puppet& puppet, std::size_t foot, const std::string& name) const {
@@ -213,6 +232,81 @@ TEST(Stairs, NoToeOfTheDemoCharacterIsInsideAStep) { expect_clean_stairs(demo_wa
 TEST(Stairs, NoToeOfARealCharacterIsInsideAStep) {
   NEED_DATA(model, library_model);
   expect_clean_stairs(library_walker(model));
+}
+
+/// One clip of a real character, at its own speed.
+struct Climber {
+  const char *file, *clip;
+  float speed;
+  std::vector<std::string> joints;  ///< The two ankles, and then any toes.
+  bool takes_library = false;
+};
+
+/// The deepest that a joint goes under the ground, with every phase of the stride meeting the first step.
+float deepest_joint(const Graph& graph, const Climber& climber, float rise, bool glides, bool locks) {
+  const Vec3 forward = graph.skeleton().forward();
+  const Quat facing = turn(up, -math::degrees(std::atan2(forward.x, forward.z)));
+  float deepest = 0;
+  for (const auto& [first_step, fps] : {std::pair{2.0F, 60.0F}, {2.11F, 30}, {2.23F, 144}}) {
+    const auto steps = [&](float z) { return std::max(0.0F, (z - first_step) / 0.3F + 1); };
+    const auto ground = [&](float z) { return rise * std::floor(steps(z)); };
+    Puppet puppet(graph);
+    puppet.with("locks", locks ? 1.0F : 0.0F);
+    for (int frame = 0; static_cast<float>(frame) * climber.speed < 6 * fps; ++frame) {
+      for (const std::size_t foot : {0, 1}) {
+        for (const std::string name : {"heel", "toe", "landing"})
+          puppet.with(name + std::to_string(foot),
+                      ground(puppet.curve("probe/" + climber.joints[foot] + "/" + name + "/z")));
+      }
+      const float z = static_cast<float>(frame) * climber.speed / fps;
+      must(puppet.set_transform({{0, glides ? rise * steps(z - 0.15F) : ground(z), z}, facing}));
+      puppet.step(1 / fps);
+      for (const std::string& joint : climber.joints)
+        deepest = std::max(deepest, ground(in_world(puppet, joint).z) - in_world(puppet, joint).y);
+    }
+  }
+  return deepest;
+}
+
+TEST(Stairs, NoToeOfAnyBipedIsInsideAStepAtAWalkOrARun) {
+  const std::vector<std::string> knight{"foot.l", "foot.r", "toes.l", "toes.r"}, loose{"Foot.L", "Foot.R"},
+      library{"DEF-foot.L", "DEF-foot.R", "DEF-toe.L", "DEF-toe.R"},
+      godette{"foot.l_Armature", "foot.r_Armature", "toes.l_Armature", "toes.r_Armature"};
+  const Climber climbers[] = {
+      {"characters/KayKit_Knight.glb", "Walking_A", 0.73F, knight},
+      {"characters/KayKit_Knight.glb", "Running_B", 2.32F, knight},
+      {"characters/KayKit_Knight.glb", "Running_A", 4.52F, knight},
+      {"characters/Platformer_Character.gltf", "Walk", 2.18F, loose},
+      {"characters/Platformer_Character.gltf", "Run", 5.92F, loose},
+      {"characters/Mesh2Motion_Kaiju.glb",
+       "Walk",
+       0.58F,
+       {"Back_Leg_Ankle_L", "Back_Leg_Ankle_R", "Back_Leg_Foot_2_L", "Back_Leg_Foot_2_R"}},
+      {library_model, "Jog_Fwd_Loop", 5.84F, library},
+      {"vrm/Godette.vrm", "Walk_Loop", 0.6F, godette, true},
+      {"vrm/Godette.vrm", "Jog_Fwd_Loop", 3.2F, godette, true}};
+  NEED_DATA(clips, library_model);
+  for (const Climber& climber : climbers) {
+    NEED_DATA(model, climber.file);
+    SCOPED_TRACE(model + " " + climber.clip);
+    const Graph graph = must(parse_graph(
+        R"({"format": 1, "output": "out", "model": ")" + model + R"(", "only_clips": [")" + climber.clip +
+            R"("], "animations": [)" + (climber.takes_library ? '"' + clips + '"' : "") +
+            R"(], "parameters": {"locks": 1, )" + probed_parameters +
+            R"(}, "nodes": {"clip": {"type": "clip", "clip": ")" + climber.clip + R"("},
+            "lock": {"type": "foot_lock", "input": "clip", "weight": "locks"}, )" +
+            probed_placement(climber.joints) + "}}",
+        "climber.json"));
+    for (const bool locks : {false, true}) {
+      // Without the lock, a clip may itself dip a toe under its floor.
+      const float own = locks ? 0 : deepest_joint(graph, climber, 0, false, false);
+      for (int kind = 0; kind < 4; ++kind) {
+        EXPECT_LT(deepest_joint(graph, climber, kind % 2 == 0 ? 0.17F : -0.17F, kind >= 2, locks),
+                  own + 2e-3F)
+            << "kind " << kind << ", locks " << locks;
+      }
+    }
+  }
 }
 
 TEST(Stairs, TheLandingProbeIsWhereTheFootComesDown) {

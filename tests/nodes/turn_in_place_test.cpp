@@ -1,4 +1,4 @@
-#include "nodes/puppet.hpp"
+#include "nodes/walking.hpp"
 
 namespace lissom::test {
 namespace {
@@ -125,6 +125,28 @@ TEST_P(TurnInPlace, ServersSlowRatesLodsSnapshotsAndEditsAgree) {
   for (const Puppet* other : {&server, &far, &restored, &edited}) EXPECT_EQ(lag(*other), lag(client));
   EXPECT_NEAR(lag(slow.run(0.5F)), 10, 1e-2);
   EXPECT_TRUE(near(far.turn_of("hips"), Quat{}));
+}
+
+TEST(ReversedTurn, RetracesItsStepsAndDoesNotSlide) {
+  const Graph graph = must(parse_graph(R"({"format": 1, "model": "hero.glb", "animations": ["moves.glb"],
+      "only_clips": ["Idle"], "motion_bone": "root", "output": "out",
+      "clips": {"Turn_Left_90": {"root_motion": true}, "Turn_Left_180": {"root_motion": true},
+                "Turn_Right_90": {"root_motion": true}, "Turn_Right_180": {"root_motion": true}},
+      "nodes": {"idle": {"type": "clip", "clip": "Idle"}, "out": {"type": "turn_in_place", "input": "idle",
+                "turns": ["Turn_Left_90", "Turn_Left_180", "Turn_Right_90", "Turn_Right_180"]}}})",
+                                       "demo/turn.json"));
+  for (const auto& [first, second] : {std::pair{90, 0}, {90, -90}, {170, 0}, {170, 90}, {-90, 60}}) {
+    for (const int reversal : {12, 20, 30, 40, 50}) {
+      Puppet puppet(graph);
+      SlideMeter meter({"toe_l", "toe_r"}, 0.003F);
+      puppet.step();
+      for (int frame = 0; frame < 240; ++frame)
+        meter.add(move_by(puppet, {}, frame == 0 ? first : frame == reversal ? second - first : 0));
+      EXPECT_LT(meter.metres, 0.1F) << first << " to " << second << " at frame " << reversal;
+      EXPECT_LT(std::fabs(puppet.facts().numbers["lag"]), 50);
+      EXPECT_TRUE(puppet.facts().shares.empty());
+    }
+  }
 }
 
 TEST_P(TurnInPlace, NamesAClipThatDoesNotTurn) {

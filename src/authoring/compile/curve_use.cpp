@@ -7,6 +7,7 @@
 #include "authoring/retarget/curves.hpp"
 #include "base/names.hpp"
 #include "graph/controls/eyes.hpp"
+#include "graph/controls/legs.hpp"
 #include "lissom/retarget.hpp"
 
 namespace lissom {
@@ -115,7 +116,7 @@ std::vector<std::string_view> face_curves_of(Json node) {
 
 }  // namespace
 
-CurveUse::CurveUse(const SourceFiles& files) {
+CurveUse::CurveUse(const SourceFiles& files, bool is_set) : is_set_(is_set) {
   for (const SourceFile& file : files) {
     const Json root = file.document.root();
     find_readings(root[nodes_field.key]);
@@ -154,10 +155,11 @@ void CurveUse::find_readings(Json value) {
 bool CurveUse::wants_contacts() const { return has_footwork_ || names_contacts(); }
 
 bool CurveUse::names_contacts() const {
-  return std::ranges::any_of(read_, is_contact_curve) || std::ranges::any_of(declared_, is_contact_curve);
+  return is_set_ || std::ranges::any_of(read_, is_contact_curve) ||
+         std::ranges::any_of(declared_, is_contact_curve);
 }
 
-void CurveUse::add_contacts(Loading& loading, SourceFiles& files, const Model& model) const {
+void CurveUse::add_contacts(Loading& loading, SourceFiles& files, const Model& model, bool borrows) const {
   std::vector<contacts::Foot> feet = contacts::find_feet(model.bones, guess_humanoid(model));
   for (const Mention& mention : written_) {
     const auto has = [&](const contacts::Foot& foot) {
@@ -180,6 +182,12 @@ void CurveUse::add_contacts(Loading& loading, SourceFiles& files, const Model& m
   std::unordered_map<const RawClip*, const RawClip*> done;
   for (SourceFile& file : files) {
     check_no_mirror_follows_a_lock(loading, file);
+    for (const std::string_view name : borrows ? contact_curves : std::span<const std::string_view>()) {
+      const auto has = [&](const contacts::Foot& foot) {
+        return name == foot.curve || name == foot.toe_curve;
+      };
+      if (std::ranges::any_of(feet, has)) file.curves.push_back({name});
+    }
     for (Recipe& recipe : file.recipes) {
       if (!recipe.kept || recipe.raw == nullptr || recipe.raw->tracks.empty()) continue;
       const auto is_there = [&](const contacts::Foot& foot) {

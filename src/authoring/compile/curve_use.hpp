@@ -8,13 +8,13 @@ namespace lissom {
 
 class CurveUse {
  public:
-  /// The files must outlast it.
-  explicit CurveUse(const SourceFiles& files);
+  /// The files must outlast it. A set of clips has all contacts, since any graph may borrow it.
+  CurveUse(const SourceFiles& files, bool is_set);
 
   /// A graph that names no contact curve and locks no foot has none, and so does not pay for them.
   bool wants_contacts() const;
-  /// Gives contact curves to each of the files' clips that lacks them.
-  void add_contacts(Loading& loading, SourceFiles& files, const Model& model) const;
+  /// Gives contact curves to each of the files' clips that lacks them. Files that borrow clips declare them.
+  void add_contacts(Loading& loading, SourceFiles& files, const Model& model, bool borrows) const;
   /// Warns of curves that are no morph of the model and that nothing reads.
   void check(Loading& loading, const SourceFiles& files, const Model& model) const;
 
@@ -30,7 +30,7 @@ class CurveUse {
 
   std::set<std::string_view> read_, declared_;
   std::vector<Mention> written_;
-  bool has_footwork_ = false;
+  bool has_footwork_ = false, is_set_;
 };
 
 }  // namespace lissom

@@ -153,7 +153,7 @@ Result<ClipSet> load_any_clip_set(Loading& loading, const LoadedFile& file) {
   LISSOM_LET(document, parse_text_file(file.bytes, file.path, "graph"));
   SourceFiles files;
   read_source_file(loading, files, file.path, std::move(document));
-  LISSOM_LET(made, make_sources(loading, files, {}, {}));
+  LISSOM_LET(made, make_sources(loading, files, {}, {}, true));
   return compile_clip_set(made.skeleton, made.sources[0], allocator, loading.diagnostics);
 }
 

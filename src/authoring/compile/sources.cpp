@@ -130,7 +130,7 @@ Result<Sources> collect(const SourceFiles& files, const Skeleton& skeleton, Bone
 }  // namespace
 
 Result<Sources> make_sources(Loading& loading, SourceFiles& files, const GivenModel& given,
-                             std::span<const ClipSet> borrowed) {
+                             std::span<const ClipSet> borrowed, bool is_set) {
   LISSOM_LET(share, share_of_each_import(files));
   const Graph* host = loading.options.graph.host;
   Skeleton skeleton = in_own_convention(
@@ -149,7 +149,7 @@ Result<Sources> make_sources(Loading& loading, SourceFiles& files, const GivenMo
 
   const std::vector<ClipSet> sets = sets_on_offer(loading, borrowed);
   const ClipSupply supply{*model, given.clips, sets, has_own_model || given.skeleton};
-  const CurveUse curves(files);
+  const CurveUse curves(files, is_set);
   for (SourceFile& file : files) {
     file.wants_contacts = curves.wants_contacts();
     write_recipes(loading, file, supply, share);
@@ -159,7 +159,7 @@ Result<Sources> make_sources(Loading& loading, SourceFiles& files, const GivenMo
                      has_own_model);
   // A skeleton does not say which morphs there are.
   if (has_own_model) curves.check(loading, files, *model);
-  if (curves.wants_contacts()) curves.add_contacts(loading, files, *model);
+  if (curves.wants_contacts()) curves.add_contacts(loading, files, *model, !sets.empty());
 
   const std::string_view motion_bone = choose_motion_bone(loading, files, *model, skeleton);
   const bool moves = !motion_bone.empty();

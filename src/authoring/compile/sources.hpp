@@ -20,7 +20,7 @@ struct Sources {
 /// Imports, edits and compresses all that the files name. It fails only if nothing can be compiled; lesser
 /// errors are reported, so that the compiler can go on to find those of the nodes.
 Result<Sources> make_sources(Loading& loading, SourceFiles& files, const GivenModel& given,
-                             std::span<const ClipSet> borrowed);
+                             std::span<const ClipSet> borrowed, bool is_set = false);
 /// The same from a graph's text, with the files that it links.
 Result<Sources> read_sources(Loading& loading, std::string_view json, const std::string& path,
                              SourceFiles& files);

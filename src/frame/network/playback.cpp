@@ -40,19 +40,6 @@ double age_of_newest_blend(const CharacterData& character) {
   return age;
 }
 
-/// A correction hides a jump in the pose. A foot that stayed locked would make up for that jump a second
-/// time.
-void release_feet(CharacterData& character) {
-  const GraphData& graph = character.graph();
-  for (const Instance* instance : graph.instances) {
-    for (const CompiledNode& node : instance->program->nodes) {
-      if (node.type->name != "foot_lock") continue;
-      const std::size_t at = instance->state_offset + node.state_offset;
-      std::memcpy(character.memory.state + at, graph.initial_state.data() + at, node.state_size());
-    }
-  }
-}
-
 }  // namespace
 
 void Receiver::leave_graph(CharacterData& character, Worker& worker, const Graph& next,
@@ -146,9 +133,9 @@ void Receiver::play(CharacterData& character, Worker& worker, float dt) noexcept
   take(character);
   // The clocks differ where only one side has begun a blend, whose offsets the other lacks.
   const bool jumps = was_adrift || std::fabs(age_of_newest_blend(character) - blend_age) > 1e-3;
-  if (jumps && character.uses.correction) release_feet(character);
   Tick tick = character.tick();
   tick.dt = 0;
+  if (jumps && character.uses.correction) note_cut(tick, cut_by_correction);
   if (is_adrift) note_cut(tick);
   // Both poses are of one moment, so a state that was right adds no offset, however often this happens.
   // A state that has yet to be updated has no pose, so the frame measures that one after its update.
@@ -261,7 +248,7 @@ Status Receiver::restore(CharacterData& character, float blend) noexcept {
   capture_correction(character, character.crowd().workers()[0]->probe(), blend);
   copy(newest, before_frame);
   take(character);
-  if (character.uses.correction) release_feet(character);
+  if (character.uses.correction) note_cut(character.tick(), cut_by_correction);
   character.uses.stale_results = true;
   return {};
 }

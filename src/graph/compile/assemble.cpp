@@ -152,7 +152,7 @@ class Assembler {
       add_to_cache_size(set);
       for (const Clip& clip : set.clips()) {
         for (std::size_t i = 0; i < clip.curve_count(); ++i) {
-          if (names.find(clip.curve_name(i)) == NameTable::absent)
+          if (names.find(clip.curve_name(i)) == NameTable::absent && !is_found_contact(clip.curve_name(i)))
             names.add(arena_, arena_.copy(clip.curve_name(i)));
         }
       }
@@ -337,6 +337,7 @@ class Assembler {
       has_authored_curves_ |= program.has_authored_curves;
       graph_.tracks_remaining |= program.tracks_remaining;
       graph_.simulates |= program.simulates;
+      graph_.hears_cuts |= program.hears_cuts || program.simulates;
       graph_.simulated_lods |= program.simulated_lods;
       graph_.tracks_ground |= program.tracks_ground;
       graph_.nodes_have_root_motion |= program.makes_root_motion;
@@ -458,7 +459,7 @@ class Assembler {
     if (graph_.simulates) layout.simulation_inputs = take(sizeof(SimulationInputs));
     layout.pending_values = take(graph_.value_count * sizeof(float));
     layout.values = take(graph_.value_count * sizeof(float));
-    if (graph_.simulates) layout.simulation = take(sizeof(SimulationState));
+    if (graph_.hears_cuts) layout.simulation = take(SimulationState::size(graph_.simulates));
     for (Instance* instance : instances()) instance->state_offset = take(instance->program->state_size);
     layout.montages = take(MontageState::size(graph_.group_count));
     if (has_warps_) layout.warps = take(WarpState::size(graph_.group_count));

@@ -1,5 +1,6 @@
 // Reads a file's declarations and nodes, and lays out their state.
 #include "graph/compile/compiler.hpp"
+#include "graph/controls/legs.hpp"
 
 #include "base/float_mode.hpp"
 #include "base/hash.hpp"
@@ -120,7 +121,10 @@ void Compiler::declare() noexcept {
   for (const ClipSet& set : program_.clip_sets) {
     for (const CurveRest& rest : set.data().source.curves) curve(rest.name);
     for (const Clip& clip : set.clips()) {
-      for (std::size_t i = 0; i < clip.curve_count(); ++i) curve(clip.curve_name(i));
+      for (std::size_t i = 0; i < clip.curve_count(); ++i) {
+        if (&set.data() == &program_.own() || !is_found_contact(clip.curve_name(i)))
+          curve(clip.curve_name(i));
+      }
     }
     for (const ClipEntry& entry : set.data().entries) declare_curves(entry.curves);
   }

@@ -240,7 +240,8 @@ void Compiler::reserve_inertial_blend(bool catches_cuts) noexcept {
 }
 
 void Compiler::simulate(CompactIndex last) noexcept {
-  program_.simulates = true;
+  (last ? program_.simulates : program_.hears_cuts) = true;
+  if (!last) return;
   for (std::size_t lod = 1; lod < max_lods && lod <= current_->node.max_lod + 1U; ++lod) {
     const std::size_t kept = skeleton().bones_at_lod(lod);
     if (lod > current_->node.max_lod || (kept <= last.value && kept < skeleton().bones_at_lod(lod - 1)))

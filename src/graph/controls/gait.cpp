@@ -63,11 +63,6 @@ Vec3 typical_move(std::span<const Vec3> moves, std::span<float> numbers) {
 
 }  // namespace
 
-float rest_length(const Skeleton& skeleton, const RigLeg& leg) noexcept {
-  const auto at = [&](CompactIndex bone) { return column(rest_matrix(skeleton, bone), 3); };
-  return length(at(leg.hip) - at(leg.knee)) + length(at(leg.knee) - at(leg.ankle));
-}
-
 Vec3 mean_root_velocity(const Clip& clip, float from, float to) noexcept {
   if (!clip.has_root_motion() || !(to - from > 1e-4F)) return {};
   // Each part is about a stride, over which the hips' swing cancels.

@@ -18,9 +18,6 @@ struct Gait {
 Result<Gait> measure_gait(const Clip& clip, const RigLegs& legs, float start,
                           const Allocator& allocator) noexcept;
 
-/// Of the thigh and the shin together.
-float rest_length(const Skeleton& skeleton, const RigLeg& leg) noexcept;
-
 /// In the character's own frame, so a clip that walks an arc goes straight ahead.
 Vec3 mean_root_velocity(const Clip& clip, float from, float to) noexcept;
 

@@ -10,9 +10,6 @@
 namespace lissom {
 namespace {
 
-constexpr std::string_view leg_contacts[] = {"contact/leftFoot", "contact/rightFoot", "contact/leftHand",
-                                             "contact/rightHand"};
-
 bool mentions_any(std::string_view name, std::initializer_list<std::string_view> words) {
   return std::any_of(words.begin(), words.end(), [&](std::string_view word) { return mentions(name, word); });
 }
@@ -43,9 +40,7 @@ class LegFinder {
   bool moves_skin(CompactIndex bone) const {
     return skeleton_.skins().empty() || !skeleton_.bones()[skeleton_.bone(bone).value].bounds.empty();
   }
-  float length_of(const RigLeg& leg) const {
-    return length(at(leg.hip) - at(leg.knee)) + length(at(leg.knee) - at(leg.ankle));
-  }
+  float length_of(const RigLeg& leg) const { return rest_length(skeleton_, leg); }
   bool is_foot(CompactIndex bone) const {
     return mentions_any(name(bone), {"foot", "ankle", "hoof"}) || has_word(name(bone), "paw");
   }
@@ -141,7 +136,7 @@ class LegFinder {
         leg.ankle = bone;
       }
     }
-    if (is_above(skeleton_, leg.knee, leg.ankle)) leg.toe = toe_under(skeleton_, leg.ankle);
+    if (!has_loose_foot(skeleton_, leg)) leg.toe = toe_under(skeleton_, leg.ankle);
   }
 
   void add_pair(const RigLeg& leg, RigLegs& found) const {
@@ -156,7 +151,7 @@ class LegFinder {
     if (!is_left) std::swap(pair[0], pair[1]);
     for (RigLeg& side : pair) {
       finish(side);
-      side.contact = leg_contacts[found.count];
+      side.contact = contact_curves[found.count];
       found.legs[found.count++] = side;
     }
   }
@@ -175,6 +170,28 @@ Result<RigLegs> find_legs(const Skeleton& skeleton, const Allocator& allocator) 
   return LegFinder(skeleton, twins).find();
 }
 
+Status complete_leg(RigLeg& leg, const RigLegs& found, const Skeleton& skeleton) noexcept {
+  for (const RigLeg& known : found.all()) {
+    if (!leg.knee && known.ankle == leg.ankle) leg.knee = known.knee;
+  }
+  if (!leg.knee) leg.knee = joint_above(skeleton, leg.ankle);
+  if (!leg.hip) leg.hip = joint_above(skeleton, leg.knee);
+  if (!leg.hip)
+    return Error(ErrorCode::bad_input, "bone ", name_of(skeleton, leg.ankle),
+                 " needs two bones above it; name the foot");
+  if (!leg.toe && !has_loose_foot(skeleton, leg)) leg.toe = toe_under(skeleton, leg.ankle);
+  return {};
+}
+
+bool has_loose_foot(const Skeleton& skeleton, const RigLeg& leg) noexcept {
+  return !is_above(skeleton, leg.knee, leg.ankle);
+}
+
+float rest_length(const Skeleton& skeleton, const RigLeg& leg) noexcept {
+  const auto at = [&](CompactIndex bone) { return column(rest_matrix(skeleton, bone), 3); };
+  return length(at(leg.hip) - at(leg.knee)) + length(at(leg.knee) - at(leg.ankle));
+}
+
 CompactIndex toe_under(const Skeleton& skeleton, CompactIndex ankle) noexcept {
   CompactIndex first;
   for (std::size_t i = 0; i < skeleton.bone_count(); ++i) {
@@ -186,9 +203,13 @@ CompactIndex toe_under(const Skeleton& skeleton, CompactIndex ankle) noexcept {
   return first;
 }
 
+bool is_found_contact(std::string_view curve) noexcept {
+  return std::find(std::begin(contact_curves), std::end(contact_curves), curve) != std::end(contact_curves);
+}
+
 CompactIndex ankle_of_contact(const RigLegs& legs, std::string_view curve) noexcept {
-  if (curve == "contact/leftToes") curve = leg_contacts[0];
-  if (curve == "contact/rightToes") curve = leg_contacts[1];
+  if (curve == contact_curves[4]) curve = contact_curves[0];
+  if (curve == contact_curves[5]) curve = contact_curves[1];
   for (const RigLeg& leg : legs.all()) {
     if (leg.contact == curve) return leg.ankle;
   }

@@ -66,7 +66,7 @@ class HoldStep {
     const bool is_on_toe = ankle.y - toe.y > (shape.arch - toe_down) * leg_;
     slip_ = is_on_toe ? flat(toe) - now.ground.point(foot.toe) : flat(ankle) - now.ground.point(foot.ankle);
     // A blend of two poses that stand on the floor may go through it.
-    const float dip = shape.toe_floor * leg_ - math::min(toe.y, ankle.y);
+    const float dip = shape.toe_floor * leg_ - math::min(toe.y, legs.heel[lane]);
     if (dip > 0) rise_ = math::clamp(2 * deepest_dip * leg_ - dip, 0.0F, dip) * now.floor_weight;
     sole_ = math::min(toe.y, ankle.y - shape.arch * leg_) + rise_;
   }
@@ -306,14 +306,14 @@ float start_holds(const HoldRules& rules, std::span<FootHold> holds, const PoseP
 }  // namespace
 
 void Stance::follow(const HoldRules& rules, std::span<FootHold> holds, const PosePass& pass, LegLanes& legs,
-                    std::size_t first, float weight) {
+                    std::size_t first, float weight, bool lets_go) {
   const Continuity::Kind kind = continuity.step(pass);
   if (kind == Continuity::repeat) {
-    for (const FootHold& hold : holds) ask_for(hold, weight, legs, first++);
+    for (const FootHold& hold : holds) ask_for(hold, lets_go ? 0 : weight, legs, first++);
     return;
   }
   Moment now{rules.platform.step(transform, pass), pass.dt(), math::min(floor_weight, 1.0F)};
-  if (kind != Continuity::next || now.ground.is_jump) {
+  if (kind != Continuity::next || now.ground.is_jump || lets_go) {
     floor_weight = start_holds(rules, holds, pass, legs, first);
     now = {.dt = now.dt, .floor_weight = floor_weight};
     carried = 2 * carried_delay;

@@ -49,9 +49,9 @@ struct FootHold {
 /// What a character's feet share.
 struct Stance {
   /// Moves `holds` on to this pose, whose legs are in the lanes from `first` on, and asks there for `weight`
-  /// of their offsets.
+  /// of their offsets. With `lets_go` it starts afresh.
   void follow(const HoldRules& rules, std::span<FootHold> holds, const PosePass& pass, LegLanes& legs,
-              std::size_t first, float weight);
+              std::size_t first, float weight, bool lets_go);
 
   WorldTransform transform;  ///< Of the last pose.
   Continuity continuity;

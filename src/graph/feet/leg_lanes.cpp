@@ -84,7 +84,7 @@ HWY_INLINE Q knee_bend(const V3& thigh, const V3& shin, V thigh_length, V shin_l
   return turn_about(axis, cosine * new_cosine + sine * new_sine, new_sine * cosine - new_cosine * sine);
 }
 
-void clear(LegLanes& legs, const Numbers (&hinges)[3]) {
+void clear(LegLanes& legs, const LegLanes::Shape& shape) {
   for (std::size_t lane = 0; lane < leg_lanes; lane += row_step) {
     // Bones of no length would make denormals, which are slow.
     const V zero = splat(0), one = splat(1);
@@ -94,8 +94,10 @@ void clear(LegLanes& legs, const Numbers (&hinges)[3]) {
       store(V3{zero, one, zero}, joint->offset, lane);
       put(one, joint->size, lane);
     }
-    const auto hinge = [&](std::size_t row) HWY_ATTR { return hn::LoadU(Tag(), hinges[row] + lane); };
-    store(V3{hinge(0), hinge(1), hinge(2)}, legs.hinge, lane);
+    for (std::size_t row = 0; row < 3; ++row) {
+      put(hn::LoadU(Tag(), shape.hinge[row] + lane), legs.shape.hinge[row], lane);
+      put(hn::LoadU(Tag(), shape.heel[row] + lane), legs.shape.heel[row], lane);
+    }
     store(V3{zero, zero, zero}, legs.shift, lane);
     put(zero, legs.twist, lane);
   }
@@ -135,6 +137,8 @@ void measure(LegLanes& legs, std::size_t count) {
     store(foot, legs.foot, lane);
     const V3 toe_at = sum(ankle_at, turn(thigh_rotation, foot));
     store(toe_at, legs.toe, lane);
+    put(ankle_at.y + turn(product(thigh_rotation, foot_rotation), get(legs.shape.heel, lane)).y * length,
+        legs.heel, lane);
     const auto is_usable = hn::And(hn::Min(thigh_length, shin_length) > splat(1e-5F),
                                    square(toe_at) + square(hip_at) + length * length < splat(1e8F));
     put(hn::IfThenElseZero(is_usable, length), legs.length, lane);
@@ -176,7 +180,7 @@ void bend(LegLanes& legs, std::size_t count) {
 
     const V3 thigh = get(legs.thigh, lane), shin = get(legs.shin, lane);
     const Q knee_turn = knee_bend(thigh, shin, get(legs.thigh_length, lane), get(legs.shin_length, lane),
-                                  hn::Min(distance, furthest), get(legs.hinge, lane));
+                                  hn::Min(distance, furthest), get(legs.shape.hinge, lane));
     const V3 reached = sum(thigh, turn(knee_turn, shin)), across = outer(reached, goal);
     const Q swing =
         unit(Q{across.x, across.y, across.z, root_of(square(reached)) * distance + inner(reached, goal)});
@@ -197,8 +201,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace lissom {
 
-void clear_legs(LegLanes& legs, const LegLanes::Numbers (&hinges)[3]) noexcept {
-  LISSOM_DISPATCH(clear)(legs, hinges);
+void clear_legs(LegLanes& legs, const LegLanes::Shape& shape) noexcept {
+  LISSOM_DISPATCH(clear)(legs, shape);
 }
 
 void measure_legs(LegLanes& legs, std::size_t count) noexcept { LISSOM_DISPATCH(measure)(legs, count); }

@@ -29,7 +29,11 @@ struct alignas(32) LegLanes {
   /// The pelvis in model space; then the hip, the knee, the ankle and the toe, each on the one before.
   /// `bend_legs` changes the rotations of those four.
   Joint pelvis, joints[4];
-  Numbers hinge[3];  ///< The axis about which the knee bends, in the thigh's frame.
+  /// What is the same in all poses.
+  struct Shape {
+    Numbers hinge[3];  ///< The axis about which the knee bends, in the thigh's frame.
+    Numbers heel[3];   ///< From the ankle, in the foot's frame and in leg lengths.
+  } shape;
 
   // What `bend_legs` is asked for. A leg with zeros keeps its bits.
   Numbers shift[3];  ///< Of the toe, in model space.
@@ -37,6 +41,7 @@ struct alignas(32) LegLanes {
 
   // What `measure_legs` finds. Points are in model space.
   Numbers hip[3], ankle[3], toe[3];
+  Numbers heel;      ///< Its height. With the foot flat, that is the toe joint's or more.
   Numbers length;    ///< Of the thigh and the shin; 0 for a leg that is scaled to nothing or beyond measure.
   Numbers easy;      ///< The distance from the hip up to which the ankle goes freely.
   Numbers furthest;  ///< The distance past which it never goes.
@@ -45,8 +50,8 @@ struct alignas(32) LegLanes {
   Numbers thigh_rotation[4], foot_rotation[4], thigh[3], shin[3], foot[3], thigh_length, shin_length;
 };
 
-/// Gives every lane a harmless leg that is asked for nothing, and its hinge.
-void clear_legs(LegLanes& legs, const LegLanes::Numbers (&hinges)[3]) noexcept;
+/// Gives every lane a harmless leg that is asked for nothing, and its shape.
+void clear_legs(LegLanes& legs, const LegLanes::Shape& shape) noexcept;
 
 /// These work on the first `count` lanes, and may read and write the others.
 void measure_legs(LegLanes& legs, std::size_t count) noexcept;

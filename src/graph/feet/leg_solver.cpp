@@ -7,6 +7,9 @@ namespace {
 
 constexpr std::size_t floats_in_a_group = sizeof(BoneGroup) / sizeof(float);
 
+/// In lengths from the ankle to the toe joint.
+constexpr float heel_behind_ankle = 0.35F;
+
 /// The same turn as seen through scales of those signs; twice gives it back.
 Quat through_mirror(Quat q, Vec3 signs) {
   return {q.x * signs.y * signs.z, q.y * signs.x * signs.z, q.z * signs.x * signs.y, q.w};
@@ -112,7 +115,7 @@ bool LegSolver::prepare(std::span<const RigLeg> legs, NodeBuilder& builder) {
   for (std::size_t i = 0; i < legs.size(); ++i) {
     Chain& chain = chains_[i];
     const RigLeg& leg = chain.leg = legs[i];
-    chain.is_loose = !is_above(skeleton, leg.knee, leg.ankle);
+    chain.is_loose = has_loose_foot(skeleton, leg);
     chain.joints[0] = links(pelvis, leg.hip, builder);
     chain.joints[1] = links(leg.hip, leg.knee, builder);
     if (chain.is_loose) {
@@ -131,11 +134,11 @@ bool LegSolver::prepare(std::span<const RigLeg> legs, NodeBuilder& builder) {
     }
   }
   if (is_plain) last_bone_ = last;
-  find_hinges(skeleton);
+  find_shape(skeleton);
   return true;
 }
 
-void LegSolver::find_hinges(const Skeleton& skeleton) {
+void LegSolver::find_shape(const Skeleton& skeleton) {
   LegLanes lanes;
   clear(lanes);
   read_folded({}, rest_pose(skeleton), lanes, 0);
@@ -149,9 +152,20 @@ void LegSolver::find_hinges(const Skeleton& skeleton) {
     // A leg that rests straight folds backwards.
     const Vec3 back = rotate(conjugate(rotation_in_lane(lanes.thigh_rotation, leg)), -skeleton.forward());
     const Vec3 hinge = normalized(length(bent) > 0.15F ? bent : cross(thigh, back), perpendicular(thigh));
-    hinges_[0][lane] = hinge.x;
-    hinges_[1][lane] = hinge.y;
-    hinges_[2][lane] = hinge.z;
+    // The heel is behind the ankle and level with the toe joint. A foot that rests steeply has it in the air.
+    const Vec3 foot{lanes.toe[0][leg] - lanes.ankle[0][leg], 0, lanes.toe[2][leg] - lanes.ankle[2][leg]};
+    const float depth = math::clamp(lanes.ankle[1][leg] - lanes.toe[1][leg], 0.0F, length(foot));
+    const Quat turn =
+        rotation_in_lane(lanes.thigh_rotation, leg) * rotation_in_lane(lanes.foot_rotation, leg);
+    const Vec3 heel = rotate(conjugate(turn), foot * -heel_behind_ankle - Vec3{0, depth, 0}) *
+                      (1 / math::max(lanes.length[leg], 1e-6F));
+    const auto put = [&](Vec3 vector, LegLanes::Numbers(&rows)[3]) {
+      rows[0][lane] = vector.x;
+      rows[1][lane] = vector.y;
+      rows[2][lane] = vector.z;
+    };
+    put(hinge, shape_.hinge);
+    put(heel, shape_.heel);
   }
 }
 

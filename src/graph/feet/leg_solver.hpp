@@ -15,7 +15,7 @@ class LegSolver {
   bool moves_bones() const;
 
   /// Gives every lane what is the same in all poses, and harmless numbers for the rest.
-  void clear(LegLanes& lanes) const { clear_legs(lanes, hinges_); }
+  void clear(LegLanes& lanes) const { clear_legs(lanes, shape_); }
   /// A character's legs have the lanes from `first` on, which is a multiple of their number.
   void read(const PosePass& pass, LegLanes& lanes, std::size_t first) const;
   void write(const PosePass& pass, const LegLanes& lanes, std::size_t first) const;
@@ -54,13 +54,13 @@ class LegSolver {
   static void store(const Frame& frame, LegLanes::Joint& joint, std::size_t lane);
   void read_folded(ConstPoseView pose, ConstPoseView rest, LegLanes& lanes, std::size_t first) const;
   void write_folded(const PosePass& pass, const LegLanes& lanes, std::size_t first) const;
-  void find_hinges(const Skeleton& skeleton);
+  void find_shape(const Skeleton& skeleton);
 
   std::span<const Link> trunk_;  ///< From the root to the lowest bone above all the legs.
   std::span<Chain> chains_;
   /// None unless the legs are plain: four bones in a row each, with no mirroring.
   CompactIndex last_bone_;
-  LegLanes::Numbers hinges_[3] = {};
+  LegLanes::Shape shape_ = {};
 };
 
 }  // namespace lissom

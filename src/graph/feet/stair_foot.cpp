@@ -3,18 +3,44 @@
 namespace lissom {
 namespace {
 
-// These are in lengths from the ankle to the ball.
+// The least that a sole reaches, in lengths from the ankle to the ball. A shoe's mesh may reach further.
 constexpr float tip_past_ball = 0.55F, heel_behind_ball = 1.35F;
 
 // These are in legs, and legs a second.
 constexpr float tallest_stair = 0.25F;
 constexpr float standing_speed = 0.25F;
-constexpr float slowest_climb = 1.5F;
-constexpr float longest_lag = 0.25F;
+
+/// In metres. A short leg meets the same stairs as a long one.
+constexpr float usual_stair = 0.2F;
+
+/// In stairs a second.
+constexpr float slowest_climb = 6;
+/// How far the pelvis may raise a swinging foot, for each metre that its animation lifts it above a
+/// walk's height, which is in legs.
+constexpr float give_by_lift = 2, walking_lift = 0.08F;
 
 constexpr float shortest_swing = 0.12F, longest_swing = 2;
 /// How many seconds ahead a foot looks when its last step does not say where it will land.
 constexpr float blind_lookahead = 0.15F;
+
+float stair_for(const Footprint& print) { return math::max(tallest_stair * print.leg, usual_stair); }
+
+/// How far the skin of a foot and its toes reaches from `from` in a unit direction, at rest; at least 0.
+float reach_of_shoe(const Skeleton& skeleton, CompactIndex ankle, Vec3 from, Vec3 direction) {
+  float furthest = 0;
+  for (std::size_t i = ankle.value; i < skeleton.bone_count(); ++i) {
+    const CompactIndex bone(i);
+    const Bounds& box = skeleton.bones()[skeleton.bone(bone).value].bounds;
+    if (box.empty() || (bone != ankle && !is_above(skeleton, ankle, bone))) continue;
+    // A shoe does not fill the corners of a box that is tilted, so this takes the ellipsoid inside the box.
+    const Matrix& rest = rest_matrix(skeleton, bone);
+    const Vec3 along{dot(column(rest, 0), direction), dot(column(rest, 1), direction),
+                     dot(column(rest, 2), direction)};
+    const float middle = dot(transform_point(rest, lerp(box.min, box.max, 0.5F)) - from, direction);
+    furthest = math::max(furthest, middle + length((box.max - box.min) * along) / 2);
+  }
+  return furthest;
+}
 
 }  // namespace
 
@@ -25,18 +51,24 @@ void Sole::prepare(const Limb& limb, CompactIndex toe, const Skeleton& skeleton)
   const Vec3 to_toe = toe ? (at(toe) - ankle) * Vec3{1, 0, 1} : Vec3{};
   const bool points = length(to_toe) > 0.03F * leg;
   const Vec3 heading = points ? normalized(to_toe) : skeleton.forward();
-  foot_length = points ? length(to_toe) : math::clamp(1.6F * ankle.y, 0.03F * leg, 0.16F * leg);
+  const float foot_length = points ? length(to_toe) : math::clamp(1.6F * ankle.y, 0.03F * leg, 0.16F * leg);
   const float lowest = toe ? math::min(at(toe).y, ankle.y) : ankle.y;
   const float floor = lowest - math::clamp(lowest, 0.0F, leg / 4);
   const Vec3 on_floor = at_height(flat(ankle + heading * foot_length), floor);
 
+  const auto reach = [&](Vec3 direction, float least) {
+    return math::max(math::min(reach_of_shoe(skeleton, limb.end, on_floor, direction), leg),
+                     least * foot_length);
+  };
+  ahead = reach(heading, tip_past_ball);
+  behind = reach(-heading, heel_behind_ball);
+
   front_bone = toe ? toe : limb.end;
   const Matrix to_foot = inverse(rest_matrix(skeleton, limb.end));
   ball = transform_point(to_foot, toe && points ? at(toe) : on_floor);
-  heel = transform_point(to_foot, on_floor - heading * (heel_behind_ball * foot_length));
+  heel = transform_point(to_foot, on_floor - heading * behind);
   side = transform_vector(to_foot, cross({0, 1, 0}, heading));
-  tip = transform_point(inverse(rest_matrix(skeleton, front_bone)),
-                        on_floor + heading * (tip_past_ball * foot_length));
+  tip = transform_point(inverse(rest_matrix(skeleton, front_bone)), on_floor + heading * ahead);
 }
 
 Footprint Sole::in(const Limb& limb, const PosePass& pass) const {
@@ -46,11 +78,14 @@ Footprint Sole::in(const Limb& limb, const PosePass& pass) const {
   const Vec3 across_foot = transform_vector(foot, side);
   Footprint print{.hip = hip, .ankle = column(foot, 3), .ball = flat(transform_point(foot, ball))};
   print.heading = flat(normalized(cross(across_foot, {0, 1, 0}), pass.skeleton().forward()));
-  const Flat along = print.heading * (foot_length * length(across_foot));
-  print.heel = print.ball - along * heel_behind_ball;
-  print.tip = print.ball + along * tip_past_ball;
-  print.lift = math::max(
-      0.0F, math::min(transform_point(foot, heel).y, transform_point(pass.model(front_bone), tip).y));
+  const Flat along = print.heading * length(across_foot);
+  print.heel = print.ball - along * behind;
+  print.tip = print.ball + along * ahead;
+  const Matrix front = pass.model(front_bone);
+  // The joints count too, since a rest pose in mid-stride misplaces the sole.
+  print.lift =
+      math::max(0.0F, math::min(math::min(transform_point(foot, heel).y, transform_point(front, tip).y),
+                                math::min(print.ankle.y, column(front, 3).y)));
   print.leg = length(knee - hip) + length(print.ankle - knee);
   const float numbers[] = {hip.x, hip.y, hip.z, print.heel.x, print.heel.z, print.lift, print.leg};
   for (const float number : numbers) {
@@ -86,18 +121,21 @@ StairFoot::Goals StairFoot::read(const Footprint& print, const ProbedGround& fou
   Goals goals{under, under - print.lift, under};
   if (swung == 0 || !found.has_landing) return goals;
   // A foot goes up a stair before it gets there, and the pelvis goes down before the foot does.
-  const float stair = tallest_stair * print.leg;
+  const float stair = stair_for(print);
   goals.foot += math::clamp(height(landing_probe) - under, 0.0F, stair);
   goals.support += math::clamp(found.heights[landing_probe] - under, -stair, stair);
+  // A foot that is high in the air does not pull the body under the character's own level.
+  goals.support += math::clamp(-goals.support, 0.0F, give(print));
   return goals;
 }
 
 void StairFoot::climb(Smoothed& height, float least, const Footprint& print, float dt) {
   const float way = length(move), missing = least - height.value;
-  if (missing > 0 && (swung > 0 || lag != Flat{})) {
-    // It goes up the riser as fast as it would have gone on.
-    const float rise = math::max(way, slowest_climb * print.leg * dt);
-    if (missing > rise && length(lag - move) < longest_lag * print.leg) {
+  // It goes up the riser as fast as it would have gone on. A standing foot skips only the tail of its
+  // smoothing.
+  const float rise = math::max(way, slowest_climb * stair_for(print) * dt);
+  if (missing > 0 && (swung > 0 || lag != Flat{} || missing < rise)) {
+    if (missing > rise && length(lag - move) < stair_for(print)) {
       height.value += rise;
       lag = lag - move;
       return;
@@ -125,6 +163,10 @@ void StairFoot::aim_probes(const Footprint& print, const GroundStep& ground, flo
   if (distance > furthest) ahead = ahead * (furthest / distance);
   // The end of the foot that leads is the one that meets a riser.
   probes[landing_probe] = (dot(ahead, print.heading) < 0 ? print.heel : print.tip) + ahead;
+}
+
+float StairFoot::give(const Footprint& print) const {
+  return swung > 0 ? give_by_lift * math::max(print.lift - walking_lift * print.leg, 0.0F) : 0;
 }
 
 float StairFoot::slack(const Footprint& print) const {

@@ -25,9 +25,9 @@ struct Sole {
   Footprint in(const Limb& limb, const PosePass& pass) const;
 
   CompactIndex front_bone;
-  Vec3 heel, ball, side;  ///< In the ankle's frame.
-  Vec3 tip;               ///< In the front bone's.
-  float foot_length = 0;  ///< From the ankle to the ball, along the ground.
+  Vec3 heel, ball, side;        ///< In the ankle's frame.
+  Vec3 tip;                     ///< In the front bone's.
+  float ahead = 0, behind = 0;  ///< From the ball to the tip and to the heel, along the ground.
 };
 
 /// What the game found at the probes, in model space.
@@ -55,6 +55,8 @@ struct StairFoot {
   void aim_probes(const Footprint& print, const GroundStep& ground, float dt);
   /// How far the pelvis may be raised above the foot's ground before the leg is too short.
   float slack(const Footprint& print) const;
+  /// How much further than that it may go by taking a swinging foot with it.
+  float give(const Footprint& print) const;
   bool is_valid() const;
 
   Flat probes[probe_count];

@@ -1,8 +1,6 @@
 #include "graph/feet/warped_legs.hpp"
 
 #include "base/arena.hpp"
-#include "graph/controls/gait.hpp"
-#include "graph/controls/limb.hpp"
 #include "graph/controls/space.hpp"
 #include "graph/controls/symmetry.hpp"
 #include "skeleton/sides.hpp"
@@ -102,18 +100,7 @@ bool WarpedLegs::choose_legs(NodeBuilder& builder) {
     for (std::size_t i = 0; i < legs_.size(); ++i) legs_[i].bones = found->legs[i];
   }
   for (Leg& leg : legs_) {
-    RigLeg& bones = leg.bones;
-    for (const RigLeg& known : found->all()) {
-      if (known.ankle == bones.ankle) bones = known;
-    }
-    if (bones.hip) continue;
-    bones.knee = joint_above(skeleton, bones.ankle);
-    bones.hip = joint_above(skeleton, bones.knee);
-    bones.toe = toe_under(skeleton, bones.ankle);
-    if (!bones.hip) {
-      return refuse(Error(ErrorCode::bad_input, "bone ", name_of(skeleton, bones.ankle),
-                          " needs two bones above it; name the foot"));
-    }
+    if (const Status whole = complete_leg(leg.bones, *found, skeleton); !whole) return refuse(whole.error());
   }
   return !legs_.empty();
 }
@@ -145,7 +132,7 @@ bool WarpedLegs::prepare(NodeBuilder& builder, CompactIndex chest) {
     const Vec3 hip = rest_place(skeleton, bones.hip), ankle = rest_place(skeleton, bones.ankle);
     const Vec3 toe = bones.toe ? rest_place(skeleton, bones.toe) : ankle;
     leg.home = (hip + toe - ankle) * on_ground;
-    leg.is_loose = !is_above(skeleton, bones.knee, bones.ankle);
+    leg.is_loose = has_loose_foot(skeleton, bones);
     if (leg.is_loose) leg.above_loose_ankle = BonePath::to(skeleton.parent(bones.ankle), builder);
     rest_middle_ = rest_middle_ + hip * on_ground * (1 / static_cast<float>(legs_.size()));
   }

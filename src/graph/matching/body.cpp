@@ -21,7 +21,7 @@ class BodyFinder {
     }
     if (!body_.thighs[0]) return;
     if (!body_.hips) body_.hips = fork_of(left.hip, right.hip);
-    body_.leg = length(at(left.hip) - at(left.knee)) + length(at(left.knee) - at(left.ankle));
+    body_.leg = rest_length(skeleton_, left);
   }
 
   void find_arms() const {
@@ -82,8 +82,10 @@ Body Body::find(const Settings& settings, NodeBuilder& builder) {
   if (!found) return {};
   std::array<RigLeg, 4> legs = found->legs;
   for (int side = 0; side < 2; ++side) {
-    const CompactIndex ankle = settings.feet[side], knee = ankle ? joint_above(skeleton, ankle) : ankle;
-    if (ankle) legs[side] = {joint_above(skeleton, knee), knee, ankle, toe_under(skeleton, ankle)};
+    if (!settings.feet[side]) continue;
+    legs[side] = {.ankle = settings.feet[side]};
+    // Matching needs only the feet, so a leg may stay incomplete.
+    static_cast<void>(complete_leg(legs[side], *found, skeleton));
   }
   const BodyFinder finder(skeleton, body);
   finder.take_legs(legs[0], legs[1]);

@@ -16,6 +16,30 @@ void keep_net_change(std::span<WarpWindow::Progress> samples, WarpChannel::Kind 
   for (WarpWindow::Progress& sample : samples) sample.done[channel] *= peak > 0 ? sign * net / peak : 0;
 }
 
+/// Makes progress slow to nothing towards the window's edges, so that the correction that it paces does not
+/// change the speed in one step. At the montage's own start its blend does that, and an end may be a cut.
+void ease_edges(const Montage& montage, const WarpWindow& window) {
+  const std::span<WarpWindow::Progress> samples = window.progress;
+  const float seconds = window.until - window.at, each = seconds / static_cast<float>(samples.size() - 1);
+  const float ease_in = window.at > 0 ? easing_of(window) : 0;
+  const float ease_out =
+      window.until < montage.duration ? easing_of(window) : math::min(easing_of(window), montage.blend_out);
+  const auto ramp = [](float time, float length) {
+    const float part = time < length ? time / length : 1;
+    return part * part * (3 - 2 * part);
+  };
+  WarpWindow::Progress before;
+  for (std::size_t i = 1; i < samples.size(); ++i) {
+    const WarpWindow::Progress own = samples[i];
+    const float time = each * (static_cast<float>(i) - 0.5F);
+    const float share = ramp(time, ease_in) * ramp(seconds - time, ease_out);
+    for (std::size_t channel = 0; channel < WarpChannel::count; ++channel)
+      samples[i].done[channel] =
+          samples[i - 1].done[channel] + (own.done[channel] - before.done[channel]) * share;
+    before = own;
+  }
+}
+
 void measure_progress(const MontageTrack& track, const WarpWindow& window) {
   const std::span<WarpWindow::Progress> samples = window.progress;
   const double each = (double{window.until} - window.at) / static_cast<double>(samples.size() - 1);
@@ -51,6 +75,7 @@ Status measure_warps(Montage& montage, const Skeleton& skeleton, Arena& arena) n
         arena.array<WarpWindow::Progress>(static_cast<std::size_t>(std::ceil(steps - 0.01F)) + 1);
     if (window.progress.empty()) return out_of_memory();
     measure_progress(track, window);
+    ease_edges(montage, window);
     if (window.warps[WarpChannel::travel] && window.max_stretch < largest_value &&
         length(motion_over(track, {window.at, window.until}).translation * Vec3{1, 0, 1}) < least_travel) {
       return Error(ErrorCode::bad_input, "montage ", Quoted{montage.name}, " stays in place in its warp at ",

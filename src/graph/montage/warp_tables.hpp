@@ -7,4 +7,9 @@ namespace lissom {
 /// only for want of memory.
 Status measure_warps(Montage& montage, const Skeleton& skeleton, Arena& arena) noexcept;
 
+/// The seconds over which a correction comes and goes at the window's edges.
+inline float easing_of(const WarpWindow& window) noexcept {
+  return math::min(0.15F, (window.until - window.at) / 3);
+}
+
 }  // namespace lissom

@@ -4,6 +4,7 @@
 
 #include "graph/clips/root_motion.hpp"
 #include "graph/controls/bone_path.hpp"
+#include "graph/montage/warp_tables.hpp"
 
 namespace lissom {
 namespace {
@@ -114,9 +115,14 @@ class Warper {
     // A window takes over as the montage blends in, and keeps control while it blends out.
     const auto authority = [&](WarpChannel::Kind channel) {
       const Passage& passage = passages[channel];
-      if (!piece.is_blending_in || passage.ends()) return 1.0F;
+      if (passage.ends()) return 1.0F;
+      // A window that opens in mid-blend starts from the blend's own speed.
+      const double since_opening =
+          passage.forward && passage.window->at > 0 ? piece.to - passage.window->at : endless;
+      const auto opened = static_cast<float>(math::min(since_opening / easing_of(*passage.window), 1.0));
+      if (!piece.is_blending_in) return opened;
       const double left = (passage.exit() - piece.to) / (passage.exit() - state_.tracks[channel].entered);
-      return 1 - (1 - piece.weight) * math::saturate(static_cast<float>(left));
+      return opened * (1 - (1 - piece.weight) * math::saturate(static_cast<float>(left)));
     };
     const Passage &travel = passages[WarpChannel::travel], &height = passages[WarpChannel::height],
                   &turn = passages[WarpChannel::turn];

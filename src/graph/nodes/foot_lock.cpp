@@ -1,10 +1,10 @@
 #include <algorithm>
 
 #include "base/names.hpp"
-#include "graph/controls/limb.hpp"
 #include "graph/controls/space.hpp"
 #include "graph/feet/foot_hold.hpp"
 #include "graph/feet/leg_solver.hpp"
+#include "graph/state/simulation_state.hpp"
 
 namespace lissom {
 namespace {
@@ -62,7 +62,7 @@ struct FootLock {
   /// Fills in what the file left out of a leg. False, with an error, if that cannot be done.
   static bool complete(RigLeg& leg, const RigLegs& found, NodeBuilder& builder) {
     const Skeleton& skeleton = builder.skeleton();
-    if (!leg.contact.empty()) check_is_written(leg.contact, builder);
+    if (!leg.contact.empty() && !is_found_contact(leg.contact)) check_is_written(leg.contact, builder);
     for (const RigLeg& known : found.all()) {
       if (known.ankle != leg.ankle && !is_above(skeleton, known.hip, leg.ankle)) continue;
       // Only a knee of its own leg may stand apart from a foot.
@@ -70,18 +70,15 @@ struct FootLock {
           !require_above(builder, "feet", leg.knee, leg.ankle))
         return false;
       if (leg.contact.empty()) leg.contact = known.contact;
-      if (!leg.knee && known.ankle == leg.ankle) leg.knee = known.knee;
     }
-    if (!leg.knee) leg.knee = joint_above(skeleton, leg.ankle);
-    if (!leg.hip) leg.hip = joint_above(skeleton, leg.knee);
-    if (!leg.hip || leg.contact.empty()) {
-      builder.error("feet",
-                    Error(ErrorCode::bad_input, "bone ", name_of(skeleton, leg.ankle),
-                          !leg.hip ? " needs two bones above it; name the foot"
-                                   : R"( is on no leg that has a contact curve; name its "contact")"));
+    Status whole = complete_leg(leg, found, skeleton);
+    if (whole && leg.contact.empty())
+      whole = Error(ErrorCode::bad_input, "bone ", name_of(skeleton, leg.ankle),
+                    R"( is on no leg that has a contact curve; name its "contact")");
+    if (!whole) {
+      builder.error("feet", whole.error());
       return false;
     }
-    if (!leg.toe) leg.toe = toe_under(skeleton, leg.ankle);
     return require_above(builder, "feet", leg.hip, leg.knee) &&
            (!leg.toe || require_above(builder, "feet", leg.ankle, leg.toe));
   }
@@ -89,8 +86,7 @@ struct FootLock {
   static void measure(LockedFoot& foot, const Skeleton& skeleton) {
     const RigLeg& leg = foot.leg;
     const auto at = [&](CompactIndex bone) { return column(rest_matrix(skeleton, bone), 3); };
-    const float per_leg =
-        1 / math::max(length(at(leg.hip) - at(leg.knee)) + length(at(leg.knee) - at(leg.ankle)), 1e-6F);
+    const float per_leg = 1 / math::max(rest_length(skeleton, leg), 1e-6F);
     const float ankle = at(leg.ankle).y * per_leg, toe = at(leg.toe ? leg.toe : leg.ankle).y * per_leg;
     // A rest pose may hover or point its feet, so it is believed only so far.
     foot.toe_floor = math::clamp(toe, 0.0F, 0.03F) / 2;
@@ -119,7 +115,7 @@ struct FootLock {
     for (std::size_t i = 0; i < settings.feet.size(); ++i) {
       LockedFoot& foot = settings.feet[i];
       if (!complete(foot.leg, *found, builder)) return;
-      if (!is_above(builder.skeleton(), foot.leg.knee, foot.leg.ankle)) foot.leg.toe = {};
+      if (has_loose_foot(builder.skeleton(), foot.leg)) foot.leg.toe = {};
       for (const RigLeg& other : std::span(legs, i)) {
         if (other.ankle != foot.leg.ankle && other.knee != foot.leg.knee) continue;
         return builder.error("feet", Error(ErrorCode::bad_input, "the leg of ",
@@ -134,6 +130,7 @@ struct FootLock {
     const double half_twist = math::radians(settings.twist_degrees) / 2;
     settings.max_twist = static_cast<float>(math::sin(half_twist) / math::cos(half_twist));
     if (!settings.solver.moves_bones()) builder.change_only_rotations();
+    builder.simulate({});  // With no bone, it only hears of cuts.
     builder.allow_replay();
     builder.reserve_state(settings.feet.size() * sizeof(FootHold));
   }
@@ -151,8 +148,12 @@ struct FootLock {
       measure_legs(lanes, some.size() * feet);
       for (std::size_t i = 0; i < some.size(); ++i) {
         const PosePass& pass = some[i];
-        state_of<State>(pass).follow(settings, pass.extra_state<FootHold>(), pass, lanes, i * feet,
-                                     pass.get_weight(settings.weight));
+        auto& state = state_of<State>(pass);
+        // A correction's blend hides its jump. A foot that stayed held would make up for the jump a second
+        // time.
+        const bool lets_go = is_corrected(tick_of(pass), state.continuity.is_current(pass) ? 1 : 0);
+        state.follow(settings, pass.extra_state<FootHold>(), pass, lanes, i * feet,
+                     pass.get_weight(settings.weight), lets_go);
       }
       bend_legs(lanes, some.size() * feet);
       for (std::size_t i = 0; i < some.size(); ++i) settings.solver.write(some[i], lanes, i * feet);

@@ -25,6 +25,9 @@ struct FootPlacement {
     float ankle_height = 0;
     float clear_lift = 0;   ///< The lift at which it no longer tilts with the ground.
     float least_reach = 0;  ///< The nearest that the ground brings its ankle to its hip.
+    /// A foot that is its own IK handle is hung from its knee while it is placed. These are the two parents.
+    BonePath own_parent, knee;
+    bool is_loose = false;
     Sole sole;
     CurveRef probes[probe_count][2];  ///< X and Z.
   };
@@ -38,6 +41,7 @@ struct FootPlacement {
     MovingPlatform platform;
     Cone tilt;
     float least_pop = 0;  ///< A sudden rise or fall of the character by this much is a stair.
+    float leg_length = 0;
     bool has_probes = false;
     BonePath above;
   };
@@ -116,9 +120,10 @@ struct FootPlacement {
     fields.bone({"pelvis", "By default the lowest bone above all the legs."}, settings.pelvis);
     fields.choice({"space", "Of the heights, normals and probes."}, settings.space.kind, {"model", "world"});
     fields.expression(control_weight, settings.weight);
-    fields.number({"max_rise", "The highest ground that it follows, in model space."}, settings.max_rise,
-                  not_negative);
-    fields.number({"max_drop", "The deepest."}, settings.max_drop, not_negative);
+    fields.number({"max_rise", "How far above the character's origin a foot follows the ground, in metres."},
+                  settings.max_rise, not_negative);
+    fields.number({"max_drop", "How far below the character's origin a foot follows the ground, in metres."},
+                  settings.max_drop, not_negative);
     fields.number({"max_tilt", "The most degrees that a foot tilts."}, settings.max_tilt, {0, 80});
     const Field smoothing{
         "smoothing",
@@ -128,13 +133,12 @@ struct FootPlacement {
     settings.platform.describe(fields);
   }
 
-  static bool prepare_probes(Foot& foot, NodeBuilder& builder) {
+  static bool prepare_probes(Foot& foot, CompactIndex named, NodeBuilder& builder) {
     const Skeleton& skeleton = builder.skeleton();
-    if (!foot.toe) foot.toe = toe_under(skeleton, foot.leg.end);
     if (foot.toe && !require_above(builder, "feet", foot.leg.end, foot.toe)) return false;
     foot.sole.prepare(foot.leg, foot.toe, skeleton);
     if (!foot.has_toe_height) foot.toe_height = foot.height;
-    const std::string_view bone = name_of(skeleton, foot.leg.end).text;
+    const std::string_view bone = name_of(skeleton, named).text;
     const std::span<char> text = builder.array<char>(bone.size() + sizeof "probe//landing/x");
     constexpr std::string_view places[] = {"/heel/", "/toe/", "/landing/"}, axes[] = {"x", "z"};
     for (std::size_t i = 0; i < 2 * std::size(places) && !text.empty(); ++i) {
@@ -146,21 +150,26 @@ struct FootPlacement {
     return true;
   }
 
-  /// The ground would move such a foot's leg and leave the foot behind.
-  static bool check_hangs_from_its_knee(const Limb& leg, const RigLegs& found, NodeBuilder& builder) {
+  static bool prepare_leg(Foot& foot, const RigLegs& found, NodeBuilder& builder) {
     const Skeleton& skeleton = builder.skeleton();
+    Limb& limb = foot.leg;
     for (const RigLeg& known : found.all()) {
-      if (is_above(skeleton, known.knee, known.ankle)) continue;
-      const Error cause(ErrorCode::bad_input, "foot ", name_of(skeleton, known.ankle),
-                        " cannot be placed, because it does not hang from its knee; parent it to ",
-                        name_of(skeleton, known.knee), " in the model");
-      if (leg.end == known.ankle) {
-        builder.error("feet", cause);
-        return false;
-      }
-      if (is_above(skeleton, known.knee, leg.end)) builder.warn("feet", cause);
+      // The bone that marks the tip of such a shin stands for its foot.
+      if (!has_loose_foot(skeleton, known) ||
+          (limb.end != known.ankle && !is_above(skeleton, known.knee, limb.end)))
+        continue;
+      foot.is_loose = true;
+      foot.own_parent = BonePath::to(skeleton.parent(known.ankle), builder);
+      foot.knee = BonePath::to(known.knee, builder);
+      const std::span<CompactIndex> path = builder.array<CompactIndex>(foot.knee.bones.size() + 1);
+      if (path.size() < 3) return false;
+      *std::copy(foot.knee.bones.begin(), foot.knee.bones.end(), path.begin()) = known.ankle;
+      limb = {known.hip, known.knee, known.ankle};
+      limb.fit(skeleton, {path});
+      return true;
     }
-    return true;
+    if (!foot.toe) foot.toe = toe_under(skeleton, limb.end);
+    return limb.prepare(builder);
   }
 
   static void prepare(Settings& settings, NodeBuilder& builder) {
@@ -171,16 +180,19 @@ struct FootPlacement {
     if (!found) return builder.error("", found.error());
     CompactIndex common;
     for (Foot& foot : settings.feet) {
-      if (!check_hangs_from_its_knee(foot.leg, *found, builder) || !foot.leg.prepare(builder)) return;
+      const CompactIndex named = foot.leg.end;
+      if (!prepare_leg(foot, *found, builder)) return;
       const Vec3 ankle = column(rest_matrix(skeleton, foot.leg.end), 3);
       const Vec3 hip = column(rest_matrix(skeleton, foot.leg.root), 3),
                  knee = column(rest_matrix(skeleton, foot.leg.joint), 3);
       const float leg = length(hip - ankle);
-      foot.least_reach = math::max(0.3F * (length(hip - knee) + length(knee - ankle)), 1e-6F);
+      const float thigh = length(hip - knee), shin = length(knee - ankle);
+      foot.least_reach = math::max(0.3F * (thigh + shin), 1.2F * std::fabs(thigh - shin) + 1e-6F);
+      settings.leg_length = math::max(settings.leg_length, thigh + shin);
       foot.ankle_height = math::clamp(ankle.y, 0.0F, leg / 2);
       foot.clear_lift = math::max(leg / 3, 1e-6F);
       settings.least_pop = math::max(settings.least_pop, 0.06F * leg);
-      if (settings.has_probes && !prepare_probes(foot, builder)) return;
+      if (settings.has_probes && !prepare_probes(foot, named, builder)) return;
       if (&foot == settings.feet.data()) common = foot.leg.root;
       while (common && !is_above(skeleton, common, foot.leg.root)) common = skeleton.parent(common);
       if (settings.pelvis && !require_above(builder, "pelvis", settings.pelvis, foot.leg.root)) return;
@@ -252,6 +264,13 @@ struct FootPlacement {
     }
   }
 
+  /// How far an ankle that is at `reach` from its hip may rise. A leg that folds shut flips its knee, so the
+  /// ankle stays under a parabola that clears a ball about the hip.
+  static float headroom(const Foot& foot, Vec3 reach) {
+    const float ceiling = dot(flat(reach), flat(reach)) / (2 * foot.least_reach) - foot.least_reach;
+    return math::max(ceiling - reach.y, 0.0F);
+  }
+
   static void follow_stairs(const Settings& settings, const PosePass& pass, Climb climb, bool jumps) {
     Stairs& stairs = stairs_of(settings, pass);
     GroundStep step = settings.platform.step(stairs.transform, pass);
@@ -263,8 +282,12 @@ struct FootPlacement {
       stairs.poses = 0;
       step = {};
     }
-    const float smoothing = stairs.poses < 2 ? 0 : settings.smoothing, dt = pass.dt();
-    float support = largest_value, highest = largest_value;
+    // Smoothing by time alone would leave a runner's body several stairs behind, so a distance bounds it.
+    const float dt = pass.dt(), smoothing = stairs.poses < 2 ? 0 : settings.smoothing;
+    const float size = math::max(settings.leg_length, 0.4F);
+    const float passing = size * dt / math::max(length(step.origin), 1e-12F);
+    float support = largest_value, highest = largest_value, needed = -largest_value, lowest = -largest_value;
+    float slacks[max_feet];
     for (std::size_t i = 0; i < settings.feet.size(); ++i) {
       const Foot& foot = settings.feet[i];
       Ground& ground = grounds_of(settings, pass)[i];
@@ -278,16 +301,33 @@ struct FootPlacement {
           foot.has_landing_height};
       const StairFoot::Goals goals = walker.read(print, found, step, dt);
       const float weight = stairs.poses == 0 ? 0 : pass.get_weight(foot.weight);
-      ground.height.follow(within_limits(settings, goals.foot) * weight, climb, smoothing, dt);
+      ground.height.follow(within_limits(settings, goals.foot) * weight, climb,
+                           math::min(smoothing, 0.35F * passing), dt);
       const float least = weight > 0 ? within_limits(settings, goals.least) * weight : -largest_value;
       walker.climb(ground.height.smoothed, least, print, dt);
       walker.aim_probes(print, step, dt);
       support = math::min(support, within_limits(settings, goals.support) * weight - dip_of(foot, ground, 1));
-      highest = math::min(highest, ground.height.smoothed.value + walker.slack(print));
+      const float height = ground.height.smoothed.value;
+      slacks[i] = walker.slack(print);
+      highest = math::min(highest, height + slacks[i] + walker.give(print));
+      const Vec3 reach = print.ankle - print.hip + at_height(walker.lag, 0);
+      const float room = headroom(foot, reach);
+      lowest = math::max(lowest, height - room);
+      // A swinging foot has least room as it passes under its hip.
+      const bool nears = walker.swung > 0 && dot(walker.move, flat(reach)) < 0;
+      needed = math::max(needed,
+                         ground.height.goal - print.lift - (nears ? headroom(foot, reach * upward) : room));
     }
-    // The body is heavier than a foot, but never leaves one behind.
-    stairs.pelvis.follow(support, climb, 2.5F * smoothing, dt);
-    stairs.pelvis.smoothed.value = math::min(stairs.pelvis.smoothed.value, highest);
+    // The body is heavier than a foot. It leaves a planted foot behind only to get another onto its step.
+    const float heavier = math::min(3 * size, 2.5F);
+    stairs.pelvis.follow(math::max(support, needed), climb, math::min(heavier * smoothing, 0.5F * passing),
+                         dt);
+    float& pelvis = stairs.pelvis.smoothed.value;
+    pelvis = math::max(math::min(pelvis, highest), lowest);
+    for (std::size_t i = 0; i < settings.feet.size(); ++i) {
+      float& height = grounds_of(settings, pass)[i].height.smoothed.value;
+      height = math::max(height, pelvis - slacks[i]);
+    }
     stairs.poses = math::min(stairs.poses + 1, 2U);
   }
 
@@ -332,6 +372,7 @@ struct FootPlacement {
     const Limb& leg = foot.leg;
     const bool level = normal == upward;
     if ((height == pelvis && level && lag == Flat{}) || !pose.has(leg.joint)) return;
+    if (foot.is_loose && !pose.has(leg.end)) return;
     const Transform end = pose.get(leg.end);
     const Vec3 ankle = leg.carriers().point_out(pose, end.translation);
     Quat rotation = leg.carriers().orientation(pose).rotation * end.rotation;
@@ -345,14 +386,41 @@ struct FootPlacement {
       rotation = turned(leg.above.orientation(pose).rotation, tilt, rotation);
     }
     if (shift.y > 0) {
-      // A leg that folds shut flips its knee. The ankle stays under a parabola that clears a ball about the
-      // hip.
-      const Vec3 reach = leg.above.vector_out(pose, ankle - pose.get(leg.root).translation) + shift;
-      const float ceiling = dot(flat(reach), flat(reach)) / (2 * foot.least_reach) - foot.least_reach;
-      shift.y -= math::clamp(reach.y - ceiling, 0.0F, shift.y);
+      const Vec3 reach = leg.above.vector_out(pose, ankle - pose.get(leg.root).translation);
+      shift.y = math::min(shift.y, headroom(foot, reach + at_height(flat(shift), 0)));
     }
     leg.reach(pose, {.target = ankle + leg.above.vector_in(pose, shift)});
     pose.rotate_to(leg.end, conjugate(leg.carriers().orientation(pose).rotation) * rotation);
+  }
+
+  /// Without probes: raises `pelvis` until each leg can fold far enough to stand on its ground.
+  static float clear_of_high_ground(const Settings& settings, const PosePass& pass, float pelvis,
+                                    float weight) {
+    const std::span<const Ground> grounds = grounds_of(settings, pass);
+    const float lowest = pelvis;
+    for (std::size_t i = 0; i < grounds.size(); ++i) {
+      const Foot& foot = settings.feet[i];
+      const float height = grounds[i].height.smoothed.value * weight;
+      // Gentle ground is not worth measuring the leg for.
+      if (height - lowest < 0.1F * settings.leg_length) continue;
+      const Vec3 ankle = column(pass.model(foot.leg.end), 3), hip = column(pass.model(foot.leg.root), 3);
+      const float room = math::max(ankle.y - foot.ankle_height, 0.0F) + headroom(foot, ankle - hip);
+      pelvis = math::max(pelvis, height - math::max(room, 0.1F * settings.leg_length));
+    }
+    return pelvis;
+  }
+
+  /// Gives each loose foot its knee for a parent, or its own parent again, and keeps its place.
+  static void hang_loose_feet(const Settings& settings, const ControlledPose& pose, bool from_knees) {
+    for (const Foot& foot : settings.feet) {
+      if (!foot.is_loose) continue;
+      const BonePath &from = from_knees ? foot.own_parent : foot.knee,
+                     &to = from_knees ? foot.knee : foot.own_parent;
+      const Transform local = pose.get(foot.leg.end);
+      pose.move_to(foot.leg.end, to.point_in(pose, from.point_out(pose, local.translation)));
+      pose.rotate_to(foot.leg.end, conjugate(to.orientation(pose).rotation) *
+                                       from.orientation(pose).rotation * local.rotation);
+    }
   }
 
   static bool is_given_level_ground(const Settings& settings, const NodePass& pass) {
@@ -416,7 +484,9 @@ struct FootPlacement {
     const float weight = pass.get_weight(settings.weight);
     if (weight == 0) return;
     const ControlledPose pose(pass);
-    const float pelvis = pelvis_offset(settings, pass, weight);
+    float pelvis = pelvis_offset(settings, pass, weight);
+    if (!settings.has_probes) pelvis = clear_of_high_ground(settings, pass, pelvis, weight);
+    hang_loose_feet(settings, pose, true);
     if (pelvis != 0) {
       pose.move_to(settings.pelvis,
                    pose.get(settings.pelvis).translation + settings.above.vector_in(pose, upward * pelvis));
@@ -427,6 +497,7 @@ struct FootPlacement {
       place(settings.feet[i], pose, pelvis, grounds[i].height.smoothed.value * weight,
             grounds[i].normal(weight), walkers.empty() ? Flat{} : walkers[i].lag * weight);
     }
+    hang_loose_feet(settings, pose, false);
   }
 
   static bool is_valid(const Settings& settings, const State& state, const NodePass& pass) {

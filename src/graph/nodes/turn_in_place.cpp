@@ -19,6 +19,7 @@ struct TurnInPlace {
   static constexpr float half_turn = static_cast<float>(math::pi);
   /// The part of a turn that may be left when the next one starts.
   static constexpr float nearly_done = 0.1F;
+  static constexpr float seconds_to_reverse = 0.15F;
 
   struct Option {
     ClipRef clip = nullptr;
@@ -42,6 +43,8 @@ struct TurnInPlace {
     std::uint32_t option = 0;
     float weight = 0;
     float scale = 1;  ///< The body's turn for each radian of the clip's.
+    float pace = 1;   ///< What its rate is multiplied by. It eases to -1 while the turn is taken back.
+    std::uint32_t is_taken_back = 0;
   };
   struct State {
     Turn turns[2];
@@ -165,11 +168,16 @@ struct TurnInPlace {
     bool is_wanted = std::fabs(lag) > settings.threshold;
     if (current != nullptr) {
       const float whole = settings.options[current->option].whole.yaw * current->scale;
-      const float left = whole - motion_at(settings, *current, current->playhead.time).yaw * current->scale;
-      const bool goes_astray = (lag - left) * (whole > 0 ? -1.0F : 1.0F) > settings.threshold;
-      if (goes_astray) current->phase = Phase::leaving;
-      is_wanted = is_wanted && (goes_astray || std::fabs(lag - left) > settings.threshold);
-      if (!goes_astray && left / whole > nearly_done) spare = nullptr;
+      const float done = motion_at(settings, *current, current->playhead.time).yaw * current->scale;
+      // Fading out in mid-step would slide the feet. So a turn runs to one of its ends, if need be backwards.
+      float left = whole - done, other = -done;
+      if (current->is_taken_back != 0) std::swap(left, other);
+      if (std::fabs(lag - left) > math::max(settings.threshold, std::fabs(lag - other))) {
+        current->is_taken_back ^= 1;
+        left = other;
+      }
+      is_wanted = is_wanted && std::fabs(lag - left) > settings.threshold;
+      if (std::fabs(left / whole) > nearly_done) spare = nullptr;
     }
     state.waited = is_wanted ? math::min(state.waited + pass.dt(), largest_value) : 0;
     if (!is_wanted) return;
@@ -218,8 +226,11 @@ struct TurnInPlace {
     for (Turn& turn : state.turns) {
       if (turn.phase == Phase::unused) continue;
       if (!stands) turn.scale = 0;
-      if (!stands || turn.playhead.time >= clip_of(settings.options[turn.option].clip).duration())
-        turn.phase = Phase::leaving;
+      const bool has_ended =
+          turn.is_taken_back != 0
+              ? turn.playhead.time <= 0
+              : turn.playhead.time >= clip_of(settings.options[turn.option].clip).duration();
+      if (!stands || has_ended) turn.phase = Phase::leaving;
       if (turn.phase == Phase::leaving ? turn.weight > 0 : turn.weight == 0) {
         if (!(settings.blend > 1e-6F)) pass.report_cut();
       }
@@ -231,8 +242,10 @@ struct TurnInPlace {
       if (turn.phase == Phase::unused) continue;
       pass.keep_updating();
       turn.time_before = turn.playhead.time;
+      const float change = 2 * pass.dt() / seconds_to_reverse;
+      turn.pace = math::clamp(turn.pace + (turn.is_taken_back != 0 ? -change : change), -1.0F, 1.0F);
       pass.play(turn.playhead, {.clip = settings.options[turn.option].clip,
-                                .rate = math::max(pass.get(settings.rate), 0.0F),
+                                .rate = math::max(pass.get(settings.rate), 0.0F) * turn.pace,
                                 .share = turn.weight,
                                 .looping = Looping::once});
     }
@@ -320,7 +333,8 @@ struct TurnInPlace {
         std::fabs(state.lag.value) < 2 * half_turn && state.lag.is_valid() && is_finite(state.rotation);
     for (const Turn& turn : state.turns) {
       valid = valid && turn.option < settings.options.size() && turn.phase <= Phase::leaving &&
-              turn.weight >= 0 && turn.weight <= 1 && turn.scale >= 0 && turn.scale <= 2;
+              turn.weight >= 0 && turn.weight <= 1 && turn.scale >= 0 && turn.scale <= 2 &&
+              std::fabs(turn.pace) <= 1;
     }
     return valid;
   }

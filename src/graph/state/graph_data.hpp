@@ -113,6 +113,7 @@ struct GraphData : Definition {
   bool has_events = false, has_spans = false, has_root_motion = false, tracks_remaining = false;
   bool nodes_have_root_motion = false;  ///< Not only its montages.
   bool catches_cuts = false, simulates = false;
+  bool hears_cuts = false;  ///< See Program. A graph that simulates does too.
   /// Nothing looks at a playhead between the first pass and the second, so the first may move it.
   bool moves_early = true;
   NodeId barrier;

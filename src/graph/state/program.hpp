@@ -112,6 +112,7 @@ struct Program : Definition {
   NodeRef barrier;
   bool tracks_remaining = false, makes_root_motion = false, has_authored_curves = false;
   bool tracks_ground = false, simulates = false;
+  bool hears_cuts = false;  ///< A node wants to know of cuts, though it simulates no bone.
   /// A bit for each LOD that drops a simulated bone or a node that simulates, where the one before it does
   /// not.
   std::uint16_t simulated_lods = 0;

@@ -18,6 +18,10 @@ struct SimulationInputs {
 };
 
 struct SimulationState {
+  /// A graph that only hears of cuts has no room for impulses.
+  static std::size_t size(bool simulates) noexcept {
+    return sizeof(SimulationState) - (simulates ? 0 : sizeof(Disturbances::impulses));
+  }
   static SimulationState& of(const Tick& tick) noexcept {
     return *tick.at<SimulationState>(tick.graph->layout.simulation);
   }
@@ -32,9 +36,21 @@ struct SimulationState {
   Disturbances disturbances;
 };
 
+/// The bits of Disturbances::cut.
+enum CutKind : std::uint8_t {
+  cut_in_animation = 1,
+  cut_by_correction = 2,  ///< The state was replaced, and a blend over the graph's output hides the jump.
+};
+
 /// In an update, or before it: tells the simulations that the next pose may not follow on from the last.
-inline void note_cut(const Tick& tick) noexcept {
-  if (tick.graph->simulates) SimulationState::of(tick).disturb(tick.pose_number + 1).cut = 1;
+inline void note_cut(const Tick& tick, CutKind kind = cut_in_animation) noexcept {
+  if (tick.graph->hears_cuts) SimulationState::of(tick).disturb(tick.pose_number + 1).cut |= kind;
+}
+
+/// For a graph that hears of cuts: whether a correction comes just before the pose that is so many ahead.
+inline bool is_corrected(const Tick& tick, std::uint32_t poses_ahead) noexcept {
+  const SimulationState& state = SimulationState::of(tick);
+  return state.pose == tick.pose_number + poses_ahead && (state.disturbances.cut & cut_by_correction) != 0;
 }
 
 }  // namespace lissom
