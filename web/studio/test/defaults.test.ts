@@ -55,7 +55,7 @@ class Explorer {
   }
 
   contextOf(json: JsonObject, graph: Graph): Context {
-    return { json, graph, size: this.#size, node: "base", files: [join(root, "demo/get_up.glb")] };
+    return { json, graph, size: this.#size, node: "base" };
   }
 
   /** Runs `next` on the graph that the changes make, which must load. */
@@ -182,7 +182,7 @@ async function exploreAll(files: JsonObject, size: number) {
   return { greyed, loaded: explorer.loaded };
 }
 
-const usual = ["state_machine.transitions.*", "body_ik.effectors.*", "parameters.*", "animations.*"];
+const usual = ["state_machine.transitions.*", "body_ik.effectors.*", "parameters.*"];
 
 test("on the demo, every new thing loads", async () => {
   const clips = ["Idle", "Walk", "Run_Start", "Walk_Start", "Turn_Left_90", "Turn_Right_90"];
@@ -207,10 +207,11 @@ test("on a humanoid with no clips, every new thing loads, or says that it needs 
     "random",
     "turn_in_place",
   ]);
-  for (const place of usual.slice(0, 3)) assert(loaded.has(place), place);
+  for (const place of usual) assert(loaded.has(place), place);
 });
 
 for (const [file, size, impossible] of [
+  ["Quaternius_Wolf.glb", 3, ["blink", "distance_match", "foot_placement", "turn_in_place"]],
   ["Fox.glb", 80, ["blink", "distance_match", "turn_in_place"]],
   [
     "kenney_character.glb",

@@ -121,7 +121,8 @@ async function timelines(t: TestContext, user: Animator) {
     await user.press("Cut a new clip");
     await user.lane("Take").locator("u").first().waitFor();
     await user.slide(user.button("the kept part at 0 to 4 s"), 2 / 11.8);
-    await user.press("Find a loop");
+    await user.click("Find a loop");
+    await user.button("Find a loop").and(user.page.locator("[aria-pressed=true]")).waitFor();
     const { range, ...rest } = (await textAt(user, "clips", "take_walk_cut")) as { range: number[] };
     assert.deepEqual(rest, { from: "Take_Walk", find_loop: true, center: true, in_place: true });
     assert(Math.abs(range[0] - 2) < 0.05 && Math.abs(range[1] - 6) < 0.05, String(range));

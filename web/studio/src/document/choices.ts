@@ -1,6 +1,13 @@
 // The names that a setting, or a key of a map, can be picked from.
 import { expressionsOf } from "lissom/authoring";
-import { ancestorsOf, anatomyOf, parametersOf, type Context, type ParameterKind } from "./context.js";
+import {
+  ancestorsOf,
+  anatomyOf,
+  parametersOf,
+  remembered,
+  type Context,
+  type ParameterKind,
+} from "./context.js";
 import {
   isObject,
   listOf,
@@ -33,10 +40,15 @@ function written(value: Json | undefined, keys: string[], isWanted = false): str
   return Object.entries(value).flatMap(([key, item]) => written(item, keys, keys.includes(key)));
 }
 
-/** The nodes that can feed `user` without making a loop. */
-function feedersOf(json: JsonObject, user: string | number | undefined): string[] {
+const usersIn = remembered((json: JsonObject) => {
   const users = new Map<Json | undefined, string[]>();
   for (const { path, text } of linksOf(json)) users.set(text, [...(users.get(text) ?? []), String(path[1])]);
+  return users;
+});
+
+/** The nodes that can feed `user` without making a loop. */
+function feedersOf(json: JsonObject, user: string | number | undefined): string[] {
+  const users = usersIn(json);
   const above = new Set([user]);
   for (const name of above) for (const next of users.get(name) ?? []) above.add(next);
   return [...new Set([...keysOf(json.nodes), UNWIRED])].filter((name) => !above.has(name));
@@ -117,6 +129,8 @@ const narrowed: Record<string, Lister> = {
     ];
     return sorted(graph?.curves ?? []).filter((name) => !expressions.includes(name));
   },
+  "fit_capsules.*": ({ graph }) =>
+    (graph?.skeleton.bones ?? []).filter(({ bounds: { min, max } }) => min.x < max.x).map(({ name }) => name),
   joint: (...given) => above(...given).slice(0, -1),
   "two_bone_ik.root": (...given) => above(...given).slice(1),
   "*.root": (...given) => above(...given).slice(1),

@@ -66,7 +66,8 @@ export function wordFor(name: string): string {
 
 export const rounded = (value: number, decimals = 3): number => Number(value.toFixed(decimals)) + 0;
 
-function remembered<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+/** For what the form asks again at each of its rows. */
+export function remembered<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const values = new WeakMap<Key, Value>();
   return (key) => {
     const value = values.get(key) ?? compute(key);

@@ -181,9 +181,25 @@ export class Draft {
     return ankles.length > 0 ? ankles : refuse("The skeleton has no legs with a hip, a knee and an ankle.");
   }
 
-  freeAnkle(): string {
+  /** For nodes that bend the whole leg to move a foot. */
+  hangingAnkles(): string[] {
+    const { graph } = this;
+    const hips = anatomyOf(graph).feet.map(({ hip }) => graph.skeleton.bones[hip].name);
+    const ankles = this.ankles().filter((ankle, i) => ancestorsOf(graph, ankle).includes(hips[i]));
+    return ankles.length > 0 ? ankles : refuse("The feet are IK handles, and do not hang from the knees.");
+  }
+
+  /** The hands and feet that hang from their limbs, as parts of the body. */
+  limbEnds(): string[] {
+    return ["leftHand", "rightHand", "leftFoot", "rightFoot"].filter((end) => {
+      const [bone, top] = this.parts(end, end.replace("Hand", "UpperArm").replace("Foot", "UpperLeg"));
+      return ancestorsOf(this.graph, bone).includes(top);
+    });
+  }
+
+  freeAnkle(ankles = this.ankles()): string {
     const taken = this.taken("bone");
-    return this.ankles().find((name) => !taken.includes(name)) ?? refuse("Every foot is listed.");
+    return ankles.find((name) => !taken.includes(name)) ?? refuse("Every foot is listed.");
   }
 
   /** A slot that a node shows. If there is none, one is put after the output. */

@@ -5,8 +5,6 @@ import { refuse, type Draft, type Rule } from "./draft.js";
 import type { JsonObject } from "./json.js";
 import { UNWIRED } from "./wiring.js";
 
-export const limbEnds = ["leftHand", "rightHand", "leftFoot", "rightFoot"];
-
 export const placedFoot = (draft: Draft, bone: string): JsonObject => ({
   bone,
   height: draft.parameter(`${wordFor(bone)}_ground`, { number: 0, quantity: "length" }),
@@ -14,7 +12,7 @@ export const placedFoot = (draft: Draft, bone: string): JsonObject => ({
 
 export function effector(draft: Draft): JsonObject {
   const taken = draft.taken("bone");
-  const bone = draft.parts(...limbEnds, "head", "hips").find((name) => !taken.includes(name));
+  const bone = draft.parts(...draft.limbEnds(), "head", "hips").find((name) => !taken.includes(name));
   return bone === undefined
     ? refuse("Every hand and foot has one.")
     : { bone, target: draft.targetFor(bone) };
@@ -22,12 +20,12 @@ export function effector(draft: Draft): JsonObject {
 
 /** A bone and another that it can follow without a loop. */
 export function follower(draft: Draft): JsonObject {
-  const bone = draft.bone([...limbEnds, "head"], 1);
+  const bone = draft.bone([...draft.limbEnds(), "head"], 1);
   return { bone, source: ancestorsOf(draft.graph, bone)[0] };
 }
 
 function reaching(draft: Draft, depth: number) {
-  const bone = draft.bone(limbEnds, depth);
+  const bone = draft.bone([...draft.limbEnds(), "leftLowerArm", "leftLowerLeg", "head"], depth);
   return { bone, target: draft.targetFor(bone) };
 }
 
@@ -68,7 +66,7 @@ export const firstNodes: Record<string, Rule<JsonObject>> = {
   foot_placement: (draft) => ({
     space: "world",
     smoothing: 0.1,
-    feet: draft.ankles().map((bone) => placedFoot(draft, bone)),
+    feet: draft.hangingAnkles().map((bone) => placedFoot(draft, bone)),
   }),
   gaze(draft) {
     const head = draft.parts("head").at(0) ?? refuse("The skeleton has no head.");
@@ -94,4 +92,5 @@ export const firstNodes: Record<string, Rule<JsonObject>> = {
     return { initial, states: { [initial]: node } };
   },
   stride_warp: (draft) => withLegs(draft, { speed: draft.speed() }),
+  two_bone_ik: (draft) => reaching(draft, 2),
 };

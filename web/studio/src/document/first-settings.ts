@@ -2,7 +2,7 @@
 import { bonesOf, keysAt, namesAt } from "./choices.js";
 import { ancestorsOf, anatomyOf, factsOf, rounded, unusedName, wordFor } from "./context.js";
 import { refuse, type Draft, type Rule } from "./draft.js";
-import { effector, follower, limbEnds, placedFoot } from "./first-nodes.js";
+import { effector, follower, placedFoot } from "./first-nodes.js";
 import { listOf, objectOf, textOf, valueAt, type Json, type JsonObject } from "./json.js";
 import { UNWIRED } from "./wiring.js";
 
@@ -29,7 +29,7 @@ function transition(draft: Draft) {
 export function firstSample(draft: Draft, clip = draft.clip()): JsonObject {
   const xs = numbers(draft.taken("at").map((at) => [at].flat()[0]));
   const speed = rounded(factsOf(draft.graph, clip)?.speed ?? 0, 1);
-  const isFree = /speed/.test(textOf(draft.owner.x)) && !xs.includes(speed);
+  const isFree = textOf(draft.owner.x).includes("speed") && !xs.includes(speed);
   const step =
     (Math.max(...xs) - Math.min(...xs)) / (xs.length - 1) || (draft.owner.type === "aim_offset" ? 45 : 1);
   const x = isFree ? speed : xs.length === 0 ? 0 : rounded(Math.max(...xs) + step, 1);
@@ -80,7 +80,7 @@ function chain(draft: Draft) {
   const liked = [
     draft.context.bone ?? [],
     all.filter((name) => /tail|hair|cape|skirt|\bear/i.test(name)),
-    draft.parts("head", ...limbEnds),
+    draft.parts("head", ...draft.limbEnds()),
   ];
   const bone = [...liked.flat(), ...all.toReversed()].find(
     (name) => isFree(name) && ancestorsOf(graph, name).length > 0,
@@ -112,12 +112,12 @@ function twin(draft: Draft) {
 function limb(draft: Draft) {
   const taken = draft.taken("bone");
   const bone =
-    draft.parts(...limbEnds).find((name) => !taken.includes(name)) ?? refuse("Every limb is listed.");
+    draft.parts(...draft.limbEnds()).find((name) => !taken.includes(name)) ?? refuse("Every limb is listed.");
   return { bone, planted: draft.ankles().includes(bone) };
 }
 
 const bodiesOf = (draft: Draft) =>
-  draft.parts("leftUpperLeg", "rightUpperLeg", "leftLowerLeg", "rightLowerLeg", "hips");
+  draft.parts("leftUpperLeg", "rightUpperLeg", "leftUpperArm", "rightUpperArm", "hips");
 const needsFile: Rule = () => refuse("Drop the file on the page.");
 const frame: Rule = (draft) => ({ clip: draft.clip([]) });
 const additiveBase = ({ owner }: Draft, base: Json) =>
@@ -126,11 +126,7 @@ const sameAgain: Rule = (draft) => draft.siblings.at(-1) ?? (draft.path.at(-2) =
 const centre: Rule = (draft) => draft.context.bone ?? draft.bone(["head", "chest", "hips"], 0, []);
 
 export const firstSettings: Record<string, Rule> = {
-  ".animations.*"(draft) {
-    const named = JSON.stringify([draft.context.json.model, draft.context.json.animations]);
-    const files = namesAt(draft.context, draft.path, "file")?.names ?? [];
-    return files.find((file) => !named.includes(JSON.stringify(file))) ?? needsFile(draft);
-  },
+  ".animations.*": needsFile,
   ".animations.*.map.*": () => null,
   ".animations.*.map.*:name": () => refuse("Bones of another file are named in the text."),
   ".animations.*.curves.*": () => refuse("Curves of another file are named in the text."),
@@ -189,16 +185,24 @@ export const firstSettings: Record<string, Rule> = {
   "layers.*.mask.*": () => 1,
   "effectors.*": effector,
   "limbs.*": limb,
-  "body_ik.limbs": (draft) =>
-    draft.parts(...limbEnds).map((bone) => ({ bone, planted: draft.ankles().includes(bone) })),
+  "body_ik.limbs"(draft) {
+    const ankles = draft.hangingAnkles();
+    return draft.parts(...draft.limbEnds()).map((bone) => ({ bone, planted: ankles.includes(bone) }));
+  },
   "chain_ik.limits.*": () => 45,
   "look_at.spread.*": ({ owner }) =>
     rounded((1 - numbers(Object.values(objectOf(owner.spread))).reduce((a, b) => a + b, 0)) / 4, 2),
   "target:object": (draft) => ({ bone: draft.item.bone ?? draft.bone() }),
   "pole:object": (draft) => ({ bone: ancestorsOf(draft.graph, draft.item.bone)[0] }),
   pole: (draft) => draft.pointAhead(ancestorsOf(draft.graph, draft.item.bone)[0]),
-  "constraints.*": (draft) => ({ type: "roll", ...follower(draft), weight: 0.5 }),
+  "constraints.*"(draft) {
+    const bones = follower(draft);
+    // The axis of a hand or a foot is found from its limb.
+    const isLimb = draft.parts(...draft.limbEnds()).includes(textOf(bones.bone));
+    return { type: "roll", ...bones, ...(!isLimb && { axis: [0, 1, 0] }), weight: 0.5 };
+  },
   "chains.*": chain,
+  "fit_capsules.*": (draft) => freeName(draft, "bone", "No other bone moves any vertices."),
   "links.*": link,
   "links.*.bones.*": (draft) => freeName(draft, "bone", "Every chain is listed."),
   "groups.*": (draft) => unusedName("group", draft.siblings.map(textOf)),
@@ -212,7 +216,7 @@ export const firstSettings: Record<string, Rule> = {
   }),
   "foot_lock.feet": (draft) => draft.ankles().map((bone) => ({ bone })),
   "foot_lock.feet.*": (draft) => ({ bone: draft.freeAnkle() }),
-  "foot_placement.feet.*": (draft) => placedFoot(draft, draft.freeAnkle()),
+  "foot_placement.feet.*": (draft) => placedFoot(draft, draft.freeAnkle(draft.hangingAnkles())),
   feet: (draft) => draft.ankles(),
   "feet.*": (draft) => draft.freeAnkle(),
   "motion_matching.feet": (draft) => ({ left: draft.ankles()[0], right: draft.ankles()[1] }),

@@ -1,4 +1,5 @@
 // Edits from the form that have to change other settings too, for the graph to go on loading.
+import { remembered } from "./context.js";
 import { settingOf } from "./defaults.js";
 import {
   listOf,
@@ -41,12 +42,21 @@ export function changesToRename(json: JsonObject, path: Path, to: string): Chang
   return [...(isDeclared ? follow(json, schema.keys, from, to) : []), renameKey(path, to)];
 }
 
+const namesUsedIn = remembered((json: JsonObject) => {
+  const used = new Set<string>();
+  renameUses(json, ({ kind, name }) => {
+    used.add(`${kind} ${name}`);
+    return name;
+  });
+  return used;
+});
+
 /** Whether an entry at the top of the file, such as a parameter, declares a name that is used elsewhere. */
 function isUsed(json: JsonObject, [map, name]: Path): boolean {
   const declares =
     ["parameters", "sockets", "montages"].includes(String(map)) ||
     valueAt(json, [map, name, "from"]) !== undefined;
-  return declares && follow(json, settingAt(json, [map]).schema.keys, name, "").length > 0;
+  return declares && namesUsedIn(json).has(`${settingAt(json, [map]).schema.keys ?? ""} ${name}`);
 }
 
 /** Nothing if the graph cannot do without it. A list goes with its last item. */

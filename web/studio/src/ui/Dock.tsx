@@ -1,5 +1,6 @@
 import { ReactFlowProvider } from "@xyflow/react";
 import { Maximize2, Minimize2 } from "lucide-react";
+import { useEffect } from "react";
 import { useStudio, type Studio } from "../store";
 import { Editor, useEditorTitle } from "./editors/Editor";
 import { GraphView } from "./graph/GraphView";
@@ -15,6 +16,10 @@ function Panels() {
   const { isPack, isMaximised, diagnostics } = state;
   const editor = useEditorTitle();
   const dock = state.dock === "editor" && editor === undefined ? "graph" : state.dock;
+  // Otherwise the next click on a card that has an editor would open it.
+  useEffect(() => {
+    if (dock !== state.dock) useStudio.setState({ dock });
+  }, [dock, state.dock]);
   const tabs: [Studio["dock"], string][] = [["graph", "Graph"]];
   if (editor !== undefined) tabs.push(["editor", editor]);
   if (!isPack) tabs.push(["text", "Text"]);

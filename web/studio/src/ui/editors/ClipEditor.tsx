@@ -1,15 +1,23 @@
 // A clip on a timeline: the part of its take that it keeps, and its events, markers, contacts and curves.
 import { Pause, Play, Plus, Repeat, Scissors, Undo2, Zap } from "lucide-react";
-import { useEffect } from "react";
-import { clipNamed, factsOf, rounded, unusedName, wordFor, type Context } from "../../document/context";
+import { useEffect, useState } from "react";
+import { factsOf, rounded, unusedName, wordFor, type Context } from "../../document/context";
 import { cutCopy, keysOfSpans, setLooped, spansOfKeys, type Span } from "../../document/cuts";
 import { firstAt, settingOf } from "../../document/defaults";
-import { isObject, listOf, objectOf, valueAt, type Change, type JsonObject } from "../../document/json";
+import {
+  inline,
+  isObject,
+  listOf,
+  objectOf,
+  valueAt,
+  type Change,
+  type JsonObject,
+} from "../../document/json";
 import type { Point } from "../../document/machine";
 import { player } from "../../play/player";
-import { edit } from "../../project/project";
+import { edit, project } from "../../project/project";
 import { openAsset, useLive, useStudio, type Asset } from "../../store";
-import { put, remove, useContext } from "../form/actions";
+import { currentContext, put, remove, useContext } from "../form/actions";
 import { Menu } from "../form/Menu";
 import { IconButton, Tabs } from "../parts";
 import { AddCurve, contactPrefix, curveLanes, eventLane } from "./common-lanes";
@@ -131,6 +139,35 @@ function makeMontage(context: Context, clip: string) {
   openAsset(asset);
 }
 
+/** It asks first whether there is a loop, since a clip that is told to find one and cannot is an error. */
+function LoopButton({ name, isLooped }: { name: string; isLooped: boolean }) {
+  const [hasNone, setHasNone] = useState(false);
+  const toggle = async () => {
+    const opened = project();
+    const take = isLooped
+      ? undefined
+      : await opened?.loader.take(useStudio.getState().text, name).catch(() => undefined);
+    take?.dispose();
+    if (take && !take.bestLoop) setHasNone(true);
+    else if (project() === opened) edit(setLooped(currentContext(), name, !isLooped));
+  };
+  return (
+    <button
+      title={
+        hasNone
+          ? "No pose of the kept part comes back. Keep more of the take."
+          : "Keeps the part that loops best, and closes it"
+      }
+      aria-disabled={hasNone}
+      aria-pressed={isLooped}
+      onClick={() => void toggle()}
+    >
+      <Repeat />
+      {hasNone ? "No loop found" : "Find a loop"}
+    </button>
+  );
+}
+
 const motions = [
   ["", "As it is"],
   ["root_motion", "Root motion"],
@@ -178,7 +215,6 @@ export function ClipEditor({ name }: { name: string }) {
       !(curve.name in objectOf(settings.curves)) &&
       new Set(curve.values).size > 1,
   );
-  const canLoop = Boolean(settings.find_loop) || (clipNamed(graph, name)?.duration ?? 0) > 0.5;
   return (
     <Lanes
       clock={clock}
@@ -197,19 +233,7 @@ export function ClipEditor({ name }: { name: string }) {
             <Scissors />
             Cut a new clip
           </button>
-          <button
-            title={
-              canLoop ? "Keeps the part that loops best, and closes it" : "It is too short to hold a loop"
-            }
-            aria-disabled={!canLoop}
-            aria-pressed={Boolean(settings.find_loop)}
-            onClick={() => {
-              if (canLoop) edit(setLooped(context, name, !settings.find_loop));
-            }}
-          >
-            <Repeat />
-            Find a loop
-          </button>
+          <LoopButton key={inline(settings.range)} name={name} isLooped={Boolean(settings.find_loop)} />
           <Tabs
             label="Travel"
             value={motion}

@@ -32,7 +32,13 @@ type Facts = ReturnType<typeof montageFacts>;
 const usualBlend = 0.2;
 const shortestSection = 0.02;
 
-function trackLane(context: Context, path: Path, { slot, segments }: Facts["tracks"][number]): Lane {
+/** A clip can be trimmed by `slack` seconds at most. */
+function trackLane(
+  context: Context,
+  path: Path,
+  { slot, segments }: Facts["tracks"][number],
+  slack: number,
+): Lane {
   const { clip, clips } = objectOf(valueAt(context.json, path));
   const parts = listOf(clips ?? [clip ?? null]);
   const write = (changed: typeof parts) => settingOf(context.json, [...path, "clips"], changed);
@@ -46,6 +52,7 @@ function trackLane(context: Context, path: Path, { slot, segments }: Facts["trac
       until: end,
       path: clips ? [...path, "clips", i] : undefined,
       grips: rate > 0 ? ["start", "end"] : [],
+      shortest: Math.max(0.05, end - start - slack),
       within: [start - from / rate, end + (length - to) / rate],
       move: (at, until, grip) =>
         write(
@@ -217,6 +224,14 @@ export function MontageEditor({ name }: { name: string }) {
   const asset: Asset = ["montages", name];
   const montage = objectOf(valueAt(json, asset));
   const { duration, tracks } = facts;
+  // Every section and warp must start before the montage ends.
+  const slack =
+    duration -
+    shortestSection -
+    Math.max(
+      0,
+      ...[...(montage.sections === "clips" ? [] : facts.sections), ...facts.warps].map(({ at }) => at),
+    );
   const scrub = (to: number) => {
     const segment = tracks[0].segments.findLast(({ start }) => start <= to) ?? tracks[0].segments[0];
     setTime(to);
@@ -243,7 +258,7 @@ export function MontageEditor({ name }: { name: string }) {
       }
       lanes={[
         ...tracks.map((track, i) =>
-          trackLane(context, montage.tracks ? [...asset, "tracks", i] : asset, track),
+          trackLane(context, montage.tracks ? [...asset, "tracks", i] : asset, track, slack),
         ),
         blendLane(montage, asset, duration),
         sectionLane(montage, asset, facts, time),

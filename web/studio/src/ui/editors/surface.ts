@@ -45,10 +45,10 @@ export function addPart<Key extends string | number>(list: Path, start: Start<Ke
 /** A click on the background lets go of the selected part, and Delete removes it. */
 export const surface = {
   tabIndex: -1,
-  onPointerDown(): void {
+  onPointerDown: (): void => {
     selectPart(undefined);
   },
-  onKeyDown(event: KeyboardEvent): void {
+  onKeyDown: (event: KeyboardEvent): void => {
     const { part } = useStudio.getState();
     if (!part || !["Delete", "Backspace"].includes(event.key)) return;
     event.stopPropagation();

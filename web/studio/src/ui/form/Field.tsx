@@ -190,7 +190,7 @@ export function Field(props: Props) {
   return (
     <>
       <div
-        className={typeof key === "number" ? "row item" : "row"}
+        className={typeof key === "number" && !props.label ? "row item" : "row"}
         data-unset={value === undefined}
         data-severity={severity}
       >
