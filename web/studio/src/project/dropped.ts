@@ -39,8 +39,8 @@ export const dropped = new Dropped();
 
 async function filesBelow(entry: FileSystemEntry): Promise<File[]> {
   if (entry.name.startsWith(".")) return [];
-  if (entry.isFile)
-    return [await new Promise<File>((...ends) => void (entry as FileSystemFileEntry).file(...ends))];
+  const file = entry as FileSystemFileEntry;
+  if (entry.isFile) return [await new Promise<File>(file.file.bind(file))];
   const reader = (entry as FileSystemDirectoryEntry).createReader();
   const files: File[] = [];
   for (;;) {

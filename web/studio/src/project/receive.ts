@@ -107,7 +107,8 @@ async function add(open: Project, files: Survey[], ...choices: Offer["choices"])
   if (isAssembled) assembled = main.text;
   const model = source.modelPath;
   const gaits = animationsOf(main.text).filter((file) => /idle|walk|run|jog/i.test(file));
-  if (isAssembled && model !== undefined && folderOf(model) === folderOf(main.path) && gaits.length > 1)
+  const wasBare = isAssembled && (main.spare ?? "").includes(`"type": "rest"`);
+  if (wasBare && model !== undefined && folderOf(model) === folderOf(main.path) && gaits.length > 1)
     choices = [["Make it walk", later(model, () => makeLocomotion(open, model))]];
   const what = names.length > 1 ? counted(names.length, "clip") : `the clip ${names[0]}`;
   say(`Added ${what}.${source.server ? " Save copies what is new to the graph's folder." : ""}`, ...choices);
