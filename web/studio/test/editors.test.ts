@@ -170,6 +170,8 @@ async function timelines(t: TestContext, user: Animator) {
 
 async function form(t: TestContext, user: Animator) {
   await t.test("parameters in their long forms are edited and renamed", async () => {
+    // The sidebar's controls have the same labels.
+    await user.page.getByRole("tab", { name: "Clips", exact: true }).click();
     await user.field("Selected node").selectOption("Graph settings");
     await user.page.getByRole("button", { name: /^parameters/ }).click();
     await user.press("Add to heights");
@@ -179,6 +181,14 @@ async function form(t: TestContext, user: Animator) {
     assert.deepEqual(await textAt(user, "parameters", "heights"), { numbers: [1, 2, 7] });
     assert.deepEqual(await textAt(user, "parameters", "pace"), { number: 1.5, quantity: "length" });
     assert.equal(await textAt(user, "nodes", "gait", "x"), "pace");
+  });
+
+  await t.test("a new entry of animations is a file that is chosen", async () => {
+    const choosing = user.page.waitForEvent("filechooser");
+    await user.click("Add to animations");
+    await (await choosing).setFiles(join(root, "demo/get_up.glb"));
+    await user.page.getByRole("button", { name: /^animations.*get_up/ }).waitFor();
+    await user.page.getByRole("progressbar").filter({ hasText: "Opening" }).waitFor({ state: "detached" });
   });
 }
 
