@@ -226,8 +226,10 @@ test("the presets' values that the form shows are those that play", async () => 
     writeFileSync(path, JSON.stringify({ format: 1, model: demoModel, nodes, output: "hair" }));
     return run(path, "--script", windy, "--seconds", "0.2").at(-1)?.hash;
   };
+  const written = ({ cone, twist, ...rest }: Partial<Record<string, number>>) =>
+    (cone ?? twist) === undefined ? rest : { ...rest, angular: { cone, twist } };
   for (const [preset, { body, tip }] of Object.entries(dynamicsPresets())) {
-    assert.equal(hashOf({ preset, ...body, tip }), hashOf({ preset }), preset);
+    assert.equal(hashOf({ preset, ...written(body), tip: written(tip) }), hashOf({ preset }), preset);
     assert.notEqual(hashOf({ preset, stiffness: 9 }), hashOf({ preset }), preset);
   }
 });
