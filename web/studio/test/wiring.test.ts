@@ -114,7 +114,7 @@ test("a rename reaches the graphs that link it and that it links", () => {
     const other = family[1 - edited];
     return after(
       other.graph,
-      followRename(other, family, family[edited].prefix, changes.filter(isRename)[0]),
+      followRename(other, family, family[edited].prefix, changes.find(isRename) ?? assert.fail()),
     );
   };
   const { rate } = part.nodes.play;

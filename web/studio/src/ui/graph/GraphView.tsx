@@ -1,4 +1,11 @@
-import { Background, ReactFlow, SelectionMode, useReactFlow, type OnNodesChange } from "@xyflow/react";
+import {
+  Background,
+  ReactFlow,
+  SelectionMode,
+  useReactFlow,
+  useViewportStore,
+  type OnNodesChange,
+} from "@xyflow/react";
 import { useCallback, useEffect, useMemo, useRef, useState } from "react";
 import type { Positions } from "../../document/positions";
 import { useStudio } from "../../store";
@@ -19,6 +26,9 @@ const [middleAndRight, anyButton] = [
 ];
 const addingKeys = ["Shift", "Control", "Meta"];
 const grid: [number, number] = [2, 2];
+/** Above this many cards, only what can be seen is drawn. */
+const manyCards = 60;
+const leastLegibleZoom = 0.35;
 
 function Hint({ isEditable }: { isEditable: boolean }) {
   const hint = useCanvas((canvas) => canvas.hint);
@@ -39,6 +49,8 @@ export function GraphView({ view }: { view: View }) {
   const hasMenu = useCanvas((canvas) => canvas.menu !== undefined);
   const [dragged, setDragged] = useState<Positions>(new Map());
   const { nodes, edges } = useFlow(board, prefix, useTroubles(board), picked, dragged);
+  const isLarge = nodes.length > manyCards;
+  const isFar = useViewportStore(({ transform: [, , zoom] }) => zoom < leastLegibleZoom);
   const gestures = useMemo(() => gesturesOn(flow), [flow]);
   const canvas = useRef<HTMLDivElement>(null);
   const pointer = useRef({ clientX: 0, clientY: 0 });
@@ -73,6 +85,7 @@ export function GraphView({ view }: { view: View }) {
       ref={canvas}
       tabIndex={-1}
       data-editable={isEditable}
+      data-far={isLarge && isFar}
       onPointerDownCapture={({ target }) => {
         view.keep();
         useCanvas.setState({ hint: undefined });
@@ -116,12 +129,13 @@ export function GraphView({ view }: { view: View }) {
         nodesConnectable={isEditable}
         nodesFocusable={false}
         edgesFocusable={false}
+        onlyRenderVisibleElements={isLarge}
         elevateNodesOnSelect
         connectOnClick={false}
         connectionDragThreshold={3}
         zoomOnDoubleClick={false}
       >
-        <Background gap={18} />
+        {!isLarge && <Background gap={18} />}
       </ReactFlow>
       <Hint isEditable={isEditable} />
       <Menu />

@@ -1,5 +1,6 @@
 // The canvas's own state: what is selected on it, and which menu is open.
 import { create } from "zustand";
+import { hasNode } from "../../document/mentions";
 import { OUTPUT, positionsOf, type Position, type Positions } from "../../document/positions";
 import { selectNode, useStudio } from "../../store";
 import { cardsOf, cardsOfPack, type Card } from "./cards";
@@ -45,6 +46,9 @@ export function pick(picked: string[], link?: Socket): void {
 }
 
 useStudio.subscribe(({ node, json }, before) => {
+  // As after undoing the edit that added it.
+  if (node !== undefined && node === before.node && hasNode(before.json, node) && !hasNode(json, node))
+    selectNode(undefined);
   // An edit may give a port's number to another link.
   if (json !== before.json) useCanvas.setState({ link: undefined });
   if (node !== before.node && node !== leaderOf(useCanvas.getState().picked))

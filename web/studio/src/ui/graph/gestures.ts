@@ -111,7 +111,7 @@ export function listenToClipboard(canvas: HTMLElement, pasteAt: () => Position):
     if (document.activeElement !== canvas) return;
     event.preventDefault();
     if (event.type === "paste") {
-      selection.paste(pasteAt(), event.clipboardData?.getData("text/plain") || undefined);
+      selection.paste(pasteAt(), event.clipboardData?.getData("text/plain"));
       return;
     }
     const text = selection.copy();

@@ -4,6 +4,9 @@ import { portHeight, titleMiddle, type Card } from "./cards.js";
 
 export const gaps = { x: 32, y: 12 };
 
+/** A small graph is packed, to fit a low panel. In a larger one each card lies level with its first input. */
+const mostPacked = 30;
+
 const sourcesOf = ({ ports }: Card) => ports.flatMap(({ source }) => source ?? []);
 
 /** How many links lie between each card and the farthest that it feeds. A loop is cut where it closes. */
@@ -36,13 +39,21 @@ export function tidy(list: Card[]): Positions {
   const bottoms = widths.map(() => 0);
 
   const positions: Positions = new Map();
+  const roomForInputs = (card: Card) => {
+    let y = 0;
+    for (let last = card, input; (input = cards.get(sourcesOf(last)[0])); last = input) {
+      if (positions.has(input.name) || columnOf(input) <= columnOf(last)) break;
+      y = Math.max(y, bottoms[columnOf(input)]);
+    }
+    return y;
+  };
   const roots = list.toSorted((a, b) => columnOf(a) - columnOf(b));
   const waiting = roots.reverse().map((card) => ({ card, top: 0, from: columnOf(card) }));
   for (let next; (next = waiting.pop());) {
     const { card, top, from } = next;
     if (positions.has(card.name)) continue;
     const column = columnOf(card);
-    const y = Math.max(top, bottoms[column]);
+    const y = Math.max(top, bottoms[column], list.length > mostPacked ? roomForInputs(card) : 0);
     positions.set(card.name, [rights[column] - rights[rights.length - 1] - card.width, y]);
     bottoms[column] = y + card.height + gaps.y;
     // The columns that its link crosses leave a lane for it.
