@@ -23,7 +23,8 @@ foreach(name IN ITEMS runtime authoring runtime_shared authoring_shared)
     endif()
   endif()
 endforeach()
-write_basic_package_version_file(lissom-config-version.cmake COMPATIBILITY SameMinorVersion)
+# A project that asks for an earlier version still builds against this one.
+write_basic_package_version_file(lissom-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/lissom-config.cmake ${PROJECT_BINARY_DIR}/lissom-config-version.cmake
         DESTINATION ${package_folder})
 

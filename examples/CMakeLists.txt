@@ -4,7 +4,7 @@
 cmake_minimum_required(VERSION 3.21)
 project(lissom_examples LANGUAGES C CXX)
 
-find_package(lissom 0.1 REQUIRED COMPONENTS runtime authoring)
+find_package(lissom 0.2 REQUIRED COMPONENTS runtime authoring)
 find_package(Threads REQUIRED)
 
 # This one loads a pack, as a shipped game does, so the runtime is all that it needs.

@@ -139,7 +139,7 @@ struct LinkSettings {
   float stretch = 0.1F;  ///< The fraction by which the distance may grow.
   float squeeze = 0.5F;  ///< The fraction by which it may shrink.
   bool descend = false;  ///< Links their simulated children too, pair by pair, down to the ends.
-  bool collides = true;  ///< Colliders hold the line between the ends too, as thick as the two bodies.
+  bool collide = true;   ///< Colliders hold the line between the ends too, as thick as the two bodies.
 };
 
 /// Only movement relative to the space swings the bodies.

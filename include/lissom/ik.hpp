@@ -1,7 +1,7 @@
 #pragma once
 // Inverse kinematics on a local pose, without a graph. These are the solvers of the `two_bone_ik`, `look_at`
 // and `chain_ik` nodes. Any thread may call them, and none allocates. Bones that `pose` lacks, being a LOD's,
-// stay at rest. A call that fails changes nothing.
+// stay at rest. Lengths are in the skeleton's unit, metres by default. A call that fails changes nothing.
 #include "lissom/detail/push_macros.hpp"
 
 #include "lissom/pose.hpp"

@@ -3,7 +3,7 @@
 #define LISSOM_VERSION_H
 
 #define LISSOM_VERSION_MAJOR 0
-#define LISSOM_VERSION_MINOR 1
+#define LISSOM_VERSION_MINOR 2
 #define LISSOM_VERSION_PATCH 0
 
 #define LISSOM_DETAIL_DOTTED(major, minor, patch) #major "." #minor "." #patch

@@ -14,7 +14,7 @@ inline constexpr std::size_t max_character_colliders = 64, max_crowd_colliders =
 
 enum class WorldShape : std::uint32_t { plane, sphere, capsule, box };
 
-/// A solid shape in world space. Make one with the functions below.
+/// A solid shape in world space, in metres or the convention's unit. Make one with the functions below.
 struct WorldCollider {
   WorldPoint position;  ///< A point of a plane, or the centre of any other shape.
   WorldShape shape = WorldShape::sphere;

@@ -79,7 +79,7 @@ TEST(Skirts, StayOnTopOfARaisedThighAndLieStill) {
 }
 
 TEST(Skirts, LetAThighThroughIfTheirLinksDoNotCollide) {
-  Skirt skirt(8, {.collides = false});
+  Skirt skirt(8, {.collide = false});
   float deepest = 0;
   skirt.rig.run(
       1.5, [&](double time) { skirt.raise(0, eased_right_angle(time, 0.3)); },

@@ -35,7 +35,7 @@ namespace Lissom
 
         ~Context() => Free();
 
-        /// <summary>The native library's, such as "0.1.0".</summary>
+        /// <summary>The native library's, such as "0.2.0".</summary>
         public static string Version => Names.Decode(Raw.lissom_version());
 
         /// <summary>The instruction set in use, such as "avx2".</summary>

@@ -31,7 +31,7 @@ LISSOM_C_API void lissom_context_destroy(lissom_context* context);
 /// Why the context's last failed call failed. Never null; it lasts until the next failure.
 LISSOM_C_API LISSOM_BORROWED(context) const char* lissom_error_message(const lissom_context* context);
 
-/// The library's version, such as "0.1.0". Static text, for any thread.
+/// The library's version, such as "0.2.0". Static text, for any thread.
 LISSOM_C_API LISSOM_BORROWED(program) const char* lissom_version(void);
 /// The instruction set in use, such as "avx2". Static text, for any thread.
 LISSOM_C_API LISSOM_BORROWED(program) const char* lissom_active_simd(void);

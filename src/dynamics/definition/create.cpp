@@ -108,7 +108,7 @@ Link link_of(const DynamicsData& data, const LinkSettings& link, std::uint16_t a
   return {{rest * (1 - link.squeeze), rest * (1 + link.stretch)},
           a,
           b,
-          link.collides ? LinkKind::solid : LinkKind::tie};
+          link.collide ? LinkKind::solid : LinkKind::tie};
 }
 
 Status make_links(DynamicsData& data, std::span<const LinkSettings> links, Arena& temporary) {

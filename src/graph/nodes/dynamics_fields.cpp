@@ -341,7 +341,7 @@ class Describer {
     fields_.number({"squeeze", "The fraction by which it may shrink."}, row.settings.squeeze, zero_to_one);
     fields_.flag(
         {"collide", "Colliders hold the line between the bones too, so that a leg cannot pass between them."},
-        row.settings.collides);
+        row.settings.collide);
   }
 
   bool space(const Field& field, DynamicsFields::Space& space) {
