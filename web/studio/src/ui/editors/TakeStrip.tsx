@@ -80,20 +80,18 @@ export function TakeStrip({ name, take }: { name: string; take: Take | undefined
             }}
           />
         )}
-        {take?.contacts
-          .slice(0, 2)
-          .flatMap(({ spans }, foot) =>
-            spans.map(([at, until]) => (
-              <u
-                key={`${foot} ${at}`}
-                style={{
-                  left: percent(at, duration),
-                  width: percent(until - at, duration),
-                  bottom: 8 - 4 * foot,
-                }}
-              />
-            )),
-          )}
+        {take?.contacts.slice(0, 2).flatMap(({ spans }, foot) =>
+          spans.map(([at, until]) => (
+            <u
+              key={`${foot} ${at}`}
+              style={{
+                left: percent(at, duration),
+                width: percent(until - at, duration),
+                bottom: 8 - 4 * foot,
+              }}
+            />
+          )),
+        )}
         <MarkView
           clock={{ duration, scrub }}
           mark={{
