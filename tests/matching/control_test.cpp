@@ -165,6 +165,32 @@ TEST(Matching, HoldsAShortCrouchAndDoesNotRepeatTheWayDown) {
   EXPECT_LT(highest, 0.45F * upright);
 }
 
+TEST(Matching, AnIdlePlaysOutAndIsNotRepeatedAtOnce) {
+  NEED_DATA(stand, "locomotion/Male1_A1_Stand.bvh");
+  const Graph graph = must(parse_graph(R"({"format": 1, "model": "Male1_A1_Stand.bvh",
+      "animations": ["*_A4_*", "*_B1_*"], "output": "action",
+      "nodes": {"match": {"type": "motion_matching", "clips": ["Male1*"]},
+                "action": {"type": "slot", "slot": "action", "input": "match"}}})",
+                                       stand + ".json"));
+  for (const float start : {0.0F, 3.0F, 7.0F, 9.0F}) {
+    Performer performer(graph);
+    must(performer.play("Male1_A4_LookAround", {.start = start}));
+    performer.run(1);
+    must(performer.stop("Male1_A4_LookAround"));
+    // When each tenth of a second of each take was last shown.
+    std::map<std::pair<std::string, int>, float> shown_at;
+    float now = 0, soonest = 100;
+    performer.run(1).run(20, [&] {
+      now += 1 / performer.fps;
+      Trace trace = performer.trace();
+      float& last = shown_at[{trace.texts["clip"], static_cast<int>(trace.numbers["time"] * 10)}];
+      if (last > 0 && now - last > 0.15F) soonest = std::min(soonest, now - last);
+      last = now;
+    });
+    EXPECT_GT(soonest, 3) << start;
+  }
+}
+
 TEST(Matching, HandsOutNoMotionWhereOnlyMontagesMay) {
   Performer performer(MatchingGraph{walking_takes});
   performer.set_root_motion_mode(RootMotionMode::montages);

@@ -270,12 +270,21 @@ class Baker {
     counts_.fastest = count == 0 ? 0 : numbers_[count - 1];
   }
 
-  /// For how many frames it stands from this one on, up to `rest_warning`.
+  /// The radians by which the root turns in the second after a frame.
+  float turn_after(const Stretch& stretch, std::uint32_t number) const {
+    const std::uint32_t later =
+        math::min(number + static_cast<std::uint32_t>(frames_a_second), stretch.end() - 1);
+    return std::fabs(wrapped(frame(later).root.yaw - frame(number).root.yaw));
+  }
+
+  /// For how many frames it stands from this one on and begins no turn, up to `rest_warning`.
   std::uint32_t calm_from(const Stretch& stretch, std::uint32_t number) const {
     const auto enough = static_cast<std::uint32_t>(tuning::rest_warning * frames_a_second);
+    const float most_turn = turn_after(stretch, number) + tuning::rest_turn;
     std::uint32_t calm = 0;
     while (calm < enough && number + calm < stretch.end() &&
-           frame(number + calm).pace < tuning::standing_speed * body_.leg)
+           frame(number + calm).pace < tuning::standing_speed * body_.leg &&
+           turn_after(stretch, number + calm) < most_turn)
       ++calm;
     return calm;
   }
@@ -284,7 +293,8 @@ class Baker {
   /// character at rest would loop the second before some start, and creep.
   float restlessness(const Stretch& stretch, std::uint32_t number, std::uint32_t calmest) const {
     return tuning::rest_cost / (tuning::rest_warning * frames_a_second) *
-           stillness_at(frame(number).pace, body_) * static_cast<float>(calmest - calm_from(stretch, number));
+           stillness_at(frame(number).pace, body_) *
+           static_cast<float>(calmest - math::min(calmest, calm_from(stretch, number)));
   }
 
   void build_trees() {
@@ -298,8 +308,11 @@ class Baker {
 
     std::uint32_t calmest[tag_sets] = {};
     for (const Stretch& stretch : database_.stretches) {
-      for (std::uint32_t number = stretch.first; number < stretch.end(); ++number)
-        calmest[stretch.tags] = math::max(calmest[stretch.tags], calm_from(stretch, number));
+      for (std::uint32_t number = stretch.first; number < stretch.end(); ++number) {
+        // The end of a turn sets no standard, or it would be preferred to the stillness that follows it.
+        if (turn_after(stretch, number) < tuning::rest_turn / 10)
+          calmest[stretch.tags] = math::max(calmest[stretch.tags], calm_from(stretch, number));
+      }
     }
     // Only differences between biases count, and the search wants none below 0.
     float least = 0;

@@ -19,6 +19,20 @@ FrameRange frames_around(const Stretch& stretch, std::uint32_t index, float befo
   return {stretch.first + first, end - math::min(first, end)};
 }
 
+/// The match, or one nearly as good that does not repeat what led up to `playing`, mirrored or not.
+Match without_repeat(const Database& database, const SearchTree& tree, Query query, std::uint32_t playing,
+                     Match match) {
+  const Stretch& own = database.stretches[database.frames[playing].stretch];
+  const std::uint32_t index = playing - own.first;
+  query.banned[0] = frames_around(own, index, tuning::repeat_seconds, tuning::near_after);
+  query.banned[1] =
+      frames_around(database.stretches[own.twin], index, tuning::repeat_seconds, tuning::near_mirror);
+  if (!query.banned[0].has(match.frame) && !query.banned[1].has(match.frame)) return match;
+  query.below = math::min(query.below, match.cost + database.integer_of(tuning::repeat_cost));
+  const Match other = tree.search(query);
+  return other.frame != Match::none ? other : match;
+}
+
 /// What is left after `dt` of something that decays in that many seconds. It is close to the exponential.
 float remaining(float dt, float seconds) {
   const float x = dt / seconds;
@@ -141,16 +155,21 @@ std::uint32_t Matcher::decide(const Wish& wish, float dt) const {
   const std::uint32_t playing = playing_frame();
   const std::size_t path = database_.features.trajectory_size();
   std::copy(table.of(playing) + path, table.of(playing + 1), query_.data() + path);
+  const bool rests = state_.searched_velocity == Vec3{} &&
+                     database_.frames[playing].pace < tuning::standing_speed * database_.body.leg;
   if (cause == SearchCause::timer || cause == SearchCause::input) {
+    const float grace = rests && seconds_left() > tuning::end_warning ? tuning::rest_grace : 0;
+    const std::int32_t bias = math::max(table.biases[playing] - database_.integer_of(grace), 0);
     const std::int32_t cost = squared_distance(query.values, table.of(playing), path);
-    query.below = cost + table.biases[playing] - database_.integer_of(settings_.jump_cost);
+    query.below = cost + bias - database_.integer_of(settings_.jump_cost);
     ban_around(database_, playing, query);
   }
-  const std::uint32_t frame =
-      query.below > 0 ? database_.tree_for(wish.tags).search(query).frame : Match::none;
+  const SearchTree& tree = database_.tree_for(wish.tags);
+  Match match = query.below > 0 ? tree.search(query) : Match{};
+  if (rests) match = without_repeat(database_, tree, query, playing, match);
   state_.left = playing;
-  state_.chosen = frame != Match::none ? frame : playing;
-  return frame;
+  state_.chosen = match.frame != Match::none ? match.frame : playing;
+  return match.frame;
 }
 
 void Matcher::jump(std::uint32_t frame) const {

@@ -20,6 +20,12 @@ inline constexpr float end_margin = 0.25F;
 inline constexpr float end_warning = 0.6F, end_cost = 4.5F;
 /// The same for a frame that stands, over the last seconds before it moves on.
 inline constexpr float rest_warning = 4, rest_cost = 8;
+/// To begin a turn of this many radians a second is to move on.
+inline constexpr float rest_turn = 0.2F;
+/// How much of `rest_cost` the playing frame is spared at rest, so that an idle plays out.
+inline constexpr float rest_grace = 4;
+/// A character at rest pays `repeat_cost` rather than jump back into the last `repeat_seconds` of its take.
+inline constexpr float repeat_seconds = 6, repeat_cost = 1;
 /// No jump lands within these seconds of the playing frame, or of its mirror image.
 inline constexpr float near_before = 0.45F, near_after = 0.55F, near_mirror = 0.6F;
 
