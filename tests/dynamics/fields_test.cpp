@@ -166,6 +166,20 @@ TEST(FittedCapsules, FillTheSkinButLeaveTheRestPoseAlone) {
   }
 }
 
+TEST(FittedCapsules, LeaveRoomForTheMiddleOfALongFirstBone) {
+  // A cape of one bone hangs past a belt, which is 0.2 from it and 0.3 thick. Both its ends are clear.
+  const std::vector<Bone> bones{
+      {"chest"},
+      {"cape", BoneIndex(0), {}, {{-0.1F, -1, -0.1F}, {0.1F, 0, 0.1F}}},
+      {"belt", BoneIndex(0), {{0.2F, -0.5F, 0}}, {{-0.3F, -0.3F, -0.3F}, {0.3F, 0.3F, 0.3F}}}};
+  Player player(must(Player::load(
+      R"("chains": [{"bone": "cape", "end": "cape", "preset": "cape", "radius": 0.05}], "fit_capsules": ["belt"])",
+      "", must(Skeleton::create(bones)))));
+  player.run(1);
+  EXPECT_NEAR(with_role(player, "outside").at(0).size, 0.15F, 1e-4F);
+  EXPECT_TRUE(near(with_role(player, "collision").at(0).b, {0, -1, 0}, 0.01F));
+}
+
 TEST(Links, RunDownTheirChainsAndMayCloseARing) {
   std::vector<Bone> bones{{"hips"}};
   const char* names[] = {"a1", "a2", "b1", "b2", "c1", "c2"};

@@ -15,18 +15,23 @@ LimitSettings at_rest(const Skeleton& skeleton, LimitSettings collider) {
   return collider;
 }
 
-/// The roots of hair and tails are meant to be under the skin, so a chain's first bone counts only at its
-/// end.
+/// The roots of hair and tails are meant to be under the skin. As in the solver's `beyond_buried`, a chain's
+/// first bone counts only beyond four times the depth of its start.
 LimitSettings thinned(const DynamicsData& data, LimitSettings collider) {
   const LimitSettings placed = at_rest(data.skeleton, collider);
   float deepest = 0;
-  for (const Body& body : data.bodies) {
+  // Thinning for one body bares more of another's first bone, so it goes round twice.
+  for (std::size_t i = 0; i < 2 * data.bodies.size(); ++i) {
+    const Body& body = data.bodies[i % data.bodies.size()];
     if (body.record.radius < 0) continue;
     const Vec3 start = rest_point(data.skeleton, body, vec3_of(body.record.start));
     const Vec3 end = rest_point(data.skeleton, body, vec3_of(body.record.end));
-    for (const float along : {1.0F, 0.75F, 0.5F, 0.25F}) {
+    const bool is_first = body.parent == none;
+    const float buried = is_first ? depth_in(placed, start) + body.record.radius : 0;
+    for (int step = 16; step > 0; step -= is_first ? 1 : 4) {
+      const float along = static_cast<float>(step) / 16;
+      if (step < 16 && along * length(end - start) < 4 * (buried - deepest)) break;
       deepest = math::max(deepest, depth_in(placed, lerp(start, end, along)) + body.record.radius);
-      if (body.parent == none) break;
     }
   }
   collider.radius = math::max(collider.radius.value - deepest, 0.0F);
