@@ -107,6 +107,25 @@ TEST(Remote, WithLockedFeetDoesNotPopAfterOutagesOrAtAnotherFrameRate) {
   }
 }
 
+TEST(Remote, WithLockedFeetDoesNotPopAsItsFirstFramesPlay) {
+  const Graph graph = must(load_graph("examples/nodes/motion_matching.json"));
+  for (const Vec3 velocity : {Vec3{0, 0, 0.7F}, Vec3{0, 0, 1.4F}, Vec3{-1, 0, 0}}) {
+    // It stands while it waits, and the sender's first frame is in mid stride.
+    Session session(graph, {.latency = 0, .jitter = 0, .loses_one_in = 0}, {}, {.apply_root_motion = true});
+    must(session.server.set("velocity", velocity));
+    std::vector<Matrix> last;
+    float server_step = 0, remote_step = 0;
+    for (int frame = 0; frame < 60; ++frame) {
+      session.tick_server(frame_time, true);
+      session.tick_remote();
+      server_step = std::max(server_step, distance_between(session.poses[frame], session.poses[frame + 1]));
+      if (frame > 0) remote_step = std::max(remote_step, distance_between(last, session.remote.model_pose()));
+      last.assign(session.remote.model_pose().begin(), session.remote.model_pose().end());
+    }
+    EXPECT_LT(remote_step, 1.5F * server_step) << velocity.z;
+  }
+}
+
 /// The game runs the server's character round a circle of 2 m at 4 m/s, and sends its transform.
 struct Runner : Session {
   Runner() : Session(demo_graph(), {.loses_one_in = 0}) { must(start_sending(server, {.transform = true})); }

@@ -1,6 +1,7 @@
 // Expected poses come from a twin whose ragdoll stays kinematic, and from the transforms handed in.
 #include <cstring>
 
+#include "lissom/network.hpp"
 #include "ragdoll/dummy.hpp"
 
 namespace lissom::test {
@@ -210,6 +211,33 @@ TEST(Ragdoll, TheHipsStayWhereTheyLieAsAGetUpBlendsIn) {
       }
       EXPECT_EQ(dummy.targets[0].mode, RagdollMode::kinematic);
     }
+  }
+}
+
+TEST(Ragdoll, ARemoteCopyWithNoBodiesBlendsIntoAGetUp) {
+  const std::vector<BodyTransform> fallen = lying("Get_Up_Face_Up", 155, {1, 0, 0});
+  for (const bool transform : {false, true}) {
+    Dummy dummy;
+    Character remote = must(Character::create(dummy_graph()));
+    must(start_sending(dummy.hero, {.transform = transform}));
+    must(start_receiving(remote));
+    must(drive_ragdoll(dummy.hero, {}, limp));
+    std::vector<std::byte> packet(8192);
+    std::uint32_t acknowledged = 0;
+    Vec3 head;
+    float longest_step = 0;
+    for (int frame = 0; frame < 100; ++frame) {
+      if (frame == 40) must(get_up(dummy.hero, "Get_Up_Face_Up", 0, 0.3F, {.rate = 0}));
+      dummy.tick([&] { dummy.bodies = fallen; });
+      const std::size_t size = must(write_packet(dummy.hero, acknowledged, packet));
+      acknowledged = must(read_packet(remote, std::span(packet).first(size)));
+      must(remote.tick(frame_time));
+      const Vec3 before = std::exchange(head, world_position(remote, "head"));
+      if (frame > 30) longest_step = std::max(longest_step, length(head - before));
+    }
+    // A cut would take her head over a metre down in one frame.
+    EXPECT_LT(longest_step, 0.4F) << transform;
+    EXPECT_NEAR(head.y, world_position(dummy.hero, "head").y, 0.01F) << transform;
   }
 }
 

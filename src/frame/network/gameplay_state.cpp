@@ -112,6 +112,9 @@ void gather(const CharacterData& character, bool with_transform, float dt, Word*
             .frames = schedule.frames,
             .updates = update.count,
             .seed = update.seed};
+  // Nothing else moves the character under its nodes without a teleport of the body.
+  head.gets_up =
+      (inputs.surroundings.just_teleported & 1) != 0 && inputs.surroundings.teleported == 0 ? 1 : 0;
   if (with_transform) {
     head.has_transform = 1;
     head.applies_root_motion = character.uses.root_motion ? 1 : 0;

@@ -13,7 +13,8 @@ struct Head {
   std::uint8_t has_transform = 0;  ///< Without it, only the scale is here.
   std::uint8_t applies_root_motion = 0, just_teleported = 0;
   WorldTransform transform;
-  std::uint32_t frames = 0, updates = 0, seed = 0, reserved = 0;
+  std::uint32_t frames = 0, updates = 0, seed = 0;
+  std::uint32_t gets_up = 0;  ///< `get_up` has cut to a montage, which the sender's ragdoll hides.
 };
 inline constexpr std::size_t head_words = sizeof(Head) / sizeof(Word);
 

@@ -9,6 +9,7 @@
 #include "frame/network/receiver.hpp"
 #include "frame/rollback/restoring.hpp"
 #include "graph/inertial/blending.hpp"
+#include "graph/ragdoll/state.hpp"
 #include "graph/state/simulation_state.hpp"
 
 namespace lissom {
@@ -38,6 +39,15 @@ double age_of_newest_blend(const CharacterData& character) {
     if (clock.phase != InertialClock::idle) age = math::min(age, clock.elapsed);
   }
   return age;
+}
+
+/// Whether bodies of its own are simulated.
+bool has_fallen(const CharacterData& character) {
+  const GraphData& graph = character.graph();
+  const ragdoll::Rig* rig = ragdoll::rig_of(graph);
+  if (rig == nullptr) return false;
+  const void* state = character.tick().state_of(graph.instance_of(graph.barrier), graph.node(graph.barrier));
+  return static_cast<const ragdoll::State*>(state)->is_simulated(*rig);
 }
 
 }  // namespace
@@ -119,27 +129,32 @@ void Receiver::play(CharacterData& character, Worker& worker, float dt) noexcept
     return;
   }
 
-  const bool was_adrift = std::exchange(is_adrift_, has_run_out), is_adrift = was_adrift || steps > 2;
+  // After a jump it plays on by itself until the first step falls due, and that takes it back again.
+  const bool was_adrift = std::exchange(is_adrift_, has_run_out || steps == 0);
+  const bool is_adrift = was_adrift || steps > 2;
   const bool is_between_frames = into_step > clock_slack;
   if (is_between_frames) {
     load(state(before_frame));
     predict(worker, static_cast<float>(math::min(into_step, 1.0)), state(before_frame));
   }
+  const bool gets_up = std::exchange(gets_up_, false);
   // While nothing fades and no frame is missing, any difference is under a frame's worth of steady motion.
-  if (!is_adrift && (is_calm || (steps == 1 && !is_between_frames && hash_of(character) == expected)))
+  if (!is_adrift && !gets_up &&
+      (is_calm || (steps == 1 && !is_between_frames && hash_of(character) == expected)))
     return take(character);
   capture_correction(character, worker.probe(), options_.blend);
   const double blend_age = age_of_newest_blend(character);
   take(character);
   // The clocks differ where only one side has begun a blend, whose offsets the other lacks.
-  const bool jumps = was_adrift || std::fabs(age_of_newest_blend(character) - blend_age) > 1e-3;
+  const bool jumps = was_adrift || gets_up || std::fabs(age_of_newest_blend(character) - blend_age) > 1e-3;
   Tick tick = character.tick();
   tick.dt = 0;
   if (jumps && character.uses.correction) note_cut(tick, cut_by_correction);
   if (is_adrift) note_cut(tick);
   // Both poses are of one moment, so a state that was right adds no offset, however often this happens.
   // A state that has yet to be updated has no pose, so the frame measures that one after its update.
-  if (character.uses.correction && character.state.update.count > 0)
+  // So it does for a get-up, whose cut comes in the update.
+  if (character.uses.correction && !gets_up && character.state.update.count > 0)
     measure_offsets(worker.probe(), tick, {}, character.correction_blend());
 }
 
@@ -177,8 +192,12 @@ bool Receiver::play_step(CharacterData& character, Worker& worker, float dt) noe
     load(words);
     tell_spans(events);
   }
-  if (head.just_teleported != 0) character.state.inputs.change_surroundings().teleported = 1;
-  smoother_.arrive(Movement::between(std::exchange(ended_at_, end), head));
+  const Movement movement = Movement::between(std::exchange(ended_at_, end), head);
+  // With no ragdoll to hide a get-up's cut, the pose and the transform are blended as a correction is.
+  const bool gets_up = head.gets_up != 0 && !has_fallen(character);
+  gets_up_ |= gets_up;
+  if (head.just_teleported != 0 && !gets_up) character.state.inputs.change_surroundings().teleported = 1;
+  smoother_.arrive(gets_up ? Movement{} : movement);
   // The count of updates breaks its stride where the sender was rolled back.
   is_adrift_ |= head.updates != head_in(graph(), state(played)).updates;
   if (head_in(graph(), words).updates != head.updates + 1) expected_ = 0;

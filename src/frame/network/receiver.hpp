@@ -59,6 +59,7 @@ class Receiver final : public Stream {
   std::uint64_t expected_ = 0;  ///< The character's hash, if it has played the last step as the sender did.
   bool has_jumped_ = false;     ///< The character has yet to take `played`.
   bool is_adrift_ = false;      ///< It may be far from the next state that it takes.
+  bool gets_up_ = false;        ///< The next state that it takes cuts to a get-up, which has to be blended.
 };
 
 }  // namespace lissom::network
