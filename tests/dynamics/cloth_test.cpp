@@ -201,6 +201,26 @@ TEST(Skirts, OfAStarterGraphStayOverLegsThroughACutFromAnyStride) {
   }
 }
 
+TEST(Skirts, OfAStarterGraphStayBelowTheWaistInARunningPivot) {
+  Player player(starter_skirt());
+  player.play(R"({"steps": [{"at": 0, "set": {"running": true}}]})");
+  player.run(1);
+  // It runs at 4 m/s, and each second and a half it turns back within a third of a second.
+  WorldTransform place;
+  float highest = -1;
+  for (int frame = 0; frame < 360; ++frame) {
+    const int lap = frame / 90;
+    const double turned = lap + math::clamp((frame % 90 - 70) / 20.0, 0.0, 1.0);
+    place.position.z += 4 * math::cos(pi * turned) / 60;
+    place.rotation = turn({0, 1, 0}, 180 * turned);
+    must(player.character.set_transform(place));
+    must(player.character.tick(1.0F / 60));
+    for (int strand = 1; strand <= 12; ++strand)
+      highest = std::max(highest, player.at(fmt::format("skirt_{}_6", strand)).y - player.at("thigh_l").y);
+  }
+  EXPECT_LT(highest, 0);
+}
+
 TEST(Skirts, HaveCapsulesFittedAsFarAsTheKnee) {
   Player player(must(parse_graph(R"({"format": 1, "output": "hair", "nodes": {"rest": {"type": "rest"},
       "hair": {"type": "dynamics", "input": "rest",

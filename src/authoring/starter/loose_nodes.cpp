@@ -47,13 +47,15 @@ class LooseWriter {
     std::vector<std::string> chains;
     chains.reserve(parts_.size());
     for (const LoosePart* part : parts_) {
-      chains.push_back(fmt::format(R"({{ "bone": {}, {}, "preset": "{}" }})", rig_.name(part->top),
+      chains.push_back(fmt::format(R"({{ "bone": {}, {}, "preset": "{}"{} }})", rig_.name(part->top),
                                    part->end ? R"("end": )" + rig_.name(part->end) : R"("branch": true)",
-                                   preset));
+                                   preset, kind_ == LooseKind::skirt ? R"(, "friction": 0.5)" : ""));
     }
     std::vector<std::string> members{
         fmt::format(R"("type": "dynamics", "input": {}, "warm_up": 0.5)", quoted(input)),
         fmt::format(R"("chains": [{}])", lines(chains, 6))};
+    // A game's pivot is far harder than a person's. Felt in full, it throws the hem over the waist.
+    if (kind_ == LooseKind::skirt) members.emplace_back(R"("max_acceleration": 5, "max_turn_rate": 180)");
     if (kind_ == LooseKind::skirt || kind_ == LooseKind::cape) add_links(members);
     add_colliders(members);
     return '{' + lines(members, 4) + '}';
