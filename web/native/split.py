@@ -10,8 +10,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-EXTRA_NODES = ["BodyIk", "DistanceMatch", "FootLock", "MotionMatching", "OrientationWarp", "PoseDriver", "Ragdoll",
-               "StrideWarp", "TurnInPlace"]
+EXTRA_NODES = ["BodyIk", "DistanceMatch", "FootLock", "MotionMatching", "OrientationWarp", "Ragdoll", "StrideWarp",
+               "TurnInPlace"]
 # The package reaches these only through a Sender, a Receiver or a Ragdoll, which cannot exist without the extras.
 EXTRA_CALLS = "|".join([
     r"^lissom_character_(start_sending|start_receiving|write_packet|read_packet|restore_received|keep_local)$",
