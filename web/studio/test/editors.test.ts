@@ -203,7 +203,7 @@ test("the editors", async (t) => {
     const server = await preview({ root: join(root, "web/studio"), preview: { host: "127.0.0.1", port: 0 } });
     try {
       await t.test("the main path needs only the mouse, and shows no error", () =>
-        mainPath(page, server.resolvedUrls?.local[0] ?? ""),
+        mainPath(user, server.resolvedUrls?.local[0] ?? ""),
       );
     } finally {
       await page.goto("about:blank");

@@ -2,16 +2,15 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import type { Page } from "playwright-core";
 import { native, scratch } from "../../lissom/test/support.js";
 import { listOf, objectOf, parseObject, valueAt } from "../src/document/json.js";
-import { Animator } from "./animator.js";
+import type { Animator } from "./animator.js";
 import { bareCharacter, clipFile } from "./clips.js";
 
 async function buildMachine(user: Animator) {
   await user.add("state_machine", 0.3, 0.85);
   await user.drag(user.port("state_machine"), user.port("action", "input"));
-  await user.card("state_machine").locator("header").dblclick();
+  await user.doubleClick(user.card("state_machine").locator("header"));
   await user.menu("Add a state", "a blend space");
   await user.menu("Add a state", "Jump");
   await user.connect("blend_space", "jump");
@@ -21,7 +20,7 @@ async function buildMachine(user: Animator) {
 }
 
 async function fillBlendSpace(user: Animator) {
-  await user.button("State blend_space").dblclick();
+  await user.doubleClick(user.button("State blend_space"));
   await user.menu("Add a sample", "Walk");
   await user.menu("Add a sample", "Run");
   await user.dragBy(user.button("Sample Run"), -40);
@@ -42,8 +41,8 @@ interface Frame {
 }
 
 /** `url` is the static page. It is left open on the saved graph. */
-export async function mainPath(page: Page, url: string): Promise<void> {
-  const user = new Animator(page);
+export async function mainPath(user: Animator, url: string): Promise<void> {
+  const { page } = user;
   await page.setViewportSize({ width: 1280, height: 720 });
   await user.visit(url);
   const errors = await user.watchErrors();

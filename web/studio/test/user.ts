@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import type { Page } from "playwright-core";
+import type { Locator, Page } from "playwright-core";
 import { root, scratch } from "../../lissom/test/support.js";
 
 /** Runs `lissom view` on a file for as long as `work` takes. LISSOM names an installed copy of it. */
@@ -50,6 +50,10 @@ export class User {
 
   async click(name: string) {
     await this.button(name).click();
+  }
+
+  async doubleClick(element: Locator) {
+    await element.dblclick();
   }
 
   /** Waits for the frame that the input plays. */
