@@ -30,6 +30,8 @@ export interface Linked extends Omit<Link, "path"> {
   paths: string[];
   /** The names of its `input` nodes. */
   inputs: string[];
+  /** The parameters that those files read and do not declare. */
+  borrowed: string[];
 }
 
 /** Something that has happened to the files, with what could be done next. */

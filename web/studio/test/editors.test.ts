@@ -90,6 +90,20 @@ async function machine(t: TestContext, user: Animator) {
 }
 
 async function space(t: TestContext, user: Animator) {
+  await t.test("the canvas comes back from an editor with the view that it had", async () => {
+    const tabs = user.page.getByRole("tablist", { name: "Graph or text" }).getByRole("tab");
+    const zoom = () =>
+      user.page.locator(".react-flow__viewport").evaluate((one) => new DOMMatrix(one.style.transform).a);
+    const isZoomedOut = async () => (await zoom()) < 0.9;
+    await tabs.first().click();
+    await user.click("Zoom out");
+    await user.until(isZoomedOut, true);
+    await tabs.nth(1).click();
+    await tabs.first().click();
+    await user.until(isZoomedOut, true);
+    await tabs.nth(1).click();
+  });
+
   await t.test(
     "the blend space's background sets its parameter, and the machine shows the new state",
     async () => {

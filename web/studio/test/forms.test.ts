@@ -9,7 +9,7 @@ import { namesAt } from "../src/document/choices.js";
 import { readCondition, writeCondition } from "../src/document/condition.js";
 import { parameterKinds } from "../src/document/context.js";
 import { convert } from "../src/document/conversion.js";
-import { keysOfSpans, setRange, spansOfKeys } from "../src/document/cuts.js";
+import { keysOfSpans, retime, setRange, spansOfKeys } from "../src/document/cuts.js";
 import {
   applyChanges,
   parseObject,
@@ -146,6 +146,14 @@ test("events and markers stay with the motion when a clip is cut later", () => {
     range: [1.5, 3],
     events: [{ name: "step", at: 0.5 }],
     markers: { left: [0.7] },
+  });
+});
+
+test("a lap that is found keeps the markers that lie in it, and has nothing past its end", () => {
+  const take = { clips: { Walk: { markers: { left: [0.5, 1.5, 2.5] }, events: [{ name: "late", at: 3 }] } } };
+  const lap = parseObject(applyChanges(JSON.stringify(take), retime(take, "Walk", 0, [1, 2.1006])));
+  assert.deepEqual(lap, {
+    clips: { Walk: { markers: { left: [0.5] }, events: [{ name: "late", at: 1.1 }] } },
   });
 });
 

@@ -14,10 +14,12 @@ import {
   type Change,
   type JsonObject,
 } from "../src/document/json.js";
+import { removeState } from "../src/document/machine.js";
 import { keepPositions, OUTPUT } from "../src/document/positions.js";
-import { followRename, isRename } from "../src/document/relatives.js";
+import { followRemovals, followRename, isRemoval, isRename } from "../src/document/relatives.js";
 import { objectionTo, renameNode, renameParameter, renameState } from "../src/document/rename.js";
 import { loadSchema } from "../src/document/schema.js";
+import { borrowedBy, changesToRemove } from "../src/document/upkeep.js";
 import { disconnect, editGraph, removeNodes } from "../src/document/wiring.js";
 import { cardsOf } from "../src/ui/graph/cards.js";
 import { tidy } from "../src/ui/graph/layout.js";
@@ -131,4 +133,26 @@ test("a rename reaches the graphs that link it and that it links", () => {
     "in_state('arms/move', 'off')",
   );
   assert.equal(rateIn(after(main, renameNode(main, "arms", "top"))), "in_state('top/move', 'still')");
+});
+
+test("no formula goes on asking for a state that is removed, in its own graph or a linked one", () => {
+  const rate = "in_state('move', 'still') + 2 * in_state( 'move' , 'move' ) + in_state('legs', 'still')";
+  const main = { nodes: { play: clipAt(rate), move: machine, legs: machine } };
+  const part = { prefix: "arms/", graph: { nodes: { play: clipAt(rate) } } };
+  const cases: [Change[], string][] = [
+    [removeNodes(main, ["move"]), "false + 2 * false + in_state('legs', 'still')"],
+    [removeState(main, "move", "still") ?? [], rate.replace("in_state('move', 'still')", "false")],
+  ];
+  for (const [changes, expected] of cases) {
+    assert.equal(rateIn(after(main, changes)), expected);
+    const followed = followRemovals(part, [{ prefix: "", graph: main }, part], "", changes.filter(isRemoval));
+    assert.equal(rateIn(after(part.graph, followed)), expected);
+  }
+});
+
+test("a parameter that only a linked graph reads cannot be removed", () => {
+  const borrowed = borrowedBy({ parameters: { own: 0 }, nodes: { play: clipAt("own * lent") } });
+  const main = { parameters: { own: 0, lent: 0 } };
+  assert.equal(changesToRemove(main, ["parameters", "lent"], borrowed), undefined);
+  assert.deepEqual(changesToRemove(main, ["parameters", "own"], borrowed), [[["parameters", "own"]]]);
 });

@@ -6,19 +6,26 @@ export type Span = [from: number, to: number];
 
 const settingsOf = (json: JsonObject, clip: string) => objectOf(valueAt(json, ["clips", clip]));
 
-/** Events, markers and keys stay with the motion that they were put on, as far as the new range has it. */
-export function setRange(json: JsonObject, clip: string, [from, to]: Span): Change[] {
-  const { range, find_loop, events, markers, curves } = settingsOf(json, clip);
-  const changes: Change[] = [
-    [
-      ["clips", clip, "range"],
-      [rounded(from), rounded(to)],
-    ],
-  ];
-  if (find_loop) return changes;
-  const shift = Number(listOf(range)[0] ?? 0) - from;
+/** Whether the graph file puts events, markers or keys at times of the clip. */
+export function isTimed(json: JsonObject, clip: string): boolean {
+  const { events, markers, curves } = settingsOf(json, clip);
+  return [events, ...Object.values(objectOf(markers)), ...Object.values(objectOf(curves))].some(
+    (times) => listOf(times).length > 0,
+  );
+}
+
+/**
+ * For a clip that started at `start` in its take, and is to be another part of it. Events, markers and keys stay with
+ * the motion that they were put on, as far as that part has it.
+ */
+export function retime(json: JsonObject, clip: string, start: number, [from, to]: Span): Change[] {
+  const { events, markers, curves } = settingsOf(json, clip);
+  const changes: Change[] = [];
+  const shift = start - from;
+  // Rounding must not take a time past the end.
+  const end = Math.floor(1000 * (to - from) + 1e-6) / 1000;
   const move = (time: Json | undefined, ...path: (string | number)[]) => {
-    const moved = rounded(Math.min(to - from, Math.max(0, Number(time) + shift)));
+    const moved = rounded(Math.min(end, Math.max(0, Number(time) + shift)));
     if (typeof time === "number" && moved !== time) changes.push([["clips", clip, ...path], moved]);
   };
   for (const [i, { at, until }] of listOf(events).map(objectOf).entries()) {
@@ -31,10 +38,17 @@ export function setRange(json: JsonObject, clip: string, [from, to]: Span): Chan
     for (const [name, times] of Object.entries(markers)) {
       const kept = listOf(times)
         .map((time) => rounded(Number(time) + shift))
-        .filter((time) => time >= 0 && time < to - from);
+        .filter((time) => time >= 0 && time < end);
       changes.push([["clips", clip, "markers", name], kept.length > 0 ? kept : undefined]);
     }
   return changes;
+}
+
+export function setRange(json: JsonObject, clip: string, [from, to]: Span): Change[] {
+  const { range, find_loop } = settingsOf(json, clip);
+  const kept: Span = [rounded(from), rounded(to)];
+  const moves = find_loop ? [] : retime(json, clip, Number(listOf(range)[0] ?? 0), kept);
+  return [[["clips", clip, "range"], kept], ...moves];
 }
 
 /** A new clip from a part of the same take, in the take's time. */
@@ -82,5 +96,6 @@ export function spansOfKeys(curve: Json, duration: number): Span[] {
     if (value < 0.5 && isDown) spans[spans.length - 1][1] = time;
     isDown = value >= 0.5;
   }
-  return spans;
+  // Keys that a cut has left outside lie together at its ends.
+  return spans.filter(([from, to]) => to > from);
 }

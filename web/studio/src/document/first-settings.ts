@@ -95,7 +95,7 @@ function link(draft: Draft) {
   return bones.length > 1 ? { bones: bones.slice(0, 2) } : refuse("A link joins two chains or more.");
 }
 
-function freeName(draft: Draft, kind: string, reason: string) {
+function unlisted(draft: Draft, kind: string, reason: string) {
   const names = namesAt(draft.context, draft.path, kind)?.names ?? [];
   return names.find((name) => !draft.siblings.includes(name)) ?? refuse(reason);
 }
@@ -134,7 +134,7 @@ export const firstSettings: Record<string, Rule> = {
   ".only_clips"(draft) {
     return draft.graph.clips.length > 0 ? draft.graph.clips.map(({ name }) => name) : draft.clip();
   },
-  ".only_clips.*": (draft) => freeName(draft, "clip", "Every clip is listed."),
+  ".only_clips.*": (draft) => unlisted(draft, "clip", "Every clip is listed."),
   ".lods.*.*": (draft) => draft.bone([], 2, listOf(draft.context.json.lods).flat()),
   ".post_process": (draft) => draft.graphFile("post_process"),
   ".slot_groups.*.*": (draft) => draft.slot(Object.values(objectOf(draft.context.json.slot_groups)).flat()),
@@ -176,7 +176,7 @@ export const firstSettings: Record<string, Rule> = {
   "base:object": frame,
   "samples.*": (draft) => firstSample(draft),
   "transitions.*": transition,
-  "transitions.*.from.*": (draft) => freeName(draft, "state", "Every state is listed."),
+  "transitions.*.from.*": (draft) => unlisted(draft, "state", "Every state is listed."),
   "transitions.*.bones.*": (draft) =>
     valueAt(draft.context.json, [...draft.path.slice(0, 4), "blend"]) === "inertial"
       ? refuse("Only a crossfade has times for bones.")
@@ -202,9 +202,9 @@ export const firstSettings: Record<string, Rule> = {
     return { type: "roll", ...bones, ...(!isLimb && { axis: [0, 1, 0] }), weight: 0.5 };
   },
   "chains.*": chain,
-  "fit_capsules.*": (draft) => freeName(draft, "bone", "No other bone moves any vertices."),
+  "fit_capsules.*": (draft) => unlisted(draft, "bone", "No other bone moves any vertices."),
   "links.*": link,
-  "links.*.bones.*": (draft) => freeName(draft, "bone", "Every chain is listed."),
+  "links.*.bones.*": (draft) => unlisted(draft, "bone", "Every chain is listed."),
   "groups.*": (draft) => unusedName("group", draft.siblings.map(textOf)),
   "planes.*": () => ({ normal: [0, 1, 0] }),
   "spheres.*": (draft) => ({ bone: centre(draft), radius: draft.length(1 / 16) }),
@@ -220,7 +220,7 @@ export const firstSettings: Record<string, Rule> = {
   feet: (draft) => draft.ankles(),
   "feet.*": (draft) => draft.freeAnkle(),
   "motion_matching.feet": (draft) => ({ left: draft.ankles()[0], right: draft.ankles()[1] }),
-  "motion_matching.clips.*": (draft) => freeName(draft, "clip", "Every clip is listed."),
+  "motion_matching.clips.*": (draft) => unlisted(draft, "clip", "Every clip is listed."),
   "motion_matching.ranges.*": ({ owner }) => ({ clips: listOf(owner.clips)[0] }),
   "motion_matching.tags.*": (draft) => draft.parameter(wordFor(String(draft.path.at(-1))), false),
   "motion_matching.times.*"(draft) {

@@ -92,7 +92,8 @@ function insert(text: string, parent: Node, key: string | number, value: Json): 
   const comma = commaAfter(text, last);
   const leader = siblings.findLast((sibling) => startsLine(text, sibling));
   const fits = leadOf(text, endOf(last)).length + item.length < 110;
-  if (leader !== last && fits) return splice(text, endOf(last), endOf(last), `, ${item}`);
+  const isTall = text.slice(last.offset, endOf(last)).includes("\n");
+  if (leader !== last && fits && !isTall) return splice(text, endOf(last), endOf(last), `, ${item}`);
 
   const column = leadOf(text, (leader ?? siblings[0]).offset).replace(/\S/g, " ");
   const newLine = lineBreakOf(text) + column;

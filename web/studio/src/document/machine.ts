@@ -13,6 +13,7 @@ import {
   type Json,
   type JsonObject,
 } from "./json.js";
+import { forgetStates } from "./mentions.js";
 import { UNWIRED } from "./wiring.js";
 
 export const anyState = "*";
@@ -122,5 +123,11 @@ export function removeState(json: JsonObject, node: string, state: string): Chan
     return sources.includes(state) ? [[[...path, "from", sources.indexOf(state)]]] : [];
   });
   if (machine.initial === state) changes.push([["nodes", node, "initial"], heir]);
-  return [...changes.reverse(), [["nodes", node, "states", state]], [["layout", "states", node, state]]];
+  const formulas = forgetStates(json, (owner, name) => owner === node && name === state);
+  return [
+    ...formulas,
+    ...changes.reverse(),
+    [["nodes", node, "states", state]],
+    [["layout", "states", node, state]],
+  ];
 }

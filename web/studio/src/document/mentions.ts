@@ -1,5 +1,7 @@
 // Where a graph names its nodes, states and parameters, found by following the schema through the document.
-import { isObject, objectOf, textOf, type Json, type JsonObject, type Path } from "./json.js";
+import { readExpression } from "lissom/authoring";
+import { unusedName } from "./context.js";
+import { isObject, objectOf, textOf, type Change, type Json, type JsonObject, type Path } from "./json.js";
 import { entriesOf, fits, nodeSchemas, settingsSchema, type Schema } from "./schema.js";
 
 /** A string in the graph, and what the schema says of it. */
@@ -44,10 +46,26 @@ export function mentionsOf(graph: JsonObject): Mention[] {
 export const linksOf = (graph: JsonObject): Mention[] =>
   mentionsOf(graph).filter(({ form }) => form.names === "node");
 
+/** A state that is removed is never the current one, so each `in_state` that asks for it becomes `false`. */
+export function forgetStates(
+  graph: JsonObject,
+  isGone: (machine: string, state: string) => boolean,
+): Change[] {
+  return mentionsOf(graph).flatMap(({ path, text, form }): Change[] => {
+    if (!form.strings || form.names || !text.includes("in_state")) return [];
+    const formula = readExpression(text)
+      .names.filter(({ kind, machine = "", name }) => kind === "state" && isGone(machine, name))
+      .reduceRight((rest, { start, end }) => {
+        const opening = [...rest.slice(0, start).matchAll(/in_state\s*\(/g)].at(-1)?.index;
+        return `${rest.slice(0, opening)}false${rest.slice(rest.indexOf(")", end) + 1)}`;
+      }, text);
+    return formula === text ? [] : [[path, formula]];
+  });
+}
+
 /** `wanted`, with a number after it if that is taken. */
 export function freeName(taken: JsonObject, wanted: string): string {
-  const stem = Object.hasOwn(taken, wanted) ? wanted.replace(/_\d+$/, "") : wanted;
-  let name = wanted;
-  for (let number = 2; Object.hasOwn(taken, name); ++number) name = `${stem}_${number}`;
-  return name;
+  if (!Object.hasOwn(taken, wanted)) return wanted;
+  const stem = wanted.replace(/_\d+$/, "");
+  return unusedName(stem, [stem, ...Object.keys(taken)]);
 }

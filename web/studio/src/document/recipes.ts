@@ -9,7 +9,7 @@ import {
   type JsonObject,
   type Path,
 } from "./json.js";
-import { linksOf } from "./mentions.js";
+import { freeName, linksOf } from "./mentions.js";
 
 /** Changes, and the node that they are about. */
 export interface Recipe {
@@ -22,15 +22,9 @@ export const nodesOf = (graph: JsonObject): [string, JsonObject][] =>
 
 export const nodeOf = (graph: JsonObject, name = ""): JsonObject => objectOf(objectOf(graph.nodes)[name]);
 
-function freeName(graph: JsonObject, wanted: string) {
-  let name = wanted;
-  for (let number = 2; name in objectOf(graph.nodes); ++number) name = `${wanted}_${number}`;
-  return name;
-}
-
 /** It goes between `after` and whatever that fed. */
 function insertNode(graph: JsonObject, wanted: string, settings: JsonObject, after: string): Recipe {
-  const node = freeName(graph, wanted);
+  const node = freeName(objectOf(graph.nodes), wanted);
   const uses = linksOf(graph).filter(({ text }) => text === after);
   return { node, changes: [...uses.map(({ path }): Change => [path, node]), [["nodes", node], settings]] };
 }
@@ -79,7 +73,7 @@ export function addChain(
 
 /** Plays a clip on the branch from `bone`, over the pose of the node `base`. */
 export function addLayer(graph: JsonObject, bone: string, clip: string, base: string): Recipe {
-  const pose = freeName(graph, "layer_clip");
+  const pose = freeName(objectOf(graph.nodes), "layer_clip");
   const layers = [{ pose, filters: [{ bone }] }];
   const { node, changes } = insertNode(graph, "layer", { type: "layered_blend", base, layers }, base);
   return { node, changes: [[["nodes", pose], { type: "clip", clip }], ...changes] };

@@ -1,5 +1,6 @@
-// Graphs that link each other share their parameters and can name each other's machines, so a rename reaches them all.
+// Graphs that link each other share their parameters and can name each other's machines, so an edit may reach them all.
 import { objectOf, renameKey, textOf, type Change, type JsonObject } from "./json.js";
+import { forgetStates } from "./mentions.js";
 import { nodesOf } from "./recipes.js";
 import { renameUses, type Use } from "./rename.js";
 
@@ -31,6 +32,36 @@ export const isRename = ([path, , how]: Change): boolean =>
     ? ["parameters", "nodes"].includes(String(path[0]))
     : path.length === 4 && path[0] === "nodes" && path[2] === "states");
 
+/** Gives the prefix of the nearest graph, from `relative` up, that has a node of some name. */
+function scopesOf(relative: Relative, family: Relative[]) {
+  const all = new Set(family.flatMap((one) => nodesOf(one.graph).map(([name]) => one.prefix + name)));
+  const above = family.map((one) => one.prefix).filter((one) => relative.prefix.startsWith(one));
+  return (name: string) => above.toSorted((a, b) => b.length - a.length).find((one) => all.has(one + name));
+}
+
+/** Whether a change removes a node or a state. */
+export const isRemoval = ([path, value]: Change): boolean =>
+  value === undefined &&
+  path[0] === "nodes" &&
+  (path.length === 2 || (path.length === 4 && path[2] === "states"));
+
+/** What `relative` needs when nodes or states are removed from the graph at `prefix`. */
+export function followRemovals(
+  relative: Relative,
+  family: Relative[],
+  prefix: string,
+  removals: Change[],
+): Change[] {
+  const scopeOf = scopesOf(relative, family);
+  return forgetStates(relative.graph, (machine, state) => {
+    const full = (scopeOf(machine) ?? relative.prefix) + machine;
+    return removals.some(([path]) => {
+      const node = prefix + String(path[1]);
+      return path.length === 2 ? `${full}/`.startsWith(`${node}/`) : full === node && state === path[3];
+    });
+  });
+}
+
 /** What `relative` needs when `change` renames something in the graph at `prefix`. `family` is as it was before. */
 export function followRename(
   relative: Relative,
@@ -51,11 +82,7 @@ export function followRename(
     return Object.hasOwn(declared, subject) ? [...uses, renameKey(path, to)] : uses;
   }
 
-  const all = new Set(family.flatMap((one) => nodesOf(one.graph).map(([name]) => one.prefix + name)));
-  const above = family.map((one) => one.prefix).filter((one) => relative.prefix.startsWith(one));
-  // A name means the nearest graph, from this one up, that has such a node.
-  const scopeOf = (name: string) =>
-    above.toSorted((a, b) => b.length - a.length).find((one) => all.has(one + name));
+  const scopeOf = scopesOf(relative, family);
   const renamed = prefix + subject;
   return renameUses(graph, ({ kind, name, machine = "" }: Use) => {
     const node = kind === "state" ? machine : name;

@@ -51,22 +51,29 @@ const namesUsedIn = remembered((json: JsonObject) => {
   return used;
 });
 
+/** The parameters that a linked graph takes from those that link it. */
+export const borrowedBy = (json: JsonObject): string[] =>
+  [...namesUsedIn(json)]
+    .flatMap((use) => /^parameter (.*)/.exec(use)?.[1] ?? [])
+    .filter((name) => !Object.hasOwn(objectOf(json.parameters), name));
+
 /** Whether an entry at the top of the file, such as a parameter, declares a name that is used elsewhere. */
-function isUsed(json: JsonObject, [map, name]: Path): boolean {
+function isUsed(json: JsonObject, [map, name]: Path, borrowed: string[]): boolean {
+  if (map === "parameters" && borrowed.includes(String(name))) return true;
   const declares =
     ["parameters", "sockets", "montages"].includes(String(map)) ||
     valueAt(json, [map, name, "from"]) !== undefined;
   return declares && namesUsedIn(json).has(`${settingAt(json, [map]).schema.keys ?? ""} ${name}`);
 }
 
-/** Nothing if the graph cannot do without it. A list goes with its last item. */
-export function changesToRemove(json: JsonObject, path: Path): Change[] | undefined {
+/** Nothing if the graph cannot do without it, or it is `borrowed` by a linked one. A list goes with its last item. */
+export function changesToRemove(json: JsonObject, path: Path, borrowed: string[] = []): Change[] | undefined {
   const [value, above, key] = [valueAt(json, path), path.slice(0, -1), path.at(-1)];
   const [{ place }, parent] = [settingAt(json, path), valueAt(json, above)];
   const form = formOf(settingAt(json, above).schema, parent);
   if (value === undefined || form.required?.includes(String(key))) return undefined;
   const entries = path.length === 1 ? Object.keys(objectOf(value)).map((name) => [...path, name]) : [path];
-  if (path.length <= 2 && entries.some((entry) => isUsed(json, entry))) return undefined;
+  if (path.length <= 2 && entries.some((entry) => isUsed(json, entry, borrowed))) return undefined;
   if (place === "state_machine.states.*") return removeState(json, String(path[1]), String(key));
   if (
     /^montages\.\*(\.tracks\.\*)?\.(slot|clips?|tracks)$|layers\.\*\.(filters|mask)$|^parameters\.\*\.(numbers|vectors)$/.test(

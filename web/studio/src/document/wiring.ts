@@ -10,7 +10,7 @@ import {
   type JsonObject,
   type Path,
 } from "./json.js";
-import { freeName, hasNode, linksOf, mentionsIn, schemaOf } from "./mentions.js";
+import { forgetStates, freeName, hasNode, linksOf, mentionsIn, schemaOf } from "./mentions.js";
 import { OUTPUT } from "./positions.js";
 import { entriesOf, type Schema } from "./schema.js";
 
@@ -131,6 +131,7 @@ export function removeNodes(graph: JsonObject, names: string[]): Change[] {
     ["layout", "states", name],
   ]);
   return [
+    ...forgetStates(graph, (machine) => removed.has(machine.split("/")[0])),
     ...uses.map(({ path, text }): Change => [path, heirOf(text)]),
     ...places.filter((path) => valueAt(graph, path) !== undefined).map((path): Change => [path]),
   ];

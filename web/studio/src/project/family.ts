@@ -1,6 +1,15 @@
 // The open graph files as they link each other, and the edits that span several of them.
 import { applyChanges, type Change } from "../document/json";
-import { followRename, inputNamesOf, isRename, linkedFilesOf, type Relative } from "../document/relatives";
+import {
+  followRemovals,
+  followRename,
+  inputNamesOf,
+  isRemoval,
+  isRename,
+  linkedFilesOf,
+  type Relative,
+} from "../document/relatives";
+import { borrowedBy } from "../document/upkeep";
 import type { Linked } from "../store";
 import type { GraphFile } from "./graph-file";
 import { fileNameOf, resolvePath } from "./paths";
@@ -32,9 +41,14 @@ export function linkedBy(family: Member[], prefix: string): Linked[] {
   return links.flatMap(([link]) => {
     const below = family.filter((one) => one.prefix.startsWith(`${prefix}${link}/`));
     const paths = below.map(({ path }) => path);
-    return below
-      .slice(0, 1)
-      .map(({ path, graph }) => ({ link, name: fileNameOf(path), paths, inputs: inputNamesOf(graph) }));
+    const borrowed = below.flatMap(({ graph }) => borrowedBy(graph));
+    return below.slice(0, 1).map(({ path, graph }) => ({
+      link,
+      name: fileNameOf(path),
+      paths,
+      borrowed,
+      inputs: inputNamesOf(graph),
+    }));
   });
 }
 
@@ -44,19 +58,23 @@ interface Step {
   after: string;
 }
 
-/** Renames that reach several files. Undoing or redoing one in any of them does so in all. */
+/** Renames and removals that reach several files. Undoing or redoing one in any of them does so in all. */
 export class JointEdits {
   readonly #edits: Step[][] = [];
 
   /** Call before `step` is made in the graph at `prefix`, with the changes that it consists of. */
   spread(step: Step, changes: Change[], family: Member[], prefix: string): void {
     const rename = changes.find(isRename);
-    if (!rename) return;
+    const removals = changes.filter(isRemoval);
+    if (!rename && removals.length === 0) return;
     const steps = [step];
     for (const member of family) {
       const { file } = member;
       if (!file || steps.some((done) => done.file === file) || !file.json) continue;
-      const after = applyChanges(file.text, followRename(member, family, prefix, rename));
+      const needed = rename
+        ? followRename(member, family, prefix, rename)
+        : followRemovals(member, family, prefix, removals);
+      const after = applyChanges(file.text, needed);
       if (after === file.text) continue;
       steps.push({ file, before: file.text, after });
       file.history.change(after);

@@ -99,10 +99,14 @@ export class Stage {
     if (!("head" in parts)) return;
     const height = Math.max(top - joints[parts.head].y, this.#size / 10);
     const middle = joints[parts.head].clone().addScaledVector(Object3D.DEFAULT_UP, 0.4 * height);
+    // A clip may have turned the body away from the model's front.
+    const side = ["Eye", "UpperArm"].find((part) => `left${part}` in parts && `right${part}` in parts);
+    const front = side
+      ? joints[parts[`left${side}`]].clone().sub(joints[parts[`right${side}`]]).cross(Object3D.DEFAULT_UP)
+      : new Vector3();
+    if (front.lengthSq() === 0) front.copy(forward);
     const { camera, orbit } = this.#viewpoint;
-    camera.position.copy(
-      space.localToWorld(middle.clone().addScaledVector(new Vector3().copy(forward), 3.5 * height)),
-    );
+    camera.position.copy(space.localToWorld(middle.clone().addScaledVector(front.normalize(), 3.2 * height)));
     orbit.target.copy(space.localToWorld(middle));
     orbit.update();
   }

@@ -4,18 +4,13 @@ import { expressionsOf, type FaceExpression } from "lissom/authoring";
 import { SlidersHorizontal } from "lucide-react";
 import { useEffect, useMemo } from "react";
 import { objectOf, textOf, valueAt, type JsonObject } from "../document/json";
+import { freeName } from "../document/mentions";
 import { nodeOf, nodesOf } from "../document/recipes";
 import { player } from "../play/player";
 import { parameterOf } from "../play/values";
 import { edit } from "../project/project";
 import { useLive, useStudio } from "../store";
 import { IconButton, Row, Slider } from "./parts";
-
-function freeName(taken: JsonObject, wanted: string) {
-  let name = wanted;
-  for (let number = 2; name in taken; ++number) name = `${wanted}_${number}`;
-  return name;
-}
 
 /** A parameter, and its entry in a `set_curves` node at the end of the graph. */
 function addControl(json: JsonObject, expression: string) {

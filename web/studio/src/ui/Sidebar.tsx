@@ -2,9 +2,11 @@ import type { Bone, Graph } from "lissom";
 import { expressionsOf } from "lissom/authoring";
 import { SquarePen, Zap } from "lucide-react";
 import { useMemo, useState } from "react";
+import { valueAt } from "../document/json";
 import { player } from "../play/player";
+import { project } from "../project/project";
 import { EditsFile } from "../project/typing";
-import { openAsset, useLive, useStudio } from "../store";
+import { openAsset, showFailure, useLive, useStudio } from "../store";
 import { Controls } from "./Controls";
 import { Face } from "./Face";
 import { clipData } from "./graph/gestures";
@@ -24,6 +26,13 @@ interface ListProps {
 
 function Progress() {
   return <progress value={useLive((live) => live.previewed)} />;
+}
+
+/** The list is the main graph's, so a clip is edited there unless the shown file has settings for it. */
+async function editClip(name: string) {
+  const { prefix, json } = useStudio.getState();
+  if (prefix !== "" && valueAt(json, ["clips", name]) === undefined) await project()?.show([]);
+  openAsset(["clips", name]);
 }
 
 function Clips({ graph, matches }: ListProps) {
@@ -56,7 +65,7 @@ function Clips({ graph, matches }: ListProps) {
               icon={SquarePen}
               label={`Edit ${name}`}
               onClick={() => {
-                openAsset(["clips", name]);
+                editClip(name).catch(showFailure);
               }}
             />
             {slot !== undefined && (

@@ -2,6 +2,7 @@
 import type { LucideIcon } from "lucide-react";
 import { use, useEffect, useRef, useState, type ComponentProps, type ReactNode } from "react";
 import { EditsFile, setTyping } from "../project/typing";
+import { clamp } from "./drag";
 
 export const shortNumber = (value: number, decimals = 2): string => String(Number(value.toFixed(decimals)));
 
@@ -106,6 +107,8 @@ interface TextProps extends Pick<ComponentProps<"input">, "placeholder" | "class
   value: string;
   /** Of the up and down keys. By default it suits the number that they start from. */
   step?: number;
+  /** What those keys stay between. */
+  within?: readonly [number, number];
   onCommit: (text: string) => void;
 }
 
@@ -116,7 +119,14 @@ export const stepOf = (value: number): number =>
   value === 0 ? 0.01 : 10 ** (Math.floor(Math.log10(Math.abs(value))) - 1);
 
 /** Commits on Enter and on leaving; Escape gives up. The up and down keys nudge a number. */
-export function TextInput({ label, value, step, onCommit, ...rest }: TextProps) {
+export function TextInput({
+  label,
+  value,
+  step,
+  within = [-Infinity, Infinity],
+  onCommit,
+  ...rest
+}: TextProps) {
   // A run of presses keeps its step, whatever numbers it passes.
   const nudge = useRef<number>(undefined);
   const [draft, showDraft] = useState<string>();
@@ -169,8 +179,8 @@ export function TextInput({ label, value, step, onCommit, ...rest }: TextProps) 
         if (sign === 0) nudge.current = undefined;
         else if (isNumeric(shown)) {
           event.preventDefault();
-          nudge.current ??= step ?? (Number.isInteger(Number(shown)) ? 1 : stepOf(Number(shown)));
-          commit(shortNumber(Number(shown) + sign * nudge.current, 6));
+          nudge.current ??= step ?? stepOf(Number(shown));
+          commit(shortNumber(clamp(Number(shown) + sign * nudge.current, ...within), 6));
         }
         if (event.nativeEvent.isComposing || (key !== "Enter" && key !== "Escape")) return;
         if (key === "Escape") setDraft(undefined);
@@ -206,7 +216,7 @@ export function Slider({ label, value, range: [low, high], onChange }: SliderPro
       />
       <TextInput
         label={`${label} value`}
-        value={shortNumber(value, 3)}
+        value={shortNumber(value, Math.abs(value) < 10 ? 3 : 2)}
         step={stepOf(high - low) / 10}
         onCommit={(text) => {
           if (isNumeric(text)) onChange(Number(text));

@@ -1,8 +1,8 @@
 // A clip on a timeline: the part of its take that it keeps, and its events, markers, contacts and curves.
 import { Pause, Play, Plus, Repeat, Scissors, Undo2, Zap } from "lucide-react";
-import { useEffect, useState } from "react";
+import { useState } from "react";
 import { factsOf, rounded, unusedName, wordFor, type Context } from "../../document/context";
-import { cutCopy, keysOfSpans, setLooped, spansOfKeys, type Span } from "../../document/cuts";
+import { cutCopy, keysOfSpans, retime, setLooped, spansOfKeys, type Span } from "../../document/cuts";
 import { firstAt, settingOf } from "../../document/defaults";
 import {
   inline,
@@ -23,7 +23,7 @@ import { IconButton, Tabs } from "../parts";
 import { AddCurve, contactPrefix, curveLanes, eventLane } from "./common-lanes";
 import { CurveView } from "./CurveView";
 import { beforeEnd, Lanes, Playhead, snapped, type Lane, type Mark } from "./Lanes";
-import { selectPart } from "./surface";
+import { selectPart, usePreviewEnd } from "./surface";
 import { TakeStrip, useTake } from "./TakeStrip";
 
 type Facts = NonNullable<ReturnType<typeof factsOf>>;
@@ -144,12 +144,16 @@ function LoopButton({ name, isLooped }: { name: string; isLooped: boolean }) {
   const [hasNone, setHasNone] = useState(false);
   const toggle = async () => {
     const opened = project();
-    const take = isLooped
-      ? undefined
-      : await opened?.loader.take(useStudio.getState().text, name).catch(() => undefined);
+    const take = await opened?.loader.take(useStudio.getState().text, name).catch(() => undefined);
+    const context = currentContext();
+    const [from = 0, to = take?.clip.duration ?? 0] = listOf(
+      valueAt(context.json, ["clips", name, "range"]),
+    ).map(Number);
+    const next = isLooped ? { from, to } : take?.bestLoop;
+    const moves = take && next ? retime(context.json, name, take.kept.from, [next.from, next.to]) : [];
     take?.dispose();
-    if (take && !take.bestLoop) setHasNone(true);
-    else if (project() === opened) edit(setLooped(currentContext(), name, !isLooped));
+    if (take && !next) setHasNone(true);
+    else if (project() === opened) edit([...moves, ...setLooped(context, name, !isLooped)]);
   };
   return (
     <button
@@ -181,12 +185,7 @@ export function ClipEditor({ name }: { name: string }) {
   const asset: Asset = ["clips", name];
   const settings = objectOf(valueAt(json, asset));
   const take = useTake(name);
-  useEffect(
-    () => () => {
-      useStudio.setState({ preview: undefined });
-    },
-    [],
-  );
+  usePreviewEnd();
   const facts = factsOf(graph, name);
   if (!facts) return <p className="empty">This clip has not loaded yet.</p>;
   const { duration } = facts;

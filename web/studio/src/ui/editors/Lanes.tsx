@@ -9,7 +9,7 @@ import { useStudio } from "../../store";
 import { clamp, drag } from "../drag";
 import { useSeverity } from "../form/Problems";
 import { IconButton, shortNumber } from "../parts";
-import { selectPart, surface, ticksOf, useSize } from "./surface";
+import { selectPart, surface, takesClips, ticksOf, useSize } from "./surface";
 
 export type Grip = "start" | "end" | "whole";
 
@@ -39,6 +39,8 @@ export interface Lane {
   marks?: Mark[];
   /** Drawn in place of marks. */
   content?: ReactNode;
+  /** Takes a clip that is dropped on it. */
+  addClip?: (clip: string) => void;
 }
 
 export interface Clock {
@@ -224,10 +226,17 @@ export function Lanes({ clock, lanes, tools, overview, playhead }: Props) {
               {playhead}
             </div>
           </div>
-          {lanes.map(({ label, kind, tools: laneTools, marks = [], content }, index) => {
+          {lanes.map(({ label, kind, tools: laneTools, marks = [], content, addClip }, index) => {
             const rows = rowsOf(marks, (6.5 * duration) / pixels);
             return (
-              <div key={index} className="lane-row" data-kind={kind} role="group" aria-label={label}>
+              <div
+                key={index}
+                className="lane-row"
+                data-kind={kind}
+                role="group"
+                aria-label={label}
+                {...(addClip && takesClips(addClip))}
+              >
                 <header title={label}>
                   <span>{label}</span>
                   {laneTools}

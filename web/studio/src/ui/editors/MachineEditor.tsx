@@ -46,8 +46,9 @@ function TransitionRow({ path, index, all }: { path: Path; index: number; all: J
         }}
       >
         <b>{index + 1}</b>
-        <span>
-          {sources.map((name) => (name === anyState ? "any" : name)).join(", ")} → {textOf(to)}
+        <span className="ends">
+          <span>{sources.map((name) => (name === anyState ? "any" : name)).join(", ")}</span>{" "}
+          <span>→ {textOf(to)}</span>
         </span>
         <code>{when === undefined ? "always" : textOf(when) || inline(when)}</code>
       </button>

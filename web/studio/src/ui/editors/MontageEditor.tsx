@@ -1,7 +1,7 @@
 // A montage on a timeline: its clips, blends, sections, events, warps and curves.
 import { montageFacts } from "lissom/authoring";
 import { Play, Plus } from "lucide-react";
-import { useEffect, useMemo, useState } from "react";
+import { useMemo, useState } from "react";
 import { clipsOf } from "../../document/choices";
 import { clipNamed, factsOf, rounded, unusedName, type Context } from "../../document/context";
 import { firstAt, settingOf } from "../../document/defaults";
@@ -25,7 +25,7 @@ import { Refused } from "../form/tools";
 import { IconButton } from "../parts";
 import { AddCurve, curveLanes, eventLane } from "./common-lanes";
 import { beforeEnd, Lanes, Playhead, type Lane, type Mark } from "./Lanes";
-import { selectPart } from "./surface";
+import { selectPart, usePreviewEnd } from "./surface";
 
 type Facts = ReturnType<typeof montageFacts>;
 
@@ -65,16 +65,20 @@ function trackLane(
         ),
     };
   });
+  const addClip = (name: string) => {
+    edit(write([...parts, name]));
+  };
   const items = clipsOf(context).map((text) => ({
     text,
     choose: () => {
-      edit(write([...parts, text]));
+      addClip(text);
     },
   }));
   return {
     label: `Slot ${slot}`,
     kind: "clip",
     marks,
+    addClip,
     tools: <Menu icon={Plus} label={`Add a clip to ${slot}`} items={items} />,
   };
 }
@@ -214,12 +218,7 @@ export function MontageEditor({ name }: { name: string }) {
     () => (graph?.montages.includes(name) ? montageFacts(graph, name) : undefined),
     [graph, name],
   );
-  useEffect(
-    () => () => {
-      useStudio.setState({ preview: undefined });
-    },
-    [],
-  );
+  usePreviewEnd();
   if (!facts) return <p className="empty">This montage has not loaded yet.</p>;
   const asset: Asset = ["montages", name];
   const montage = objectOf(valueAt(json, asset));

@@ -2,7 +2,7 @@
 import type { Take } from "lissom/authoring";
 import { useEffect, useState } from "react";
 import { clipNamed } from "../../document/context";
-import { setRange } from "../../document/cuts";
+import { isTimed, setRange } from "../../document/cuts";
 import { inline, listOf, objectOf, valueAt } from "../../document/json";
 import { player } from "../../play/player";
 import { project } from "../../project/project";
@@ -52,6 +52,8 @@ export function TakeStrip({ name, take }: { name: string; take: Take | undefined
     player.scrub(name, take ? beforeEnd(time, duration) : beforeEnd(time - from, own), take?.clip);
   };
   const label = `${find_loop ? "Searched" : "Kept"}: ${shortNumber(from)} to ${shortNumber(Math.min(to, duration))} s`;
+  // Another search may find a shorter lap, which would leave them past its end.
+  const isFixed = Boolean(find_loop) && isTimed(json, name);
   return (
     <div
       className="lane-row take"
@@ -95,12 +97,12 @@ export function TakeStrip({ name, take }: { name: string; take: Take | undefined
         <MarkView
           clock={{ duration, scrub }}
           mark={{
-            label,
+            label: isFixed ? `${label}. Turn the loop off to change this.` : label,
             name: "the kept part",
             at: from,
             until: Math.min(to, duration),
             shortest: find_loop ? Number(listOf(find_loop)[0] ?? 0.4) + 0.15 : 0.1,
-            move: (at, until) => setRange(json, name, [at, until]),
+            move: isFixed ? undefined : (at, until) => setRange(json, name, [at, until]),
           }}
         />
       </div>

@@ -36,18 +36,24 @@ function loop([x, y]: Point, rank: number): Shape {
   };
 }
 
-/** It bows to its left by `bow`, which keeps it apart from the arrow back. */
-export function shapeOf(from: Point, to: Point, bow: number): Shape {
+/** How far along an arrow its number may go, best first. */
+const labelShares = [0.36, 0.28, 0.44, 0.2, 0.52, 0.6, 0.12, 0.68];
+const labelWidth = 20;
+
+/** It bows to its left by `bow`, which keeps it apart from the arrow back. Its number avoids the `labels`. */
+export function shapeOf(from: Point, to: Point, bow: number, labels: Point[] = []): Shape {
   const [dx, dy] = [to[0] - from[0], to[1] - from[1]];
   const length = Math.hypot(dx, dy) || 1;
   const bend: Point = [from[0] + dx / 2 + (bow * dy) / length, from[1] + dy / 2 - (bow * dx) / length];
   const [start, end] = [rim(from, bend), rim(to, bend)];
   const at = (axis: number, t: number) =>
     (1 - t) ** 2 * start[axis] + 2 * t * (1 - t) * bend[axis] + t * t * end[axis];
+  const spots = labelShares.map((t): Point => [at(0, t), at(1, t)]);
+  const isFree = ([x, y]: Point) => labels.every(([u, v]) => Math.hypot(u - x, v - y) >= labelWidth);
   return {
     line: `M${start.join(" ")}Q${bend.join(" ")} ${end.join(" ")}`,
     head: headAt(end, bend),
-    label: [at(0, 0.36), at(1, 0.36)],
+    label: spots.find(isFree) ?? spots[0],
   };
 }
 
@@ -66,12 +72,15 @@ function clearBow(from: Point, to: Point, bow: number, others: Point[]): number 
 }
 
 export function shapesOf(arrows: Arrow[], places: Map<string, Point>): Shape[] {
+  const labels: Point[] = [];
   return arrows.map(({ from, to }, i) => {
     const rank = arrows.slice(0, i).filter((other) => other.from === from && other.to === to).length;
     const hasReturn = arrows.some((other) => other.from === to && other.to === from);
     const [start = [0, 0], end = [0, 0]] = [places.get(from), places.get(to)];
     if (from === to) return loop(start, rank);
     const others = [...places.values()].filter((place) => place !== start && place !== end);
-    return shapeOf(start, end, clearBow(start, end, hasReturn ? 22 : 0, others) + 40 * rank);
+    const shape = shapeOf(start, end, clearBow(start, end, hasReturn ? 22 : 0, others) + 40 * rank, labels);
+    labels.push(shape.label);
+    return shape;
   });
 }

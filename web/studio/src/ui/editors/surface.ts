@@ -1,5 +1,12 @@
 // What the editors' drawing areas have in common.
-import { useCallback, useState, type DragEvent, type KeyboardEvent, type RefCallback } from "react";
+import {
+  useCallback,
+  useEffect,
+  useState,
+  type DragEvent,
+  type KeyboardEvent,
+  type RefCallback,
+} from "react";
 import type { Start } from "../../document/draft";
 import type { Path } from "../../document/json";
 import { edit } from "../../project/project";
@@ -28,6 +35,16 @@ export function useSize(): [Size, RefCallback<HTMLElement>] {
     };
   }, []);
   return [size, ref];
+}
+
+/** The stage goes back to the graph when the editor closes. */
+export function usePreviewEnd(): void {
+  useEffect(
+    () => () => {
+      useStudio.setState({ preview: undefined });
+    },
+    [],
+  );
 }
 
 /** The inspector shows it above the rest of the form. */

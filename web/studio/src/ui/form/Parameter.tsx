@@ -4,10 +4,9 @@ import { isObject, listOf, objectOf, textOf, type Json, type Path } from "../../
 import { declare, initialOf, withKind } from "../../document/parameters";
 import { settingAt } from "../../document/places";
 import { formOf } from "../../document/schema";
-import { changesToRemove } from "../../document/upkeep";
 import { useStudio } from "../../store";
 import { IconButton, Row, Select } from "../parts";
-import { add, remove, set } from "./actions";
+import { add, remove, set, useCanRemove } from "./actions";
 import { Menu } from "./Menu";
 import { Name } from "./Name";
 import { NumberInput } from "./numbers";
@@ -24,7 +23,7 @@ const quantities = {
 export function Parameter({ path, value }: { path: Path; value: Json | undefined }) {
   const json = useStudio((state) => state.json);
   const [name, kind, initial] = [String(path[1]), kindOfParameter(value), initialOf(value)];
-  const isUsed = changesToRemove(json, path) === undefined;
+  const isUsed = !useCanRemove(path);
   const at = isObject(value) ? [...path, kind] : path;
   const isArray = kind === "numbers" || kind === "vectors";
   const editor = (label: string, where: Path, part: Json) =>

@@ -5,10 +5,11 @@ import { parametersOf, unusedName } from "../../document/context";
 import { firstAt } from "../../document/defaults";
 import { inline, listOf, textOf, type Json, type Path } from "../../document/json";
 import { kindOf, type Schema } from "../../document/schema";
+import { clamp } from "../drag";
 import { isNumeric, Select, Slider, Switch, TextInput } from "../parts";
 import { put, set, useContext } from "./actions";
 import { Menu, type Item } from "./Menu";
-import { dragNumber } from "./numbers";
+import { dragNumber, nudgesOf } from "./numbers";
 
 interface Props {
   label: string;
@@ -38,6 +39,7 @@ function Text({ label, form, value, fallback, path }: Props) {
       value={shown(value)}
       placeholder={shown(fallback)}
       title={shown(value)}
+      {...nudgesOf(form)}
       className={kindOf(form) === "formula" && typeof value === "string" ? "formula" : undefined}
       onCommit={(text) => {
         set(path, typed(text, form));
@@ -134,6 +136,7 @@ export function Numbers({ label, form, value, fallback, path }: Props) {
             label={`${label} ${i + 1}`}
             value={value === undefined ? "" : shown(part)}
             placeholder={Array.isArray(fallback) ? shown(part) : ""}
+            {...nudgesOf(form.items ?? {})}
             onCommit={(text) => {
               set(path, parts.with(i, typed(text, form.items ?? {}) ?? 0));
             }}
@@ -177,7 +180,16 @@ export function Value(props: Props) {
     );
   if (form.type === "string") return <Pick {...props} />;
   if (maximum - minimum <= widestSlider && minimum === 0 && typeof current === "number")
-    return <Slider label={label} value={current} range={[minimum, maximum]} onChange={change} />;
+    return (
+      <Slider
+        label={label}
+        value={current}
+        range={[minimum, maximum]}
+        onChange={(to) => {
+          change(clamp(to, minimum, maximum));
+        }}
+      />
+    );
   return (
     <>
       <Text {...props} />

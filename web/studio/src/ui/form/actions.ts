@@ -2,10 +2,10 @@
 import type { Context } from "../../document/context";
 import { changesOf, firstAt } from "../../document/defaults";
 import type { Start } from "../../document/draft";
-import type { Json, Path } from "../../document/json";
+import type { Change, Json, Path } from "../../document/json";
 import { changesToRemove, changesToRename, changesToSet } from "../../document/upkeep";
 import { createLinked, edit } from "../../project/project";
-import { selectNode, useStudio } from "../../store";
+import { selectNode, useStudio, type Studio } from "../../store";
 import { contextOf } from "../names";
 
 export const useContext = (): Context => contextOf(useStudio());
@@ -24,8 +24,17 @@ export function add(path: Path): void {
   put(path, firstAt(currentContext(), path));
 }
 
+const removalOf = ({ json, linked }: Studio, path: Path): Change[] | undefined =>
+  changesToRemove(
+    json,
+    path,
+    linked.flatMap(({ borrowed }) => borrowed),
+  );
+
+export const useCanRemove = (path: Path): boolean => removalOf(useStudio(), path) !== undefined;
+
 export function remove(path: Path): void {
-  const changes = changesToRemove(useStudio.getState().json, path);
+  const changes = removalOf(useStudio.getState(), path);
   if (!changes) return;
   edit(changes);
   // The next item of a list moves to this path, and is not the one that was selected.

@@ -7,6 +7,10 @@ import { isNumeric, stepOf, TextInput } from "../parts";
 
 const pixelsPerStep = 4;
 
+/** How the up and down keys change a setting. */
+export const nudgesOf = ({ type, minimum = -Infinity, maximum = Infinity }: Schema) =>
+  ({ step: type === "integer" ? 1 : undefined, within: [minimum, maximum] }) as const;
+
 /** Dragging sideways changes the number. */
 export function dragNumber(
   down: PointerEvent,

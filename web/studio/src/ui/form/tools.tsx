@@ -4,10 +4,9 @@ import { convert } from "../../document/conversion";
 import { firstAt, newKeysAt } from "../../document/defaults";
 import { listOf, type Json, type Path } from "../../document/json";
 import { formsOf, kindOf, type Kind, type Schema } from "../../document/schema";
-import { changesToRemove } from "../../document/upkeep";
 import { IconButton } from "../parts";
 import { commands } from "../shortcuts";
-import { add, put, reasonOf, remove, useContext } from "./actions";
+import { add, put, reasonOf, remove, useCanRemove, useContext } from "./actions";
 import { Menu, type Item } from "./Menu";
 
 interface Props {
@@ -43,7 +42,7 @@ export function Forms({ label, path, schema, form }: Props & { schema: Schema; f
 }
 
 export function Remove({ label, path }: Props) {
-  const canGo = changesToRemove(useContext().json, path) !== undefined;
+  const canGo = useCanRemove(path);
   return (
     <IconButton
       icon={X}

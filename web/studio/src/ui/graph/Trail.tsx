@@ -1,4 +1,4 @@
-import { ChevronRight } from "lucide-react";
+import { ChevronRight, CornerDownRight } from "lucide-react";
 import { Fragment } from "react";
 import { textOf } from "../../document/json";
 import { closeLinked, openLinked } from "../../project/project";
@@ -32,6 +32,7 @@ export function Trail() {
             openLinked(after, "post_process");
           }}
         >
+          <CornerDownRight />
           <span>Post-process</span>
         </button>
       )}

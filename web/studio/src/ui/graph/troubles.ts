@@ -1,7 +1,7 @@
 // Puts the load's errors and warnings on the cards and ports that they are about.
 import type { Problem } from "lissom/authoring";
 import { useMemo } from "react";
-import type { Path } from "../../document/json";
+import { startsWith } from "../../document/places";
 import { OUTPUT } from "../../document/positions";
 import { useStudio, type Linked } from "../../store";
 import type { Board } from "./canvas";
@@ -12,8 +12,6 @@ export interface Trouble {
   /** The ports that name something wrong. */
   ports: number[];
 }
-
-const startsWith = (path: Path, start: Path) => start.every((key, i) => key === path[i]);
 
 function troublesOf({ cards }: Board, problems: Problem[], shown: string, linked: Linked[]) {
   const troubles = new Map<string, Trouble>();

@@ -35,6 +35,8 @@ export function useView(): View {
   const { getViewport, setViewport } = useReactFlow();
   const width = useViewportStore((view) => view.width);
   const height = useViewportStore((view) => view.height);
+  // The canvas gets a new one each time that its tab is shown, which starts at no view in particular.
+  const panZoom = useViewportStore((view) => view.panZoom);
   const node = useStudio((state) => state.node);
   const isMaximised = useStudio((state) => state.isMaximised);
   const wasMaximised = useRef(isMaximised);
@@ -43,13 +45,17 @@ export function useView(): View {
     if (wasMaximised.current !== isMaximised) chosen.delete(key);
     wasMaximised.current = isMaximised;
   }, [key, isMaximised]);
+  // What an editor adds is placed without regard to the view.
+  useEffect(() => {
+    if (useStudio.getState().dock === "editor") chosen.delete(key);
+  }, [key, board.cards.size]);
   useEffect(() => {
     const view = chosen.get(key);
     if (view) void setViewport(view);
-  }, [key, setViewport]);
+  }, [key, panZoom, setViewport]);
   useEffect(() => {
     if (width > 0 && !chosen.has(key)) void setViewport(fitted(board, width, height));
-  }, [key, board, width, height, setViewport]);
+  }, [key, board, width, height, panZoom, setViewport]);
 
   // A node that is selected out of sight, as from the inspector, is brought into view.
   useEffect(() => {
