@@ -114,6 +114,7 @@ export function GraphView({ view }: { view: View }) {
         onPaneClick={() => {
           pick([]);
         }}
+        defaultViewport={view.kept}
         minZoom={leastZoom}
         maxZoom={1.6}
         snapToGrid

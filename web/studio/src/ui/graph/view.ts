@@ -23,6 +23,8 @@ function fitted({ cards, positions }: Board, width: number, height: number): Vie
 }
 
 export interface View {
+  /** Where the canvas starts when its tab is shown again. */
+  kept: Viewport | undefined;
   /** Holds the view as it is. */
   keep: () => void;
   /** Shows the whole graph again. */
@@ -35,8 +37,6 @@ export function useView(): View {
   const { getViewport, setViewport } = useReactFlow();
   const width = useViewportStore((view) => view.width);
   const height = useViewportStore((view) => view.height);
-  // The canvas gets a new one each time that its tab is shown, which starts at no view in particular.
-  const panZoom = useViewportStore((view) => view.panZoom);
   const node = useStudio((state) => state.node);
   const isMaximised = useStudio((state) => state.isMaximised);
   const wasMaximised = useRef(isMaximised);
@@ -52,10 +52,10 @@ export function useView(): View {
   useEffect(() => {
     const view = chosen.get(key);
     if (view) void setViewport(view);
-  }, [key, panZoom, setViewport]);
+  }, [key, setViewport]);
   useEffect(() => {
     if (width > 0 && !chosen.has(key)) void setViewport(fitted(board, width, height));
-  }, [key, board, width, height, panZoom, setViewport]);
+  }, [key, board, width, height, setViewport]);
 
   // A node that is selected out of sight, as from the inspector, is brought into view.
   useEffect(() => {
@@ -73,6 +73,7 @@ export function useView(): View {
   }, [node]);
 
   return {
+    kept: chosen.get(key),
     keep: () => void chosen.set(key, getViewport()),
     fit: () => {
       chosen.delete(key);
