@@ -296,9 +296,9 @@ TEST(FootLockContacts, ComeWithTheClipsOfASetAndOnlyToAGraphThatReadsThem) {
           is_attached
               ? R"("nodes": {"rest": {"type": "rest"}, "in": {"type": "slot", "slot": "s", "input": "rest"}, )"
               : R"("clip_sets": ["set.json"], "nodes": {"in": {"type": "clip", "clip": "Lent"}, )";
-      const Graph graph = must(
-          load_graph(folder.write("graph.json", opening + source + R"("out": {"input": "in", "type": ")" +
-                                                    type + R"("}}, "output": "out"})")));
+      std::string text = opening + source;
+      text.append(R"("out": {"input": "in", "type": ")").append(type).append(R"("}}, "output": "out"})");
+      const Graph graph = must(load_graph(folder.write("graph.json", text)));
       return is_attached ? must(graph.with_clips(must(load_clip_set(set)))) : graph;
     };
     EXPECT_FALSE(graph_with("inertial").find_curve("contact/leftFoot").ok());

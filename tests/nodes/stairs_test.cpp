@@ -59,12 +59,14 @@ TEST(LooseFeet, AreTakenToTheGroundWithTheirLegs) {
   NEED_DATA(model, "fbx/Platformer_Character.fbx");
   // The tip of the shin stands for the foot.
   for (const std::string bone : {"Foot.L", "LowerLeg.L_end"}) {
-    Puppet puppet(must(parse_graph(
-        R"({"format": 1, "output": "out", "only_clips": [], "parameters": {"h": 0}, "model": ")" + model +
-            R"(", "nodes": {"in": {"type": "rest"}, "out": {"type": "foot_placement", "input": "in",
-        "feet": [{"bone": ")" +
-            bone + R"(", "height": "h"}, {"bone": "Foot.R", "height": -0.05}]}}})",
-        "loose.json")));
+    std::string text =
+        R"({"format": 1, "output": "out", "only_clips": [], "parameters": {"h": 0}, "model": ")";
+    text.append(model)
+        .append(R"(", "nodes": {"in": {"type": "rest"}, "out": {"type": "foot_placement", "input": "in",
+        "feet": [{"bone": ")")
+        .append(bone)
+        .append(R"(", "height": "h"}, {"bone": "Foot.R", "height": -0.05}]}}})");
+    Puppet puppet(must(parse_graph(text, "loose.json")));
     const auto rest = [&](const char* name) {
       const Skeleton& skeleton = puppet.graph().skeleton();
       return column(skeleton.rest_matrices()[must(skeleton.find(name)).value], 3);

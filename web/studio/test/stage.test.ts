@@ -191,12 +191,12 @@ async function recording(t: TestContext, user: Driver) {
     }
     await user.click("Teleport");
     await user.field("Draw them").check();
-    assert((await user.stageShare(0, 2)) > 0.005);
+    await user.until(async () => (await user.stageShare(0, 2)) > 0.005, true);
     await user.field("Draw them").uncheck();
     await page.getByRole("tab", { name: "1,000" }).click();
     await user.until(isPressed, "false");
     // The controls show what the crowd's own characters have.
-    assert(await user.field("armed").isChecked());
+    await user.until(() => user.field("armed").isChecked(), true);
     await user.until(value("Wind"), "3");
     await page.getByRole("tab", { name: "Character" }).click();
     await user.until(value("Wind"), "0");
@@ -349,7 +349,7 @@ async function nodes(t: TestContext, user: Driver) {
     await user.give(() => user.field("Stairs, ledge").click());
     const withBodies = await user.stageShare(blue, green);
     await user.click("Ragdoll");
-    assert((await user.stageShare(blue, green)) < withBodies);
+    await user.until(async () => (await user.stageShare(blue, green)) < withBodies, true);
     const bare = await user.stageShare(green, red);
     await user.click("Feet");
     const withContacts = await user.stageShare(green, red);
@@ -378,7 +378,7 @@ async function nodes(t: TestContext, user: Driver) {
     const alone = await user.stageShare(0, 2);
     await user.click("Source");
     await page.locator("[data-text='walk.bvh']").waitFor({ state: "attached" });
-    assert((await user.stageShare(0, 2)) > alone);
+    await user.until(async () => (await user.stageShare(0, 2)) > alone, true);
   });
 }
 

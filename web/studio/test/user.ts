@@ -82,8 +82,10 @@ export class User {
   /** Reads again and again until the page gives what is expected. */
   async until<T>(read: () => Promise<T>, expected: T) {
     const deadline = Date.now() + 120_000;
-    while (!isDeepStrictEqual(await read(), expected) && Date.now() < deadline) await setTimeout(50);
-    assert.deepEqual(await read(), expected);
+    let seen = await read();
+    while (!isDeepStrictEqual(seen, expected) && Date.now() < deadline)
+      seen = await setTimeout(50).then(read);
+    assert.deepEqual(seen, expected);
   }
 
   /** Waits until the stage has drawn what there is to draw. */
