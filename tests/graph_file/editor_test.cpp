@@ -92,6 +92,7 @@ TEST(Draft, ListsAllMissingFilesAtOnce) {
       "nodes": {"l": {"type": "linked", "graph": "d.json"}}, "output": "l"})",
                  folder / "graph.json");
   std::vector<std::string> missing;
+  missing.reserve(draft.problems.size());
   for (const Problem& problem : draft.problems) missing.push_back(problem.missing);
   std::ranges::sort(missing);
   EXPECT_EQ(missing,
