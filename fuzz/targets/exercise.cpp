@@ -35,7 +35,7 @@ void read_outputs(const Character& character) {
 
 }  // namespace
 
-void exercise(Character& character) {
+void exercise(Character& character, bool is_forged) {
   constexpr float steps[] = {0, 1.0F / 60, 0.1F, 1.0F / 60, 1.3F, 1.0F / 60};
   for (std::size_t frame = 0; frame < std::size(steps); ++frame) {
     set_parameters(character, frame);
@@ -49,6 +49,11 @@ void exercise(Character& character) {
   Bytes snapshot(character.snapshot_size());
   expect(character.save(snapshot));
   expect(character.restore(snapshot));
+  // A node whose numbers are out of range restarts, which only a forged state may bring about.
+  Bytes again(character.snapshot_size());
+  expect(character.save(again));
+  if (!is_forged && again != snapshot)
+    broken(Error(ErrorCode::bad_input, "a snapshot has not been restored exactly"));
 }
 
 void exercise(const Graph& graph) {

@@ -249,7 +249,7 @@ bool run_snapshot(Input input) {
   (void)character.restore(input);
   if (!character.restore(sealed_snapshot(input))) return false;
   expect(character.compute_pose());
-  exercise(character);
+  exercise(character, true);
   return true;
 }
 
@@ -262,6 +262,9 @@ std::vector<Bytes> snapshot_seeds() {
   expect(character.set("jump", 1));
   expect(character.set_update_rate({.every = 2}));
   for (int frame = 0; frame < 3; ++frame) expect(character.tick(0.05F));
+  seeds.push_back(snapshot_of(character));
+  expect(character.play("lunge"));
+  for (int frame = 0; frame < 4; ++frame) expect(character.tick(0.05F));
   seeds.push_back(snapshot_of(character));
   return seeds;
 }

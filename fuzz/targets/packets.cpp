@@ -76,7 +76,7 @@ bool run_packet(Input input) {
     }
   }
   expect(stop_replicating(remote));
-  exercise(remote);
+  exercise(remote, true);
   return true;
 }
 

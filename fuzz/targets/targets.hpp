@@ -35,7 +35,7 @@ inline void expect(const Status& status) {
 const Graph& figure_graph();
 
 /// Runs a few frames with changing inputs, and reads the outputs.
-void exercise(Character& character);
+void exercise(Character& character, bool is_forged = false);
 void exercise(const Graph& graph);
 
 bool run_gltf(Input input);

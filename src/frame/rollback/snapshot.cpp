@@ -8,6 +8,7 @@
 #include "frame/data/validity.hpp"
 #include "frame/rollback/restoring.hpp"
 #include "frame/rollback/snapshot_format.hpp"
+#include "graph/compile/compile.hpp"
 #include "graph/inertial/blending.hpp"
 #include "graph/montage/warping.hpp"
 
@@ -38,18 +39,26 @@ std::size_t size_for(const Tick& tick, const CharacterState& state) {
 }
 
 bool is_valid(const Surroundings& surroundings) {
-  return is_sound(surroundings.transform) && is_bounded(surroundings.wind) &&
-         is_bounded(surroundings.shift[0], surroundings.shift[1], surroundings.shift[2]);
+  return is_sound(surroundings.transform) && is_bounded(surroundings.wind);
 }
 
 bool is_valid(const CharacterState& state) {
   const auto& [schedule, presentation, inputs, update] = state;
-  return schedule.is_valid() && presentation.is_valid() && update.dt >= 0 && update.dt <= 1e6F &&
-         update.may_skip <= longest_skip && inputs.out_of_sight <= OutOfSight::nothing &&
-         update.root_motion <= RootMotionMode::off && inputs.root_motion <= RootMotionMode::off &&
-         inputs.world_mark <= max_character_colliders + 1 &&
+  // The next update may add the two shifts.
+  const auto shift = [&](std::size_t axis) {
+    return std::fabs(state.inputs.surroundings.shift[axis]) +
+           std::fabs(state.update.surroundings.shift[axis]);
+  };
+  return is_bounded(shift(0), shift(1), shift(2)) && schedule.is_valid() && presentation.is_valid() &&
+         update.dt >= 0 && update.dt <= 1e6F && update.may_skip <= longest_skip &&
+         inputs.out_of_sight <= OutOfSight::nothing && update.root_motion <= RootMotionMode::off &&
+         inputs.root_motion <= RootMotionMode::off && inputs.world_mark <= max_character_colliders + 1 &&
          update.world_mark <= max_character_colliders + 1 && is_valid(update.surroundings) &&
          is_valid(inputs.surroundings);
+}
+
+bool is_valid(const CompiledNode& node, const NodePass& pass) {
+  return node.type->is_valid == nullptr || node.type->is_valid(node.settings, detail::state_at(pass), pass);
 }
 
 bool has_valid_spans(const Tick& tick) {
@@ -64,10 +73,28 @@ bool has_valid_spans(const Tick& tick) {
          });
 }
 
+/// No bound on a spring or a velocity holds under every update, so a character may save a number that is past
+/// its bound. Our own nodes and the warps then start afresh, and that snapshot can still be restored.
+void restart_invalid_parts(const Tick& tick) {
+  const GraphData& graph = *tick.graph;
+  const auto restart = [&](std::size_t offset, std::size_t size) {
+    std::memcpy(tick.state + offset, graph.initial_state.data() + offset, size);
+  };
+  for (const Instance* instance : graph.instances) {
+    for (const CompiledNode& node : instance->program->nodes) {
+      if (std::ranges::count(built_in_node_types(), node.type) > 0 &&
+          !is_valid(node, pass_at(tick, *instance, node)))
+        restart(instance->state_offset + node.state_offset, node.state_size());
+    }
+  }
+  if (!has_valid_warps(tick)) restart(graph.layout.warps, graph.layout.blends - graph.layout.warps);
+}
+
 Error refusal(std::string_view cause) { return Error(ErrorCode::bad_input, "the snapshot ", cause); }
 
 /// Checks the snapshot in a copy, so that a refusal changes nothing, and returns its CharacterState.
-Result<CharacterState> check_snapshot(const CharacterData& character, std::span<const std::byte> snapshot) {
+Result<CharacterState> check_snapshot(const CharacterData& character, std::span<const std::byte> snapshot,
+                                      bool& needs_restarts) {
   const GraphData& graph = character.graph();
   if (snapshot.size() < fixed_size) return refusal("is cut short");
   SnapshotHeader header;
@@ -98,8 +125,10 @@ Result<CharacterState> check_snapshot(const CharacterData& character, std::span<
           ColliderList::bytes(state.update.world_mark)})
       copier.copy(std::exchange(next, next + bytes), tick.state + graph.layout.size, bytes);
   }
-  if (copier.checksum() != header.checksum || !is_valid(state) || !has_valid_state(tick) ||
-      header.size != size_for(tick, state))
+  if (copier.checksum() != header.checksum || !is_valid(state)) return refusal("is damaged");
+  needs_restarts = !has_valid_state(tick);
+  if (needs_restarts) restart_invalid_parts(tick);
+  if ((needs_restarts && !has_valid_state(tick)) || header.size != size_for(tick, state))
     return refusal("is damaged");
   return state;
 }
@@ -117,8 +146,7 @@ bool has_valid_state(const Tick& tick) noexcept {
     NodePass pass(tick, *instance);
     for (const CompiledNode& node : instance->program->nodes) {
       stand_at(pass, node);
-      if (node.type->is_valid != nullptr && !node.type->is_valid(node.settings, detail::state_at(pass), pass))
-        return false;
+      if (!is_valid(node, pass)) return false;
     }
   }
   for (std::size_t i = 0; i < graph.blends.size(); ++i) {
@@ -187,7 +215,8 @@ Status Character::restore(std::span<const std::byte> snapshot, float blend) noex
   const GraphData& graph = character.graph();
   LISSOM_TRY(character.crowd().check_between_frames("restore"));
   LISSOM_TRY(prepare_correction(character, blend));
-  LISSOM_LET(state, check_snapshot(character, snapshot));
+  bool needs_restarts = false;
+  LISSOM_LET(state, check_snapshot(character, snapshot, needs_restarts));
   if (state.schedule.every > 1 || state.presentation.may_keep_poses())
     LISSOM_TRY(character.allocate_kept_poses());
   if (world_size(state) > 0) LISSOM_TRY(character.world.allocate(character.crowd().allocator));
@@ -204,6 +233,7 @@ Status Character::restore(std::span<const std::byte> snapshot, float blend) noex
   character.state = state;
   character.memory.cached_plan.discard();
   take(character.memory.state, graph.layout.size);
+  if (needs_restarts) restart_invalid_parts(character.tick());
   each_blend_in_use(character.tick(), [&](std::byte* poses) { take(poses, InertialBlend::size(graph)); });
   const std::size_t kept_size = KeptPoses::size(graph, state.presentation.kept_poses());
   if (keeps_own_poses) {

@@ -9,12 +9,14 @@ namespace {
 /// for neither a stall nor a skip.
 constexpr float slowest_speed = 0.75F, fastest_speed = 1.25F;
 constexpr float frame_slack = 1e-3F;
+/// The bounds of a valid state. The second is so large that adding a frame to it changes nothing.
+constexpr float most_seconds = 1e6F, most_frames = 1e13F;
 
 }  // namespace
 
 void Presentation::begin_delayed(Schedule& schedule, FramePlan& plan) noexcept {
   is_settled_ = 0;
-  seconds_since_pose_ += plan.dt;
+  seconds_since_pose_ = math::min(seconds_since_pose_ + plan.dt, most_seconds);
   ++frames_since_pose_;
   if (!is_delayed()) delay_ += 1;
   if (plan.is_due) {
@@ -100,13 +102,15 @@ PoseWork Presentation::show_delayed(const FramePlan& plan, bool is_stale) noexce
 }
 
 bool Presentation::is_valid() const noexcept {
-  for (const float number : {pose_seconds_, seconds_since_pose_, delay_, speed_, forecast_seconds_}) {
-    if (!(number >= 0 && number <= 1e6F)) return false;
+  for (const float seconds : {pose_seconds_, seconds_since_pose_, forecast_seconds_}) {
+    if (!(seconds >= 0 && seconds <= most_seconds)) return false;
   }
-  for (const RootMotion& motion : {received_, queued_, forecast_, advanced_}) {
-    if (!is_finite(motion.translation) || !std::isfinite(motion.yaw)) return false;
-  }
-  return pacing_ <= Pacing::draining && shown_ <= Shown::interpolating;
+  if (!(delay_ >= 0 && delay_ <= most_frames && speed_ >= 0 && speed_ <= most_frames)) return false;
+  // Frames move motion between these, and do not raise this sum. The forecast goes into two of the others.
+  float motion = 0;
+  for (const RootMotion& part : {received_, queued_, advanced_, forecast_, forecast_})
+    motion += length(part.translation) + std::fabs(part.yaw);
+  return motion <= 1e18F && pacing_ <= Pacing::draining && shown_ <= Shown::interpolating;
 }
 
 }  // namespace lissom

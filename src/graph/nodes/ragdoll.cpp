@@ -44,8 +44,12 @@ struct Ragdoll {
 
   static bool is_valid(const Settings& /*settings*/, const State& /*state*/, const NodePass& pass) {
     bool is_sound = true;
-    for (const ragdoll::BodyState& body : pass.extra_state<ragdoll::BodyState>())
-      is_sound &= body.drive.mode <= RagdollMode::limp && body.weight() >= 0 && body.weight() <= 1.001F;
+    for (const ragdoll::BodyState& body : pass.extra_state<ragdoll::BodyState>()) {
+      is_sound &= body.drive.mode <= RagdollMode::limp;
+      // Each is from 0 to 1, but for rounding.
+      for (const float share : {body.drive.weight, body.from, body.left})
+        is_sound &= std::fabs(share - 0.5F) <= 0.501F;
+    }
     return is_sound;
   }
 
