@@ -261,9 +261,6 @@ TEST(FootLockSettings, ACurveThatNothingWritesAndALaterMirrorAreWarnedOf) {
   EXPECT_TRUE(contains(warnings_of(R"("out": {"type": "foot_lock", "input": "in",
       "feet": [{"bone": "foot_l", "contact": "contact/leftfoot"}]})"),
                        "contact/leftFoot"));
-  EXPECT_TRUE(contains(warnings_of(R"("lock": {"type": "foot_lock", "input": "in"},
-      "eased": {"type": "inertial", "input": "lock"}, "out": {"type": "mirror", "input": "eased"})"),
-                       "comes after foot lock"));
   EXPECT_EQ(warnings_of(
                 R"("other": {"type": "mirror", "input": "in"}, "out": {"type": "foot_lock", "input": "other",
       "feet": [{"bone": "foot_l", "contact": "contact/leftFoot"}]})"),

@@ -160,12 +160,17 @@ class Writer {
       "curves": {"smile": 0}, "output": "out", "nodes": {)";
     const std::size_t size = 2 + dice_.below(most - 1);
     const std::size_t place_of_single = single.empty() ? size : size / 2 + dice_.below(size);
-    for (nodes_ = 0; nodes_ < size; ++nodes_)
-      text += fmt::format("\n\"n{}\": {{\"type\": {}}},", nodes_,
-                          expand(nodes_ == 0                 ? first
-                                 : nodes_ == place_of_single ? single
-                                 : nodes_ < size / 4         ? "$leaf"
-                                                             : rest));
+    for (nodes_ = 0; nodes_ < size; ++nodes_) {
+      std::string node;
+      // A mirror above a ragdoll is refused.
+      while (node.empty() || (nodes_ > place_of_single && node.starts_with(R"("mirror")"))) {
+        node = expand(nodes_ == 0                 ? first
+                      : nodes_ == place_of_single ? single
+                      : nodes_ < size / 4         ? "$leaf"
+                                                  : rest);
+      }
+      text += fmt::format("\n\"n{}\": {{\"type\": {}}},", nodes_, node);
+    }
     return text + fmt::format(R"(
       "none": {{"type": "rest"}}, "out": {{"type": "select", "by": "off", "duration": 0, "poses": ["n{}", "none"]}}}}}})",
                               size - 1);

@@ -53,38 +53,6 @@ class KnownCurves {
   std::multimap<std::string, std::string_view> by_target_;
 };
 
-/// Adds the names of the nodes that a node takes its poses from.
-void find_pose_inputs(Json value, bool is_pose, std::vector<std::string_view>& names) {
-  if (is_pose && !value.string().empty()) names.push_back(value.string());
-  for (const Json item : value) {
-    const std::string_view key = item.key();
-    find_pose_inputs(
-        item, key.empty() ? is_pose : key == "input" || key == "base" || key == "pose" || key == "poses",
-        names);
-  }
-}
-
-/// A lock reads the graph's final contacts, whose sides a later mirror has swapped.
-void check_no_mirror_follows_a_lock(Loading& loading, const SourceFile& file) {
-  const Json nodes = file.document.root()[nodes_field.key];
-  std::map<std::string_view, Json> unseen;
-  for (const Json node : nodes) unseen.emplace(node.key(), node);
-  for (const Json mirror : nodes) {
-    if (mirror["type"].string() != "mirror") continue;
-    std::vector<std::string_view> names{mirror["input"].string()};
-    while (!names.empty()) {
-      const auto node = unseen.extract(names.back());
-      names.pop_back();
-      if (node.empty()) continue;
-      find_pose_inputs(node.mapped(), false, names);
-      if (node.mapped()["type"].string() != "foot_lock") continue;
-      loading.warn({file.path, mirror},
-                   Error(ErrorCode::bad_input, "mirror ", Quoted{mirror.key()}, " comes after foot lock ",
-                         Quoted{node.key()}, ", which then holds the wrong feet; put the lock last"));
-    }
-  }
-}
-
 /// Returns the names of the graph's expressions. They apply all at once, so none can drive another.
 std::set<std::string_view> check_expressions(Loading& loading, const SourceFiles& files) {
   std::set<std::string_view> names;
@@ -181,7 +149,6 @@ void CurveUse::add_contacts(Loading& loading, SourceFiles& files, const Model& m
   const auto is_unread = [&](const CurveTrack& curve) { return unread.contains(curve.name); };
   std::unordered_map<const RawClip*, const RawClip*> done;
   for (SourceFile& file : files) {
-    check_no_mirror_follows_a_lock(loading, file);
     for (const std::string_view name : borrows ? contact_curves : std::span<const std::string_view>()) {
       const auto has = [&](const contacts::Foot& foot) {
         return name == foot.curve || name == foot.toe_curve;

@@ -4,6 +4,7 @@
 
 #include "authoring/compile/curve_use.hpp"
 #include "authoring/compile/make_clips.hpp"
+#include "authoring/compile/mirror_use.hpp"
 #include "authoring/compile/model_defaults.hpp"
 #include "authoring/compile/ragdolls.hpp"
 #include "authoring/compile/recipes.hpp"
@@ -149,6 +150,7 @@ Result<Sources> make_sources(Loading& loading, SourceFiles& files, const GivenMo
 
   const std::vector<ClipSet> sets = sets_on_offer(loading, borrowed);
   const ClipSupply supply{*model, given.clips, sets, has_own_model || given.skeleton};
+  for (const SourceFile& file : files) check_mirrors(loading, file);
   const CurveUse curves(files, is_set);
   for (SourceFile& file : files) {
     file.wants_contacts = curves.wants_contacts();

@@ -45,8 +45,8 @@ class Assembler {
     for (const auto step :
          {&Assembler::check_instances, &Assembler::add_clip_sets, &Assembler::add_curves,
           &Assembler::add_parameters, &Assembler::add_slots, &Assembler::add_montages, &Assembler::add_nodes,
-          &Assembler::add_treadmills, &Assembler::add_snapping_clips, &Assembler::add_blends,
-          &Assembler::add_events, &Assembler::lay_out, &Assembler::order_instances}) {
+          &Assembler::add_mirrors, &Assembler::add_treadmills, &Assembler::add_snapping_clips,
+          &Assembler::add_blends, &Assembler::add_events, &Assembler::lay_out, &Assembler::order_instances}) {
       const Status status = arena_.failed() ? Status() : (this->*step)();
       if (arena_.failed()) return out_of_memory();
       // Only the parameters' errors know their own file and line.
@@ -362,6 +362,35 @@ class Assembler {
     if (total.tasks > max_tasks)
       return Error(ErrorCode::over_limit, "the nodes may ask for more than ", max_tasks, " poses");
     total.poses = std::min(total.poses, total.tasks) + 1;
+    return {};
+  }
+
+  /// Marks the node and all that it takes poses from, in any instance.
+  void mark_sources(const Instance& instance, NodeRef node, std::span<bool> marks) const {
+    if (std::exchange(marks[instance.first_node + node.value], true)) return;
+    for (const NodeRef input : instance.nodes[node.value].inputs) mark_sources(instance, input, marks);
+    for (std::size_t i = 0; i < instance.links.size(); ++i) {
+      if (instance.program->links.items()[i].node == node)
+        mark_sources(*instance.links[i], instance.links[i]->program->output, marks);
+    }
+    const InputRef outside = instance.nodes[node.value].outside_input;
+    const InputBinding binding = outside ? instance.inputs[outside.value] : InputBinding();
+    if (binding.kind == InputBinding::node_above)
+      mark_sources(*instance.above, NodeRef(binding.index), marks);
+    if (binding.kind == InputBinding::main_pose)
+      mark_sources(*graph_.main, graph_.main->program->output, marks);
+  }
+
+  Status add_mirrors() {
+    for (const Instance* instance : instances()) {
+      for (const CompiledNode& node : instance->program->nodes) {
+        if (node.type->name != "mirror") continue;
+        const auto is_above = arena_.array<bool>(graph_.nodes.size());
+        if (is_above.empty()) return {};
+        mark_sources(*instance, node.input, is_above);
+        graph_.mirrors.push(arena_, {instance, &node, is_above});
+      }
+    }
     return {};
   }
 

@@ -294,7 +294,7 @@ SlotRef Compiler::slot(std::string_view name) noexcept {
 
 InputRef Compiler::outside_input(std::string_view name) noexcept {
   program_.inputs.push(program_.arena, name);
-  return InputRef(program_.inputs.size() - 1);
+  return current_->node.outside_input = InputRef(program_.inputs.size() - 1);
 }
 
 }  // namespace lissom

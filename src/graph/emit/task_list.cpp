@@ -4,6 +4,7 @@
 
 #include "clip/clip_data.hpp"
 #include "graph/emit/curves.hpp"
+#include "graph/emit/mirrors.hpp"
 #include "graph/state/host_inputs.hpp"
 #include "pose/executor.hpp"
 
@@ -12,6 +13,7 @@ namespace {
 
 const NodeCall& call_of(const CustomTask& task) { return *static_cast<const NodeCall*>(task.arguments); }
 
+template <bool under_mirror>
 void evaluate_nodes(std::span<const CustomCall> calls, std::span<std::byte> scratch) {
   alignas(PosePass) std::byte room[batch_size * sizeof(PosePass)];
   auto* passes = reinterpret_cast<PosePass*>(room);
@@ -19,6 +21,7 @@ void evaluate_nodes(std::span<const CustomCall> calls, std::span<std::byte> scra
     const NodeCall& call = call_of(*calls[i].task);
     new (passes + i) PosePass(pass_at(*call.tick, *call.instance, *call.node), calls[i].pose, calls[i].other);
   }
+  if (under_mirror) return evaluate_under_mirror({passes, calls.size()}, scratch);
   call_of(*calls[0].task).node->type->evaluate({passes, calls.size()}, scratch);
 }
 
@@ -337,12 +340,17 @@ PoseId TaskPass::add(PoseId base, PoseId difference, float weight, bool model_ro
 
 PoseId TaskPass::modify(PoseId pose, PoseId other) noexcept {
   const NodeType& type = *node().type;
-  const CustomTask task{type.evaluate != nullptr ? evaluate_nodes : nullptr,
-                        type.change_curves != nullptr ? change_curves : nullptr,
-                        type.batched,
-                        node().only_rotates,
-                        node().groups_read,
-                        node().settings};
+  CustomTask task{type.evaluate != nullptr ? evaluate_nodes<false> : nullptr,
+                  type.change_curves != nullptr ? change_curves : nullptr,
+                  type.batched,
+                  node().only_rotates,
+                  node().groups_read,
+                  node().settings};
+  if (context().graph->mirrors.size() > 0 && task.run != nullptr && mirror_above(*this) != nullptr) {
+    task.run = evaluate_nodes<true>;
+    task.only_rotates = false;
+    task.groups_read = UINT16_MAX;
+  }
   return list_->call({task, &context(), &instance(), &node()}, pose, other);
 }
 

@@ -1,5 +1,5 @@
-#include "graph/controls/mirror_table.hpp"
 #include "graph/controls/symmetry.hpp"
+#include "graph/emit/mirrors.hpp"
 
 namespace lissom {
 namespace {
@@ -9,22 +9,8 @@ struct Mirror {
   static constexpr std::string_view doc =
       "Swaps left and right: bones, curves, markers and root motion. Pairs are found from names such as "
       "`hand.L`, `LeftHand` and `l_hand`, or from the rig's shape where its names have no sides.";
-  enum class Axis : std::uint8_t { automatic, x, z };
-  struct BonePair {
-    CompactIndex one, other;
-  };
-  struct Settings {
-    NodeRef input;
-    Expression when = 1;
-    Axis axis = Axis::automatic;
-    std::span<BonePair> pairs;
-
-    MirrorTable table;
-    MirroredCurves curves;
-  };
-  struct State {
-    std::uint32_t mirrored = 0;
-  };
+  using Settings = MirrorSettings;
+  using State = MirrorState;
 
   static void describe(Fields& fields, Settings& settings) {
     fields.input(settings.input);
@@ -32,7 +18,7 @@ struct Mirror {
     fields.choice({"axis", "The model axis that runs from side to side; `auto` finds it from the pairs."},
                   settings.axis, {"auto", "x", "z"});
     fields.map({"pairs", "Bones with their opposites, where names do not tell."}, settings.pairs,
-               [&](std::string_view bone, BonePair& pair) {
+               [&](std::string_view bone, Settings::BonePair& pair) {
                  pair.one = fields.bone_named(bone);
                  fields.bone(this_item, pair.other);
                });

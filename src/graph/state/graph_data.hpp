@@ -38,6 +38,12 @@ struct GraphBlend {
   const ProgramBlend* settings = nullptr;
 };
 
+struct GraphMirror {
+  const Instance* instance = nullptr;
+  const CompiledNode* node = nullptr;
+  std::span<bool> is_above;  ///< By NodeId: whether that node's pose may pass through this one.
+};
+
 struct GraphMontage {
   const Montage* montage = nullptr;
   const Instance* instance = nullptr;
@@ -159,6 +165,7 @@ struct GraphData : Definition {
   /// Those whose last frame is far from the one that a loop goes back to. Measured only if the graph
   /// simulates.
   ArenaList<ClipRef> snapping_clips;
+  ArenaList<GraphMirror> mirrors;
   std::span<ParameterInfo> host_parameters;
   /// These two are empty in lissom's own convention.
   std::span<RagdollBody> host_bodies;

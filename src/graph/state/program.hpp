@@ -31,6 +31,7 @@ struct CompiledNode {
   bool feeds_barrier = false;
   bool allows_replay = false, only_rotates = false;
   std::uint16_t groups_read = UINT16_MAX;  ///< See CustomTask.
+  InputRef outside_input;                  ///< The pose that it takes from outside its file, if any.
 
   std::span<const NodeRef> inputs;
   std::string_view name;
