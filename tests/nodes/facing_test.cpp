@@ -70,9 +70,11 @@ TEST_P(Facing, BendsAStraightKneeForwardsAndAStraightElbowBackwards) {
 
 TEST(FacingOfRealRigs, FollowsTheHipsWhateverTheRestPose) {
   // The second rests in mid-stride with its IK handles, and the third with its chest turned round.
+  // The bones of the fourth have no names.
   for (const auto& [name, forward] : {std::pair{"vrm/Godette.vrm", Vec3{0, 0, -1}},
                                       {"fbx/maya_kenney_character.fbx", ahead},
                                       {"locomotion/Male1_C03_Run.bvh", left},
+                                      {"gltf/CesiumMan.gltf", left},
                                       {"gltf/Character_mirrored_squash.glb", ahead},
                                       {"characters/Quaternius_Wolf.glb", ahead}}) {
     NEED_DATA(path, name);

@@ -242,7 +242,20 @@ struct Climber {
   float speed;
   std::vector<std::string> joints;  ///< The two ankles, and then any toes.
   bool takes_library = false;
+  bool travels = false;
 };
+
+Graph graph_for(const Climber& climber, const std::string& model, const std::string& library) {
+  const std::string clip = '"' + std::string(climber.clip) + '"';
+  return must(parse_graph(
+      R"({"format": 1, "output": "out", "only_clips": [], "model": ")" + model + R"(", "clips": {)" + clip +
+          (climber.travels ? R"(: {"root_motion": true})" : ": {}") + R"(}, "animations": [)" +
+          (climber.takes_library ? '"' + library + '"' : "") + R"(], "parameters": {"locks": 1, )" +
+          probed_parameters + R"(}, "nodes": {"clip": {"type": "clip", "clip": )" + clip + R"(},
+          "lock": {"type": "foot_lock", "input": "clip", "weight": "locks"}, )" +
+          probed_placement(climber.joints) + "}}",
+      "climber.json"));
+}
 
 /// The deepest that a joint goes under the ground, with every phase of the stride meeting the first step.
 float deepest_joint(const Graph& graph, const Climber& climber, float rise, bool glides, bool locks) {
@@ -273,7 +286,8 @@ float deepest_joint(const Graph& graph, const Climber& climber, float rise, bool
 TEST(Stairs, NoToeOfAnyBipedIsInsideAStepAtAWalkOrARun) {
   const std::vector<std::string> knight{"foot.l", "foot.r", "toes.l", "toes.r"}, loose{"Foot.L", "Foot.R"},
       library{"DEF-foot.L", "DEF-foot.R", "DEF-toe.L", "DEF-toe.R"},
-      godette{"foot.l_Armature", "foot.r_Armature", "toes.l_Armature", "toes.r_Armature"};
+      godette{"foot.l_Armature", "foot.r_Armature", "toes.l_Armature", "toes.r_Armature"},
+      kenney{"LeftFoot", "RightFoot", "LeftToes", "RightToes"};
   const Climber climbers[] = {
       {"characters/KayKit_Knight.glb", "Walking_A", 0.73F, knight},
       {"characters/KayKit_Knight.glb", "Running_B", 2.32F, knight},
@@ -285,30 +299,57 @@ TEST(Stairs, NoToeOfAnyBipedIsInsideAStepAtAWalkOrARun) {
        0.58F,
        {"Back_Leg_Ankle_L", "Back_Leg_Ankle_R", "Back_Leg_Foot_2_L", "Back_Leg_Foot_2_R"}},
       {library_model, "Jog_Fwd_Loop", 5.84F, library},
+      {library_model, "Sprint_Loop", 8.9F, library},
+      {"fbx/pab_run.fbx",
+       "run",
+       5.02F,
+       {"LeftFoot", "RightFoot", "LeftFootThumb1", "RightFootThumb1"},
+       false,
+       true},
+      {"fbx/maya_kenney_character.fbx", "Walk_Loop", 1.3F, kenney, true},
+      {"gltf/CesiumMan.gltf", "#0", 0.89F, {"#9", "#5", "#10", "#6"}},
       {"vrm/Godette.vrm", "Walk_Loop", 0.6F, godette, true},
       {"vrm/Godette.vrm", "Jog_Fwd_Loop", 3.2F, godette, true}};
   NEED_DATA(clips, library_model);
   for (const Climber& climber : climbers) {
     NEED_DATA(model, climber.file);
     SCOPED_TRACE(model + " " + climber.clip);
-    const Graph graph = must(parse_graph(
-        R"({"format": 1, "output": "out", "model": ")" + model + R"(", "only_clips": [")" + climber.clip +
-            R"("], "animations": [)" + (climber.takes_library ? '"' + clips + '"' : "") +
-            R"(], "parameters": {"locks": 1, )" + probed_parameters +
-            R"(}, "nodes": {"clip": {"type": "clip", "clip": ")" + climber.clip + R"("},
-            "lock": {"type": "foot_lock", "input": "clip", "weight": "locks"}, )" +
-            probed_placement(climber.joints) + "}}",
-        "climber.json"));
+    const Graph graph = graph_for(climber, model, clips);
     for (const bool locks : {false, true}) {
-      // Without the lock, a clip may itself dip a toe under its floor.
-      const float own = locks ? 0 : deepest_joint(graph, climber, 0, false, false);
       for (int kind = 0; kind < 4; ++kind) {
-        EXPECT_LT(deepest_joint(graph, climber, kind % 2 == 0 ? 0.17F : -0.17F, kind >= 2, locks),
-                  own + 2e-3F)
+        EXPECT_LT(deepest_joint(graph, climber, kind % 2 == 0 ? 0.17F : -0.17F, kind >= 2, locks), 2e-3F)
             << "kind " << kind << ", locks " << locks;
       }
     }
   }
+}
+
+TEST(Stairs, ProbesSpanAFootThatRestsInMidStride) {
+  // At rest the left foot is kicked up behind, and points backwards.
+  const Climber climber{"fbx/maya_kenney_character.fbx", "Walk_Loop", 0, {"LeftFoot", "RightFoot"}, true};
+  NEED_DATA(clips, library_model);
+  NEED_DATA(model, climber.file);
+  Puppet puppet(graph_for(climber, model, clips));
+  puppet.step();
+  for (const std::string side : {"Left", "Right"}) {
+    EXPECT_LT(puppet.curve("probe/" + side + "Foot/heel/z"), puppet.at(side + "Foot").z) << side;
+    EXPECT_GT(puppet.curve("probe/" + side + "Foot/toe/z"), puppet.at(side + "Toes").z) << side;
+  }
+}
+
+TEST_P(Stepping, AKneeThatIsPastStraightBendsForwardsOntoAStep) {
+  // The rest pose says which way the knee folds, and the clip takes it 15 degrees the other way.
+  Transform& shin = body.bones[body.find("shin_l").value].rest;
+  const Matrix to_thigh = inverse(body.rest(body.find("thigh_l")));
+  shin.translation = shin.translation + transform_vector(to_thigh, ahead * 0.1F);
+  Transform& foot = body.bones[body.find("foot_l").value].rest;
+  foot.translation =
+      foot.translation - transform_vector(inverse(body.rest(body.find("shin_l"))), ahead * 0.1F);
+  Puppet puppet = controlled(body, R"("type": "foot_placement",
+      "feet": [{"bone": "foot_l", "height": "target.x"}, {"bone": "foot_r", "height": 0}])",
+                             {{"thigh_l", {turn(left, 19)}, {}}, {"shin_l", {turn(left, -38)}, {}}});
+  ASSERT_LT(puppet.at("shin_l").z, -0.05F);
+  EXPECT_GT(puppet.with("target", Vec3{0.3F}).step(frame_time).at("shin_l").z, 0.3F);
 }
 
 TEST(Stairs, TheLandingProbeIsWhereTheFootComesDown) {
@@ -369,6 +410,49 @@ TEST(Stairs, NoToeIsInsideAStepInThePosesOfASlowRate) {
     ASSERT_GT(toe.y, game.ground(toe.z) - 1e-4F) << frame;
   }
   EXPECT_GE(poses, 100);
+}
+
+TEST(Stairs, TheBodyDoesNotPopWithItsCapsuleBetweenThePosesOfASlowRate) {
+  const Walker walker = demo_walker();
+  StairGame game(walker);
+  for (const float rise : {0.17F, -0.17F}) {
+    game.rise = rise;
+    Puppet puppet(game.graph), restored(game.graph);
+    must(puppet.set_update_rate({.every = 4, .offset = 0}));
+    for (int frame = 0; frame < 300; ++frame) {
+      const float before = frame > 0 ? in_world(puppet, "thigh_l").y : 0;
+      must(restored.restore(snapshot_of(puppet)));
+      must(restored.compute_pose());
+      game.step(puppet, 1.2F);
+      game.step(restored, 1.2F);
+      if (frame < 10) continue;
+      ASSERT_EQ(restored.hash(), puppet.hash()) << frame;
+      ASSERT_LT(std::fabs(in_world(puppet, "thigh_l").y - before), 0.17F / 3) << frame;
+      // An interpolated foot may cut the corner of a step.
+      const Vec3 toe = in_world(puppet, "toe_l");
+      ASSERT_GT(toe.y + 0.04F, std::min(game.ground(toe.z - 0.04F), game.ground(toe.z + 0.04F))) << frame;
+    }
+  }
+}
+
+TEST_P(Stepping, FeetStayOnAStairAndRideALiftAtASlowRate) {
+  for (const bool interpolates : {true, false}) {
+    Puppet puppet = with_one_ray(body, "world");
+    must(puppet.set_update_rate({.every = 4, .offset = 0, .interpolate = interpolates}));
+    puppet.with("target", Vec3{0.17F, 0}).run(2);
+    for (int frame = 0; frame < 20; ++frame) {
+      // It steps up and down in each of the four frames of an interval.
+      move_by(puppet, up * (frame % 5 > 0 ? 0 : frame % 10 == 0 ? 0.17F : -0.17F));
+      ASSERT_NEAR(in_world(puppet, "toe_l").y, 0.17F, 1e-3F) << frame;
+      ASSERT_NEAR(in_world(puppet, "toe_r").y, 0, 1e-3F) << frame;
+    }
+    for (int frame = 1; frame <= 60; ++frame) {
+      const float floor = 0.01F * static_cast<float>(frame);
+      move_by(puppet.with("target", Vec3{floor + 0.17F, floor}), up * 0.01F);
+      // It takes two poses to tell a lift from a stair, and a third to show it.
+      ASSERT_NEAR(puppet.at("toe_r").y, 0, frame > 16 ? 1e-3F : 0.031F) << frame;
+    }
+  }
 }
 
 }  // namespace

@@ -2,9 +2,12 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "authoring/edit/posing.hpp"
 #include "authoring/import/importers.hpp"
+#include "authoring/shape/shape.hpp"
 #include "base/try.hpp"
 #include "skeleton/facing.hpp"
+#include "skeleton/sides.hpp"
 
 namespace lissom {
 namespace {
@@ -54,6 +57,21 @@ Vec3 forward_of(const Model& model, const Skeleton& skeleton) {
     if (apart.x != 0 || apart.z != 0) return forward_of_left(apart);
   }
   return model.format == "VRM 0.x" ? Vec3{0, 0, -1} : skeleton.forward();
+}
+
+/// A humanoid that says nothing of left and right faces the way that its toes point.
+void face_by_shape(Model& model) {
+  char buffer[longest_sided_name];
+  const auto has_side = [&](const ModelBone& bone) { return other_side(bone.name, buffer) != bone.name; };
+  if (!model.humanoid.empty() || std::ranges::any_of(model.bones, has_side)) return;
+  const std::vector<retargeting::Meaning> meanings = retargeting::read_shape(model);
+  const std::vector<Matrix> rest = rest_matrices(model.bones);
+  Vec3 leftward;
+  for (std::size_t i = 0; i < meanings.size(); ++i) {
+    if (meanings[i].word == retargeting::Word::thigh)
+      leftward = leftward + column(rest[i], 3) * (meanings[i].side == retargeting::left ? 1.0F : -1.0F);
+  }
+  if (leftward != Vec3{}) model.forward = forward_of_left(leftward);
 }
 
 Status check_mesh(const Model& model, const Mesh& mesh) {
@@ -187,6 +205,7 @@ Status finish_model(Model& model) {
   if (!in_range) return Error(ErrorCode::bad_input, "a mesh, body part or spring has a bone out of range");
   model.forward = forward_of(model, skeleton);
   put_parents_first(model);
+  face_by_shape(model);
   for (const Mesh& mesh : model.meshes) {
     LISSOM_TRY(check_mesh(model, mesh));
     grow_bounds(model, mesh);

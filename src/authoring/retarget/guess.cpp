@@ -1,7 +1,7 @@
 // Names find the limbs, and the hierarchy settles the trunk and whatever the names leave open.
 #include <algorithm>
 
-#include "authoring/retarget/shape.hpp"
+#include "authoring/shape/shape.hpp"
 #include "lissom/retarget.hpp"
 
 namespace lissom::retargeting {

@@ -41,18 +41,21 @@ struct Outputs {
 struct KeptPoses {
   /// The bytes that the first `poses` of the two take.
   static std::size_t size(const GraphData& graph, std::size_t poses = 2) noexcept {
-    return poses * round_up(group_count(graph.skeleton.bone_count()) * sizeof(BoneGroup) +
-                                graph.curve_rests.size() * sizeof(float) + sizeof(EasedExtents),
-                            cache_line);
+    return poses *
+           round_up(group_count(graph.skeleton.bone_count()) * sizeof(BoneGroup) +
+                        graph.curve_rests.size() * sizeof(float) + sizeof(EasedExtents) + sizeof(Foothold),
+                    cache_line);
   }
   KeptPoses(const GraphData& graph, std::byte* memory) noexcept
       : shown(reinterpret_cast<BoneGroup*>(memory)),
         newest(reinterpret_cast<BoneGroup*>(memory + size(graph, 1))),
-        shown_curves(reinterpret_cast<float*>(shown + group_count(graph.skeleton.bone_count()))),
+        foothold(reinterpret_cast<Foothold*>(shown + group_count(graph.skeleton.bone_count()))),
+        shown_curves(reinterpret_cast<float*>(foothold + 1)),
         newest_curves(reinterpret_cast<float*>(newest + group_count(graph.skeleton.bone_count()))),
         extents(reinterpret_cast<EasedExtents*>(shown_curves + graph.curve_rests.size())) {}
 
   BoneGroup *shown, *newest;
+  Foothold* foothold;
   float *shown_curves, *newest_curves;
   EasedExtents* extents;
 };

@@ -55,6 +55,7 @@ void move_results(CharacterData& character, CharacterMemory& memory, const Buffe
   std::copy_n(old.shown, group_count(bones), fresh.shown);
   std::copy_n(old.newest, group_count(bones), fresh.newest);
   *fresh.extents = *old.extents;
+  *fresh.foothold = *old.foothold;
   move_curves(old.shown_curves, fresh.shown_curves);
   move_curves(old.newest_curves, fresh.newest_curves);
 }

@@ -38,6 +38,8 @@ inline Tick& Worker::next_tick(CharacterData& character, float* curves) noexcept
   tick.output_curves = curves;
   tick.model_cache = &model_cache_;
   tick.held_back = character.state.presentation.queued();
+  if (tick.held_back != nullptr && character.kept_poses)
+    tick.foothold = KeptPoses(character.graph(), character.kept_poses.at()).foothold;
   tick.world = character.world_in_use;
   return tick;
 }

@@ -5,6 +5,7 @@
 
 #include "frame/data/replica.hpp"
 #include "frame/steps/following.hpp"
+#include "frame/steps/foothold.hpp"
 #include "frame/steps/simulating.hpp"
 #include "frame/steps/warping.hpp"
 
@@ -33,6 +34,7 @@ bool plan_frame(CharacterData& character, float dt, const FrameOptions& options)
   plan.montages_only = sight == OutOfSight::montages_only;
   plan.is_due = schedule.step();
   presentation.begin(schedule, plan);
+  if (presentation.queued() != nullptr && character.kept_poses) keep_foothold(character);
   const bool is_urgent = std::exchange(inputs.is_urgent, 0) != 0;
   if (plan.is_due && schedule.due_in == 0 && schedule.skipped == 0) {
     plan.updates = !plan.montages_only;

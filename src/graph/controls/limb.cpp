@@ -9,6 +9,8 @@ namespace {
 
 /// The sine of the bend below which a pose says little about which way its joint folds.
 constexpr float nearly_straight = 0.15F;
+/// Below this it says nothing.
+constexpr float least_bend = 0.01F;
 
 bool is_twist_bone(const Skeleton& skeleton, CompactIndex bone) {
   const std::string_view name = name_of(skeleton, bone).text;
@@ -118,9 +120,9 @@ void Limb::fit(const Skeleton& skeleton, BonePath path) {
   const auto at = [&](CompactIndex bone) { return column(rest_matrix(skeleton, bone), 3); };
   const Vec3 along = normalized(at(joint) - at(root));
   Vec3 folds = across(normalized(at(end) - at(joint)), along);
-  bent_at_rest = length(folds) > 0.01F;
+  rest_bend = length(folds);
   // A straight leg folds backwards, and a straight arm forwards.
-  if (!bent_at_rest) {
+  if (!(rest_bend > least_bend)) {
     const Vec3 down = skeleton.data().to_host.direction({0, -1, 0});
     folds = normalized(across(skeleton.forward() * (dot(along, down) > 0.9F ? -1.0F : 1.0F), along), down);
   }
@@ -150,14 +152,17 @@ void Limb::reach(const ControlledPose& pose, const LimbGoal& goal) const {
   bend.span(spanned);
 
   bend.fold = side;
-  if (was_bent < nearly_straight) {
+  const bool knows_fold = goal.is_hinge && rest_bend > nearly_straight && dot(lower_bone, bend.along) > 0;
+  if (was_bent < nearly_straight || knows_fold) {
     const Vec3 natural =
         normalized(across(upper.vector_out(pose, fold), bend.along), perpendicular(bend.along));
-    const Vec3 hint =
-        goal.has_pole && !bent_at_rest ? normalized(across(-to_pole, bend.along), natural) : natural;
+    const Vec3 hint = goal.has_pole && !(rest_bend > least_bend)
+                          ? normalized(across(-to_pole, bend.along), natural)
+                          : natural;
     // Only bend that is added leans on the hint, so a target where the end already is changes nothing.
     const float added = math::max(1e-4F, (bend.cosine < 0 ? 1 : bend.sine) - was_bent);
-    bend.fold = across(side + hint * (added * (1 - was_bent / nearly_straight)), bend.along);
+    const float doubt = 1 - (knows_fold ? dot(side, natural) : was_bent) / nearly_straight;
+    bend.fold = across(side + hint * (added * math::max(doubt, 0.0F)), bend.along);
   }
   bend.fold = normalized(bend.fold, perpendicular(bend.along));
   if (!even)

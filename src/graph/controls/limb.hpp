@@ -10,6 +10,8 @@ struct LimbGoal {
   float softness = 0;  ///< The part of the reach over which the limb eases into straight.
   float stretch = 1;   ///< The most that its length is multiplied by.
   float weight = 1;
+  bool is_hinge =
+      false;  ///< Bend that is added to a joint which is a little past straight goes the right way.
 };
 
 /// The turn about a unit `axis` between two unit directions at right angles to it.
@@ -46,7 +48,7 @@ struct Limb {
   BonePath lower;  ///< From the joint to the end's parent.
   /// Where a straight limb's end goes as it bends, in the frame of the joint's parent.
   Vec3 fold;
-  bool bent_at_rest = false;
+  float rest_bend = 0;  ///< The sine of its angle at rest.
 };
 
 }  // namespace lissom

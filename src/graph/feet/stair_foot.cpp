@@ -5,10 +5,13 @@ namespace {
 
 // The least that a sole reaches, in lengths from the ankle to the ball. A shoe's mesh may reach further.
 constexpr float tip_past_ball = 0.55F, heel_behind_ball = 1.35F;
+// In the same lengths, how far a flat foot's ball is under its ankle, and above its sole.
+constexpr float usual_slope = 0.5F, toe_above_sole = 0.1F;
 
 // These are in legs, and legs a second.
 constexpr float tallest_stair = 0.25F;
 constexpr float standing_speed = 0.25F;
+constexpr float deepest_joint = 0.15F;  ///< The most that a foot is raised to get a joint out of the floor.
 
 /// In metres. A short leg meets the same stairs as a long one.
 constexpr float usual_stair = 0.2F;
@@ -48,13 +51,21 @@ void Sole::prepare(const Limb& limb, CompactIndex toe, const Skeleton& skeleton)
   const auto at = [&](CompactIndex bone) { return column(rest_matrix(skeleton, bone), 3); };
   const Vec3 ankle = at(limb.end);
   const float leg = length(at(limb.root) - at(limb.joint)) + length(at(limb.joint) - ankle);
-  const Vec3 to_toe = toe ? (at(toe) - ankle) * Vec3{1, 0, 1} : Vec3{};
+  const float lowest = toe ? math::min(at(toe).y, ankle.y) : ankle.y;
+  Vec3 to_toe = toe ? at(toe) - ankle : Vec3{}, up{0, 1, 0};
+  float depth = ankle.y - lowest + math::clamp(lowest, 0.0F, leg / 4);
+  // A rest pose in mid-stride may point a lifted foot anywhere, even backwards. Flat, it would slope as
+  // usual.
+  if (lowest > leg / 8 && length(to_toe) > 0.03F * leg) {
+    const Vec3 top = normalized(cross(to_toe, cross(up, skeleton.forward())), up);
+    up = normalized(top - normalized(to_toe) * usual_slope);
+    depth = (usual_slope + toe_above_sole) * length(to_toe);
+  }
+  to_toe = across(to_toe, up);
   const bool points = length(to_toe) > 0.03F * leg;
   const Vec3 heading = points ? normalized(to_toe) : skeleton.forward();
   const float foot_length = points ? length(to_toe) : math::clamp(1.6F * ankle.y, 0.03F * leg, 0.16F * leg);
-  const float lowest = toe ? math::min(at(toe).y, ankle.y) : ankle.y;
-  const float floor = lowest - math::clamp(lowest, 0.0F, leg / 4);
-  const Vec3 on_floor = at_height(flat(ankle + heading * foot_length), floor);
+  const Vec3 on_floor = ankle + heading * foot_length - up * depth;
 
   const auto reach = [&](Vec3 direction, float least) {
     return math::max(math::min(reach_of_shoe(skeleton, limb.end, on_floor, direction), leg),
@@ -67,7 +78,7 @@ void Sole::prepare(const Limb& limb, CompactIndex toe, const Skeleton& skeleton)
   const Matrix to_foot = inverse(rest_matrix(skeleton, limb.end));
   ball = transform_point(to_foot, toe && points ? at(toe) : on_floor);
   heel = transform_point(to_foot, on_floor - heading * behind);
-  side = transform_vector(to_foot, cross({0, 1, 0}, heading));
+  side = transform_vector(to_foot, cross(up, heading));
   tip = transform_point(inverse(rest_matrix(skeleton, front_bone)), on_floor + heading * ahead);
 }
 
@@ -82,11 +93,11 @@ Footprint Sole::in(const Limb& limb, const PosePass& pass) const {
   print.heel = print.ball - along * behind;
   print.tip = print.ball + along * ahead;
   const Matrix front = pass.model(front_bone);
-  // The joints count too, since a rest pose in mid-stride misplaces the sole.
-  print.lift =
-      math::max(0.0F, math::min(math::min(transform_point(foot, heel).y, transform_point(front, tip).y),
-                                math::min(print.ankle.y, column(front, 3).y)));
   print.leg = length(knee - hip) + length(print.ankle - knee);
+  // The sole is only an estimate, so it is not taken out of the floor as the joints are.
+  const float sole = math::min(transform_point(foot, heel).y, transform_point(front, tip).y);
+  const float joints = math::min(print.ankle.y, column(front, 3).y);
+  print.lift = math::min(math::max(sole, 0.0F), math::max(joints, -deepest_joint * print.leg));
   const float numbers[] = {hip.x, hip.y, hip.z, print.heel.x, print.heel.z, print.lift, print.leg};
   for (const float number : numbers) {
     if (!(std::fabs(number) < 1e5F)) return {};
@@ -133,7 +144,7 @@ void StairFoot::climb(Smoothed& height, float least, const Footprint& print, flo
   const float way = length(move), missing = least - height.value;
   // It goes up the riser as fast as it would have gone on. A standing foot skips only the tail of its
   // smoothing.
-  const float rise = math::max(way, slowest_climb * stair_for(print) * dt);
+  const float rise = math::max(way, slowest_climb * stair_for(print) * dt) - math::min(print.lift, 0.0F);
   if (missing > 0 && (swung > 0 || lag != Flat{} || missing < rise)) {
     if (missing > rise && length(lag - move) < stair_for(print)) {
       height.value += rise;
@@ -145,11 +156,13 @@ void StairFoot::climb(Smoothed& height, float least, const Footprint& print, flo
   lag = dot(lag, lag) < 1e-8F * print.leg * print.leg ? Flat{} : lag * (0.04F / (0.04F + dt));
 }
 
-void StairFoot::aim_probes(const Footprint& print, const GroundStep& ground, float dt) {
-  // The two probes span the foot both where it is and where it will be.
-  const float onward = dot(move, print.heading);
-  probes[heel_probe] = print.heel + move - print.heading * math::max(onward, 0.0F);
-  probes[toe_probe] = print.tip + move - print.heading * math::min(onward, 0.0F);
+void StairFoot::aim_probes(const Footprint& print, const GroundStep& ground, float dt, bool is_interpolated) {
+  // The two probes span the foot both where it is and where it will be. Between interpolated poses it cuts
+  // corners, so it has to clear a step a pose sooner.
+  const Flat way = move * (is_interpolated ? 2.0F : 1.0F);
+  const float onward = dot(way, print.heading);
+  probes[heel_probe] = print.heel + way - print.heading * math::max(onward, 0.0F);
+  probes[toe_probe] = print.tip + way - print.heading * math::min(onward, 0.0F);
   if (!(dt > 0)) return;
 
   // It will land where it did last time, on a body that has gone on for the rest of the step.

@@ -14,7 +14,7 @@ struct Footprint {
   Vec3 hip, ankle;
   Flat ball, heel, tip;  ///< The last two are where they would be with the foot flat.
   Flat heading;          ///< Of unit length.
-  float lift = 0;        ///< Of the sole's lowest point; at least 0.
+  float lift = 0;        ///< Of the sole's lowest point. Only a joint under the floor makes it negative.
   float leg = 0;
 };
 
@@ -52,7 +52,7 @@ struct StairFoot {
   /// Raises `height` towards `least`, and holds the foot back from the riser until it is there.
   void climb(Smoothed& height, float least, const Footprint& print, float dt);
   /// Chooses the probes for the next pose.
-  void aim_probes(const Footprint& print, const GroundStep& ground, float dt);
+  void aim_probes(const Footprint& print, const GroundStep& ground, float dt, bool is_interpolated);
   /// How far the pelvis may be raised above the foot's ground before the leg is too short.
   float slack(const Footprint& print) const;
   /// How much further than that it may go by taking a swinging foot with it.

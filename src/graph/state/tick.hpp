@@ -12,6 +12,16 @@ enum class TickPurpose : std::uint8_t {
   probe,        ///< It measures a pose, on a copy of the state.
 };
 
+/// How the poses that a slow update rate keeps stand on the ground. A node that places feet says so, and the
+/// frames up to its next pose keep them there.
+struct Foothold {
+  double altitude = 0;  ///< The character's world Y in the last frame.
+  float weight = 0;     ///< At 0 the poses rise and fall with the character.
+  float lift_rate = 0;  ///< How fast the ground itself rises, in the world.
+  float last_rate = 0;  ///< What the last pose alone made of that.
+  float lateness = 0;   ///< How late a pose is shown, in intervals between poses.
+};
+
 /// One character at one update or pose, as its nodes see it.
 struct Tick {
   const GraphData* graph = nullptr;
@@ -32,6 +42,7 @@ struct Tick {
   float* output_curves = nullptr;
   ModelCache* model_cache = nullptr;
   const RootMotion* held_back = nullptr;            ///< Null at the full rate.
+  Foothold* foothold = nullptr;                     ///< Likewise.
   const PreviousInputs* previous_inputs = nullptr;  ///< Set for an update.
   const World* world = nullptr;                     ///< Set for a pose.
 

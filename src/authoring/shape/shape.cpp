@@ -1,4 +1,4 @@
-#include "authoring/retarget/shape.hpp"
+#include "authoring/shape/shape.hpp"
 
 #include <algorithm>
 

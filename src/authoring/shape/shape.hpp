@@ -1,4 +1,5 @@
 #pragma once
+#include "authoring/edit/posing.hpp"
 #include "authoring/names/bone_names.hpp"
 
 namespace lissom::retargeting {
