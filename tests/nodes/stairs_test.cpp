@@ -156,14 +156,16 @@ TEST_P(Stepping, ProbesAreUnderTheHeelAndPastTheToe) {
 }
 
 constexpr const char* probed_parameters =
-    R"("heel0": 0, "toe0": 0, "landing0": 0, "heel1": 0, "toe1": 0, "landing1": 0)";
+    R"("heel0": 0, "toe0": 0, "landing0": 0, "heel1": 0, "toe1": 0, "landing1": 0,
+       "heel2": 0, "toe2": 0, "landing2": 0, "heel3": 0, "toe3": 0, "landing3": 0)";
 
 /// The node "out", over one named "lock".
-std::string probed_placement(const std::vector<std::string>& ankles) {
+std::string probed_placement(std::span<const std::string> ankles) {
   std::string feet;
-  for (const char side : {'0', '1'}) {
-    feet += R"({"bone": ")" + ankles[side - '0'] + R"(", "height": "heel)" + side +
-            R"(", "toe_height": "toe)" + side + R"(", "landing_height": "landing)" + side + R"("},)";
+  for (std::size_t i = 0; i < ankles.size(); ++i) {
+    const std::string side = std::to_string(i);
+    feet += R"({"bone": ")" + ankles[i] + R"(", "height": "heel)" + side + R"(", "toe_height": "toe)" + side +
+            R"(", "landing_height": "landing)" + side + R"("},)";
   }
   return R"("out": {"type": "foot_placement", "input": "lock", "space": "world", "feet": [)" + feet + "]}";
 }
@@ -240,20 +242,21 @@ TEST(Stairs, NoToeOfARealCharacterIsInsideAStep) {
 struct Climber {
   const char *file, *clip;
   float speed;
-  std::vector<std::string> joints;  ///< The two ankles, and then any toes.
+  std::vector<std::string> joints;  ///< The ankles, and then any toes.
   bool takes_library = false;
   bool travels = false;
+  std::size_t feet = 2;
 };
 
 Graph graph_for(const Climber& climber, const std::string& model, const std::string& library) {
-  const std::string clip = '"' + std::string(climber.clip) + '"';
+  const std::string name = '"' + std::string(climber.clip) + '"';
   return must(parse_graph(
-      R"({"format": 1, "output": "out", "only_clips": [], "model": ")" + model + R"(", "clips": {)" + clip +
+      R"({"format": 1, "output": "out", "only_clips": [], "model": ")" + model + R"(", "clips": {)" + name +
           (climber.travels ? R"(: {"root_motion": true})" : ": {}") + R"(}, "animations": [)" +
           (climber.takes_library ? '"' + library + '"' : "") + R"(], "parameters": {"locks": 1, )" +
-          probed_parameters + R"(}, "nodes": {"clip": {"type": "clip", "clip": )" + clip + R"(},
+          probed_parameters + R"(}, "nodes": {"clip": {"type": "clip", "clip": )" + name + R"(},
           "lock": {"type": "foot_lock", "input": "clip", "weight": "locks"}, )" +
-          probed_placement(climber.joints) + "}}",
+          probed_placement(std::span(climber.joints).first(climber.feet)) + "}}",
       "climber.json"));
 }
 
@@ -268,7 +271,7 @@ float deepest_joint(const Graph& graph, const Climber& climber, float rise, bool
     Puppet puppet(graph);
     puppet.with("locks", locks ? 1.0F : 0.0F);
     for (int frame = 0; static_cast<float>(frame) * climber.speed < 6 * fps; ++frame) {
-      for (const std::size_t foot : {0, 1}) {
+      for (std::size_t foot = 0; foot < climber.feet; ++foot) {
         for (const std::string name : {"heel", "toe", "landing"})
           puppet.with(name + std::to_string(foot),
                       ground(puppet.curve("probe/" + climber.joints[foot] + "/" + name + "/z")));
@@ -283,7 +286,7 @@ float deepest_joint(const Graph& graph, const Climber& climber, float rise, bool
   return deepest;
 }
 
-TEST(Stairs, NoToeOfAnyBipedIsInsideAStepAtAWalkOrARun) {
+TEST(Stairs, NoToeOfAnyRigIsInsideAStepAtAWalkOrARun) {
   const std::vector<std::string> knight{"foot.l", "foot.r", "toes.l", "toes.r"}, loose{"Foot.L", "Foot.R"},
       library{"DEF-foot.L", "DEF-foot.R", "DEF-toe.L", "DEF-toe.R"},
       godette{"foot.l_Armature", "foot.r_Armature", "toes.l_Armature", "toes.r_Armature"},
@@ -308,6 +311,21 @@ TEST(Stairs, NoToeOfAnyBipedIsInsideAStepAtAWalkOrARun) {
        true},
       {"fbx/maya_kenney_character.fbx", "Walk_Loop", 1.3F, kenney, true},
       {"gltf/CesiumMan.gltf", "#0", 0.89F, {"#9", "#5", "#10", "#6"}},
+      {"characters/Quaternius_Wolf.glb",
+       "AnimalArmature|Walk",
+       2.34F,
+       {"IKBackLeg.L", "IKBackLeg.R", "IKFrontLeg.L", "IKFrontLeg.R"},
+       false,
+       false,
+       4},
+      {"characters/Mesh2Motion_Fox.glb",
+       "Walk",
+       1.23F,
+       {"Back_Leg_Ankle_L", "Back_Leg_Ankle_R", "Front_Leg_Ankle_L", "Front_Leg_Ankle_R", "Back_Leg_Foot_L",
+        "Front_Leg_Foot_L"},
+       false,
+       false,
+       4},
       {"vrm/Godette.vrm", "Walk_Loop", 0.6F, godette, true},
       {"vrm/Godette.vrm", "Jog_Fwd_Loop", 3.2F, godette, true}};
   NEED_DATA(clips, library_model);

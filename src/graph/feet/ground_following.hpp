@@ -80,7 +80,7 @@ struct PlacementRules {
   Cone tilt;
   float least_pop = 0;  ///< A sudden rise or fall of the character by this much is a stair.
   float leg_length = 0;
-  bool has_probes = false;
+  bool has_probes = false, has_max_rise = false;
   BonePath above;
 };
 

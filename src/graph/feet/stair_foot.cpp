@@ -11,6 +11,7 @@ constexpr float usual_slope = 0.5F, toe_above_sole = 0.1F;
 // These are in legs, and legs a second.
 constexpr float tallest_stair = 0.25F;
 constexpr float standing_speed = 0.25F;
+constexpr float darting = 0.05F;        ///< A foot that sets off by this much in one pose passes its probes.
 constexpr float deepest_joint = 0.15F;  ///< The most that a foot is raised to get a joint out of the floor.
 
 /// In metres. A short leg meets the same stairs as a long one.
@@ -122,6 +123,7 @@ StairFoot::Goals StairFoot::read(const Footprint& print, const ProbedGround& fou
     swing = swung < longest_swing ? swung : 0;
     landed = ball;
   }
+  const bool darts_off = swung == 0 && length(move) > darting * print.leg;
   if (dt > 0) swung = stands ? 0 : math::min(swung + dt, longest_swing);
 
   // Each height is carried along the slope to under the ankle.
@@ -134,6 +136,8 @@ StairFoot::Goals StairFoot::read(const Footprint& print, const ProbedGround& fou
   // A foot goes up a stair before it gets there, and the pelvis goes down before the foot does.
   const float stair = stair_for(print);
   goals.foot += math::clamp(height(landing_probe) - under, 0.0F, stair);
+  // It has left the ground that its heel and toe were probed for.
+  if (darts_off) goals.least = goals.foot - print.lift;
   goals.support += math::clamp(found.heights[landing_probe] - under, -stair, stair);
   // A foot that is high in the air does not pull the body under the character's own level.
   goals.support += math::clamp(-goals.support, 0.0F, give(print));
@@ -165,8 +169,10 @@ void StairFoot::aim_probes(const Footprint& print, const GroundStep& ground, flo
   probes[toe_probe] = print.tip + way - print.heading * math::min(onward, 0.0F);
   if (!(dt > 0)) return;
 
-  // It will land where it did last time, on a body that has gone on for the rest of the step.
-  Flat ahead = swung > 0 ? move * (blind_lookahead / math::max(dt, blind_lookahead / 100)) : Flat{};
+  // It will land where it did last time, on a body that has gone on for the rest of the step. A standing foot
+  // looks as far as it might go in one pose.
+  Flat ahead =
+      swung > 0 ? move * (blind_lookahead / math::max(dt, blind_lookahead / 100)) : ground.origin * -1;
   if (const float left = swing - swung; swung > 0 && left > -blind_lookahead) {
     const Flat landing = landed - ground.origin * (math::max(left, 0.0F) / math::max(dt, 1e-4F));
     const Flat to_go = (landing - ball) * math::saturate(left / 0.1F);

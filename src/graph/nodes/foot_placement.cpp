@@ -45,8 +45,11 @@ struct FootPlacement {
     fields.bone({"pelvis", "By default the lowest bone above all the legs."}, settings.pelvis);
     fields.choice({"space", "Of the heights, normals and probes."}, settings.space.kind, {"model", "world"});
     fields.expression(control_weight, settings.weight);
-    fields.number({"max_rise", "How far above the character's origin a foot follows the ground, in metres."},
-                  settings.max_rise, not_negative);
+    settings.has_max_rise =
+        fields.number({"max_rise",
+                       "How far above the character's origin a foot follows the ground, in metres. With "
+                       "probes, the default grows by how far a hip is ahead of the origin or behind it."},
+                      settings.max_rise, not_negative);
     fields.number({"max_drop", "How far below the character's origin a foot follows the ground, in metres."},
                   settings.max_drop, not_negative);
     fields.number({"max_tilt", "The most degrees that a foot tilts."}, settings.max_tilt, {0, 80});
@@ -83,11 +86,14 @@ struct FootPlacement {
     const Result<RigLegs> found = find_legs(skeleton, builder.allocator());
     if (!found) return builder.error("", found.error());
     CompactIndex common;
+    float furthest_hip = 0;
     for (PlacedFoot& foot : settings.feet) {
       const CompactIndex named = foot.limb.end;
       if (!foot.prepare(*found, builder)) return;
       settings.leg_length = math::max(settings.leg_length, foot.full_length);
       settings.least_pop = math::max(settings.least_pop, 0.06F * foot.standing_height);
+      furthest_hip = math::max(
+          furthest_hip, std::fabs(dot(column(rest_matrix(skeleton, foot.limb.root), 3), skeleton.forward())));
       if (settings.has_probes && !prepare_probes(foot, named, builder)) return;
       if (&foot == settings.feet.data()) common = foot.limb.root;
       while (common && !is_above(skeleton, common, foot.limb.root)) common = skeleton.parent(common);
@@ -98,6 +104,7 @@ struct FootPlacement {
       return builder.error("feet",
                            Error(ErrorCode::bad_input, "no bone is above all the legs to be their pelvis"));
     settings.above = BonePath::to(skeleton.parent(settings.pelvis), builder);
+    if (settings.has_probes && !settings.has_max_rise) settings.max_rise += furthest_hip;
     settings.tilt = Cone(settings.max_tilt);
     builder.allow_replay();
     builder.reserve_state(
