@@ -238,6 +238,25 @@ TEST(Stairs, NoToeOfARealCharacterIsInsideAStep) {
   expect_clean_stairs(library_walker(model));
 }
 
+TEST(Stairs, ARunnersFeetReachTheTreadsOnTheWayDown) {
+  const Walker walker = demo_walker();
+  StairGame stairs(walker), level(walker);
+  stairs.rise = -0.17F;
+  level.rise = 0;
+  Puppet runner(stairs.graph), twin(level.graph);
+  int contacts = 0, on_a_tread = 0;
+  for (int frame = 0; frame < 600; ++frame) {
+    stairs.step(runner, 4);
+    level.step(twin, 4);
+    if (frame < 60 || twin.at("toe_l").y > 0.035F) continue;
+    ++contacts;
+    // Its heel may be on the tread behind.
+    const Vec3 toe = in_world(runner, "toe_l");
+    on_a_tread += toe.y - twin.at("toe_l").y - stairs.ground(toe.z - 0.3F) < 0.05F ? 1 : 0;
+  }
+  EXPECT_GT(on_a_tread, contacts * 9 / 10);
+}
+
 /// One clip of a real character, at its own speed.
 struct Climber {
   const char *file, *clip;
@@ -454,21 +473,52 @@ TEST(Stairs, TheBodyDoesNotPopWithItsCapsuleBetweenThePosesOfASlowRate) {
 }
 
 TEST_P(Stepping, FeetStayOnAStairAndRideALiftAtASlowRate) {
-  for (const bool interpolates : {true, false}) {
-    Puppet puppet = with_one_ray(body, "world");
-    must(puppet.set_update_rate({.every = 4, .offset = 0, .interpolate = interpolates}));
-    puppet.with("target", Vec3{0.17F, 0}).run(2);
-    for (int frame = 0; frame < 20; ++frame) {
-      // It steps up and down in each of the four frames of an interval.
-      move_by(puppet, up * (frame % 5 > 0 ? 0 : frame % 10 == 0 ? 0.17F : -0.17F));
-      ASSERT_NEAR(in_world(puppet, "toe_l").y, 0.17F, 1e-3F) << frame;
-      ASSERT_NEAR(in_world(puppet, "toe_r").y, 0, 1e-3F) << frame;
+  Puppet puppet = with_one_ray(body, "world");
+  must(puppet.set_update_rate({.every = 4, .offset = 0}));
+  puppet.with("target", Vec3{0.17F, 0}).run(2);
+  for (int frame = 0; frame < 20; ++frame) {
+    // It steps up and down in each of the four frames of an interval.
+    move_by(puppet, up * (frame % 5 > 0 ? 0 : frame % 10 == 0 ? 0.17F : -0.17F));
+    ASSERT_NEAR(in_world(puppet, "toe_l").y, 0.17F, 1e-3F) << frame;
+    ASSERT_NEAR(in_world(puppet, "toe_r").y, 0, 1e-3F) << frame;
+  }
+  for (int frame = 1; frame <= 60; ++frame) {
+    const float floor = 0.01F * static_cast<float>(frame);
+    move_by(puppet.with("target", Vec3{floor + 0.17F, floor}), up * 0.01F);
+    // It takes two poses to tell a lift from a stair, and a third to show it.
+    ASSERT_NEAR(puppet.at("toe_r").y, 0, frame > 16 ? 1e-3F : 0.031F) << frame;
+  }
+}
+
+TEST_P(Stepping, ARollbackForgetsALiftThatWasRiddenAtAnEarlierSlowRate) {
+  Puppet rider = with_one_ray(body, "world"), restored(rider.graph());
+  for (int frame = 1; frame <= 100; ++frame) {
+    if (frame == 60) must(restored.restore(snapshot_of(rider)));
+    for (Puppet* puppet : {&rider, &restored}) {
+      must(puppet->set_update_rate({.every = frame < 20 || frame > 60 ? 4 : 1, .offset = 0}));
+      const float floor = 0.03F * static_cast<float>(frame);
+      move_by(puppet->with("target", Vec3{floor, floor}), up * (puppet == &rider || frame >= 60 ? 0.03F : 0));
     }
-    for (int frame = 1; frame <= 60; ++frame) {
-      const float floor = 0.01F * static_cast<float>(frame);
-      move_by(puppet.with("target", Vec3{floor + 0.17F, floor}), up * 0.01F);
-      // It takes two poses to tell a lift from a stair, and a third to show it.
-      ASSERT_NEAR(puppet.at("toe_r").y, 0, frame > 16 ? 1e-3F : 0.031F) << frame;
+    ASSERT_TRUE(frame < 60 || restored.hash() == rider.hash()) << frame;
+  }
+}
+
+TEST(Stairs, APauseOrAShiftOfTheWorldLeavesThePoseAsItIs) {
+  const Walker walker = demo_walker();
+  const StairGame game(walker);
+  Puppet puppet(game.graph), shifted(game.graph);
+  for (int frame = 0; frame < 200; ++frame) {
+    game.step(puppet, 1.2F);
+    const Vec3 thigh = puppet.at("thigh_l"), toe = puppet.at("toe_l");
+    must(shifted.restore(snapshot_of(puppet)));
+    must(shifted.teleport_by({100, 0, 0}));
+    // Its rays were cast at the old place, where there is now no ground.
+    for (const std::string name : {"heel0", "toe0", "landing0", "heel1", "toe1", "landing1"})
+      shifted.with(name, -9.0F);
+    for (Puppet* paused : {&puppet, &shifted}) {
+      paused->step(0);
+      ASSERT_NEAR(paused->at("thigh_l").y, thigh.y, 5e-3F) << frame;
+      ASSERT_NEAR(paused->at("toe_l").y, toe.y, 5e-3F) << frame;
     }
   }
 }

@@ -7,6 +7,9 @@ void keep_foothold(CharacterData& character) noexcept {
   const Surroundings& around = character.state.inputs.surroundings;
   const Schedule& schedule = character.state.schedule;
   Foothold& foothold = *kept.foothold;
+  // Without two poses to interpolate there is nothing to keep, and a snapshot may not have held the foothold.
+  // A held pose is carried along the stairs, so it has to rise with the character.
+  if (character.state.presentation.kept_poses() < 2) foothold = {};
   const double risen =
       around.transform.position.y - std::exchange(foothold.altitude, around.transform.position.y);
   const float drop = foothold.weight * (static_cast<float>(risen) - foothold.lift_rate * character.plan.dt) /
@@ -25,7 +28,6 @@ void keep_foothold(CharacterData& character) noexcept {
       pose[i / BoneGroup::width].translation[1][i % BoneGroup::width] -= drop;
   }
   kept.extents->shown = kept.extents->target = {UINT32_MAX, PoseParts::all()};
-  character.uses.stale_results = true;
 }
 
 }  // namespace lissom

@@ -51,13 +51,15 @@ float follow_ground(const PlacementRules& rules, const PosePass& pass, Climb cli
 float follow_stairs(const PlacementRules& rules, const PosePass& pass, Climb climb, bool jumps) {
   StairBody& stairs = rules.stairs(pass);
   GroundStep step = rules.platform.step(stairs.transform, pass);
-  const double* shift = pass.surroundings().shift;
   // After a jump the heights are of another place. Those of the next pose are then taken at once.
-  if (jumps || step.is_jump ||
-      std::fabs(shift[0]) + std::fabs(shift[1]) + std::fabs(shift[2]) > rules.max_rise + rules.max_drop) {
+  if (jumps || step.is_jump) {
     stairs.poses = 0;
     step = {};
   }
+  // The game has also cast at the old place if it has shifted the character far, but the last heights still
+  // hold.
+  const double* shift = pass.surroundings().shift;
+  const bool is_shifted = std::fabs(shift[0]) + std::fabs(shift[2]) > rules.leg_length / 2;
   // An interpolated pose is shown late. By then the character has gone on, and not only by its root motion.
   const Tick& tick = tick_of(pass);
   const float late = tick.foothold != nullptr ? tick.foothold->lateness : 0;
@@ -66,7 +68,7 @@ float follow_stairs(const PlacementRules& rules, const PosePass& pass, Climb cli
   // Smoothing by time alone would leave a runner's body several stairs behind, so a distance bounds it.
   const float dt = pass.dt(), smoothing = stairs.poses < 2 ? 0 : rules.smoothing;
   const float size = math::max(rules.leg_length, 0.4F);
-  const float passing = size * dt / math::max(length(step.origin), 1e-12F);
+  const float passing = size * math::max(dt, 1e-6F) / math::max(length(step.origin), 1e-12F);
   float support = largest_value, highest = largest_value, needed = -largest_value, lowest = -largest_value;
   float slacks[max_placed_feet], ridden = climb.whole;
   for (std::size_t i = 0; i < rules.feet.size(); ++i) {
@@ -75,12 +77,14 @@ float follow_stairs(const PlacementRules& rules, const PosePass& pass, Climb cli
     StairFoot& walker = rules.stair_feet(pass)[i];
     const Footprint print = foot.sole.in(foot.limb, pass);
     if (stairs.poses == 0) walker.start(print);
-    const ProbedGround found{
-        {height_in_model(rules, foot.height, pass), height_in_model(rules, foot.toe_height, pass),
-         height_in_model(rules, foot.landing_height, pass)},
-        follow_slope(rules, foot, ground, pass, smoothing),
-        foot.has_landing_height};
-    const StairFoot::Goals goals = walker.read(print, found, step, dt);
+    const Expression* given[] = {&foot.height, &foot.toe_height, &foot.landing_height};
+    for (std::size_t probe = 0; probe < probe_count; ++probe) {
+      float& probed = walker.heights[probe];
+      probed = math::clamp(is_shifted ? probed - climb.whole : height_in_model(rules, *given[probe], pass),
+                           -1e6F, 1e6F);
+    }
+    const Flat slope = follow_slope(rules, foot, ground, pass, smoothing);
+    const StairFoot::Goals goals = walker.read(print, slope, foot.has_landing_height, step, dt);
     const float weight = stairs.poses == 0 ? 0 : pass.get_weight(foot.weight);
     ridden = part_within(ridden, ground.height.follow(within_limits(rules, goals.foot) * weight, climb,
                                                       math::min(smoothing, 0.35F * passing), dt));
@@ -93,7 +97,7 @@ float follow_stairs(const PlacementRules& rules, const PosePass& pass, Climb cli
     highest = math::min(highest, height + slacks[i] + walker.give(print));
     const Vec3 reach = print.ankle - print.hip + at_height(walker.lag, 0);
     const float room = foot.headroom(reach);
-    lowest = math::max(lowest, height - room);
+    lowest = math::max(lowest, height - math::max(print.lift, 0.0F) - room);
     // A swinging foot has least room as it passes under its hip.
     const bool nears = walker.swung > 0 && dot(walker.move, flat(reach)) < 0;
     needed =

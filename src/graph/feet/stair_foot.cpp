@@ -110,8 +110,8 @@ void StairFoot::start(const Footprint& print) {
   *this = {{print.heel, print.tip, print.tip}, flat(print.ankle), print.ball};
 }
 
-StairFoot::Goals StairFoot::read(const Footprint& print, const ProbedGround& found, const GroundStep& ground,
-                                 float dt) {
+StairFoot::Goals StairFoot::read(const Footprint& print, Flat slope, bool has_landing,
+                                 const GroundStep& ground, float dt) {
   const Flat ankle_move = flat(print.ankle) - ground.point(ankle);
   move = print.ball - ground.point(ball);
   ankle = flat(print.ankle);
@@ -128,17 +128,17 @@ StairFoot::Goals StairFoot::read(const Footprint& print, const ProbedGround& fou
 
   // Each height is carried along the slope to under the ankle.
   const auto height = [&](Probe probe) {
-    return found.heights[probe] - dot(found.slope, ground.point(probes[probe]) - ankle);
+    return heights[probe] - dot(slope, ground.point(probes[probe]) - ankle);
   };
   const float under = math::max(height(heel_probe), height(toe_probe));
   Goals goals{under, under - print.lift, under};
-  if (swung == 0 || !found.has_landing) return goals;
+  if (swung == 0 || !has_landing) return goals;
   // A foot goes up a stair before it gets there, and the pelvis goes down before the foot does.
   const float stair = stair_for(print);
   goals.foot += math::clamp(height(landing_probe) - under, 0.0F, stair);
   // It has left the ground that its heel and toe were probed for.
   if (darts_off) goals.least = goals.foot - print.lift;
-  goals.support += math::clamp(found.heights[landing_probe] - under, -stair, stair);
+  goals.support += math::clamp(heights[landing_probe] - under, -stair, stair);
   // A foot that is high in the air does not pull the body under the character's own level.
   goals.support += math::clamp(-goals.support, 0.0F, give(print));
   return goals;
@@ -201,7 +201,7 @@ bool StairFoot::is_valid() const {
     const float numbers[] = {place.x, place.z};
     if (!are_bounded(numbers)) return false;
   }
-  return true;
+  return are_bounded(heights);
 }
 
 }  // namespace lissom

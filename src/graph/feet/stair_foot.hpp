@@ -30,13 +30,6 @@ struct Sole {
   float ahead = 0, behind = 0;  ///< From the ball to the tip and to the heel, along the ground.
 };
 
-/// What the game found at the probes, in model space.
-struct ProbedGround {
-  float heights[probe_count] = {};
-  Flat slope;  ///< The rise in a metre along X and along Z.
-  bool has_landing = false;
-};
-
 struct StairFoot {
   /// Heights in model space.
   struct Goals {
@@ -47,8 +40,8 @@ struct StairFoot {
 
   /// Forgets its steps.
   void start(const Footprint& print);
-  /// Follows the foot to this pose.
-  Goals read(const Footprint& print, const ProbedGround& found, const GroundStep& ground, float dt);
+  /// Follows the foot to this pose. `slope` is the ground's rise in a metre along X and along Z.
+  Goals read(const Footprint& print, Flat slope, bool has_landing, const GroundStep& ground, float dt);
   /// Raises `height` towards `least`, and holds the foot back from the riser until it is there.
   void climb(Smoothed& height, float least, const Footprint& print, float dt);
   /// Chooses the probes for the next pose.
@@ -60,12 +53,14 @@ struct StairFoot {
   bool is_valid() const;
 
   Flat probes[probe_count];
-  Flat ankle, ball;  ///< In the last pose.
-  Flat move;         ///< Over the ground, since the pose before.
-  Flat lag;          ///< How far it is held back from its animation.
-  Flat landed;       ///< Where its ball last came down, in the model space of that time.
-  float swung = 0;   ///< The seconds for which it has been moving; 0 while it stands.
-  float swing = 0;   ///< The seconds that its last step took; 0 if it has taken none.
+  Flat ankle, ball;                 ///< In the last pose.
+  Flat move;                        ///< Over the ground, since the pose before.
+  Flat lag;                         ///< How far it is held back from its animation.
+  Flat landed;                      ///< Where its ball last came down, in the model space of that time.
+  float swung = 0;                  ///< The seconds for which it has been moving; 0 while it stands.
+  float swing = 0;                  ///< The seconds that its last step took; 0 if it has taken none.
+  float heights[probe_count] = {};  ///< What the game found at the probes, in model space.
+  float reserved = 0;
 };
 
 }  // namespace lissom
