@@ -281,8 +281,8 @@ class LISSOM_API Character {
   /// Writes snapshot_size bytes, which mean the same on every platform.
   Status save(std::span<std::byte> snapshot) const noexcept;
   /// Refuses one that is damaged or from another graph. The results stay until `compute_pose` or a frame.
-  /// With `blend` seconds, what is shown now blends into the restored pose, from the first frame that is not
-  /// marked as replayed. States, events and root motion are the same either way.
+  /// With `blend` seconds, the body blends to the restored pose and transform, from the first frame that is
+  /// not marked as replayed. States, events and root motion are the same either way.
   Status restore(std::span<const std::byte> snapshot, float blend = 0) noexcept;
   /// Swaps in another graph, keeping parameters and montages by name and the state of nodes that are
   /// unchanged. What is lost ends properly, with its events in the next frame.

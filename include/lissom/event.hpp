@@ -32,7 +32,7 @@ inline constexpr std::string_view montage_completed = "@montage_completed";
 inline constexpr std::string_view montage_held = "@montage_held";
 inline constexpr std::string_view montage_interrupted = "@montage_interrupted";
 inline constexpr std::string_view section_entered = "@section_entered";
-/// Last in a frame that had more events than there was room for. No span's end is ever among those lost.
+/// Last in a frame that lost events, for lack of room or of packets. Spans and montages still get their ends.
 inline constexpr std::string_view overflow = "@overflow";
 }  // namespace event
 

@@ -110,6 +110,16 @@ TEST(Events, TooManyAreReportedAndNoEndIsLost) {
   EXPECT_EQ(names, (Names{"s<", "s>", "s<", "s>", "s<", "s>", "@overflow"}));
 }
 
+TEST(Events, AMontageWhoseEventsFillTheListStillTellsOfItsEnd) {
+  Character character =
+      must(Character::create(one_second().graph(R"("montages": {"m": {"slot": "body", "clip": "A",
+      "events": [{"name": "s", "at": 0.1, "until": 0.9}, {"name": "lost", "at": 0.5}]}}, "output": "body",
+      "nodes": {"rest": {"type": "rest"}, "body": {"type": "slot", "slot": "body", "input": "rest"}})"),
+                             {.max_events = 1}));
+  must(character.play("m"));
+  EXPECT_EQ(run(character, 1, 5, true), (Names{"s<", "s>", "@montage_completed:m", "@overflow"}));
+}
+
 TEST(Events, N4ALoopKeepsItsPaceForDays) {
   Character character = one_second().character(player(R"({"name": "half", "at": 0.5})"));
   // A lap's state is the same as the first's, so by induction is every later lap's.

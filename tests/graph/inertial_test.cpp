@@ -315,6 +315,77 @@ TEST(Inertial, ACorrectionBlendsFromWhatWasShownAndChangesNoState) {
   EXPECT_EQ(character.hash(), twin.hash());
 }
 
+/// The game carries two characters along X at 3 m/s. `truth` is off to one side, and the other is corrected
+/// to it.
+struct Corrected {
+  Corrected(const WorldTransform& given, bool sets_it_in_replays) : truth(given) {
+    const WorldTransform own{.scale = truth.scale};
+    for (int i = 0; i < 6; ++i) {
+      if (i == 2) past = snapshot(server);
+      step(server, truth, i);
+      step(client, own, i);
+    }
+    before = head();
+    must(client.restore(past, 0.2F));
+    for (int i = 2; i < 6; ++i) {
+      if (sets_it_in_replays) must(client.set_transform(place(truth, i)));
+      must(client.tick(frame, {.poses = false, .replayed = true}));
+    }
+  }
+  static WorldTransform place(WorldTransform start, int i) {
+    start.position.x += 3.0 * frame * i;
+    return start;
+  }
+  static void step(Character& character, const WorldTransform& start, int i) {
+    must(character.set_transform(place(start, i)));
+    run(character, 1);
+  }
+  /// A point in front of the head, in the world.
+  Vec3 head() const {
+    const WorldTransform& at = client.transform();
+    const Matrix bone = matrix(client, "head");
+    return Vec3{static_cast<float>(at.position.x), 0, static_cast<float>(at.position.z)} +
+           rotate(at.rotation, (column(bone, 3) + column(bone, 2)) * at.scale);
+  }
+  /// The farthest that the head moves in a frame, apart from the 3 m/s.
+  float worst_jump(const WorldTransform& start) {
+    float worst = 0;
+    for (int i = 6; i < 20; ++i) {
+      step(client, start, i);
+      step(server, truth, i);
+      worst = std::max(worst, length(head() - before - Vec3{3 * frame, 0, 0}));
+      before = head();
+    }
+    return worst;
+  }
+
+  const WorldTransform truth;
+  Character client = cuts().character(slotted), server = cuts().character(slotted);
+  std::vector<std::byte> past;
+  Vec3 before;
+};
+
+TEST(Inertial, ACorrectionHidesTheJumpOfTheTransformAndChangesNoState) {
+  // A cubic's steepest step, of twelve, is an eighth of the way.
+  for (const Vec3 scale : {Vec3{1, 1, 1}, Vec3{2, 2, 2}, Vec3{-1, 1, 1}}) {
+    for (const float back : {1.0F, 0.06F}) {
+      Corrected moved({{-back, 0, 0}, {}, scale}, true);
+      EXPECT_NEAR(moved.worst_jump(moved.truth), back / 8, back / 100) << scale.x;
+    }
+    Corrected turned({{}, axis_angle(y_axis, 0.5F), scale}, true);
+    EXPECT_NEAR(turned.worst_jump(turned.truth), scale.y * 0.5F / 8, 0.01F) << scale.x;
+    EXPECT_EQ(turned.client.hash(), turned.server.hash());
+    EXPECT_EQ(snapshot(turned.client), snapshot(turned.server));
+  }
+}
+
+TEST(Inertial, ACorrectionAddsNoJumpForATeleportOrForAGameThatKeepsItsOwnTransform) {
+  Corrected far({{0, 0, 50}}, true), kept({}, false);
+  Corrected::step(far.client, far.truth, 6);
+  EXPECT_NEAR(far.head().z - far.before.z, 50, 1e-3);
+  EXPECT_LT(kept.worst_jump({}), 1e-3);
+}
+
 TEST(PoseSnapshot, HoldsWhatWasShownForAnInputNode) {
   Character character = cuts().character(R"("parameters": {"frozen": 0}, "output": "out", "nodes": {
       "swing": {"type": "clip", "clip": "Swing"}, "kept": {"type": "input", "name": "kept"},

@@ -42,6 +42,16 @@ TEST(Montage, BlendsLinearlyAndItsFadeEndsWithItsClip) {
   EXPECT_EQ(run(character, 10, frame, true), Names{});
 }
 
+TEST(Montage, AShortLoopInALongMontageLosesNoEventInAFrameOfTwoSeconds) {
+  Character character = actions().character(with_slots(R"("gun": {"slot": "body", "clip": "Swing",
+      "events": [{"name": "shot", "at": 1.01}, {"name": "flash", "at": 1.02, "until": 1.04}],
+      "sections": [{"name": "fire", "at": 1, "next": "fire"}, {"name": "last", "at": 1.0625}]})"));
+  must(character.play("gun", {.section = "fire"}));
+  const Names names = run(character, 1, 2, true);
+  EXPECT_EQ(count(names, "shot"), 2 * 16);
+  EXPECT_EQ(count(names, "@overflow"), 0);
+}
+
 TEST(Montage, S3S8AnInterruptionFadesEndsSpansAndFiresNothingMore) {
   Character character = actions().character(with_slots(plain));
   must(character.play("a"));

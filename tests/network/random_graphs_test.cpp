@@ -1,4 +1,6 @@
 // Random graphs under random inputs. LISSOM_SEEDS=FIRST,COUNT tries others.
+#include <set>
+
 #include "frame/network/stream.hpp"
 #include "graph/compile/compile.hpp"
 #include "network/session.hpp"
@@ -150,9 +152,20 @@ TEST(RandomPeers, NoEventComesTwiceAndEverySpanEndsWhateverTheLinkAndTheClocksDo
         count_spans();
       }
     }
-    // Where frames are missing, spans are begun and ended to match the state that follows them.
+    // Where frames are missing, spans and montages are begun and ended to match the state that follows them.
     const auto is_span = [](const std::string& event) { return event.find(" 0 from ") == std::string::npos; };
-    if (has_long_outage) std::erase_if(session.heard, is_span);
+    if (has_long_outage) {
+      EXPECT_EQ(std::erase(session.heard, overflow_text), 1U);
+      std::erase_if(session.heard, is_span);
+      std::set<std::string> plays;
+      std::erase_if(session.heard, [&](const std::string& event) {
+        const bool is_interruption = event.starts_with(event::montage_interrupted);
+        if (is_interruption || event.starts_with(event::montage_completed)) {
+          EXPECT_TRUE(plays.insert(event.substr(event.find(' '))).second) << event;
+        }
+        return is_interruption;
+      });
+    }
     EXPECT_TRUE(is_subsequence(session.heard, session.fired));
     heard += session.heard.size();
 

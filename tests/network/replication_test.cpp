@@ -261,6 +261,106 @@ TEST(Remote, ThatJoinsInASpanIsToldOfItsBeginningAndItsEnd) {
   EXPECT_EQ(session.heard, (std::vector<std::string>{"hit 1 from attack 1", "hit 2 from attack 1"}));
 }
 
+/// The attack is inside its span, and takes over 30 frames more. The link then goes down.
+Session cut_off_in_an_attack() {
+  Session session = bare_session({.latency = 1, .jitter = 0, .loses_one_in = 0});
+  must(session.server.play("attack", {.rate = 0.2F, .start = 0.34F}));
+  for (int frame = 0; frame < 320; ++frame) {
+    session.is_down = frame >= 20;
+    session.tick_server();
+    session.tick_remote();
+  }
+  EXPECT_FALSE(must(session.server.montage("attack")).playing);
+  EXPECT_EQ(std::ranges::count(session.heard, "hit 1 from attack 1"), 1);
+  session.heard.clear();
+  return session;
+}
+
+TEST(Remote, AfterALongOutageEndsWhatHadBegunAndTellsOfTheLoss) {
+  Session session = cut_off_in_an_attack();
+  session.is_down = false;
+  for (int frame = 0; frame < 60; ++frame) {
+    session.tick_server();
+    session.tick_remote();
+  }
+  EXPECT_EQ(session.heard, (std::vector<std::string>{"hit 2 from attack 1",
+                                                     "@montage_interrupted 0 from attack 1", overflow_text}));
+}
+
+TEST(Remote, ThatStopsReceivingInAnOutageEndsWhatHadBegun) {
+  Session session = cut_off_in_an_attack();
+  must(stop_replicating(session.remote));
+  for (int frame = 0; frame < 10; ++frame) session.tick_remote();
+  std::ranges::sort(session.heard);
+  EXPECT_EQ(session.heard,
+            (std::vector<std::string>{"@montage_interrupted 0 from attack 1", "hit 2 from attack 1"}));
+}
+
+TEST(Remote, HearsEveryEventOfAMontageThatIsTiedToAnother) {
+  Session session = bare_session({.loses_one_in = 0});
+  Character leader = must(Character::create(demo_graph()));
+  for (int frame = 0; frame < 600; ++frame) {
+    if (frame % 100 == 20) {
+      must(leader.play("attack"));
+      must(session.server.play("attack"));
+      must(session.server.follow_montage("attack", leader, "attack"));
+    }
+    // The leader's frames are uneven, so the tie moves the follower's clock in each.
+    must(leader.tick(frame % 2 == 0 ? 0.2F * frame_time : 2.1F * frame_time));
+    session.tick_server();
+    session.tick_remote();
+  }
+  EXPECT_GE(session.heard.size(), 3U * 5);
+  EXPECT_EQ(session.heard,
+            std::vector(session.fired.begin(), session.fired.begin() + session.events_by[session.played()]));
+}
+
+TEST(Remote, HearsOfAMontagesEndOnceThroughAChangeOfGraph) {
+  const auto graph_with = [](const std::string& clips) {
+    return must(
+        parse_graph(R"({"format": 1, "model": "hero.glb", "only_clips": [)" + clips + R"(], "output": "body",
+        "nodes": {"rest": {"type": "rest"}, "body": {"type": "slot", "slot": "body", "input": "rest"}}})",
+                    "demo/actor.json"));
+  };
+  const Graph before = graph_with(R"("Walk")"), after = graph_with(R"("Idle", "Walk")");
+  // The walk takes 60 frames. Its start, and then its end, are among the frames that are queued at the
+  // reload.
+  for (int reload_at = 21; reload_at < 100; reload_at += 6) {
+    Session session(before, {.latency = 0, .jitter = 0, .loses_one_in = 0});
+    for (int frame = 0; frame < 130; ++frame) {
+      if (frame == 15) must(session.server.play("Walk"));
+      if (frame == reload_at) {
+        for (Character* each : {&session.server, &session.remote}) must(each->reload(after));
+      }
+      session.tick_server();
+      session.tick_remote();
+    }
+    EXPECT_EQ(session.heard, std::vector<std::string>{"@montage_completed 0 from Walk 1"}) << reload_at;
+  }
+}
+
+TEST(Predicted, ACorrectionOfItsTransformMovesTheBodySmoothly) {
+  for (const int replayed : {0, 4}) {
+    Character server = must(Character::create(demo_graph())), client = must(Character::create(demo_graph()));
+    must(start_sending(server, {.transform = true}));
+    must(start_receiving(client, {.predicted = true}));
+    must(server.set_transform({{1, 0, 0}}));
+    for (int frame = 0; frame < 10; ++frame) must(server.tick(frame_time));
+    for (int frame = 0; frame < 10 + replayed; ++frame) must(client.tick(frame_time));
+    const auto body_x = [&] { return position_of(client).x + column(client.model_pose()[0], 3).x; };
+    const float start = body_x();
+    must(read_packet(client, packet_of(server, 0)));
+    must(restore_received(client, 0.2F));
+    for (int frame = 0; frame < replayed; ++frame)
+      must(client.tick(frame_time, {.poses = false, .replayed = true}));
+    for (int frame = 1; frame <= 12; ++frame) {
+      must(client.tick(frame_time));
+      const float part = static_cast<float>(frame) / 12;
+      ASSERT_NEAR(body_x() - start, part * part * (3 - 2 * part), 0.01F) << frame;
+    }
+  }
+}
+
 TEST(Remote, HearsNothingTwiceWhenTheServerRollsBack) {
   Session session = bare_session();
   must(session.server.set("speed", 4));
@@ -416,6 +516,8 @@ TEST(Replication, GoesOnInAnotherGraphWhicheverSideReloadsFirst) {
         << client_at;
     EXPECT_EQ(must(session.remote.get(must(after.find_parameter("own")))).x, 7);
     const std::size_t due = session.events_by[session.played()];
+    const bool was_told = std::erase(session.heard, overflow_text) > 0;
+    EXPECT_TRUE(was_told || session.heard.size() == due) << client_at;
     EXPECT_TRUE(is_subsequence(session.heard, session.fired)) << client_at;
     // Only the packets that are on their way as the client reloads are for the wrong graph.
     EXPECT_GE(session.heard.size() + (client_at < 103 ? 1 : 0), due) << client_at;

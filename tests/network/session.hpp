@@ -13,6 +13,7 @@ using Packet = std::vector<std::byte>;
 Packet packet_of(Character& sender, std::uint32_t acknowledged);
 /// Each of the last frame's events, without its time.
 std::vector<std::string> events_of(const Character& character);
+inline const std::string overflow_text = "@overflow 0 from  0";
 /// The farthest that any of the first `bones` is from its place in the other pose.
 float distance_between(std::span<const Matrix> a, std::span<const Matrix> b, std::size_t bones = SIZE_MAX);
 

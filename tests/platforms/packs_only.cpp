@@ -23,9 +23,4 @@ Result<Model> import_model(std::span<const std::byte> /*bytes*/, const std::stri
   return Error(ErrorCode::unsupported, path, ": this build reads only packs");
 }
 
-Result<Retargeted> retarget(const Model& /*from*/, const Model& /*target*/,
-                            const RetargetOptions& /*options*/) {
-  return Error(ErrorCode::unsupported, "this build reads only packs");
-}
-
 }  // namespace lissom

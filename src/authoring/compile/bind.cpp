@@ -4,6 +4,7 @@
 
 #include "authoring/compile/recipes.hpp"
 #include "authoring/json/writer.hpp"
+#include "base/hash.hpp"
 #include "base/names.hpp"
 #include "base/try.hpp"
 #include "lissom/clip_edit.hpp"
@@ -79,6 +80,22 @@ Result<RetargetOptions> read_options(Loading& loading, const Binding& from) {
 }
 
 }  // namespace
+
+Result<Retargeted> Loading::retarget(const Model& from, const Model& target, const RetargetOptions& how,
+                                     std::uint64_t settings) {
+  // A reference clip may come from a file that the entry does not name.
+  if (options.cache == nullptr || how.reference != nullptr) return lissom::retarget(from, target, how);
+  const std::uint64_t models[] = {hash_of_import(from), hash_of_import(target),
+                                  hash_of_import(how.source != nullptr ? *how.source : from)};
+  if (std::ranges::count(models, 0) > 0) return lissom::retarget(from, target, how);
+  const std::uint64_t key = hash_items(std::span(models), hash_mix(settings, how.contacts ? 1 : 0));
+  if (earlier() != nullptr && earlier()->retargeted.contains(key))
+    return *(made_.retargeted[key] = earlier()->retargeted.at(key));
+  Result<Retargeted> result = lissom::retarget(from, target, how);
+  if (result && result->method != RetargetMethod::same_rig)
+    made_.retargeted[key] = std::make_shared<const Retargeted>(*result);
+  return result;
+}
 
 Result<BoundFile> bind_clips(Loading& loading, const Binding& from, const Model& target) {
   const AnimationFile& settings = from.settings;

@@ -4,6 +4,7 @@
 #include "base/float_mode.hpp"
 #include "base/try.hpp"
 #include "frame/data/crowd_data.hpp"
+#include "frame/data/replica.hpp"
 #include "frame/data/validity.hpp"
 #include "graph/ragdoll/state.hpp"
 
@@ -251,6 +252,7 @@ Status get_up(Character& character, std::string_view montage, double ground, flo
   data.state.inputs.surroundings.just_teleported |= 1;
   data.state.presentation.forget_poses();
   doll.state->will_jump = 1;
+  if (data.replica != nullptr) data.replica->has_got_up = true;
   return drive_ragdoll(character, {}, {}, blend);
 }
 

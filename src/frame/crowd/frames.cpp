@@ -133,7 +133,7 @@ Status expect(const CrowdData& crowd, FramePhase phase, std::string_view call) {
 }  // namespace
 
 Result<Crowd> Crowd::create(const CrowdOptions& options) noexcept {
-  LISSOM_LET(data, CrowdData::create(options, batch_size));
+  LISSOM_LET(data, CrowdData::create(options));
   Crowd crowd;
   crowd.data_ = data;
   return crowd;

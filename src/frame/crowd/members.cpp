@@ -26,7 +26,7 @@ std::size_t interval_cache_size(const GraphData& graph, std::size_t characters) 
 
 }  // namespace
 
-Result<CrowdData*> CrowdData::create(const CrowdOptions& options, std::size_t batch) noexcept {
+Result<CrowdData*> CrowdData::create(const CrowdOptions& options) noexcept {
   const ParallelFor& threads = options.parallel_for;
   if (threads.workers < 1 || threads.workers > max_workers)
     return Error(ErrorCode::bad_argument, "workers is ", threads.workers, " but must be from 1 to ",
@@ -36,7 +36,6 @@ Result<CrowdData*> CrowdData::create(const CrowdOptions& options, std::size_t ba
   if (crowd == nullptr) return out_of_memory();
   crowd->allocator = options.allocator;
   if (threads.run != nullptr) crowd->parallel_for = threads;
-  crowd->batch = batch;
   crowd->convention = options.convention;
   return crowd;
 }
@@ -59,13 +58,14 @@ Status CrowdData::make_room(const GraphData& graph) noexcept {
   }
   WorkerNeeds wider = needs.with(graph);
   // A character on its own shares no keyframes, and so has no cache.
-  if (batch > 1) wider.interval_cache = math::max(needs.interval_cache, interval_cache_size(graph, size + 1));
+  if (!is_private)
+    wider.interval_cache = math::max(needs.interval_cache, interval_cache_size(graph, size + 1));
   if (wider == needs) return {};
   Buffer list(allocator, parallel_for.workers * sizeof(Worker*));
   if (!list) return out_of_memory();
   const std::span<Worker*> fresh(list.at<Worker*>(), parallel_for.workers);
   for (std::size_t i = 0; i < fresh.size(); ++i) {
-    fresh[i] = create_object<Worker>(allocator, allocator, wider, batch);
+    fresh[i] = create_object<Worker>(allocator, allocator, wider, is_private ? 1 : batch_size);
     if (fresh[i] != nullptr) fresh[i]->index = i;
     if (fresh[i] != nullptr && !fresh[i]->failed()) continue;
     destroy_workers(allocator, fresh.first(i + 1));

@@ -142,9 +142,8 @@ void CharacterData::set_rate(const UpdateRate& rate) noexcept {
   int offset = rate.offset != UpdateRate::spread ? rate.offset : schedule.offset;
   if (rate.offset == UpdateRate::spread && rate.every != schedule.every) {
     // A crowd's turns are in no snapshot, and a character on its own has no need of them.
-    const bool is_alone = crowd().batch == 1;
     offset =
-        is_alone
+        crowd().is_private
             ? 0
             : static_cast<int>((schedule.frames % rate.every + crowd().next_turn(rate.every)) % rate.every);
   }
@@ -153,7 +152,8 @@ void CharacterData::set_rate(const UpdateRate& rate) noexcept {
 
 Result<Character> Character::create(const Graph& graph, const CharacterOptions& options,
                                     const Allocator& allocator) noexcept {
-  LISSOM_LET(crowd, CrowdData::create({.allocator = allocator}, 1));
+  LISSOM_LET(crowd, CrowdData::create({.allocator = allocator}));
+  crowd->is_private = true;
   Result<Character> character = CharacterData::create(*crowd, graph, options);
   crowd->release();
   return character;

@@ -1,6 +1,6 @@
 #pragma once
 // A character, as parts that each have one job and one owner.
-#include "frame/data/buffer.hpp"
+#include "frame/data/correction.hpp"
 #include "frame/data/inputs.hpp"
 #include "frame/data/outputs.hpp"
 #include "frame/data/presentation.hpp"
@@ -82,12 +82,6 @@ struct PendingEvents {
 
   Arena arena;
   ArenaList<Event> events;
-};
-
-/// The inertial blend that hides a correction by `restore`. It is the host's, and in no snapshot.
-struct Correction {
-  InertialClock clock;
-  Buffer poses;
 };
 
 struct CharacterData;

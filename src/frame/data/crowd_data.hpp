@@ -31,7 +31,7 @@ struct CrowdData {
   static constexpr std::size_t max_workers = 256;
 
   /// With one reference, the caller's. Each member holds another.
-  static Result<CrowdData*> create(const CrowdOptions& options, std::size_t batch) noexcept;
+  static Result<CrowdData*> create(const CrowdOptions& options) noexcept;
   void release() noexcept;
   ~CrowdData();
 
@@ -75,9 +75,10 @@ struct CrowdData {
   SharedPoses* shared_poses = nullptr;
   /// Changes whenever a graph comes, since it may have the addresses of one that has gone.
   std::uint32_t graph_generation = 0;
-  std::size_t references = 1, batch = batch_size, changes_since_sort = 0;
+  std::size_t references = 1, changes_since_sort = 0;
   std::uint64_t skeleton = 0;  ///< The first member's fingerprint.
   bool mixes_skeletons = false;
+  bool is_private = false;  ///< It belongs to a character from Character::create, and gets no other member.
   std::uint8_t turns[256] = {};
   Convention convention;  ///< That of all its graphs, and of the world that it is given.
 };

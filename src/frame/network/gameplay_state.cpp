@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "base/hash.hpp"
+#include "frame/data/replica.hpp"
 #include "graph/inertial/blending.hpp"
 
 namespace lissom::network {
@@ -111,10 +112,8 @@ void gather(const CharacterData& character, bool with_transform, float dt, Word*
             .transform = {.scale = inputs.surroundings.transform.scale},
             .frames = schedule.frames,
             .updates = update.count,
-            .seed = update.seed};
-  // Nothing else moves the character under its nodes without a teleport of the body.
-  head.gets_up =
-      (inputs.surroundings.just_teleported & 1) != 0 && inputs.surroundings.teleported == 0 ? 1 : 0;
+            .seed = update.seed,
+            .gets_up = character.replica != nullptr && character.replica->has_got_up ? 1U : 0U};
   if (with_transform) {
     head.has_transform = 1;
     head.applies_root_motion = character.uses.root_motion ? 1 : 0;

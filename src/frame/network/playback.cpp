@@ -26,6 +26,16 @@ bool has_span(OpenSpans& spans, const OpenSpan& wanted) {
   return false;
 }
 
+Interruption play_of(const MontageGroup& group) {
+  return group.is_playing() ? Interruption{group.clock.montage, group.play} : Interruption{};
+}
+
+/// Whether the play is over, and no update is going to report that.
+bool has_ended_unheard(const Montages& montages, std::size_t group, Interruption told) {
+  if (told.play == 0 || play_of(montages.groups()[group]).play == told.play) return false;
+  return std::ranges::count(montages.unreported(), told.play, &Interruption::play) == 0;
+}
+
 /// Whether its last update had no fade under way, and nothing to decide.
 bool is_steady(const CharacterData& character) {
   return character.memory.cached_plan.stage != CachedPlan::Stage::changing;
@@ -65,16 +75,34 @@ void Receiver::leave_graph(CharacterData& character, Worker& worker, const Graph
     for (const Event& event : events.items()) unplayed.add(event);
   }
   lead_ = lead;
-  detach(character);
+  hand_over_spans(character);
 }
 
 void Receiver::start(const CharacterData& character) noexcept {
   if (has_state_) return;
   newest_frame_ = 0;
+  // After a reload, the host has heard of later plays than the character has come to.
+  note_told(character, !std::exchange(has_started_, true));
+}
+
+void Receiver::note_told(const CharacterData& character, bool with_plays) noexcept {
   std::memcpy(spare(), character.memory.state + graph().layout.spans, OpenSpans::size(graph()));
+  if (with_plays) std::ranges::transform(character.montages().groups(), told_plays(graph()).begin(), play_of);
 }
 
 void Receiver::detach(CharacterData& character) noexcept {
+  if (options_.predicted) return;
+  hand_over_spans(character);
+  // Its next frame reports the montages that it has run past.
+  for (std::size_t group = 0; const Interruption told : told_plays(graph())) {
+    auto& montages = *character.tick().at<MontageState>(graph().layout.montages);
+    if (has_ended_unheard(character.montages(), group++, told) &&
+        montages.unreported_count < max_unreported_montages)
+      montages.unreported[montages.unreported_count++] = told;
+  }
+}
+
+void Receiver::hand_over_spans(CharacterData& character) noexcept {
   if (options_.predicted) return;
   // Its own updates will now end the spans that the host knows of. Those of a montage that it has run
   // past go to no node's care, which ends them at once.
@@ -109,7 +137,8 @@ void Receiver::play(CharacterData& character, Worker& worker, float dt) noexcept
   if (has_jumped) {
     copy(played, before_frame);
     load(state(played));
-    tell_spans(character.memory.outputs.events);
+    reconcile(character.memory.outputs.events);
+    if (std::exchange(has_gap_, false) && graph().has_events) character.memory.outputs.events.lose();
     ended_at_ = head_in(graph(), state(played)).transform;
     smoother_.arrive({});
   }
@@ -167,16 +196,17 @@ bool Receiver::play_step(CharacterData& character, Worker& worker, float dt) noe
   copy(working, second_kept);
   const Head head = head_in(graph(), words);
   load(words);
-  const bool knows_spans = tell_spans(events);
+  const bool is_in_line = reconcile(events);
   predict(worker, head.dt, words);
   const WorldTransform end = head_in(graph(), words).transform;
-  const bool are_real = read_outcome(bits, words);
+  const Fired real = read_outcome(bits, words);
+  const bool are_real = real == Fired::as_predicted;
 
   const std::span<const Event> fired = predictor_.memory.outputs.events.items();
   const bool is_first = events.items().empty();
   // A list as long as the predictor's has the same spare places.
-  const bool fit = knows_spans && (events.has_room_for(fired.size()) ||
-                                   (is_first && events.has_room_for(graph().most_events)));
+  const bool fit = is_in_line && (events.has_room_for(fired.size()) ||
+                                  (is_first && events.has_room_for(graph().most_events)));
   if (!fit && !is_first) return false;
   if (are_real && fit) {
     const auto past = static_cast<float>(lead_ > clock_slack ? lead_ + clock_slack : 0);
@@ -184,13 +214,13 @@ bool Receiver::play_step(CharacterData& character, Worker& worker, float dt) noe
       event.time = math::clamp(event.time - past, 0.0F, dt);
       events.insist(event);
     }
-    std::memcpy(spare(), predictor_.memory.state + graph().layout.spans, OpenSpans::size(graph()));
+    note_told(predictor_, true);
   }
   expected_ = hash_of(predictor_);
   if (!are_real || !fit) {
-    if (are_real) events.lose();
+    if (real != Fired::nothing && graph().has_events) events.lose();
     load(words);
-    tell_spans(events);
+    reconcile(events);
   }
   const Movement movement = Movement::between(std::exchange(ended_at_, end), head);
   // With no ragdoll to hide a get-up's cut, the pose and the transform are blended as a correction is.
@@ -210,7 +240,21 @@ bool Receiver::play_step(CharacterData& character, Worker& worker, float dt) noe
   return true;
 }
 
-bool Receiver::tell_spans(EventList& events) noexcept {
+bool Receiver::reconcile(EventList& events) noexcept {
+  if (!reconcile_spans(events)) return false;
+  const Montages montages = predictor_.montages();
+  for (std::size_t group = 0; group < told_plays(graph()).size(); ++group) {
+    Interruption& told = told_plays(graph())[group];
+    if (has_ended_unheard(montages, group, told)) {
+      if (!events.has_room_for(1)) return false;
+      events.insist(interruption_event(graph(), std::exchange(told, {})));
+    }
+    if (told.play == 0) told = play_of(montages.groups()[group]);
+  }
+  return true;
+}
+
+bool Receiver::reconcile_spans(EventList& events) noexcept {
   if (!graph().has_spans) return true;
   OpenSpans &told = told_spans(), &open = OpenSpans::of(predictor_.tick());
   const std::span<const OpenSpan> old = told.items();
@@ -267,6 +311,8 @@ Status Receiver::restore(CharacterData& character, float blend) noexcept {
   capture_correction(character, character.crowd().workers()[0]->probe(), blend);
   copy(newest, before_frame);
   take(character);
+  if (const Head head = head_in(graph(), state(newest)); head.has_transform != 0)
+    character.correction.corrected = head.transform;
   if (character.uses.correction) note_cut(character.tick(), cut_by_correction);
   character.uses.stale_results = true;
   return {};

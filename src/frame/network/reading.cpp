@@ -32,11 +32,13 @@ bool Receiver::load_checked(const Word* words) noexcept {
          is_sound(head.transform) && has_valid_state(tick);
 }
 
-bool Receiver::read_outcome(Bits& bits, Word* words) const noexcept {
-  if (bits.get(1) != 0) return true;
-  const bool has_real_events = bits.get(1) != 0;
+Receiver::Fired Receiver::read_outcome(Bits& bits, Word* words) const noexcept {
+  if (bits.get(1) != 0) return Fired::as_predicted;
+  const Fired fired = bits.get(1) != 0   ? Fired::as_predicted
+                      : bits.get(1) != 0 ? Fired::unknown
+                                         : Fired::nothing;
   read_patch(bits, words, words_);
-  return has_real_events;
+  return fired;
 }
 
 Result<std::uint32_t> Receiver::read(Worker& worker, std::span<const std::byte> packet) noexcept {
@@ -101,6 +103,7 @@ Result<std::uint32_t> Receiver::read(Worker& worker, std::span<const std::byte> 
 
 void Receiver::jump_to(Slot slot, std::uint32_t frame) noexcept {
   copy(slot, played);
+  has_gap_ |= played_frame_ != 0 && frame > played_frame_;
   played_frame_ = frame;
   played_bit_ = log_.at;
   queued_ = lead_ = 0;

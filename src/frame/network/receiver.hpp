@@ -27,8 +27,10 @@ class Receiver final : public Stream {
 
   /// Loads the predictor. False if the state is not one that a character can have.
   bool load_checked(const Word* words) noexcept;
-  /// Reads the end of a step, and returns whether the predictor's events were the real ones.
-  bool read_outcome(Bits& bits, Word* words) const noexcept;
+  /// What the sender's events were in a step.
+  enum class Fired : std::uint8_t { as_predicted, nothing, unknown };
+  /// Reads the end of a step.
+  Fired read_outcome(Bits& bits, Word* words) const noexcept;
   /// Playback goes on from that state, with an empty queue.
   void jump_to(Slot slot, std::uint32_t frame) noexcept;
   /// Keeps playback about `delay` behind the packets.
@@ -38,10 +40,15 @@ class Receiver final : public Stream {
   /// Moves `played` on by a frame, and hands out its events. False if they must wait for the next frame's
   /// list.
   bool play_step(CharacterData& character, Worker& worker, float dt) noexcept;
-  /// Ends and begins spans until those that the host has been told of are the predictor's. False if there was
-  /// no room for that.
-  bool tell_spans(EventList& events) noexcept;
+  /// Fires the events that bring the spans and montages which the host knows of in line with the predictor's.
+  /// False if there was no room for that.
+  bool reconcile(EventList& events) noexcept;
+  bool reconcile_spans(EventList& events) noexcept;
+  /// Takes the host to know of that character's spans, and perhaps of its montages.
+  void note_told(const CharacterData& character, bool with_plays) noexcept;
   OpenSpans& told_spans() const noexcept { return *reinterpret_cast<OpenSpans*>(spare()); }
+  /// Has the character's own updates end the spans that the host knows of.
+  void hand_over_spans(CharacterData& character) noexcept;
   /// Gives the character the state in `before_frame`.
   void take(CharacterData& character) noexcept;
   /// Sets the transform that the character is shown with in this frame.
@@ -57,9 +64,11 @@ class Receiver final : public Stream {
   double lead_ = 0;             ///< The seconds by which the character is past the end of `played_frame_`.
   double drift_ = 0;            ///< The mean by which packets find more than `delay` left to play.
   std::uint64_t expected_ = 0;  ///< The character's hash, if it has played the last step as the sender did.
-  bool has_jumped_ = false;     ///< The character has yet to take `played`.
-  bool is_adrift_ = false;      ///< It may be far from the next state that it takes.
-  bool gets_up_ = false;        ///< The next state that it takes cuts to a get-up, which has to be blended.
+  bool has_started_ = false;
+  bool has_jumped_ = false;  ///< The character has yet to take `played`.
+  bool has_gap_ = false;     ///< That jump skips frames, and the host has yet to be told.
+  bool is_adrift_ = false;   ///< It may be far from the next state that it takes.
+  bool gets_up_ = false;     ///< The next state that it takes cuts to a get-up, which has to be blended.
 };
 
 }  // namespace lissom::network

@@ -40,10 +40,27 @@ class Sender final : public Stream {
     record(character, worker, true);
     // Peers have seen the frames that a rollback replays. The next step takes them to where it has led.
     is_open_ = !replayed;
+    // A teleport in the same frame is meant to be seen as a jump.
+    has_got_up = has_got_up && character.state.inputs.surroundings.teleported == 0;
     gather(character, with_transform_, math::min(dt, longest_frame), state(before_frame));
+    has_got_up = false;
     // The predictor updates in every frame, so a slow update rate only spaces out the poses.
     character.state.inputs.is_urgent = 1;
     start_events(character, replayed);
+  }
+
+  /// The tie's work is sent as if the game had done it before the frame, so that the peers fire the same
+  /// events.
+  void note_tie(const CharacterData& character, const MontageGroup& group) noexcept override {
+    Word* words = state(before_frame);
+    const Head head = head_in(graph(), words);
+    load(words);
+    MontageGroup& sent = predictor_.montages().groups()[&group - character.montages().groups().data()];
+    const MontageGroup before = std::exchange(sent, group);
+    sent.frame = before.frame;
+    sent.was_interrupted = before.was_interrupted;
+    gather(predictor_, with_transform_, head.dt, words);
+    std::memcpy(words + graph().value_count, &head, sizeof head);
   }
 
   ReplicationStatus status(CharacterData& character) noexcept override {
@@ -90,6 +107,7 @@ class Sender final : public Stream {
     log_.put(is_right ? 1 : 0, 1);
     if (!is_right) {
       log_.put(has_real_events ? 1 : 0, 1);
+      if (!has_real_events) log_.put(real.empty() ? 0 : 1, 1);
       write_patch(log_, known, after, words_);
       std::memcpy(known, after, words_ * sizeof(Word));
     }

@@ -36,7 +36,7 @@ Result<Stream*> Stream::of(Character& character, Role role, std::string_view cal
 Status Stream::lay_out(const Allocator& allocator, const GraphData* old) noexcept {
   LISSOM_LET(words, count_words(predictor_));
   const std::size_t all_words = words + trend_words * graph().value_count;
-  const std::size_t local_at = slot_count * all_words * sizeof(Word) + OpenSpans::size(graph());
+  const std::size_t local_at = slot_count * all_words * sizeof(Word) + spare_size(graph());
   const std::size_t log_at = local_at + graph().value_count;
   const std::size_t log_size = std::bit_ceil(math::max(2 * max_patch_size(all_words) + 2, smallest_log));
   Buffer memory = Buffer::zeroed(allocator, log_at + log_size);
@@ -46,7 +46,14 @@ Status Stream::lay_out(const Allocator& allocator, const GraphData* old) noexcep
     if (kept == NameTable::absent || old->parameters.items()[i].value_count() == 0) continue;
     std::fill_n(memory.at(local_at + graph().parameter_slots.items()[kept]),
                 graph().parameters.items()[kept].value_count(),
-                spare()[OpenSpans::size(*old) + old->parameter_slots.items()[i]]);
+                spare()[spare_size(*old) + old->parameter_slots.items()[i]]);
+  }
+  auto* plays = reinterpret_cast<Interruption*>(memory.at(local_at)) - graph().group_count;
+  for (std::size_t i = 0; old != nullptr && i < old->group_count && i < graph().group_count; ++i) {
+    const Interruption told = told_plays(*old)[i];
+    const std::uint32_t kept =
+        told.play != 0 ? graph().montage_names.find(old->montage_names[told.montage]) : NameTable::absent;
+    if (kept != NameTable::absent) plays[i] = {static_cast<std::uint16_t>(kept), told.play};
   }
   memory_ = std::move(memory);
   words_ = words;

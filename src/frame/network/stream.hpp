@@ -6,7 +6,7 @@
 //   a patch    to the state that goes into the frame: its step of time, other parameters, and commands
 //   (both sides now update a private character, the predictor)
 //   a bit      whether it has come to the real state and events, as it nearly always has; and if not:
-//   a bit      whether its events were the real ones
+//   a bit      whether its events were the real ones, and if not, one for whether there were any real ones
 //   a patch    to the real state
 //
 // A packet is:
@@ -67,10 +67,17 @@ class Stream : public Replica {
   const GraphData& graph() const noexcept { return predictor_.graph(); }
   Word* state(Slot slot) const noexcept { return memory_.at<Word>() + slot * all_words_; }
   void copy(Slot from, Slot to) const noexcept;
-  /// Zeroed room for the OpenSpans.
+  /// Zeroed room for the OpenSpans, and then for a play of each montage group.
   std::byte* spare() const noexcept { return reinterpret_cast<std::byte*>(state(slot_count)); }
+  static std::size_t spare_size(const GraphData& graph) noexcept {
+    return OpenSpans::size(graph) + graph.group_count * sizeof(Interruption);
+  }
+  /// For each group, the play whose end a receiver's host is waiting for; its number is 0 if there is none.
+  std::span<Interruption> told_plays(const GraphData& graph) const noexcept {
+    return {reinterpret_cast<Interruption*>(spare() + OpenSpans::size(graph)), graph.group_count};
+  }
   /// For each of the parameters' values, whether the sender's is ignored.
-  std::byte* is_local() const noexcept { return spare() + OpenSpans::size(graph()); }
+  std::byte* is_local() const noexcept { return spare() + spare_size(graph()); }
   /// Whether packets are the same for that graph as for this one.
   bool suits(const Graph& other) const noexcept {
     return memory_ && graph().fingerprint == other.fingerprint();

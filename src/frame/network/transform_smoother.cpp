@@ -5,18 +5,12 @@
 namespace lissom::network {
 namespace {
 
-/// A faster movement, in metres a second, or a longer correction, in metres, is taken for a teleport.
-constexpr float fastest_movement = 100, longest_correction = 10;
+/// A faster movement, in metres a second, is taken for a teleport.
+constexpr float fastest_movement = 100;
 /// While packets are missing, the character goes on at its last velocity for this many seconds.
 constexpr float longest_extrapolation = 0.5F;
 /// A smaller difference, in metres or radians or seconds, is rounding.
 constexpr float rounding = 1e-4F;
-
-Vec3 shift_between(const WorldTransform& from, const WorldTransform& to) {
-  return {static_cast<float>(to.position.x - from.position.x),
-          static_cast<float>(to.position.y - from.position.y),
-          static_cast<float>(to.position.z - from.position.z)};
-}
 
 Vec3 turn_between(const WorldTransform& from, const WorldTransform& to) {
   return to_rotation_vector(to.rotation * conjugate(from.rotation));

@@ -170,6 +170,10 @@ void capture_correction(CharacterData& character, PoseProbe& probe, float second
   if (!blends) return;
   character.montages().freeze(character.memory.plays);
   const InertialBlend blend = character.correction_blend();
+  if (Correction& correction = character.correction;
+      !was_blending || blend.clock->phase != InertialClock::captured)
+    correction.shown_at = correction.corrected = character.state.update.surroundings.transform;
+  character.correction.step = {};
   capture_old_pose(probe, character.tick(), {.correction = was_blending ? blend : InertialBlend()},
                    character.graph(), blend, seconds);
 }
@@ -231,6 +235,9 @@ Status Character::restore(std::span<const std::byte> snapshot, float blend) noex
     if (bytes > 0) std::memcpy(part, std::exchange(next, next + bytes), bytes);
   };
   character.state = state;
+  if (blends)
+    character.correction.corrected =
+        (state.update.count > 0 ? state.update.surroundings : state.inputs.surroundings).transform;
   character.memory.cached_plan.discard();
   take(character.memory.state, graph.layout.size);
   if (needs_restarts) restart_invalid_parts(character.tick());

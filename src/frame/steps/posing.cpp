@@ -182,10 +182,15 @@ void Worker::pose_from_kept(CharacterData& character, const PoseResults& results
 /// Replayed frames keep the pose from before the correction, and the first frame after them starts the blend.
 void Worker::advance_correction(CharacterData& character) noexcept {
   InertialClock& clock = character.correction.clock;
-  if (character.plan.replayed && clock.phase == InertialClock::captured) return;
   Tick tick = character.tick();
   tick.dt = character.state.presentation.pose_seconds();
-  if (clock.phase == InertialClock::captured) measure_offsets(probe_, tick, {}, character.correction_blend());
+  if (clock.phase == InertialClock::captured) {
+    const WorldTransform& transform = tick.surroundings->transform;
+    if (character.plan.replayed) return character.correction.replay(transform);
+    // At a slow rate, the two transforms may be from different frames.
+    if (character.state.schedule.every == 1) character.correction.hide_transform_jump(*tick.graph, transform);
+    measure_offsets(probe_, tick, {}, character.correction_blend());
+  }
   clock.advance(tick.dt);
   character.uses.correction = clock.phase != InertialClock::idle;
 }

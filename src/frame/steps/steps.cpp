@@ -174,7 +174,10 @@ void begin_frame(CharacterData& character, Worker& worker, float dt, const Frame
 void advance_group_once(CharacterData& character, MontageGroup& group) noexcept {
   const std::uint32_t frame = character.state.schedule.frames;
   if (std::exchange(group.frame, frame) == frame || group.is_idle()) return;
-  if (character.uses.ties > 0) keep_in_step(character, group);
+  if (character.uses.ties > 0) {
+    keep_in_step(character, group);
+    if (character.replica != nullptr) character.replica->note_tie(character, group);
+  }
   character.montages().advance(group, character.tick(), character.memory.outputs.events,
                                character.memory.plays);
 }
