@@ -165,11 +165,15 @@ TEST(Skirts, AreOverLegsThatAreRaisedAlreadyOrInACut) {
   }
 }
 
-/// The demo's clips and montages, with the skirt's node that `lissom new` writes.
-Graph starter_skirt() {
+/// What `lissom new` writes in the skirt's node, from its chains on.
+std::string starter_skirt_fields() {
   const std::string starter = starter_graph(must(import_model("demo/skirt.glb")), "");
   const std::size_t chains = starter.find(R"("chains")", starter.find(R"("skirt": {)"));
-  const std::string fields = starter.substr(chains, starter.find("\n    }", chains) - chains);
+  return starter.substr(chains, starter.find("\n    }", chains) - chains);
+}
+
+/// The demo's clips and montages, with that node.
+Graph starter_skirt() {
   const std::string_view rest = R"({"format": 1, "model": "skirt.glb", "animations": [{"file": "hero.glb"}],
       "only_clips": ["Idle", "Run", "Kick", "Sit", "Lie"], "parameters": {"running": false}, "output": "skirt",
       "montages": {"kick": {"slot": "body", "clip": "Kick"}, "sit": {"slot": "body", "clip": "Sit"},
@@ -179,7 +183,7 @@ Graph starter_skirt() {
                  "transitions": [{"from": "idle", "to": "run", "when": "running", "duration": 0.4}]},
         "body": {"type": "slot", "slot": "body", "input": "move"},
         "skirt": {"type": "dynamics", "input": "body", "warm_up": 0.5, )";
-  return must(parse_graph(std::string(rest) + fields + "}}}", "demo/starter.json"));
+  return must(parse_graph(std::string(rest) + starter_skirt_fields() + "}}}", "demo/starter.json"));
 }
 
 TEST(Skirts, OfAStarterGraphStayOverLegsThroughACutFromAnyStride) {
@@ -219,6 +223,48 @@ TEST(Skirts, OfAStarterGraphStayBelowTheWaistInARunningPivot) {
       highest = std::max(highest, player.at(fmt::format("skirt_{}_6", strand)).y - player.at("thigh_l").y);
   }
   EXPECT_LT(highest, 0);
+}
+
+/// How many lines from an ankle to a corner of its boot's sole go through the two lowest rows of panels.
+int pierced_by_boots(const Player& player) {
+  const Skeleton& skeleton = player.character.graph().skeleton();
+  Vec3 joints[12][3];
+  for (int strand = 0; strand < 12; ++strand) {
+    for (int row = 0; row < 3; ++row) joints[strand][row] = player.at(fmt::format("skirt_{}_{}", strand + 1, row + 4));
+  }
+  int count = 0;
+  for (const char* name : {"foot_l", "foot_r"}) {
+    const Matrix& foot = player.character.model_pose()[must(skeleton.find(name)).value];
+    for (const Vec3 corner : {Vec3{-0.03F, -0.09F, -0.05F}, {0.03F, -0.09F, -0.05F}, {0, -0.09F, 0.19F}}) {
+      for (int panel = 0; panel < 12 * 2; ++panel) {
+        const Vec3 *one = joints[panel / 2] + panel % 2, *next = joints[(panel / 2 + 1) % 12] + panel % 2;
+        const Vec3 ring[] = {one[0], next[0], next[1], one[1], one[0]};
+        const Vec3 middle = (one[0] + next[0] + next[1] + one[1]) * 0.25F;
+        for (int side = 0; side < 4; ++side)
+          count += pierces(column(foot, 3), transform_point(foot, corner), middle, ring[side], ring[side + 1]) ? 1 : 0;
+      }
+    }
+  }
+  return count;
+}
+
+TEST(Skirts, OfAStarterGraphStayClearOfBootsInCapturedPivots) {
+  NEED_DATA(take, "locomotion/Male1_C17_RunTurnAround.bvh");
+  const std::string takes = take.substr(0, take.rfind('/')) + "/Male1_C1*.bvh";
+  const Graph graph = must(parse_graph(R"({"format": 1, "model": "skirt.glb", "output": "skirt",
+      "animations": [{"file": ")" + takes + R"(", "prefix": "takes/"}], "parameters": {"velocity": [0, 0, 0]},
+      "nodes": {"match": {"type": "motion_matching", "clips": ["takes/*"], "velocity": "velocity"},
+        "feet": {"type": "foot_lock", "input": "match"},
+        "skirt": {"type": "dynamics", "input": "feet", "warm_up": 0.5, )" + starter_skirt_fields() + "}}}",
+                                       "demo/starter.json"));
+  Player player(graph);
+  player.character = must(Character::create(graph, {.apply_root_motion = true}));
+  int frames = 0;
+  for (int lap = 0; lap < 14; ++lap) {
+    must(player.character.set("velocity", Vec3{0, 0, lap % 2 == 0 ? 4.0F : -4.0F}));
+    player.run(1 + lap / 14.0, [&] { frames += pierced_by_boots(player) > 0 ? 1 : 0; });
+  }
+  EXPECT_EQ(frames, 0);
 }
 
 TEST(Skirts, HaveCapsulesFittedAsFarAsTheKnee) {

@@ -49,7 +49,7 @@ class LooseWriter {
     for (const LoosePart* part : parts_) {
       chains.push_back(fmt::format(R"({{ "bone": {}, {}, "preset": "{}"{} }})", rig_.name(part->top),
                                    part->end ? R"("end": )" + rig_.name(part->end) : R"("branch": true)",
-                                   preset, kind_ == LooseKind::skirt ? R"(, "friction": 0.5)" : ""));
+                                   preset, kind_ == LooseKind::skirt ? cloth_settings(*part) : ""));
     }
     std::vector<std::string> members{
         fmt::format(R"("type": "dynamics", "input": {}, "warm_up": 0.5)", quoted(input)),
@@ -65,6 +65,14 @@ class LooseWriter {
   BoneIndex bone_of(std::string_view part) const {
     const auto found = body_.find(part);
     return found != body_.end() ? found->second : BoneIndex();
+  }
+
+  /// A skirt's strands are thicker than the default, or a shin's skin shows between them. 0 for other parts.
+  float least_radius() const { return kind_ == LooseKind::skirt ? 0.013F * body_height(rig_, body_) : 0; }
+
+  std::string cloth_settings(const LoosePart& part) const {
+    const bool is_thin = length(part.points[0] - rig_.origin(part.top)) / 10 < least_radius();
+    return R"(, "friction": 0.5)" + (is_thin ? R"(, "radius": )" + number(least_radius()) : "");
   }
 
   /// Ties each strand to the next around the body, but not across an opening such as a coat's front.
@@ -114,6 +122,7 @@ class LooseWriter {
 
   /// As thick as `radius`, or as the chains' rest pose leaves room for.
   float thinned(Vec3 a, Vec3 b, float radius) const {
+    const float least = least_radius();
     for (const LoosePart* part : parts_) {
       Vec3 start = rig_.origin(part->top);
       for (const Vec3 end : part->points) {
@@ -121,7 +130,8 @@ class LooseWriter {
           const Vec3 from = lerp(start, end, along) - a;
           const float nearest = math::saturate(dot(from, b - a) / math::max(dot(b - a, b - a), 1e-12F));
           // A bone is a fifth as thick as it is long.
-          radius = math::min(radius, length(from - (b - a) * nearest) - length(end - start) / 10);
+          radius = math::min(radius,
+                             length(from - (b - a) * nearest) - math::max(length(end - start) / 10, least));
         }
         start = end;
       }
@@ -129,7 +139,15 @@ class LooseWriter {
     return radius;
   }
 
-  /// For a part that has no skin to fit one to. Empty if there is no room for it.
+  /// Its ends are in model space. Empty if there is no room for it.
+  std::string capsule(BoneIndex bone, Vec3 a, Vec3 b, float wanted_radius) const {
+    const float radius = thinned(a, b, wanted_radius);
+    if (!(radius > wanted_radius / 4)) return "";
+    return fmt::format(R"({{ "bone": {}, "a": {}, "b": {}, "radius": {} }})", rig_.name(bone),
+                       vector(rig_.on_bone(bone, a)), vector(rig_.on_bone(bone, b)), number(radius));
+  }
+
+  /// For a part that has no skin to fit one to.
   std::string capsule(const Obstacle& obstacle, BoneIndex bone, float height) const {
     Vec3 a = rig_.origin(bone), b = a + Vec3{0, 0.06F * height, 0};
     const auto* next =
@@ -141,10 +159,16 @@ class LooseWriter {
     } else {
       return "";
     }
-    const float radius = thinned(a, b, obstacle.radius * height);
-    if (!(radius > obstacle.radius * height / 4)) return "";
-    return fmt::format(R"({{ "bone": {}, "a": {}, "b": {}, "radius": {} }})", rig_.name(bone),
-                       vector(rig_.on_bone(bone, a)), vector(rig_.on_bone(bone, b)), number(radius));
+    return capsule(bone, a, b, obstacle.radius * height);
+  }
+
+  /// A fitted capsule would leave the heel and the toes outside, and they kick through a hem.
+  std::string capsule_around_foot(BoneIndex foot) const {
+    const Bounds& bounds = rig_.model().bones[foot.value].bounds;
+    const Vec3 size = (bounds.max - bounds.min) * rig_.scales(foot);
+    const float longest = std::max({size.x, size.y, size.z});
+    const float across = std::sqrt(math::max(dot(size, size) - longest * longest, 0.0F));
+    return capsule(foot, rig_.origin(foot), rig_.point(foot, bounds.min + bounds.max), 0.55F * across);
   }
 
   void add_colliders(std::vector<std::string>& members) const {
@@ -157,12 +181,15 @@ class LooseWriter {
     for (const Obstacle& obstacle : obstacles) {
       const BoneIndex bone = bone_of(obstacle.part);
       if (!bone || (obstacle.kinds & bit_of(kind_)) == 0) continue;
-      if (!rig_.model().bones[bone.value].bounds.empty()) {
+      if (rig_.model().bones[bone.value].bounds.empty()) {
+        capsules.push_back(capsule(obstacle, bone, height));
+      } else if (obstacle.part.ends_with("Foot")) {
+        capsules.push_back(capsule_around_foot(bone));
+      } else {
         fitted.push_back(rig_.name(bone));
-      } else if (std::string text = capsule(obstacle, bone, height); !text.empty()) {
-        capsules.push_back(std::move(text));
       }
     }
+    std::erase(capsules, "");
     if (!fitted.empty()) members.push_back(fmt::format(R"("fit_capsules": [{}])", joined(fitted, ", ")));
     if (!capsules.empty()) members.push_back(fmt::format(R"("capsules": [{}])", lines(capsules, 6)));
   }
