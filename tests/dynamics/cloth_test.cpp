@@ -230,7 +230,8 @@ int pierced_by_boots(const Player& player) {
   const Skeleton& skeleton = player.character.graph().skeleton();
   Vec3 joints[12][3];
   for (int strand = 0; strand < 12; ++strand) {
-    for (int row = 0; row < 3; ++row) joints[strand][row] = player.at(fmt::format("skirt_{}_{}", strand + 1, row + 4));
+    for (int row = 0; row < 3; ++row)
+      joints[strand][row] = player.at(fmt::format("skirt_{}_{}", strand + 1, row + 4));
   }
   int count = 0;
   for (const char* name : {"foot_l", "foot_r"}) {
@@ -241,7 +242,9 @@ int pierced_by_boots(const Player& player) {
         const Vec3 ring[] = {one[0], next[0], next[1], one[1], one[0]};
         const Vec3 middle = (one[0] + next[0] + next[1] + one[1]) * 0.25F;
         for (int side = 0; side < 4; ++side)
-          count += pierces(column(foot, 3), transform_point(foot, corner), middle, ring[side], ring[side + 1]) ? 1 : 0;
+          count += pierces(column(foot, 3), transform_point(foot, corner), middle, ring[side], ring[side + 1])
+                       ? 1
+                       : 0;
       }
     }
   }
@@ -255,7 +258,8 @@ TEST(Skirts, OfAStarterGraphStayClearOfBootsInCapturedPivots) {
       "animations": [{"file": ")" + takes + R"(", "prefix": "takes/"}], "parameters": {"velocity": [0, 0, 0]},
       "nodes": {"match": {"type": "motion_matching", "clips": ["takes/*"], "velocity": "velocity"},
         "feet": {"type": "foot_lock", "input": "match"},
-        "skirt": {"type": "dynamics", "input": "feet", "warm_up": 0.5, )" + starter_skirt_fields() + "}}}",
+        "skirt": {"type": "dynamics", "input": "feet", "warm_up": 0.5, )" +
+                                           starter_skirt_fields() + "}}}",
                                        "demo/starter.json"));
   Player player(graph);
   player.character = must(Character::create(graph, {.apply_root_motion = true}));

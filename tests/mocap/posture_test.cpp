@@ -195,6 +195,28 @@ TEST(Hands, ThatMeetStillMeetOnWiderShoulders) {
   EXPECT_TRUE(near(clapping(0.5F), {0.5F + 2 * (stocky.shoulder_width - plain.shoulder_width), 0, 0}));
 }
 
+/// Gives the hips a barrel of skin, which is that many metres from the back's line.
+Model with_barrel(Model model, float radius) {
+  const auto hips = std::ranges::find(model.bones, "pelvis", &ModelBone::name);
+  hips->bounds = {{-radius, -0.5F, -radius}, {radius, 0.7F, radius}};
+  return model;
+}
+
+TEST(Hands, StayOutOfABroaderTrunkAsFarAsTheSourcesDo) {
+  // The left arm hangs straight down, 0.18 m from the middle.
+  const Model source = build({}, holding({}, {{"upperarm_l", turn(z_axis, -90)}}));
+  const auto from_middle = [](const Model& from, float radius, const char* bone) {
+    const Model model = playing(from, with_barrel(build({.thigh = 0.5F}), radius));
+    return (position_at(model, bone).x + position_at(model, "hand_l").x) / 2;
+  };
+  EXPECT_NEAR(from_middle(source, 0.17F, "hand_l"), 0.18F, 1e-4F);
+  EXPECT_NEAR(from_middle(source, 0.26F, "lowerarm_l"), 0.26F, 2e-3F);
+  // The source's own arm is 3 cm into its trunk.
+  EXPECT_NEAR(from_middle(with_barrel(source, 0.21F), 0.26F, "lowerarm_l"), 0.23F, 2e-3F);
+  // No arm is swung by more than 18 degrees.
+  EXPECT_NEAR(from_middle(source, 0.6F, "hand_l"), 0.18F + 0.54F * std::sin(math::radians(18.0F)), 2e-3F);
+}
+
 TEST(Hands, StayAboveTheFloorOnLongerArms) {
   constexpr Anatomy ape{.upper_arm = 0.36F, .forearm = 0.34F, .axes = 7};
   constexpr float hips = 0.15F, wrist = 0.04F, below_shoulder = 0.5F;

@@ -88,11 +88,18 @@ void expect_plays(const Rig& from, float highest_stride) {
   std::erase_if(source.clips, [&](const RawClip& clip) { return from.clip && clip.name != from.clip; });
   for (const Rig& to : {godette, knight}) {
     SCOPED_TRACE(to.file);
-    const Model target = playing(source, must(import_model(data_file(to.file))));
+    Model model = must(import_model(data_file(to.file)));
+    const Model target = playing(source, model);
+    // Arms keep their exact directions only where no trunk is in their way.
+    for (const HumanoidBone& played : guess_humanoid(model)) {
+      if (played.part == "hips" || played.part == "spine" || played.part == "chest")
+        model.bones[played.bone.value].bounds = {};
+    }
+    const Model slim = playing(source, model);
     std::vector<float> soles;
     for (int i = 0; i < samples; ++i) {
       const double time = double{source.clips[0].duration} * i / samples;
-      expect_limbs_alike(source, from, target, to, time);
+      expect_limbs_alike(source, from, slim, to, time);
       soles.push_back(sole_height(target, time));
     }
     EXPECT_LT(compare(source, target).limb, 20);

@@ -44,6 +44,7 @@ Transfer::Transfer(const Pairing& pairing)
       twists_(target_, pairing.chosen),
       poser_(target_, pairing_.partners, attach_extra_bones()),
       trunk_(pairing_),
+      arms_(pairing_),
       feet_(contacts::find_feet(source_.bones, source_.body.listed())) {
   if (source_.leg_length > 0 && target_.leg_length > 0 && source_.body[hips] && target_.body[hips] &&
       pairing_.partners[target_.body[hips].value]) {
@@ -168,6 +169,7 @@ Posture Transfer::follow(const ModelPose& from, ModelPose& to) const {
     }
     poser_.place_body(posture, to);
   }
+  if (arms_.swing_out(from, to, posture)) poser_.place_body(posture, to);
   join_hands(pairing_, from, to, posture);
   return posture;
 }

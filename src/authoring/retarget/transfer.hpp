@@ -1,6 +1,7 @@
 #pragma once
 #include "authoring/contacts/contacts.hpp"
 #include "authoring/import/limits.hpp"
+#include "authoring/retarget/arm_clearance.hpp"
 #include "authoring/retarget/grounding.hpp"
 #include "authoring/retarget/trunk.hpp"
 #include "authoring/retarget/twist.hpp"
@@ -36,6 +37,7 @@ class Transfer {
   TwistBones twists_;
   Poser poser_;
   TrunkFit trunk_;
+  ArmClearance arms_;
   std::optional<Grounding> grounding_;  ///< If both rigs walk.
   std::vector<contacts::Foot> feet_;    ///< The source's.
   float scale_ = 1;

@@ -1,6 +1,5 @@
 // Capsules for a body, from the boxes around its skin.
-#include <algorithm>
-
+#include "dynamics/definition/capsule.hpp"
 #include "dynamics/definition/data.hpp"
 
 namespace lissom {
@@ -131,14 +130,8 @@ Result<LimitSettings> fit_capsule(const Skeleton& skeleton, BoneIndex bone, floa
     return Error(ErrorCode::bad_argument, "bone ", dynamics::name_of(skeleton, bone),
                  " moves no vertices, so there is nothing to fit a capsule to");
   }
-  const Vec3 scales = dynamics::rest_scales(skeleton, bone);
-  const Vec3 centre = (bounds.min + bounds.max) * scales * 0.5F,
-             half = (bounds.max - bounds.min) * scales * 0.5F;
-  const float longest = std::max({half.x, half.y, half.z});
-  const Vec3 axis = half.y == longest ? Vec3{0, 1, 0} : (half.x == longest ? Vec3{1, 0, 0} : Vec3{0, 0, 1});
-  const float radius = (half.x + half.y + half.z - longest) / 2;
-  const Vec3 reach = axis * (longest - radius);
-  return LimitSettings{LimitShape::capsule, bone, centre - reach, centre + reach, radius * thickness};
+  const auto [a, b, radius] = dynamics::capsule_in(bounds, dynamics::rest_scales(skeleton, bone));
+  return LimitSettings{LimitShape::capsule, bone, a, b, radius * thickness};
 }
 
 }  // namespace lissom
