@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "graph/controls/legs.hpp"
 #include "nodes/puppet.hpp"
 
 namespace lissom::test {
@@ -54,6 +55,53 @@ TEST_P(Footfalls, AreFoundWhereNamesSayNothing) {
     track.bone = "joint" + std::to_string(body.find(track.bone).value);
   for (std::size_t i = 0; i < body.bones.size(); ++i) body.bones[i].name = "joint" + std::to_string(i);
   expect_landings(Finder()(body, "walk"), 0.9F, 0.4F);
+}
+
+TEST_P(Footfalls, AreFoundAllTheWayUpASlope) {
+  Move left_foot{"foot_l"}, right_foot{"foot_r"}, root{"root"};
+  constexpr int strides = 5;
+  constexpr float rise = 0.05F;
+  for (int key = 0; key <= 50 * strides; ++key) {
+    const auto in_stride = static_cast<std::size_t>(key % 50);
+    left_foot.shifts.push_back(stride("foot_l", 0.2F).shifts[in_stride]);
+    right_foot.shifts.push_back(stride("foot_r", 0.7F).shifts[in_stride]);
+    root.shifts.push_back((ahead + up * rise) * (static_cast<float>(key) / 50));
+  }
+  body.add_clip("climb", strides, {left_foot, right_foot, root});
+  Finder find;
+  const FootMarkers found = find(body, "climb");
+  ASSERT_EQ(found.left.size(), strides);
+  ASSERT_EQ(found.right.size(), strides);
+  for (std::size_t i = 0; i < strides; ++i) {
+    EXPECT_NEAR(found.left[i], static_cast<float>(i) + 0.2F, 0.025F);
+    EXPECT_NEAR(found.right[i], static_cast<float>(i) + 0.7F, 0.025F);
+  }
+}
+
+TEST(AutoMarkers, AreFoundOnARigWithNoKnees) {
+  Humanoid body;
+  body.add_clip("walk", 1, {stride("foot_l", 0.9F), stride("foot_r", 0.4F)});
+  for (const std::string side : {"_l", "_r"})
+    body.bones[body.find("foot" + side).value].parent = body.find("thigh" + side);
+  ASSERT_EQ(must(find_legs(must(make_skeleton(body)), {})).count, 0);
+  expect_landings(Finder()(body, "walk"), 0.9F, 0.4F);
+}
+
+/// The floor of these captures is not level.
+TEST(AutoMarkers, FeetTakeTurnsThroughTheWholeOfACapturedWalk) {
+  for (const std::string take : {"B3_Walk", "B6_WalkBackwards", "B10_WalkTurnLeft45"}) {
+    NEED_DATA(path, "locomotion/Male1_" + take + ".bvh");
+    const Model model = must(import_model(path));
+    Finder find;
+    const FootMarkers found = find(model, model.clips[0].name);
+    for (const std::span<const float> times : {found.left, found.right}) {
+      // A stride lasts from 1.1 to 1.35 s, and the performer sets off within the first 2 s.
+      ASSERT_GE(times.size(), 5) << take;
+      EXPECT_LT(times.front(), 2) << take;
+      EXPECT_GT(times.back(), model.clips[0].duration - 1.35F) << take;
+      for (std::size_t i = 1; i < times.size(); ++i) EXPECT_NEAR(times[i] - times[i - 1], 1.2, 0.15) << take;
+    }
+  }
 }
 
 TEST(AutoMarkers, KeepTwoClipsOnTheSameFoot) {

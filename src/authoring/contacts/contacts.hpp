@@ -1,6 +1,5 @@
 #pragma once
-// When each foot is planted, found from a clip's motion alone. The clip may travel, have root motion or stay
-// in place, and its floor may be at any height near 0 or have steps.
+// A raw clip's contact curves, found from its motion alone.
 #include "authoring/contacts/feet.hpp"
 
 namespace lissom::contacts {

@@ -41,9 +41,7 @@ class LegFinder {
     return skeleton_.skins().empty() || !skeleton_.bones()[skeleton_.bone(bone).value].bounds.empty();
   }
   float length_of(const RigLeg& leg) const { return rest_length(skeleton_, leg); }
-  bool is_foot(CompactIndex bone) const {
-    return mentions_any(name(bone), {"foot", "ankle", "hoof"}) || has_word(name(bone), "paw");
-  }
+  bool is_foot(CompactIndex bone) const { return is_named_as_a_foot(name(bone)); }
   bool is_hand(CompactIndex bone) const { return mentions_any(name(bone), {"hand", "wrist", "fist"}); }
   bool is_helper(CompactIndex bone) const {
     return has_word(name(bone), "ik") || has_word(name(bone), "mch") ||
@@ -181,6 +179,10 @@ Status complete_leg(RigLeg& leg, const RigLegs& found, const Skeleton& skeleton)
                  " needs two bones above it; name the foot");
   if (!leg.toe && !has_loose_foot(skeleton, leg)) leg.toe = toe_under(skeleton, leg.ankle);
   return {};
+}
+
+bool is_named_as_a_foot(std::string_view name) noexcept {
+  return mentions_any(name, {"foot", "ankle", "hoof"}) || has_word(name, "paw");
 }
 
 bool has_loose_foot(const Skeleton& skeleton, const RigLeg& leg) noexcept {

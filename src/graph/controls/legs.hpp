@@ -34,6 +34,8 @@ Result<RigLegs> find_legs(const Skeleton& skeleton, const Allocator& allocator) 
 /// bones above it.
 Status complete_leg(RigLeg& leg, const RigLegs& found, const Skeleton& skeleton) noexcept;
 
+bool is_named_as_a_foot(std::string_view name) noexcept;
+
 /// Whether the foot does not hang from its knee, as one that is its own IK handle does not.
 bool has_loose_foot(const Skeleton& skeleton, const RigLeg& leg) noexcept;
 
