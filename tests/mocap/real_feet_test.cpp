@@ -74,5 +74,35 @@ TEST(RealFeet, AllFourStayPlantedOnAnotherAnimal) {
   }
 }
 
+/// The demo's vault has the left wrist 4 cm above a ledge of 0.9 m and 3 cm beyond its edge, from 0.7 to 0.9
+/// s. It ends on the ledge, 0.5 m beyond the edge.
+void expect_hand_and_feet_on_one_ledge(const Model& target) {
+  Model source = must(import_model("demo/moves.glb", {.meshes = false}));
+  std::erase_if(source.clips, [](const RawClip& clip) { return clip.name != "Vault"; });
+  const Model model = playing(source, target);
+  const std::vector<HumanoidBone> parts = guess_humanoid(model);
+  const Vec3 travel = part_at(model, parts, "hips", 1.8) - part_at(model, parts, "hips", 0);
+  const float scale = travel.y / 0.9F;
+  const Vec3 first = part_at(model, parts, "leftHand", 0.7);
+  // The knight's ankles are so high that its floor is taken to be 3 cm up.
+  EXPECT_NEAR(first.y, 0.94F * scale, 0.035F);
+  EXPECT_NEAR(std::fabs(travel.z - first.z), 0.47F * scale, 0.02F);
+  for (const double time : {0.8, 0.9})
+    EXPECT_LT(length(part_at(model, parts, "leftHand", time) - first), 0.003F) << time;
+}
+
+TEST(Handholds, AVaultOnOtherProportionsLandsOnTheLedgeThatItsHandIsOn) {
+  expect_hand_and_feet_on_one_ledge(build({.upper_arm = 0.24F, .forearm = 0.22F, .trunk = 0.62F}));
+}
+
+TEST(Handholds, SoDoesOneOnRealCharacters) {
+  for (const char* file : {"vrm/Godette.vrm", "characters/KayKit_Knight.glb",
+                           "characters/universal_animation_library/AnimationLibrary_Godot_Standard.gltf"}) {
+    SCOPED_TRACE(file);
+    NEED_DATA(path, file);
+    expect_hand_and_feet_on_one_ledge(must(import_model(path, {.meshes = false})));
+  }
+}
+
 }  // namespace
 }  // namespace lissom::test

@@ -159,6 +159,17 @@ std::vector<Footing> Grounding::stand(const ModelPose& from, Posture& posture, M
   return footings;
 }
 
+bool Grounding::can_hold() const {
+  return !target_.stands_at_rest && legs_.size() == 2 && pairing_.follows_limb(part(left, upper_arm)) &&
+         pairing_.follows_limb(part(right, upper_arm));
+}
+
+ScaledSource Grounding::scaled_source(const ModelPose& from) const {
+  const Vec3 lift{0, floor_of(target_) - floor_of(source_) * scale_, 0};
+  const auto wrist = [&](Side side) { return scaled(position(from, source_.body[part(side, hand)])) + lift; };
+  return {{wrist(left), wrist(right)}, scaled(source_.seat(from))};
+}
+
 WristFloors Grounding::wrist_floors(const ModelPose& from) const {
   constexpr float hand_thickness = 0.08F, fade_depth = 0.15F;  // In leg lengths.
   WristFloors floors;

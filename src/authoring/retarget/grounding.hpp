@@ -1,5 +1,5 @@
 #pragma once
-#include "authoring/retarget/pairing.hpp"
+#include "authoring/retarget/handholds.hpp"
 #include "authoring/retarget/planting.hpp"
 
 namespace lissom::retargeting {
@@ -21,6 +21,11 @@ class Grounding {
 
   /// Moves the hips, and tips the feet out of the ground. `to` is the posture's pose, before and after.
   std::vector<Footing> stand(const ModelPose& from, Posture& posture, ModelPose& to) const;
+
+  /// Whether both rigs walk on two legs, and the arms and legs follow the source.
+  bool can_hold() const;
+  /// Needs `can_hold`. It leaves `stands` false.
+  ScaledSource scaled_source(const ModelPose& from) const;
 
   WristFloors wrist_floors(const ModelPose& from) const;
   /// Bends an arm whose hand would be in the ground, as longer arms' are when the body crawls or gets up.

@@ -210,6 +210,7 @@ Result<RawClip> Transfer::apply(const RawClip& clip, bool with_contacts, ImportB
   std::vector<Posture> postures;
   std::vector<float> times;
   std::vector<WristFloors> floors;
+  std::vector<ScaledSource> scaled;
   std::vector<std::vector<Footing>> legs(grounding_ ? grounding_->legs().size() : 0);
   for (const Moment& moment : moments) {
     const ModelPose from = model_pose(source_.bones, bound, moment.instant());
@@ -226,13 +227,27 @@ Result<RawClip> Transfer::apply(const RawClip& clip, bool with_contacts, ImportB
         footing.on_toe = sample_number(found[i].toe, moment.time) > 0;
       }
     }
+    if (!grounding_->can_hold()) continue;
+    scaled.push_back(grounding_->scaled_source(from));
+    scaled.back().stands = legs[0].back().down || legs[1].back().down;
   }
 
   const Planting planting = plant_feet(times, legs, target_.leg_length);
+  const auto planted_pose = [&](std::size_t frame) -> const ModelPose& {
+    Posture posture = postures[frame];
+    plant(planting, frame, posture, to);
+    poser_.place_body(posture, to);
+    return to;
+  };
+  std::vector<WristShifts> wrist_shifts(times.size());
+  for (const Handhold& hold : find_handholds(times, scaled, target_.leg_length))
+    add_wrist_shifts(hold, times, scaled, target_.body, planted_pose, wrist_shifts);
+
   out.tracks.resize(to.size());
   for (std::size_t i = 0; i < times.size(); ++i) {
     plant(planting, i, postures[i], to);
     poser_.place_body(postures[i], to);
+    shift_wrists(target_, poser_, wrist_shifts[i], postures[i], to);
     if (grounding_) grounding_->lift_hands(floors[i], postures[i], to);
     add_keys(times[i], std::move(postures[i]), to, out);
   }
