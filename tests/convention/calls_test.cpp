@@ -81,6 +81,23 @@ TEST(Quantities, OfLocomotionNeedNoDeclaration) {
                             {"heading", Quantity::angle}});
 }
 
+TEST(Quantities, ComeFromTheNameIfNoSettingTells) {
+  const Graph graph = unreal_host.load(demo_pack(R"("parameters": {"speed": 1.4, "GroundSpeed": 0,
+      "wall_distance": 0, "turn_speed": 0, "attack_speed": 1, "move_speed": 1},
+    "nodes": {"run": {"type": "clip", "clip": "Run", "rate": "move_speed"},
+      "gait": {"type": "blend_space", "x": "speed", "samples": [{"clip": "Run", "at": 0}, {"clip": "Run", "at": 4}]},
+      "out": {"type": "blend", "a": "run", "b": "gait",
+              "weight": "GroundSpeed > 2 or wall_distance < 1 or turn_speed > 90 or attack_speed > 1"}},
+    "output": "out")"));
+  expect_quantities(graph, {{"speed", Quantity::length},
+                            {"GroundSpeed", Quantity::length},
+                            {"wall_distance", Quantity::length},
+                            {"turn_speed", Quantity::plain},
+                            {"attack_speed", Quantity::plain},
+                            {"move_speed", Quantity::plain}});
+  EXPECT_FLOAT_EQ(must(must(Character::create(graph)).get(must(graph.find_parameter("speed")))).x, 140);
+}
+
 TEST(Quantities, ThatDoNotSuitTheTypeAreRefused) {
   for (const std::string bad :
        {R"("number": 0, "quantity": "direction")", R"("vector": [0, 0, 0], "quantity": "angle")",

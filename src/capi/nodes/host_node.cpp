@@ -67,7 +67,7 @@ void* describe_host_node(Fields& fields, const void* user) {
     field = {.kind = host.kind, .key = kept_text(fields, host.key), .value = {.text = ""}};
     field.vector = from_c(host.initial);
     field.value.given = read_field(fields, {field.key, text_of(host.doc), host.required}, field);
-    fields.set_quantity(field.vector, static_cast<Quantity>(host.quantity));
+    if (host.quantity != 0) fields.set_quantity(field.vector, static_cast<Quantity>(host.quantity));
     if (field.has_pose()) field.source = settings->source_count++;
   }
   return settings;

@@ -7,6 +7,7 @@
 #include "base/float_mode.hpp"
 #include "base/try.hpp"
 #include "graph/ragdoll/state.hpp"
+#include "skeleton/sides.hpp"
 #include "skeleton/skeleton_data.hpp"
 
 namespace lissom {
@@ -16,12 +17,22 @@ bool holds_vectors(const ParameterInfo& info) {
   return info.type == ParameterType::vector || info.type == ParameterType::vectors;
 }
 
+/// A speed may be in degrees or be a play rate, so it takes a name such as "speed" or "GroundSpeed".
+bool is_named_as_a_length(std::string_view name) {
+  bool is_travel = name.size() == std::string_view("speed").size();
+  for (const std::string_view word : {"ground", "move", "movement", "forward", "horizontal", "vertical"})
+    is_travel |= has_word(name, word);
+  return has_word(name, "distance") || (is_travel && has_word(name, "speed"));
+}
+
 /// Of several quantities the last counts: a velocity may also serve as a facing, but not the other way round.
 Quantity quantity_from_use(const ParameterInfo& info, unsigned read_as) {
   const bool is_vector = holds_vectors(info);
   if (!is_vector && info.type != ParameterType::number && info.type != ParameterType::numbers)
     return Quantity::plain;
   if (is_vector && read_as <= 1) return Quantity::length;
+  // Conditions and a blend space's axes take any number, and so say nothing of its unit.
+  if (read_as == 0 && is_named_as_a_length(info.name)) return Quantity::length;
   auto quantity = Quantity::length;
   while (quantity != Quantity::plain &&
          ((read_as >> static_cast<int>(quantity) & 1) == 0 || !suits(quantity, is_vector)))

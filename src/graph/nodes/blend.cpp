@@ -1,3 +1,4 @@
+#include "graph/nodes/playback_fields.hpp"
 #include "lissom/node.hpp"
 
 namespace lissom {
@@ -16,7 +17,7 @@ struct Blend {
   static void describe(Fields& fields, Settings& settings) {
     fields.node(required("a", "The pose at weight 0."), settings.a);
     fields.node(required("b", "The pose at weight 1."), settings.b);
-    fields.expression(required("weight", "Clamped to 0..1."), settings.weight);
+    fields.expression(required("weight", "Clamped to 0..1."), settings.weight, plain_number);
   }
 
   static void prepare(Settings& /*settings*/, NodeBuilder& builder) { builder.allow_replay(); }

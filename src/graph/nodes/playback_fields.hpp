@@ -3,6 +3,10 @@
 
 namespace lissom {
 
+/// The quantity of a rate or a weight. A number parameter that it reads is plain, whatever its name. Unlike
+/// Quantity::plain, it says nothing of a vector whose component it reads.
+inline constexpr Quantity plain_number = Quantity::automatic;
+
 /// The keys that every node which plays clips has.
 struct PlaybackFields {
   enum class Role : std::uint8_t { any, leader, follower, transition_leader, transition_follower };
@@ -12,7 +16,7 @@ struct PlaybackFields {
   std::string_view sync;
 
   void describe(Fields& fields) {
-    fields.expression({"rate", "Speed of play; below 0 plays backwards."}, rate);
+    fields.expression({"rate", "Speed of play; below 0 plays backwards."}, rate, plain_number);
     fields.flag({"loop", "False holds the last frame."}, loop);
     fields.flag({"restart", "Starts afresh each time that it gains weight, instead of carrying on."},
                 restart);

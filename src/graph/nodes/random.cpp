@@ -1,4 +1,5 @@
 #include "base/hash.hpp"
+#include "graph/nodes/playback_fields.hpp"
 #include "lissom/node.hpp"
 
 namespace lissom {
@@ -45,7 +46,7 @@ struct Random {
                 });
     fields.number({"duration", "Seconds that a fade takes, up to half of either clip."}, settings.fade,
                   not_negative);
-    fields.expression({"rate", "Speed of play, fades included; 0 or more."}, settings.rate);
+    fields.expression({"rate", "Speed of play, fades included; 0 or more."}, settings.rate, plain_number);
     fields.integer({"seed", "Tells this node's order from another's."}, settings.seed);
     fields.flag({"repeat", "False never plays one twice running."}, settings.repeat);
   }

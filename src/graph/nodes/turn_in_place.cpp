@@ -2,6 +2,7 @@
 
 #include "graph/clips/root_motion.hpp"
 #include "graph/controls/bone_path.hpp"
+#include "graph/nodes/playback_fields.hpp"
 #include "graph/spaces/smoothing.hpp"
 #include "lissom/character.hpp"
 #include "math/twist.hpp"
@@ -73,7 +74,7 @@ struct TurnInPlace {
                    "The part by which a clip's angle may be scaled to end with no lag. Planted feet twist by "
                    "the difference."},
                   settings.stretch, zero_to_one);
-    fields.expression({"rate", "The turn clips' speed of play."}, settings.rate);
+    fields.expression({"rate", "The turn clips' speed of play."}, settings.rate, plain_number);
     fields.number({"blend", "Seconds in which a turn fades in, and out."}, settings.blend, not_negative);
     fields.number({"recovery", "Seconds in which nine tenths of the lag go once `when` is false."},
                   settings.recovery, not_negative);
