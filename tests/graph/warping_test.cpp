@@ -126,6 +126,38 @@ TEST(MotionWarping, SpeedDoesNotJumpAtAWindowsEdges) {
   }
 }
 
+TEST(MotionWarping, SpeedDoesNotJumpWhereAWindowClosesInABlend) {
+  constexpr float fps = 240;
+  constexpr Vec3 goal{0.3F, 0.1F, 1.8F};
+  for (const std::string clip : {"Walk", "Arc", "Reach"}) {
+    for (const std::string until : {"0.85", "0.95", "1"}) {
+      const Graph graph = warp_rig().graph(warp_graph(R"("warps": [{"target": "goal", "facing": [1, 0, 1],
+          "until": )" + until + R"(}], "clip": ")" + clip +
+                                                      '"'));
+      for (const float walking : {0.0F, 1.0F}) {
+        SCOPED_TRACE(clip + " " + until + " " + std::to_string(walking));
+        Character character = warper(graph, goal);
+        must(character.set("walking", walking));
+        play_for(character, 0.75F, fps);
+        for (int i = 181; i <= 260; ++i) {
+          const RootMotion before = character.root_motion();
+          run(character, 1, 1 / fps);
+          // To drop the walk's 1.5 m/s in one frame is four times too much, and so is the arc's turn.
+          EXPECT_LT(length(character.root_motion().translation - before.translation) * fps, 0.375F) << i;
+          EXPECT_NEAR(character.root_motion().yaw * fps, before.yaw * fps, math::pi / 8) << i;
+        }
+        for (const float other_fps : {20.0F, 60.0F, 240.0F}) {
+          Character other = warper(graph, goal);
+          must(other.set("walking", walking));
+          play_for(other, std::stof(until), other_fps);
+          EXPECT_TRUE(near(place_of(other), goal, tight)) << other_fps;
+          EXPECT_TRUE(near(other.transform().rotation, turn(y_axis, 45))) << other_fps;
+        }
+      }
+    }
+  }
+}
+
 TEST(MotionWarping, TheRestOfTheClipPlaysAsAuthored) {
   for (const float fps : {21.0F, 60.0F}) {
     Character character = warper(
@@ -237,6 +269,20 @@ TEST(MotionWarping, AVaultPutsTheHandOnLedgesOfAnyHeightAndThenGoesOver) {
       EXPECT_TRUE(near(place_of(character), over, tight)) << height << " " << scale.x;
     }
   }
+}
+
+TEST(MotionWarping, AClipThatTravelsGetsRootMotionUnlessItsSettingsDecide) {
+  const auto authored = [](const std::string& clips, const std::string& edits) {
+    const Graph graph = warp_rig().graph(R"("motion_bone": "root", "clips": {)" + edits + R"(},
+        "montages": {"m": {"slot": "s", "warps": [{"target": [0, 0, 3]}], )" +
+                                         clips + R"(}}, "output": "out",
+        "nodes": {"rest": {"type": "rest"}, "out": {"type": "slot", "slot": "s", "input": "rest"}})");
+    return must(must(Character::create(graph)).remaining_motion("m", {.warped = false})).translation;
+  };
+  EXPECT_TRUE(near(authored(R"("clip": "Lunge")", ""), {0, 0, 1.5F}));
+  EXPECT_TRUE(near(authored(R"("clips": ["Reach", {"clip": "Vault"}])", ""), {0, 1, 1.5F}));
+  EXPECT_TRUE(near(authored(R"("clip": "Lunge")", R"("Lunge": {"range": [0, 0.5]})"), {0, 0, 1.2F}));
+  EXPECT_TRUE(near(authored(R"("clip": "Lunge")", R"("Lunge": {"root_motion": false})"), {}));
 }
 
 TEST(MotionWarping, UnderAMirrorTheClipTurnsTheOtherWay) {

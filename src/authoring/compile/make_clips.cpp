@@ -43,6 +43,7 @@ std::uint64_t cache_key(const Recipe& recipe, const ClipTarget& target) {
     hash = hash_items(std::span(keys.times), hash_numbers(hash_text(name, hash), keys.interpolation));
     hash = hash_items(std::span(keys.values), hash);
   });
+  if (recipe.is_warped) hash = hash_numbers(hash, motion_bone_of(recipe, target).value);
   if (const ClipSettings* edits = recipe.edits) {
     hash = hash_numbers(hash, edits->range[0], edits->range[1], edits->close_loop, edits->close_loop_seconds);
     if (edits->finds_loop) hash = hash_numbers(hash, edits->loop_seconds[0], edits->loop_seconds[1]);
@@ -55,8 +56,24 @@ std::uint64_t cache_key(const Recipe& recipe, const ClipTarget& target) {
   return hash;
 }
 
-Result<RawClip> edited(RawClip clip, const ClipSettings& edits, const ClipTarget& target,
-                       BoneIndex motion_bone) {
+/// A warp bends root motion, so travel that stayed in the pose would carry the body past its target.
+MotionSettings motion_to_warp(const RawClip& clip, Bones bones, BoneIndex motion_bone) {
+  constexpr float least_travel = 0.2F;  // In metres. Less is a shift of weight.
+  if (!motion_bone || !clip.root_translation.empty() || !clip.root_yaw.empty()) return {};
+  const BoundClip bound(clip, bones, index_names(bones));
+  const Vec3 start = column(bound.model(motion_bone, 0), 3);
+  const Vec3 travel = column(bound.model(motion_bone, clip.duration), 3) - start;
+  // Hips that stay between the floor and their height at rest have only crouched or stood up.
+  const float rest_height = std::max(column(rest_matrices(bones)[motion_bone.value], 3).y, 0.0F);
+  const bool climbs = start.y + travel.y > rest_height + least_travel || start.y + travel.y < -least_travel ||
+                      start.y > rest_height + least_travel;
+  const bool vertical = climbs && std::fabs(travel.y) > least_travel;
+  return {.on = vertical || length(travel * Vec3{1, 0, 1}) > least_travel, .vertical = vertical};
+}
+
+Result<RawClip> edited(RawClip clip, const Recipe& recipe, const ClipTarget& target) {
+  ClipSettings edits = recipe.edits != nullptr ? *recipe.edits : ClipSettings();
+  const BoneIndex motion_bone = motion_bone_of(recipe, target);
   const Bones bones = target.bones;
   if (edits.range[1] >= 0) {
     LISSOM_LET(part, cut(clip, edits.range[0], edits.range[1]));
@@ -73,6 +90,7 @@ Result<RawClip> edited(RawClip clip, const ClipSettings& edits, const ClipTarget
                center(std::move(clip), bones, motion_bone, {edits.close_loop, target.skeleton.forward()}));
     clip = std::move(centered);
   }
+  if (recipe.is_warped) edits.root_motion = motion_to_warp(clip, bones, motion_bone);
   const MotionSettings& motion = edits.root_motion.on ? edits.root_motion : edits.in_place;
   if (motion.on && motion_bone) {
     const auto take_out = edits.root_motion.on ? extract_root_motion : make_in_place;
@@ -84,13 +102,12 @@ Result<RawClip> edited(RawClip clip, const ClipSettings& edits, const ClipTarget
 }
 
 Result<Clip> make_clip(const Recipe& recipe, const ClipTarget& target) {
-  if (recipe.edits == nullptr && recipe.name == recipe.raw->name)
+  if (recipe.edits == nullptr && !recipe.is_warped && recipe.name == recipe.raw->name)
     return compress(*recipe.raw, target.skeleton, recipe.compress);
   const StandardFloatMode mode;
   RawClip copy = *recipe.raw;
   copy.name = recipe.name;
-  LISSOM_LET(raw, edited(std::move(copy), recipe.edits != nullptr ? *recipe.edits : ClipSettings(), target,
-                         motion_bone_of(recipe, target)));
+  LISSOM_LET(raw, edited(std::move(copy), recipe, target));
   return compress(raw, target.skeleton, recipe.compress);
 }
 

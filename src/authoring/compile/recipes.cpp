@@ -27,6 +27,9 @@ class RecipeWriter {
     }
     if (settings.has_only_clips) keep_only_listed();
     apply_clip_settings();
+    for (const Json montage : file_.document.root()["montages"]) {
+      if (montage["warps"].size() > 0) mark_warped_clips(montage);
+    }
   }
 
  private:
@@ -185,12 +188,25 @@ class RecipeWriter {
   Recipe with_settings(Recipe recipe, const ClipSettings& settings, const Place& place) const {
     recipe.name = settings.name;
     recipe.kept = true;
+    recipe.is_warped = false;
     if (!settings.changes_keys()) return recipe;
     recipe.edits = &settings;
     recipe.place = place;
     recipe.compress = compress_;
     if (settings.tolerance > 0) recipe.compress.tolerance = settings.tolerance;
     return recipe;
+  }
+
+  /// `part` is a montage, one of its tracks, or an item of a list of clips.
+  void mark_warped_clips(Json part) {
+    for (const char* list : {"tracks", "clips"}) {
+      for (const Json item : part[list]) mark_warped_clips(item);
+    }
+    const std::string_view name = part.is(JsonKind::string) ? part.string() : part["clip"].string();
+    const Json settings = file_.document.root()[clips_field.key][name];
+    const Recipe* recipe = file_.find(name);
+    if (recipe != nullptr && !settings["root_motion"] && !settings["in_place"])
+      file_.recipes[recipe - file_.recipes.data()].is_warped = true;
   }
 
   bool is_above(std::string_view name) const { return find_from(file_.above, name, true).has_value(); }

@@ -23,6 +23,7 @@ struct Recipe {
   bool kept = true;      ///< If not, it is only there for others to be made from.
   Clip clip;
   std::shared_ptr<const RetargetedFile> retargeted_from;
+  bool is_warped = false;  ///< A montage with warps plays it, and its settings leave its root motion open.
 };
 
 /// One graph file, and what is gathered for it on the way to a GraphSource.

@@ -70,6 +70,7 @@ struct Passage {
   const WarpWindow* window = nullptr;
   double from = 0, to = 0;
   bool forward = true;
+  RootMotion unwarped{};  ///< The motion from `from` to the exit, if the blend stays as it is.
 };
 
 /// Adds up the motion of one update, piece by piece. Places are in the character's frame before the update.
@@ -106,13 +107,14 @@ class Warper {
   }
 
   void add(const WarpPiece& piece) {
-    const RootMotion own = authored(piece.from, piece.to);
-    RootMotion step = own * piece.weight + piece.others;
+    const RootMotion blended = authored(piece.from, piece.to) * piece.weight + piece.others;
+    RootMotion step = blended;
     Passage passages[WarpChannel::count];
     for (std::size_t channel = 0; channel < WarpChannel::count; ++channel)
       passages[channel] = enter(channel, piece);
 
-    // A window takes over as the montage blends in, and keeps control while it blends out.
+    // The correction is added to the blended motion, and is 0 at a window's edges, so the speed is
+    // continuous.
     const auto authority = [&](WarpChannel::Kind channel) {
       const Passage& passage = passages[channel];
       if (passage.ends()) return 1.0F;
@@ -128,23 +130,20 @@ class Warper {
                   &turn = passages[WarpChannel::turn];
     const float turn_miss = turn.window != nullptr ? miss_in_turn(turn) : 0;
     if (turn.window != nullptr)
-      step.yaw =
-          math::lerp(step.yaw, own.yaw + turn_due(turn, turn_miss, piece.to), authority(WarpChannel::turn));
+      step.yaw += turn_due(turn, turn_miss, piece.to) * authority(WarpChannel::turn);
     if (travel.window != nullptr) {
       const Vec3 miss = miss_in_travel(travel, turn_due(turn, turn_miss, travel.exit()));
-      const Vec3 warped = own.translation + miss * travel.share(length(miss), {WarpChannel::travel});
-      step.translation =
-          step.translation + on_ground(warped - step.translation) * authority(WarpChannel::travel);
+      const float share = travel.share(length(miss), {WarpChannel::travel});
+      step.translation = step.translation + miss * (share * authority(WarpChannel::travel));
     }
     if (height.window != nullptr) {
       const float miss = miss_in_height(height);
       const float share = height.share(std::fabs(miss), {WarpChannel::height, WarpChannel::travel});
-      step.translation.y =
-          math::lerp(step.translation.y, own.translation.y + miss * share, authority(WarpChannel::height));
+      step.translation.y += miss * share * authority(WarpChannel::height);
     }
 
     // Only a transform of next to no scale can ask for this much.
-    if (!is_within_reach(step.translation) || !std::isfinite(step.yaw)) step = own;
+    if (!is_within_reach(step.translation) || !std::isfinite(step.yaw)) step = blended;
     total = then(total, step);
     for (std::size_t channel = 0; channel < WarpChannel::count; ++channel) {
       WarpTrack& track = state_.tracks[channel];
@@ -178,7 +177,10 @@ class Warper {
         watch(track, target);
       }
       has_seen_target_[channel] = true;
-      return {&window, piece.from, piece.to, piece.forward};
+      Passage passage{&window, piece.from, piece.to, piece.forward};
+      const auto pieces = static_cast<float>((passage.exit() - piece.from) / (piece.to - piece.from));
+      passage.unwarped = authored(piece.from, passage.exit()) * piece.weight + piece.others * pieces;
+      return passage;
     }
     return {};
   }
@@ -230,15 +232,15 @@ class Warper {
     if (!(length(on_ground(wanted)) > 1e-4F)) return 0;
     const Vec3 ahead = forward_ * scale;
     const double yaw = turn_sign() * (math::atan2(wanted.x, wanted.z) - math::atan2(ahead.x, ahead.z));
-    const float miss = wrapped_yaw(yaw - total.yaw - authored(passage.from, passage.exit()).yaw);
-    const float added = track.done.yaw - authored(track.entered, passage.from).yaw;
+    const float miss = wrapped_yaw(yaw - total.yaw - passage.unwarped.yaw);
+    const float added = track.done.yaw + passage.unwarped.yaw - authored(track.entered, passage.exit()).yaw;
     return math::clamp(miss, -window.max_turn - added, window.max_turn - added);
   }
 
   Vec3 miss_in_travel(const Passage& passage, float added_yaw) const {
     const WarpWindow& window = *passage.window;
     const WarpTrack& track = state_.tracks[WarpChannel::travel];
-    const RootMotion rest = authored(passage.from, passage.exit());
+    const RootMotion& rest = passage.unwarped;
     Vec3 way = on_ground(way_to_goal(passage, WarpChannel::travel, rest.yaw + added_yaw));
     float furthest = window.max_distance;
     if (window.max_stretch < largest_value) {
@@ -255,7 +257,7 @@ class Warper {
     const float risen = state_.tracks[WarpChannel::height].done.translation.y;
     const float most = passage.window->max_height;
     return math::clamp(way_to_goal(passage, WarpChannel::height, 0).y, -most - risen, most - risen) -
-           authored(passage.from, passage.exit()).translation.y;
+           passage.unwarped.translation.y;
   }
 
   /// The part of `miss` that will have been turned by the montage's time `time`.
