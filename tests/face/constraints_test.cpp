@@ -24,6 +24,16 @@ TEST(Roll, TakesItsShareOfTheTwistAndNoneOfTheSwing) {
   EXPECT_EQ(avatar.messages, "");
 }
 
+/// The specification's weight is a slerp from rest, which takes the shorter way.
+TEST(Roll, TakesATwistOfOver180DegreesAsOneTheOtherWay) {
+  Avatar avatar;
+  avatar.constrain(6, half_roll);
+  EXPECT_TRUE(
+      near(local_rotation(avatar.posed(with_turned("hand", "170, 0, 0")), "twist"), turn(x_axis, 85)));
+  EXPECT_TRUE(
+      near(local_rotation(avatar.posed(with_turned("hand", "190, 0, 0")), "twist"), turn(x_axis, -85)));
+}
+
 TEST(Roll, FindsItsAxesOnAnyRigAndCanUndoItsParents) {
   Avatar avatar;
   const Quat rest = turn(z_axis, 90);

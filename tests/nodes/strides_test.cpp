@@ -223,6 +223,20 @@ TEST(FindLoop, KeepsOneCycleAndPassesOverStanding) {
   }
 }
 
+TEST(FindLoop, CutsTheTakesCurvesAndCountsEventsFromTheLapsStart) {
+  Humanoid body;
+  add_take(body, 1.3);
+  RawClip& take = body.clips.back();
+  take.curves.push_back({"clock", {.times = {0, take.duration}, .values = {0, take.duration}}});
+  const ClipLoop loop = must(find_loop(take, body.bones, body.find("root")));
+  Puppet puppet(body, R"("out": {"type": "clip", "clip": "Take"})",
+                R"("curves": {"clock": 0}, "clips": {"Take": {"find_loop": true, "close_loop": 0.1,
+                   "events": [{"name": "step", "at": 0.25}]}})");
+  ASSERT_EQ(puppet.step(0.5F).events().size(), 1);
+  EXPECT_NEAR(puppet.events()[0].time, 0.25F, 1e-4F);
+  EXPECT_NEAR(puppet.curve("clock"), loop.from + 0.5F, 0.01F);
+}
+
 TEST(FindLoop, SaysWhyThereIsNone) {
   Humanoid body;
   const RawClip bow = body.add_clip("Bow", 1, {{"spine", {Quat{}, turn(left, 170)}, {}}});
