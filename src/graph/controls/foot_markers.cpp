@@ -1,7 +1,6 @@
 #include "graph/controls/foot_markers.hpp"
 
 #include "base/try.hpp"
-#include "graph/clips/root_motion.hpp"
 #include "graph/controls/bone_path.hpp"
 #include "graph/controls/contacts.hpp"
 #include "graph/controls/legs.hpp"
@@ -70,8 +69,9 @@ Result<FootMarkers> find_foot_markers(const Clip& clip, Arena& arena, float star
     const float time = start + trace.step * static_cast<float>(sample);
     clip.sample(time, pose);
     const RootMotion root = clip.sample_root(time);
+    const Quat turn = axis_angle({0, 1, 0}, root.yaw);
     const auto at = [&](CompactIndex bone) {
-      return then(root, {column(model_matrix(skeleton, pose, bone), 3)}).translation;
+      return root.translation + rotate(turn, column(model_matrix(skeleton, pose, bone), 3));
     };
     trace.body[sample] = at(legs.legs[0].hip);
     for (std::size_t i = 0; i < 2; ++i) {
@@ -79,7 +79,7 @@ Result<FootMarkers> find_foot_markers(const Clip& clip, Arena& arena, float star
       trace.feet[i].ankle[sample] = at(leg.ankle);
       trace.feet[i].toe[sample] = at(leg.toe ? leg.toe : leg.ankle);
     }
-    stance = then({{}, -root.yaw}, {trace.feet[0].ankle[sample] - trace.feet[1].ankle[sample]}).translation;
+    stance = rotate(conjugate(turn), trace.feet[0].ankle[sample] - trace.feet[1].ankle[sample]);
     if (sample == 0) first_stance = stance;
   }
   if (!trace.find_contacts(scratch)) return out_of_memory();
