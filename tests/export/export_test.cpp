@@ -4,7 +4,10 @@
 #include <cstring>
 #include <limits>
 
+#include "authoring/import/gltf/file.hpp"
 #include "authoring/json/parse.hpp"
+#include "lissom/bake.hpp"
+#include "lissom/graph_file.hpp"
 #include "support/gltf_text.hpp"
 
 namespace lissom::test {
@@ -182,6 +185,64 @@ TEST(Export, AMissingWebpOrKtx2ImageLeavesItsExtension) {
   ASSERT_EQ(root["extensionsUsed"].size(), 1U);
   EXPECT_EQ(root["extensionsUsed"].at(0).string(), "EXT_texture_webp");
   EXPECT_FALSE(root["extensionsRequired"]);
+}
+
+/// The last key of the channel with that pointer; empty if there is none.
+std::vector<float> last_key_at(const Bytes& glb, std::string_view pointer) {
+  const Model model = must(import_model(glb, "baked.glb"));
+  const Json animation = model.gltf->root()["animations"].at(0);
+  for (const Json channel : animation["channels"]) {
+    if (channel["target"]["extensions"]["KHR_animation_pointer"]["pointer"].string() != pointer) continue;
+    const Json sampler = animation["samplers"].at(static_cast<std::size_t>(channel["sampler"].number()));
+    const GltfAccessor& keys = model.gltf->accessors.at(static_cast<std::size_t>(sampler["output"].number()));
+    std::vector<float> key(keys.width());
+    const auto bytes = model.gltf->views.at(keys.data.view).bytes.last(keys.element_size());
+    std::memcpy(key.data(), bytes.data(), bytes.size());
+    return key;
+  }
+  return {};
+}
+
+TEST(Export, AnimatesTheMaterialsThatExpressionsChange) {
+  const Model model = must(GltfText().load(R"("nodes": [{"name": "hips"}], "textures": [{}],
+      "materials": [{"name": "Skin"}, {"name": "Skin", "emissiveFactor": [1, 0, 0], "normalTexture": {"index": 0},
+        "pbrMetallicRoughness": {"baseColorTexture": {"index": 0,
+                                 "extensions": {"KHR_texture_transform": {"offset": [0.5, 0], "rotation": 1}}}},
+        "extensions": {"VRMC_materials_mtoon": {"shadeColorFactor": [0.5, 0.5, 0.5]}}}],
+      "extensionsUsed": ["VRMC_vrm", "KHR_texture_transform"],
+      "extensions": {"VRMC_vrm": {"humanoid": {"humanBones": {"hips": {"node": 0}}}, "expressions": {"preset": {
+        "sad": {"materialColorBinds": [{"material": 0, "type": "emissionColor", "targetValue": [0, 0, 1, 1]}]},
+        "angry": {"textureTransformBinds": [{"material": 1, "scale": [3, 1], "offset": [0, 1]}],
+                  "materialColorBinds": [{"material": 0, "type": "color", "targetValue": [1, 0, 0, 0.5]},
+                                         {"material": 1, "type": "emissionColor", "targetValue": [0, 4, 1, 1]},
+                                         {"material": 1, "type": "shadeColor", "targetValue": [1, 0, 0, 1]}]}}}}})"));
+  const Graph graph = must(parse_graph(R"({"format": 1, "output": "out", "nodes": {"rest": {"type": "rest"},
+      "out": {"type": "set_curves", "input": "rest", "curves": {"angry": 0.5}}}})",
+                                       model));
+  const Recording recording = must(bake(graph, model, {.fps = 2}));
+  const Bytes glb = must(export_glb(model, &recording)).bytes;
+
+  // Each is halfway from the file's value to the expression's.
+  const std::pair<std::string, std::vector<float>> wanted[] = {
+      {"0/pbrMetallicRoughness/baseColorFactor", {1, 0.5F, 0.5F, 0.75F}},
+      {"0/emissiveFactor", {}},
+      {"1/emissiveFactor", {0.5F, 1, 0.5F}},
+      {"1/extensions/VRMC_materials_mtoon/shadeColorFactor", {0.75F, 0.25F, 0.25F}},
+      {"1/pbrMetallicRoughness/baseColorTexture/extensions/KHR_texture_transform/offset", {0.25F, 0.5F}},
+      {"1/normalTexture/extensions/KHR_texture_transform/offset", {0, 0.5F}},
+      {"1/normalTexture/extensions/KHR_texture_transform/scale", {2, 1}}};
+  for (const auto& [path, key] : wanted) EXPECT_EQ(last_key_at(glb, "/materials/" + path), key) << path;
+
+  const Document document = json_of(glb);
+  const Json plain = document.root()["materials"].at(0), textured = document.root()["materials"].at(1);
+  EXPECT_TRUE(plain["pbrMetallicRoughness"] &&
+              textured["normalTexture"]["extensions"]["KHR_texture_transform"]);
+  const Json base = textured["pbrMetallicRoughness"]["baseColorTexture"];
+  EXPECT_EQ(base["extensions"]["KHR_texture_transform"]["rotation"].number(), 1);
+  std::vector<std::string_view> used;
+  for (const Json name : document.root()["extensionsUsed"]) used.push_back(name.string());
+  EXPECT_EQ(used,
+            (std::vector<std::string_view>{"KHR_animation_pointer", "KHR_texture_transform", "VRMC_vrm"}));
 }
 
 TEST(Export, ScalesTwoSetsOfWeightsToAddUpToOne) {

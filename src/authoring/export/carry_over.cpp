@@ -39,7 +39,7 @@ class Copier {
   Copier(const Model& model, GlbBuilder& glb)
       : model_(model), file_(*model.gltf), glb_(glb), out_(glb.json()) {}
 
-  Result<SceneNodes> copy(bool wrap) {
+  Result<SceneNodes> copy(bool wrap, std::span<const MaterialChannel> materials) {
     const Json root = file_.root();
     numbers_.assign(file_.accessors.size(), no_index);
     bone_of_node_.resize(file_.nodes.size());
@@ -52,10 +52,15 @@ class Copier {
 
     copy_members(root,
                  {"accessors", "animations", "buffers", "bufferViews", "extensionsRequired", "extensionsUsed",
-                  "images", "meshes", "nodes", "scene", "scenes", "skins", "textures"});
+                  "images", "materials", "meshes", "nodes", "scene", "scenes", "skins", "textures"});
     copy_list(file_.textures, &Copier::copy_texture);
-    copy_extension_names(root["extensionsUsed"]);
-    copy_extension_names(root["extensionsRequired"]);
+    write_materials(out_, file_, materials);
+    std::vector<std::string_view> used;
+    if (!materials.empty()) used.emplace_back("KHR_animation_pointer");
+    if (!std::ranges::all_of(materials, &MaterialChannel::is_color))
+      used.emplace_back("KHR_texture_transform");
+    copy_extension_names("extensionsUsed", std::move(used));
+    copy_extension_names("extensionsRequired", {});
     copy_list(file_.image_list, &Copier::copy_image);
     copy_list(file_.meshes, &Copier::copy_mesh);
     copy_list(file_.skins, &Copier::copy_skin);
@@ -94,15 +99,19 @@ class Copier {
     }
   }
 
-  void copy_extension_names(Json names) {
-    bool is_open = false;
-    for (const Json name : names) {
+  /// Writes the file's list of that name, with `names` added.
+  void copy_extension_names(std::string_view key, std::vector<std::string_view> names) {
+    const auto added = std::ssize(names);
+    for (const Json name : file_.root()[key]) {
       const auto uses = keeps_an_image_.find(name.string());
       if (is_spent(name.string()) || (uses != keeps_an_image_.end() && !uses->second)) continue;
-      if (!std::exchange(is_open, true)) out_.key(names.key()).array();
-      out_.value(name);
+      if (std::count(names.begin(), names.begin() + added, name.string()) == 0)
+        names.push_back(name.string());
     }
-    if (is_open) out_.end();
+    if (names.empty()) return;
+    out_.key(key).array();
+    for (const std::string_view name : names) out_.value(name);
+    out_.end();
   }
 
   void copy_list(const GltfList& list, void (Copier::*copy_item)(std::size_t)) {
@@ -360,8 +369,9 @@ class Copier {
 
 }  // namespace
 
-Result<SceneNodes> carry_over_scene(const Model& model, bool wrap, GlbBuilder& glb) {
-  return Copier(model, glb).copy(wrap);
+Result<SceneNodes> carry_over_scene(const Model& model, bool wrap, std::span<const MaterialChannel> materials,
+                                    GlbBuilder& glb) {
+  return Copier(model, glb).copy(wrap, materials);
 }
 
 }  // namespace lissom

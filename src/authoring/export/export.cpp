@@ -62,27 +62,15 @@ class AnimationWriter {
     add(node, "scale", scales, std::array{rest.scale.x, rest.scale.y, rest.scale.z}, 3);
   }
 
-  /// What never changes gets one key, or none if it is at rest. The first channel is whole, to give the
-  /// length.
   void add(std::size_t node, std::string_view path, std::span<const float> values,
            std::span<const float> rest, std::size_t rows) {
-    const std::size_t width = rest.size();
-    const bool is_constant =
-        count_ > 0 && std::ranges::equal(values.subspan(width), values.first(values.size() - width));
-    if (is_constant && std::ranges::equal(values.first(width), rest)) return;
-    if (is_constant && one_time_ == no_index)
-      one_time_ = glb_.add_bounded(Bytes(sizeof(float)), 1, ViewTarget::other);
-    const auto kept = std::as_bytes(is_constant ? values.first(width) : values);
-    samplers_.object().member("input", is_constant ? one_time_ : all_times_);
-    samplers_.member("output", glb_.add_accessor(kept, Component::f32, rows, ViewTarget::other)).end();
-    channels_.object()
-        .member("sampler", count_++)
-        .key("target")
-        .object()
-        .member("node", node)
-        .member("path", path)
-        .end()
-        .end();
+    if (open_target(values, rest, rows)) channels_.member("node", node).member("path", path).end().end();
+  }
+
+  void add_pointer(std::string_view pointer, std::span<const float> values, std::span<const float> rest) {
+    if (!open_target(values, rest, rest.size())) return;
+    channels_.member("path", "pointer").key("extensions").object().key("KHR_animation_pointer").object();
+    channels_.member("pointer", pointer).end().end().end().end();
   }
 
   void finish(std::string_view name) {
@@ -92,6 +80,22 @@ class AnimationWriter {
   }
 
  private:
+  /// What never changes gets one key, or no channel if it is at rest. The first channel is whole, to give the
+  /// length.
+  bool open_target(std::span<const float> values, std::span<const float> rest, std::size_t rows) {
+    const std::size_t width = rest.size();
+    const bool is_constant =
+        count_ > 0 && std::ranges::equal(values.subspan(width), values.first(values.size() - width));
+    if (is_constant && std::ranges::equal(values.first(width), rest)) return false;
+    if (is_constant && one_time_ == no_index)
+      one_time_ = glb_.add_bounded(Bytes(sizeof(float)), 1, ViewTarget::other);
+    const auto kept = std::as_bytes(is_constant ? values.first(width) : values);
+    samplers_.object().member("input", is_constant ? one_time_ : all_times_);
+    samplers_.member("output", glb_.add_accessor(kept, Component::f32, rows, ViewTarget::other)).end();
+    channels_.object().member("sampler", count_++).key("target").object();
+    return true;
+  }
+
   GlbBuilder& glb_;
   JsonWriter channels_, samplers_;
   std::size_t frames_, all_times_ = no_index, one_time_ = no_index, count_ = 0;
@@ -123,13 +127,15 @@ void add_weights(AnimationWriter& writer, const Model& model, const Recording& r
 }
 
 void write_animation(const Model& model, const Recording& recording, const SceneNodes& scene,
-                     GlbBuilder& glb) {
+                     std::span<const MaterialChannel> materials, GlbBuilder& glb) {
   AnimationWriter writer(glb, recording);
   for (std::size_t bone = 0; bone < model.bones.size(); ++bone)
     writer.add_node(scene.node_of_bone[bone], model.bones[bone].rest, &recording.poses[bone],
                     model.bones.size());
   if (scene.wrapper != no_index) writer.add_node(scene.wrapper, {}, recording.placements.data(), 1);
   add_weights(writer, model, recording, scene);
+  for (const MaterialChannel& channel : materials)
+    writer.add_pointer(channel.pointer, channel.values(recording), channel.own);
   writer.finish(recording.name);
 }
 
@@ -143,9 +149,11 @@ Result<ExportedGlb> write_glb(const Model& model, const Recording* recording) {
   const bool moves =
       recording != nullptr &&
       std::ranges::any_of(recording->placements, [](const Transform& place) { return place != Transform{}; });
+  std::vector<MaterialChannel> materials;
+  if (model.gltf && recording != nullptr) materials = material_channels(*model.gltf, *recording);
   GlbBuilder glb;
-  LISSOM_LET(scene, model.gltf ? carry_over_scene(model, moves, glb) : build_scene(model, glb));
-  if (recording != nullptr) write_animation(model, *recording, scene, glb);
+  LISSOM_LET(scene, model.gltf ? carry_over_scene(model, moves, materials, glb) : build_scene(model, glb));
+  if (recording != nullptr) write_animation(model, *recording, scene, materials, glb);
   LISSOM_LET(bytes, glb.finish());
   return ExportedGlb{std::move(bytes), std::move(scene.node_of_bone)};
 }

@@ -1,6 +1,6 @@
 #pragma once
 // The two ways of writing all of a GLB but its animation.
-#include "authoring/export/glb_builder.hpp"
+#include "authoring/export/materials.hpp"
 
 namespace lissom {
 
@@ -12,7 +12,8 @@ struct SceneNodes {
 };
 
 /// From the glTF file that the model came from.
-Result<SceneNodes> carry_over_scene(const Model& model, bool wrap, GlbBuilder& glb);
+Result<SceneNodes> carry_over_scene(const Model& model, bool wrap, std::span<const MaterialChannel> materials,
+                                    GlbBuilder& glb);
 /// From the model's own arrays.
 SceneNodes build_scene(const Model& model, GlbBuilder& glb);
 

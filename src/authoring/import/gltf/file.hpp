@@ -148,6 +148,9 @@ Status read_vrm(GltfImport& import);
 Status read_vrm_face(GltfImport& import);
 Status read_constraints(GltfImport& import);
 
+/// Each unique, as the curves of expressions have them.
+std::vector<std::string> material_names(const GltfFile& file);
+
 /// What a buffer's or an image's URI holds or names.
 Result<std::span<const std::byte>> read_uri(GltfImport& import, std::string_view uri);
 

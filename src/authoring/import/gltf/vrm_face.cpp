@@ -33,10 +33,7 @@ float number_in(Json value, double fallback) {
 
 class ExpressionReader {
  public:
-  explicit ExpressionReader(GltfImport& import) : import_(import) {
-    for (const Json material : import.file.materials.items)
-      materials_.emplace_back(material["name"].string());
-    make_names_unique(materials_);
+  explicit ExpressionReader(GltfImport& import) : import_(import), materials_(material_names(import.file)) {
     for (const ModelCurve& curve : import.model.curves) taken_.insert(curve.name);
     for (std::size_t node = 0; node < import.file.nodes.size(); ++node)
       nodes_of_mesh_.emplace(index_in(import.file.nodes[node]["mesh"]), node);
@@ -271,6 +268,13 @@ Status read_animated_face(GltfImport& import, Json motion, RawClip& clip) {
 }
 
 }  // namespace
+
+std::vector<std::string> material_names(const GltfFile& file) {
+  std::vector<std::string> names;
+  for (const Json material : file.materials.items) names.emplace_back(material["name"].string());
+  make_names_unique(names);
+  return names;
+}
 
 Status read_vrm_face(GltfImport& import) {
   const Json extensions = import.file.root()["extensions"];
