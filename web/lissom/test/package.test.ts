@@ -118,6 +118,8 @@ test("a page compiles a graph, and draws a crowd just as three.js skins each cha
     assert.equal(outcome.packSize, statSync(pack).size);
     assert.equal(outcome.dracoGlbSize, (await exportGlb(join(check, "public/draco.gltf"))).length);
     assert(outcome.covered > 8000 && outcome.different < outcome.covered / 500);
+    const { changed, different } = outcome.painted;
+    assert(changed > 4000 && different < changed / 200);
     // The wall, and the model's four meshes and their shadows.
     assert(outcome.drawCalls <= 9);
   });

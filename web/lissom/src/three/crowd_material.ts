@@ -1,5 +1,6 @@
 // Puts instanced skinning in place of three.js's own, in any of its built-in materials.
 import type { Material, Texture } from "three";
+import type { InstanceLooks } from "./instance_looks.js";
 import { matricesPerRow } from "./palettes.js";
 
 export interface PalettePart {
@@ -42,7 +43,11 @@ objectNormal = vec4(objectNormal, 0.0) * lissomSkin;
 #endif
 `;
 
-export function withPalette<Some extends Material>(material: Some, part: PalettePart): Some {
+export function withPalette<Some extends Material>(
+  material: Some,
+  part: PalettePart,
+  looks?: InstanceLooks,
+): Some {
   material.onBeforeCompile = (shader) => {
     shader.uniforms.lissomBones = { value: part.texture };
     shader.uniforms.lissomJoints = { value: [part.jointCount, part.firstJoint] };
@@ -51,7 +56,9 @@ export function withPalette<Some extends Material>(material: Some, part: Palette
       .replace("void main() {", "void main() {\nmat3x4 lissomSkin = lissomMatrix();")
       .replace("#include <skinnormal_vertex>", normal)
       .replace("#include <skinning_vertex>", "transformed = vec4(transformed, 1.0) * lissomSkin;");
+    looks?.patch(shader);
   };
-  material.customProgramCacheKey = () => (part.skinned ? "lissom skinned" : "lissom rigid");
+  material.customProgramCacheKey = () =>
+    `lissom ${part.skinned ? "skinned" : "rigid"} ${looks?.vertexCode ?? ""}`;
   return material;
 }

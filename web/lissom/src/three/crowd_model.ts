@@ -15,6 +15,8 @@ import type { Graph } from "../graph.js";
 import { bind } from "./binding.js";
 import { withPalette, type PalettePart } from "./crowd_material.js";
 import type { Morphs } from "./find_morphs.js";
+import { InstanceLooks } from "./instance_looks.js";
+import { driveCopy } from "./materials.js";
 import { isMesh, isSkinned } from "./objects.js";
 import { matricesPerRow, Palettes } from "./palettes.js";
 
@@ -58,8 +60,14 @@ class JointList {
   }
 }
 
-function instanced(mesh: Mesh, part: PalettePart, placements: InstancedBufferAttribute) {
-  const copy = (material: Material) => withPalette(material.clone(), part);
+function instanced(mesh: Mesh, part: PalettePart, placements: InstancedBufferAttribute, graph: Graph) {
+  const looks: InstanceLooks[] = [];
+  const copy = (source: Material) => {
+    const own = source.clone();
+    const driven = driveCopy(own, source, graph);
+    if (driven) looks.push(new InstanceLooks(own, driven, placements.count));
+    return withPalette(own, part, driven && looks.at(-1));
+  };
   const material = Array.isArray(mesh.material) ? mesh.material.map(copy) : copy(mesh.material);
   const result = new InstancedMesh(mesh.geometry, material, 0);
   result.name = mesh.name;
@@ -67,15 +75,17 @@ function instanced(mesh: Mesh, part: PalettePart, placements: InstancedBufferAtt
   result.castShadow = mesh.castShadow;
   result.receiveShadow = mesh.receiveShadow;
   result.frustumCulled = false;
-  result.customDepthMaterial = withPalette(new MeshDepthMaterial(), part);
-  result.customDistanceMaterial = withPalette(new MeshDistanceMaterial(), part);
+  // A cut-out's shadow shifts with its texture.
+  const shadow = Array.isArray(material) ? undefined : looks.at(0);
+  result.customDepthMaterial = withPalette(new MeshDepthMaterial(), part, shadow);
+  result.customDistanceMaterial = withPalette(new MeshDistanceMaterial(), part, shadow);
   if (mesh.morphTargetInfluences) {
     // The first call sizes the texture of weights by the count.
     result.count = placements.count;
     for (let i = 0; i < placements.count; ++i) result.setMorphAt(i, mesh);
     result.count = 0;
   }
-  return result;
+  return { drawn: result, looks };
 }
 
 /**
@@ -90,6 +100,7 @@ export class CrowdModel extends Group {
   readonly #palettes: Palettes;
   readonly #placements: InstancedBufferAttribute;
   readonly #meshes: InstancedMesh[] = [];
+  readonly #looks: InstanceLooks[] = [];
   readonly #morphs: (Morphs & { drawn: InstancedMesh; weights: number[]; holder: Mesh })[] = [];
 
   /** Throws if the model has none of the skeleton's joints. */
@@ -114,7 +125,8 @@ export class CrowdModel extends Group {
 
     for (const [mesh, firstJoint] of starts) {
       const part = { texture, jointCount: list.joints.length, firstJoint, skinned: isSkinned(mesh) };
-      const drawn = instanced(mesh, part, this.#placements);
+      const { drawn, looks } = instanced(mesh, part, this.#placements, graph);
+      this.#looks.push(...looks);
       this.#meshes.push(drawn);
       this.add(drawn);
       const holder = new Mesh();
@@ -133,7 +145,7 @@ export class CrowdModel extends Group {
     this.#palettes.write(shown, this.#placements.array as Float32Array);
     this.boneTexture.needsUpdate = this.#placements.needsUpdate = true;
     for (const mesh of this.#meshes) mesh.count = shown.length;
-    if (this.#morphs.length > 0) this.#showMorphs(shown);
+    if (this.#morphs.length + this.#looks.length > 0) this.#showCurves(shown);
   }
 
   /** Frees the bone texture and the copied materials. */
@@ -143,14 +155,16 @@ export class CrowdModel extends Group {
         material?.dispose();
       mesh.dispose();
     }
+    for (const looks of this.#looks) looks.dispose();
     this.clear();
     this.boneTexture.dispose();
     this.#palettes.dispose();
   }
 
-  #showMorphs(characters: Character[]) {
+  #showCurves(characters: Character[]) {
     characters.forEach((character, index) => {
       const values = character.curves();
+      for (const looks of this.#looks) looks.write(index, values);
       for (const { curves, drawn, weights, holder } of this.#morphs) {
         curves.forEach((curve, target) => curve >= 0 && (weights[target] = values[curve]));
         drawn.setMorphAt(index, holder);

@@ -69,16 +69,46 @@ function settersOf(material: Material, original: Material, curve: (part: string)
   return setters;
 }
 
+/** The names of the materials that the graph's curves drive. */
+const drivenNames = ({ curves }: Graph) =>
+  new Set(curves.flatMap((name) => /^material\/(.*)\/\w+\.weight$/.exec(name)?.[1] ?? []));
+
+const curveFinder =
+  ({ curves }: Graph, name: string) =>
+  (part: string) =>
+    curves.indexOf(`material/${name}/${part}`);
+
+export interface DrivenCopy {
+  /** The textures that it shifts, by the material's keys. They are its own, to dispose of. */
+  shifted: [key: string, texture: Texture][];
+  /** Sets the material from a character's curves. */
+  show: Setter;
+}
+
+/** Has the graph's curves drive `copy`, a clone of `source`. Gives nothing if none is for that material. */
+export function driveCopy(copy: Material, source: Material, graph: Graph): DrivenCopy | undefined {
+  if (!drivenNames(graph).has(source.name)) return undefined;
+  const curve = curveFinder(graph, source.name);
+  const setters = settersOf(copy, originals.get(source) ?? source, curve);
+  const shifted = textures.flatMap((key): DrivenCopy["shifted"] => {
+    const texture = textureOf(copy, key);
+    return texture && curve("uv.weight") >= 0 ? [[key, texture]] : [];
+  });
+  return {
+    shifted,
+    show: (values) => {
+      for (const set of setters) set(values);
+    },
+  };
+}
+
 /** The materials of one model. One that another model drives already is copied first. */
 export class DrivenMaterials {
   readonly #owned = new Map<Material, Material>();
   #setters: Setter[] = [];
 
   bind(model: Object3D, graph: Graph): void {
-    const curves = new Map(graph.curves.map((name, index) => [name, index]));
-    const names = new Set(
-      graph.curves.flatMap((name) => /^material\/(.*)\/\w+\.weight$/.exec(name)?.[1] ?? []),
-    );
+    const names = drivenNames(graph);
     const driven = new Map<Material, Setter[]>();
     const take = (shared: Material) => {
       // three-vrm draws an outline with a copy of the material.
@@ -89,10 +119,8 @@ export class DrivenMaterials {
       const material = this.#owned.get(shared) ?? known?.clone() ?? shared;
       this.#owned.set(shared, material).set(material, material);
       originals.set(material, original);
-      if (!driven.has(material)) {
-        const curve = (part: string) => curves.get(`material/${name}/${part}`) ?? -1;
-        driven.set(material, settersOf(material, original, curve));
-      }
+      if (!driven.has(material))
+        driven.set(material, settersOf(material, original, curveFinder(graph, name)));
       return material;
     };
     model.traverse((mesh) => {

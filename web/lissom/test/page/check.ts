@@ -2,7 +2,7 @@
 import wasm from "draco3d/draco_decoder.wasm?url";
 import createDecoder from "draco3d/draco_decoder_nodejs.js";
 import { Crowd } from "lissom";
-import { exportGlb, loadGraph, makePack } from "lissom/authoring";
+import { exportGlb, loadGraph, makePack, parseGraph } from "lissom/authoring";
 import { CharacterModel, CrowdModel } from "lissom/three";
 import * as THREE from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
@@ -14,6 +14,8 @@ export interface Outcome {
   covered: number;
   different: number;
   drawCalls: number;
+  /** The pixels that expressions change on materials, and those where the two ways of drawing them differ. */
+  painted: { changed: number; different: number };
 }
 
 const size = 256;
@@ -58,6 +60,64 @@ async function loadModel() {
   return scene;
 }
 
+/** The demo behind a cut-out sign, whose material an expression changes. */
+async function loadPainted() {
+  const { scene } = await new GLTFLoader().loadAsync("demo/hero.glb");
+  const texels = [255, 255, 255, 255, 0, 0, 0, 0, 255, 90, 0, 255, 90, 90, 255, 255];
+  const map = new THREE.DataTexture(Uint8Array.from(texels), 2, 2);
+  map.wrapS = map.wrapT = THREE.RepeatWrapping;
+  map.rotation = 0.3;
+  map.needsUpdate = true;
+  const settings = { name: "Sign", map, alphaTest: 0.2, transparent: true, emissiveIntensity: 0.5 };
+  const sign = new THREE.Mesh(new THREE.BoxGeometry(0.8, 1, 0.05), new THREE.MeshStandardMaterial(settings));
+  sign.castShadow = true;
+  return scene.add(sign.translateY(1).translateZ(0.5));
+}
+
+async function comparePainted() {
+  const parts = {
+    ...{ "color.weight": 1, "color.r": 0.2, "color.g": 1, "color.a": 0.6 },
+    ...{ "emissionColor.weight": 1, "emissionColor.b": 0.8 },
+    ...{ "uv.weight": 1, "uv.scale_x": 2, "uv.scale_y": 1, "uv.offset_y": 0.4 },
+  };
+  const curves = Object.fromEntries(
+    Object.entries(parts).map(([part, value]) => [`material/Sign/${part}`, value]),
+  );
+  const nodes = {
+    rest: { type: "rest" },
+    out: { type: "set_curves", input: "rest", curves: { angry: "mood" } },
+  };
+  const keys = {
+    model: "hero.glb",
+    only_clips: [],
+    parameters: { mood: 0 },
+    expressions: { angry: { curves } },
+  };
+  const moody = await parseGraph(
+    JSON.stringify({ format: 1, ...keys, nodes, output: "out" }),
+    "demo/moody.json",
+  );
+  const people = Crowd.create();
+  const three = [-1, 0, 1].map((x) => {
+    const character = people.spawn(moody);
+    character.teleport({ position: { x, y: 0, z: 0 } });
+    return character;
+  });
+  const together = new CrowdModel(moody, await loadPainted(), 3);
+  const drawTogether = () => {
+    people.tick(0);
+    together.show(three);
+    return draw(together);
+  };
+  const calm = drawTogether();
+  for (const [i, character] of three.entries()) character.set("mood", i / 2);
+  const found = drawTogether();
+  const apart = draw(
+    ...(await Promise.all(three.map(async (one) => new CharacterModel(one, await loadPainted())))),
+  );
+  return { changed: differences(calm, apart), different: differences(found, apart) };
+}
+
 const graph = await loadGraph("demo/hero.json");
 const crowd = Crowd.create();
 const [idle, runner, fighter] = [-1, 0, 1].map((x) => {
@@ -82,12 +142,14 @@ const alone = [idle, runner, fighter].map(async (one) => new CharacterModel(one,
 const wanted = draw(...(await Promise.all(alone)));
 const covered = differences(wanted, draw());
 const different = differences(wanted, draw(crowdModel));
+const drawCalls = renderer.info.render.calls;
 const glb = await exportGlb("draco.gltf", { draco: () => createDecoder({ locateFile: () => wasm }) });
 const outcome: Outcome = {
   dracoGlbSize: glb.length,
   packSize: makePack(graph).length,
   covered,
   different,
-  drawCalls: renderer.info.render.calls,
+  drawCalls,
+  painted: await comparePainted(),
 };
 document.body.append(Object.assign(document.createElement("output"), { value: JSON.stringify(outcome) }));
