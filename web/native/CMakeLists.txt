@@ -23,8 +23,9 @@ target_compile_definitions(lissom_runtime PRIVATE HWY_COMPILE_ONLY_STATIC)
 
 lissom_sources(authoring_sources ${root}/src/authoring ${root}/src/capi/authoring)
 list(FILTER authoring_sources EXCLUDE REGEX "(_library|/io/inflate|/io/files)\\.cpp$")
-add_library(authoring_library STATIC ${authoring_sources} decoders.cpp editor.cpp files.cpp models.cpp)
+add_library(authoring_library STATIC ${authoring_sources} decoders.cpp editor.cpp files.cpp models.cpp unwinding.cpp)
 lissom_configure(authoring_library)
+target_compile_options(authoring_library PRIVATE -fwasm-exceptions)
 target_include_directories(authoring_library PUBLIC ${root}/src)
 target_link_libraries(authoring_library PUBLIC lissom::runtime host_headers)
 

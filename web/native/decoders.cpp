@@ -1,4 +1,6 @@
 // Stands in for the files of src/authoring that call zlib, meshoptimizer and Draco.
+#include <memory>
+
 #include "authoring/import/gltf/draco.hpp"
 #include "authoring/import/gltf/meshopt.hpp"
 #include "authoring/io/inflate.hpp"
@@ -41,10 +43,10 @@ bool meshopt_library_decode(std::span<const std::byte> packed, std::size_t count
 bool draco_library_decode(std::span<const std::byte> packed, std::span<DracoAttribute> attributes,
                           std::vector<std::uint32_t>& indices) {
   std::size_t points = 0, corners = 0;
-  const bool decoded = host_draco_open(packed.data(), packed.size(), &points, &corners) &&
-                       copy_draco(points, corners, attributes, indices);
-  host_draco_close();
-  return decoded;
+  // It closes even if the memory runs out.
+  const std::unique_ptr<std::size_t, decltype([](std::size_t*) { host_draco_close(); })> closer(&points);
+  return host_draco_open(packed.data(), packed.size(), &points, &corners) &&
+         copy_draco(points, corners, attributes, indices);
 }
 
 }  // namespace lissom

@@ -52,7 +52,7 @@ __wasi_errno_t __wasi_fd_seek(__wasi_fd_t /*file*/, __wasi_filedelta_t /*offset*
 __wasi_errno_t __wasi_fd_close(__wasi_fd_t /*file*/) { return __WASI_ERRNO_BADF; }
 
 // Nothing here can catch an exception. The standard library throws, or aborts, when a size is too large for
-// the memory: the call then ends with an error, and what it had allocated is lost.
+// the memory: the call then ends with JavaScript's exception. See unwinding.cpp.
 
 void abort() { host_fail(LISSOM_OUT_OF_MEMORY, "out of memory"); }
 
