@@ -118,6 +118,13 @@ TEST(Gltf, UnevenScaleShearsTheChildAndAMirrorSurvives) {
   EXPECT_TRUE(model.notes.empty());
 }
 
+TEST(Gltf, SaysWhichMatrixHasShear) {
+  const Model model = must(GltfText().load(
+      R"("nodes": [{"name": "slant", "matrix": [1, 0, 0, 0, 1, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]}])"));
+  ASSERT_EQ(model.notes.size(), 1U);
+  EXPECT_TRUE(contains(model.notes[0], R"(node "slant" has shear)"));
+}
+
 TEST(Gltf, MorphWeightsAreNamedCurves) {
   const Model model = must(GltfText()
                                .floats("SCALAR", {0, 1})

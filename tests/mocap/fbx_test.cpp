@@ -310,6 +310,25 @@ TEST(Fbx, SkinsMoveTheirVertices) {
   EXPECT_TRUE(near(vertex_at(model, {0, 1, 1}, 1), {0, 1, 1}));
 }
 
+TEST(Fbx, SaysWhichMeshIsSkinnedWithDualQuaternions) {
+  const auto notes_of = [](const std::string& type, const std::string& records = "") {
+    FbxText file;
+    const int geometry = add_square(file);
+    const int skin = file.add("Deformer", "", "Skin", "", "SkinningType: \"" + type + "\"\n" + records);
+    const int cluster =
+        file.add("Deformer", "", "Cluster", "", array("Transform", "1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1"));
+    file.connect(skin, geometry);
+    file.connect(cluster, skin);
+    file.connect(file.node("joint", 0), cluster);
+    return file.model().notes;
+  };
+  EXPECT_TRUE(notes_of("Linear").empty());
+  EXPECT_TRUE(notes_of("Blend", array("BlendWeights", "0,0,0,0")).empty());
+  for (const auto& notes :
+       {notes_of("DualQuaternion"), notes_of("Blend", array("BlendWeights", "0,0.5,0,0"))})
+    EXPECT_TRUE(contains(notes.at(0), R"(mesh "square" is skinned with dual quaternions)"));
+}
+
 TEST(Fbx, AVertexKeepsEightJoints) {
   FbxText file;
   const int geometry = add_square(file), skin = file.add("Deformer", "", "Skin", "");

@@ -118,6 +118,11 @@ Result<Model> import_fbx(const ImportSource& source) {
                               "\" does not inherit its parent's uneven scale, which takes a shear; its "
                               "position is exact, and its shape the nearest that a bone can have");
   }
+  if (job.dual_quaternion_mesh) {
+    job.model.notes.push_back("mesh \"" + job.model.bones[job.dual_quaternion_mesh.value].name +
+                              "\" is skinned with dual quaternions, but is read with linear blend skinning; "
+                              "its bones are exact, and its twisted joints look thinner");
+  }
   fbx::note_constraints(job);
   fbx::settle_space(job);
   return std::move(job.model);

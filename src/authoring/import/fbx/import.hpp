@@ -29,6 +29,7 @@ struct Import {
   std::vector<Shape> shapes;
   std::map<std::string, const Object*> images;  ///< Those that are embedded, by their files' names.
   BoneIndex sheared;                            ///< See Inheritance.
+  BoneIndex dual_quaternion_mesh;               ///< The node of one whose skin is not linear.
 };
 
 /// Meshes, skins, blend shapes and materials.

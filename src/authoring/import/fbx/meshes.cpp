@@ -159,6 +159,13 @@ class MeshReader {
     return {};
   }
 
+  Result<bool> uses_dual_quaternions(const Record& skin) {
+    const std::string_view type = skin.child("SkinningType")[0].bytes;
+    if (type != "Blend") return type == "DualQuaternion";
+    LISSOM_LET(shares, document_.array<double>(skin.child("BlendWeights")));
+    return std::ranges::any_of(shares, [](double share) { return share > 0; });
+  }
+
   Status read_skin(const Object& deformer) {
     LISSOM_TRY(take(points_.size() + deformer.sources.size(), 64));
     ModelSkin skin{name_};
@@ -184,6 +191,8 @@ class MeshReader {
       skin.inverse_binds.push_back(from_column_major(matrix));
     }
     if (skin.joints.empty()) return {};
+    LISSOM_LET(is_dual, uses_dual_quaternions(deformer.record));
+    if (is_dual) job_.dual_quaternion_mesh = node_.bone;
     // Points without a weight ride on the mesh's own node, as one more joint.
     const JointIndex own(skin.joints.size());
     for (auto& [slot, part] : parts_) {

@@ -140,8 +140,9 @@ Result<Transform> rest_of(GltfImport& import, const GltfItem& node) {
     const Matrix back = to_matrix(rest);
     for (int axis = 0; axis < 3; ++axis) {
       if (length(column(back, axis) - column(matrix, axis)) > 1e-3F * length(column(matrix, axis)))
-        import.note(Error(ErrorCode::none, "the matrix of node ", Quoted{node["name"].string()},
-                          " has shear, which is dropped"));
+        import.note(
+            Error(ErrorCode::none, "the matrix of node ", Quoted{node["name"].string()},
+                  " has shear, which glTF forbids and is dropped; apply its transform before exporting"));
     }
     return rest;
   }
