@@ -124,6 +124,15 @@ TEST(Progress, RisesToOneInEachFormat) {
   }
 }
 
+TEST(Folders, ListEveryKindOfModel) {
+  const ScratchFolder folder;
+  for (const char* name : {"a.glb", "b.GLTF", "c.vrm", "d.vrma", "e.fbx", "f.bvh", "g.bin", ".h.glb", "glb"})
+    folder.write(std::string("clips/") + name, "");
+  EXPECT_EQ(must(list_model_files(folder.write("graph.json", ""), "clips")),
+            (std::vector<std::string>{"clips/a.glb", "clips/b.GLTF", "clips/c.vrm", "clips/d.vrma",
+                                      "clips/e.fbx", "clips/f.bvh"}));
+}
+
 class SideFiles : public ::testing::Test {
  protected:
   Result<Model> with_buffer_at(const std::string& uri, const ImportOptions& options = {}) {

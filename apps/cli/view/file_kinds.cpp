@@ -23,11 +23,11 @@ std::filesystem::file_time_type time_of(const std::string& path) {
 FileKind kind_of(std::string_view path) {
   using enum FileKind;
   constexpr std::pair<std::string_view, FileKind> endings[] = {
-      {"/", folder},       {".json", graph},     {".jsonc", graph},    {".lissom", pack},
-      {".glb", model},     {".gltf", model},     {".vrm", model},      {".vrma", model},
-      {".fbx", model},     {".bvh", model},      {".bin", side_file},  {".png", side_file},
-      {".jpg", side_file}, {".jpeg", side_file}, {".webp", side_file}, {".ktx2", side_file}};
+      {"/", folder},        {".json", graph},    {".jsonc", graph},   {".lissom", pack},
+      {".bin", side_file},  {".png", side_file}, {".jpg", side_file}, {".jpeg", side_file},
+      {".webp", side_file}, {".ktx2", side_file}};
   if (path.find('\0') != std::string_view::npos) return other;
+  if (is_model_path(path)) return model;
   const std::string name = lower_case(path);
   for (const auto& [ending, kind] : endings) {
     if (name.ends_with(ending)) return kind;
@@ -51,10 +51,8 @@ std::string models_in(const std::string& folder) {
 }
 
 bool is_beside(const std::string& path, const std::string& graph) {
-  std::string folder = real_path(std::string(folder_of(graph)));
-  if (!folder.ends_with('/')) folder += '/';
-  const std::string real = real_path(path);
-  return real.starts_with(folder) && real.find("/.", folder.size() - 1) == std::string::npos;
+  const std::string below = path_below(folder_of(graph), path);
+  return below.size() > 1 && below.find("/.") == std::string::npos;
 }
 
 std::vector<std::string> graphs_of(const std::string& model, const GraphFileOptions& options) {

@@ -44,13 +44,10 @@ std::string tidied(std::string_view path) {
 }
 
 bool leaves_folder(const std::string& from, std::string_view reference, bool on_disk) {
+  if (on_disk) return path_below(folder_of(from), resolve_path(from, reference)).empty();
   const std::string written = tidied(with_slashes(reference));
-  if (!on_disk)
-    return is_absolute(written) || written == ".." || written.starts_with("../") ||
-           reader_leaves_folder(std::string(folder_of(from)), resolve_path(from, reference));
-  std::string folder = real_path(std::string(folder_of(from)));
-  if (!folder.ends_with('/')) folder += '/';
-  return !(real_path(resolve_path(from, reference)) + '/').starts_with(folder);
+  return is_absolute(written) || written == ".." || written.starts_with("../") ||
+         reader_leaves_folder(std::string(folder_of(from)), resolve_path(from, reference));
 }
 
 Result<LoadedFile> read_as_written(const std::string& from, std::string_view reference, Reach reach,
@@ -121,6 +118,19 @@ std::string resolve_path(std::string_view from, std::string_view reference) {
   return is_absolute(path) ? path : std::string(folder_of(from)) + path;
 }
 
+bool is_model_path(std::string_view path) {
+  constexpr std::string_view endings[] = {".glb", ".gltf", ".vrm", ".vrma", ".fbx", ".bvh"};
+  const std::string name = lower_case(path);
+  return std::ranges::any_of(endings, [&](std::string_view ending) { return name.ends_with(ending); });
+}
+
+std::string path_below(std::string_view folder, const std::string& path) {
+  std::string top = real_path(std::string(folder));
+  if (!top.ends_with('/')) top += '/';
+  const std::string real = real_path(path) + '/';
+  return real.starts_with(top) ? real.substr(top.size() - 1) : "";
+}
+
 Result<LoadedFile> read_referenced(const std::string& from, std::string_view reference, Reach reach,
                                    const FileReader& read) {
   Result<LoadedFile> file = read_as_written(from, reference, reach, read);
@@ -152,10 +162,8 @@ Result<std::vector<std::string>> list_model_files(const std::string& from, std::
   LISSOM_TRY(names);
   std::vector<std::string> files;
   for (const std::string& name : *names) {
-    const std::string kind = lower_case(name.substr(stem_of(name).size()));
-    const bool is_model =
-        kind == ".glb" || kind == ".gltf" || kind == ".vrm" || kind == ".fbx" || kind == ".bvh";
-    if (is_model && !name.starts_with('.') && matches_pattern(name, pattern)) files.push_back(folder + name);
+    if (is_model_path(name) && !name.starts_with('.') && matches_pattern(name, pattern))
+      files.push_back(folder + name);
   }
   if (files.empty()) return Error(ErrorCode::not_found, Quoted{reference}, " has no glTF, FBX or BVH file");
   return files;

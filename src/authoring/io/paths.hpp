@@ -17,6 +17,13 @@ std::string decode_percent_escapes(std::string_view text);
 /// Where `reference`, written in the file `from`, leads. Backslashes count as slashes. It looks at no disk.
 std::string resolve_path(std::string_view from, std::string_view reference);
 
+/// Whether its extension is that of glTF, VRM, FBX or BVH.
+bool is_model_path(std::string_view path);
+
+/// The part of `path` below `folder` on disk, with links followed and a slash at each end. It is empty if
+/// `path` is outside.
+std::string path_below(std::string_view folder, const std::string& path);
+
 enum class Reach : std::uint8_t {
   own_folder,  ///< Nothing outside the folder of the file that refers to it, even through links.
   anywhere,
@@ -34,7 +41,7 @@ Result<LoadedFile> read_referenced(const std::string& from, std::string_view ref
 
 /// Whether `reference`, written in the file `from`, is a folder, or a pattern that is no file's name.
 bool names_many_files(const std::string& from, std::string_view reference, const FileReader& read = {});
-/// The glTF, FBX and BVH files in that folder, or those whose names match the last part of that pattern, in
+/// The model files in that folder, or those whose names match the last part of that pattern, in
 /// order and as `from` would refer to them. Hidden files are left out. Fails if there is none.
 Result<std::vector<std::string>> list_model_files(const std::string& from, std::string_view reference,
                                                   const FileReader& read = {});
