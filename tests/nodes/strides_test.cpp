@@ -244,6 +244,11 @@ TEST(FindLoop, SaysWhyThereIsNone) {
   EXPECT_TRUE(fails_with(find_loop(bow, body.bones, {}, {2, 3}), "it lasts 1 s"));
   EXPECT_TRUE(fails_with(find_loop(bow, body.bones, {}, {0.8F, 0.5F}), "below the longest"));
   EXPECT_TRUE(fails_with(find_loop({"Long", 1e6F}, body.bones, {}), "too much to search"));
+  EXPECT_TRUE(fails_with(
+      parse_graph(R"({"format": 1, "clips": {"Bow": {"find_loop": true, "range": [0, 0.9]}},
+      "nodes": {"out": {"type": "clip", "clip": "Bow"}}, "output": "out"})",
+                  body),
+      R"(remove "find_loop" if the clip does not repeat, or else give it other lengths of loop or a longer "range")"));
 }
 
 TEST(MeasuredSamples, LoopsFoundInCapturesKeepInStepAndTravelAsAsked) {

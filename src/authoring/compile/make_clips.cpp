@@ -80,8 +80,15 @@ Result<RawClip> edited(RawClip clip, const Recipe& recipe, const ClipTarget& tar
     clip = std::move(part);
   }
   if (edits.finds_loop) {
-    LISSOM_LET(loop, find_loop(clip, bones, motion_bone, {edits.loop_seconds[0], edits.loop_seconds[1]}));
-    LISSOM_LET(lap, cut(clip, loop.from, loop.to));
+    const Result<ClipLoop> loop =
+        find_loop(clip, bones, motion_bone, {edits.loop_seconds[0], edits.loop_seconds[1]});
+    if (!loop && loop.error().code() != ErrorCode::over_limit) {
+      return Error(loop.error())
+          .add(R"(; remove "find_loop" if the clip does not repeat, or else give it other lengths of loop)",
+               edits.range[1] >= 0 ? R"( or a longer "range")" : "");
+    }
+    LISSOM_TRY(loop);
+    LISSOM_LET(lap, cut(clip, loop->from, loop->to));
     clip = std::move(lap);
   }
   if (edits.loop_start >= 0) clip.loop_start = edits.loop_start;

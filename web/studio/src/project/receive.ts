@@ -1,6 +1,7 @@
 // What becomes of files that are dropped or chosen. They add up to one character, in any order.
 import { listOf, objectOf, parseObject, textOf } from "../document/json";
 import { showFailure, useStudio, type Offer } from "../store";
+import { counted } from "../words";
 import { decode } from "./bytes";
 import { addClips, movingClips } from "./clips";
 import { dropped, keyOf } from "./dropped";
@@ -16,7 +17,6 @@ let held: { names: string[]; anew: boolean; missing: string[] } | undefined;
 /** The text of a first graph that only drops have changed, which is replaced without a question. */
 let assembled: string | undefined;
 
-const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const listed = (names: string[]) => (names.length > 3 ? counted(names.length, "file") : names.join(", "));
 
 function say(text: string, ...choices: Offer["choices"]) {

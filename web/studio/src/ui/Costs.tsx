@@ -1,6 +1,7 @@
 // Why the motion matcher plays the frame that it does.
 import type { NodeTrace } from "lissom";
 import { useLive } from "../store";
+import { counted } from "../words";
 
 const candidates = ["chosen", "previous", "second", "third"];
 const parts = [
@@ -36,7 +37,7 @@ export function Costs() {
     <section className="card costs" aria-label="Matching costs">
       <h2 title="The frame that plays; ⇄ is a mirror image">{frameOf(trace)}</h2>
       <small>
-        Last search: {facts.get("cause")} · {facts.get("jumps")} jumps
+        Last search: {facts.get("cause")} · {counted(Number(facts.get("jumps")), "jump")}
       </small>
       <table>
         <tbody>
