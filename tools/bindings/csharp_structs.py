@@ -4,7 +4,7 @@ from typing import Iterator
 from .api import Api, Choice, Kind, Struct, Type, Value, pascal_case
 from .csharp_raw import (GIVEN, braced, field_line, is_shared, layout, parameter_name, preamble, raw_type, summary)
 from .objects import (FIELD_DEFAULTS, STRUCTS_BY_HAND, class_name, counters, default_function, members, presets,
-                      structs_given, structs_taken, target)
+                      structs_given, structs_in_arrays, structs_taken, target)
 
 
 def has_twin(api: Api, type_: Type) -> bool:
@@ -68,9 +68,11 @@ def enum(api: Api, choice: Choice) -> Iterator[str]:
 
 def shared_members(api: Api, struct: Struct) -> Iterator[str]:
     name, fields, defaults = class_name(struct.name), members(struct), FIELD_DEFAULTS.get(struct.name, {})
+    # An initialiser would start from zeros, which for an update rate turn off spreading and interpolation.
+    access = "public readonly" if struct.name == "lissom_update_rate" else "public"
     for field in struct.fields:
         yield from summary(api, field.doc)
-        yield field_line(api, field, "public" if field in fields else "private")
+        yield field_line(api, field, access if field in fields else "private")
     declared = (f"{raw_type(api, one.type)} {parameter_name(one)}"
                 + (f" = {literal(one.type, defaults[one.name])}" if one.name in defaults else "") for one in fields)
     yield from ("", f"public {name}({', '.join(declared)}) : this()")
@@ -150,8 +152,7 @@ def read_statements(api: Api, struct: Struct) -> Iterator[str]:
 
 def converters(api: Api, structs: list[Struct]) -> Iterator[str]:
     taken, given = structs_taken(api), structs_given(api)
-    in_arrays = {target(field).name for struct in structs for field in struct.fields if field.count}
-    in_arrays |= {target(one).name for function in api.functions.values() for one in function.parameters if one.count}
+    in_arrays = structs_in_arrays(api)
     for struct in structs:
         name, raw = class_name(struct.name), f"Raw{pascal_case(struct.name)}"
         if struct.name in taken:

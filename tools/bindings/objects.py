@@ -9,9 +9,11 @@ from .api import Api, Function, HeaderError, Kind, Struct, Type, Value, pascal_c
 CONTEXT, GROUP, NODE_PASS = "lissom_context", "lissom_characters", "lissom_node_pass"
 
 # These keep callbacks or the caller's memory, or have no one context, so each package wraps them itself.
+# lissom_character_restore is left out for the one that takes a blend time.
 BY_HAND = re.compile(
     r"lissom_(context_.*|buffer_.*|default_.*|.*_destroy|.*_events|.*_target|error_message|version|active_simd|"
-    r"(convention_)?moved|graph_share|crowd_(create|spawn|evaluate)|character_(set_callbacks|inspect)|register_node)")
+    r"(convention_)?moved|graph_share|crowd_(create|spawn|evaluate)|character_(set_callbacks|inspect|restore)|"
+    r"register_node)")
 STRUCTS_BY_HAND = {"lissom_allocator", "lissom_context_options", "lissom_parallel_for", "lissom_crowd_options",
                    "lissom_character_callbacks", "lissom_inspector", NODE_PASS, "lissom_node_value"}
 
@@ -20,11 +22,12 @@ RENAMED = {
     "lissom_load_graph": "lissom_graph_load", "lissom_parse_graph": "lissom_graph_parse",
     "lissom_load_clip_set": "lissom_clip_set_load", "lissom_make_clip_set_pack": "lissom_clip_set_make_pack",
     "lissom_import_model": "lissom_model_load", "lissom_load_model_of": "lissom_model_load_for_graph",
-    "lissom_clip_bytes": "lissom_clip_data",
+    "lissom_clip_bytes": "lissom_clip_data", "lissom_character_restore_blended": "lissom_character_restore",
 }
 # .NET has a FileOptions and a Status would say too little.
 CLASS_NAMES = {"lissom_file_options": "LoadOptions", "lissom_status": "ErrorCode", GROUP: "CharacterGroup"}
 GIVES_TEXT = {"lissom_graph_schema", "lissom_model_starter_graph"}
+# These are the defaults that C++ has.
 DEFAULTS: dict[str, dict[str, float]] = {
     "lissom_character_stop": {"blend_out": -1},
     "lissom_character_add_impulse": {"bone": -1},
@@ -37,13 +40,23 @@ DEFAULTS: dict[str, dict[str, float]] = {
     "lissom_characters_write_skin_matrices": {"skin": 0},
     "lissom_character_start_sending": {"transform": False},
     "lissom_character_start_receiving": {"delay": 0.15, "blend": 0.2, "predicted": False},
-    "lissom_model_find_loop": {"shortest": 0, "longest": 0},
+    "lissom_character_restore_blended": {"blend": 0},
+    "lissom_character_restore_received": {"blend": 0},
+    "lissom_character_set_state": {"duration": 0},
+    "lissom_character_set_pose_sharing": {"time_step": 1 / 30, "weight_step": 1 / 8},
+    "lissom_character_drive_ragdoll": {"blend": 0.1},
+    "lissom_character_get_up": {"blend": 0.5},
+    "lissom_model_find_loop": {"shortest": 0.4, "longest": 4},
     "lissom_node_play": {"weight": 1, "rate": 1, "loop": True},
     "lissom_node_fire": {"value": 0},
 }
 FIELD_DEFAULTS: dict[str, dict[str, float]] = {
     "lissom_update_rate": {"every": 1, "offset": -1, "interpolate": True},
     "lissom_raw_clip": {"loop_start": -1},
+    "lissom_world_collider": {"friction": 0.5},
+    "lissom_budget": {"slowest": 16, "interpolate_up_to": 4},
+    "lissom_bake_options": {"fps": 60, "seconds": 1},
+    "lissom_convention": {"up": 3, "forward": 5, "handedness": 0, "units_per_metre": 1},  # +Y, +Z, right-handed.
 }
 
 
@@ -137,6 +150,12 @@ def structs_taken(api: Api) -> set[str]:
     return structs_behind(api, lambda value: value.access in ("in", "inout"))
 
 
+def structs_in_arrays(api: Api) -> set[str]:
+    values = [one for function in api.functions.values() for one in function.parameters]
+    values += [field for struct in api.structs.values() for field in struct.fields]
+    return {target(value).name for value in values if value.count}
+
+
 def structs_given(api: Api) -> set[str]:
     return structs_behind(api, lambda value: value.access in ("out", "borrowed")) | {"lissom_debug_shape"}
 
@@ -185,7 +204,7 @@ def classes(api: Api) -> dict[str, list[Method]]:
 
 
 def translated(api: Api, doc: str, spell: Callable[[str], str]) -> str:
-    """A comment, with the C API's names as a package has them. `spell` is for a method's name."""
+    """A comment, with the C API's names as a package has them. `spell` is for a method's: `str` in Python."""
     def name_for(match: re.Match[str]) -> str:
         name = match[0]
         function = api.functions.get(name)
@@ -195,4 +214,6 @@ def translated(api: Api, doc: str, spell: Callable[[str], str]) -> str:
         return name if function else class_name(name)
 
     doc = re.sub(r"Start from lissom_default_\w+, as zero means something here\.", "", doc)
-    return re.sub(r"\blissom_\w+", name_for, doc).replace("LISSOM_NONE", "-1").strip()
+    if spell is str:
+        doc = re.sub(r"\b[Nn]ull\b", "None", doc)
+    return re.sub(r"\blissom_\w+", name_for, re.sub("LISSOM_(NONE|SPREAD)", "-1", doc)).strip()

@@ -6,8 +6,8 @@ from .api import Api, Kind, Struct, Value, short
 from .objects import (CONTEXT, GIVES_TEXT, GROUP, NODE_PASS, STRUCTS_BY_HAND, Method, Style, class_name, classes,
                       counters, members, target, translated)
 from .python_raw import ctype, docstring, exports, preamble
-from .python_structs import (VECTORS, element, field_default, field_hint, imports, read, read_array, safe, same_count,
-                             value_hint, written)
+from .python_structs import (VECTORS, element, field_default, field_hint, imports, is_keywords, read, read_array,
+                             safe, same_count, value_hint, written)
 
 # The package's own classes of these names add to the generated ones.
 EXTENDED = {CONTEXT, GROUP, NODE_PASS, "lissom_character", "lissom_crowd", "lissom_graph", "lissom_skeleton",
@@ -54,7 +54,7 @@ class MethodWriter:
         """A struct of options becomes keyword arguments. Returns the expression that puts it together again."""
         parts = []
         for field in members(struct):
-            if field.type.name.endswith("_options"):
+            if is_keywords(field.type.name):
                 parts.append(self.keywords_for(self.api.structs[field.type.name]))
             else:
                 default = field_default(self.api, struct, field)

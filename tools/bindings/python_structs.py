@@ -4,7 +4,7 @@ from typing import Iterator
 
 from .api import Api, Kind, Struct, Type, Value, pascal_case, short
 from .objects import (FIELD_DEFAULTS, STRUCTS_BY_HAND, class_name, counters, default_function, is_plain, members,
-                      presets, structs_given, structs_taken, target, translated)
+                      presets, structs_given, structs_in_arrays, structs_taken, target, translated)
 from .python_raw import docstring, exports, preamble
 
 # These are NumPy arrays of a fixed shape, each with what it is when left out.
@@ -13,10 +13,16 @@ VECTORS = {
     "lissom_matrix": "((1, 0, 0, 0), (0, 1, 0, 0), (0, 0, 1, 0))",
 }
 SCALARS = {"bool": "bool", "float": "float", "double": "float"}
+BASES = {"lissom_world_collider": "(ColliderShapes)"}
 
 
 def safe(name: str) -> str:
     return f"{name}_" if keyword.iskeyword(name) else name
+
+
+def is_keywords(name: str) -> bool:
+    """Methods take its fields as keyword arguments, so users never see the struct."""
+    return name.endswith("_options")
 
 
 def is_record(api: Api, type_: Type) -> bool:
@@ -43,6 +49,8 @@ def hint(type_: Type, is_input: bool) -> str:
         return SCALARS.get(type_.name, "int")
     if type_.kind is Kind.TEXT:
         return "str"
+    if is_keywords(type_.name):
+        return f"lissom.structs.{class_name(type_.name)}"
     return "None" if type_.kind is Kind.VOID else f"lissom.{class_name(type_.name)}"
 
 
@@ -110,7 +118,8 @@ def field_default(api: Api, struct: Struct, field: Value) -> str:
             return f"{element(type_)}.as_tuple({source})"
         return f"enums.{class_name(type_.name)}({source})" if type_.kind is Kind.ENUM else source
     if field.name in FIELD_DEFAULTS.get(struct.name, {}):
-        return str(FIELD_DEFAULTS[struct.name][field.name])
+        value = FIELD_DEFAULTS[struct.name][field.name]
+        return f"enums.{class_name(type_.name)}({value})" if type_.kind is Kind.ENUM else str(value)
     if type_.name in VECTORS:
         return "(1, 1, 1)" if field.name == "scale" else VECTORS[type_.name]
     if field.count:
@@ -126,7 +135,7 @@ def dataclass(api: Api, struct: Struct, is_taken: bool) -> Iterator[str]:
     name, fields = class_name(struct.name), members(struct)
     # Comparing NumPy arrays gives no single answer.
     compares = all(field.type.kind in (Kind.SCALAR, Kind.ENUM, Kind.TEXT, Kind.HANDLE) for field in fields)
-    yield from ("", "", f"@dataclass(frozen=True, eq={compares})", f"class {name}:")
+    yield from ("", "", f"@dataclass(frozen=True, eq={compares})", f"class {name}{BASES.get(struct.name, '')}:")
     yield from docstring(translated(api, struct.doc, str), "    ")
     for field in fields:
         if is_taken:
@@ -137,7 +146,7 @@ def dataclass(api: Api, struct: Struct, is_taken: bool) -> Iterator[str]:
     for preset, function in presets(api, struct):
         yield from ("", "    @staticmethod", f"    def {preset}() -> {name}:")
         yield f"        return _{short(struct.name).upper()}.read(Scope(), raw.{function.name}())"
-    if is_taken and is_plain(api, struct):
+    if is_taken and is_plain(api, struct) and struct.name in structs_in_arrays(api):
         yield from ("", "    def repeated(self, shape: int | tuple[int, ...]) -> Array:")
         yield '        """A structured array full of this value, with fields of the same names."""'
         yield f"        return _{short(struct.name).upper()}.repeated(self, shape)"
@@ -202,7 +211,8 @@ def lines(api: Api) -> Iterator[str]:
     yield from imports()
     yield "from . import _callbacks"
     yield "from ._calls import Scope"
-    yield from exports([class_name(one.name) for one in structs])
+    yield "from ._colliders import ColliderShapes"
+    yield from exports([class_name(one.name) for one in structs if not is_keywords(one.name)])
     for struct in structs:
         name, constant = short(struct.name), short(struct.name).upper()
         if function := default_function(api, struct):

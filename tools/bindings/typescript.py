@@ -1,4 +1,5 @@
 """Writes the TypeScript side of web/native/web.h, for 32-bit WebAssembly."""
+import re
 from typing import Iterator, NamedTuple
 
 from .api import Api, Choice, Function, Kind, Struct, Type, Value, camel_case, pascal_case
@@ -37,6 +38,12 @@ def mapping(type_: Type) -> Mapping:
     return WORD
 
 
+def comment(doc: str) -> str:
+    """Editors show it to the package's users, since some of these types are public."""
+    text = re.sub(r"`[a-z_.]+`", lambda name: re.sub("_(.)", lambda at: at[1].upper(), name[0]), doc)
+    return f"\n/** {text} */\n" if text else ""
+
+
 def choice(one: Choice) -> Iterator[str]:
     type_, codec = pascal_case(one.name), camel_case(one.name)
     values = ", ".join(f"{name.lower()}: {value}" for name, value, _ in one.members())
@@ -53,12 +60,12 @@ def struct(one: Struct) -> Iterator[str]:
         if field.name == "reserved":
             continue
         key, (type_, codec) = camel_case(field.name), mapping(field.type)
-        members.append(f"{key}: {type_};")
+        members.append(f"{comment(field.doc)}{key}: {type_};")
         reads.append(f"{key}: {codec}.read(heap, at + {field.offset}),")
         write = f"{codec}.write(heap, at + {field.offset}, value.{key});"
         writes.append(f"if (value.{key} !== undefined) {write}" if is_options else write)
     name = pascal_case(one.name)
-    yield f"export interface {name} {{ {' '.join(members)} }}"
+    yield f"{comment(one.doc)}export interface {name} {{ {' '.join(members)} }}"
     yield f"export const {camel_case(one.name)}: codec.Codec<{name}, {f'Partial<{name}>' if is_options else name}> = {{"
     yield f"  size: {one.size},"
     yield f"  read: (heap, at) => ({{ {' '.join(reads)} }}),"

@@ -26,6 +26,18 @@ namespace Lissom.Tests
             Equal((hand.Name, hand.Parent), ("händ", 1));
         }
 
+        public static void CollidersHaveTheShapesAndTheFrictionOfCpp(Context context)
+        {
+            var capsule = WorldCollider.Capsule(new(1, 0, 0), new(1, 4, 0), 0.25f);
+            var box = WorldCollider.Box(new(0, 1, 0), new(2, 4, 6));
+            Near(capsule.Extent, 0, 2, 0);
+            Near(box.Extent, 1, 2, 3);
+            Equal(capsule.Position.Y, 2.0);
+            var all = new[] { capsule, box, WorldCollider.Plane(default, Vector3.UnitY), WorldCollider.Sphere(default, 1) };
+            foreach (var collider in all) Equal(collider.Friction, 0.5f);
+            new Character(ArmGraph(context)).SetWorld(all);
+        }
+
         public static void AContextHasItsOwnConvention(Context context)
         {
             using var unreal = new Context(Convention.Unreal);

@@ -124,7 +124,7 @@ namespace Lissom.Tests
             copy.Restore(server.Save());
             byte[] packet = new byte[server.ReplicationStatus.MaxPacketSize];
             client.ReadPacket(packet.AsSpan(0, server.WritePacket(0, packet)));
-            client.RestoreReceived(0);
+            client.RestoreReceived();
             foreach (var each in new[] { copy, client })
             {
                 Equal(each.StateHash, server.StateHash);

@@ -28,11 +28,11 @@ def attach_given(call: Scope, out: c.Structure, field: str, given: Any, convert:
         attach(call.kept, out, field, lambda _, *arguments: given(*convert(*arguments)))
 
 
-def add_to_graph_options(call: Scope, value: lissom.GraphOptions, out: raw.GraphOptions) -> None:
+def add_to_graph_options(call: Scope, value: lissom.structs.GraphOptions, out: raw.GraphOptions) -> None:
     attach_given(call, out, "report", value.report, lambda severity, message: (Severity(severity), decoded(message)))
 
 
-def add_to_file_options(call: Scope, value: lissom.LoadOptions, out: raw.FileOptions) -> None:
+def add_to_file_options(call: Scope, value: lissom.structs.LoadOptions, out: raw.FileOptions) -> None:
     last = Scope()
 
     def read(_: object, path: bytes, data: int, size: int) -> ErrorCode:

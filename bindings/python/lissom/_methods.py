@@ -292,7 +292,7 @@ class PoseMethods(Handle):
             call.check(raw.lissom_blend(call.pointer, _poses.address, _weights.address, e.same_count(poses=_poses, weights=_weights), call.id_of(self)))
 
     def blend_layer(self, layer: lissom.Pose, weight: float, mask: Numbers | None = None) -> None:
-        """Blends `layer` over `base` in place, by `weight` times `mask`, which is null or has a number for each bone."""
+        """Blends `layer` over `base` in place, by `weight` times `mask`, which is None or has a number for each bone."""
         with self._call() as call:
             _mask = e.FLOAT.block(call, mask, True)
             call.check(raw.lissom_blend_layer(call.pointer, call.id_of(self), e.HANDLE.write(call, layer), float(weight), _mask.address, e.same_count(mask=_mask)))
@@ -306,21 +306,21 @@ class PoseMethods(Handle):
             return out
 
     def solve_two_bone_ik(self, *, end: int = _DEFAULT_TWO_BONE_IK_OPTIONS.end, joint: int = _DEFAULT_TWO_BONE_IK_OPTIONS.joint, root: int = _DEFAULT_TWO_BONE_IK_OPTIONS.root, target: Numbers = e.VEC3.as_tuple(_DEFAULT_TWO_BONE_IK_OPTIONS.target), pole: Numbers = e.VEC3.as_tuple(_DEFAULT_TWO_BONE_IK_OPTIONS.pole), has_pole: bool = _DEFAULT_TWO_BONE_IK_OPTIONS.has_pole, keeps_rotation: bool = _DEFAULT_TWO_BONE_IK_OPTIONS.keeps_rotation, softness: float = _DEFAULT_TWO_BONE_IK_OPTIONS.softness, stretch: float = _DEFAULT_TWO_BONE_IK_OPTIONS.stretch, weight: float = _DEFAULT_TWO_BONE_IK_OPTIONS.weight) -> float:
-        """Bends an arm or a leg. `miss` gets the metres that are left between its end and the target."""
+        """Bends an arm or a leg. It gives the metres that are left between its end and the target."""
         with self._call() as call:
             _miss = c.c_float()
             call.check(raw.lissom_solve_two_bone_ik(call.pointer, call.id_of(self), c.byref(_TWO_BONE_IK_OPTIONS.write(call, TwoBoneIkOptions(end, joint, root, target, pole, has_pole, keeps_rotation, softness, stretch, weight))), c.byref(_miss)))
             return _miss.value
 
     def solve_aim_ik(self, *, bone: int = _DEFAULT_AIM_IK_OPTIONS.bone, target: Numbers = e.VEC3.as_tuple(_DEFAULT_AIM_IK_OPTIONS.target), axis: Numbers = e.VEC3.as_tuple(_DEFAULT_AIM_IK_OPTIONS.axis), up: Numbers = e.VEC3.as_tuple(_DEFAULT_AIM_IK_OPTIONS.up), limit: float = _DEFAULT_AIM_IK_OPTIONS.limit, weight: float = _DEFAULT_AIM_IK_OPTIONS.weight) -> float:
-        """Turns a bone to face the target. `miss` gets the degrees that are left."""
+        """Turns a bone to face the target. It gives the degrees that are left."""
         with self._call() as call:
             _miss = c.c_float()
             call.check(raw.lissom_solve_aim_ik(call.pointer, call.id_of(self), c.byref(_AIM_IK_OPTIONS.write(call, AimIkOptions(bone, target, axis, up, limit, weight))), c.byref(_miss)))
             return _miss.value
 
     def solve_chain_ik(self, *, root: int = _DEFAULT_CHAIN_IK_OPTIONS.root, tip: int = _DEFAULT_CHAIN_IK_OPTIONS.tip, target: Numbers = e.VEC3.as_tuple(_DEFAULT_CHAIN_IK_OPTIONS.target), limit: float = _DEFAULT_CHAIN_IK_OPTIONS.limit, iterations: int = _DEFAULT_CHAIN_IK_OPTIONS.iterations, tolerance: float = _DEFAULT_CHAIN_IK_OPTIONS.tolerance, weight: float = _DEFAULT_CHAIN_IK_OPTIONS.weight) -> float:
-        """Bends a line of bones, by FABRIK. `miss` gets the metres that are left between its tip and the target."""
+        """Bends a line of bones, by FABRIK. It gives the metres that are left between its tip and the target."""
         with self._call() as call:
             _miss = c.c_float()
             call.check(raw.lissom_solve_chain_ik(call.pointer, call.id_of(self), c.byref(_CHAIN_IK_OPTIONS.write(call, ChainIkOptions(root, tip, target, limit, iterations, tolerance, weight))), c.byref(_miss)))
@@ -525,7 +525,7 @@ class GraphMethods(Handle):
             call.check(raw.lissom_graph_schema(call.pointer, c.byref(_out)))
             return call.take_buffer(_out.value).decode()
 
-    def bake(self, *, name: str | None = None, fps: float = 0, seconds: float = 0, model: lissom.Model | None = None, script: lissom.Script | None = None, seed: int = 0) -> bytes:
+    def bake(self, *, name: str | None = None, fps: float = 60, seconds: float = 1, model: lissom.Model | None = None, script: lissom.Script | None = None, seed: int = 0) -> bytes:
         """Plays the graph, and gives the bytes of a GLB file with that run as its animation, as `lissom bake` does."""
         with self._call() as call:
             _out = c.c_uint32()
@@ -684,7 +684,7 @@ class CharacterMethods(Handle):
             call.check(raw.lissom_character_set_out_of_sight(call.pointer, call.id_of(self), e.INT32.write(call, choice)))
 
     def set_update_rate(self, rate: lissom.UpdateRate | None = None) -> None:
-        """Between frames. Null means every frame."""
+        """Between frames. None means every frame."""
         with self._call() as call:
             call.check(raw.lissom_character_set_update_rate(call.pointer, call.id_of(self), None if rate is None else c.byref(_UPDATE_RATE.write(call, rate))))
 
@@ -695,7 +695,7 @@ class CharacterMethods(Handle):
             call.check(raw.lissom_character_update_rate(call.pointer, call.id_of(self), c.byref(_out)))
             return _UPDATE_RATE.read(call, _out)
 
-    def set_pose_sharing(self, time_step: float, weight_step: float) -> None:
+    def set_pose_sharing(self, time_step: float = 0.03333333333333333, weight_step: float = 0.125) -> None:
         """Rounds its clips' times to `time_step` seconds and its weights to `weight_step`, and takes one pose with all in its crowd that round to the same. A `time_step` of 0 turns that off. Between frames."""
         with self._call() as call:
             call.check(raw.lissom_character_set_pose_sharing(call.pointer, call.id_of(self), float(time_step), float(weight_step)))
@@ -757,7 +757,7 @@ class CharacterMethods(Handle):
             call.check(raw.lissom_character_state(call.pointer, call.id_of(self), e.UINT32.write(call, self._index("node", machine)), c.byref(_state)))
             return e.TEXT.read(call, _state.value)
 
-    def set_state(self, machine: int | str, state: str, duration: float) -> None:
+    def set_state(self, machine: int | str, state: str, duration: float = 0) -> None:
         with self._call() as call:
             call.check(raw.lissom_character_set_state(call.pointer, call.id_of(self), e.UINT32.write(call, self._index("node", machine)), e.TEXT.write(call, state), float(duration)))
 
@@ -873,14 +873,8 @@ class CharacterMethods(Handle):
             call.check(raw.lissom_character_save(call.pointer, call.id_of(self), _snapshot.address, e.same_count(snapshot=_snapshot)))
             return bytes(snapshot)
 
-    def restore(self, snapshot: Bytes) -> None:
-        """Refuses one that is damaged or from another graph. The results stay until the next pose or frame."""
-        with self._call() as call:
-            _snapshot = e.BYTES.block(call, snapshot, False)
-            call.check(raw.lissom_character_restore(call.pointer, call.id_of(self), _snapshot.address, e.same_count(snapshot=_snapshot)))
-
-    def restore_blended(self, snapshot: Bytes, blend: float) -> None:
-        """The same, and what is shown now blends into the restored pose over `blend` seconds."""
+    def restore(self, snapshot: Bytes, blend: float = 0) -> None:
+        """Takes a snapshot, and blends what is shown now into its pose over `blend` seconds. Refuses one that is damaged or from another graph. The results stay until the next pose or frame."""
         with self._call() as call:
             _snapshot = e.BYTES.block(call, snapshot, False)
             call.check(raw.lissom_character_restore_blended(call.pointer, call.id_of(self), _snapshot.address, e.same_count(snapshot=_snapshot), float(blend)))
@@ -942,7 +936,7 @@ class CharacterMethods(Handle):
             call.check(raw.lissom_character_read_packet(call.pointer, call.id_of(self), _packet.address, e.same_count(packet=_packet), c.byref(_acknowledge)))
             return _acknowledge.value
 
-    def restore_received(self, blend: float) -> None:
+    def restore_received(self, blend: float = 0) -> None:
         """For a predicted character: takes the newest state that was read, blending over `blend` seconds."""
         with self._call() as call:
             call.check(raw.lissom_character_restore_received(call.pointer, call.id_of(self), float(blend)))
@@ -959,13 +953,13 @@ class CharacterMethods(Handle):
             call.check(raw.lissom_character_replication_status(call.pointer, call.id_of(self), c.byref(_out)))
             return _REPLICATION_STATUS.read(call, _out)
 
-    def drive_ragdoll(self, bone: int | str, drive: lissom.RagdollDrive, blend: float) -> None:
+    def drive_ragdoll(self, bone: int | str, drive: lissom.RagdollDrive, blend: float = 0.1) -> None:
         """For the bodies of `bone` and of all below it, or with -1 for all. Weights change over `blend` seconds."""
         with self._call() as call:
             call.check(raw.lissom_character_drive_ragdoll(call.pointer, call.id_of(self), e.UINT32.write(call, self._index("bone", bone)), c.byref(_RAGDOLL_DRIVE.write(call, drive)), float(blend)))
 
     def ragdoll_targets(self, out: Array | None = None) -> Array:
-        """`count` is the number of bodies, here and below."""
+        """One target for each body: this frame's at the barrier, and otherwise those of the last pose."""
         with self._call() as call:
             out = _RAGDOLL_TARGET.zeros(self._count_bodies()) if out is None else out
             _out = _RAGDOLL_TARGET.writable(call, out)
@@ -973,18 +967,20 @@ class CharacterMethods(Handle):
             return out
 
     def set_ragdoll_pose(self, bodies: Array | Sequence[lissom.BodyTransform]) -> None:
+        """Takes the transforms of all the bodies after the engine's step. They hold until the next call."""
         with self._call() as call:
             _bodies = _BODY_TRANSFORM.block(call, bodies, False)
             call.check(raw.lissom_character_set_ragdoll_pose(call.pointer, call.id_of(self), _bodies.address, e.same_count(bodies=_bodies)))
 
     @property
     def ragdoll_posture(self) -> lissom.RagdollPosture:
+        """How a fallen character lies. Fails unless a body is simulated."""
         with self._call() as call:
             _out = raw.RagdollPosture()
             call.check(raw.lissom_character_ragdoll_posture(call.pointer, call.id_of(self), c.byref(_out)))
             return _RAGDOLL_POSTURE.read(call, _out)
 
-    def get_up(self, montage: str, ground: float, blend: float, *, section: str | None = None, slot: str | None = None, rate: float = _DEFAULT_PLAY_OPTIONS.rate, start: float = _DEFAULT_PLAY_OPTIONS.start, blend_in: float = _DEFAULT_PLAY_OPTIONS.blend_in, blend_out: float = _DEFAULT_PLAY_OPTIONS.blend_out) -> None:
+    def get_up(self, montage: str, ground: float, blend: float = 0.5, *, section: str | None = None, slot: str | None = None, rate: float = _DEFAULT_PLAY_OPTIONS.rate, start: float = _DEFAULT_PLAY_OPTIONS.start, blend_in: float = _DEFAULT_PLAY_OPTIONS.blend_in, blend_out: float = _DEFAULT_PLAY_OPTIONS.blend_out) -> None:
         """Plays a montage or a clip, with the character placed at the world height `ground` so that its first frame lies where the ragdoll does. All bodies then become kinematic over `blend` seconds."""
         with self._call() as call:
             call.check(raw.lissom_character_get_up(call.pointer, call.id_of(self), e.TEXT.write(call, montage), float(ground), float(blend), c.byref(_PLAY_OPTIONS.write(call, PlayOptions(section, slot, rate, start, blend_in, blend_out)))))
@@ -1160,7 +1156,7 @@ class ModelMethods(Handle):
             call.check(raw.lissom_model_compress(call.pointer, call.id_of(self), e.UINT32.write(call, self._index("clip", clip)), c.byref(_FILE_OPTIONS.write(call, LoadOptions(GraphOptions(report, clip_sets, host), read, progress, file, unit, tolerance, compression, up, allow_outside_files, cache))), c.byref(_out)))
             return call.adopt(lissom.Clip, _out.value)
 
-    def find_loop(self, clip: int | str, shortest: float = 0, longest: float = 0) -> lissom.ClipLoop:
+    def find_loop(self, clip: int | str, shortest: float = 0.4, longest: float = 4) -> lissom.ClipLoop:
         """The part of a take that loops best, with a lap between `shortest` and `longest` seconds; 0 means 0.4 and 4."""
         with self._call() as call:
             _out = raw.ClipLoop()
@@ -1186,7 +1182,7 @@ class ModelMethods(Handle):
             return call.adopt(lissom.Graph, _out.value)
 
     def starter_graph(self, model_path: str | os.PathLike[str] | None = None, takes: str | None = None, take_names: Sequence[str] | None = None) -> str:
-        """The text of a graph that runs as it is, as `lissom new` writes it. `model_path` becomes its "model"; null makes it for Model.parse_graph. If `takes` is not null, the graph does motion matching on that file, folder or pattern, whose clips have those names."""
+        """The text of a graph that runs as it is, as `lissom new` writes it. `model_path` becomes its "model"; None makes it for Model.parse_graph. If `takes` is not None, the graph does motion matching on that file, folder or pattern, whose clips have those names."""
         with self._call() as call:
             _take_names = e.TEXT.block(call, take_names, True)
             _out = c.c_uint32()
@@ -1194,7 +1190,7 @@ class ModelMethods(Handle):
             return call.take_buffer(_out.value).decode()
 
     def export_glb(self, recording: lissom.Recording | None = None) -> bytes:
-        """The bytes of a GLB file whose only animation is `recording`, which may be null."""
+        """The bytes of a GLB file whose only animation is `recording`, which may be None."""
         with self._call() as call:
             _out = c.c_uint32()
             call.check(raw.lissom_model_export_glb(call.pointer, call.id_of(self), None if recording is None else c.byref(_RECORDING.write(call, recording)), c.byref(_out)))

@@ -183,10 +183,15 @@ class Travel(IntEnum):
 
 class TranslationMode(IntEnum):
     ANIMATION = 0
+    """The clip's, as it is."""
     SKELETON = 1
+    """The target's rest pose."""
     SCALED = 2
+    """The clip's, times the ratio of the bone's two rest lengths."""
     RELATIVE = 3
+    """The target's rest, plus the clip's offset from the source's rest."""
     ORIENT_AND_SCALE = 4
+    """Scaled, and turned as the bone's two rest directions differ."""
 
 
 class RetargetMethod(IntEnum):
@@ -237,5 +242,8 @@ class Continuity(IntEnum):
 
 class RagdollMode(IntEnum):
     KINEMATIC = 0
+    """It follows the animation exactly, and pushes other things."""
     POWERED = 1
+    """It is simulated, and motors pull it towards the animation."""
     LIMP = 2
+    """It is simulated, with no motors."""

@@ -1,7 +1,7 @@
 """Many characters' inputs and results, as arrays."""
 from __future__ import annotations
 
-from typing import Iterable
+from typing import Iterable, Sequence
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from ._calls import Call
 from ._elements import Array, Numbers
 from ._methods import CharacterGroupMethods
 from .character import Character, read_events
-from .structs import _TRANSFORM, Event
+from .structs import _TRANSFORM, Event, WorldTransform
 
 __all__ = ["CharacterGroup"]
 
@@ -56,14 +56,20 @@ class CharacterGroup(CharacterGroupMethods):
         self.write_local_poses(None, out)
         return out
 
-    def place(self, positions: Numbers, rotations: Numbers | None = None, scales: Numbers | None = None) -> None:
-        """Sets their transforms. What is left out stays as it is."""
+    def set_transform(self, transforms: Array | Sequence[WorldTransform] | None = None, *,
+                      positions: Numbers | None = None, rotations: Numbers | None = None,
+                      scales: Numbers | None = None) -> None:
+        """Places them in the world, by whole transforms or else by parts. A part that is left out stays as it is."""
+        if transforms is not None:
+            if any(part is not None for part in (positions, rotations, scales)):
+                raise TypeError("give whole transforms or their parts, not both")
+            return super().set_transform(transforms)
         with self._call():
             transforms = self.transform()
             for name, values in (("position", positions), ("rotation", rotations), ("scale", scales)):
                 if values is not None:
                     transforms[name] = values
-            self.set_transform(transforms)
+            super().set_transform(transforms)
 
     @property
     def events(self) -> tuple[Event, ...]:

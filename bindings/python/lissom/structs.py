@@ -17,6 +17,7 @@ from . import enums
 from ._elements import Array, Bytes, Numbers
 from . import _callbacks
 from ._calls import Scope
+from ._colliders import ColliderShapes
 
 __all__ = [
     "Transform",
@@ -28,24 +29,17 @@ __all__ = [
     "BoneInfo",
     "SkinInfo",
     "ClipInfo",
-    "TwoBoneIkOptions",
-    "AimIkOptions",
-    "ChainIkOptions",
     "SkinArrays",
     "SkeletonArrays",
     "PoseChannel",
     "PoseLayout",
     "Convention",
-    "GraphOptions",
     "GraphInfo",
     "ParameterInfo",
     "NodeInfo",
-    "LoadOptions",
-    "CharacterOptions",
     "Impulse",
     "Event",
     "UpdateRate",
-    "PlayOptions",
     "MontageStatus",
     "Budget",
     "DebugShape",
@@ -60,10 +54,8 @@ __all__ = [
     "NamePair",
     "TranslationRule",
     "BoneOffset",
-    "RetargetOptions",
     "RetargetInfo",
     "Recording",
-    "BakeOptions",
     "ReplicationStatus",
     "NodeField",
     "NodeType",
@@ -143,7 +135,7 @@ _WORLD_TRANSFORM: e.Element[WorldTransform] = e.Element(raw.WorldTransform, np.d
 
 
 @dataclass(frozen=True, eq=False)
-class WorldCollider:
+class WorldCollider(ColliderShapes):
     """A solid shape in world space, in metres, that simulated bodies stay out of."""
     position: Numbers = (0, 0, 0)
     """A point of a plane, or the centre of any other shape."""
@@ -156,8 +148,8 @@ class WorldCollider:
     """Of a sphere or a capsule."""
     rotation: Numbers = (0, 0, 0, 1)
     """Of a box. All zeros is no rotation."""
-    friction: float = 0
-    """The coefficient, from 0 to 10."""
+    friction: float = 0.5
+    """The coefficient, from 0 to 10; 0.5 is usual."""
 
     def repeated(self, shape: int | tuple[int, ...]) -> Array:
         """A structured array full of this value, with fields of the same names."""
@@ -371,10 +363,6 @@ class TwoBoneIkOptions:
     """The most that the limb's length is multiplied by, from 1 to 10."""
     weight: float = _DEFAULT_TWO_BONE_IK_OPTIONS.weight
 
-    def repeated(self, shape: int | tuple[int, ...]) -> Array:
-        """A structured array full of this value, with fields of the same names."""
-        return _TWO_BONE_IK_OPTIONS.repeated(self, shape)
-
 
 def _write_two_bone_ik_options(call: Scope, value: TwoBoneIkOptions) -> raw.TwoBoneIkOptions:
     e.expect(value, TwoBoneIkOptions)
@@ -425,10 +413,6 @@ class AimIkOptions:
     """The most degrees that it turns, from 0 to 180."""
     weight: float = _DEFAULT_AIM_IK_OPTIONS.weight
 
-    def repeated(self, shape: int | tuple[int, ...]) -> Array:
-        """A structured array full of this value, with fields of the same names."""
-        return _AIM_IK_OPTIONS.repeated(self, shape)
-
 
 def _write_aim_ik_options(call: Scope, value: AimIkOptions) -> raw.AimIkOptions:
     e.expect(value, AimIkOptions)
@@ -472,10 +456,6 @@ class ChainIkOptions:
     tolerance: float = _DEFAULT_CHAIN_IK_OPTIONS.tolerance
     """Metres from the target at which it stops."""
     weight: float = _DEFAULT_CHAIN_IK_OPTIONS.weight
-
-    def repeated(self, shape: int | tuple[int, ...]) -> Array:
-        """A structured array full of this value, with fields of the same names."""
-        return _CHAIN_IK_OPTIONS.repeated(self, shape)
 
 
 def _write_chain_ik_options(call: Scope, value: ChainIkOptions) -> raw.ChainIkOptions:
@@ -540,9 +520,9 @@ class SkeletonArrays:
     rest: Array | Sequence[lissom.Transform] = ()
     """Each on its parent."""
     bounds: Array | Sequence[lissom.Bounds] | None = None
-    """May be null. Around the vertices that each bone moves, in its own space; all zeros if it moves none."""
+    """May be None. Around the vertices that each bone moves, in its own space; all zeros if it moves none."""
     dropped_at_lod: Numbers | None = None
-    """May be null. The LOD from which each bone and all below it stay at rest; 0 if there is none."""
+    """May be None. The LOD from which each bone and all below it stay at rest; 0 if there is none."""
     skins: Sequence[lissom.SkinArrays] = ()
     forward: Numbers = (0, 0, 0)
     """The way that the rest pose faces. Zeros find it from the bones' names."""
@@ -582,10 +562,6 @@ class PoseChannel:
     character_stride: int = 0
     """From one character to the next; 0 means `bone_stride` times the bones."""
 
-    def repeated(self, shape: int | tuple[int, ...]) -> Array:
-        """A structured array full of this value, with fields of the same names."""
-        return _POSE_CHANNEL.repeated(self, shape)
-
 
 def _write_pose_channel(call: Scope, value: PoseChannel) -> raw.PoseChannel:
     e.expect(value, PoseChannel)
@@ -609,7 +585,7 @@ _POSE_CHANNEL: e.Element[PoseChannel] = e.Element(raw.PoseChannel, np.dtype([("o
 
 @dataclass(frozen=True, eq=False)
 class PoseLayout:
-    """A null layout means an array of Transform, in the skeleton's order."""
+    """A None layout means an array of Transform, in the skeleton's order."""
     translation: lissom.PoseChannel = PoseChannel()
     rotation: lissom.PoseChannel = PoseChannel()
     scale: lissom.PoseChannel = PoseChannel()
@@ -641,12 +617,12 @@ _POSE_LAYOUT: e.Element[PoseLayout] = e.Element(raw.PoseLayout, None, write=_wri
 @dataclass(frozen=True, eq=True)
 class Convention:
     """All zeros is lissom's own, which is glTF's."""
-    up: lissom.SignedAxis = enums.SignedAxis(0)
+    up: lissom.SignedAxis = enums.SignedAxis(3)
     """By default +Y."""
-    forward: lissom.SignedAxis = enums.SignedAxis(0)
+    forward: lissom.SignedAxis = enums.SignedAxis(5)
     """The way that a character faces; by default +Z."""
     handedness: lissom.Handedness = enums.Handedness(0)
-    units_per_metre: float = 0
+    units_per_metre: float = 1
     """From 0.001 to 1,000; 0 means 1."""
 
     @staticmethod
@@ -660,10 +636,6 @@ class Convention:
     @staticmethod
     def blender() -> Convention:
         return _CONVENTION.read(Scope(), raw.lissom_convention_blender())
-
-    def repeated(self, shape: int | tuple[int, ...]) -> Array:
-        """A structured array full of this value, with fields of the same names."""
-        return _CONVENTION.repeated(self, shape)
 
 
 def _write_convention(call: Scope, value: Convention) -> raw.Convention:
@@ -798,7 +770,7 @@ _NODE_INFO: e.Element[NodeInfo] = e.Element(raw.NodeInfo, None, read=_read_node_
 
 @dataclass(frozen=True, eq=False)
 class LoadOptions:
-    graph: lissom.GraphOptions = GraphOptions()
+    graph: lissom.structs.GraphOptions = GraphOptions()
     read: Callable[[str], bytes] | None = None
     """Reads every file, in place of the disk. It points `data` at bytes that last until it is next called or the load ends, or returns LISSOM_NOT_FOUND or LISSOM_IO."""
     progress: Callable[[float], object] | None = None
@@ -848,10 +820,6 @@ class CharacterOptions:
     apply_root_motion: bool = False
     """Moves its own transform by its root motion."""
 
-    def repeated(self, shape: int | tuple[int, ...]) -> Array:
-        """A structured array full of this value, with fields of the same names."""
-        return _CHARACTER_OPTIONS.repeated(self, shape)
-
 
 def _write_character_options(call: Scope, value: CharacterOptions) -> raw.CharacterOptions:
     e.expect(value, CharacterOptions)
@@ -887,13 +855,9 @@ class Impulse:
     velocity: Numbers = (0, 0, 0)
     """What a body gains, in metres a second; at most 1,000."""
     outward: float = 0
-    """What it gains besides, away from `position`."""
+    """The metres a second that it gains besides, away from `position`."""
     radius: float = 0
     """The push fades to nothing at this many metres; 0 does not fade."""
-
-    def repeated(self, shape: int | tuple[int, ...]) -> Array:
-        """A structured array full of this value, with fields of the same names."""
-        return _IMPULSE.repeated(self, shape)
 
 
 def _write_impulse(call: Scope, value: Impulse) -> raw.Impulse:
@@ -962,17 +926,13 @@ _EVENT: e.Element[Event] = e.Element(raw.Event, None, read=_read_event)
 
 @dataclass(frozen=True, eq=True)
 class UpdateRate:
-    """Most games want `{every, LISSOM_SPREAD, true}`, which is what C++ does by default."""
+    """Most games want an offset of -1, with interpolation. Those are the other languages' defaults."""
     every: int = 1
     """Updates once in this many frames, from 1 to 255."""
     offset: int = -1
-    """Which of them, or LISSOM_SPREAD."""
+    """Which of them, or -1."""
     interpolate: bool = True
     """Blends towards the newest pose in between, where false holds it."""
-
-    def repeated(self, shape: int | tuple[int, ...]) -> Array:
-        """A structured array full of this value, with fields of the same names."""
-        return _UPDATE_RATE.repeated(self, shape)
 
 
 def _write_update_rate(call: Scope, value: UpdateRate) -> raw.UpdateRate:
@@ -1001,9 +961,9 @@ _DEFAULT_PLAY_OPTIONS = raw.lissom_default_play_options()
 @dataclass(frozen=True, eq=True)
 class PlayOptions:
     section: str | None = None
-    """Starts there, if not null."""
+    """Starts there, if not None."""
     slot: str | None = None
-    """For a clip; may be null if the graph has just one slot."""
+    """For a clip; may be None if the graph has just one slot."""
     rate: float = _DEFAULT_PLAY_OPTIONS.rate
     """Times the montage's own."""
     start: float = _DEFAULT_PLAY_OPTIONS.start
@@ -1060,14 +1020,10 @@ _MONTAGE_STATUS: e.Element[MontageStatus] = e.Element(raw.MontageStatus, None, r
 class Budget:
     milliseconds: float = 0
     """Wall time allowed in the crowd's calls each frame; 0 is no budget."""
-    slowest: int = 0
+    slowest: int = 16
     """No character updates less often than once in this many frames; 0 means 16."""
-    interpolate_up_to: int = 0
+    interpolate_up_to: int = 4
     """Slower characters hold their pose; 0 means 4."""
-
-    def repeated(self, shape: int | tuple[int, ...]) -> Array:
-        """A structured array full of this value, with fields of the same names."""
-        return _BUDGET.repeated(self, shape)
 
 
 def _write_budget(call: Scope, value: Budget) -> raw.Budget:
@@ -1335,7 +1291,7 @@ class ClipLoop:
     end: float
     """Seconds."""
     gap: float
-    """How far a joint typically differs between the two ends."""
+    """Metres by which a joint typically differs between the two ends."""
 
 
 def _read_clip_loop(call: Scope, value: raw.ClipLoop) -> ClipLoop:
@@ -1353,7 +1309,7 @@ _CLIP_LOOP: e.Element[ClipLoop] = e.Element(raw.ClipLoop, np.dtype([("start", e.
 class ClipEdit:
     """The edits are made in this order; lissom/clip_edit.hpp says more about each."""
     motion_bone: str | None = None
-    """Null takes the topmost bone that travels in any of the model's clips."""
+    """None takes the topmost bone that travels in any of the model's clips."""
     start: float = 0
     """Keeps this part, in seconds; an `end` of 0 is the clip's end."""
     end: float = 0
@@ -1362,9 +1318,9 @@ class ClipEdit:
     """Starts over the rest position, facing as at rest."""
     travel: lissom.Travel = enums.Travel(0)
     turn: bool = False
-    """Whether the travel includes the bone's turn, and its rise and fall."""
+    """The travel includes the bone's turn about the up axis. False leaves it in the pose."""
     vertical: bool = False
-    """Whether the travel includes the bone's turn, and its rise and fall."""
+    """The travel includes its rise and fall."""
     close_loop: bool = False
     """Makes the last pose equal the first."""
     close_seconds: float = 0
@@ -1455,7 +1411,7 @@ _BONE_OFFSET: e.Element[BoneOffset] = e.Element(raw.BoneOffset, None, write=_wri
 class RetargetOptions:
     """lissom/retarget.hpp and docs/retargeting.md say more about each."""
     prefix: str | None = None
-    """Goes before the name of each clip; may be null."""
+    """Goes before the name of each clip; may be None."""
     map: Sequence[lissom.NamePair] = ()
     """Corrections to the guessed map. An empty `source` leaves the target's bone at rest."""
     translation: Sequence[lissom.TranslationRule] = ()
@@ -1468,6 +1424,7 @@ class RetargetOptions:
     """A model whose clip `reference_clip` stands upright at `reference_time`, in place of the rest pose."""
     reference_clip: int = 0
     reference_time: float = 0
+    """Seconds."""
     contacts: bool = False
     """Adds the source's foot contacts, as curves."""
 
@@ -1568,10 +1525,10 @@ _RECORDING: e.Element[Recording] = e.Element(raw.Recording, None, write=_write_r
 @dataclass(frozen=True, eq=True)
 class BakeOptions:
     name: str | None = None
-    """Of the animation; may be null."""
-    fps: float = 0
+    """Of the animation; may be None."""
+    fps: float = 60
     """0 means 60."""
-    seconds: float = 0
+    seconds: float = 1
     """The time of the last frame; 0 means 1."""
     model: lissom.Model | None = None
     """What is exported. Zero exports the graph's skeleton, with no meshes."""
@@ -1608,6 +1565,7 @@ class ReplicationStatus:
     played: int
     """The last of the sender's frames that a remote character has begun."""
     max_packet_size: int
+    """Bytes."""
     buffered: float
     """Seconds that it has yet to play. Below 0, it has run out and is extrapolating."""
 
@@ -1630,7 +1588,7 @@ class NodeField:
     """One key of the node's JSON. The calls below name it by its index among the type's fields."""
     key: str = ""
     doc: str | None = None
-    """For the schema; may be null."""
+    """For the schema; may be None."""
     kind: lissom.FieldKind = enums.FieldKind(0)
     required: bool = False
     initial: Numbers = (0, 0, 0)
@@ -1657,11 +1615,11 @@ _NODE_FIELD: e.Element[NodeField] = e.Element(raw.NodeField, None, write=_write_
 
 @dataclass(frozen=True, eq=False)
 class NodeType:
-    """The node's pose is the blend of the inputs and clips that `update` gives weight to, as `evaluate` leaves it. Any hook may be null. All but `prepare` run on any thread, for many characters at once, and may call only the functions that take a pass."""
+    """The node's pose is the blend of the inputs and clips that `update` gives weight to, as `evaluate` leaves it. Any hook may be None. All but `prepare` run on any thread, for many characters at once, and may call only the functions that take a pass."""
     name: str = ""
     """Its "type" in a graph. One with the name of ours takes its place."""
     doc: str | None = None
-    """May be null."""
+    """May be None."""
     fields: Sequence[lissom.NodeField] = ()
     events: Sequence[str] = ()
     """The names of those that it fires."""
@@ -1764,7 +1722,7 @@ class RagdollJoint:
     in_child: lissom.RigidTransform
     """In the frames of the two bodies."""
     limits: Array
-    """The most that it turns either way, about X, Y and Z."""
+    """The most radians that it turns either way, about X, Y and Z."""
     max_torque: float
     """Of its motor at full strength, in newton metres."""
 
@@ -1783,16 +1741,20 @@ _RAGDOLL_JOINT: e.Element[RagdollJoint] = e.Element(raw.RagdollJoint, np.dtype([
 
 @dataclass(frozen=True, eq=False)
 class RagdollBody:
-    """A capsule along its own Y axis, centred on its origin."""
+    """A capsule along its own Y axis, or the convention's up axis, centred on its origin."""
     bone: int
     parent: int
-    """An earlier body. The first body has UINT16_MAX, and no joint."""
+    """An earlier body. The first body has 65,535, and no joint."""
     offset: lissom.RigidTransform
     """From its bone."""
     radius: float
+    """Metres, at a scale of 1."""
     half_height: float
+    """Metres from its centre to the centre of a cap."""
     mass: float
+    """Kilograms."""
     joint: lissom.RagdollJoint
+    """To its parent."""
 
 
 def _read_ragdoll_body(call: Scope, value: raw.RagdollBody) -> RagdollBody:
@@ -1812,6 +1774,7 @@ _RAGDOLL_BODY: e.Element[RagdollBody] = e.Element(raw.RagdollBody, np.dtype([("b
 
 @dataclass(frozen=True, eq=True)
 class BodyPair:
+    """Indices of two bodies."""
     a: int
     b: int
 
@@ -1833,19 +1796,15 @@ _DEFAULT_RAGDOLL_DRIVE = raw.lissom_default_ragdoll_drive()
 class RagdollDrive:
     mode: lissom.RagdollMode = enums.RagdollMode(_DEFAULT_RAGDOLL_DRIVE.mode)
     weight: float = _DEFAULT_RAGDOLL_DRIVE.weight
-    """How much of the simulation shows in the pose, from 0 to 1."""
+    """How much of the simulation shows in the pose, from 0 to 1; 1 by default."""
     frequency: float = _DEFAULT_RAGDOLL_DRIVE.frequency
-    """Of the springs of a powered body."""
+    """Of the springs of a powered body, in hertz; 20 by default."""
     damping_ratio: float = _DEFAULT_RAGDOLL_DRIVE.damping_ratio
-    """Of the springs of a powered body."""
+    """Of those springs. The default of 1 is critical damping."""
     strength: float = _DEFAULT_RAGDOLL_DRIVE.strength
-    """Times the joint's `max_torque`."""
+    """Times the joint's `max_torque`; 1 by default."""
     pin: float = _DEFAULT_RAGDOLL_DRIVE.pin
-    """The most acceleration towards its place in the world."""
-
-    def repeated(self, shape: int | tuple[int, ...]) -> Array:
-        """A structured array full of this value, with fields of the same names."""
-        return _RAGDOLL_DRIVE.repeated(self, shape)
+    """The most acceleration towards its place in the world, in metres a second squared; 200 by default."""
 
 
 def _write_ragdoll_drive(call: Scope, value: RagdollDrive) -> raw.RagdollDrive:
@@ -1880,18 +1839,22 @@ class RagdollTarget:
     transform: lissom.BodyTransform
     """Where the animation has it at the end of the step."""
     velocity: Array
+    """The animation's, in the world: metres and radians a second."""
     angular_velocity: Array
+    """The animation's, in the world: metres and radians a second."""
     joint_rotation: Array
     """Of the joint's child frame in its parent frame."""
     joint_anchor: Array
     """In place of the joint's `in_parent.position`, as the animation moves it."""
     mode: lissom.RagdollMode
     frequency: float
+    """As in its drive."""
     damping_ratio: float
+    """As in its drive."""
     max_torque: float
-    """Both are 0 unless it is powered."""
+    """Newton metres; 0 unless it is powered."""
     pin: float
-    """Both are 0 unless it is powered."""
+    """Metres a second squared; 0 unless it is powered."""
     has_jumped: int
     """If 1, put a kinematic body there, and do not sweep it."""
 

@@ -16,6 +16,14 @@ from lissom import _raw, structs
 
 
 class Frames(unittest.TestCase):
+    def test_colliders_have_the_shapes_and_the_friction_of_cpp(self) -> None:
+        capsule = lissom.WorldCollider.capsule((1, 0, 0), (1, 4, 0), 0.25)
+        box = lissom.WorldCollider.box((0, 1, 0), (2, 4, 6))
+        assert_near([capsule.position, capsule.extent, box.extent], [(1, 2, 0), (0, 2, 0), (1, 2, 3)])
+        others = [lissom.WorldCollider.plane((0, 0, 0), (0, 1, 0)), lissom.WorldCollider.sphere((0, 0, 0), 1)]
+        self.assertEqual({one.friction for one in (capsule, box, *others, lissom.WorldCollider())}, {0.5})
+        lissom.Character(hero()).set_world([capsule, box, *others])
+
     def test_a_tick_lets_go_of_the_interpreters_lock(self) -> None:
         crowd = lissom.Crowd()
         crowd.spawn(hero(), 500)
@@ -92,7 +100,7 @@ class Frames(unittest.TestCase):
         server.tick(0.5)
         twin.restore(server.save())
         client.read_packet(server.write_packet(0))
-        client.restore_received(0)
+        client.restore_received()
         for each in (twin, client):
             self.assertEqual(each.state_hash, server.state_hash)
             each.tick(0.25)

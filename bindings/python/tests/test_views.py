@@ -89,7 +89,7 @@ class Views(unittest.TestCase):
     def test_local_poses_and_transforms_are_structured_arrays(self) -> None:
         crowd = lissom.Crowd()
         group = crowd.spawn(arm_graph(), 2, local_pose=True)
-        group.place([(1e9, 0, 1), (2, 3, 4)], rotations=(0, 1, 0, 0))
+        group.set_transform(positions=[(1e9, 0, 1), (2, 3, 4)], rotations=(0, 1, 0, 0))
         crowd.tick(0.5)
         assert_near(group.local_poses()["translation"], [[(2, 0, 0), (0, 2, 0)]] * 2)
         self.assertEqual(group.transform()["position"].tolist(), [[1e9, 0, 1], [2, 3, 4]])

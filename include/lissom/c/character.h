@@ -20,7 +20,7 @@ typedef struct lissom_character_options {
 typedef struct lissom_impulse {
   lissom_world_point position;  ///< Where it strikes. Only `outward` and `radius` need it.
   lissom_vec3 velocity;         ///< What a body gains, in metres a second; at most 1,000.
-  float outward;                ///< What it gains besides, away from `position`.
+  float outward;                ///< The metres a second that it gains besides, away from `position`.
   float radius;                 ///< The push fades to nothing at this many metres; 0 does not fade.
   uint32_t reserved[5];
 } lissom_impulse;
@@ -160,7 +160,7 @@ enum {
 /// An update rate's offset that evens out the crowd.
 #define LISSOM_SPREAD (-1)
 
-/// Most games want `{every, LISSOM_SPREAD, true}`, which is what C++ does by default.
+/// Most games want an offset of LISSOM_SPREAD, with interpolation. Those are the other languages' defaults.
 typedef struct lissom_update_rate {
   int32_t every;     ///< Updates once in this many frames, from 1 to 255.
   int32_t offset;    ///< Which of them, or LISSOM_SPREAD.
@@ -329,7 +329,8 @@ LISSOM_C_API lissom_status lissom_character_save(
 LISSOM_C_API lissom_status lissom_character_restore(
     lissom_context* context, lissom_character character, LISSOM_IN_ARRAY(size) const void* snapshot,
     size_t size);
-/// The same, and what is shown now blends into the restored pose over `blend` seconds.
+/// Takes a snapshot, and blends what is shown now into its pose over `blend` seconds. Refuses one that is
+/// damaged or from another graph. The results stay until the next pose or frame.
 LISSOM_C_API lissom_status lissom_character_restore_blended(
     lissom_context* context, lissom_character character, LISSOM_IN_ARRAY(size) const void* snapshot,
     size_t size, float blend);

@@ -130,7 +130,7 @@ LISSOM_C_API lissom_status lissom_model_compress(
 
 typedef struct lissom_clip_loop {
   float start, end;  ///< Seconds.
-  float gap;         ///< How far a joint typically differs between the two ends.
+  float gap;         ///< Metres by which a joint typically differs between the two ends.
 } lissom_clip_loop;
 
 /// The part of a take that loops best, with a lap between `shortest` and `longest` seconds; 0 means 0.4
@@ -153,8 +153,9 @@ typedef struct lissom_clip_edit {
   float start, end;  ///< Keeps this part, in seconds; an `end` of 0 is the clip's end.
   bool center;       ///< Starts over the rest position, facing as at rest.
   lissom_travel travel;
-  bool turn, vertical;  ///< Whether the travel includes the bone's turn, and its rise and fall.
-  bool close_loop;      ///< Makes the last pose equal the first.
+  bool turn;        ///< The travel includes the bone's turn about the up axis. False leaves it in the pose.
+  bool vertical;    ///< The travel includes its rise and fall.
+  bool close_loop;  ///< Makes the last pose equal the first.
   float close_seconds;  ///< The difference is spread over this many; 0 is the whole clip.
   uint32_t reserved[8];
 } lissom_clip_edit;
@@ -169,11 +170,11 @@ typedef struct lissom_name_pair {
 
 typedef int32_t lissom_translation_mode;
 enum {
-  LISSOM_TRANSLATION_ANIMATION = 0,
-  LISSOM_TRANSLATION_SKELETON = 1,
-  LISSOM_TRANSLATION_SCALED = 2,
-  LISSOM_TRANSLATION_RELATIVE = 3,
-  LISSOM_TRANSLATION_ORIENT_AND_SCALE = 4
+  LISSOM_TRANSLATION_ANIMATION = 0,  ///< The clip's, as it is.
+  LISSOM_TRANSLATION_SKELETON = 1,   ///< The target's rest pose.
+  LISSOM_TRANSLATION_SCALED = 2,     ///< The clip's, times the ratio of the bone's two rest lengths.
+  LISSOM_TRANSLATION_RELATIVE = 3,   ///< The target's rest, plus the clip's offset from the source's rest.
+  LISSOM_TRANSLATION_ORIENT_AND_SCALE = 4  ///< Scaled, and turned as the bone's two rest directions differ.
 };
 
 typedef struct lissom_translation_rule {
@@ -203,8 +204,8 @@ typedef struct lissom_retarget_options {
   /// A model whose clip `reference_clip` stands upright at `reference_time`, in place of the rest pose.
   lissom_model reference;
   uint32_t reference_clip;
-  float reference_time;
-  bool contacts;  ///< Adds the source's foot contacts, as curves.
+  float reference_time;  ///< Seconds.
+  bool contacts;         ///< Adds the source's foot contacts, as curves.
   uint32_t reserved[9];
 } lissom_retarget_options;
 

@@ -7,10 +7,10 @@
 
 /// Frames are numbered by the sender's count of its own.
 typedef struct lissom_replication_status {
-  uint64_t hash;    ///< The sender's state hash after the frame `newest`.
-  uint32_t newest;  ///< The last frame that was recorded or read; 0 before the first packet.
-  uint32_t played;  ///< The last of the sender's frames that a remote character has begun.
-  uint32_t max_packet_size;
+  uint64_t hash;             ///< The sender's state hash after the frame `newest`.
+  uint32_t newest;           ///< The last frame that was recorded or read; 0 before the first packet.
+  uint32_t played;           ///< The last of the sender's frames that a remote character has begun.
+  uint32_t max_packet_size;  ///< Bytes.
   float buffered;  ///< Seconds that it has yet to play. Below 0, it has run out and is extrapolating.
 } lissom_replication_status;
 

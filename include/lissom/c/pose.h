@@ -138,15 +138,15 @@ typedef struct lissom_chain_ik_options {
 LISSOM_C_API lissom_two_bone_ik_options lissom_default_two_bone_ik_options(void);
 LISSOM_C_API lissom_aim_ik_options lissom_default_aim_ik_options(void);
 LISSOM_C_API lissom_chain_ik_options lissom_default_chain_ik_options(void);
-/// Bends an arm or a leg. `miss` gets the metres that are left between its end and the target.
+/// Bends an arm or a leg. It gives the metres that are left between its end and the target.
 LISSOM_C_API lissom_status lissom_solve_two_bone_ik(
     lissom_context* context, lissom_pose pose, LISSOM_IN const lissom_two_bone_ik_options* options,
     LISSOM_OUT LISSOM_OPTIONAL float* miss);
-/// Turns a bone to face the target. `miss` gets the degrees that are left.
+/// Turns a bone to face the target. It gives the degrees that are left.
 LISSOM_C_API lissom_status lissom_solve_aim_ik(
     lissom_context* context, lissom_pose pose, LISSOM_IN const lissom_aim_ik_options* options,
     LISSOM_OUT LISSOM_OPTIONAL float* miss);
-/// Bends a line of bones, by FABRIK. `miss` gets the metres that are left between its tip and the target.
+/// Bends a line of bones, by FABRIK. It gives the metres that are left between its tip and the target.
 LISSOM_C_API lissom_status lissom_solve_chain_ik(
     lissom_context* context, lissom_pose pose, LISSOM_IN const lissom_chain_ik_options* options,
     LISSOM_OUT LISSOM_OPTIONAL float* miss);

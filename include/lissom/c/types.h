@@ -93,7 +93,7 @@ typedef struct lissom_world_collider {
   lissom_vec3 extent;
   float radius;          ///< Of a sphere or a capsule.
   lissom_quat rotation;  ///< Of a box. All zeros is no rotation.
-  float friction;        ///< The coefficient, from 0 to 10.
+  float friction;        ///< The coefficient, from 0 to 10; 0.5 is usual.
   float reserved;
 } lissom_world_collider;
 

@@ -2,10 +2,13 @@ import { Character, checkedOptions, frameFlags } from "./character.js";
 import { u32 } from "./engine/codec.js";
 import type { Engine } from "./engine/engine.js";
 import { Handle, idIn } from "./engine/handle.js";
+import { onlyKeys } from "./engine/keys.js";
 import { startedEngine } from "./engine/start.js";
 import type { Graph } from "./graph.js";
 import type { Budget, CharacterOptions, FrameOptions } from "./options.js";
 import { putWorld, type World } from "./world.js";
+
+const checkedBudget = onlyKeys<Budget>("milliseconds", "slowest", "interpolateUpTo");
 
 /** Ticks many characters together, of any graphs. Results do not depend on who else is in the crowd. */
 export class Crowd extends Handle {
@@ -68,7 +71,7 @@ export class Crowd extends Handle {
 
   /** Between frames. While there is one, it sets the update rates of all but exempt characters. */
   setBudget(budget: Budget): void {
-    this.engine.c.crowdSetBudget(this.id, budget);
+    this.engine.c.crowdSetBudget(this.id, checkedBudget(budget));
   }
 
   /** Between frames. Replaces the colliders that all its characters meet; there can be 4,096. */

@@ -8,7 +8,7 @@ import { vec3, worldTransform } from "./generated/c.js";
 
 /** Numbers in a row, one character's after another's. What is left out stays as it is. */
 export interface GroupTransforms {
-  /** x, y, z. */
+  /** x, y, z, in the world. */
   positions?: ArrayLike<number>;
   /** x, y, z, w. */
   rotations?: ArrayLike<number>;
@@ -59,7 +59,7 @@ export class CharacterGroup {
     });
   }
 
-  setTransforms(transforms: GroupTransforms): void {
+  setTransform(transforms: GroupTransforms): void {
     const { positions, rotations, scales } = checkedTransforms(transforms);
     if (positions) this.#expect(positions, 3, "positions");
     if (rotations) this.#expect(rotations, 4, "rotations");
@@ -77,7 +77,7 @@ export class CharacterGroup {
     });
   }
 
-  setLods(lods: ArrayLike<number>): void {
+  setLod(lods: ArrayLike<number>): void {
     this.#expect(lods, 1, "lods");
     this.#call(({ c, heap }, ids, count) => {
       c.charactersSetLod(ids, count, heap.putArray(u32, lods));

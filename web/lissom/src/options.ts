@@ -23,7 +23,10 @@ export interface FrameOptions {
   replayed?: boolean;
 }
 
-/** A hit or a blast: a sudden change in the velocity of simulated bodies. Vectors are in world space. */
+/**
+ * A hit or a blast: a sudden change in the velocity of simulated bodies. Vectors are in world space,
+ * and a convention's unit stands for the metre.
+ */
 export interface Impulse {
   /** What a body gains, in metres a second. */
   velocity?: Vec3;
@@ -80,7 +83,7 @@ export interface UpdateRate {
 export interface PoseSharing {
   /** In seconds of a clip; 1/30 by default, and 0 turns sharing off. */
   timeStep?: number;
-  /** 1/8 by default. */
+  /** Of a clip's weight; 1/8 by default. */
   weightStep?: number;
 }
 

@@ -21,23 +21,31 @@ export interface RagdollDrive {
   bone?: string;
   /** The seconds over which their weights change; 0.1 by default. */
   blend?: number;
-  /** How much of the simulation shows in the pose, from 0 to 1. */
+  /** How much of the simulation shows in the pose, from 0 to 1; 1 by default. */
   weight?: number;
   /** Of the springs of a powered body, in hertz; 20 by default. */
   frequency?: number;
+  /** Of those springs. The default of 1 is critical damping. */
   dampingRatio?: number;
-  /** Times each joint's `maxTorque`. */
+  /** Times each joint's `maxTorque`; 1 by default. */
   strength?: number;
   /** The most that a powered body may be accelerated towards its place in the world; 200 m/s² by default. */
   pin?: number;
 }
 
 export interface GetUpOptions {
-  /** The world height to stand on; by default, that of the ragdoll's lowest point. */
+  /** The world height to stand on, along the up axis; by default, that of the ragdoll's lowest point. */
   ground?: number;
   /** The seconds over which the bodies become kinematic; 0.5 by default. */
   blend?: number;
+  /** Times the montage's own; 1 by default. */
   rate?: number;
+  /** Seconds into the montage; 0 by default. */
+  start?: number;
+  /** Starts there instead. */
+  section?: string;
+  /** Seconds; by default the montage's own. */
+  blendOut?: number;
   /** For a clip; may be left out if the graph has just one slot. */
   slot?: string;
 }
@@ -52,7 +60,15 @@ const checkedDrive = onlyKeys<RagdollDrive>(
   "strength",
   "pin",
 );
-const checkedGetUp = onlyKeys<GetUpOptions>("ground", "blend", "rate", "slot");
+const checkedGetUp = onlyKeys<GetUpOptions>(
+  "ground",
+  "blend",
+  "rate",
+  "start",
+  "section",
+  "blendOut",
+  "slot",
+);
 const none = 0xffffffff;
 
 const readAll = <Item>(
@@ -65,7 +81,7 @@ const readAll = <Item>(
 /** A character's side of its ragdoll. It holds no state, so make another after a reload. */
 export class Ragdoll {
   readonly character: Character;
-  /** What to create in the physics engine. Each is a capsule along its own Y; the first has no parent or joint. */
+  /** What to create in the physics engine. Each is a capsule along its own up axis; the first has no parent or joint. */
   readonly bodies: readonly c.RagdollBody[];
   /** The bodies of each pair must not collide. */
   readonly ignoredPairs: readonly c.BodyPair[];
@@ -127,15 +143,21 @@ export class Ragdoll {
   /** Plays a montage or a clip, with the character placed so that its first frame lies where the ragdoll does. */
   getUp(montage: string, settings: GetUpOptions = {}): void {
     const {
-      ground = this.posture().root.position.y,
+      ground = this.#lowestHeight(),
       blend = 0.5,
       rate = 1,
+      blendOut = -1,
       ...rest
     } = checkedGetUp(settings);
     this.character.engine.c.characterGetUp(this.character.id, montage, ground, blend, {
       rate,
-      blendOut: -1,
+      blendOut,
       ...rest,
     });
+  }
+
+  #lowestHeight() {
+    const [sign, axis] = this.character.engine.convention.up.split("_") as [string, keyof c.WorldPoint];
+    return (sign === "minus" ? -1 : 1) * this.posture().root.position[axis];
   }
 }

@@ -1,4 +1,4 @@
-// The game's own shapes, which simulated bodies stay out of. Everything is in world space, in metres.
+// The game's own shapes, which simulated bodies stay out of.
 import type { Heap } from "./engine/heap.js";
 import { onlyKeys } from "./engine/keys.js";
 import * as c from "./generated/c.js";
@@ -11,6 +11,7 @@ export interface WorldSurface {
   owner?: number;
 }
 
+/** In world space, in metres or the convention's unit. */
 export interface World {
   /** Bodies stay on the side that each normal points to. */
   planes?: readonly (WorldSurface & { point: Vec3; normal: Vec3 })[];

@@ -1,8 +1,9 @@
 // A host with other axes and another unit.
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { test } from "node:test";
-import { Character, Graph, start } from "lissom";
-import { assertNear, demoGraph, failure, native, nativePack } from "./support.js";
+import { Character, Graph, Ragdoll, start } from "lissom";
+import { assertNear, demoGraph, failure, native, nativePack, root } from "./support.js";
 
 test("a bad convention is refused, and lissom can still start", async () => {
   await assert.rejects(
@@ -27,4 +28,16 @@ test("poses come out converted, with the bits of the native build", async () => 
   const hand = character.modelPose().subarray(12 * graph.skeleton.find("hand_r"));
   assertNear([hand[3], hand[7], hand[11]], [100 * z, -100 * x, 100 * y], 1e-3);
   assert.equal(character.hash(), firstFrame("--convention", "unreal").hash);
+});
+
+test("a ragdoll gets up at the height of its lowest point, along the host's up axis", async () => {
+  const hero = Character.create(await Graph.loadPack(nativePack(join(root, "demo/ragdoll.json"))));
+  const ragdoll = new Ragdoll(hero);
+  hero.teleport({ position: { x: 0, y: 700, z: 300 } });
+  ragdoll.drive({ mode: "limp", blend: 0 });
+  hero.tick(0);
+  ragdoll.setPose(ragdoll.targets().map(({ transform }) => transform));
+  hero.tick(0);
+  ragdoll.getUp("face_up");
+  assertNear([hero.transform().position.z], [300], 10);
 });

@@ -30,9 +30,9 @@ test("a group's setters do what each character's do", () => {
     "target",
     rows((i) => [i, 2, 3]),
   );
-  group.setTransforms({ rotations: rows((i) => [0, Math.sin(i), 0, Math.cos(i)]) });
-  group.setTransforms({ positions: rows((i) => [1e9 + i, 1, -i]), scales: rows((i) => [1, 2, 1 + i]) });
-  group.setLods(rows((i) => [i % 2]));
+  group.setTransform({ rotations: rows((i) => [0, Math.sin(i), 0, Math.cos(i)]) });
+  group.setTransform({ positions: rows((i) => [1e9 + i, 1, -i]), scales: rows((i) => [1, 2, 1 + i]) });
+  group.setLod(rows((i) => [i % 2]));
   group.setVisible(together.map((_, i) => i % 3 > 0));
   apart.forEach((character, i) => {
     character.set("rate", i / 512);
@@ -59,5 +59,5 @@ test("a group's mistakes are named", async () => {
   characters[1].reload(await graphWith({ before: 0, rate: 1 }));
   assert.throws(group.set.bind(group, "rate", [1, 1]), failure("bad_argument", /a group for each graph/));
   characters[1].dispose();
-  assert.throws(group.setLods.bind(group, [0, 0]), failure("bad_argument", /characters\[1\].*destroyed/));
+  assert.throws(group.setLod.bind(group, [0, 0]), failure("bad_argument", /characters\[1\].*destroyed/));
 });

@@ -297,7 +297,7 @@ namespace Lissom
                 call.Check(Raw.lissom_to_model_space(call.Pointer, call.Id(this), _out, (nuint)destination.Length));
         }
 
-        /// <summary>Bends an arm or a leg. `miss` gets the metres that are left between its end and the target.</summary>
+        /// <summary>Bends an arm or a leg. It gives the metres that are left between its end and the target.</summary>
         public float SolveTwoBoneIk(TwoBoneIkOptions options)
         {
             using var call = Context.Enter();
@@ -306,7 +306,7 @@ namespace Lissom
             return _miss;
         }
 
-        /// <summary>Turns a bone to face the target. `miss` gets the degrees that are left.</summary>
+        /// <summary>Turns a bone to face the target. It gives the degrees that are left.</summary>
         public float SolveAimIk(AimIkOptions options)
         {
             using var call = Context.Enter();
@@ -315,7 +315,7 @@ namespace Lissom
             return _miss;
         }
 
-        /// <summary>Bends a line of bones, by FABRIK. `miss` gets the metres that are left between its tip and the target.</summary>
+        /// <summary>Bends a line of bones, by FABRIK. It gives the metres that are left between its tip and the target.</summary>
         public float SolveChainIk(ChainIkOptions options)
         {
             using var call = Context.Enter();
@@ -798,7 +798,7 @@ namespace Lissom
         }
 
         /// <summary>Rounds its clips' times to `time_step` seconds and its weights to `weight_step`, and takes one pose with all in its crowd that round to the same. A `time_step` of 0 turns that off. Between frames.</summary>
-        public void SetPoseSharing(float timeStep, float weightStep)
+        public void SetPoseSharing(float timeStep = 0.03333333333333333F, float weightStep = 0.125F)
         {
             using var call = Context.Enter();
             call.Check(Raw.lissom_character_set_pose_sharing(call.Pointer, call.Id(this), timeStep, weightStep));
@@ -883,7 +883,7 @@ namespace Lissom
             return call.String(_state);
         }
 
-        public void SetState(int machine, string state, float duration)
+        public void SetState(int machine, string state, float duration = 0F)
         {
             using var call = Context.Enter();
             call.Check(Raw.lissom_character_set_state(call.Pointer, call.Id(this), machine, call.Text(state), duration));
@@ -1046,16 +1046,8 @@ namespace Lissom
                 call.Check(Raw.lissom_character_save(call.Pointer, call.Id(this), _snapshot, (nuint)snapshot.Length));
         }
 
-        /// <summary>Refuses one that is damaged or from another graph. The results stay until the next pose or frame.</summary>
-        public void Restore(ReadOnlySpan<byte> snapshot)
-        {
-            using var call = Context.Enter();
-            fixed (byte* _snapshot = &MemoryMarshal.GetReference(snapshot))
-                call.Check(Raw.lissom_character_restore(call.Pointer, call.Id(this), _snapshot, (nuint)snapshot.Length));
-        }
-
-        /// <summary>The same, and what is shown now blends into the restored pose over `blend` seconds.</summary>
-        public void RestoreBlended(ReadOnlySpan<byte> snapshot, float blend)
+        /// <summary>Takes a snapshot, and blends what is shown now into its pose over `blend` seconds. Refuses one that is damaged or from another graph. The results stay until the next pose or frame.</summary>
+        public void Restore(ReadOnlySpan<byte> snapshot, float blend = 0F)
         {
             using var call = Context.Enter();
             fixed (byte* _snapshot = &MemoryMarshal.GetReference(snapshot))
@@ -1141,7 +1133,7 @@ namespace Lissom
         }
 
         /// <summary>For a predicted character: takes the newest state that was read, blending over `blend` seconds.</summary>
-        public void RestoreReceived(float blend)
+        public void RestoreReceived(float blend = 0F)
         {
             using var call = Context.Enter();
             call.Check(Raw.lissom_character_restore_received(call.Pointer, call.Id(this), blend));
@@ -1166,13 +1158,13 @@ namespace Lissom
         }
 
         /// <summary>For the bodies of `bone` and of all below it, or with -1 for all. Weights change over `blend` seconds.</summary>
-        public void DriveRagdoll(int bone, RagdollDrive drive, float blend)
+        public void DriveRagdoll(int bone, RagdollDrive drive, float blend = 0.1F)
         {
             using var call = Context.Enter();
             call.Check(Raw.lissom_character_drive_ragdoll(call.Pointer, call.Id(this), bone, call.Put(Twins.Write(call, drive)), blend));
         }
 
-        /// <summary>`count` is the number of bodies, here and below.</summary>
+        /// <summary>One target for each body: this frame's at the barrier, and otherwise those of the last pose.</summary>
         public void RagdollTargets(Span<RagdollTarget> destination)
         {
             using var call = Context.Enter();
@@ -1180,6 +1172,7 @@ namespace Lissom
                 call.Check(Raw.lissom_character_ragdoll_targets(call.Pointer, call.Id(this), _out, (nuint)destination.Length));
         }
 
+        /// <summary>Takes the transforms of all the bodies after the engine's step. They hold until the next call.</summary>
         public void SetRagdollPose(ReadOnlySpan<BodyTransform> bodies)
         {
             using var call = Context.Enter();
@@ -1187,6 +1180,7 @@ namespace Lissom
                 call.Check(Raw.lissom_character_set_ragdoll_pose(call.Pointer, call.Id(this), _bodies, (nuint)bodies.Length));
         }
 
+        /// <summary>How a fallen character lies. Fails unless a body is simulated.</summary>
         public RagdollPosture RagdollPosture
         {
             get
@@ -1199,7 +1193,7 @@ namespace Lissom
         }
 
         /// <summary>Plays a montage or a clip, with the character placed at the world height `ground` so that its first frame lies where the ragdoll does. All bodies then become kinematic over `blend` seconds.</summary>
-        public void GetUp(string montage, double ground, float blend, PlayOptions? options = null)
+        public void GetUp(string montage, double ground, float blend = 0.5F, PlayOptions? options = null)
         {
             using var call = Context.Enter();
             call.Check(Raw.lissom_character_get_up(call.Pointer, call.Id(this), call.Text(montage), ground, blend, options is null ? null : call.Put(Twins.Write(call, options))));
@@ -1436,7 +1430,7 @@ namespace Lissom
         }
 
         /// <summary>The part of a take that loops best, with a lap between `shortest` and `longest` seconds; 0 means 0.4 and 4.</summary>
-        public ClipLoop FindLoop(int clip, float shortest = 0F, float longest = 0F)
+        public ClipLoop FindLoop(int clip, float shortest = 0.4F, float longest = 4F)
         {
             using var call = Context.Enter();
             ClipLoop _out = default;

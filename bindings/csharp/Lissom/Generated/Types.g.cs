@@ -181,10 +181,15 @@ namespace Lissom
 
     public enum TranslationMode
     {
+        /// <summary>The clip's, as it is.</summary>
         Animation = 0,
+        /// <summary>The target's rest pose.</summary>
         Skeleton = 1,
+        /// <summary>The clip's, times the ratio of the bone's two rest lengths.</summary>
         Scaled = 2,
+        /// <summary>The target's rest, plus the clip's offset from the source's rest.</summary>
         Relative = 3,
+        /// <summary>Scaled, and turned as the bone's two rest directions differ.</summary>
         OrientAndScale = 4,
     }
 
@@ -239,8 +244,11 @@ namespace Lissom
 
     public enum RagdollMode
     {
+        /// <summary>It follows the animation exactly, and pushes other things.</summary>
         Kinematic = 0,
+        /// <summary>It is simulated, and motors pull it towards the animation.</summary>
         Powered = 1,
+        /// <summary>It is simulated, with no motors.</summary>
         Limp = 2,
     }
 
@@ -307,11 +315,11 @@ namespace Lissom
         [FieldOffset(44)] public float Radius;
         /// <summary>Of a box. All zeros is no rotation.</summary>
         [FieldOffset(48)] public Quaternion Rotation;
-        /// <summary>The coefficient, from 0 to 10.</summary>
+        /// <summary>The coefficient, from 0 to 10; 0.5 is usual.</summary>
         [FieldOffset(64)] public float Friction;
         [FieldOffset(68)] private float Reserved;
 
-        public WorldCollider(WorldPoint position, WorldShape shape, int owner, Vector3 extent, float radius, Quaternion rotation, float friction) : this()
+        public WorldCollider(WorldPoint position, WorldShape shape, int owner, Vector3 extent, float radius, Quaternion rotation, float friction = 0.5F) : this()
         {
             Position = position;
             Shape = shape;
@@ -526,7 +534,7 @@ namespace Lissom
         /// <summary>From 0.001 to 1,000; 0 means 1.</summary>
         [FieldOffset(12)] public float UnitsPerMetre;
 
-        public Convention(SignedAxis up, SignedAxis forward, Handedness handedness, float unitsPerMetre) : this()
+        public Convention(SignedAxis up = (SignedAxis)3, SignedAxis forward = (SignedAxis)5, Handedness handedness = (Handedness)0, float unitsPerMetre = 1F) : this()
         {
             Up = up;
             Forward = forward;
@@ -656,7 +664,7 @@ namespace Lissom
         [FieldOffset(0)] public WorldPoint Position;
         /// <summary>What a body gains, in metres a second; at most 1,000.</summary>
         [FieldOffset(24)] public Vector3 Velocity;
-        /// <summary>What it gains besides, away from `position`.</summary>
+        /// <summary>The metres a second that it gains besides, away from `position`.</summary>
         [FieldOffset(36)] public float Outward;
         /// <summary>The push fades to nothing at this many metres; 0 does not fade.</summary>
         [FieldOffset(40)] public float Radius;
@@ -694,16 +702,16 @@ namespace Lissom
         public string Text { get; internal set; }
     }
 
-    /// <summary>Most games want `{every, LISSOM_SPREAD, true}`, which is what C++ does by default.</summary>
+    /// <summary>Most games want an offset of -1, with interpolation. Those are the other languages' defaults.</summary>
     [StructLayout(LayoutKind.Explicit, Size = 24)]
     public unsafe partial struct UpdateRate
     {
         /// <summary>Updates once in this many frames, from 1 to 255.</summary>
-        [FieldOffset(0)] public int Every;
-        /// <summary>Which of them, or LISSOM_SPREAD.</summary>
-        [FieldOffset(4)] public int Offset;
+        [FieldOffset(0)] public readonly int Every;
+        /// <summary>Which of them, or -1.</summary>
+        [FieldOffset(4)] public readonly int Offset;
         /// <summary>Blends towards the newest pose in between, where false holds it.</summary>
-        [FieldOffset(8)] public bool Interpolate;
+        [FieldOffset(8)] public readonly bool Interpolate;
         [FieldOffset(12)] private fixed int Reserved[3];
 
         public UpdateRate(int every = 1, int offset = -1, bool interpolate = true) : this()
@@ -755,7 +763,7 @@ namespace Lissom
         [FieldOffset(8)] public int InterpolateUpTo;
         [FieldOffset(12)] private fixed int Reserved[5];
 
-        public Budget(float milliseconds, int slowest, int interpolateUpTo) : this()
+        public Budget(float milliseconds, int slowest = 16, int interpolateUpTo = 4) : this()
         {
             Milliseconds = milliseconds;
             Slowest = slowest;
@@ -861,7 +869,7 @@ namespace Lissom
         [FieldOffset(0)] public float Start;
         /// <summary>Seconds.</summary>
         [FieldOffset(4)] public float End;
-        /// <summary>How far a joint typically differs between the two ends.</summary>
+        /// <summary>Metres by which a joint typically differs between the two ends.</summary>
         [FieldOffset(8)] public float Gap;
 
         public ClipLoop(float start, float end, float gap) : this()
@@ -884,9 +892,9 @@ namespace Lissom
         /// <summary>Starts over the rest position, facing as at rest.</summary>
         public bool Center { get; set; }
         public Travel Travel { get; set; }
-        /// <summary>Whether the travel includes the bone's turn, and its rise and fall.</summary>
+        /// <summary>The travel includes the bone's turn about the up axis. False leaves it in the pose.</summary>
         public bool Turn { get; set; }
-        /// <summary>Whether the travel includes the bone's turn, and its rise and fall.</summary>
+        /// <summary>The travel includes its rise and fall.</summary>
         public bool Vertical { get; set; }
         /// <summary>Makes the last pose equal the first.</summary>
         public bool CloseLoop { get; set; }
@@ -931,6 +939,7 @@ namespace Lissom
         /// <summary>A model whose clip `reference_clip` stands upright at `reference_time`, in place of the rest pose.</summary>
         public Model? Reference { get; set; }
         public int ReferenceClip { get; set; }
+        /// <summary>Seconds.</summary>
         public float ReferenceTime { get; set; }
         /// <summary>Adds the source's foot contacts, as curves.</summary>
         public bool Contacts { get; set; }
@@ -968,9 +977,9 @@ namespace Lissom
         /// <summary>Of the animation; may be null.</summary>
         public string? Name { get; set; }
         /// <summary>0 means 60.</summary>
-        public double Fps { get; set; }
+        public double Fps { get; set; } = 60;
         /// <summary>The time of the last frame; 0 means 1.</summary>
-        public double Seconds { get; set; }
+        public double Seconds { get; set; } = 1;
         /// <summary>What is exported. Zero exports the graph's skeleton, with no meshes.</summary>
         public Model? Model { get; set; }
         /// <summary>May be zero. Unless it has a path, root motion moves the character.</summary>
@@ -988,6 +997,7 @@ namespace Lissom
         [FieldOffset(8)] public int Newest;
         /// <summary>The last of the sender's frames that a remote character has begun.</summary>
         [FieldOffset(12)] public int Played;
+        /// <summary>Bytes.</summary>
         [FieldOffset(16)] public int MaxPacketSize;
         /// <summary>Seconds that it has yet to play. Below 0, it has run out and is extrapolating.</summary>
         [FieldOffset(20)] public float Buffered;
@@ -1072,7 +1082,7 @@ namespace Lissom
         [FieldOffset(0)] public RigidTransform InParent;
         /// <summary>In the frames of the two bodies.</summary>
         [FieldOffset(28)] public RigidTransform InChild;
-        /// <summary>The most that it turns either way, about X, Y and Z.</summary>
+        /// <summary>The most radians that it turns either way, about X, Y and Z.</summary>
         [FieldOffset(56)] public Vector3 Limits;
         /// <summary>Of its motor at full strength, in newton metres.</summary>
         [FieldOffset(68)] public float MaxTorque;
@@ -1086,18 +1096,22 @@ namespace Lissom
         }
     }
 
-    /// <summary>A capsule along its own Y axis, centred on its origin.</summary>
+    /// <summary>A capsule along its own Y axis, or the convention's up axis, centred on its origin.</summary>
     [StructLayout(LayoutKind.Explicit, Size = 116)]
     public unsafe partial struct RagdollBody
     {
         [FieldOffset(0)] public ushort Bone;
-        /// <summary>An earlier body. The first body has UINT16_MAX, and no joint.</summary>
+        /// <summary>An earlier body. The first body has 65,535, and no joint.</summary>
         [FieldOffset(2)] public ushort Parent;
         /// <summary>From its bone.</summary>
         [FieldOffset(4)] public RigidTransform Offset;
+        /// <summary>Metres, at a scale of 1.</summary>
         [FieldOffset(32)] public float Radius;
+        /// <summary>Metres from its centre to the centre of a cap.</summary>
         [FieldOffset(36)] public float HalfHeight;
+        /// <summary>Kilograms.</summary>
         [FieldOffset(40)] public float Mass;
+        /// <summary>To its parent.</summary>
         [FieldOffset(44)] public RagdollJoint Joint;
 
         public RagdollBody(ushort bone, ushort parent, RigidTransform offset, float radius, float halfHeight, float mass, RagdollJoint joint) : this()
@@ -1112,6 +1126,7 @@ namespace Lissom
         }
     }
 
+    /// <summary>Indices of two bodies.</summary>
     [StructLayout(LayoutKind.Explicit, Size = 4)]
     public unsafe partial struct BodyPair
     {
@@ -1130,15 +1145,15 @@ namespace Lissom
         private static readonly RawRagdollDrive Defaults = Raw.lissom_default_ragdoll_drive();
 
         public RagdollMode Mode { get; set; } = Defaults.Mode;
-        /// <summary>How much of the simulation shows in the pose, from 0 to 1.</summary>
+        /// <summary>How much of the simulation shows in the pose, from 0 to 1; 1 by default.</summary>
         public float Weight { get; set; } = Defaults.Weight;
-        /// <summary>Of the springs of a powered body.</summary>
+        /// <summary>Of the springs of a powered body, in hertz; 20 by default.</summary>
         public float Frequency { get; set; } = Defaults.Frequency;
-        /// <summary>Of the springs of a powered body.</summary>
+        /// <summary>Of those springs. The default of 1 is critical damping.</summary>
         public float DampingRatio { get; set; } = Defaults.DampingRatio;
-        /// <summary>Times the joint's `max_torque`.</summary>
+        /// <summary>Times the joint's `max_torque`; 1 by default.</summary>
         public float Strength { get; set; } = Defaults.Strength;
-        /// <summary>The most acceleration towards its place in the world.</summary>
+        /// <summary>The most acceleration towards its place in the world, in metres a second squared; 200 by default.</summary>
         public float Pin { get; set; } = Defaults.Pin;
     }
 
@@ -1148,18 +1163,22 @@ namespace Lissom
     {
         /// <summary>Where the animation has it at the end of the step.</summary>
         [FieldOffset(0)] public BodyTransform Transform;
+        /// <summary>The animation's, in the world: metres and radians a second.</summary>
         [FieldOffset(40)] public Vector3 Velocity;
+        /// <summary>The animation's, in the world: metres and radians a second.</summary>
         [FieldOffset(52)] public Vector3 AngularVelocity;
         /// <summary>Of the joint's child frame in its parent frame.</summary>
         [FieldOffset(64)] public Quaternion JointRotation;
         /// <summary>In place of the joint's `in_parent.position`, as the animation moves it.</summary>
         [FieldOffset(80)] public Vector3 JointAnchor;
         [FieldOffset(92)] public RagdollMode Mode;
+        /// <summary>As in its drive.</summary>
         [FieldOffset(96)] public float Frequency;
+        /// <summary>As in its drive.</summary>
         [FieldOffset(100)] public float DampingRatio;
-        /// <summary>Both are 0 unless it is powered.</summary>
+        /// <summary>Newton metres; 0 unless it is powered.</summary>
         [FieldOffset(104)] public float MaxTorque;
-        /// <summary>Both are 0 unless it is powered.</summary>
+        /// <summary>Metres a second squared; 0 unless it is powered.</summary>
         [FieldOffset(108)] public float Pin;
         /// <summary>If 1, put a kinematic body there, and do not sweep it.</summary>
         [FieldOffset(112)] public int HasJumped;

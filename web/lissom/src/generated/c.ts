@@ -86,6 +86,8 @@ export const quat: codec.Codec<Quat, Quat> = {
   read: (heap, at) => ({ x: codec.f32.read(heap, at + 0), y: codec.f32.read(heap, at + 4), z: codec.f32.read(heap, at + 8), w: codec.f32.read(heap, at + 12), }),
   write(heap, at, value) { codec.f32.write(heap, at + 0, value.x); codec.f32.write(heap, at + 4, value.y); codec.f32.write(heap, at + 8, value.z); codec.f32.write(heap, at + 12, value.w); },
 };
+
+/** Scales, then rotates, then translates. */
 export interface Transform { translation: Vec3; rotation: Quat; scale: Vec3; }
 export const transform: codec.Codec<Transform, Transform> = {
   size: 40,
@@ -98,187 +100,407 @@ export const worldPoint: codec.Codec<WorldPoint, WorldPoint> = {
   read: (heap, at) => ({ x: codec.f64.read(heap, at + 0), y: codec.f64.read(heap, at + 8), z: codec.f64.read(heap, at + 16), }),
   write(heap, at, value) { codec.f64.write(heap, at + 0, value.x); codec.f64.write(heap, at + 8, value.y); codec.f64.write(heap, at + 16, value.z); },
 };
+
+/** Places a character's model space in the world. */
 export interface WorldTransform { position: WorldPoint; rotation: Quat; scale: Vec3; }
 export const worldTransform: codec.Codec<WorldTransform, WorldTransform> = {
   size: 56,
   read: (heap, at) => ({ position: worldPoint.read(heap, at + 0), rotation: quat.read(heap, at + 24), scale: vec3.read(heap, at + 40), }),
   write(heap, at, value) { worldPoint.write(heap, at + 0, value.position); quat.write(heap, at + 24, value.rotation); vec3.write(heap, at + 40, value.scale); },
 };
-export interface WorldCollider { position: WorldPoint; shape: WorldShape; owner: number; extent: Vec3; radius: number; rotation: Quat; friction: number; }
+
+/** A solid shape in world space, in metres, that simulated bodies stay out of. */
+export interface WorldCollider { 
+/** A point of a plane, or the centre of any other shape. */
+position: WorldPoint; shape: WorldShape; 
+/** If not 0, the character that has this number passes through it. */
+owner: number; 
+/** A plane's normal; from a capsule's centre to one end of its axis; or half of each of a box's edges. */
+extent: Vec3; 
+/** Of a sphere or a capsule. */
+radius: number; 
+/** Of a box. All zeros is no rotation. */
+rotation: Quat; 
+/** The coefficient, from 0 to 10; 0.5 is usual. */
+friction: number; }
 export const worldCollider: codec.Codec<WorldCollider, WorldCollider> = {
   size: 72,
   read: (heap, at) => ({ position: worldPoint.read(heap, at + 0), shape: worldShape.read(heap, at + 24), owner: codec.u32.read(heap, at + 28), extent: vec3.read(heap, at + 32), radius: codec.f32.read(heap, at + 44), rotation: quat.read(heap, at + 48), friction: codec.f32.read(heap, at + 64), }),
   write(heap, at, value) { worldPoint.write(heap, at + 0, value.position); worldShape.write(heap, at + 24, value.shape); codec.u32.write(heap, at + 28, value.owner); vec3.write(heap, at + 32, value.extent); codec.f32.write(heap, at + 44, value.radius); quat.write(heap, at + 48, value.rotation); codec.f32.write(heap, at + 64, value.friction); },
 };
+
+/** An axis-aligned box; empty while `min` is above `max`. */
 export interface Bounds { min: Vec3; max: Vec3; }
 export const bounds: codec.Codec<Bounds, Bounds> = {
   size: 24,
   read: (heap, at) => ({ min: vec3.read(heap, at + 0), max: vec3.read(heap, at + 12), }),
   write(heap, at, value) { vec3.write(heap, at + 0, value.min); vec3.write(heap, at + 12, value.max); },
 };
+
+/** A movement in the character's own frame before it: a step, then a turn about its up axis. */
 export interface RootMotion { translation: Vec3; yaw: number; }
 export const rootMotion: codec.Codec<RootMotion, RootMotion> = {
   size: 16,
   read: (heap, at) => ({ translation: vec3.read(heap, at + 0), yaw: codec.f32.read(heap, at + 12), }),
   write(heap, at, value) { vec3.write(heap, at + 0, value.translation); codec.f32.write(heap, at + 12, value.yaw); },
 };
-export interface SkeletonInfo { fingerprint: string; boneCount: number; skinCount: number; lodCount: number; forward: Vec3; }
+export interface SkeletonInfo { 
+/** Equal for skeletons that can share clips and graphs. */
+fingerprint: string; boneCount: number; skinCount: number; lodCount: number; 
+/** The way that the rest pose faces: a unit vector on the ground. */
+forward: Vec3; }
 export const skeletonInfo: codec.Codec<SkeletonInfo, Partial<SkeletonInfo>> = {
   size: 48,
   read: (heap, at) => ({ fingerprint: codec.hex64.read(heap, at + 0), boneCount: codec.u32.read(heap, at + 8), skinCount: codec.u32.read(heap, at + 12), lodCount: codec.u32.read(heap, at + 16), forward: vec3.read(heap, at + 20), }),
   write(heap, at, value) { if (value.fingerprint !== undefined) codec.hex64.write(heap, at + 0, value.fingerprint); if (value.boneCount !== undefined) codec.u32.write(heap, at + 8, value.boneCount); if (value.skinCount !== undefined) codec.u32.write(heap, at + 12, value.skinCount); if (value.lodCount !== undefined) codec.u32.write(heap, at + 16, value.lodCount); if (value.forward !== undefined) vec3.write(heap, at + 20, value.forward); },
 };
-export interface BoneInfo { name: string; parent: number; lodCount: number; rest: Transform; bounds: Bounds; }
+export interface BoneInfo { name: string; 
+/** LISSOM_NONE for a root. It may come after its children. */
+parent: number; 
+/** The levels below this one animate it. */
+lodCount: number; rest: Transform; 
+/** Around the vertices that the bone moves, in its own space; may be empty. */
+bounds: Bounds; }
 export const boneInfo: codec.Codec<BoneInfo, Partial<BoneInfo>> = {
   size: 92,
   read: (heap, at) => ({ name: codec.text.read(heap, at + 0), parent: codec.u32.read(heap, at + 4), lodCount: codec.u32.read(heap, at + 8), rest: transform.read(heap, at + 12), bounds: bounds.read(heap, at + 52), }),
   write(heap, at, value) { if (value.name !== undefined) codec.text.write(heap, at + 0, value.name); if (value.parent !== undefined) codec.u32.write(heap, at + 4, value.parent); if (value.lodCount !== undefined) codec.u32.write(heap, at + 8, value.lodCount); if (value.rest !== undefined) transform.write(heap, at + 12, value.rest); if (value.bounds !== undefined) bounds.write(heap, at + 52, value.bounds); },
 };
-export interface SkinInfo { name: string; joints: number; inverseBinds: number; jointCount: number; }
+export interface SkinInfo { name: string; 
+/** The bone of each joint. */
+joints: number; 
+/** One for each joint. */
+inverseBinds: number; jointCount: number; }
 export const skinInfo: codec.Codec<SkinInfo, Partial<SkinInfo>> = {
   size: 36,
   read: (heap, at) => ({ name: codec.text.read(heap, at + 0), joints: codec.u32.read(heap, at + 4), inverseBinds: codec.u32.read(heap, at + 8), jointCount: codec.u32.read(heap, at + 12), }),
   write(heap, at, value) { if (value.name !== undefined) codec.text.write(heap, at + 0, value.name); if (value.joints !== undefined) codec.u32.write(heap, at + 4, value.joints); if (value.inverseBinds !== undefined) codec.u32.write(heap, at + 8, value.inverseBinds); if (value.jointCount !== undefined) codec.u32.write(heap, at + 12, value.jointCount); },
 };
-export interface ClipInfo { name: string; sizeInMemory: number; duration: number; error: number; curveCount: number; hasRootMotion: boolean; loopStart: number; }
+export interface ClipInfo { name: string; sizeInMemory: number; duration: number; 
+/** The worst that compression measured, in metres. */
+error: number; curveCount: number; hasRootMotion: boolean; 
+/** Where a loop goes back to: 0, or the time of a late first key. */
+loopStart: number; }
 export const clipInfo: codec.Codec<ClipInfo, Partial<ClipInfo>> = {
   size: 40,
   read: (heap, at) => ({ name: codec.text.read(heap, at + 0), sizeInMemory: codec.u32.read(heap, at + 4), duration: codec.f32.read(heap, at + 8), error: codec.f32.read(heap, at + 12), curveCount: codec.u32.read(heap, at + 16), hasRootMotion: codec.bool.read(heap, at + 20), loopStart: codec.f32.read(heap, at + 24), }),
   write(heap, at, value) { if (value.name !== undefined) codec.text.write(heap, at + 0, value.name); if (value.sizeInMemory !== undefined) codec.u32.write(heap, at + 4, value.sizeInMemory); if (value.duration !== undefined) codec.f32.write(heap, at + 8, value.duration); if (value.error !== undefined) codec.f32.write(heap, at + 12, value.error); if (value.curveCount !== undefined) codec.u32.write(heap, at + 16, value.curveCount); if (value.hasRootMotion !== undefined) codec.bool.write(heap, at + 20, value.hasRootMotion); if (value.loopStart !== undefined) codec.f32.write(heap, at + 24, value.loopStart); },
 };
-export interface TwoBoneIkOptions { end: number; joint: number; root: number; target: Vec3; pole: Vec3; hasPole: boolean; keepsRotation: boolean; softness: number; stretch: number; weight: number; }
+export interface TwoBoneIkOptions { 
+/** The hand or foot. */
+end: number; 
+/** The elbow or knee. LISSOM_NONE takes the end's parent, passing over twist bones. */
+joint: number; 
+/** The shoulder or hip joint. LISSOM_NONE takes the joint's parent, likewise. */
+root: number; target: Vec3; 
+/** What the joint points at, if `hasPole`. */
+pole: Vec3; 
+/** Without one, the limb bends the way that the pose has it. */
+hasPole: boolean; 
+/** The end keeps its rotation in model space. False keeps that on its parent. */
+keepsRotation: boolean; 
+/** The last part of the reach, from 0 to 1, over which it eases into straight. */
+softness: number; 
+/** The most that the limb's length is multiplied by, from 1 to 10. */
+stretch: number; weight: number; }
 export const twoBoneIkOptions: codec.Codec<TwoBoneIkOptions, Partial<TwoBoneIkOptions>> = {
   size: 84,
   read: (heap, at) => ({ end: codec.u32.read(heap, at + 0), joint: codec.u32.read(heap, at + 4), root: codec.u32.read(heap, at + 8), target: vec3.read(heap, at + 12), pole: vec3.read(heap, at + 24), hasPole: codec.bool.read(heap, at + 36), keepsRotation: codec.bool.read(heap, at + 37), softness: codec.f32.read(heap, at + 40), stretch: codec.f32.read(heap, at + 44), weight: codec.f32.read(heap, at + 48), }),
   write(heap, at, value) { if (value.end !== undefined) codec.u32.write(heap, at + 0, value.end); if (value.joint !== undefined) codec.u32.write(heap, at + 4, value.joint); if (value.root !== undefined) codec.u32.write(heap, at + 8, value.root); if (value.target !== undefined) vec3.write(heap, at + 12, value.target); if (value.pole !== undefined) vec3.write(heap, at + 24, value.pole); if (value.hasPole !== undefined) codec.bool.write(heap, at + 36, value.hasPole); if (value.keepsRotation !== undefined) codec.bool.write(heap, at + 37, value.keepsRotation); if (value.softness !== undefined) codec.f32.write(heap, at + 40, value.softness); if (value.stretch !== undefined) codec.f32.write(heap, at + 44, value.stretch); if (value.weight !== undefined) codec.f32.write(heap, at + 48, value.weight); },
 };
-export interface AimIkOptions { bone: number; target: Vec3; axis: Vec3; up: Vec3; limit: number; weight: number; }
+export interface AimIkOptions { bone: number; target: Vec3; 
+/** The bone's own axis that faces. Zeros mean the skeleton's forward at rest. */
+axis: Vec3; 
+/** The bone gains no tilt against it. Zeros take the shortest turn. */
+up: Vec3; 
+/** The most degrees that it turns, from 0 to 180. */
+limit: number; weight: number; }
 export const aimIkOptions: codec.Codec<AimIkOptions, Partial<AimIkOptions>> = {
   size: 80,
   read: (heap, at) => ({ bone: codec.u32.read(heap, at + 0), target: vec3.read(heap, at + 4), axis: vec3.read(heap, at + 16), up: vec3.read(heap, at + 28), limit: codec.f32.read(heap, at + 40), weight: codec.f32.read(heap, at + 44), }),
   write(heap, at, value) { if (value.bone !== undefined) codec.u32.write(heap, at + 0, value.bone); if (value.target !== undefined) vec3.write(heap, at + 4, value.target); if (value.axis !== undefined) vec3.write(heap, at + 16, value.axis); if (value.up !== undefined) vec3.write(heap, at + 28, value.up); if (value.limit !== undefined) codec.f32.write(heap, at + 40, value.limit); if (value.weight !== undefined) codec.f32.write(heap, at + 44, value.weight); },
 };
-export interface ChainIkOptions { root: number; tip: number; target: Vec3; limit: number; iterations: number; tolerance: number; weight: number; }
+export interface ChainIkOptions { 
+/** The first bone that turns; at most 63 above the tip. */
+root: number; tip: number; target: Vec3; 
+/** The most degrees that each bone swings on its parent, from 0 to 180. */
+limit: number; 
+/** The most rounds, from 1 to 256. */
+iterations: number; 
+/** Metres from the target at which it stops. */
+tolerance: number; weight: number; }
 export const chainIkOptions: codec.Codec<ChainIkOptions, Partial<ChainIkOptions>> = {
   size: 68,
   read: (heap, at) => ({ root: codec.u32.read(heap, at + 0), tip: codec.u32.read(heap, at + 4), target: vec3.read(heap, at + 8), limit: codec.f32.read(heap, at + 20), iterations: codec.i32.read(heap, at + 24), tolerance: codec.f32.read(heap, at + 28), weight: codec.f32.read(heap, at + 32), }),
   write(heap, at, value) { if (value.root !== undefined) codec.u32.write(heap, at + 0, value.root); if (value.tip !== undefined) codec.u32.write(heap, at + 4, value.tip); if (value.target !== undefined) vec3.write(heap, at + 8, value.target); if (value.limit !== undefined) codec.f32.write(heap, at + 20, value.limit); if (value.iterations !== undefined) codec.i32.write(heap, at + 24, value.iterations); if (value.tolerance !== undefined) codec.f32.write(heap, at + 28, value.tolerance); if (value.weight !== undefined) codec.f32.write(heap, at + 32, value.weight); },
 };
-export interface SkinArrays { name: string; joints: number; inverseBinds: number; jointCount: number; }
+export interface SkinArrays { name: string; 
+/** The bone of each joint. */
+joints: number; inverseBinds: number; jointCount: number; }
 export const skinArrays: codec.Codec<SkinArrays, SkinArrays> = {
   size: 16,
   read: (heap, at) => ({ name: codec.text.read(heap, at + 0), joints: codec.u32.read(heap, at + 4), inverseBinds: codec.u32.read(heap, at + 8), jointCount: codec.u32.read(heap, at + 12), }),
   write(heap, at, value) { codec.text.write(heap, at + 0, value.name); codec.u32.write(heap, at + 4, value.joints); codec.u32.write(heap, at + 8, value.inverseBinds); codec.u32.write(heap, at + 12, value.jointCount); },
 };
-export interface SkeletonArrays { names: number; parents: number; rest: number; bounds: number; droppedAtLod: number; boneCount: number; skins: number; skinCount: number; forward: Vec3; }
+
+/** Bones may come in any order, and every pose keeps that order. */
+export interface SkeletonArrays { 
+/** Unique in the skeleton. */
+names: number; 
+/** LISSOM_NONE for a root. */
+parents: number; 
+/** Each on its parent. */
+rest: number; 
+/** May be null. Around the vertices that each bone moves, in its own space; all zeros if it moves none. */
+bounds: number; 
+/** May be null. The LOD from which each bone and all below it stay at rest; 0 if there is none. */
+droppedAtLod: number; boneCount: number; skins: number; skinCount: number; 
+/** The way that the rest pose faces. Zeros find it from the bones' names. */
+forward: Vec3; }
 export const skeletonArrays: codec.Codec<SkeletonArrays, Partial<SkeletonArrays>> = {
   size: 80,
   read: (heap, at) => ({ names: codec.u32.read(heap, at + 0), parents: codec.u32.read(heap, at + 4), rest: codec.u32.read(heap, at + 8), bounds: codec.u32.read(heap, at + 12), droppedAtLod: codec.u32.read(heap, at + 16), boneCount: codec.u32.read(heap, at + 20), skins: codec.u32.read(heap, at + 24), skinCount: codec.u32.read(heap, at + 28), forward: vec3.read(heap, at + 32), }),
   write(heap, at, value) { if (value.names !== undefined) codec.u32.write(heap, at + 0, value.names); if (value.parents !== undefined) codec.u32.write(heap, at + 4, value.parents); if (value.rest !== undefined) codec.u32.write(heap, at + 8, value.rest); if (value.bounds !== undefined) codec.u32.write(heap, at + 12, value.bounds); if (value.droppedAtLod !== undefined) codec.u32.write(heap, at + 16, value.droppedAtLod); if (value.boneCount !== undefined) codec.u32.write(heap, at + 20, value.boneCount); if (value.skins !== undefined) codec.u32.write(heap, at + 24, value.skins); if (value.skinCount !== undefined) codec.u32.write(heap, at + 28, value.skinCount); if (value.forward !== undefined) vec3.write(heap, at + 32, value.forward); },
 };
-export interface PoseChannel { offset: number; boneStride: number; characterStride: number; }
+
+/** Where translations, rotations or scales go in a buffer, in bytes. Nothing needs to be aligned. */
+export interface PoseChannel { 
+/** Of the first character's first bone. */
+offset: number; 
+/** From one bone to the next; 0 leaves the channel out. */
+boneStride: number; 
+/** From one character to the next; 0 means `boneStride` times the bones. */
+characterStride: number; }
 export const poseChannel: codec.Codec<PoseChannel, PoseChannel> = {
   size: 12,
   read: (heap, at) => ({ offset: codec.u32.read(heap, at + 0), boneStride: codec.u32.read(heap, at + 4), characterStride: codec.u32.read(heap, at + 8), }),
   write(heap, at, value) { codec.u32.write(heap, at + 0, value.offset); codec.u32.write(heap, at + 4, value.boneStride); codec.u32.write(heap, at + 8, value.characterStride); },
 };
-export interface PoseLayout { translation: PoseChannel; rotation: PoseChannel; scale: PoseChannel; bones: number; boneCount: number; doubles: boolean; wFirst: boolean; }
+
+/** A null layout means an array of lissom_transform, in the skeleton's order. */
+export interface PoseLayout { translation: PoseChannel; rotation: PoseChannel; scale: PoseChannel; 
+/** The skeleton's bone for each of the host's; at LISSOM_NONE the buffer is left as it is. With none, all the skeleton's bones come in their order. */
+bones: number; boneCount: number; 
+/** Numbers are doubles, not floats. */
+doubles: boolean; 
+/** A rotation is w, x, y, z, not x, y, z, w. */
+wFirst: boolean; }
 export const poseLayout: codec.Codec<PoseLayout, Partial<PoseLayout>> = {
   size: 76,
   read: (heap, at) => ({ translation: poseChannel.read(heap, at + 0), rotation: poseChannel.read(heap, at + 12), scale: poseChannel.read(heap, at + 24), bones: codec.u32.read(heap, at + 36), boneCount: codec.u32.read(heap, at + 40), doubles: codec.bool.read(heap, at + 44), wFirst: codec.bool.read(heap, at + 45), }),
   write(heap, at, value) { if (value.translation !== undefined) poseChannel.write(heap, at + 0, value.translation); if (value.rotation !== undefined) poseChannel.write(heap, at + 12, value.rotation); if (value.scale !== undefined) poseChannel.write(heap, at + 24, value.scale); if (value.bones !== undefined) codec.u32.write(heap, at + 36, value.bones); if (value.boneCount !== undefined) codec.u32.write(heap, at + 40, value.boneCount); if (value.doubles !== undefined) codec.bool.write(heap, at + 44, value.doubles); if (value.wFirst !== undefined) codec.bool.write(heap, at + 45, value.wFirst); },
 };
-export interface Convention { up: SignedAxis; forward: SignedAxis; handedness: Handedness; unitsPerMetre: number; }
+
+/** All zeros is lissom's own, which is glTF's. */
+export interface Convention { 
+/** By default +Y. */
+up: SignedAxis; 
+/** The way that a character faces; by default +Z. */
+forward: SignedAxis; handedness: Handedness; 
+/** From 0.001 to 1,000; 0 means 1. */
+unitsPerMetre: number; }
 export const convention: codec.Codec<Convention, Convention> = {
   size: 16,
   read: (heap, at) => ({ up: signedAxis.read(heap, at + 0), forward: signedAxis.read(heap, at + 4), handedness: handedness.read(heap, at + 8), unitsPerMetre: codec.f32.read(heap, at + 12), }),
   write(heap, at, value) { signedAxis.write(heap, at + 0, value.up); signedAxis.write(heap, at + 4, value.forward); handedness.write(heap, at + 8, value.handedness); codec.f32.write(heap, at + 12, value.unitsPerMetre); },
 };
-export interface GraphOptions { report: number; user: number; clipSets: number; clipSetCount: number; host: number; }
+export interface GraphOptions { 
+/** Receives every note, warning and error, where lissom_error_message has only the first error. */
+report: number; user: number; 
+/** Where to look for clips that the graph's own files lack. */
+clipSets: number; clipSetCount: number; 
+/** For a graph that is to be linked into this one: it needs no `model`, and sees its clips and parameters. */
+host: number; }
 export const graphOptions: codec.Codec<GraphOptions, Partial<GraphOptions>> = {
   size: 52,
   read: (heap, at) => ({ report: codec.u32.read(heap, at + 0), user: codec.u32.read(heap, at + 4), clipSets: codec.u32.read(heap, at + 8), clipSetCount: codec.u32.read(heap, at + 12), host: codec.u32.read(heap, at + 16), }),
   write(heap, at, value) { if (value.report !== undefined) codec.u32.write(heap, at + 0, value.report); if (value.user !== undefined) codec.u32.write(heap, at + 4, value.user); if (value.clipSets !== undefined) codec.u32.write(heap, at + 8, value.clipSets); if (value.clipSetCount !== undefined) codec.u32.write(heap, at + 12, value.clipSetCount); if (value.host !== undefined) codec.u32.write(heap, at + 16, value.host); },
 };
-export interface GraphInfo { fingerprint: string; parameterCount: number; montageCount: number; slotCount: number; curveCount: number; socketCount: number; nodeCount: number; clipCount: number; boneCount: number; motionBone: number; output: number; maxSnapshotSize: number; }
+
+/** Parameters, montages, slots, curves, sockets, nodes and clips are each numbered from 0. */
+export interface GraphInfo { 
+/** Equal for graphs whose characters can exchange snapshots. */
+fingerprint: string; parameterCount: number; montageCount: number; slotCount: number; curveCount: number; socketCount: number; nodeCount: number; clipCount: number; boneCount: number; motionBone: number; 
+/** The main graph's output node. */
+output: number; 
+/** Room enough for any snapshot of a character that plays it. */
+maxSnapshotSize: number; }
 export const graphInfo: codec.Codec<GraphInfo, Partial<GraphInfo>> = {
   size: 80,
   read: (heap, at) => ({ fingerprint: codec.hex64.read(heap, at + 0), parameterCount: codec.u32.read(heap, at + 8), montageCount: codec.u32.read(heap, at + 12), slotCount: codec.u32.read(heap, at + 16), curveCount: codec.u32.read(heap, at + 20), socketCount: codec.u32.read(heap, at + 24), nodeCount: codec.u32.read(heap, at + 28), clipCount: codec.u32.read(heap, at + 32), boneCount: codec.u32.read(heap, at + 36), motionBone: codec.u32.read(heap, at + 40), output: codec.u32.read(heap, at + 44), maxSnapshotSize: codec.u32.read(heap, at + 48), }),
   write(heap, at, value) { if (value.fingerprint !== undefined) codec.hex64.write(heap, at + 0, value.fingerprint); if (value.parameterCount !== undefined) codec.u32.write(heap, at + 8, value.parameterCount); if (value.montageCount !== undefined) codec.u32.write(heap, at + 12, value.montageCount); if (value.slotCount !== undefined) codec.u32.write(heap, at + 16, value.slotCount); if (value.curveCount !== undefined) codec.u32.write(heap, at + 20, value.curveCount); if (value.socketCount !== undefined) codec.u32.write(heap, at + 24, value.socketCount); if (value.nodeCount !== undefined) codec.u32.write(heap, at + 28, value.nodeCount); if (value.clipCount !== undefined) codec.u32.write(heap, at + 32, value.clipCount); if (value.boneCount !== undefined) codec.u32.write(heap, at + 36, value.boneCount); if (value.motionBone !== undefined) codec.u32.write(heap, at + 40, value.motionBone); if (value.output !== undefined) codec.u32.write(heap, at + 44, value.output); if (value.maxSnapshotSize !== undefined) codec.u32.write(heap, at + 48, value.maxSnapshotSize); },
 };
-export interface ParameterInfo { name: string; type: ParameterType; initial: Vec3; quantity: Quantity; }
+export interface ParameterInfo { name: string; type: ParameterType; 
+/** A number, a flag and a trigger use only `x`. */
+initial: Vec3; quantity: Quantity; }
 export const parameterInfo: codec.Codec<ParameterInfo, Partial<ParameterInfo>> = {
   size: 36,
   read: (heap, at) => ({ name: codec.text.read(heap, at + 0), type: parameterType.read(heap, at + 4), initial: vec3.read(heap, at + 8), quantity: quantity.read(heap, at + 20), }),
   write(heap, at, value) { if (value.name !== undefined) codec.text.write(heap, at + 0, value.name); if (value.type !== undefined) parameterType.write(heap, at + 4, value.type); if (value.initial !== undefined) vec3.write(heap, at + 8, value.initial); if (value.quantity !== undefined) quantity.write(heap, at + 20, value.quantity); },
 };
-export interface NodeInfo { name: string; type: string; inputs: number; inputCount: number; isStateMachine: boolean; }
+export interface NodeInfo { 
+/** "LINK/NAME" in a linked graph, "post_process/NAME" in the post-process one. */
+name: string; type: string; 
+/** The indices of its input nodes. */
+inputs: number; inputCount: number; isStateMachine: boolean; }
 export const nodeInfo: codec.Codec<NodeInfo, Partial<NodeInfo>> = {
   size: 36,
   read: (heap, at) => ({ name: codec.text.read(heap, at + 0), type: codec.text.read(heap, at + 4), inputs: codec.u32.read(heap, at + 8), inputCount: codec.u32.read(heap, at + 12), isStateMachine: codec.bool.read(heap, at + 16), }),
   write(heap, at, value) { if (value.name !== undefined) codec.text.write(heap, at + 0, value.name); if (value.type !== undefined) codec.text.write(heap, at + 4, value.type); if (value.inputs !== undefined) codec.u32.write(heap, at + 8, value.inputs); if (value.inputCount !== undefined) codec.u32.write(heap, at + 12, value.inputCount); if (value.isStateMachine !== undefined) codec.bool.write(heap, at + 16, value.isStateMachine); },
 };
-export interface FileOptions { graph: GraphOptions; read: number; progress: number; file: number; user: number; unit: number; tolerance: number; compression: Compression; up: UpAxis; allowOutsideFiles: boolean; cache: number; }
+export interface FileOptions { graph: GraphOptions; 
+/** Reads every file, in place of the disk. It points `data` at bytes that last until it is next called or the load ends, or returns LISSOM_NOT_FOUND or LISSOM_IO. */
+read: number; progress: number; 
+/** Receives the path of every file that a graph names, itself included, even when loading fails. */
+file: number; user: number; 
+/** Metres per file unit; 0 reads it from the file, or guesses. */
+unit: number; 
+/** The compression error allowed, in metres; 0 means 0.1 mm. */
+tolerance: number; compression: Compression; up: UpAxis; 
+/** Lets a model refer to files outside its own folder. */
+allowOutsideFiles: boolean; cache: number; }
 export const fileOptions: codec.Codec<FileOptions, Partial<FileOptions>> = {
   size: 136,
   read: (heap, at) => ({ graph: graphOptions.read(heap, at + 0), read: codec.u32.read(heap, at + 52), progress: codec.u32.read(heap, at + 56), file: codec.u32.read(heap, at + 60), user: codec.u32.read(heap, at + 64), unit: codec.f64.read(heap, at + 72), tolerance: codec.f32.read(heap, at + 80), compression: compression.read(heap, at + 84), up: upAxis.read(heap, at + 88), allowOutsideFiles: codec.bool.read(heap, at + 92), cache: codec.u32.read(heap, at + 96), }),
   write(heap, at, value) { if (value.graph !== undefined) graphOptions.write(heap, at + 0, value.graph); if (value.read !== undefined) codec.u32.write(heap, at + 52, value.read); if (value.progress !== undefined) codec.u32.write(heap, at + 56, value.progress); if (value.file !== undefined) codec.u32.write(heap, at + 60, value.file); if (value.user !== undefined) codec.u32.write(heap, at + 64, value.user); if (value.unit !== undefined) codec.f64.write(heap, at + 72, value.unit); if (value.tolerance !== undefined) codec.f32.write(heap, at + 80, value.tolerance); if (value.compression !== undefined) compression.write(heap, at + 84, value.compression); if (value.up !== undefined) upAxis.write(heap, at + 88, value.up); if (value.allowOutsideFiles !== undefined) codec.bool.write(heap, at + 92, value.allowOutsideFiles); if (value.cache !== undefined) codec.u32.write(heap, at + 96, value.cache); },
 };
-export interface CharacterOptions { maxEvents: number; seed: number; localPose: boolean; trace: boolean; immediateUpdate: boolean; applyRootMotion: boolean; }
+export interface CharacterOptions { 
+/** In one frame; 0 sizes it from the graph. */
+maxEvents: number; 
+/** For random players and gusts. */
+seed: number; 
+/** Keeps what lissom_character_local_pose gives. */
+localPose: boolean; 
+/** Keeps what lissom_character_inspect reports. */
+trace: boolean; 
+/** Updates inside lissom_crowd_begin. */
+immediateUpdate: boolean; 
+/** Moves its own transform by its root motion. */
+applyRootMotion: boolean; }
 export const characterOptions: codec.Codec<CharacterOptions, Partial<CharacterOptions>> = {
   size: 48,
   read: (heap, at) => ({ maxEvents: codec.u32.read(heap, at + 0), seed: codec.u32.read(heap, at + 4), localPose: codec.bool.read(heap, at + 8), trace: codec.bool.read(heap, at + 9), immediateUpdate: codec.bool.read(heap, at + 10), applyRootMotion: codec.bool.read(heap, at + 11), }),
   write(heap, at, value) { if (value.maxEvents !== undefined) codec.u32.write(heap, at + 0, value.maxEvents); if (value.seed !== undefined) codec.u32.write(heap, at + 4, value.seed); if (value.localPose !== undefined) codec.bool.write(heap, at + 8, value.localPose); if (value.trace !== undefined) codec.bool.write(heap, at + 9, value.trace); if (value.immediateUpdate !== undefined) codec.bool.write(heap, at + 10, value.immediateUpdate); if (value.applyRootMotion !== undefined) codec.bool.write(heap, at + 11, value.applyRootMotion); },
 };
-export interface Impulse { position: WorldPoint; velocity: Vec3; outward: number; radius: number; }
+
+/** A hit or a blast: a sudden change in the velocity of simulated bodies. Vectors are in world space. */
+export interface Impulse { 
+/** Where it strikes. Only `outward` and `radius` need it. */
+position: WorldPoint; 
+/** What a body gains, in metres a second; at most 1,000. */
+velocity: Vec3; 
+/** The metres a second that it gains besides, away from `position`. */
+outward: number; 
+/** The push fades to nothing at this many metres; 0 does not fade. */
+radius: number; }
 export const impulse: codec.Codec<Impulse, Partial<Impulse>> = {
   size: 64,
   read: (heap, at) => ({ position: worldPoint.read(heap, at + 0), velocity: vec3.read(heap, at + 24), outward: codec.f32.read(heap, at + 36), radius: codec.f32.read(heap, at + 40), }),
   write(heap, at, value) { if (value.position !== undefined) worldPoint.write(heap, at + 0, value.position); if (value.velocity !== undefined) vec3.write(heap, at + 24, value.velocity); if (value.outward !== undefined) codec.f32.write(heap, at + 36, value.outward); if (value.radius !== undefined) codec.f32.write(heap, at + 40, value.radius); },
 };
-export interface Event { name: string; source: string; detail: string; character: number; weight: number; time: number; phase: EventPhase; replayed: boolean; play: number; value: number; text: string; }
+
+/** The texts last until the character's next frame or reload. */
+export interface Event { 
+/** The runtime's own start with "@". */
+name: string; 
+/** The node or montage that it came from. */
+source: string; 
+/** The clip; for the runtime's own, the state or section. */
+detail: string; character: number; weight: number; 
+/** Seconds into the update. */
+time: number; phase: EventPhase; replayed: boolean; 
+/** Which play of a montage it came from; 0 for a node's. */
+play: number; 
+/** The number that the graph gives the event. */
+value: number; 
+/** The text that the graph gives it. */
+text: string; }
 export const event: codec.Codec<Event, Partial<Event>> = {
   size: 44,
   read: (heap, at) => ({ name: codec.text.read(heap, at + 0), source: codec.text.read(heap, at + 4), detail: codec.text.read(heap, at + 8), character: codec.u32.read(heap, at + 12), weight: codec.f32.read(heap, at + 16), time: codec.f32.read(heap, at + 20), phase: eventPhase.read(heap, at + 24), replayed: codec.bool.read(heap, at + 28), play: codec.u16.read(heap, at + 30), value: codec.f32.read(heap, at + 32), text: codec.text.read(heap, at + 36), }),
   write(heap, at, value) { if (value.name !== undefined) codec.text.write(heap, at + 0, value.name); if (value.source !== undefined) codec.text.write(heap, at + 4, value.source); if (value.detail !== undefined) codec.text.write(heap, at + 8, value.detail); if (value.character !== undefined) codec.u32.write(heap, at + 12, value.character); if (value.weight !== undefined) codec.f32.write(heap, at + 16, value.weight); if (value.time !== undefined) codec.f32.write(heap, at + 20, value.time); if (value.phase !== undefined) eventPhase.write(heap, at + 24, value.phase); if (value.replayed !== undefined) codec.bool.write(heap, at + 28, value.replayed); if (value.play !== undefined) codec.u16.write(heap, at + 30, value.play); if (value.value !== undefined) codec.f32.write(heap, at + 32, value.value); if (value.text !== undefined) codec.text.write(heap, at + 36, value.text); },
 };
-export interface CharacterCallbacks { update: number; event: number; user: number; }
+
+/** Called on the thread that runs the frame. They may set inputs and play montages on any character, but not create, destroy, tick, reload or restore one. Either may be null. */
+export interface CharacterCallbacks { 
+/** For each graph instance that is about to update. Parameters set here count for this frame. */
+update: number; event: number; user: number; }
 export const characterCallbacks: codec.Codec<CharacterCallbacks, Partial<CharacterCallbacks>> = {
   size: 28,
   read: (heap, at) => ({ update: codec.u32.read(heap, at + 0), event: codec.u32.read(heap, at + 4), user: codec.u32.read(heap, at + 8), }),
   write(heap, at, value) { if (value.update !== undefined) codec.u32.write(heap, at + 0, value.update); if (value.event !== undefined) codec.u32.write(heap, at + 4, value.event); if (value.user !== undefined) codec.u32.write(heap, at + 8, value.user); },
 };
-export interface UpdateRate { every: number; offset: number; interpolate: boolean; }
+
+/** Most games want an offset of LISSOM_SPREAD, with interpolation. Those are the other languages' defaults. */
+export interface UpdateRate { 
+/** Updates once in this many frames, from 1 to 255. */
+every: number; 
+/** Which of them, or LISSOM_SPREAD. */
+offset: number; 
+/** Blends towards the newest pose in between, where false holds it. */
+interpolate: boolean; }
 export const updateRate: codec.Codec<UpdateRate, Partial<UpdateRate>> = {
   size: 24,
   read: (heap, at) => ({ every: codec.i32.read(heap, at + 0), offset: codec.i32.read(heap, at + 4), interpolate: codec.bool.read(heap, at + 8), }),
   write(heap, at, value) { if (value.every !== undefined) codec.i32.write(heap, at + 0, value.every); if (value.offset !== undefined) codec.i32.write(heap, at + 4, value.offset); if (value.interpolate !== undefined) codec.bool.write(heap, at + 8, value.interpolate); },
 };
-export interface PlayOptions { section: string; slot: string; rate: number; start: number; blendIn: number; blendOut: number; }
+
+/** Start from lissom_default_play_options, as zero means something here. */
+export interface PlayOptions { 
+/** Starts there, if not null. */
+section: string; 
+/** For a clip; may be null if the graph has just one slot. */
+slot: string; 
+/** Times the montage's own. */
+rate: number; 
+/** Seconds into the montage. */
+start: number; 
+/** Seconds; below 0 takes the montage's own. */
+blendIn: number; 
+/** Seconds; below 0 takes the montage's own. */
+blendOut: number; }
 export const playOptions: codec.Codec<PlayOptions, Partial<PlayOptions>> = {
   size: 56,
   read: (heap, at) => ({ section: codec.text.read(heap, at + 0), slot: codec.text.read(heap, at + 4), rate: codec.f32.read(heap, at + 8), start: codec.f32.read(heap, at + 12), blendIn: codec.f32.read(heap, at + 16), blendOut: codec.f32.read(heap, at + 20), }),
   write(heap, at, value) { if (value.section !== undefined) codec.text.write(heap, at + 0, value.section); if (value.slot !== undefined) codec.text.write(heap, at + 4, value.slot); if (value.rate !== undefined) codec.f32.write(heap, at + 8, value.rate); if (value.start !== undefined) codec.f32.write(heap, at + 12, value.start); if (value.blendIn !== undefined) codec.f32.write(heap, at + 16, value.blendIn); if (value.blendOut !== undefined) codec.f32.write(heap, at + 20, value.blendOut); },
 };
-export interface MontageStatus { section: string; time: number; weight: number; playing: boolean; play: number; }
+export interface MontageStatus { 
+/** Lasts as long as the character's graph. */
+section: string; time: number; weight: number; 
+/** False once it is interrupted, though it may still be fading. */
+playing: boolean; 
+/** Counts the character's plays of any montage from 1. Its events have it too. */
+play: number; }
 export const montageStatus: codec.Codec<MontageStatus, Partial<MontageStatus>> = {
   size: 36,
   read: (heap, at) => ({ section: codec.text.read(heap, at + 0), time: codec.f32.read(heap, at + 4), weight: codec.f32.read(heap, at + 8), playing: codec.bool.read(heap, at + 12), play: codec.u16.read(heap, at + 14), }),
   write(heap, at, value) { if (value.section !== undefined) codec.text.write(heap, at + 0, value.section); if (value.time !== undefined) codec.f32.write(heap, at + 4, value.time); if (value.weight !== undefined) codec.f32.write(heap, at + 8, value.weight); if (value.playing !== undefined) codec.bool.write(heap, at + 12, value.playing); if (value.play !== undefined) codec.u16.write(heap, at + 14, value.play); },
 };
-export interface Allocator { allocate: number; deallocate: number; user: number; }
+
+/** Give both functions or neither. They are never called during a frame. `user` must outlive the context, and any graph that was shared from it. */
+export interface Allocator { 
+/** Returns null to refuse, which comes back to the caller as LISSOM_OUT_OF_MEMORY. */
+allocate: number; deallocate: number; user: number; }
 export const allocator: codec.Codec<Allocator, Allocator> = {
   size: 12,
   read: (heap, at) => ({ allocate: codec.u32.read(heap, at + 0), deallocate: codec.u32.read(heap, at + 4), user: codec.u32.read(heap, at + 8), }),
   write(heap, at, value) { codec.u32.write(heap, at + 0, value.allocate); codec.u32.write(heap, at + 4, value.deallocate); codec.u32.write(heap, at + 8, value.user); },
 };
-export interface ContextOptions { allocator: Allocator; convention: number; }
+export interface ContextOptions { allocator: Allocator; 
+/** The axes and the unit of all that the context's calls take and give. Null is lissom's own. */
+convention: number; }
 export const contextOptions: codec.Codec<ContextOptions, Partial<ContextOptions>> = {
   size: 44,
   read: (heap, at) => ({ allocator: allocator.read(heap, at + 0), convention: codec.u32.read(heap, at + 12), }),
   write(heap, at, value) { if (value.allocator !== undefined) allocator.write(heap, at + 0, value.allocator); if (value.convention !== undefined) codec.u32.write(heap, at + 12, value.convention); },
 };
-export interface ParallelFor { run: number; user: number; workers: number; }
+
+/** The host's threads. Left zero, all work is done on the calling thread. */
+export interface ParallelFor { 
+/** Calls `job(data, i)` once for each `i` below `count`, on any threads and in any order, and returns when all have. Jobs never wait for one another. */
+run: number; user: number; 
+/** How many jobs can run at once, up to 256; 0 means 1. */
+workers: number; }
 export const parallelFor: codec.Codec<ParallelFor, ParallelFor> = {
   size: 12,
   read: (heap, at) => ({ run: codec.u32.read(heap, at + 0), user: codec.u32.read(heap, at + 4), workers: codec.u32.read(heap, at + 8), }),
@@ -290,42 +512,90 @@ export const crowdOptions: codec.Codec<CrowdOptions, Partial<CrowdOptions>> = {
   read: (heap, at) => ({ parallelFor: parallelFor.read(heap, at + 0), }),
   write(heap, at, value) { if (value.parallelFor !== undefined) parallelFor.write(heap, at + 0, value.parallelFor); },
 };
-export interface Budget { milliseconds: number; slowest: number; interpolateUpTo: number; }
+export interface Budget { 
+/** Wall time allowed in the crowd's calls each frame; 0 is no budget. */
+milliseconds: number; 
+/** No character updates less often than once in this many frames; 0 means 16. */
+slowest: number; 
+/** Slower characters hold their pose; 0 means 4. */
+interpolateUpTo: number; }
 export const budget: codec.Codec<Budget, Partial<Budget>> = {
   size: 32,
   read: (heap, at) => ({ milliseconds: codec.f32.read(heap, at + 0), slowest: codec.i32.read(heap, at + 4), interpolateUpTo: codec.i32.read(heap, at + 8), }),
   write(heap, at, value) { if (value.milliseconds !== undefined) codec.f32.write(heap, at + 0, value.milliseconds); if (value.slowest !== undefined) codec.i32.write(heap, at + 4, value.slowest); if (value.interpolateUpTo !== undefined) codec.i32.write(heap, at + 8, value.interpolateUpTo); },
 };
-export interface DebugShape { role: string; kind: ShapeKind; index: number; a: Vec3; b: Vec3; rotation: Quat; size: number; }
+
+/** A debug shape, in model space. */
+export interface DebugShape { 
+/** Such as "body", "inside", "outside" or "target". */
+role: string; kind: ShapeKind; 
+/** Its index among the node's shapes of that role. */
+index: number; 
+/** The centre, the start, a cone's apex or a point on the plane. */
+a: Vec3; 
+/** The end, a box's edge lengths, a cone's axis at its length or the plane's normal. */
+b: Vec3; 
+/** The orientation of a box. */
+rotation: Quat; 
+/** A radius, or a cone's half-angle. */
+size: number; }
 export const debugShape: codec.Codec<DebugShape, Partial<DebugShape>> = {
   size: 76,
   read: (heap, at) => ({ role: codec.text.read(heap, at + 0), kind: shapeKind.read(heap, at + 4), index: codec.i32.read(heap, at + 8), a: vec3.read(heap, at + 12), b: vec3.read(heap, at + 24), rotation: quat.read(heap, at + 36), size: codec.f32.read(heap, at + 52), }),
   write(heap, at, value) { if (value.role !== undefined) codec.text.write(heap, at + 0, value.role); if (value.kind !== undefined) shapeKind.write(heap, at + 4, value.kind); if (value.index !== undefined) codec.i32.write(heap, at + 8, value.index); if (value.a !== undefined) vec3.write(heap, at + 12, value.a); if (value.b !== undefined) vec3.write(heap, at + 24, value.b); if (value.rotation !== undefined) quat.write(heap, at + 36, value.rotation); if (value.size !== undefined) codec.f32.write(heap, at + 52, value.size); },
 };
-export interface Inspector { node: number; link: number; number: number; text: number; share: number; shape: number; user: number; }
+
+/** `node` is called for each node that had weight, followed by the callbacks that describe that node. Any may be null. What they are given lasts until they return, and they may not create, destroy, tick, reload or restore a character. */
+export interface Inspector { node: number; 
+/** Reports the weight that the node gave to one of its inputs. */
+link: number; number: number; text: number; 
+/** Reports what one of the node's clips, states or montages contributes to its pose. */
+share: number; shape: number; user: number; }
 export const inspector: codec.Codec<Inspector, Partial<Inspector>> = {
   size: 44,
   read: (heap, at) => ({ node: codec.u32.read(heap, at + 0), link: codec.u32.read(heap, at + 4), number: codec.u32.read(heap, at + 8), text: codec.u32.read(heap, at + 12), share: codec.u32.read(heap, at + 16), shape: codec.u32.read(heap, at + 20), user: codec.u32.read(heap, at + 24), }),
   write(heap, at, value) { if (value.node !== undefined) codec.u32.write(heap, at + 0, value.node); if (value.link !== undefined) codec.u32.write(heap, at + 4, value.link); if (value.number !== undefined) codec.u32.write(heap, at + 8, value.number); if (value.text !== undefined) codec.u32.write(heap, at + 12, value.text); if (value.share !== undefined) codec.u32.write(heap, at + 16, value.share); if (value.shape !== undefined) codec.u32.write(heap, at + 20, value.shape); if (value.user !== undefined) codec.u32.write(heap, at + 24, value.user); },
 };
-export interface ModelInfo { format: string; clipNames: number; clipCount: number; curveNames: number; curveCount: number; expressionNames: number; expressionCount: number; boneCount: number; meshCount: number; }
+export interface ModelInfo { 
+/** Such as "glTF" or "FBX"; empty for a model that came from no file. */
+format: string; clipNames: number; clipCount: number; 
+/** Morph targets, and other numbers that the file's clips animate. */
+curveNames: number; curveCount: number; expressionNames: number; expressionCount: number; boneCount: number; meshCount: number; }
 export const modelInfo: codec.Codec<ModelInfo, Partial<ModelInfo>> = {
   size: 68,
   read: (heap, at) => ({ format: codec.text.read(heap, at + 0), clipNames: codec.u32.read(heap, at + 4), clipCount: codec.u32.read(heap, at + 8), curveNames: codec.u32.read(heap, at + 12), curveCount: codec.u32.read(heap, at + 16), expressionNames: codec.u32.read(heap, at + 20), expressionCount: codec.u32.read(heap, at + 24), boneCount: codec.u32.read(heap, at + 28), meshCount: codec.u32.read(heap, at + 32), }),
   write(heap, at, value) { if (value.format !== undefined) codec.text.write(heap, at + 0, value.format); if (value.clipNames !== undefined) codec.u32.write(heap, at + 4, value.clipNames); if (value.clipCount !== undefined) codec.u32.write(heap, at + 8, value.clipCount); if (value.curveNames !== undefined) codec.u32.write(heap, at + 12, value.curveNames); if (value.curveCount !== undefined) codec.u32.write(heap, at + 16, value.curveCount); if (value.expressionNames !== undefined) codec.u32.write(heap, at + 20, value.expressionNames); if (value.expressionCount !== undefined) codec.u32.write(heap, at + 24, value.expressionCount); if (value.boneCount !== undefined) codec.u32.write(heap, at + 28, value.boneCount); if (value.meshCount !== undefined) codec.u32.write(heap, at + 32, value.meshCount); },
 };
-export interface MeshInfo { name: string; bone: number; skin: number; positions: number; vertexCount: number; normals: number; normalCount: number; indices: number; indexCount: number; joints: number; weights: number; weightCount: number; }
+
+/** Triangles in the bind pose, either skinned or riding on one bone. */
+export interface MeshInfo { name: string; 
+/** Either may be LISSOM_NONE. */
+bone: number; 
+/** Either may be LISSOM_NONE. */
+skin: number; positions: number; vertexCount: number; normals: number; 
+/** One for each vertex, or none. */
+normalCount: number; indices: number; indexCount: number; 
+/** Four or eight for each vertex of a skinned mesh, as are the weights. */
+joints: number; weights: number; weightCount: number; }
 export const meshInfo: codec.Codec<MeshInfo, Partial<MeshInfo>> = {
   size: 80,
   read: (heap, at) => ({ name: codec.text.read(heap, at + 0), bone: codec.u32.read(heap, at + 4), skin: codec.u32.read(heap, at + 8), positions: codec.u32.read(heap, at + 12), vertexCount: codec.u32.read(heap, at + 16), normals: codec.u32.read(heap, at + 20), normalCount: codec.u32.read(heap, at + 24), indices: codec.u32.read(heap, at + 28), indexCount: codec.u32.read(heap, at + 32), joints: codec.u32.read(heap, at + 36), weights: codec.u32.read(heap, at + 40), weightCount: codec.u32.read(heap, at + 44), }),
   write(heap, at, value) { if (value.name !== undefined) codec.text.write(heap, at + 0, value.name); if (value.bone !== undefined) codec.u32.write(heap, at + 4, value.bone); if (value.skin !== undefined) codec.u32.write(heap, at + 8, value.skin); if (value.positions !== undefined) codec.u32.write(heap, at + 12, value.positions); if (value.vertexCount !== undefined) codec.u32.write(heap, at + 16, value.vertexCount); if (value.normals !== undefined) codec.u32.write(heap, at + 20, value.normals); if (value.normalCount !== undefined) codec.u32.write(heap, at + 24, value.normalCount); if (value.indices !== undefined) codec.u32.write(heap, at + 28, value.indices); if (value.indexCount !== undefined) codec.u32.write(heap, at + 32, value.indexCount); if (value.joints !== undefined) codec.u32.write(heap, at + 36, value.joints); if (value.weights !== undefined) codec.u32.write(heap, at + 40, value.weights); if (value.weightCount !== undefined) codec.u32.write(heap, at + 44, value.weightCount); },
 };
-export interface Keys { times: number; timeCount: number; values: number; valueCount: number; interpolation: Interpolation; }
+
+/** One animated value, as glTF has it. It holds its first key before it and its last after it. */
+export interface Keys { 
+/** Seconds, never falling. Two keys at one time are a jump. */
+times: number; timeCount: number; 
+/** 1, 3 or 4 numbers a key; for a cubic, the in-tangent, the value and the out-tangent in turn. */
+values: number; valueCount: number; interpolation: Interpolation; }
 export const keys: codec.Codec<Keys, Keys> = {
   size: 20,
   read: (heap, at) => ({ times: codec.u32.read(heap, at + 0), timeCount: codec.u32.read(heap, at + 4), values: codec.u32.read(heap, at + 8), valueCount: codec.u32.read(heap, at + 12), interpolation: interpolation.read(heap, at + 16), }),
   write(heap, at, value) { codec.u32.write(heap, at + 0, value.times); codec.u32.write(heap, at + 4, value.timeCount); codec.u32.write(heap, at + 8, value.values); codec.u32.write(heap, at + 12, value.valueCount); interpolation.write(heap, at + 16, value.interpolation); },
 };
+
+/** What has no keys stays at rest. */
 export interface BoneTrack { bone: string; translation: Keys; rotation: Keys; scale: Keys; }
 export const boneTrack: codec.Codec<BoneTrack, BoneTrack> = {
   size: 64,
@@ -338,19 +608,57 @@ export const curveTrack: codec.Codec<CurveTrack, CurveTrack> = {
   read: (heap, at) => ({ name: codec.text.read(heap, at + 0), keys: keys.read(heap, at + 4), }),
   write(heap, at, value) { codec.text.write(heap, at + 0, value.name); keys.write(heap, at + 4, value.keys); },
 };
-export interface RawClip { name: string; duration: number; loopStart: number; tracks: number; trackCount: number; frames: number; transformCount: number; fps: number; curves: number; curveCount: number; rootTranslation: Keys; rootYaw: Keys; }
+
+/** An uncompressed clip. Its bones move by `tracks` or by `frames`, not by both. */
+export interface RawClip { name: string; 
+/** Seconds; 0 takes the time of the last key. */
+duration: number; 
+/** Where a loop goes back to; below 0 it is found from the keys. */
+loopStart: number; tracks: number; trackCount: number; 
+/** Frame after frame from time 0, each bone's transform on its parent, in the skeleton's order. */
+frames: number; transformCount: number; 
+/** Of `frames`. */
+fps: number; curves: number; curveCount: number; 
+/** Root motion that is not in the pose: how far the character has moved since time 0, and its turn about the up axis in radians, not wrapped. Both are linear. */
+rootTranslation: Keys; 
+/** Root motion that is not in the pose: how far the character has moved since time 0, and its turn about the up axis in radians, not wrapped. Both are linear. */
+rootYaw: Keys; }
 export const rawClip: codec.Codec<RawClip, Partial<RawClip>> = {
   size: 112,
   read: (heap, at) => ({ name: codec.text.read(heap, at + 0), duration: codec.f32.read(heap, at + 4), loopStart: codec.f32.read(heap, at + 8), tracks: codec.u32.read(heap, at + 12), trackCount: codec.u32.read(heap, at + 16), frames: codec.u32.read(heap, at + 20), transformCount: codec.u32.read(heap, at + 24), fps: codec.f32.read(heap, at + 28), curves: codec.u32.read(heap, at + 32), curveCount: codec.u32.read(heap, at + 36), rootTranslation: keys.read(heap, at + 40), rootYaw: keys.read(heap, at + 60), }),
   write(heap, at, value) { if (value.name !== undefined) codec.text.write(heap, at + 0, value.name); if (value.duration !== undefined) codec.f32.write(heap, at + 4, value.duration); if (value.loopStart !== undefined) codec.f32.write(heap, at + 8, value.loopStart); if (value.tracks !== undefined) codec.u32.write(heap, at + 12, value.tracks); if (value.trackCount !== undefined) codec.u32.write(heap, at + 16, value.trackCount); if (value.frames !== undefined) codec.u32.write(heap, at + 20, value.frames); if (value.transformCount !== undefined) codec.u32.write(heap, at + 24, value.transformCount); if (value.fps !== undefined) codec.f32.write(heap, at + 28, value.fps); if (value.curves !== undefined) codec.u32.write(heap, at + 32, value.curves); if (value.curveCount !== undefined) codec.u32.write(heap, at + 36, value.curveCount); if (value.rootTranslation !== undefined) keys.write(heap, at + 40, value.rootTranslation); if (value.rootYaw !== undefined) keys.write(heap, at + 60, value.rootYaw); },
 };
-export interface ClipLoop { start: number; end: number; gap: number; }
+export interface ClipLoop { 
+/** Seconds. */
+start: number; 
+/** Seconds. */
+end: number; 
+/** Metres by which a joint typically differs between the two ends. */
+gap: number; }
 export const clipLoop: codec.Codec<ClipLoop, ClipLoop> = {
   size: 12,
   read: (heap, at) => ({ start: codec.f32.read(heap, at + 0), end: codec.f32.read(heap, at + 4), gap: codec.f32.read(heap, at + 8), }),
   write(heap, at, value) { codec.f32.write(heap, at + 0, value.start); codec.f32.write(heap, at + 4, value.end); codec.f32.write(heap, at + 8, value.gap); },
 };
-export interface ClipEdit { motionBone: string; start: number; end: number; center: boolean; travel: Travel; turn: boolean; vertical: boolean; closeLoop: boolean; closeSeconds: number; }
+
+/** The edits are made in this order; lissom/clip_edit.hpp says more about each. */
+export interface ClipEdit { 
+/** Null takes the topmost bone that travels in any of the model's clips. */
+motionBone: string; 
+/** Keeps this part, in seconds; an `end` of 0 is the clip's end. */
+start: number; 
+/** Keeps this part, in seconds; an `end` of 0 is the clip's end. */
+end: number; 
+/** Starts over the rest position, facing as at rest. */
+center: boolean; travel: Travel; 
+/** The travel includes the bone's turn about the up axis. False leaves it in the pose. */
+turn: boolean; 
+/** The travel includes its rise and fall. */
+vertical: boolean; 
+/** Makes the last pose equal the first. */
+closeLoop: boolean; 
+/** The difference is spread over this many; 0 is the whole clip. */
+closeSeconds: number; }
 export const clipEdit: codec.Codec<ClipEdit, Partial<ClipEdit>> = {
   size: 60,
   read: (heap, at) => ({ motionBone: codec.text.read(heap, at + 0), start: codec.f32.read(heap, at + 4), end: codec.f32.read(heap, at + 8), center: codec.bool.read(heap, at + 12), travel: travel.read(heap, at + 16), turn: codec.bool.read(heap, at + 20), vertical: codec.bool.read(heap, at + 21), closeLoop: codec.bool.read(heap, at + 22), closeSeconds: codec.f32.read(heap, at + 24), }),
@@ -362,127 +670,325 @@ export const namePair: codec.Codec<NamePair, NamePair> = {
   read: (heap, at) => ({ target: codec.text.read(heap, at + 0), source: codec.text.read(heap, at + 4), }),
   write(heap, at, value) { codec.text.write(heap, at + 0, value.target); codec.text.write(heap, at + 4, value.source); },
 };
-export interface TranslationRule { bone: string; mode: TranslationMode; }
+export interface TranslationRule { 
+/** The target's; "*" stands for the others. */
+bone: string; mode: TranslationMode; }
 export const translationRule: codec.Codec<TranslationRule, TranslationRule> = {
   size: 8,
   read: (heap, at) => ({ bone: codec.text.read(heap, at + 0), mode: translationMode.read(heap, at + 4), }),
   write(heap, at, value) { codec.text.write(heap, at + 0, value.bone); translationMode.write(heap, at + 4, value.mode); },
 };
-export interface BoneOffset { bone: string; turn: Quat; }
+export interface BoneOffset { 
+/** The target's, or a part of the body. */
+bone: string; 
+/** About the bone's own axes. */
+turn: Quat; }
 export const boneOffset: codec.Codec<BoneOffset, BoneOffset> = {
   size: 20,
   read: (heap, at) => ({ bone: codec.text.read(heap, at + 0), turn: quat.read(heap, at + 4), }),
   write(heap, at, value) { codec.text.write(heap, at + 0, value.bone); quat.write(heap, at + 4, value.turn); },
 };
-export interface RetargetOptions { prefix: string; map: number; mapCount: number; translation: number; translationCount: number; offsets: number; offsetCount: number; curves: number; curveCount: number; rig: number; reference: number; referenceClip: number; referenceTime: number; contacts: boolean; }
+
+/** lissom/retarget.hpp and docs/retargeting.md say more about each. */
+export interface RetargetOptions { 
+/** Goes before the name of each clip; may be null. */
+prefix: string; 
+/** Corrections to the guessed map. An empty `source` leaves the target's bone at rest. */
+map: number; mapCount: number; 
+/** Any entry makes the rigs be matched by name. */
+translation: number; translationCount: number; offsets: number; offsetCount: number; curves: number; curveCount: number; 
+/** The rig that the clips were made on, if their own file lacks its rest pose. */
+rig: number; 
+/** A model whose clip `referenceClip` stands upright at `referenceTime`, in place of the rest pose. */
+reference: number; referenceClip: number; 
+/** Seconds. */
+referenceTime: number; 
+/** Adds the source's foot contacts, as curves. */
+contacts: boolean; }
 export const retargetOptions: codec.Codec<RetargetOptions, Partial<RetargetOptions>> = {
   size: 92,
   read: (heap, at) => ({ prefix: codec.text.read(heap, at + 0), map: codec.u32.read(heap, at + 4), mapCount: codec.u32.read(heap, at + 8), translation: codec.u32.read(heap, at + 12), translationCount: codec.u32.read(heap, at + 16), offsets: codec.u32.read(heap, at + 20), offsetCount: codec.u32.read(heap, at + 24), curves: codec.u32.read(heap, at + 28), curveCount: codec.u32.read(heap, at + 32), rig: codec.u32.read(heap, at + 36), reference: codec.u32.read(heap, at + 40), referenceClip: codec.u32.read(heap, at + 44), referenceTime: codec.f32.read(heap, at + 48), contacts: codec.bool.read(heap, at + 52), }),
   write(heap, at, value) { if (value.prefix !== undefined) codec.text.write(heap, at + 0, value.prefix); if (value.map !== undefined) codec.u32.write(heap, at + 4, value.map); if (value.mapCount !== undefined) codec.u32.write(heap, at + 8, value.mapCount); if (value.translation !== undefined) codec.u32.write(heap, at + 12, value.translation); if (value.translationCount !== undefined) codec.u32.write(heap, at + 16, value.translationCount); if (value.offsets !== undefined) codec.u32.write(heap, at + 20, value.offsets); if (value.offsetCount !== undefined) codec.u32.write(heap, at + 24, value.offsetCount); if (value.curves !== undefined) codec.u32.write(heap, at + 28, value.curves); if (value.curveCount !== undefined) codec.u32.write(heap, at + 32, value.curveCount); if (value.rig !== undefined) codec.u32.write(heap, at + 36, value.rig); if (value.reference !== undefined) codec.u32.write(heap, at + 40, value.reference); if (value.referenceClip !== undefined) codec.u32.write(heap, at + 44, value.referenceClip); if (value.referenceTime !== undefined) codec.f32.write(heap, at + 48, value.referenceTime); if (value.contacts !== undefined) codec.bool.write(heap, at + 52, value.contacts); },
 };
-export interface RetargetInfo { method: RetargetMethod; firstClip: number; clipCount: number; pairs: number; pairCount: number; warnings: number; warningCount: number; }
+export interface RetargetInfo { method: RetargetMethod; 
+/** The model's new clips. */
+firstClip: number; 
+/** The model's new clips. */
+clipCount: number; 
+/** The bones that were matched. */
+pairs: number; pairCount: number; 
+/** Where the posture is far from the source's, or planted feet slide. */
+warnings: number; warningCount: number; }
 export const retargetInfo: codec.Codec<RetargetInfo, Partial<RetargetInfo>> = {
   size: 60,
   read: (heap, at) => ({ method: retargetMethod.read(heap, at + 0), firstClip: codec.u32.read(heap, at + 4), clipCount: codec.u32.read(heap, at + 8), pairs: codec.u32.read(heap, at + 12), pairCount: codec.u32.read(heap, at + 16), warnings: codec.u32.read(heap, at + 20), warningCount: codec.u32.read(heap, at + 24), }),
   write(heap, at, value) { if (value.method !== undefined) retargetMethod.write(heap, at + 0, value.method); if (value.firstClip !== undefined) codec.u32.write(heap, at + 4, value.firstClip); if (value.clipCount !== undefined) codec.u32.write(heap, at + 8, value.clipCount); if (value.pairs !== undefined) codec.u32.write(heap, at + 12, value.pairs); if (value.pairCount !== undefined) codec.u32.write(heap, at + 16, value.pairCount); if (value.warnings !== undefined) codec.u32.write(heap, at + 20, value.warnings); if (value.warningCount !== undefined) codec.u32.write(heap, at + 24, value.warningCount); },
 };
-export interface Recording { name: string; fps: number; placements: number; frameCount: number; poses: number; transformCount: number; curveNames: number; curveCount: number; curveValues: number; valueCount: number; }
+
+/** An animation as frames at a steady rate, from time 0. */
+export interface Recording { name: string; fps: number; 
+/** Where the model is in the world in each frame. */
+placements: number; frameCount: number; 
+/** Frame after frame, each bone's transform on its parent. */
+poses: number; transformCount: number; curveNames: number; curveCount: number; 
+/** Frame after frame, a value for each name. */
+curveValues: number; valueCount: number; }
 export const recording: codec.Codec<Recording, Partial<Recording>> = {
   size: 80,
   read: (heap, at) => ({ name: codec.text.read(heap, at + 0), fps: codec.f64.read(heap, at + 8), placements: codec.u32.read(heap, at + 16), frameCount: codec.u32.read(heap, at + 20), poses: codec.u32.read(heap, at + 24), transformCount: codec.u32.read(heap, at + 28), curveNames: codec.u32.read(heap, at + 32), curveCount: codec.u32.read(heap, at + 36), curveValues: codec.u32.read(heap, at + 40), valueCount: codec.u32.read(heap, at + 44), }),
   write(heap, at, value) { if (value.name !== undefined) codec.text.write(heap, at + 0, value.name); if (value.fps !== undefined) codec.f64.write(heap, at + 8, value.fps); if (value.placements !== undefined) codec.u32.write(heap, at + 16, value.placements); if (value.frameCount !== undefined) codec.u32.write(heap, at + 20, value.frameCount); if (value.poses !== undefined) codec.u32.write(heap, at + 24, value.poses); if (value.transformCount !== undefined) codec.u32.write(heap, at + 28, value.transformCount); if (value.curveNames !== undefined) codec.u32.write(heap, at + 32, value.curveNames); if (value.curveCount !== undefined) codec.u32.write(heap, at + 36, value.curveCount); if (value.curveValues !== undefined) codec.u32.write(heap, at + 40, value.curveValues); if (value.valueCount !== undefined) codec.u32.write(heap, at + 44, value.valueCount); },
 };
-export interface BakeOptions { name: string; fps: number; seconds: number; model: number; script: number; seed: number; }
+export interface BakeOptions { 
+/** Of the animation; may be null. */
+name: string; 
+/** 0 means 60. */
+fps: number; 
+/** The time of the last frame; 0 means 1. */
+seconds: number; 
+/** What is exported. Zero exports the graph's skeleton, with no meshes. */
+model: number; 
+/** May be zero. Unless it has a path, root motion moves the character. */
+script: number; seed: number; }
 export const bakeOptions: codec.Codec<BakeOptions, Partial<BakeOptions>> = {
   size: 72,
   read: (heap, at) => ({ name: codec.text.read(heap, at + 0), fps: codec.f64.read(heap, at + 8), seconds: codec.f64.read(heap, at + 16), model: codec.u32.read(heap, at + 24), script: codec.u32.read(heap, at + 28), seed: codec.u32.read(heap, at + 32), }),
   write(heap, at, value) { if (value.name !== undefined) codec.text.write(heap, at + 0, value.name); if (value.fps !== undefined) codec.f64.write(heap, at + 8, value.fps); if (value.seconds !== undefined) codec.f64.write(heap, at + 16, value.seconds); if (value.model !== undefined) codec.u32.write(heap, at + 24, value.model); if (value.script !== undefined) codec.u32.write(heap, at + 28, value.script); if (value.seed !== undefined) codec.u32.write(heap, at + 32, value.seed); },
 };
-export interface ReplicationStatus { hash: string; newest: number; played: number; maxPacketSize: number; buffered: number; }
+
+/** Frames are numbered by the sender's count of its own. */
+export interface ReplicationStatus { 
+/** The sender's state hash after the frame `newest`. */
+hash: string; 
+/** The last frame that was recorded or read; 0 before the first packet. */
+newest: number; 
+/** The last of the sender's frames that a remote character has begun. */
+played: number; 
+/** Bytes. */
+maxPacketSize: number; 
+/** Seconds that it has yet to play. Below 0, it has run out and is extrapolating. */
+buffered: number; }
 export const replicationStatus: codec.Codec<ReplicationStatus, ReplicationStatus> = {
   size: 24,
   read: (heap, at) => ({ hash: codec.hex64.read(heap, at + 0), newest: codec.u32.read(heap, at + 8), played: codec.u32.read(heap, at + 12), maxPacketSize: codec.u32.read(heap, at + 16), buffered: codec.f32.read(heap, at + 20), }),
   write(heap, at, value) { codec.hex64.write(heap, at + 0, value.hash); codec.u32.write(heap, at + 8, value.newest); codec.u32.write(heap, at + 12, value.played); codec.u32.write(heap, at + 16, value.maxPacketSize); codec.f32.write(heap, at + 20, value.buffered); },
 };
-export interface NodeField { key: string; doc: string; kind: FieldKind; required: boolean; initial: Vec3; quantity: Quantity; }
+
+/** One key of the node's JSON. The calls below name it by its index among the type's fields. */
+export interface NodeField { key: string; 
+/** For the schema; may be null. */
+doc: string; kind: FieldKind; required: boolean; 
+/** The default of a vector, or in `x` of a number. */
+initial: Vec3; 
+/** Of a number or a vector, for the parameters that it takes. */
+quantity: Quantity; }
 export const nodeField: codec.Codec<NodeField, Partial<NodeField>> = {
   size: 40,
   read: (heap, at) => ({ key: codec.text.read(heap, at + 0), doc: codec.text.read(heap, at + 4), kind: fieldKind.read(heap, at + 8), required: codec.bool.read(heap, at + 12), initial: vec3.read(heap, at + 16), quantity: quantity.read(heap, at + 28), }),
   write(heap, at, value) { if (value.key !== undefined) codec.text.write(heap, at + 0, value.key); if (value.doc !== undefined) codec.text.write(heap, at + 4, value.doc); if (value.kind !== undefined) fieldKind.write(heap, at + 8, value.kind); if (value.required !== undefined) codec.bool.write(heap, at + 12, value.required); if (value.initial !== undefined) vec3.write(heap, at + 16, value.initial); if (value.quantity !== undefined) quantity.write(heap, at + 28, value.quantity); },
 };
-export interface NodeValue { text: string; bones: number; count: number; bone: number; number: number; vector: Vec3; rotation: Quat; given: boolean; isConstant: boolean; }
+
+/** A field's value for one character, now. */
+export interface NodeValue { text: string; bones: number; count: number; 
+/** LISSOM_NONE if the key was left out. */
+bone: number; number: number; vector: Vec3; rotation: Quat; 
+/** The graph has the key. */
+given: boolean; 
+/** False for what reads a parameter. `prepare` sees no value for that. */
+isConstant: boolean; }
 export const nodeValue: codec.Codec<NodeValue, NodeValue> = {
   size: 52,
   read: (heap, at) => ({ text: codec.text.read(heap, at + 0), bones: codec.u32.read(heap, at + 4), count: codec.u32.read(heap, at + 8), bone: codec.u32.read(heap, at + 12), number: codec.f32.read(heap, at + 16), vector: vec3.read(heap, at + 20), rotation: quat.read(heap, at + 32), given: codec.bool.read(heap, at + 48), isConstant: codec.bool.read(heap, at + 49), }),
   write(heap, at, value) { codec.text.write(heap, at + 0, value.text); codec.u32.write(heap, at + 4, value.bones); codec.u32.write(heap, at + 8, value.count); codec.u32.write(heap, at + 12, value.bone); codec.f32.write(heap, at + 16, value.number); vec3.write(heap, at + 20, value.vector); quat.write(heap, at + 32, value.rotation); codec.bool.write(heap, at + 48, value.given); codec.bool.write(heap, at + 49, value.isConstant); },
 };
-export interface NodePass { values: number; valueCount: number; data: number; state: number; history: number; transform: WorldTransform; wind: Vec3; dt: number; tick: number; seed: number; lod: number; boneCount: number; continuity: Continuity; }
+
+/** What a hook sees. It lasts for that one call, and the calls below take this very pointer, not a copy. Its three blocks start as zeros, and are aligned to 8 bytes. */
+export interface NodePass { 
+/** One for each field. */
+values: number; valueCount: number; 
+/** Shared by all characters. Only `prepare` may change it. */
+data: number; 
+/** The character's. Only `update` and `changeMotion` may change it. */
+state: number; 
+/** The character's, in `evaluate` and `isValid`, for what only later poses depend on. */
+history: number; transform: WorldTransform; wind: Vec3; 
+/** The seconds that this update covers; in `evaluate`, those since the last pose. */
+dt: number; 
+/** Counts the character's updates, from 1. */
+tick: number; seed: number; lod: number; boneCount: number; 
+/** In `evaluate`, for a node that has a history. */
+continuity: Continuity; }
 export const nodePass: codec.Codec<NodePass, Partial<NodePass>> = {
   size: 144,
   read: (heap, at) => ({ values: codec.u32.read(heap, at + 0), valueCount: codec.u32.read(heap, at + 4), data: codec.u32.read(heap, at + 8), state: codec.u32.read(heap, at + 12), history: codec.u32.read(heap, at + 16), transform: worldTransform.read(heap, at + 24), wind: vec3.read(heap, at + 80), dt: codec.f32.read(heap, at + 92), tick: codec.u32.read(heap, at + 96), seed: codec.u32.read(heap, at + 100), lod: codec.u32.read(heap, at + 104), boneCount: codec.u32.read(heap, at + 108), continuity: continuity.read(heap, at + 112), }),
   write(heap, at, value) { if (value.values !== undefined) codec.u32.write(heap, at + 0, value.values); if (value.valueCount !== undefined) codec.u32.write(heap, at + 4, value.valueCount); if (value.data !== undefined) codec.u32.write(heap, at + 8, value.data); if (value.state !== undefined) codec.u32.write(heap, at + 12, value.state); if (value.history !== undefined) codec.u32.write(heap, at + 16, value.history); if (value.transform !== undefined) worldTransform.write(heap, at + 24, value.transform); if (value.wind !== undefined) vec3.write(heap, at + 80, value.wind); if (value.dt !== undefined) codec.f32.write(heap, at + 92, value.dt); if (value.tick !== undefined) codec.u32.write(heap, at + 96, value.tick); if (value.seed !== undefined) codec.u32.write(heap, at + 100, value.seed); if (value.lod !== undefined) codec.u32.write(heap, at + 104, value.lod); if (value.boneCount !== undefined) codec.u32.write(heap, at + 108, value.boneCount); if (value.continuity !== undefined) continuity.write(heap, at + 112, value.continuity); },
 };
-export interface NodeType { name: string; doc: string; fields: number; fieldCount: number; events: number; eventCount: number; dataSize: number; stateSize: number; historySize: number; prepare: number; update: number; changeMotion: number; evaluate: number; changeCurves: number; isValid: number; user: number; inertialBlends: boolean; }
+
+/** The node's pose is the blend of the inputs and clips that `update` gives weight to, as `evaluate` leaves it. Any hook may be null. All but `prepare` run on any thread, for many characters at once, and may call only the functions that take a pass. */
+export interface NodeType { 
+/** Its "type" in a graph. One with the name of ours takes its place. */
+name: string; 
+/** May be null. */
+doc: string; fields: number; 
+/** At most 32. */
+fieldCount: number; 
+/** The names of those that it fires. */
+events: number; eventCount: number; 
+/** State and history are copied into snapshots, so they hold no pointers and no padding. */
+dataSize: number; 
+/** State and history are copied into snapshots, so they hold no pointers and no padding. */
+stateSize: number; 
+/** State and history are copied into snapshots, so they hold no pointers and no padding. */
+historySize: number; 
+/** At load, for each node of this type. */
+prepare: number; 
+/** Keeps clocks, gives weights, plays clips and fires events, with or without a pose. If it gives no weight, the first input or clip has it all. */
+update: number; 
+/** Changes the root motion that the node hands up. */
+changeMotion: number; 
+/** Changes the pose. It may run twice for an update, or never. */
+evaluate: number; 
+/** Changes the pose's curves, with or without its bones. */
+changeCurves: number; 
+/** Says whether a restored state and history are safe to use, such as that their indices are in range. */
+isValid: number; 
+/** It must outlive every graph that has such a node. */
+user: number; 
+/** It calls lissom_node_start_inertial_blend. */
+inertialBlends: boolean; }
 export const nodeType: codec.Codec<NodeType, Partial<NodeType>> = {
   size: 100,
   read: (heap, at) => ({ name: codec.text.read(heap, at + 0), doc: codec.text.read(heap, at + 4), fields: codec.u32.read(heap, at + 8), fieldCount: codec.u32.read(heap, at + 12), events: codec.u32.read(heap, at + 16), eventCount: codec.u32.read(heap, at + 20), dataSize: codec.u32.read(heap, at + 24), stateSize: codec.u32.read(heap, at + 28), historySize: codec.u32.read(heap, at + 32), prepare: codec.u32.read(heap, at + 36), update: codec.u32.read(heap, at + 40), changeMotion: codec.u32.read(heap, at + 44), evaluate: codec.u32.read(heap, at + 48), changeCurves: codec.u32.read(heap, at + 52), isValid: codec.u32.read(heap, at + 56), user: codec.u32.read(heap, at + 60), inertialBlends: codec.bool.read(heap, at + 64), }),
   write(heap, at, value) { if (value.name !== undefined) codec.text.write(heap, at + 0, value.name); if (value.doc !== undefined) codec.text.write(heap, at + 4, value.doc); if (value.fields !== undefined) codec.u32.write(heap, at + 8, value.fields); if (value.fieldCount !== undefined) codec.u32.write(heap, at + 12, value.fieldCount); if (value.events !== undefined) codec.u32.write(heap, at + 16, value.events); if (value.eventCount !== undefined) codec.u32.write(heap, at + 20, value.eventCount); if (value.dataSize !== undefined) codec.u32.write(heap, at + 24, value.dataSize); if (value.stateSize !== undefined) codec.u32.write(heap, at + 28, value.stateSize); if (value.historySize !== undefined) codec.u32.write(heap, at + 32, value.historySize); if (value.prepare !== undefined) codec.u32.write(heap, at + 36, value.prepare); if (value.update !== undefined) codec.u32.write(heap, at + 40, value.update); if (value.changeMotion !== undefined) codec.u32.write(heap, at + 44, value.changeMotion); if (value.evaluate !== undefined) codec.u32.write(heap, at + 48, value.evaluate); if (value.changeCurves !== undefined) codec.u32.write(heap, at + 52, value.changeCurves); if (value.isValid !== undefined) codec.u32.write(heap, at + 56, value.isValid); if (value.user !== undefined) codec.u32.write(heap, at + 60, value.user); if (value.inertialBlends !== undefined) codec.bool.write(heap, at + 64, value.inertialBlends); },
 };
+
+/** A position and a rotation, in the frame of a bone or a body. */
 export interface RigidTransform { position: Vec3; rotation: Quat; }
 export const rigidTransform: codec.Codec<RigidTransform, RigidTransform> = {
   size: 28,
   read: (heap, at) => ({ position: vec3.read(heap, at + 0), rotation: quat.read(heap, at + 12), }),
   write(heap, at, value) { vec3.write(heap, at + 0, value.position); quat.write(heap, at + 12, value.rotation); },
 };
+
+/** Where a body is in the world. */
 export interface BodyTransform { position: WorldPoint; rotation: Quat; }
 export const bodyTransform: codec.Codec<BodyTransform, BodyTransform> = {
   size: 40,
   read: (heap, at) => ({ position: worldPoint.read(heap, at + 0), rotation: quat.read(heap, at + 24), }),
   write(heap, at, value) { worldPoint.write(heap, at + 0, value.position); quat.write(heap, at + 24, value.rotation); },
 };
-export interface RagdollJoint { inParent: RigidTransform; inChild: RigidTransform; limits: Vec3; maxTorque: number; }
+
+/** A ball joint that twists about the X axis of its frames, which coincide in the middle of its range. */
+export interface RagdollJoint { 
+/** In the frames of the two bodies. */
+inParent: RigidTransform; 
+/** In the frames of the two bodies. */
+inChild: RigidTransform; 
+/** The most radians that it turns either way, about X, Y and Z. */
+limits: Vec3; 
+/** Of its motor at full strength, in newton metres. */
+maxTorque: number; }
 export const ragdollJoint: codec.Codec<RagdollJoint, RagdollJoint> = {
   size: 72,
   read: (heap, at) => ({ inParent: rigidTransform.read(heap, at + 0), inChild: rigidTransform.read(heap, at + 28), limits: vec3.read(heap, at + 56), maxTorque: codec.f32.read(heap, at + 68), }),
   write(heap, at, value) { rigidTransform.write(heap, at + 0, value.inParent); rigidTransform.write(heap, at + 28, value.inChild); vec3.write(heap, at + 56, value.limits); codec.f32.write(heap, at + 68, value.maxTorque); },
 };
-export interface RagdollBody { bone: number; parent: number; offset: RigidTransform; radius: number; halfHeight: number; mass: number; joint: RagdollJoint; }
+
+/** A capsule along its own Y axis, or the convention's up axis, centred on its origin. */
+export interface RagdollBody { bone: number; 
+/** An earlier body. The first body has 65,535, and no joint. */
+parent: number; 
+/** From its bone. */
+offset: RigidTransform; 
+/** Metres, at a scale of 1. */
+radius: number; 
+/** Metres from its centre to the centre of a cap. */
+halfHeight: number; 
+/** Kilograms. */
+mass: number; 
+/** To its parent. */
+joint: RagdollJoint; }
 export const ragdollBody: codec.Codec<RagdollBody, RagdollBody> = {
   size: 116,
   read: (heap, at) => ({ bone: codec.u16.read(heap, at + 0), parent: codec.u16.read(heap, at + 2), offset: rigidTransform.read(heap, at + 4), radius: codec.f32.read(heap, at + 32), halfHeight: codec.f32.read(heap, at + 36), mass: codec.f32.read(heap, at + 40), joint: ragdollJoint.read(heap, at + 44), }),
   write(heap, at, value) { codec.u16.write(heap, at + 0, value.bone); codec.u16.write(heap, at + 2, value.parent); rigidTransform.write(heap, at + 4, value.offset); codec.f32.write(heap, at + 32, value.radius); codec.f32.write(heap, at + 36, value.halfHeight); codec.f32.write(heap, at + 40, value.mass); ragdollJoint.write(heap, at + 44, value.joint); },
 };
+
+/** Indices of two bodies. */
 export interface BodyPair { a: number; b: number; }
 export const bodyPair: codec.Codec<BodyPair, BodyPair> = {
   size: 4,
   read: (heap, at) => ({ a: codec.u16.read(heap, at + 0), b: codec.u16.read(heap, at + 2), }),
   write(heap, at, value) { codec.u16.write(heap, at + 0, value.a); codec.u16.write(heap, at + 2, value.b); },
 };
-export interface RagdollDrive { mode: RagdollMode; weight: number; frequency: number; dampingRatio: number; strength: number; pin: number; }
+
+/** Start from lissom_default_ragdoll_drive, as zero means something here. */
+export interface RagdollDrive { mode: RagdollMode; 
+/** How much of the simulation shows in the pose, from 0 to 1; 1 by default. */
+weight: number; 
+/** Of the springs of a powered body, in hertz; 20 by default. */
+frequency: number; 
+/** Of those springs. The default of 1 is critical damping. */
+dampingRatio: number; 
+/** Times the joint's `maxTorque`; 1 by default. */
+strength: number; 
+/** The most acceleration towards its place in the world, in metres a second squared; 200 by default. */
+pin: number; }
 export const ragdollDrive: codec.Codec<RagdollDrive, RagdollDrive> = {
   size: 24,
   read: (heap, at) => ({ mode: ragdollMode.read(heap, at + 0), weight: codec.f32.read(heap, at + 4), frequency: codec.f32.read(heap, at + 8), dampingRatio: codec.f32.read(heap, at + 12), strength: codec.f32.read(heap, at + 16), pin: codec.f32.read(heap, at + 20), }),
   write(heap, at, value) { ragdollMode.write(heap, at + 0, value.mode); codec.f32.write(heap, at + 4, value.weight); codec.f32.write(heap, at + 8, value.frequency); codec.f32.write(heap, at + 12, value.dampingRatio); codec.f32.write(heap, at + 16, value.strength); codec.f32.write(heap, at + 20, value.pin); },
 };
-export interface RagdollTarget { transform: BodyTransform; velocity: Vec3; angularVelocity: Vec3; jointRotation: Quat; jointAnchor: Vec3; mode: RagdollMode; frequency: number; dampingRatio: number; maxTorque: number; pin: number; hasJumped: number; }
+
+/** What the engine should do with one body in its next step. */
+export interface RagdollTarget { 
+/** Where the animation has it at the end of the step. */
+transform: BodyTransform; 
+/** The animation's, in the world: metres and radians a second. */
+velocity: Vec3; 
+/** The animation's, in the world: metres and radians a second. */
+angularVelocity: Vec3; 
+/** Of the joint's child frame in its parent frame. */
+jointRotation: Quat; 
+/** In place of the joint's `inParent.position`, as the animation moves it. */
+jointAnchor: Vec3; mode: RagdollMode; 
+/** As in its drive. */
+frequency: number; 
+/** As in its drive. */
+dampingRatio: number; 
+/** Newton metres; 0 unless it is powered. */
+maxTorque: number; 
+/** Metres a second squared; 0 unless it is powered. */
+pin: number; 
+/** If 1, put a kinematic body there, and do not sweep it. */
+hasJumped: number; }
 export const ragdollTarget: codec.Codec<RagdollTarget, RagdollTarget> = {
   size: 120,
   read: (heap, at) => ({ transform: bodyTransform.read(heap, at + 0), velocity: vec3.read(heap, at + 40), angularVelocity: vec3.read(heap, at + 52), jointRotation: quat.read(heap, at + 64), jointAnchor: vec3.read(heap, at + 80), mode: ragdollMode.read(heap, at + 92), frequency: codec.f32.read(heap, at + 96), dampingRatio: codec.f32.read(heap, at + 100), maxTorque: codec.f32.read(heap, at + 104), pin: codec.f32.read(heap, at + 108), hasJumped: codec.u32.read(heap, at + 112), }),
   write(heap, at, value) { bodyTransform.write(heap, at + 0, value.transform); vec3.write(heap, at + 40, value.velocity); vec3.write(heap, at + 52, value.angularVelocity); quat.write(heap, at + 64, value.jointRotation); vec3.write(heap, at + 80, value.jointAnchor); ragdollMode.write(heap, at + 92, value.mode); codec.f32.write(heap, at + 96, value.frequency); codec.f32.write(heap, at + 100, value.dampingRatio); codec.f32.write(heap, at + 104, value.maxTorque); codec.f32.write(heap, at + 108, value.pin); codec.u32.write(heap, at + 112, value.hasJumped); },
 };
-export interface RagdollPosture { root: WorldTransform; faceUp: number; }
+export interface RagdollPosture { 
+/** Under the pelvis, at the height of the ragdoll's lowest point. */
+root: WorldTransform; 
+/** 1 when it lies face up, and -1 when face down. */
+faceUp: number; }
 export const ragdollPosture: codec.Codec<RagdollPosture, RagdollPosture> = {
   size: 64,
   read: (heap, at) => ({ root: worldTransform.read(heap, at + 0), faceUp: codec.f32.read(heap, at + 56), }),
   write(heap, at, value) { worldTransform.write(heap, at + 0, value.root); codec.f32.write(heap, at + 56, value.faceUp); },
 };
+
+/** JavaScript cannot make a function pointer, so these are pointers to the imports below. */
 export interface WebHooks { files: FileOptions; callbacks: CharacterCallbacks; inspector: Inspector; }
 export const webHooks: codec.Codec<WebHooks, WebHooks> = {
   size: 208,
   read: (heap, at) => ({ files: fileOptions.read(heap, at + 0), callbacks: characterCallbacks.read(heap, at + 136), inspector: inspector.read(heap, at + 164), }),
   write(heap, at, value) { fileOptions.write(heap, at + 0, value.files); characterCallbacks.write(heap, at + 136, value.callbacks); inspector.write(heap, at + 164, value.inspector); },
 };
-export interface WebJoint { inverseBind: Float32Array; bone: number; }
+
+/** What is drawn with: one bone's matrix times a fixed one. */
+export interface WebJoint { inverseBind: Float32Array; 
+/** LISSOM_NONE stands for the model's origin. */
+bone: number; }
 export const webJoint: codec.Codec<WebJoint, WebJoint> = {
   size: 52,
   read: (heap, at) => ({ inverseBind: codec.rows.read(heap, at + 0), bone: codec.u32.read(heap, at + 48), }),
