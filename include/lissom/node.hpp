@@ -163,8 +163,7 @@ constexpr NodeType node_type() noexcept {
   using State = typename Node::State;
   static_assert(std::is_trivially_copyable_v<State> && alignof(State) <= 8);
 
-  NodeType type{Node::name, detail::keeps_docs ? std::string_view(Node::doc) : std::string_view(),
-                std::is_empty_v<State> ? 0 : sizeof(State)};
+  NodeType type{Node::name, detail::keeps_docs ? Node::doc : "", std::is_empty_v<State> ? 0 : sizeof(State)};
   type.describe = [](Fields& fields, const void*) -> void* {
     Settings* settings = fields.array<Settings>(1).data();
     if (settings != nullptr) Node::describe(fields, *settings);

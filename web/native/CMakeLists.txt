@@ -71,6 +71,8 @@ function(add_module name library allocator)
   target_link_directories(${name} PRIVATE ${EMSCRIPTEN_SYSROOT}/lib/wasm32-emscripten)
   target_link_options(${name} PRIVATE ${exports} --allow-undefined-file=imports.txt --no-entry -O2
                       --compress-relocations --stack-first -zstack-size=2097152 --max-memory=2147483648)
+  # Strength reduction gives each loop more variables, which are bytes to download.
+  target_link_options(${name} PRIVATE -mllvm=-disable-lsr)
 endfunction()
 
 file(GLOB headers CONFIGURE_DEPENDS ${root}/include/lissom/c/*.h)
