@@ -14,7 +14,7 @@ struct Recording {
   std::vector<Transform> placements;
   /// Frame after frame, each of the model's bones relative to its parent, by BoneIndex.
   std::vector<Transform> poses;
-  std::vector<std::string> curve_names;  ///< Those that are not the model's morph targets are passed over.
+  std::vector<std::string> curve_names;  ///< Those that drive no morph or material are passed over.
   std::vector<float> curves;             ///< Frame after frame, a value for each name.
 };
 

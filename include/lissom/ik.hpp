@@ -16,8 +16,8 @@ struct TwoBoneIkOptions {
   CompactIndex joint;          ///< The elbow or knee. By default the end's parent, passing over twist bones.
   CompactIndex root;           ///< The shoulder or hip joint. By default the joint's parent, likewise.
   Vec3 target;                 ///< In model space.
-  Vec3 pole;                   ///< The point in model space that the joint points at, if `has_pole`.
-  bool has_pole = false;       ///< Without one, the limb bends the way that the pose has it.
+  Vec3 pole;                   ///< The point in model space that the joint points at.
+  bool has_pole = false;       ///< Needed only for a pole of zeros. With no pole, it bends as the pose does.
   bool keeps_rotation = true;  ///< The end keeps its rotation in model space. False keeps that on its parent.
   float softness = 0;  ///< The last part of the reach, from 0 to 1, over which it eases into straight.
   float stretch = 1;   ///< The most that the limb's length is multiplied by, from 1 to 10.

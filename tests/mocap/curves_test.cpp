@@ -88,6 +88,8 @@ TEST_F(FaceFile, WarnsOfACurveThatDrivesNothingUnlessTheGraphUsesIt) {
   EXPECT_EQ(messages_.warnings, "");
   load(R"("smile", "frown")", "", R"~("Face/smile": "1 - curve('Face.001/frown')")~");
   EXPECT_EQ(messages_.warnings, "");
+  load(R"("smile")", "", R"("material/Skin/color.r": 1)");
+  EXPECT_EQ(messages_.warnings, "");
 }
 
 TEST_F(FaceFile, WarnsOfANearMissButNotOfANewName) {

@@ -21,8 +21,7 @@ ON_EVERY_RIG(PoseIk);
 
 TEST_P(PoseIk, AnArmReachesWithItsElbowTowardsThePole) {
   const float miss = must(solve_two_bone_ik(
-      skeleton, pose,
-      {.end = bone("hand_r"), .target = {-0.56F, 1.5F, 0}, .pole = {0, -5, 0}, .has_pole = true}));
+      skeleton, pose, {.end = bone("hand_r"), .target = {-0.56F, 1.5F, 0}, .pole = {0, -5, 0}}));
   EXPECT_LT(miss, 1e-5F);
   // Two bones of 0.3 m that span 0.36 m stand 0.24 m off the line.
   EXPECT_TRUE(near(at("forearm_r"), {-0.38F, 1.26F, 0}));

@@ -352,9 +352,9 @@ class TwoBoneIkOptions:
     """The shoulder or hip joint. -1 takes the joint's parent, likewise."""
     target: Numbers = e.VEC3.as_tuple(_DEFAULT_TWO_BONE_IK_OPTIONS.target)
     pole: Numbers = e.VEC3.as_tuple(_DEFAULT_TWO_BONE_IK_OPTIONS.pole)
-    """What the joint points at, if `has_pole`."""
+    """What the joint points at."""
     has_pole: bool = _DEFAULT_TWO_BONE_IK_OPTIONS.has_pole
-    """Without one, the limb bends the way that the pose has it."""
+    """Needed only for a pole of zeros. With no pole, it bends as the pose does."""
     keeps_rotation: bool = _DEFAULT_TWO_BONE_IK_OPTIONS.keeps_rotation
     """The end keeps its rotation in model space. False keeps that on its parent."""
     softness: float = _DEFAULT_TWO_BONE_IK_OPTIONS.softness

@@ -105,8 +105,8 @@ typedef struct lissom_two_bone_ik_options {
   uint32_t joint;  ///< The elbow or knee. LISSOM_NONE takes the end's parent, passing over twist bones.
   uint32_t root;   ///< The shoulder or hip joint. LISSOM_NONE takes the joint's parent, likewise.
   lissom_vec3 target;
-  lissom_vec3 pole;     ///< What the joint points at, if `has_pole`.
-  bool has_pole;        ///< Without one, the limb bends the way that the pose has it.
+  lissom_vec3 pole;     ///< What the joint points at.
+  bool has_pole;        ///< Needed only for a pole of zeros. With no pole, it bends as the pose does.
   bool keeps_rotation;  ///< The end keeps its rotation in model space. False keeps that on its parent.
   float softness;       ///< The last part of the reach, from 0 to 1, over which it eases into straight.
   float stretch;        ///< The most that the limb's length is multiplied by, from 1 to 10.

@@ -189,7 +189,7 @@ void CurveUse::check(Loading& loading, const SourceFiles& files, const Model& mo
   const std::set<std::string_view> expressions = check_expressions(loading, files);
   for (const std::string_view name : expressions) known.add(name);
   const auto is_used = [&](std::string_view name) {
-    return known.has(name) || read_.contains(name) || is_contact_curve(name);
+    return known.has(name) || read_.contains(name) || is_contact_curve(name) || name.starts_with("material/");
   };
   for (const SourceFile& file : files) {
     for (const Json node : file.final_document().root()[nodes_field.key]) {

@@ -84,9 +84,10 @@ Result<float> solve_two_bone_ik(const Skeleton& skeleton, PoseView pose,
   const ControlledPose controlled(pose, rest_pose(skeleton));
   if (options.weight > 0 && controlled.has(limb.joint)) {
     const Quat carried = limb.carriers().orientation(controlled).rotation;
-    limb.reach(controlled, {limb.above.point_in(controlled, options.target),
-                            limb.above.point_in(controlled, options.pole), options.has_pole, options.softness,
-                            options.stretch, options.weight});
+    limb.reach(
+        controlled,
+        {limb.above.point_in(controlled, options.target), limb.above.point_in(controlled, options.pole),
+         options.has_pole || options.pole != Vec3{}, options.softness, options.stretch, options.weight});
     if (options.keeps_rotation) limb.keep_end_rotation(controlled, carried);
   }
   return length(path.point_out(controlled) - options.target);

@@ -426,9 +426,9 @@ namespace Lissom
         /// <summary>The shoulder or hip joint. -1 takes the joint's parent, likewise.</summary>
         public int Root { get; set; } = Defaults.Root;
         public Vector3 Target { get; set; } = Defaults.Target;
-        /// <summary>What the joint points at, if `has_pole`.</summary>
+        /// <summary>What the joint points at.</summary>
         public Vector3 Pole { get; set; } = Defaults.Pole;
-        /// <summary>Without one, the limb bends the way that the pose has it.</summary>
+        /// <summary>Needed only for a pole of zeros. With no pole, it bends as the pose does.</summary>
         public bool HasPole { get; set; } = Defaults.HasPole != 0;
         /// <summary>The end keeps its rotation in model space. False keeps that on its parent.</summary>
         public bool KeepsRotation { get; set; } = Defaults.KeepsRotation != 0;

@@ -193,9 +193,9 @@ end: number;
 joint: number; 
 /** The shoulder or hip joint. LISSOM_NONE takes the joint's parent, likewise. */
 root: number; target: Vec3; 
-/** What the joint points at, if `hasPole`. */
+/** What the joint points at. */
 pole: Vec3; 
-/** Without one, the limb bends the way that the pose has it. */
+/** Needed only for a pole of zeros. With no pole, it bends as the pose does. */
 hasPole: boolean; 
 /** The end keeps its rotation in model space. False keeps that on its parent. */
 keepsRotation: boolean; 
