@@ -88,7 +88,7 @@ TEST_F(FaceFile, WarnsOfACurveThatDrivesNothingUnlessTheGraphUsesIt) {
   EXPECT_EQ(messages_.warnings, "");
   load(R"("smile", "frown")", "", R"~("Face/smile": "1 - curve('Face.001/frown')")~");
   EXPECT_EQ(messages_.warnings, "");
-  load(R"("smile")", "", R"("material/Skin/color.r": 1)");
+  load(R"("smile", "blink_left")", "", R"("material/Skin/color.r": 1)");
   EXPECT_EQ(messages_.warnings, "");
 }
 
