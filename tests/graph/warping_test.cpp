@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "support/rig.hpp"
 
 namespace lissom::test {
@@ -131,11 +133,11 @@ TEST(MotionWarping, SpeedDoesNotJumpWhereAWindowClosesInABlend) {
   constexpr Vec3 goal{0.3F, 0.1F, 1.8F};
   for (const std::string clip : {"Walk", "Arc", "Reach"}) {
     for (const std::string until : {"0.85", "0.95", "1"}) {
-      const Graph graph = warp_rig().graph(warp_graph(R"("warps": [{"target": "goal", "facing": [1, 0, 1],
-          "until": )" + until + R"(}], "clip": ")" + clip +
-                                                      '"'));
+      const Graph graph = warp_rig().graph(warp_graph(
+          fmt::format(R"("warps": [{{"target": "goal", "facing": [1, 0, 1], "until": {}}}], "clip": "{}")",
+                      until, clip)));
       for (const float walking : {0.0F, 1.0F}) {
-        SCOPED_TRACE(clip + " " + until + " " + std::to_string(walking));
+        SCOPED_TRACE(testing::Message() << clip << " " << until << " " << walking);
         Character character = warper(graph, goal);
         must(character.set("walking", walking));
         play_for(character, 0.75F, fps);

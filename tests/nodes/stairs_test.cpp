@@ -1,4 +1,6 @@
 // foot_placement as the character rises and falls, and with probes.
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "nodes/walking.hpp"
@@ -163,9 +165,9 @@ constexpr const char* probed_parameters =
 std::string probed_placement(std::span<const std::string> ankles) {
   std::string feet;
   for (std::size_t i = 0; i < ankles.size(); ++i) {
-    const std::string side = std::to_string(i);
-    feet += R"({"bone": ")" + ankles[i] + R"(", "height": "heel)" + side + R"(", "toe_height": "toe)" + side +
-            R"(", "landing_height": "landing)" + side + R"("},)";
+    feet += fmt::format(
+        R"({{"bone": "{0}", "height": "heel{1}", "toe_height": "toe{1}", "landing_height": "landing{1}"}},)",
+        ankles[i], i);
   }
   return R"("out": {"type": "foot_placement", "input": "lock", "space": "world", "feet": [)" + feet + "]}";
 }
