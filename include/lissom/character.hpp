@@ -207,7 +207,7 @@ class LISSOM_API Character {
   Status stop(std::string_view montage, float blend_out = -1) noexcept;
   Result<MontageStatus> montage(MontageId montage) const noexcept;
   Result<MontageStatus> montage(std::string_view montage) const noexcept;
-  /// The root motion that it has yet to give, at full weight and before any `mirror` node, in the character's
+  /// The root motion that it has yet to give, at full weight, in the character's
   /// frame; between frames, or in a callback. One that is not playing is measured from its start. A loop
   /// counts to the end of its lap.
   Result<RootMotion> remaining_motion(MontageId montage, const MotionQuery& query = {}) const noexcept;

@@ -297,6 +297,41 @@ TEST(MotionWarping, UnderAMirrorTheClipTurnsTheOtherWay) {
   EXPECT_TRUE(near(place_of(character) + rotate(turn(y_axis, -90), {-0.5F, 0, 0}), far_goal));
 }
 
+TEST(MotionWarping, AMirrorCountsInTheRemainingMotionAndWhileTheGraphIsPaused) {
+  const std::string arc = R"("clip": "Arc", "blend_in": 0, "blend_out": 0)";
+  for (const bool is_visible : {true, false}) {
+    for (const bool warps : {false, true}) {
+      Character character = warper(arc + (warps ? R"(, "warps": [{"target": "goal"}])" : ""), far_goal);
+      character.set_out_of_sight(OutOfSight::montages_only);
+      character.set_visible(is_visible);
+      must(character.set("left", 1));
+      const Vec3 end = warps ? far_goal : Vec3{-1, 0, 1};
+      for (const float seconds : {0.5F, 0.6F}) {
+        const WorldTransform foreseen = moved(character.transform(), must(character.remaining_motion("m")));
+        EXPECT_TRUE(near(place_of(foreseen), end, tight)) << is_visible << warps << seconds;
+        EXPECT_TRUE(near(foreseen.rotation, turn(y_axis, -90))) << is_visible << warps << seconds;
+        play_for(character, seconds);
+      }
+      EXPECT_TRUE(near(place_of(character), end, tight)) << is_visible << warps;
+      EXPECT_TRUE(near(character.transform().rotation, turn(y_axis, -90))) << is_visible << warps;
+    }
+  }
+}
+
+TEST(MotionWarping, APausedGraphMovesByWhicheverTrackHasTheRootMotion) {
+  const Graph graph = warp_rig().graph(R"("motion_bone": "root", "clips": {"Lunge": {"root_motion": true}},
+    "montages": {"m": {"blend_in": 0, "blend_out": 0,
+                       "tracks": [{"slot": "arms", "clip": "Reach"}, {"slot": "legs", "clip": "Lunge"}]}},
+    "output": "legs", "nodes": {"rest": {"type": "rest"}, "arms": {"type": "slot", "slot": "arms", "input": "rest"},
+      "legs": {"type": "slot", "slot": "legs", "input": "arms"}})");
+  Character character = must(Character::create(graph, {.apply_root_motion = true}));
+  character.set_out_of_sight(OutOfSight::montages_only);
+  character.set_visible(false);
+  must(character.play("m"));
+  play_for(character, 1.1F);
+  EXPECT_TRUE(near(place_of(character), {0, 0, 1.5F}, tight));
+}
+
 TEST(MotionWarping, AnOffsetStopsShortOfATargetThatAnEarlierWindowHasTurnedTo) {
   Character character =
       warper(R"("clip": "Lunge", "warps": [{"target": "goal", "offset": [0, 0, 1], "height": false},

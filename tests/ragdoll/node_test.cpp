@@ -214,6 +214,24 @@ TEST(Ragdoll, TheHipsStayWhereTheyLieAsAGetUpBlendsIn) {
   }
 }
 
+TEST(Ragdoll, AGetUpUnderAMirrorLinesUpItsMirrorImage) {
+  const Graph graph = must(parse_graph(R"({ "format": 1, "model": "hero.glb", "animations": ["get_up.glb"],
+    "only_clips": ["Get_Up_Face_Down"], "output": "physics",
+    "nodes": { "rest": { "type": "rest" }, "slot": { "type": "slot", "slot": "body", "input": "rest" },
+               "left": { "type": "mirror", "input": "slot" }, "physics": { "type": "ragdoll", "input": "left" } } })",
+                                       "demo/mirrored.json"));
+  // On one knee she is not her own mirror image.
+  const PlayOptions half_up{.rate = 0, .start = 1.7F, .blend_in = 0};
+  Dummy model(graph), dummy(graph);
+  must(model.hero.set_transform({{3, 0, -2}, turn(y_axis, 155)}));
+  must(model.hero.play("Get_Up_Face_Down", half_up));
+  model.tick();
+  knock_down(dummy, model.bodies);
+  must(get_up(dummy.hero, "Get_Up_Face_Down", 0, 0.3F, half_up));
+  EXPECT_TRUE(near(dummy.hero.transform().rotation, turn(y_axis, 155), 0.1F));
+  EXPECT_TRUE(near(in_floats(dummy.hero.transform().position), {3, 0, -2}, 1e-3F));
+}
+
 TEST(Ragdoll, ARemoteCopyWithNoBodiesBlendsIntoAGetUp) {
   const std::vector<BodyTransform> fallen = lying("Get_Up_Face_Up", 155, {1, 0, 0});
   for (const bool transform : {false, true}) {

@@ -229,7 +229,7 @@ LISSOM_C_API lissom_status lissom_character_montage(
     lissom_context* context, lissom_character character, const char* montage,
     LISSOM_OUT lissom_montage_status* out);
 /// The root motion that it has yet to give up to its time `until`, or to its end if that is below 0: at full
-/// weight and before any `mirror` node, and as its warps would bend it if `warped`. One that is not playing
+/// weight, and as its warps would bend it if `warped`. One that is not playing
 /// is measured from its start. Between frames, or in a callback.
 LISSOM_C_API lissom_status lissom_character_remaining_motion(
     lissom_context* context, lissom_character character, const char* montage, float until, bool warped,

@@ -77,13 +77,12 @@ Result<RootMotion> Character::remaining_motion(MontageId montage, const MotionQu
   const MontageGroup* group = montages.group_playing(montage);
   MontageClock clock{measured.rate < 0 ? measured.duration : 0, measured.rate, montage.value};
   clock.section = Route{measured}.section_at(clock.time);
-  const WarpScene scene = pending_warp_scene(*data_);
+  if (group != nullptr) clock = group->clock;
   const RootMotion rest =
-      measured.is_additive
-          ? RootMotion{}
-          : motion_ahead(data_->tick(), {measured, group != nullptr ? group->next : nullptr},
-                         group != nullptr ? group->clock : clock, group != nullptr ? group->play : 0,
-                         query.until, query.warped ? &scene : nullptr);
+      measured.is_additive ? RootMotion{}
+                           : motion_ahead(data_->tick(), {measured, group != nullptr ? group->next : nullptr},
+                                          clock, group != nullptr ? group->play : 0,
+                                          pending_warp_scene(*data_, clock), query.until, query.warped);
   // At a slow update rate, the transform trails the montage's clock.
   const bool starts_at_transform = group != nullptr || (query.warped && !measured.warps.empty());
   const RootMotion motion = starts_at_transform ? then(data_->state.presentation.held_back(), rest) : rest;

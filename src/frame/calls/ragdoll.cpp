@@ -6,6 +6,7 @@
 #include "frame/data/crowd_data.hpp"
 #include "frame/data/replica.hpp"
 #include "frame/data/validity.hpp"
+#include "graph/emit/mirrors.hpp"
 #include "graph/ragdoll/state.hpp"
 
 namespace lissom {
@@ -238,6 +239,9 @@ Status get_up(Character& character, std::string_view montage, double ground, flo
   // Between frames, nothing else uses the barrier's pose.
   const PoseView lying(data.memory.barrier.local, skeleton.bone_count());
   first->clip->clip.sample(static_cast<float>(first->clip_time(start)), lying);
+  const std::size_t slot = data.montages().motion_slot(*data.montages().first_clock(id, at_once));
+  if (const MirrorTable* mirror = mirror_above_slot(data.tick(), data.pending_values(), slot))
+    mirror->apply(lying, rest_pose(skeleton));
   const ControlledPose pose(lying, rest_pose(skeleton));
 
   WorldTransform root{{}, best_heading(doll, pose), character.transform().scale};

@@ -162,7 +162,7 @@ void begin_frame(CharacterData& character, Worker& worker, float dt, const Frame
     if (plan.updates) {
       freeze_inputs(character);
     } else {
-      warp_paused_montages(character);
+      gather_paused_motion(character);
     }
   } else if (plan.plays) {
     state.schedule.skipped += dt;

@@ -84,7 +84,7 @@ void Worker::update(CharacterData& character) noexcept {
   Outputs& outputs = character.memory.outputs;
   if (!plan.updates) {
     state.update.may_skip = plan.montages_only ? 0 : state.update.may_skip;
-    const RootMotion motion = plan.montages_only ? motion_of_montages(character.tick()) : RootMotion{};
+    const RootMotion motion = plan.montages_only ? paused_motion(character) : RootMotion{};
     outputs.next_motion = plan.plays ? state.presentation.consume(plan, motion) : motion;
     return;
   }

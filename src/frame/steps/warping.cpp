@@ -3,30 +3,43 @@
 #include <algorithm>
 
 #include "graph/clips/root_motion.hpp"
+#include "graph/emit/mirrors.hpp"
 
 namespace lissom {
 namespace {
+
+int pending_mirror_axis(const Tick& tick, const float* values, std::size_t slot) {
+  const MirrorTable* mirror = mirror_above_slot(tick, values, slot);
+  return mirror != nullptr ? mirror->axis() : -1;
+}
 
 /// If montages of several groups are in windows at once, the first group's moves the character.
 void take_warp_steps(const Tick& tick, WarpScene scene, const Updater* updater, RootMotion& motion) {
   bool has_warped = false;
   for (WarpStep& step : WarpState::steps(tick)) {
     if (step.play != 0 && !has_warped) {
-      const GraphMontage& entry = tick.graph->montages.items()[step.clock.montage];
-      if (updater != nullptr)
-        scene.mirror_axis = updater->mirror_axis(tick, entry.slots[entry.montage->motion_track]);
+      const std::size_t slot = Montages(*tick.graph, tick.state).motion_slot(step.clock);
+      scene.mirror_axis = updater != nullptr ? updater->mirror_axis(tick, slot)
+                                             : pending_mirror_axis(tick, scene.values, slot);
       has_warped = apply_warp(tick, step, scene, motion);
     }
     step = {};
   }
 }
 
-}  // namespace
-
-WarpScene pending_warp_scene(const CharacterData& character) noexcept {
+WarpScene pending_scene(const CharacterData& character) {
   const CharacterState& state = character.state;
   return {character.pending_values(),
           moved(state.inputs.surroundings.transform, state.presentation.held_back())};
+}
+
+}  // namespace
+
+WarpScene pending_warp_scene(const CharacterData& character, const MontageClock& clock) noexcept {
+  WarpScene scene = pending_scene(character);
+  scene.mirror_axis =
+      pending_mirror_axis(character.tick(), scene.values, character.montages().motion_slot(clock));
+  return scene;
 }
 
 RootMotion warp_update(const CharacterData& character, const Updater& updater, RootMotion motion) noexcept {
@@ -39,21 +52,23 @@ RootMotion warp_update(const CharacterData& character, const Updater& updater, R
   return motion;
 }
 
-void warp_paused_montages(CharacterData& character) noexcept {
-  if (character.graph().layout.warps == 0 || character.memory.plays.count == 0) return;
+void gather_paused_motion(CharacterData& character) noexcept {
+  if (character.memory.plays.count == 0) return;
   const Tick tick = character.tick();
-  RootMotion motion = motion_of_montages(tick);
-  take_warp_steps(tick, pending_warp_scene(character), nullptr, motion);
-  for (MontagePlay& play : std::span(character.memory.plays.items, character.memory.plays.count))
-    play.motion = std::exchange(motion, {});
-}
-
-RootMotion motion_of_montages(const Tick& tick) noexcept {
+  const WarpScene scene = pending_scene(character);
+  // With the graph paused there are no weights but the montages' own.
   RootMotion motion;
   for (const MontagePlay& play : tick.plays) {
-    if (play.track == 0) motion = motion + play.motion;
+    if (play.track != play.montage->motion_track) continue;
+    const int axis = pending_mirror_axis(tick, scene.values, play.slot);
+    motion = motion + (axis < 0 ? play.motion : reflected(play.motion, axis));
   }
-  return motion;
+  if (character.graph().layout.warps != 0) take_warp_steps(tick, scene, nullptr, motion);
+  character.memory.plays.items[0].motion = motion;
+}
+
+RootMotion paused_motion(const CharacterData& character) noexcept {
+  return character.memory.plays.count > 0 ? character.memory.plays.items[0].motion : RootMotion{};
 }
 
 }  // namespace lissom

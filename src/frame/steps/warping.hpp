@@ -7,13 +7,14 @@
 
 namespace lissom {
 
-/// With what the host has set so far, so it is for the caller's thread.
-WarpScene pending_warp_scene(const CharacterData& character) noexcept;
+/// For that montage, with what the host has set so far. So it is for the caller's thread.
+WarpScene pending_warp_scene(const CharacterData& character, const MontageClock& clock) noexcept;
 /// For the worker that has just run the update.
 RootMotion warp_update(const CharacterData& character, const Updater& updater, RootMotion motion) noexcept;
-/// For `begin`, where the graph is paused and no input is frozen. It changes the plays' motion.
-void warp_paused_montages(CharacterData& character) noexcept;
-/// With the graph paused there are no weights but the montages' own.
-RootMotion motion_of_montages(const Tick& tick) noexcept;
+/// For `begin`, where the graph is paused and no input is frozen. Adds up, mirrors and warps the montages'
+/// motion, and leaves it in the first play.
+void gather_paused_motion(CharacterData& character) noexcept;
+/// What that has left, for a worker.
+RootMotion paused_motion(const CharacterData& character) noexcept;
 
 }  // namespace lissom

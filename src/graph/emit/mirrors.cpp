@@ -18,6 +18,23 @@ bool is_above(const GraphMirror& mirror, const Instance& instance, const Compile
   return mirror.is_above[instance.first_node + node.id.value];
 }
 
+const MirrorSettings& settings_of(const GraphMirror& mirror) {
+  return *static_cast<const MirrorSettings*>(mirror.node->settings);
+}
+
+const MirrorTable* find_mirror(const GraphData& graph, const Instance& instance, const CompiledNode& node,
+                               const auto& is_on) {
+  const GraphMirror* found = nullptr;
+  for (const GraphMirror& mirror : graph.mirrors.items()) {
+    if (!is_above(mirror, instance, node) || !is_on(mirror)) continue;
+    // Two mirrors side by side, as in a fade between two states, do not cancel out.
+    const bool cancels = found != nullptr && (is_above(mirror, *found->instance, *found->node) ||
+                                              is_above(*found, *mirror.instance, *mirror.node));
+    found = cancels ? nullptr : &mirror;
+  }
+  return found != nullptr ? &settings_of(*found).table : nullptr;
+}
+
 void mirror_poses(std::span<PosePass> passes) {
   for (const PosePass& pass : passes) {
     if (const MirrorTable* mirror = mirror_above(pass)) mirror->apply(pass.pose, rest_pose(pass.skeleton()));
@@ -28,20 +45,29 @@ void mirror_poses(std::span<PosePass> passes) {
 
 const MirrorTable* mirror_above(const NodePass& pass) noexcept {
   const Tick& tick = tick_of(pass);
-  const GraphMirror* found = nullptr;
-  for (const GraphMirror& mirror : tick.graph->mirrors.items()) {
-    const Instance& instance = *mirror.instance;
-    const CompiledNode& node = *mirror.node;
-    if (!is_above(mirror, instance_of(pass), node_of(pass)) || tick.lod > node.max_lod ||
-        !has_bit(tick.visited(instance), node.id) ||
-        static_cast<const MirrorState*>(tick.state_of(instance, node))->mirrored == 0)
-      continue;
-    // Two mirrors side by side, as in a fade between two states, do not cancel out.
-    const bool cancels = found != nullptr && (is_above(mirror, *found->instance, *found->node) ||
-                                              is_above(*found, instance, node));
-    found = cancels ? nullptr : &mirror;
+  return find_mirror(*tick.graph, instance_of(pass), node_of(pass), [&](const GraphMirror& mirror) {
+    return tick.lod <= mirror.node->max_lod && has_bit(tick.visited(*mirror.instance), mirror.node->id) &&
+           static_cast<const MirrorState*>(tick.state_of(*mirror.instance, *mirror.node))->mirrored != 0;
+  });
+}
+
+const MirrorTable* mirror_above_slot(const Tick& tick, const float* values, std::size_t slot) noexcept {
+  if (tick.graph->mirrors.size() == 0) return nullptr;
+  const MirrorTable* found = nullptr;
+  for (const Instance* instance : tick.graph->instances) {
+    for (const ProgramBlend& entry : instance->program->blends.items()) {
+      if (!entry.slot || instance->slots[entry.slot.value] != slot) continue;
+      // If the slot has no weight yet, nothing tells which of the mirrors above it will have.
+      const bool has_weight = has_bit(tick.visited(*instance), entry.node);
+      found = find_mirror(
+          *tick.graph, *instance, instance->nodes[entry.node.value], [&](const GraphMirror& mirror) {
+            return (!has_weight || has_bit(tick.visited(*mirror.instance), mirror.node->id)) &&
+                   Parameters(values, mirror.instance->value_slots).get(settings_of(mirror).when) != 0;
+          });
+      if (has_weight) return found;
+    }
   }
-  return found != nullptr ? &static_cast<const MirrorSettings*>(found->node->settings)->table : nullptr;
+  return found;
 }
 
 void evaluate_under_mirror(std::span<PosePass> passes, std::span<std::byte> scratch) noexcept {

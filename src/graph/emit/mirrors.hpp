@@ -26,6 +26,8 @@ struct MirrorState {
 
 /// The mirror that the node's pose will pass through. Null if there is none, or if two cancel out.
 const MirrorTable* mirror_above(const NodePass& pass) noexcept;
+/// The same for a slot's montages, as the next update will find it if the parameters have those values.
+const MirrorTable* mirror_above_slot(const Tick& tick, const float* values, std::size_t slot) noexcept;
 
 /// Evaluates a node that has a mirror above it.
 void evaluate_under_mirror(std::span<PosePass> passes, std::span<std::byte> scratch) noexcept;

@@ -24,6 +24,10 @@ class Montages {
   const Montage& montage_of(const MontageClock& clock) const noexcept {
     return *graph_.montages.items()[clock.montage].montage;
   }
+  /// The slot of the track that has the montage's root motion.
+  std::uint8_t motion_slot(const MontageClock& clock) const noexcept {
+    return slot_of(clock, montage_of(clock).motion_track);
+  }
   Route route_of(const MontageGroup& group) const noexcept { return {montage_of(group.clock), group.next}; }
   /// Null if it is not playing.
   MontageGroup* group_playing(MontageId montage) const noexcept;

@@ -310,12 +310,11 @@ bool apply_warp(const Tick& tick, const WarpStep& step, const WarpScene& scene, 
 }
 
 RootMotion motion_ahead(const Tick& tick, const Route& route, MontageClock clock, std::uint16_t play,
-                        float until, const WarpScene* scene) noexcept {
+                        const WarpScene& scene, float until, bool warped) noexcept {
   const Montage& montage = route.montage;
-  const bool forward = clock.rate >= 0, warps = scene != nullptr && !montage.warps.empty();
-  const WarpScene unused;
+  const bool forward = clock.rate >= 0, warps = warped && !montage.warps.empty();
   WarpState state = warps ? WarpState::of(tick) : WarpState();
-  Warper warper(*tick.graph, clock.montage, play, state, warps ? *scene : unused);
+  Warper warper(*tick.graph, clock.montage, play, state, scene);
   for (std::uint64_t seen = 0; clock.section != Section::none && (seen >> clock.section & 1) == 0;) {
     seen |= std::uint64_t{1} << clock.section;
     const Section& section = montage.sections[clock.section];
@@ -323,8 +322,9 @@ RootMotion motion_ahead(const Tick& tick, const Route& route, MontageClock clock
     const double edge = stops ? until : forward ? section.end : section.at;
     const double end = forward ? math::max(edge, clock.time) : math::min(edge, clock.time);
     if (!warps) {
-      warper.total = then(
-          warper.total, motion_over(montage.tracks[montage.motion_track], {clock.time, end, 0, 0, forward}));
+      const Stretch rest{clock.time, end, 0, 0, forward};
+      warper.total =
+          then(warper.total, warper.mirrored(motion_over(montage.tracks[montage.motion_track], rest)));
     }
     while (warps && clock.time != end) {
       const double from = std::exchange(clock.time, warper.next_edge(clock.time, end));

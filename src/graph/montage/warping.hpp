@@ -16,10 +16,9 @@ struct WarpScene {
 /// it does.
 bool apply_warp(const Tick& tick, const WarpStep& step, const WarpScene& scene, RootMotion& motion) noexcept;
 
-/// From `clock` to the montage's time `until`, to its end, or to where it would repeat a section. With no
-/// scene, it is the motion as authored.
+/// From `clock` to the montage's time `until`, to its end, or to where it would repeat a section.
 RootMotion motion_ahead(const Tick& tick, const Route& route, MontageClock clock, std::uint16_t play,
-                        float until, const WarpScene* scene) noexcept;
+                        const WarpScene& scene, float until, bool warped) noexcept;
 
 /// For a restored snapshot.
 bool has_valid_warps(const Tick& tick) noexcept;

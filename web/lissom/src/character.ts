@@ -255,8 +255,8 @@ export class Character extends Handle {
   }
 
   /**
-   * The root motion that it has yet to give, at full weight and before any `mirror` node, in the character's
-   * frame. One that is not playing is measured from its start.
+   * The root motion that it has yet to give, at full weight, in the character's frame. One that is not
+   * playing is measured from its start.
    */
   remainingMotion(montage: string, query: options.MotionQuery = {}): RootMotion {
     const { until = -1, warped = true } = checkedQuery(query);
