@@ -287,6 +287,20 @@ TEST(MotionWarping, AClipThatTravelsGetsRootMotionUnlessItsSettingsDecide) {
   EXPECT_TRUE(near(authored(R"("clip": "Lunge")", R"("Lunge": {"root_motion": false})"), {}));
 }
 
+TEST(MotionWarping, AClipThatOnlyTurnsGetsRootMotionToo) {
+  for (const float degrees : {90.0F, -170.0F}) {
+    Rig rig;
+    rig.turns("Turn", "root", 0, degrees, 1, y_axis);
+    Character character = warper(rig.graph(R"("motion_bone": "root", "parameters": {"goal": [0, 0, 0]},
+        "montages": {"m": {"slot": "s", "clip": "Turn", "hold": true, "warps": [{"target": "goal", "facing": [1, 0, -1]}]}},
+        "output": "out", "nodes": {"rest": {"type": "rest"}, "out": {"type": "slot", "slot": "s", "input": "rest"}})"),
+                                 Vec3{});
+    play_for(character, 1.1F);
+    const Quat body = character.transform().rotation * to_transform(matrix(character, "root")).rotation;
+    EXPECT_TRUE(near(body, turn(y_axis, 135), 0.1F)) << degrees;
+  }
+}
+
 TEST(MotionWarping, UnderAMirrorTheClipTurnsTheOtherWay) {
   Character character = warper(
       R"("clip": "Arc", "blend_in": 0, "blend_out": 0, "warps": [{"target": "goal", "offset": [0.5, 0, 0]}])",

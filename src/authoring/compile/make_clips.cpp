@@ -56,19 +56,23 @@ std::uint64_t cache_key(const Recipe& recipe, const ClipTarget& target) {
   return hash;
 }
 
-/// A warp bends root motion, so travel that stayed in the pose would carry the body past its target.
+/// A warp bends root motion, so travel or a turn that stayed in the pose would carry the body past its
+/// target.
 MotionSettings motion_to_warp(const RawClip& clip, Bones bones, BoneIndex motion_bone) {
-  constexpr float least_travel = 0.2F;  // In metres. Less is a shift of weight.
+  // In metres and radians. Less is a shift of weight.
+  constexpr float least_travel = 0.2F, least_turn = math::radians(25.0F);
   if (!motion_bone || !clip.root_translation.empty() || !clip.root_yaw.empty()) return {};
   const BoundClip bound(clip, bones, index_names(bones));
-  const Vec3 start = column(bound.model(motion_bone, 0), 3);
-  const Vec3 travel = column(bound.model(motion_bone, clip.duration), 3) - start;
+  const Transform first = to_transform(bound.model(motion_bone, 0)),
+                  last = to_transform(bound.model(motion_bone, clip.duration));
+  const Vec3 start = first.translation, travel = last.translation - start;
+  const bool turns = std::fabs(to_rotation_vector(last.rotation * conjugate(first.rotation)).y) > least_turn;
   // Hips that stay between the floor and their height at rest have only crouched or stood up.
   const float rest_height = std::max(column(rest_matrices(bones)[motion_bone.value], 3).y, 0.0F);
   const bool climbs = start.y + travel.y > rest_height + least_travel || start.y + travel.y < -least_travel ||
                       start.y > rest_height + least_travel;
   const bool vertical = climbs && std::fabs(travel.y) > least_travel;
-  return {.on = vertical || length(travel * Vec3{1, 0, 1}) > least_travel, .vertical = vertical};
+  return {.on = vertical || turns || length(travel * Vec3{1, 0, 1}) > least_travel, .vertical = vertical};
 }
 
 Result<RawClip> edited(RawClip clip, const Recipe& recipe, const ClipTarget& target) {
