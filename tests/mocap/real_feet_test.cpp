@@ -89,6 +89,12 @@ void expect_hand_and_feet_on_one_ledge(const Model& target) {
   EXPECT_NEAR(std::fabs(travel.z - first.z), 0.47F * scale, 0.02F);
   for (const double time : {0.8, 0.9})
     EXPECT_LT(length(part_at(model, parts, "leftHand", time) - first), 0.003F) << time;
+  // The source's hips rise at over 1 m/s from the jump until the hand is down.
+  for (int frame = 33; frame < 42; ++frame) {
+    EXPECT_GT(part_at(model, parts, "hips", (frame + 1) / 60.0).y,
+              part_at(model, parts, "hips", frame / 60.0).y)
+        << frame;
+  }
 }
 
 TEST(Handholds, AVaultOnOtherProportionsLandsOnTheLedgeThatItsHandIsOn) {

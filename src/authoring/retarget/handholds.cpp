@@ -5,6 +5,23 @@
 #include "authoring/retarget/limb_ik.hpp"
 
 namespace lissom::retargeting {
+namespace {
+
+constexpr float fade_seconds = 0.3F;
+
+/// The hips are heavy, so what one frame needs of them fades in before it and out after it.
+void spread_hips_shift(Vec3 shift, std::size_t frame, std::span<const float> times,
+                       std::span<HoldShifts> shifts) {
+  const auto first = std::ranges::lower_bound(times, times[frame] - fade_seconds) - times.begin();
+  for (std::size_t i = first; i < times.size() && times[i] < times[frame] + fade_seconds; ++i) {
+    const Vec3 faded = shift * smooth_step(1 - std::fabs(times[i] - times[frame]) / fade_seconds);
+    Vec3 &most = shifts[i].hips_most, &least = shifts[i].hips_least;
+    most = {std::max(most.x, faded.x), std::max(most.y, faded.y), std::max(most.z, faded.z)};
+    least = {std::min(least.x, faded.x), std::min(least.y, faded.y), std::min(least.z, faded.z)};
+  }
+}
+
+}  // namespace
 
 std::vector<Handhold> find_handholds(std::span<const float> times, std::span<const ScaledSource> source,
                                      float leg_length) {
@@ -30,29 +47,31 @@ std::vector<Handhold> find_handholds(std::span<const float> times, std::span<con
   return holds;
 }
 
-void add_wrist_shifts(const Handhold& hold, std::span<const float> times,
-                      std::span<const ScaledSource> source, const Body& target,
-                      const std::function<const ModelPose&(std::size_t)>& pose_at,
-                      std::span<WristShifts> shifts) {
-  constexpr float fade_seconds = 0.3F;
-  const auto miss = [&](std::size_t i) {
-    return source[i].wrists[hold.side] - position(pose_at(i), target[part(hold.side, hand)]);
-  };
+void add_hold_shifts(const Handhold& hold, std::span<const float> times, std::span<const ScaledSource> source,
+                     const Body& target, const std::function<const ModelPose&(std::size_t)>& pose_at,
+                     std::span<HoldShifts> shifts) {
   // Wider shoulders keep their hands further apart.
   const ModelPose& start = pose_at(hold.first);
   const Vec3 across = normalized(on_ground(position(start, target[part(left, upper_leg)]) -
                                            position(start, target[part(right, upper_leg)])),
                                  {});
-  const Vec3 sideways = across * dot(miss(hold.first), across);
+  const Vec3 miss = source[hold.first].wrists[hold.side] - position(start, target[part(hold.side, hand)]);
+  const Vec3 sideways = across * dot(miss, across);
   // Each frame blends from what earlier holds gave it, so holds may follow each other closely.
   const auto blend_in = [&](std::size_t i, Vec3 shift, float weight) {
-    Vec3& own = shifts[i][hold.side];
+    Vec3& own = shifts[i].wrists[hold.side];
     own = own + (shift - own) * weight;
   };
-  for (std::size_t i = hold.first; i <= hold.last; ++i) blend_in(i, miss(i) - sideways, 1);
+  for (std::size_t i = hold.first; i <= hold.last; ++i) {
+    const LimbPose arm(target, part(hold.side, upper_arm), pose_at(i));
+    const Vec3 goal = source[i].wrists[hold.side] - sideways, out = goal - arm.root;
+    blend_in(i, goal - arm.end, 1);
+    if (length(out) > arm.reach())
+      spread_hips_shift(normalized(out) * (length(out) - arm.reach()), i, times, shifts);
+  }
   const auto fade = [&](std::size_t i, std::size_t edge, float seconds) {
     const float weight = smooth_step(1 - std::fabs(times[i] - times[edge]) / seconds);
-    blend_in(i, shifts[edge][hold.side], weight);
+    blend_in(i, shifts[edge].wrists[hold.side], weight);
     return weight > 0;
   };
   const float lead = math::clamp(times[hold.first] - times[hold.earliest], 1e-6F, fade_seconds);
@@ -60,19 +79,16 @@ void add_wrist_shifts(const Handhold& hold, std::span<const float> times,
   for (std::size_t i = hold.last + 1; i < times.size() && fade(i, hold.last, fade_seconds);) ++i;
 }
 
-void shift_wrists(const Stance& target, const Poser& poser, const WristShifts& shifts, Posture& posture,
-                  ModelPose& to) {
+void apply_hold_shifts(const Stance& target, const Poser& poser, const HoldShifts& shifts, Posture& posture,
+                       ModelPose& to) {
   std::vector<std::pair<Part, Vec3>> goals;
-  Vec3 hips_shift;
+  const Vec3 hips_shift = shifts.hips_most + shifts.hips_least;
   for (const Side side : sides) {
     const Part top = part(side, upper_arm);
-    if (shifts[side] == Vec3{}) continue;
-    const LimbPose arm(target.body, top, to);
-    const Vec3 goal = arm.end + shifts[side], out = goal - arm.root - hips_shift;
-    hips_shift = hips_shift + normalized(out) * std::max(0.0F, length(out) - arm.reach());
-    goals.emplace_back(top, goal);
+    if (shifts.wrists[side] != Vec3{})
+      goals.emplace_back(top, LimbPose(target.body, top, to).end + shifts.wrists[side]);
   }
-  if (goals.empty()) return;
+  if (goals.empty() && hips_shift == Vec3{}) return;
   for (const Side side : sides) {
     const Part top = part(side, upper_leg);
     goals.emplace_back(top, LimbPose(target.body, top, to).end);

@@ -25,18 +25,22 @@ struct Handhold {
 std::vector<Handhold> find_handholds(std::span<const float> times, std::span<const ScaledSource> source,
                                      float leg_length);
 
-/// How far each wrist must move, by Side.
-using WristShifts = std::array<Vec3, 2>;
+/// How far the holds move the target in one frame.
+struct HoldShifts {
+  Vec3 wrists[2];  ///< By Side.
+  /// The hips move where an arm cannot reach. These are the furthest that any hold wants them along each
+  /// axis, one way and the other.
+  Vec3 hips_most, hips_least;
+};
 
 /// Adds a hold's shifts to those of each frame. `pose_at` gives the target's pose in a frame.
-void add_wrist_shifts(const Handhold& hold, std::span<const float> times,
-                      std::span<const ScaledSource> source, const Body& target,
-                      const std::function<const ModelPose&(std::size_t)>& pose_at,
-                      std::span<WristShifts> shifts);
+void add_hold_shifts(const Handhold& hold, std::span<const float> times, std::span<const ScaledSource> source,
+                     const Body& target, const std::function<const ModelPose&(std::size_t)>& pose_at,
+                     std::span<HoldShifts> shifts);
 
-/// Bends the arms, and moves the hips if the arms cannot reach. The feet stay where they are. `to` is the
+/// Moves the hips and bends the arms. The feet stay where they are. `to` is the
 /// posture's pose, before and after.
-void shift_wrists(const Stance& target, const Poser& poser, const WristShifts& shifts, Posture& posture,
-                  ModelPose& to);
+void apply_hold_shifts(const Stance& target, const Poser& poser, const HoldShifts& shifts, Posture& posture,
+                       ModelPose& to);
 
 }  // namespace lissom::retargeting

@@ -239,15 +239,15 @@ Result<RawClip> Transfer::apply(const RawClip& clip, bool with_contacts, ImportB
     poser_.place_body(posture, to);
     return to;
   };
-  std::vector<WristShifts> wrist_shifts(times.size());
+  std::vector<HoldShifts> hold_shifts(times.size());
   for (const Handhold& hold : find_handholds(times, scaled, target_.leg_length))
-    add_wrist_shifts(hold, times, scaled, target_.body, planted_pose, wrist_shifts);
+    add_hold_shifts(hold, times, scaled, target_.body, planted_pose, hold_shifts);
 
   out.tracks.resize(to.size());
   for (std::size_t i = 0; i < times.size(); ++i) {
     plant(planting, i, postures[i], to);
     poser_.place_body(postures[i], to);
-    shift_wrists(target_, poser_, wrist_shifts[i], postures[i], to);
+    apply_hold_shifts(target_, poser_, hold_shifts[i], postures[i], to);
     if (grounding_) grounding_->lift_hands(floors[i], postures[i], to);
     add_keys(times[i], std::move(postures[i]), to, out);
   }
