@@ -191,6 +191,34 @@ TEST(Remote, MovesEvenlyAtAnyFrameRateAndDoesNotJumpAfterAnOutage) {
   }
 }
 
+TEST(Remote, MakesUpForATurnThatItMissedWithinItsBlendTime) {
+  const Graph graph =
+      must(parse_graph(R"({"format": 1, "model": "hero.glb", "animations": ["moves.glb"], "output": "run",
+      "only_clips": [], "clips": {"Run_Forward": {"root_motion": true}},
+      "nodes": {"run": {"type": "clip", "clip": "Run_Forward"}}})",
+                       "demo/runner.json"));
+  Character server = must(Character::create(graph, {.apply_root_motion = true})),
+            remote = must(Character::create(graph, {.apply_root_motion = true}));
+  must(start_sending(server, {.transform = true}));
+  must(start_receiving(remote, {.blend = 0.2F}));
+  std::vector<Vec3> places{Vec3{}};
+  std::uint32_t acknowledged = 0;
+  const auto miss = [&] {
+    return length(position_of(remote) - places[must(replication_status(remote)).played]);
+  };
+  for (int frame = 0; frame < 120 + 15; ++frame) {
+    if (frame == 70) must(server.set_transform({server.transform().position, turn({0, 1, 0}, 90)}));
+    must(server.tick(frame_time));
+    places.push_back(position_of(server));
+    if (frame < 60 || frame >= 120) acknowledged = must(read_packet(remote, packet_of(server, acknowledged)));
+    must(remote.tick(frame_time));
+    if (frame == 120) {
+      EXPECT_GT(miss(), 2);
+    }
+  }
+  EXPECT_LT(miss(), 0.01F);
+}
+
 TEST(Remote, KeepsCloseToTheServersPoseAtAnotherFrameRate) {
   Session session = bare_session({.loses_one_in = 0});
   constexpr float dt = frame_time * 2 / 5;

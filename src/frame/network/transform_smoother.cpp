@@ -64,10 +64,11 @@ void TransformSmoother::place(CharacterData& character, const Movement* next, fl
   // The last frame ended where this one starts, so any difference between the two is a jump to hide.
   const WorldTransform start = at(lead - dt, ahead);
   const Vec3 shift = shift_between(start, shown_), turn = turn_between(start, shown_);
-  if (length(shift - shift_) + length(turn - turn_) > rounding) {
+  if (const float jump = length(shift - shift_) + length(turn - turn_); jump > rounding) {
+    // Root motion along the wrong heading is a small jump in every frame, which must not prolong a large one.
+    seconds_left_ = math::lerp(seconds_left_, blend, jump / (jump + length(shift_) + length(turn_)));
     shift_ = shift;
     turn_ = turn;
-    seconds_left_ = blend;
   }
   if (length(shift) > longest_correction && !snaps_)
     character.state.inputs.change_surroundings().teleported = 1;
