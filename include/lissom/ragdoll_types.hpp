@@ -90,6 +90,7 @@ struct RagdollTarget {
 /// How a fallen character lies.
 struct RagdollPosture {
   /// The character's transform, moved under the pelvis and to the height of the ragdoll's lowest point.
+  /// It is not moved while the ragdoll is still blending in.
   WorldTransform root;
   /// The upward part of the pelvis's forward direction: 1 when it lies face up, and -1 when face down.
   float face_up = 0;

@@ -214,6 +214,19 @@ TEST(Ragdoll, TheHipsStayWhereTheyLieAsAGetUpBlendsIn) {
   }
 }
 
+TEST(Ragdoll, ARootThatFollowsTheFallDoesNotMoveTheBody) {
+  const std::vector<BodyTransform> fallen = lying("Get_Up_Face_Up", 0, {1, 0, 0});
+  Dummy followed, fixed;
+  for (Dummy* dummy : {&followed, &fixed}) must(drive_ragdoll(dummy->hero, {}, limp, 0.2F));
+  for (int frame = 0; frame < 20; ++frame) {
+    if (frame > 0) must(followed.hero.set_transform(must(ragdoll_posture(followed.hero)).root));
+    for (Dummy* dummy : {&followed, &fixed}) dummy->tick([&] { dummy->bodies = fallen; });
+    ASSERT_TRUE(near(world_position(followed.hero, "hips"), world_position(fixed.hero, "hips"), 1e-3F))
+        << frame;
+  }
+  EXPECT_NEAR(followed.hero.transform().position.x, fallen[0].position.x, 1e-3);
+}
+
 TEST(Ragdoll, AGetUpUnderAMirrorLinesUpItsMirrorImage) {
   const Graph graph = must(parse_graph(R"({ "format": 1, "model": "hero.glb", "animations": ["get_up.glb"],
     "only_clips": ["Get_Up_Face_Down"], "output": "physics",

@@ -204,8 +204,11 @@ Result<RagdollPosture> ragdoll_posture(const Character& character) noexcept {
   LISSOM_TRY(doll.open_fallen("ragdoll_posture"));
   const BodyTransform& pelvis = doll.state->bodies()[0].simulated;
   RagdollPosture posture{character.transform(), rotate(pelvis.rotation, doll.rig->forward).y};
-  posture.root.position = pelvis.position;
-  for (std::size_t i = 0; i < doll.bodies.size(); ++i) {
+  // While the animation still shows, moving the root would move the body.
+  const ragdoll::BodyState& hips = doll.state->bodies()[0];
+  const bool has_fallen = hips.weight() >= hips.drive.weight;
+  if (has_fallen) posture.root.position = pelvis.position;
+  for (std::size_t i = 0; has_fallen && i < doll.bodies.size(); ++i) {
     const BodyTransform& body = doll.state->bodies()[i].simulated;
     const float depth =
         std::fabs(rotate(body.rotation, {0, doll.bodies[i].half_height, 0}).y) + doll.bodies[i].radius;
