@@ -459,6 +459,28 @@ TEST(LockedGait, IsTheSameInACrowdAfterARollbackAndAfterAReload) {
   }
 }
 
+TEST(LockedGait, ABlendedRollbackThatChangesNothingMovesNoFoot) {
+  const Walker walker = demo_walker();
+  const Graph graph = walker.graph(gait_lock);
+  Puppet rolled(graph), twin(graph);
+  for (Puppet* puppet : {&rolled, &twin}) puppet->with("speed", 3.0F);
+  const auto play = [](Puppet& puppet, int frame, bool replayed) {
+    must(puppet.set_transform({{0, 0, 0.04 * frame}}));
+    must(puppet.tick(frame_time, {.replayed = replayed}));
+  };
+  std::vector<std::byte> snapshot;
+  for (int frame = 0; frame < 120; ++frame) {
+    if (frame % 7 == 2) snapshot = snapshot_of(rolled);
+    if (frame % 7 == 6) {
+      must(rolled.restore(snapshot, 0.15F));
+      for (int again = frame - 4; again < frame; ++again) play(rolled, again, true);
+    }
+    for (Puppet* puppet : {&rolled, &twin}) play(*puppet, frame, false);
+    for (const std::string& toe : walker.toes)
+      ASSERT_TRUE(near(rolled.at(toe), twin.at(toe), 1e-3F)) << frame;
+  }
+}
+
 struct Animal {
   const char *file, *clip;
   std::vector<std::string> paws;

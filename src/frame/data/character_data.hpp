@@ -116,7 +116,8 @@ struct Membership {
 struct PartsInUse {
   bool root_motion = false;  ///< CharacterOptions::apply_root_motion.
   bool update_callback = false;
-  /// It has pending events or a replica. One flag stands for both, so that other frames test only one.
+  /// It has pending events, a replica or a correction to start. One flag stands for all, so that other frames
+  /// test only one.
   bool special_start = false;
   bool pending_events = false, correction = false, shared_poses = false;
   bool stale_results = false;  ///< The outputs are not those of the state.

@@ -168,6 +168,7 @@ void capture_correction(CharacterData& character, PoseProbe& probe, float second
   const bool blends = seconds > 0 && character.state.presentation.shown() != Shown::nothing;
   const bool was_blending = std::exchange(character.uses.correction, blends);
   if (!blends) return;
+  character.uses.special_start = true;
   character.montages().freeze(character.memory.plays);
   const InertialBlend blend = character.correction_blend();
   if (Correction& correction = character.correction;

@@ -8,6 +8,7 @@
 #include "frame/steps/foothold.hpp"
 #include "frame/steps/simulating.hpp"
 #include "frame/steps/warping.hpp"
+#include "graph/inertial/blending.hpp"
 
 namespace lissom {
 namespace {
@@ -117,9 +118,23 @@ void ready_montages(CharacterData& character) {
   if (!character.plan.updates && !character.plan.montages_only) montages.freeze(memory.plays);
 }
 
+/// Measures before the frame, where both poses are of one moment, so a state that was right adds no offset.
+/// At a slow rate, or before the first update, there is no such moment, and the next pose measures instead.
+void start_correction(CharacterData& character, Worker& worker) {
+  const CharacterState& state = character.state;
+  if (state.schedule.every > 1 || state.update.count == 0) return;
+  Tick tick = character.tick();
+  tick.dt = 0;
+  character.correction.hide_transform_jump(character.graph(), state.inputs.surroundings.transform);
+  measure_offsets(worker.probe(), tick, {}, character.correction_blend());
+}
+
 [[gnu::noinline]] void start_specially(CharacterData& character, Worker& worker, float dt, bool replayed) {
+  const bool awaits_blend =
+      character.uses.correction && character.correction.clock.phase == InertialClock::captured;
+  if (awaits_blend && !replayed) start_correction(character, worker);
   if (character.replica != nullptr) return character.replica->begin(character, worker, dt, replayed);
-  character.uses.special_start = false;
+  character.uses.special_start = awaits_blend && replayed;
   start_events(character, replayed);
 }
 

@@ -37,13 +37,12 @@ void blend_curves(const CustomTask& task, CurveValues& curves) {
   for (std::size_t i = 0; i < curves.graph.curve_rests.size(); ++i) {
     float& value = curves.values[i];
     const float fresh = std::isnan(value) ? curves.graph.curve_rests[i] : value;
-    float blended = blend.clock->phase == InertialClock::captured
-                        ? kept[i]
-                        : fresh + kept[i] * blend.clock->offset_weight();
-    // A footfall may be over before the blend is. At a half, a foot lock goes by the foot's height and speed.
-    if (!curves.graph.contact_ankles.empty() && curves.graph.contact_ankles[i] &&
-        blend.clock->phase != InertialClock::captured)
-      blended = math::clamp(blended, fresh / 2, 1.0F);
+    const bool is_captured = blend.clock->phase == InertialClock::captured;
+    float blended = is_captured ? kept[i] : fresh + kept[i] * blend.clock->offset_weight();
+    // A foot lock under a captured pose runs on, and needs its own contacts. Later a footfall may be over
+    // before the blend is. At a half, the lock goes by the foot's height and speed.
+    if (!curves.graph.contact_ankles.empty() && curves.graph.contact_ankles[i])
+      blended = is_captured ? fresh : math::clamp(blended, fresh / 2, 1.0F);
     // A curve that neither pose has stays absent, so that it overrides no other in a layer.
     if (blended != fresh) value = blended;
   }
@@ -55,6 +54,11 @@ void set_authored_curves(const CustomTask& task, CurveValues& curves) {
     if (const CurveId id = curves.graph.find_curve(curve.name_hash))
       curves.values[id.value] = curve.sample(call.time);
   }
+}
+
+void take_other_pose(std::span<const CustomCall> calls, std::span<std::byte> /*scratch*/) {
+  const CustomCall& call = calls[0];
+  for (CompactIndex bone(0); call.pose.has(bone); ++bone.value) call.pose.set(bone, call.other.get(bone));
 }
 
 void put_root_motion_back(std::span<const CustomCall> calls, std::span<std::byte> /*scratch*/) {
@@ -130,10 +134,10 @@ PoseId TaskList::with_blend(TaskPass& pass, PoseId pose, const InertialBlend& bl
   const GraphData& graph = *tick.graph;
   if (clock.phase == InertialClock::captured) {
     met_captured_blend_ = true;
-    // As a layer, it hides the new pose and still has it evaluated, so that no simulation under it misses a
-    // step.
-    const WeightedPose old{pass.stored(blend.pose(graph, tick.time_offset > 0 ? 1 : 0)), 1};
-    pose = pass.layer(pose, {&old, 1}, {});
+    // The new pose is hidden but still evaluated, so that no simulation under it misses a step. A layer would
+    // hide its contacts too.
+    pose = call({.task = {.run = take_other_pose}}, pose,
+                pass.stored(blend.pose(graph, tick.time_offset > 0 ? 1 : 0)));
   } else {
     pose = pass.add(pose, pass.stored(blend.pose(graph, 0)), clock.offset_weight(tick.time_offset), false);
     pose = pass.add(pose, pass.stored(blend.pose(graph, 1)), clock.velocity_weight(tick.time_offset), false);
