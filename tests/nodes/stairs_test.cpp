@@ -391,6 +391,25 @@ TEST_P(Stepping, AKneeThatIsPastStraightBendsForwardsOntoAStep) {
   EXPECT_GT(puppet.with("target", Vec3{0.3F}).step(frame_time).at("shin_l").z, 0.3F);
 }
 
+TEST_P(Stepping, AKnockKneeBendsForwardsOntoAStepHoweverStraightTheClipHasIt) {
+  for (const auto& [bone, parent, way] :
+       {std::tuple{"shin_l", "thigh_l", -0.02F}, {"foot_l", "shin_l", 0.02F}}) {
+    Transform& rest = body.bones[body.find(bone).value].rest;
+    rest.translation = rest.translation + transform_vector(inverse(body.rest(body.find(parent))), left * way);
+  }
+  for (int degrees = 0; degrees < 20; degrees += 2) {
+    const auto bend = static_cast<float>(degrees);
+    Puppet puppet =
+        controlled(body, R"("type": "foot_placement",
+        "feet": [{"bone": "foot_l", "height": "target.x"}, {"bone": "foot_r", "height": 0}])",
+                   {{"thigh_l", {turn(left, -bend / 2)}, {}}, {"shin_l", {turn(left, bend)}, {}}});
+    puppet.with("target", Vec3{0.3F}).step(frame_time);
+    const Vec3 knee = puppet.at("shin_l") - puppet.at("thigh_l");
+    EXPECT_GT(knee.z, 0.3F) << degrees;
+    EXPECT_LT(std::fabs(knee.x), 0.04F) << degrees;
+  }
+}
+
 TEST(Stairs, TheLandingProbeIsWhereTheFootComesDown) {
   const Walker walker = demo_walker();
   StairGame game(walker);

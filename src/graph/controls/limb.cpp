@@ -122,9 +122,11 @@ void Limb::fit(const Skeleton& skeleton, BonePath path) {
   Vec3 folds = across(normalized(at(end) - at(joint)), along);
   rest_bend = length(folds);
   // A straight leg folds backwards, and a straight arm forwards.
-  if (!(rest_bend > least_bend)) {
+  // A knee that is nearly straight may be bent mostly sideways, which says nothing of its hinge.
+  if (!(rest_bend > (is_knee ? nearly_straight : least_bend))) {
     const Vec3 down = skeleton.data().to_host.direction({0, -1, 0});
-    folds = normalized(across(skeleton.forward() * (dot(along, down) > 0.9F ? -1.0F : 1.0F), along), down);
+    folds = normalized(
+        across(skeleton.forward() * (is_knee || dot(along, down) > 0.9F ? -1.0F : 1.0F), along), down);
   }
   fold = normalized(transform_vector(inverse(rest_matrix(skeleton, skeleton.parent(joint))), folds));
 }
@@ -152,8 +154,8 @@ void Limb::reach(const ControlledPose& pose, const LimbGoal& goal) const {
   bend.span(spanned);
 
   bend.fold = side;
-  const bool knows_fold = goal.is_hinge && rest_bend > nearly_straight && dot(lower_bone, bend.along) > 0;
-  if (was_bent < nearly_straight || knows_fold) {
+  const bool follows_hinge = is_knee && dot(lower_bone, bend.along) > 0;
+  if (was_bent < nearly_straight || follows_hinge) {
     const Vec3 natural =
         normalized(across(upper.vector_out(pose, fold), bend.along), perpendicular(bend.along));
     const Vec3 hint = goal.has_pole && !(rest_bend > least_bend)
@@ -161,8 +163,13 @@ void Limb::reach(const ControlledPose& pose, const LimbGoal& goal) const {
                           : natural;
     // Only bend that is added leans on the hint, so a target where the end already is changes nothing.
     const float added = math::max(1e-4F, (bend.cosine < 0 ? 1 : bend.sine) - was_bent);
-    const float doubt = 1 - (knows_fold ? dot(side, natural) : was_bent) / nearly_straight;
-    bend.fold = across(side + hint * (added * math::max(doubt, 0.0F)), bend.along);
+    // A knee that is past straight is turned back if its rest pose shows the hinge, and is otherwise
+    // believed.
+    const float past = math::max(-dot(side, natural), 0.0F) / nearly_straight;
+    const float share = !follows_hinge                ? 1 - was_bent / nearly_straight
+                        : rest_bend > nearly_straight ? 1 + past
+                                                      : 1 - past;
+    bend.fold = across(side + hint * (added * math::max(share, 0.0F)), bend.along);
   }
   bend.fold = normalized(bend.fold, perpendicular(bend.along));
   if (!even)

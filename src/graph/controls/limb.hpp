@@ -10,8 +10,6 @@ struct LimbGoal {
   float softness = 0;  ///< The part of the reach over which the limb eases into straight.
   float stretch = 1;   ///< The most that its length is multiplied by.
   float weight = 1;
-  bool is_hinge =
-      false;  ///< Bend that is added to a joint which is a little past straight goes the right way.
 };
 
 /// The turn about a unit `axis` between two unit directions at right angles to it.
@@ -42,6 +40,8 @@ struct Limb {
   void show(InspectPass& pass, int index) const;
 
   CompactIndex root, joint, end;
+  /// Bend that is added turns the joint about its hinge, and not in the plane that the pose happens to have.
+  bool is_knee = false;
   BonePath whole;  ///< From the skeleton's root to the end.
   BonePath above;  ///< To the root's parent.
   BonePath upper;  ///< From the root to the joint's parent.

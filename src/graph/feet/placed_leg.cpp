@@ -17,11 +17,12 @@ bool PlacedLeg::find_limb(const RigLegs& found, NodeBuilder& builder) {
     const std::span<CompactIndex> path = builder.array<CompactIndex>(knee.bones.size() + 1);
     if (path.size() < 3) return false;
     *std::copy(knee.bones.begin(), knee.bones.end(), path.begin()) = known.ankle;
-    limb = {known.hip, known.knee, known.ankle};
+    limb = {known.hip, known.knee, known.ankle, true};
     limb.fit(skeleton, {path});
     return true;
   }
   if (!toe) toe = toe_under(skeleton, limb.end);
+  limb.is_knee = true;
   return limb.prepare(builder);
 }
 
@@ -64,7 +65,7 @@ void PlacedLeg::place(const ControlledPose& pose, float pelvis, float height, Ve
     const Vec3 reach = limb.above.vector_out(pose, ankle - pose.get(limb.root).translation);
     shift.y = math::min(shift.y, headroom(reach + at_height(flat(shift), 0)));
   }
-  limb.reach(pose, {.target = ankle + limb.above.vector_in(pose, shift), .is_hinge = true});
+  limb.reach(pose, {.target = ankle + limb.above.vector_in(pose, shift)});
   pose.rotate_to(limb.end, conjugate(limb.carriers().orientation(pose).rotation) * rotation);
 }
 
