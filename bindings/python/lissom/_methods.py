@@ -722,7 +722,7 @@ class CharacterMethods(Handle):
             return _MONTAGE_STATUS.read(call, _out)
 
     def remaining_motion(self, montage: str, until: float = -1, warped: bool = True) -> lissom.RootMotion:
-        """The root motion that it has yet to give up to its time `until`, or to its end if that is below 0: at full weight and before any `mirror` node, and as its warps would bend it if `warped`. One that is not playing is measured from its start. Between frames, or in a callback."""
+        """The root motion that it has yet to give up to its time `until`, or to its end if that is below 0: at full weight, and as its warps would bend it if `warped`. One that is not playing is measured from its start. Between frames, or in a callback."""
         with self._call() as call:
             _out = raw.RootMotion()
             call.check(raw.lissom_character_remaining_motion(call.pointer, call.id_of(self), e.TEXT.write(call, montage), float(until), bool(warped), c.byref(_out)))

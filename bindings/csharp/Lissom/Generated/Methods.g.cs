@@ -833,7 +833,7 @@ namespace Lissom
             return Twins.Read(call, _out);
         }
 
-        /// <summary>The root motion that it has yet to give up to its time `until`, or to its end if that is below 0: at full weight and before any `mirror` node, and as its warps would bend it if `warped`. One that is not playing is measured from its start. Between frames, or in a callback.</summary>
+        /// <summary>The root motion that it has yet to give up to its time `until`, or to its end if that is below 0: at full weight, and as its warps would bend it if `warped`. One that is not playing is measured from its start. Between frames, or in a callback.</summary>
         public RootMotion RemainingMotion(string montage, float until = -1F, bool warped = true)
         {
             using var call = Context.Enter();
