@@ -1,6 +1,7 @@
 // Skeletons and clips from the arrays of an engine that is left-handed, Z-up and in centimetres.
 #include <cmath>
 #include <cstring>
+#include <numbers>
 
 #include "game.hpp"
 #include "lissom/clip_edit.hpp"
@@ -247,6 +248,17 @@ TEST_F(CApi, AClipOfAModelCanBeCutToItsLoopAndGivenRootMotion) {
   EXPECT_EQ(get<lissom_clip_info>(lissom_clip_describe, clip).duration, 0.5F);
   // The demo's walk covers 1.4 m in a second.
   EXPECT_NEAR(get<lissom_root_motion>(lissom_clip_sample_root, clip, 0.5F).translation.z, 0.7, 0.02);
+}
+
+TEST_F(CApi, RootMotionTakesAClipsTurnByDefault) {
+  const auto model = get<lissom_model>(lissom_import_model, "demo/moves.glb", nullptr);
+  const auto turn = get<std::uint32_t>(lissom_model_find_clip, model, "Turn_Left_90");
+  lissom_clip_edit edit = lissom_default_clip_edit();
+  edit.travel = LISSOM_TRAVEL_ROOT_MOTION;
+  call(lissom_model_edit_clip, model, turn, &edit);
+  const lissom_keys yaw = get<lissom_raw_clip>(lissom_model_clip, model, turn).root_yaw;
+  ASSERT_GT(yaw.value_count, 0U);
+  EXPECT_NEAR(yaw.values[yaw.value_count - 1], std::numbers::pi / 2, 0.01);
 }
 
 TEST_F(CApi, AModelGivesItsMeshesAndAStarterGraphThatLoads) {

@@ -964,6 +964,7 @@ lissom_model_clip = declare("lissom_model_clip", c.c_int32, c.c_void_p, c.c_uint
 lissom_model_sample = declare("lissom_model_sample", c.c_int32, c.c_void_p, c.c_uint32, c.c_int32, c.c_double, c.c_uint32)
 lissom_model_compress = declare("lissom_model_compress", c.c_int32, c.c_void_p, c.c_uint32, c.c_int32, c.c_void_p, c.c_void_p)
 lissom_model_find_loop = declare("lissom_model_find_loop", c.c_int32, c.c_void_p, c.c_uint32, c.c_int32, c.c_float, c.c_float, c.c_void_p)
+lissom_default_clip_edit = declare("lissom_default_clip_edit", ClipEdit)
 lissom_model_edit_clip = declare("lissom_model_edit_clip", c.c_int32, c.c_void_p, c.c_uint32, c.c_int32, c.c_void_p)
 lissom_model_retarget = declare("lissom_model_retarget", c.c_int32, c.c_void_p, c.c_uint32, c.c_uint32, c.c_void_p, c.c_void_p)
 lissom_model_parse_graph = declare("lissom_model_parse_graph", c.c_int32, c.c_void_p, c.c_uint32, c.c_char_p, c.c_void_p, c.c_void_p)

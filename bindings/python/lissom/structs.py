@@ -1305,25 +1305,28 @@ def _read_clip_loop(call: Scope, value: raw.ClipLoop) -> ClipLoop:
 _CLIP_LOOP: e.Element[ClipLoop] = e.Element(raw.ClipLoop, np.dtype([("start", e.FLOAT.item), ("end", e.FLOAT.item), ("gap", e.FLOAT.item)], align=True), read=_read_clip_loop)
 
 
+_DEFAULT_CLIP_EDIT = raw.lissom_default_clip_edit()
+
+
 @dataclass(frozen=True, eq=True)
 class ClipEdit:
     """The edits are made in this order; lissom/clip_edit.hpp says more about each."""
     motion_bone: str | None = None
     """None takes the topmost bone that travels in any of the model's clips."""
-    start: float = 0
+    start: float = _DEFAULT_CLIP_EDIT.start
     """Keeps this part, in seconds; an `end` of 0 is the clip's end."""
-    end: float = 0
+    end: float = _DEFAULT_CLIP_EDIT.end
     """Keeps this part, in seconds; an `end` of 0 is the clip's end."""
-    center: bool = False
+    center: bool = _DEFAULT_CLIP_EDIT.center
     """Starts over the rest position, facing as at rest."""
-    travel: lissom.Travel = enums.Travel(0)
-    turn: bool = False
-    """The travel includes the bone's turn about the up axis. False leaves it in the pose."""
-    vertical: bool = False
+    travel: lissom.Travel = enums.Travel(_DEFAULT_CLIP_EDIT.travel)
+    turn: bool = _DEFAULT_CLIP_EDIT.turn
+    """The travel includes the bone's turn about the up axis. True by default."""
+    vertical: bool = _DEFAULT_CLIP_EDIT.vertical
     """The travel includes its rise and fall."""
-    close_loop: bool = False
+    close_loop: bool = _DEFAULT_CLIP_EDIT.close_loop
     """Makes the last pose equal the first."""
-    close_seconds: float = 0
+    close_seconds: float = _DEFAULT_CLIP_EDIT.close_seconds
     """The difference is spread over this many; 0 is the whole clip."""
 
 

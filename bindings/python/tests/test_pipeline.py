@@ -30,6 +30,11 @@ class Pipeline(unittest.TestCase):
             wanted = 2 * positions(source, "Run", time)[foot]
             np.testing.assert_allclose(positions(giant, "giant/Run", time)[foot], wanted, atol=0.02)
 
+    def test_root_motion_takes_the_turn_by_default(self) -> None:
+        model = lissom.Model.load(ROOT / "demo/moves.glb")
+        model.edit_clip("Turn_Left_90", lissom.ClipEdit(travel=lissom.Travel.ROOT_MOTION))
+        self.assertAlmostEqual(model.clip("Turn_Left_90").root_yaw.values[-1], np.pi / 2, delta=0.01)
+
     def test_a_baked_run_reads_back(self) -> None:
         glb = arm_graph().bake(name="baked", seconds=0.75)
         baked = lissom.Model.load("baked.glb", read=lambda _: glb)

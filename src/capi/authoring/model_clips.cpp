@@ -226,6 +226,11 @@ lissom_status lissom_model_find_loop(lissom_context* context, lissom_model model
   });
 }
 
+lissom_clip_edit lissom_default_clip_edit(void) {
+  constexpr RootMotionOptions usual;
+  return {.turn = usual.turn, .vertical = usual.vertical};
+}
+
 lissom_status lissom_model_edit_clip(lissom_context* context, lissom_model model, uint32_t clip,
                                      const lissom_clip_edit* edit) {
   return with_model(context, model, {edit}, [&](ModelObject& self) -> Status {

@@ -1183,6 +1183,9 @@ namespace Lissom.Native
         public static extern ErrorCode lissom_model_find_loop(void* context, uint model, int clip, float shortest, float longest, ClipLoop* destination);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern RawClipEdit lissom_default_clip_edit();
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ErrorCode lissom_model_edit_clip(void* context, uint model, int clip, RawClipEdit* edit);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

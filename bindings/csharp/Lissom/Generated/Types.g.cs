@@ -883,23 +883,25 @@ namespace Lissom
     /// <summary>The edits are made in this order; lissom/clip_edit.hpp says more about each.</summary>
     public sealed partial class ClipEdit
     {
+        private static readonly RawClipEdit Defaults = Raw.lissom_default_clip_edit();
+
         /// <summary>Null takes the topmost bone that travels in any of the model's clips.</summary>
         public string? MotionBone { get; set; }
         /// <summary>Keeps this part, in seconds; an `end` of 0 is the clip's end.</summary>
-        public float Start { get; set; }
+        public float Start { get; set; } = Defaults.Start;
         /// <summary>Keeps this part, in seconds; an `end` of 0 is the clip's end.</summary>
-        public float End { get; set; }
+        public float End { get; set; } = Defaults.End;
         /// <summary>Starts over the rest position, facing as at rest.</summary>
-        public bool Center { get; set; }
-        public Travel Travel { get; set; }
-        /// <summary>The travel includes the bone's turn about the up axis. False leaves it in the pose.</summary>
-        public bool Turn { get; set; }
+        public bool Center { get; set; } = Defaults.Center != 0;
+        public Travel Travel { get; set; } = Defaults.Travel;
+        /// <summary>The travel includes the bone's turn about the up axis. True by default.</summary>
+        public bool Turn { get; set; } = Defaults.Turn != 0;
         /// <summary>The travel includes its rise and fall.</summary>
-        public bool Vertical { get; set; }
+        public bool Vertical { get; set; } = Defaults.Vertical != 0;
         /// <summary>Makes the last pose equal the first.</summary>
-        public bool CloseLoop { get; set; }
+        public bool CloseLoop { get; set; } = Defaults.CloseLoop != 0;
         /// <summary>The difference is spread over this many; 0 is the whole clip.</summary>
-        public float CloseSeconds { get; set; }
+        public float CloseSeconds { get; set; } = Defaults.CloseSeconds;
     }
 
     public sealed partial class NamePair

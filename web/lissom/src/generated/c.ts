@@ -641,7 +641,7 @@ export const clipLoop: codec.Codec<ClipLoop, ClipLoop> = {
   write(heap, at, value) { codec.f32.write(heap, at + 0, value.start); codec.f32.write(heap, at + 4, value.end); codec.f32.write(heap, at + 8, value.gap); },
 };
 
-/** The edits are made in this order; lissom/clip_edit.hpp says more about each. */
+/** The edits are made in this order; lissom/clip_edit.hpp says more about each. Start from lissom_default_clip_edit, as zero means something here. */
 export interface ClipEdit { 
 /** Null takes the topmost bone that travels in any of the model's clips. */
 motionBone: string; 
@@ -651,7 +651,7 @@ start: number;
 end: number; 
 /** Starts over the rest position, facing as at rest. */
 center: boolean; travel: Travel; 
-/** The travel includes the bone's turn about the up axis. False leaves it in the pose. */
+/** The travel includes the bone's turn about the up axis. True by default. */
 turn: boolean; 
 /** The travel includes its rise and fall. */
 vertical: boolean; 
