@@ -1,6 +1,8 @@
 // The fuzzer's findings as a sweep, which stays fresh when a node's state changes.
 #include <cstring>
 
+#include "frame/data/character_data.hpp"
+#include "frame/rollback/snapshot_format.hpp"
 #include "support/support.hpp"
 #include "targets/targets.hpp"
 
@@ -24,6 +26,22 @@ TEST(ForgedSnapshot, WithAHugeNumberIsRefusedOrLeadsToSnapshotsThatCanBeRestored
   }
   EXPECT_GT(played, 1000);
   EXPECT_GT(refused, 50);
+}
+
+TEST(ForgedSnapshot, WithFlagsThatContradictEachOtherIsRefusedOrPlayedSafely) {
+  const Bytes fresh = fuzz::snapshot_seeds().front();
+  const auto plays_with = [&](std::size_t at, int value) {
+    Bytes forged = fresh;
+    forged[sizeof(SnapshotHeader) + at] = static_cast<std::byte>(value);
+    return fuzz::run_snapshot(forged);
+  };
+  // A character at the full rate has no room for poses to interpolate.
+  EXPECT_FALSE(plays_with(offsetof(CharacterState, schedule) + offsetof(Schedule, interpolates), 1));
+  int played = 0;
+  for (std::size_t at = 0; at < sizeof(CharacterState); ++at) {
+    for (const int value : {1, 2, 3, 5}) played += plays_with(at, value) ? 1 : 0;
+  }
+  EXPECT_GT(played, 1000);
 }
 
 }  // namespace

@@ -31,7 +31,8 @@ struct Schedule {
   }
 
   bool is_valid() const noexcept {
-    return skipped >= 0 && skipped <= 1e6 && offset < every && due_in < every && interpolates <= 1;
+    return skipped >= 0 && skipped <= 1e6 && offset < every && due_in < every &&
+           interpolates <= (every > 1 ? 1 : 0);
   }
 
   double skipped = 0;  ///< The seconds of the frames since the last update.
