@@ -253,8 +253,7 @@ TEST_F(CApi, AClipOfAModelCanBeCutToItsLoopAndGivenRootMotion) {
 TEST_F(CApi, RootMotionTakesAClipsTurnByDefault) {
   const auto model = get<lissom_model>(lissom_import_model, "demo/moves.glb", nullptr);
   const auto turn = get<std::uint32_t>(lissom_model_find_clip, model, "Turn_Left_90");
-  lissom_clip_edit edit = lissom_default_clip_edit();
-  edit.travel = LISSOM_TRAVEL_ROOT_MOTION;
+  const lissom_clip_edit edit{.travel = LISSOM_TRAVEL_ROOT_MOTION};
   call(lissom_model_edit_clip, model, turn, &edit);
   const lissom_keys yaw = get<lissom_raw_clip>(lissom_model_clip, model, turn).root_yaw;
   ASSERT_GT(yaw.value_count, 0U);

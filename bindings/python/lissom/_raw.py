@@ -527,6 +527,7 @@ class ClipEdit(c.Structure):
         ("turn", c.c_bool),
         ("vertical", c.c_bool),
         ("close_loop", c.c_bool),
+        ("keep_turn", c.c_bool),
         ("close_seconds", c.c_float),
         ("reserved", c.c_int32 * 8),
     ]
@@ -964,7 +965,6 @@ lissom_model_clip = declare("lissom_model_clip", c.c_int32, c.c_void_p, c.c_uint
 lissom_model_sample = declare("lissom_model_sample", c.c_int32, c.c_void_p, c.c_uint32, c.c_int32, c.c_double, c.c_uint32)
 lissom_model_compress = declare("lissom_model_compress", c.c_int32, c.c_void_p, c.c_uint32, c.c_int32, c.c_void_p, c.c_void_p)
 lissom_model_find_loop = declare("lissom_model_find_loop", c.c_int32, c.c_void_p, c.c_uint32, c.c_int32, c.c_float, c.c_float, c.c_void_p)
-lissom_default_clip_edit = declare("lissom_default_clip_edit", ClipEdit)
 lissom_model_edit_clip = declare("lissom_model_edit_clip", c.c_int32, c.c_void_p, c.c_uint32, c.c_int32, c.c_void_p)
 lissom_model_retarget = declare("lissom_model_retarget", c.c_int32, c.c_void_p, c.c_uint32, c.c_uint32, c.c_void_p, c.c_void_p)
 lissom_model_parse_graph = declare("lissom_model_parse_graph", c.c_int32, c.c_void_p, c.c_uint32, c.c_char_p, c.c_void_p, c.c_void_p)
@@ -1052,7 +1052,7 @@ LAYOUTS = {
     CurveTrack: (48, [0, 8]),
     RawClip: (184, [0, 8, 12, 16, 24, 32, 40, 48, 56, 64, 72, 112, 152]),
     ClipLoop: (12, [0, 4, 8]),
-    ClipEdit: (64, [0, 8, 12, 16, 20, 24, 25, 26, 28, 32]),
+    ClipEdit: (64, [0, 8, 12, 16, 20, 24, 25, 26, 27, 28, 32]),
     NamePair: (16, [0, 8]),
     TranslationRule: (16, [0, 8]),
     BoneOffset: (24, [0, 8]),

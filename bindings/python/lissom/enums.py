@@ -176,9 +176,9 @@ class Travel(IntEnum):
     KEEP = 0
     """It stays in the pose."""
     ROOT_MOTION = 1
-    """It becomes root motion."""
+    """It becomes root motion, with the turn about the up axis."""
     IN_PLACE = 2
-    """It is thrown away."""
+    """It is thrown away, and the turn stays in the pose."""
 
 
 class TranslationMode(IntEnum):

@@ -1305,28 +1305,27 @@ def _read_clip_loop(call: Scope, value: raw.ClipLoop) -> ClipLoop:
 _CLIP_LOOP: e.Element[ClipLoop] = e.Element(raw.ClipLoop, np.dtype([("start", e.FLOAT.item), ("end", e.FLOAT.item), ("gap", e.FLOAT.item)], align=True), read=_read_clip_loop)
 
 
-_DEFAULT_CLIP_EDIT = raw.lissom_default_clip_edit()
-
-
 @dataclass(frozen=True, eq=True)
 class ClipEdit:
     """The edits are made in this order; lissom/clip_edit.hpp says more about each."""
     motion_bone: str | None = None
     """None takes the topmost bone that travels in any of the model's clips."""
-    start: float = _DEFAULT_CLIP_EDIT.start
+    start: float = 0
     """Keeps this part, in seconds; an `end` of 0 is the clip's end."""
-    end: float = _DEFAULT_CLIP_EDIT.end
+    end: float = 0
     """Keeps this part, in seconds; an `end` of 0 is the clip's end."""
-    center: bool = _DEFAULT_CLIP_EDIT.center
+    center: bool = False
     """Starts over the rest position, facing as at rest."""
-    travel: lissom.Travel = enums.Travel(_DEFAULT_CLIP_EDIT.travel)
-    turn: bool = _DEFAULT_CLIP_EDIT.turn
-    """The travel includes the bone's turn about the up axis. True by default."""
-    vertical: bool = _DEFAULT_CLIP_EDIT.vertical
-    """The travel includes its rise and fall."""
-    close_loop: bool = _DEFAULT_CLIP_EDIT.close_loop
+    travel: lissom.Travel = enums.Travel(0)
+    turn: bool = False
+    """In place, the turn is thrown away too."""
+    vertical: bool = False
+    """The travel includes the bone's rise and fall."""
+    close_loop: bool = False
     """Makes the last pose equal the first."""
-    close_seconds: float = _DEFAULT_CLIP_EDIT.close_seconds
+    keep_turn: bool = False
+    """With root motion, the turn stays in the pose."""
+    close_seconds: float = 0
     """The difference is spread over this many; 0 is the whole clip."""
 
 
@@ -1342,6 +1341,7 @@ def _write_clip_edit(call: Scope, value: ClipEdit) -> raw.ClipEdit:
     out.turn = bool(value.turn)
     out.vertical = bool(value.vertical)
     out.close_loop = bool(value.close_loop)
+    out.keep_turn = bool(value.keep_turn)
     out.close_seconds = float(value.close_seconds)
     return out
 

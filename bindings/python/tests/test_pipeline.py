@@ -16,6 +16,12 @@ def positions(model: lissom.Model, clip: str, time: float) -> lissom.Array:
     return pose.to_model_space()[:, :, 3]
 
 
+def heading(model: lissom.Model, clip: str, time: float) -> float:
+    bones, find = positions(model, clip, time), model.skeleton().find
+    across = bones[find("thigh_l")] - bones[find("thigh_r")]
+    return float(np.degrees(np.arctan2(-across[2], across[0])))
+
+
 class Pipeline(unittest.TestCase):
     def test_a_rig_twice_the_size_takes_strides_twice_as_long(self) -> None:
         source = lissom.Model.load(ROOT / "demo/hero.glb")
@@ -34,6 +40,18 @@ class Pipeline(unittest.TestCase):
         model = lissom.Model.load(ROOT / "demo/moves.glb")
         model.edit_clip("Turn_Left_90", lissom.ClipEdit(travel=lissom.Travel.ROOT_MOTION))
         self.assertAlmostEqual(model.clip("Turn_Left_90").root_yaw.values[-1], np.pi / 2, delta=0.01)
+
+    def test_a_turn_stays_in_the_pose_only_where_it_should(self) -> None:
+        in_place, root_motion = lissom.Travel.IN_PLACE, lissom.Travel.ROOT_MOTION
+        for edit, degrees in ((lissom.ClipEdit(travel=in_place), 90),
+                              (lissom.ClipEdit(travel=in_place, turn=True), 0),
+                              (lissom.ClipEdit(travel=root_motion), 0),
+                              (lissom.ClipEdit(travel=root_motion, keep_turn=True), 90)):
+            with self.subTest(edit):
+                model = lissom.Model.load(ROOT / "demo/moves.glb")
+                model.edit_clip("Turn_Left_90", edit)
+                first, last = (heading(model, "Turn_Left_90", time) for time in (0, 1.2))
+                self.assertAlmostEqual(last - first, degrees, delta=1)
 
     def test_a_baked_run_reads_back(self) -> None:
         glb = arm_graph().bake(name="baked", seconds=0.75)

@@ -142,26 +142,25 @@ LISSOM_C_API lissom_status lissom_model_find_loop(
 typedef int32_t lissom_travel;
 enum {
   LISSOM_TRAVEL_KEEP = 0,         ///< It stays in the pose.
-  LISSOM_TRAVEL_ROOT_MOTION = 1,  ///< It becomes root motion.
-  LISSOM_TRAVEL_IN_PLACE = 2      ///< It is thrown away.
+  LISSOM_TRAVEL_ROOT_MOTION = 1,  ///< It becomes root motion, with the turn about the up axis.
+  LISSOM_TRAVEL_IN_PLACE = 2      ///< It is thrown away, and the turn stays in the pose.
 };
 
 /// The edits are made in this order; lissom/clip_edit.hpp says more about each.
-/// Start from lissom_default_clip_edit, as zero means something here.
 typedef struct lissom_clip_edit {
   LISSOM_OPTIONAL const char*
       motion_bone;   ///< Null takes the topmost bone that travels in any of the model's clips.
   float start, end;  ///< Keeps this part, in seconds; an `end` of 0 is the clip's end.
   bool center;       ///< Starts over the rest position, facing as at rest.
   lissom_travel travel;
-  bool turn;            ///< The travel includes the bone's turn about the up axis. True by default.
-  bool vertical;        ///< The travel includes its rise and fall.
+  bool turn;            ///< In place, the turn is thrown away too.
+  bool vertical;        ///< The travel includes the bone's rise and fall.
   bool close_loop;      ///< Makes the last pose equal the first.
+  bool keep_turn;       ///< With root motion, the turn stays in the pose.
   float close_seconds;  ///< The difference is spread over this many; 0 is the whole clip.
   uint32_t reserved[8];
 } lissom_clip_edit;
 
-LISSOM_C_API lissom_clip_edit lissom_default_clip_edit(void);
 LISSOM_C_API lissom_status lissom_model_edit_clip(
     lissom_context* context, lissom_model model, uint32_t clip, LISSOM_IN const lissom_clip_edit* edit);
 

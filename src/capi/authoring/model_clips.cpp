@@ -132,9 +132,10 @@ Result<RawClip> apply_edit(const ModelObject& self, RawClip clip, const lissom_c
     clip = std::move(centered);
   }
   if (edit.travel != LISSOM_TRAVEL_KEEP && bone) {
-    const auto take_out = edit.travel == LISSOM_TRAVEL_ROOT_MOTION ? extract_root_motion : make_in_place;
-    LISSOM_LET(still,
-               take_out(std::move(clip), model.bones, bone, {edit.turn, edit.vertical, edit.close_loop}));
+    const bool is_root_motion = edit.travel == LISSOM_TRAVEL_ROOT_MOTION;
+    const auto take_out = is_root_motion ? extract_root_motion : make_in_place;
+    const bool turn = is_root_motion ? !edit.keep_turn : edit.turn;
+    LISSOM_LET(still, take_out(std::move(clip), model.bones, bone, {turn, edit.vertical, edit.close_loop}));
     clip = std::move(still);
   }
   return edit.close_loop ? close_loop(std::move(clip), edit.close_seconds) : std::move(clip);
@@ -224,11 +225,6 @@ lissom_status lissom_model_find_loop(lissom_context* context, lissom_model model
     *out = {loop.from, loop.to, Converter::to_host(context->convention).distance(loop.gap)};
     return {};
   });
-}
-
-lissom_clip_edit lissom_default_clip_edit(void) {
-  constexpr RootMotionOptions usual;
-  return {.turn = usual.turn, .vertical = usual.vertical};
 }
 
 lissom_status lissom_model_edit_clip(lissom_context* context, lissom_model model, uint32_t clip,

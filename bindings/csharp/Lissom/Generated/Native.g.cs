@@ -413,6 +413,7 @@ namespace Lissom.Native
         [FieldOffset(24)] public byte Turn;
         [FieldOffset(25)] public byte Vertical;
         [FieldOffset(26)] public byte CloseLoop;
+        [FieldOffset(27)] public byte KeepTurn;
         [FieldOffset(28)] public float CloseSeconds;
         [FieldOffset(32)] public fixed int Reserved[8];
     }
@@ -1181,9 +1182,6 @@ namespace Lissom.Native
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ErrorCode lissom_model_find_loop(void* context, uint model, int clip, float shortest, float longest, ClipLoop* destination);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern RawClipEdit lissom_default_clip_edit();
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern ErrorCode lissom_model_edit_clip(void* context, uint model, int clip, RawClipEdit* edit);

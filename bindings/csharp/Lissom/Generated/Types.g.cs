@@ -173,9 +173,9 @@ namespace Lissom
     {
         /// <summary>It stays in the pose.</summary>
         Keep = 0,
-        /// <summary>It becomes root motion.</summary>
+        /// <summary>It becomes root motion, with the turn about the up axis.</summary>
         RootMotion = 1,
-        /// <summary>It is thrown away.</summary>
+        /// <summary>It is thrown away, and the turn stays in the pose.</summary>
         InPlace = 2,
     }
 
@@ -883,25 +883,25 @@ namespace Lissom
     /// <summary>The edits are made in this order; lissom/clip_edit.hpp says more about each.</summary>
     public sealed partial class ClipEdit
     {
-        private static readonly RawClipEdit Defaults = Raw.lissom_default_clip_edit();
-
         /// <summary>Null takes the topmost bone that travels in any of the model's clips.</summary>
         public string? MotionBone { get; set; }
         /// <summary>Keeps this part, in seconds; an `end` of 0 is the clip's end.</summary>
-        public float Start { get; set; } = Defaults.Start;
+        public float Start { get; set; }
         /// <summary>Keeps this part, in seconds; an `end` of 0 is the clip's end.</summary>
-        public float End { get; set; } = Defaults.End;
+        public float End { get; set; }
         /// <summary>Starts over the rest position, facing as at rest.</summary>
-        public bool Center { get; set; } = Defaults.Center != 0;
-        public Travel Travel { get; set; } = Defaults.Travel;
-        /// <summary>The travel includes the bone's turn about the up axis. True by default.</summary>
-        public bool Turn { get; set; } = Defaults.Turn != 0;
-        /// <summary>The travel includes its rise and fall.</summary>
-        public bool Vertical { get; set; } = Defaults.Vertical != 0;
+        public bool Center { get; set; }
+        public Travel Travel { get; set; }
+        /// <summary>In place, the turn is thrown away too.</summary>
+        public bool Turn { get; set; }
+        /// <summary>The travel includes the bone's rise and fall.</summary>
+        public bool Vertical { get; set; }
         /// <summary>Makes the last pose equal the first.</summary>
-        public bool CloseLoop { get; set; } = Defaults.CloseLoop != 0;
+        public bool CloseLoop { get; set; }
+        /// <summary>With root motion, the turn stays in the pose.</summary>
+        public bool KeepTurn { get; set; }
         /// <summary>The difference is spread over this many; 0 is the whole clip.</summary>
-        public float CloseSeconds { get; set; } = Defaults.CloseSeconds;
+        public float CloseSeconds { get; set; }
     }
 
     public sealed partial class NamePair
@@ -1621,6 +1621,7 @@ namespace Lissom
             raw.Turn = Call.Flag(value.Turn);
             raw.Vertical = Call.Flag(value.Vertical);
             raw.CloseLoop = Call.Flag(value.CloseLoop);
+            raw.KeepTurn = Call.Flag(value.KeepTurn);
             raw.CloseSeconds = value.CloseSeconds;
             return raw;
         }

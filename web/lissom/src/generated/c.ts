@@ -641,7 +641,7 @@ export const clipLoop: codec.Codec<ClipLoop, ClipLoop> = {
   write(heap, at, value) { codec.f32.write(heap, at + 0, value.start); codec.f32.write(heap, at + 4, value.end); codec.f32.write(heap, at + 8, value.gap); },
 };
 
-/** The edits are made in this order; lissom/clip_edit.hpp says more about each. Start from lissom_default_clip_edit, as zero means something here. */
+/** The edits are made in this order; lissom/clip_edit.hpp says more about each. */
 export interface ClipEdit { 
 /** Null takes the topmost bone that travels in any of the model's clips. */
 motionBone: string; 
@@ -651,18 +651,20 @@ start: number;
 end: number; 
 /** Starts over the rest position, facing as at rest. */
 center: boolean; travel: Travel; 
-/** The travel includes the bone's turn about the up axis. True by default. */
+/** In place, the turn is thrown away too. */
 turn: boolean; 
-/** The travel includes its rise and fall. */
+/** The travel includes the bone's rise and fall. */
 vertical: boolean; 
 /** Makes the last pose equal the first. */
 closeLoop: boolean; 
+/** With root motion, the turn stays in the pose. */
+keepTurn: boolean; 
 /** The difference is spread over this many; 0 is the whole clip. */
 closeSeconds: number; }
 export const clipEdit: codec.Codec<ClipEdit, Partial<ClipEdit>> = {
   size: 60,
-  read: (heap, at) => ({ motionBone: codec.text.read(heap, at + 0), start: codec.f32.read(heap, at + 4), end: codec.f32.read(heap, at + 8), center: codec.bool.read(heap, at + 12), travel: travel.read(heap, at + 16), turn: codec.bool.read(heap, at + 20), vertical: codec.bool.read(heap, at + 21), closeLoop: codec.bool.read(heap, at + 22), closeSeconds: codec.f32.read(heap, at + 24), }),
-  write(heap, at, value) { if (value.motionBone !== undefined) codec.text.write(heap, at + 0, value.motionBone); if (value.start !== undefined) codec.f32.write(heap, at + 4, value.start); if (value.end !== undefined) codec.f32.write(heap, at + 8, value.end); if (value.center !== undefined) codec.bool.write(heap, at + 12, value.center); if (value.travel !== undefined) travel.write(heap, at + 16, value.travel); if (value.turn !== undefined) codec.bool.write(heap, at + 20, value.turn); if (value.vertical !== undefined) codec.bool.write(heap, at + 21, value.vertical); if (value.closeLoop !== undefined) codec.bool.write(heap, at + 22, value.closeLoop); if (value.closeSeconds !== undefined) codec.f32.write(heap, at + 24, value.closeSeconds); },
+  read: (heap, at) => ({ motionBone: codec.text.read(heap, at + 0), start: codec.f32.read(heap, at + 4), end: codec.f32.read(heap, at + 8), center: codec.bool.read(heap, at + 12), travel: travel.read(heap, at + 16), turn: codec.bool.read(heap, at + 20), vertical: codec.bool.read(heap, at + 21), closeLoop: codec.bool.read(heap, at + 22), keepTurn: codec.bool.read(heap, at + 23), closeSeconds: codec.f32.read(heap, at + 24), }),
+  write(heap, at, value) { if (value.motionBone !== undefined) codec.text.write(heap, at + 0, value.motionBone); if (value.start !== undefined) codec.f32.write(heap, at + 4, value.start); if (value.end !== undefined) codec.f32.write(heap, at + 8, value.end); if (value.center !== undefined) codec.bool.write(heap, at + 12, value.center); if (value.travel !== undefined) travel.write(heap, at + 16, value.travel); if (value.turn !== undefined) codec.bool.write(heap, at + 20, value.turn); if (value.vertical !== undefined) codec.bool.write(heap, at + 21, value.vertical); if (value.closeLoop !== undefined) codec.bool.write(heap, at + 22, value.closeLoop); if (value.keepTurn !== undefined) codec.bool.write(heap, at + 23, value.keepTurn); if (value.closeSeconds !== undefined) codec.f32.write(heap, at + 24, value.closeSeconds); },
 };
 export interface NamePair { target: string; source: string; }
 export const namePair: codec.Codec<NamePair, NamePair> = {
